@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { FileContent, Files } from '../engine/api.ts';
 import { contentOf } from '../engine/content.ts';
-import { dirName, isWithin, joinPath } from '../engine/kustomize/paths.ts';
+import { dirName, isWithin, joinPath } from '../engine/kustomize/files/paths.ts';
 import { LIMITS } from '../engine/limits.ts';
 import { isManifestName } from '../workspace/import/entries.ts';
 import { type Reach, reach, type Tree } from '../workspace/references.ts';

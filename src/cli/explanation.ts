@@ -1,7 +1,7 @@
 // A diagnostic as text for a terminal.
 import type { Diagnostic, Excerpt, Files } from '../engine/api.ts';
 import { contentIn } from '../engine/input.ts';
-import { dirName } from '../engine/kustomize/paths.ts';
+import { dirName } from '../engine/kustomize/files/paths.ts';
 import { shellQuote } from '../engine/shell-quote.ts';
 import { sourceOf } from '../engine/yaml/source.ts';
 import { printable } from './terminal.ts';

@@ -1,8 +1,8 @@
 // A folder on the disk as a workspace, for the page and for links.
 import { accessSync, constants, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isKustomization } from '../engine/kustomize/file-names.ts';
-import { joinPath } from '../engine/kustomize/paths.ts';
+import { isKustomization } from '../engine/kustomize/files/file-names.ts';
+import { joinPath } from '../engine/kustomize/files/paths.ts';
 import { admit, isSkippedName } from '../workspace/import/entries.ts';
 import { findKustomizations, type Imported, importFiles } from '../workspace/import/folder.ts';
 import { withLinksCopied } from '../workspace/import/symlinks.ts';

@@ -2,8 +2,8 @@
 import type { FileContent, Files } from '../engine/api.ts';
 import { attempt, Stop } from '../engine/failure.ts';
 import { contentIn } from '../engine/input.ts';
-import { KUSTOMIZATION_FILES, STAND_IN_FOLDER } from '../engine/kustomize/file-names.ts';
-import { baseName, dirName, joinPath } from '../engine/kustomize/paths.ts';
+import { KUSTOMIZATION_FILES, STAND_IN_FOLDER } from '../engine/kustomize/files/file-names.ts';
+import { baseName, dirName, joinPath } from '../engine/kustomize/files/paths.ts';
 import { entriesOf, itemsOf, type Node } from '../engine/yaml/node.ts';
 import { readDocuments } from '../engine/yaml/read.ts';
 import { sourceOf } from '../engine/yaml/source.ts';

@@ -1,8 +1,8 @@
 import { Ellipsis, Plus } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { isStandIn } from '../../engine/kustomize/file-names.ts';
-import { baseName, dirName } from '../../engine/kustomize/paths.ts';
+import { isStandIn } from '../../engine/kustomize/files/file-names.ts';
+import { baseName, dirName } from '../../engine/kustomize/files/paths.ts';
 import { ConvertButton } from '../author/Author.tsx';
 import { askToAdd, fileMenu } from '../files/file-actions.ts';
 import { FileSeverity } from '../problems/SeverityIcon.tsx';

@@ -1,6 +1,6 @@
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
-import { baseName, joinPath } from '../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { baseName, joinPath } from '../../engine/kustomize/files/paths.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { useStore } from '../store/store.ts';
 import type { Role } from '../store/tabs.ts';

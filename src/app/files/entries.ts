@@ -1,8 +1,8 @@
 // The edits that keep kustomizations in step with a file that is added, moved or deleted.
 import type { Files, Fix } from '../../engine/api.ts';
 import { attempt, Stop } from '../../engine/failure.ts';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
-import { dirName, joinPath, relativePath } from '../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { dirName, joinPath, relativePath } from '../../engine/kustomize/files/paths.ts';
 import { changesOf, type Edit, remove, renderYaml, replaceValue, setAt } from '../../engine/yaml/edit/index.ts';
 import { entriesOf, get, itemsOf, type MapNode, type Node, type Scalar } from '../../engine/yaml/node.ts';
 import { readDocuments } from '../../engine/yaml/read.ts';

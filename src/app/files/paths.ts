@@ -1,6 +1,6 @@
 import type { Files } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
-import { dirName } from '../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { memoize } from '../../engine/memoize.ts';
 
 /** A file's name and its folder's, which is short and most often enough to tell it by. */

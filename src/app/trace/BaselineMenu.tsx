@@ -1,7 +1,7 @@
 import { ChevronDown, Pin } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { dirName } from '../../engine/kustomize/paths.ts';
+import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { buildableDirs, pathsOf } from '../files/paths.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';

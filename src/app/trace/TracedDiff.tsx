@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Place } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
-import { baseName } from '../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { baseName } from '../../engine/kustomize/files/paths.ts';
 import type { View } from '../../workspace/workspace.ts';
 import { lastTwoSteps } from '../files/paths.ts';
 import { DiffView } from '../output/DiffView.tsx';

@@ -1,6 +1,6 @@
 // What the fields of a kustomization do. A field is looked up as `parent.field` first, and then by its name alone.
 
-import { DEPRECATED_FIELDS } from '../kustomize/read-kustomization.ts';
+import { DEPRECATED_FIELDS } from '../kustomize/kustomization/read.ts';
 
 export const DEPRECATED: ReadonlyMap<string, string> = new Map([
   ...DEPRECATED_FIELDS,

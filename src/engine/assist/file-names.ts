@@ -1,7 +1,7 @@
 // The fields of a kustomization that name files and folders.
 import type { Files } from '../api.ts';
-import { KUSTOMIZATION_FILES } from '../kustomize/file-names.ts';
-import { dirName, joinPath } from '../kustomize/paths.ts';
+import { KUSTOMIZATION_FILES } from '../kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../kustomize/files/paths.ts';
 import type { Cursor } from './cursor.ts';
 import type { Suggestion } from './suggestion.ts';
 import type { Sort } from './surroundings.ts';

@@ -2,11 +2,11 @@
 import type { Files } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
 import { filesOf, isPatchInput, PATCH_FILE } from '../input.ts';
-import { decode } from '../kustomize/decode.ts';
-import { isKustomization } from '../kustomize/file-names.ts';
-import { dirName, joinPath } from '../kustomize/paths.ts';
-import { failedFields } from '../kustomize/select.ts';
-import { SELECTOR, type Selector } from '../kustomize/selector-shape.ts';
+import { decode } from '../kustomize/decoding/decode.ts';
+import { isKustomization } from '../kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../kustomize/files/paths.ts';
+import { failedFields } from '../kustomize/resource-set/select.ts';
+import { SELECTOR, type Selector } from '../kustomize/kustomization/selector.ts';
 import { documentOf } from '../resource/document.ts';
 import { apiVersionOf, idOf } from '../resource/identity.ts';
 import { readResources } from '../resource/read.ts';

@@ -1,4 +1,4 @@
-import { entryOf } from '../kustomize/shape.ts';
+import { entryOf } from '../kustomize/decoding/shape.ts';
 import { documentOf } from '../resource/document.ts';
 import { resourcesBefore, stepsOf } from '../trace/steps.ts';
 import type { Trace } from '../trace/trace.ts';

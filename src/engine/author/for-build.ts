@@ -1,7 +1,7 @@
 // Proposals for `kustomize build`.
 import type { Fix } from '../api.ts';
 import { withFix } from '../input.ts';
-import { joinPath } from '../kustomize/paths.ts';
+import { joinPath } from '../kustomize/files/paths.ts';
 import { idOf, nameOf } from '../resource/identity.ts';
 import { withName } from '../resource/metadata.ts';
 import { baseResources } from '../trace/steps.ts';

@@ -2,7 +2,7 @@
 import type { Fix } from '../api.ts';
 import { pathOf } from '../derive/address.ts';
 import { differencesBetween } from '../derive/differences.ts';
-import { baseName } from '../kustomize/paths.ts';
+import { baseName } from '../kustomize/files/paths.ts';
 import { historyOf } from '../trace/history.ts';
 import type { Trace } from '../trace/trace.ts';
 import { code, listed } from '../words.ts';

@@ -1,4 +1,4 @@
-import type { Selector } from '../kustomize/selector-shape.ts';
+import type { Selector } from '../kustomize/kustomization/selector.ts';
 import { idOf, type ResourceId } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
 

@@ -5,16 +5,16 @@ import { toolMessage } from '../messages.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Run } from '../trace/trace.ts';
 import { NOWHERE, stringNode } from '../yaml/node.ts';
-import { Accumulator } from './accumulator.ts';
-import { nothingSpent } from './budget.ts';
-import { createFileCache, FileTree } from './file-tree.ts';
-import { finish, metadataOption, print } from './finish.ts';
-import { Forecast } from './forecast.ts';
-import { draftLayer, type LayerDraft, openLayer, runLayer } from './layer.ts';
-import { createLayerCache } from './layer-cache.ts';
-import { Loader } from './loader.ts';
-import { chooseSchema, NO_SCHEMA_CHOSEN } from './openapi.ts';
-import type { Build, Position } from './scope.ts';
+import { Accumulator } from './layers/accumulator.ts';
+import { nothingSpent } from './layers/budget.ts';
+import { createFileCache, FileTree } from './files/file-tree.ts';
+import { finish, metadataOption, print } from './layers/finish.ts';
+import { Forecast } from './layers/forecast.ts';
+import { draftLayer, type LayerDraft, openLayer, runLayer } from './layers/layer.ts';
+import { createLayerCache } from './layers/layer-cache.ts';
+import { Loader } from './files/loader.ts';
+import { chooseSchema, NO_SCHEMA_CHOSEN } from './layers/openapi.ts';
+import type { Build, Position } from './layers/scope.ts';
 
 /** `kustomize build`. The function owns its caches, and gives the same answers whatever it has built before. */
 export function createBuilder(): (input: BuildInput) => Run {

@@ -1,8 +1,8 @@
 // What a run records. Diffs, origins and explanations are all read from this.
 import type { Input, PatchType } from '../api.ts';
 import type { Stop } from '../failure.ts';
-import type { Kustomization } from '../kustomize/kustomization.ts';
-import type { Selector } from '../kustomize/selector-shape.ts';
+import type { Kustomization } from '../kustomize/kustomization/fields.ts';
+import type { Selector } from '../kustomize/kustomization/selector.ts';
 import type { ListMerge, OperationRun } from '../patch/records.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Schema } from '../schema/schema.ts';

@@ -1,7 +1,7 @@
 import type { FileContent, Input } from '../../engine/api.ts';
 import { toBase64 } from '../../engine/content.ts';
 import { filesOf } from '../../engine/input.ts';
-import { dirName } from '../../engine/kustomize/paths.ts';
+import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { shellQuote } from '../../engine/shell-quote.ts';
 import { confined } from '../confine.ts';
 import { inputsOf } from '../run.ts';

@@ -1,6 +1,6 @@
 import type { Files } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
-import { dirName, joinPath } from '../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
 import { sourceOf } from '../../engine/yaml/source.ts';
 import { confined } from '../confine.ts';
 import { referencesIn } from '../references.ts';

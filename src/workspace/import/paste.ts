@@ -1,7 +1,7 @@
 // Turns a pasted report into workspaces: one for each kustomization or `kubectl patch` command that it tries.
 import type { FileContent } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
-import { baseName, dirName, joinPath } from '../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { baseName, dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
 import { memoize } from '../../engine/memoize.ts';
 import { confined } from '../confine.ts';
 import { type Reference, referencesIn } from '../references.ts';

@@ -1,7 +1,7 @@
 // Finds the files and the commands in a pasted report, among its prose.
 import type { FileContent } from '../../engine/api.ts';
 import { contentOf, fromBase64 } from '../../engine/content.ts';
-import { joinPath } from '../../engine/kustomize/paths.ts';
+import { joinPath } from '../../engine/kustomize/files/paths.ts';
 import { isManifestName } from './entries.ts';
 import { Lines } from './lines.ts';
 import { type Command, readCommandLine, withEscapesRead } from './shell.ts';

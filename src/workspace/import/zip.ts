@@ -1,7 +1,7 @@
 import { type UnzipFileInfo, unzipSync } from 'fflate';
 import type { Files } from '../../engine/api.ts';
 import { contentOf } from '../../engine/content.ts';
-import { dirName, joinPath } from '../../engine/kustomize/paths.ts';
+import { dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
 import { onlyFiles, textIn } from '../files.ts';
 import { Refusal } from '../refusal.ts';
 import { admit } from './entries.ts';

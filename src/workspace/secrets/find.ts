@@ -1,5 +1,5 @@
 // Finds what is secret by reading the files, not by building them, so that it works when the build does not.
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { entriesOf, get, itemsOf, type MapNode, type Node, type Source, textOf } from '../../engine/yaml/node.ts';
 import { referencesIn } from '../references.ts';
 import { maskLooseText, mentionsSecret, SECRET_GENERATOR, SECRET_KIND } from './loose-text.ts';

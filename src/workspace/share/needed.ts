@@ -1,5 +1,5 @@
 import type { Files, Result } from '../../engine/api.ts';
-import { isWithin, joinPath } from '../../engine/kustomize/paths.ts';
+import { isWithin, joinPath } from '../../engine/kustomize/files/paths.ts';
 import { reach, treeOf } from '../references.ts';
 import type { Workspace } from '../workspace.ts';
 

@@ -1,7 +1,7 @@
 // The one rule for what leaves the user's machine in a link or a report.
 import type { Engine, Files, Result } from '../../engine/api.ts';
 import { contentOf, fromBase64 } from '../../engine/content.ts';
-import { isKustomization } from '../../engine/kustomize/file-names.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { stepsOf } from '../../engine/trace/steps.ts';
 import { entriesOf, get, textOf } from '../../engine/yaml/node.ts';
 import { sourceOf } from '../../engine/yaml/source.ts';

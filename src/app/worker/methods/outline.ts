@@ -1,5 +1,5 @@
-import { isKustomization } from '../../../engine/kustomize/file-names.ts';
-import { dirName, joinPath } from '../../../engine/kustomize/paths.ts';
+import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../../../engine/kustomize/files/paths.ts';
 import { textIn } from '../../../workspace/files.ts';
 import { reach, referencesIn, treeOf } from '../../../workspace/references.ts';
 import type { Role } from '../../store/tabs.ts';

@@ -1,5 +1,5 @@
 import type { Fix } from '../../../engine/api.ts';
-import { baseName, dirName, relativePath } from '../../../engine/kustomize/paths.ts';
+import { baseName, dirName, relativePath } from '../../../engine/kustomize/files/paths.ts';
 import { apiVersionOf, idOf } from '../../../engine/resource/identity.ts';
 import { baseResources } from '../../../engine/trace/steps.ts';
 import { renderYaml, type Value } from '../../../engine/yaml/edit/index.ts';

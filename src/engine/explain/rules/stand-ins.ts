@@ -1,4 +1,4 @@
-import { isStandIn } from '../../kustomize/file-names.ts';
+import { isStandIn } from '../../kustomize/files/file-names.ts';
 import { stepsOf } from '../../trace/steps.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { code } from '../../words.ts';

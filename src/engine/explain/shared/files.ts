@@ -2,7 +2,7 @@
 
 import { attempt, Stop } from '../../failure.ts';
 import { contentIn, filesOf } from '../../input.ts';
-import { joinPath } from '../../kustomize/paths.ts';
+import { joinPath } from '../../kustomize/files/paths.ts';
 import { readResources } from '../../resource/read.ts';
 import type { Trace } from '../../trace/trace.ts';
 import type { MapNode, Source } from '../../yaml/node.ts';

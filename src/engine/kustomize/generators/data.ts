@@ -15,16 +15,16 @@ import {
   withField,
   withoutField,
 } from '../../yaml/node.ts';
-import { zeroOf } from '../decode.ts';
+import { zeroOf } from '../decoding/decode.ts';
 import {
   GENERATOR_FIELDS,
   type GeneratorArgs,
   type GeneratorOptions,
   type Kustomization,
   OBJECT_META,
-} from '../kustomization.ts';
+} from '../kustomization/fields.ts';
 import type { BuiltinGenerator } from '../plugin.ts';
-import { type Decoded, distinctPairs, embedded, type Pairs, scalarOf, spanOf, string, struct } from '../shape.ts';
+import { type Decoded, distinctPairs, embedded, type Pairs, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { type Pair, readPairs } from './pairs.ts';
 
 interface DataConfig extends GeneratorArgs {

@@ -3,7 +3,7 @@ import { fail } from '../../failure.ts';
 import { exceedsBytes, LIMITS } from '../../limits.ts';
 import { memoize } from '../../memoize.ts';
 import { type Source, type Span, stringNode } from '../../yaml/node.ts';
-import type { TreeFile } from '../file-tree.ts';
+import type { TreeFile } from '../files/file-tree.ts';
 import type { Pair } from './pairs.ts';
 
 /** At a longer line Go's scanner stops, and kustomize does not ask why. */

@@ -2,7 +2,7 @@ import { fail } from '../../failure.ts';
 import { type MapNode, scalar, setIn } from '../../yaml/node.ts';
 import { fromPlain } from '../../yaml/plain.ts';
 import type { BuiltinGenerator } from '../plugin.ts';
-import { type Decoded, embedded, named, spanOf, string, struct } from '../shape.ts';
+import { type Decoded, embedded, named, spanOf, string, struct } from '../decoding/shape.ts';
 
 const CONFIG = struct(
   'builtins.IAMPolicyGeneratorPlugin',

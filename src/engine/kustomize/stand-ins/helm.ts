@@ -2,15 +2,15 @@ import { withAnnotation } from '../../resource/metadata.ts';
 import { shellQuote } from '../../shell-quote.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import { NOWHERE } from '../../yaml/node.ts';
-import { zeroOf } from '../decode.ts';
-import { encode } from '../encode.ts';
-import { HELM_CHART_FIELDS, HELM_GLOBALS_FIELDS, type Kustomization } from '../kustomization.ts';
-import type { Loader } from '../loader.ts';
-import { joinPath } from '../paths.ts';
+import { zeroOf } from '../decoding/decode.ts';
+import { encode } from '../decoding/encode.ts';
+import { HELM_CHART_FIELDS, HELM_GLOBALS_FIELDS, type Kustomization } from '../kustomization/fields.ts';
+import type { Loader } from '../files/loader.ts';
+import { joinPath } from '../files/paths.ts';
 import type { BuiltinGenerator } from '../plugin.ts';
-import { type Decoded, embedded, struct } from '../shape.ts';
-import { isRemoteFile } from './remote.ts';
-import { commandOf, pathArgument, standInResources } from './stand-in.ts';
+import { type Decoded, embedded, struct } from '../decoding/shape.ts';
+import { isRemoteFile } from '../files/remote.ts';
+import { commandOf, pathArgument, standInResources } from '../files/stand-in.ts';
 
 const CHART = struct('builtins.HelmChartInflationGeneratorPlugin', {
   ...embedded('HelmGlobals', HELM_GLOBALS_FIELDS),

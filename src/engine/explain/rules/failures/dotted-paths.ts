@@ -1,6 +1,6 @@
 // Guesses at what a path such as `spec.containers.[name=app].image` was meant to be.
 
-import { isItemSelector, splitDottedPath } from '../../../kustomize/transformers/field-path.ts';
+import { isItemSelector, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
 import { parsePointer } from '../../../patch/pointer.ts';
 import { code, counted, hasOnly, typeText } from '../../../words.ts';
 import { replaceValue } from '../../../yaml/edit/index.ts';

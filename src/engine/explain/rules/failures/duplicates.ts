@@ -1,7 +1,7 @@
 // One resource that arrives twice.
 
 import type { FailureOf } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/paths.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
 import { describe, idOf, nameOf } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { changesByLineage, failedLayers, failedStep, stepsOf } from '../../../trace/steps.ts';

@@ -1,8 +1,8 @@
 // An entry that leads to no file, or to one that may not be read.
 
 import type { FailureOf } from '../../../failure.ts';
-import { isKustomization, KUSTOMIZATION_FILES } from '../../../kustomize/file-names.ts';
-import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/paths.ts';
+import { isKustomization, KUSTOMIZATION_FILES } from '../../../kustomize/files/file-names.ts';
+import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
 import { type Pattern, wholePattern } from '../../../resource/regex.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';

@@ -1,6 +1,6 @@
 // A ConfigMap or Secret that cannot be generated. A literal may be a password, so none is quoted.
 
-import { isKustomization } from '../../../kustomize/file-names.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import type { GeneratorFailure } from '../../../kustomize/generators/failures.ts';
 import { behaviorOf } from '../../../resource/bookkeeping.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';

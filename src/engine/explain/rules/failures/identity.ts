@@ -1,8 +1,8 @@
 // A resource or a patch that does not say what it is.
 
 import { attempt, type FailureOf, Stop } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/paths.ts';
-import { failedFields } from '../../../kustomize/select.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
+import { failedFields } from '../../../kustomize/resource-set/select.ts';
 import { apiVersionOf, idOf, nameOf } from '../../../resource/identity.ts';
 import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
 import { failedStep } from '../../../trace/steps.ts';

@@ -1,8 +1,8 @@
 // A kustomization that is not what the one above it, or kustomize, takes it for.
 import type { FailureOf } from '../../../failure.ts';
 import { filesOf } from '../../../input.ts';
-import { isKustomization } from '../../../kustomize/file-names.ts';
-import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/paths.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
+import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
 import { failedLayers } from '../../../trace/steps.ts';
 import type { Layer, Runner, Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';

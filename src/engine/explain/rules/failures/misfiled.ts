@@ -1,8 +1,8 @@
 // A file or a text that is sound, but listed under a field that reads it as something else.
 
 import type { Failure } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/file-names.ts';
-import { dirName, joinPath } from '../../../kustomize/paths.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';

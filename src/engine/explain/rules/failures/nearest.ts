@@ -1,9 +1,9 @@
 // Finds the resources that something was probably meant to name.
 
 import { filesOf } from '../../../input.ts';
-import { relativePath } from '../../../kustomize/paths.ts';
-import { spanOf } from '../../../kustomize/shape.ts';
-import { idsOf } from '../../../kustomize/transformers/replacement-source.ts';
+import { relativePath } from '../../../kustomize/files/paths.ts';
+import { spanOf } from '../../../kustomize/decoding/shape.ts';
+import { idsOf } from '../../../kustomize/replacements/source.ts';
 import { idOf, isClusterScoped, nameOf, type ResourceId } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import type { Schema } from '../../../schema/schema.ts';

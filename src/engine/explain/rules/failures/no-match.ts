@@ -2,7 +2,7 @@
 
 import { targetsFor } from '../../../derive/targets.ts';
 import type { FailureOf } from '../../../failure.ts';
-import { idsOf } from '../../../kustomize/transformers/replacement-source.ts';
+import { idsOf } from '../../../kustomize/replacements/source.ts';
 import { apiVersionOf, describe, idOf, nameOf, type ResourceId, sameId } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';

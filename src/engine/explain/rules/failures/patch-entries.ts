@@ -2,8 +2,8 @@
 
 import { type Target, targetsFor } from '../../../derive/targets.ts';
 import { attempt, Stop } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/paths.ts';
-import type { PatchEntryFailure } from '../../../kustomize/transformers/patch-failures.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
+import type { PatchEntryFailure } from '../../../kustomize/patches/failures.ts';
 import { readOperations } from '../../../patch/json-patch.ts';
 import { parsePointer } from '../../../patch/pointer.ts';
 import { nameOf } from '../../../resource/identity.ts';

@@ -1,6 +1,6 @@
 // A replacement whose source or target is not there.
 import type { FailureOf } from '../../../failure.ts';
-import { splitDottedPath } from '../../../kustomize/transformers/field-path.ts';
+import { splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import { stepsOf } from '../../../trace/steps.ts';
 import type { Run } from '../../../trace/trace.ts';

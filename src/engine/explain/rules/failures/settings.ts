@@ -1,7 +1,7 @@
 // A setting of a kustomization or a plugin that has a value kustomize does not take.
 
 import type { FailureOf } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/paths.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import { KUSTOMIZE_KUBERNETES_VERSION } from '../../../schema/builtin.ts';
 import { code, typeText } from '../../../words.ts';

@@ -3,7 +3,7 @@
 import { targetsFor } from '../../../derive/targets.ts';
 import type { FailureOf } from '../../../failure.ts';
 import type { TransformerFailure } from '../../../kustomize/transformers/failures.ts';
-import { splitDottedPath, type Walk } from '../../../kustomize/transformers/field-path.ts';
+import { splitDottedPath, type Walk } from '../../../kustomize/field-paths/field-path.ts';
 import { hasGvk, idOf, nameOf } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { failedStep } from '../../../trace/steps.ts';

@@ -1,7 +1,7 @@
 // A var that has no value, or no place to go.
 import type { FailureOf } from '../../../failure.ts';
-import { spanOf } from '../../../kustomize/shape.ts';
-import { gvkOfVar } from '../../../kustomize/transformers/var-value.ts';
+import { spanOf } from '../../../kustomize/decoding/shape.ts';
+import { gvkOfVar } from '../../../kustomize/references/var-value.ts';
 import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity.ts';
 import { code, typeText } from '../../../words.ts';
 import { remove, setAt } from '../../../yaml/edit/index.ts';

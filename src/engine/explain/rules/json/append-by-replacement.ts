@@ -1,7 +1,7 @@
 // Appending to a list that may be missing, on stock kustomize and without naming the targets: a replacement with
 // `create: true`, whose path ends in a selector that matches no item, makes the list if need be and adds an item.
 import { withFix } from '../../../input.ts';
-import { joinPath } from '../../../kustomize/paths.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
 import { parsePointer } from '../../../patch/pointer.ts';
 import type { Operation } from '../../../patch/records.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/edit/index.ts';

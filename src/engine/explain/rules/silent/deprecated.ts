@@ -1,8 +1,8 @@
 import { attempt, Stop } from '../../../failure.ts';
 import { withFix } from '../../../input.ts';
-import type { Kustomization } from '../../../kustomize/kustomization.ts';
-import { DEPRECATED_FIELDS } from '../../../kustomize/read-kustomization.ts';
-import { entryOf } from '../../../kustomize/shape.ts';
+import type { Kustomization } from '../../../kustomize/kustomization/fields.ts';
+import { DEPRECATED_FIELDS } from '../../../kustomize/kustomization/read.ts';
+import { entryOf } from '../../../kustomize/decoding/shape.ts';
 import { memoize } from '../../../memoize.ts';
 import { nameOf } from '../../../resource/identity.ts';
 import type { Run, Trace } from '../../../trace/trace.ts';

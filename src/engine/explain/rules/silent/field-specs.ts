@@ -1,5 +1,5 @@
-import { joinPath } from '../../../kustomize/paths.ts';
-import { entryOf } from '../../../kustomize/shape.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
+import { entryOf } from '../../../kustomize/decoding/shape.ts';
 import type { Layer, Trace } from '../../../trace/trace.ts';
 import { changesOf, renderYaml, setAt } from '../../../yaml/edit/index.ts';
 import type { Path } from '../../../yaml/node.ts';

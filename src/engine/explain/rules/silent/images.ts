@@ -1,8 +1,8 @@
 // An `images` entry that changes no image, or makes one that cannot be pulled.
 import { attempt, Stop } from '../../../failure.ts';
-import { decode } from '../../../kustomize/decode.ts';
-import { IMAGE } from '../../../kustomize/kustomization.ts';
-import { type Decoded, spanOf } from '../../../kustomize/shape.ts';
+import { decode } from '../../../kustomize/decoding/decode.ts';
+import { IMAGE } from '../../../kustomize/kustomization/fields.ts';
+import { type Decoded, spanOf } from '../../../kustomize/decoding/shape.ts';
 import { imageMatcher, splitImage, stemOf } from '../../../kustomize/transformers/image-name.ts';
 import { memoize } from '../../../memoize.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';

@@ -1,9 +1,9 @@
 // Why a reference was left behind, and how to bring it along.
 
 import { groupBy } from '../../../group.ts';
-import { DEFAULT_CONFIG } from '../../../kustomize/transformers/config.ts';
-import { specsFor } from '../../../kustomize/transformers/field-spec.ts';
-import { referenceSpecsOf } from '../../../kustomize/transformers/name-references.ts';
+import { DEFAULT_CONFIG } from '../../../kustomize/transformer-config/config.ts';
+import { specsFor } from '../../../kustomize/field-paths/field-spec.ts';
+import { referenceSpecsOf } from '../../../kustomize/references/name-references.ts';
 import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { changesByLineage, type PlacedStep } from '../../../trace/steps.ts';

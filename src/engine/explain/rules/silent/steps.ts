@@ -1,6 +1,6 @@
 // Ways to go over a run's steps that the rules in this folder share.
 import { groupBy } from '../../../group.ts';
-import type { Kustomization } from '../../../kustomize/kustomization.ts';
+import type { Kustomization } from '../../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../../memoize.ts';
 import { layersOf, type PlacedStep, stepsOf } from '../../../trace/steps.ts';
 import type { Step, Trace } from '../../../trace/trace.ts';

@@ -1,10 +1,10 @@
 // Builds that work in kustomize 5.8.1 and go differently in an older one. Each claim was run against that version.
 
-import type { Selector } from '../../../kustomize/selector-shape.ts';
-import { entryOf, spanOf } from '../../../kustomize/shape.ts';
-import { splitDottedPath } from '../../../kustomize/transformers/field-path.ts';
-import { idsOf } from '../../../kustomize/transformers/replacement-source.ts';
-import { ID_PARTS, selectorTest } from '../../../kustomize/transformers/replacement-targets.ts';
+import type { Selector } from '../../../kustomize/kustomization/selector.ts';
+import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
+import { splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
+import { idsOf } from '../../../kustomize/replacements/source.ts';
+import { ID_PARTS, selectorTest } from '../../../kustomize/replacements/targets.ts';
 import type { Step, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';

@@ -1,6 +1,6 @@
 // A kustomization, or another file of configuration, whose fields are not what kustomize reads.
 import type { FailureOf } from '../../../../failure.ts';
-import { KUSTOMIZATION } from '../../../../kustomize/kustomization.ts';
+import { KUSTOMIZATION } from '../../../../kustomize/kustomization/fields.ts';
 import { idOf, nameOf } from '../../../../resource/identity.ts';
 import type { FailureRules, Proposal } from '../../../finding.ts';
 import { proposal } from '../../../proposal.ts';

@@ -1,9 +1,9 @@
 // A key that kustomize does not know at that place: misspelt, called something else, or at the wrong depth.
 
 import type { FailureOf } from '../../../../failure.ts';
-import type { ShapeMistake } from '../../../../kustomize/decode.ts';
-import { KUSTOMIZATION } from '../../../../kustomize/kustomization.ts';
-import type { Fields, Shape } from '../../../../kustomize/shape.ts';
+import type { ShapeMistake } from '../../../../kustomize/decoding/decode.ts';
+import { KUSTOMIZATION } from '../../../../kustomize/kustomization/fields.ts';
+import type { Fields, Shape } from '../../../../kustomize/decoding/shape.ts';
 import { splitApiVersion } from '../../../../resource/identity.ts';
 import { code, listed } from '../../../../words.ts';
 import { addEntry, appendItem, asWritten, remove, renameKey, setAt } from '../../../../yaml/edit/index.ts';

@@ -1,8 +1,8 @@
 // A field of a kustomization that holds the wrong kind of value.
 
 import { attempt, Stop } from '../../../../failure.ts';
-import { decode, type ShapeMistake } from '../../../../kustomize/decode.ts';
-import type { Shape } from '../../../../kustomize/shape.ts';
+import { decode, type ShapeMistake } from '../../../../kustomize/decoding/decode.ts';
+import type { Shape } from '../../../../kustomize/decoding/shape.ts';
 import { code, listed, typeText } from '../../../../words.ts';
 import {
   asWritten,

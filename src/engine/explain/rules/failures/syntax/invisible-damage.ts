@@ -3,7 +3,7 @@
 
 import type { Failure } from '../../../../failure.ts';
 import { withFix } from '../../../../input.ts';
-import { isKustomization } from '../../../../kustomize/file-names.ts';
+import { isKustomization } from '../../../../kustomize/files/file-names.ts';
 import type { Run } from '../../../../trace/trace.ts';
 import { counted } from '../../../../words.ts';
 import { applySplices, type Splice } from '../../../../yaml/edit/edit.ts';

@@ -1,9 +1,9 @@
 // Several repairs may make a text parse. The likeliest is the one whose result looks most like what it claims to be.
 
 import { attempt, Stop } from '../../../../failure.ts';
-import { decode } from '../../../../kustomize/decode.ts';
-import { isKustomization } from '../../../../kustomize/file-names.ts';
-import { KUSTOMIZATION } from '../../../../kustomize/kustomization.ts';
+import { decode } from '../../../../kustomize/decoding/decode.ts';
+import { isKustomization } from '../../../../kustomize/files/file-names.ts';
+import { KUSTOMIZATION } from '../../../../kustomize/kustomization/fields.ts';
 import { idOf } from '../../../../resource/identity.ts';
 import { kindIn, kindOfField } from '../../../../resource/kind-schema.ts';
 import { KUBECTL_SCHEMA } from '../../../../schema/builtin.ts';

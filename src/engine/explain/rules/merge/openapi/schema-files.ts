@@ -1,7 +1,7 @@
 // The schemas that a build has, whether kustomize goes by them or not.
 import { attempt, Stop } from '../../../../failure.ts';
 import { filesOf } from '../../../../input.ts';
-import { joinPath } from '../../../../kustomize/paths.ts';
+import { joinPath } from '../../../../kustomize/files/paths.ts';
 import { memoize } from '../../../../memoize.ts';
 import { idOf, type ResourceId } from '../../../../resource/identity.ts';
 import { GVK } from '../../../../schema/validate.ts';

@@ -2,7 +2,7 @@
 // build are described in it too.
 
 import { filesOf } from '../../../../input.ts';
-import { baseName, isWithin, joinPath, relativePath } from '../../../../kustomize/paths.ts';
+import { baseName, isWithin, joinPath, relativePath } from '../../../../kustomize/files/paths.ts';
 import { apiVersionOf, idOf, type ResourceId, sameGvk } from '../../../../resource/identity.ts';
 import { kindIn } from '../../../../resource/kind-schema.ts';
 import { KUSTOMIZE_SCHEMA } from '../../../../schema/builtin.ts';

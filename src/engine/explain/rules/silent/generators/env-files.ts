@@ -1,5 +1,5 @@
 // Lines of an env file that a shell would read one way and kustomize reads another.
-import { joinPath } from '../../../../kustomize/paths.ts';
+import { joinPath } from '../../../../kustomize/files/paths.ts';
 import { memoize } from '../../../../memoize.ts';
 import { idOf, nameOf } from '../../../../resource/identity.ts';
 import type { Resource } from '../../../../resource/resource.ts';

@@ -2,7 +2,7 @@
 
 import { fromBase64 } from '../../../../content.ts';
 import { attempt, Stop } from '../../../../failure.ts';
-import { baseName, joinPath } from '../../../../kustomize/paths.ts';
+import { baseName, joinPath } from '../../../../kustomize/files/paths.ts';
 import { idOf, nameOf } from '../../../../resource/identity.ts';
 import type { PlacedStep } from '../../../../trace/steps.ts';
 import type { Trace } from '../../../../trace/trace.ts';

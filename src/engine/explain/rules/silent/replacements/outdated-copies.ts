@@ -1,8 +1,8 @@
 // A replacement copies a value that a later step then changes.
 import { attempt, Stop } from '../../../../failure.ts';
 import { groupBy } from '../../../../group.ts';
-import { locate, splitDottedPath } from '../../../../kustomize/transformers/field-path.ts';
-import { isSource, type SourceSelector } from '../../../../kustomize/transformers/replacement-source.ts';
+import { locate, splitDottedPath } from '../../../../kustomize/field-paths/field-path.ts';
+import { isSource, type SourceSelector } from '../../../../kustomize/replacements/source.ts';
 import { memoize } from '../../../../memoize.ts';
 import { idOf, nameOf } from '../../../../resource/identity.ts';
 import type { Resource } from '../../../../resource/resource.ts';

@@ -1,8 +1,8 @@
 // What a `replacements` step was asked to do, and what it did.
 
 import { attempt, Stop } from '../../../../failure.ts';
-import { decode } from '../../../../kustomize/decode.ts';
-import { REPLACEMENT, type Replacement } from '../../../../kustomize/kustomization.ts';
+import { decode } from '../../../../kustomize/decoding/decode.ts';
+import { REPLACEMENT, type Replacement } from '../../../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../../../memoize.ts';
 import type { Resource } from '../../../../resource/resource.ts';
 import type { Step } from '../../../../trace/trace.ts';

@@ -1,7 +1,7 @@
 // Why one field of a selector passes over a resource, and what it would have to say instead.
 import { attempt, Stop } from '../../../../failure.ts';
-import type { TargetField } from '../../../../kustomize/select.ts';
-import type { Selector } from '../../../../kustomize/selector-shape.ts';
+import type { TargetField } from '../../../../kustomize/resource-set/select.ts';
+import type { Selector } from '../../../../kustomize/kustomization/selector.ts';
 import { originalId } from '../../../../resource/bookkeeping.ts';
 import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../../resource/identity.ts';
 import { meets, parseLabelSelector } from '../../../../resource/label-selector.ts';

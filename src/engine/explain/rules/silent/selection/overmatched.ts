@@ -1,5 +1,5 @@
 // A `target` that selects more than its patch was written for.
-import type { Selector } from '../../../../kustomize/selector-shape.ts';
+import type { Selector } from '../../../../kustomize/kustomization/selector.ts';
 import { originalId } from '../../../../resource/bookkeeping.ts';
 import { idOf } from '../../../../resource/identity.ts';
 import { kindIn } from '../../../../resource/kind-schema.ts';

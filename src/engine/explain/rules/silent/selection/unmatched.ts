@@ -1,10 +1,10 @@
 // A patch's `target`, or a replacement's `select`, that picks no resource.
 import { distance } from 'fastest-levenshtein';
 import { attempt, Stop } from '../../../../failure.ts';
-import { failedFields, type TargetField } from '../../../../kustomize/select.ts';
-import type { Selector } from '../../../../kustomize/selector-shape.ts';
-import { entryOf, spanOf } from '../../../../kustomize/shape.ts';
-import { selectorTest } from '../../../../kustomize/transformers/replacement-targets.ts';
+import { failedFields, type TargetField } from '../../../../kustomize/resource-set/select.ts';
+import type { Selector } from '../../../../kustomize/kustomization/selector.ts';
+import { entryOf, spanOf } from '../../../../kustomize/decoding/shape.ts';
+import { selectorTest } from '../../../../kustomize/replacements/targets.ts';
 import { describe, idOf, nameOf } from '../../../../resource/identity.ts';
 import type { Resource } from '../../../../resource/resource.ts';
 import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../../trace/steps.ts';

@@ -1,6 +1,6 @@
 // Keys that are written twice where the real tools take one and drop the other.
-import { KUSTOMIZATION } from '../../../../kustomize/kustomization.ts';
-import type { Shape } from '../../../../kustomize/shape.ts';
+import { KUSTOMIZATION } from '../../../../kustomize/kustomization/fields.ts';
+import type { Shape } from '../../../../kustomize/decoding/shape.ts';
 import type { Trace } from '../../../../trace/trace.ts';
 import { code, counted } from '../../../../words.ts';
 import { changesOf, remove, replaceSpan } from '../../../../yaml/edit/index.ts';

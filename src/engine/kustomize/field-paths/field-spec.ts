@@ -1,0 +1,32 @@
+// A field spec says where a transformer works: a path, in the resources of some kinds.
+import { memoize } from '../../memoize.ts';
+import { type Gvk, hasGvk } from '../../resource/identity.ts';
+import { mapNode, NOWHERE } from '../../yaml/node.ts';
+import { FIELD_SPEC } from '../kustomization/fields.ts';
+import { type Decoded, listOf, named } from '../decoding/shape.ts';
+
+export type FieldSpec = Decoded<typeof FIELD_SPEC>;
+
+export const FIELD_SPECS = listOf(FIELD_SPEC);
+
+/** The same, where Go's messages call the list by another name. */
+export const FS_SLICE = named('types.FsSlice', FIELD_SPECS);
+
+const UNWRITTEN = mapNode([], [], NOWHERE);
+
+/** A spec that no file wrote. */
+export function fieldSpec(gvk: Partial<Gvk>, path: string, create = false): FieldSpec {
+  return { node: UNWRITTEN, group: gvk.group ?? '', version: gvk.version ?? '', kind: gvk.kind ?? '', path, create };
+}
+
+/** Under the empty kind stand the specs for every kind that has none of its own. */
+const byKind = memoize((specs: readonly Gvk[]) => {
+  const kinds = new Set(specs.map(({ kind }) => kind));
+  return new Map(Array.from(kinds, (kind) => [kind, specs.filter((spec) => !spec.kind || spec.kind === kind)]));
+});
+
+/** The specs that apply to a resource, in order. */
+export function specsFor<Spec extends Gvk>(specs: readonly Spec[], gvk: Gvk): Spec[] {
+  const index = byKind(specs);
+  return (index.get(gvk.kind) ?? index.get('') ?? []).filter((spec) => hasGvk(gvk, spec)) as Spec[];
+}

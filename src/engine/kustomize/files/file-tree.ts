@@ -1,0 +1,91 @@
+import type { BuildInput, FileContent } from '../../api.ts';
+import { sameContent } from '../../content.ts';
+import type { Source } from '../../yaml/node.ts';
+import { sourceOf } from '../../yaml/source.ts';
+import { dirName, isWithin, joinPath, relativePath } from './paths.ts';
+import { VariantCache } from '../../variant-cache.ts';
+
+/** One version of a file. It is the same object for as long as its path and content are. */
+export interface TreeFile {
+  readonly content: FileContent;
+  readonly source: Source;
+}
+
+export type TreeEntry = TreeFile | 'folder' | 'missing';
+
+export type FileCache = VariantCache<TreeFile>;
+
+/** In characters. What is parsed from a file lives as long as the file does. */
+const CACHE_CAPACITY = 64 * 1024 * 1024;
+const OVERHEAD_PER_FILE = 256;
+
+export function createFileCache(): FileCache {
+  return new VariantCache(CACHE_CAPACITY, ({ content }) => content.length + OVERHEAD_PER_FILE);
+}
+
+/** The files of one run, as a file system. Paths are relative to the workspace unless they are called absolute. */
+export class FileTree {
+  readonly contents = new Map<string, FileContent>();
+  readonly #folders = new Set(['.']);
+  readonly #entries = new Map<string, TreeEntry>();
+  readonly #symlinks: ReadonlyMap<string, string>;
+  readonly #root: string;
+  readonly #cache: FileCache;
+
+  constructor({ files, root = '/project', symlinks = {} }: BuildInput, cache: FileCache) {
+    this.#root = joinPath('/', root);
+    this.#symlinks = new Map(Object.entries(symlinks));
+    this.#cache = cache;
+    for (const name of Object.keys(files)) {
+      const path = this.resolve('.', name);
+      this.contents.set(path, files[name] as FileContent);
+      for (let dir = dirName(path); !this.#folders.has(dir); dir = dirName(dir)) this.#folders.add(dir);
+    }
+  }
+
+  /** What a reference in `dir` names. Through the root, it can leave the workspace and come back. */
+  resolve(dir: string, reference: string): string {
+    const path = reference.startsWith('/') ? reference : joinPath(dir, reference);
+    if (!path.startsWith('/') && !path.startsWith('..')) return path;
+    return relativePath(this.#root, path.startsWith('/') ? joinPath(path) : this.absolute(path));
+  }
+
+  /** The path with its symbolic links followed. */
+  real(path: string): string {
+    return this.#symlinks.get(path) ?? path;
+  }
+
+  /** As messages show it. */
+  absolute(path: string): string {
+    return joinPath(this.#root, path);
+  }
+
+  contains(dir: string, path: string): boolean {
+    return isWithin(this.absolute(path), this.absolute(dir));
+  }
+
+  /** What is at the path, or at the end of its links. */
+  entry(path: string): TreeEntry {
+    let entry = this.#entries.get(path);
+    if (!entry) {
+      entry = this.#lookUp(this.real(path));
+      this.#entries.set(path, entry);
+    }
+    return entry;
+  }
+
+  #lookUp(path: string): TreeEntry {
+    const content = this.contents.get(path);
+    if (content === undefined) return this.#folders.has(path) || this.contains(path, '.') ? 'folder' : 'missing';
+    let file = this.#cache.find(path, (known) => sameContent(known.content, content));
+    if (!file) {
+      // A caller may go on to change its bytes in place.
+      file = {
+        content: typeof content === 'string' ? content : new Uint8Array(content),
+        source: sourceOf(path, content),
+      };
+      this.#cache.add(path, file);
+    }
+    return file;
+  }
+}

@@ -1,0 +1,58 @@
+import type { MapNode, Scalar } from '../../yaml/node.ts';
+import type { TreeFile } from './file-tree.ts';
+import type { Loader } from './loader.ts';
+import { commandOf, standInFile, standInResources, type Wanted } from './stand-in.ts';
+
+/** A scheme and a host, or the way scp writes an address, and then the path of a repository. */
+const REPOSITORY =
+  /^(?:git::)?(?:file:\/\/.|(?:(?:ssh|https?):\/\/[^/?]+\/|[a-z][a-z\d-]*@[^/:?]+[/:]|github\.com[/:])(?:[^/?]*\/|[^/?]*\.git))/i;
+
+export function isRemoteRepository(reference: string): boolean {
+  return REPOSITORY.test(reference);
+}
+
+export function isRemoteFile(reference: string): boolean {
+  return /^https?:\/\//i.test(reference);
+}
+
+export function isRemote(reference: string): boolean {
+  return isRemoteFile(reference) || isRemoteRepository(reference);
+}
+
+/** kustomize learns this by trying to download the URL. Here it only decides which command to suggest. */
+function looksLikeRepository(url: string): boolean {
+  if (!isRemoteFile(url)) return true;
+  if (/^[^?]*\.(?:ya?ml|json)(?:\?|$)/i.test(url) || !isRemoteRepository(url)) return false;
+  return /\/\/.*\/\/|\.git(?:[/?]|$)|\/_git\/|[?&](?:ref|version)=|^https?:\/\/(?:github\.com|gitlab\.com|bitbucket\.org)\//i.test(
+    url,
+  );
+}
+
+/** The label leaves out the scheme, and any password or token before the host or in the query. */
+export function describeUrl(at: Scalar): Pick<Wanted, 'at' | 'name' | 'label' | 'inputs'> {
+  const [address = '', query] = at.text.split('?');
+  const ref = new URLSearchParams(query).get('ref') ?? '';
+  return {
+    at,
+    name: at.text,
+    label: `${address.replace(/^(?:.*?:\/\/)?(?:[^/]*@)?/, '').replace(/\.ya?ml$/, '')}-${ref}`,
+    inputs: [at.text],
+  };
+}
+
+function download(at: Scalar): Wanted {
+  return { ...describeUrl(at), need: 'remote-file', command: commandOf('curl', '-fsSL', at.text) };
+}
+
+/** For a patch, a schema or any other file that an entry names by URL. */
+export function remoteFileFor(at: Scalar, loader: Loader): TreeFile {
+  return standInFile(download(at), loader);
+}
+
+export function remoteResources(at: Scalar, loader: Loader): readonly MapNode[] {
+  if (!looksLikeRepository(at.text)) return standInResources(download(at), loader);
+  return standInResources(
+    { ...describeUrl(at), need: 'remote-base', command: commandOf('kustomize', 'build', at.text) },
+    loader,
+  );
+}

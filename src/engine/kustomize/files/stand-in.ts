@@ -1,0 +1,68 @@
+// A stand-in is a file that holds the output of an entry which needs a network or another program.
+import { fail } from '../../failure.ts';
+import { readResources } from '../../resource/read.ts';
+import { shellQuote } from '../../shell-quote.ts';
+import { type MapNode, type Span, stringNode } from '../../yaml/node.ts';
+import type { StandInNeed } from '../failures.ts';
+import { STAND_IN_FOLDER } from './file-names.ts';
+import type { TreeFile } from './file-tree.ts';
+import { digestOf } from '../generators/hash.ts';
+import type { Loader } from './loader.ts';
+
+export interface Wanted {
+  readonly need: StandInNeed;
+  readonly at: Span;
+  /** The URL, the chart or the plugin's kind. */
+  readonly name: string;
+  /** For the file's name. */
+  readonly label: string;
+  /** What the output is known to depend on. Its digest is in the file's name, so a change asks for a new stand-in. */
+  readonly inputs: readonly string[];
+  /** To be run in the workspace's root. */
+  readonly command: string;
+}
+
+const LONGEST_LABEL = 60;
+
+function referenceTo({ label, inputs }: Wanted): string {
+  const words = label
+    .toLowerCase()
+    .replace(/[^a-z0-9.]+/g, '-')
+    .slice(-LONGEST_LABEL)
+    .replace(/^[-.]+|[-.]+$/g, '');
+  return `${STAND_IN_FOLDER}/${words}-${digestOf(JSON.stringify(inputs)).slice(0, 8)}.yaml`;
+}
+
+function missing(wanted: Wanted, loader: Loader, empty: boolean): never {
+  const { at, need, name, command } = wanted;
+  return fail({
+    kind: 'needs-stand-in',
+    at,
+    need,
+    name,
+    command,
+    file: loader.tree.resolve(loader.dir, referenceTo(wanted)),
+    empty,
+  });
+}
+
+export function standInFile(wanted: Wanted, loader: Loader): TreeFile {
+  const reference = referenceTo(wanted);
+  if (typeof loader.probe(reference) !== 'object') missing(wanted, loader, false);
+  const file = loader.read(stringNode(reference, wanted.at));
+  return file.content.length > 0 ? file : missing(wanted, loader, true);
+}
+
+export function standInResources(wanted: Wanted, loader: Loader): readonly MapNode[] {
+  const resources = readResources(standInFile(wanted, loader).source);
+  return resources.length > 0 ? resources : missing(wanted, loader, true);
+}
+
+export function commandOf(...words: string[]): string {
+  return words.map(shellQuote).join(' ');
+}
+
+/** A workspace path as a command's argument, which must not read as an option or as the name of a chart. */
+export function pathArgument(path: string): string {
+  return path === '.' || path.startsWith('../') ? path : `./${path}`;
+}

@@ -1,0 +1,63 @@
+import { fail } from '../../failure.ts';
+import { idKey, idOf, sameId } from '../../resource/identity.ts';
+import type { Resource } from '../../resource/resource.ts';
+import type { Schema } from '../../schema/schema.ts';
+import type { Change } from '../../trace/trace.ts';
+import type { Span } from '../../yaml/node.ts';
+import { type Spent, spend } from './budget.ts';
+import { ResourceSet } from '../resource-set/resource-set.ts';
+import { EMPTY_CONFIG, type TransformerConfig } from '../transformer-config/config.ts';
+import { NO_VARS, type Vars } from '../references/vars.ts';
+
+interface IdIndex {
+  readonly schema: Schema;
+  readonly lineages: Map<string, string>;
+}
+
+/** What a kustomization and its components have gathered so far. No two of its resources may share an id. */
+export class Accumulator {
+  readonly resources: ResourceSet;
+  config: TransformerConfig = EMPTY_CONFIG;
+  vars: Vars = NO_VARS;
+  /** The folders of the components that have worked on it. */
+  readonly components = new Set<string>();
+  /** Dropped whenever a step renames or deletes something, and made again when it is next needed. */
+  #index: IdIndex | undefined;
+
+  constructor(spent: Spent) {
+    this.resources = new ResourceSet((change, weight) =>
+      spend(spent, 'traceBytes', weight, ((change.after ?? change.before) as Resource).node),
+    );
+  }
+
+  /** Claims the id of a resource that is about to be added. `at` is the entry that brings it. */
+  register(resource: Resource, schema: Schema, at: Span): void {
+    this.requireUniqueIds(schema, at);
+    this.#claim(resource, at);
+  }
+
+  requireUniqueIds(schema: Schema, at: Span): void {
+    if (this.#index?.schema === schema) return;
+    this.#index = { schema, lineages: new Map() };
+    for (const resource of this.resources.all()) this.#claim(resource, at);
+  }
+
+  takeChanges(): Change[] {
+    const changes = this.resources.takeChanges();
+    const schema = this.#index?.schema;
+    const freesId = ({ before, after }: Change): boolean =>
+      before !== null && (after === null || !sameId(idOf(before.node), idOf(after.node), schema as Schema));
+    if (schema && changes.some(freesId)) this.#index = undefined;
+    return changes;
+  }
+
+  #claim(resource: Resource, at: Span): void {
+    const { schema, lineages } = this.#index as IdIndex;
+    const key = idKey(idOf(resource.node), schema);
+    const holder = lineages.get(key);
+    if (holder !== undefined) {
+      fail({ kind: 'duplicate-resource-id', at, resource, earlier: this.resources.get(holder) as Resource });
+    }
+    lineages.set(key, resource.lineage);
+  }
+}

@@ -1,0 +1,40 @@
+// Every plugin that kustomize has built in. Those that a kustomization's fields stand for run in this order.
+import { CONFIG_MAP, SECRET } from '../generators/data.ts';
+import { HASH } from '../generators/hash.ts';
+import { IAM_POLICY } from '../generators/iam-policy.ts';
+import type { Builtin, BuiltinGenerator } from '../plugin.ts';
+import { HELM_CHART } from '../stand-ins/helm.ts';
+import { PREFIX, SUFFIX } from '../transformers/affix.ts';
+import { ANNOTATIONS } from '../transformers/annotations.ts';
+import { IMAGES } from '../transformers/images.ts';
+import { LABELS } from '../transformers/labels.ts';
+import { NAMESPACE } from '../transformers/namespace.ts';
+import { PATCHES } from '../patches/patches.ts';
+import { PATCHES_JSON_6902 } from '../patches/patches-json6902.ts';
+import { PATCHES_STRATEGIC_MERGE } from '../patches/patches-strategic-merge.ts';
+import { REPLACEMENTS } from '../replacements/replacements.ts';
+import { REPLICAS } from '../transformers/replicas.ts';
+import { VALUE_ADD } from '../transformers/value-add.ts';
+
+export const GENERATORS: readonly BuiltinGenerator<unknown>[] = [CONFIG_MAP, SECRET, HELM_CHART, IAM_POLICY];
+
+export const TRANSFORMERS: readonly Builtin<unknown>[] = [
+  PATCHES_STRATEGIC_MERGE,
+  PATCHES,
+  NAMESPACE,
+  PREFIX,
+  SUFFIX,
+  LABELS,
+  ANNOTATIONS,
+  PATCHES_JSON_6902,
+  REPLICAS,
+  IMAGES,
+  REPLACEMENTS,
+  VALUE_ADD,
+  HASH,
+];
+
+/** A kind of plugin config that configures several transformers at once. */
+export const COMBINED_KINDS: ReadonlyMap<string, readonly Builtin<unknown>[]> = new Map([
+  ['PrefixSuffixTransformer', [PREFIX, SUFFIX]],
+]);

@@ -1,0 +1,67 @@
+// Folders that each list the one before twice would take a long time to reach a limit. Counting them takes none.
+import { attempt, fail, Stop } from '../../failure.ts';
+import { LIMITS } from '../../limits.ts';
+import { readResources } from '../../resource/read.ts';
+import { NOWHERE, type Scalar, stringNode } from '../../yaml/node.ts';
+import type { Spent } from './budget.ts';
+import { Loader } from '../files/loader.ts';
+import { findKustomization, readKustomization } from '../kustomization/read.ts';
+
+const COUNTED = ['layers', 'resources'] as const;
+
+type Count = Pick<Spent, (typeof COUNTED)[number]>;
+
+/** The share of a limit that a build uses first, so that an early failure is still told as kustomize tells it. */
+const HEAD_START = 1 / 25;
+
+/** Watches the folders that a build enters. */
+export class Forecast {
+  readonly #root: Loader;
+  readonly #entered = new Set<string>();
+  readonly #counts = new Map<string, Count>();
+
+  constructor({ tree, dir }: Loader) {
+    // A loader of its own, so that what it looks at does not count as read.
+    this.#root = new Loader(tree, dir, false);
+  }
+
+  /** Once folders repeat in a sizeable build, fails if the whole tree is sure to pass a limit. */
+  enter(dir: string, spent: Spent): void {
+    const isSizeable = COUNTED.some((limit) => spent[limit] > LIMITS[limit] * HEAD_START);
+    if (isSizeable && this.#entered.has(dir)) this.#countFolder(this.#root);
+    this.#entered.add(dir);
+  }
+
+  #countFolder(loader: Loader): Count {
+    const known = this.#counts.get(loader.dir);
+    if (known) return known;
+    const name = stringNode(findKustomization(loader, NOWHERE), NOWHERE);
+    const { resources, bases, components, configMapGenerator, secretGenerator } = readKustomization(
+      loader.read(name).source,
+    );
+    const generated = [...configMapGenerator, ...secretGenerator].filter(({ behavior }) => behavior === '');
+    const count = { layers: 0, resources: generated.length };
+    for (const entry of [...resources, ...bases, ...components]) {
+      const part = this.#countEntry(loader, entry);
+      for (const limit of COUNTED) {
+        count[limit] += part[limit];
+        if (count[limit] > LIMITS[limit]) fail({ kind: 'limit-exceeded', at: entry, limit });
+      }
+    }
+    this.#counts.set(loader.dir, count);
+    return count;
+  }
+
+  /** An entry that is broken counts for nothing. The build says what is wrong with it, when it gets there. */
+  #countEntry(loader: Loader, entry: Scalar): Count {
+    const count = attempt((): Count => {
+      if (loader.probe(entry.text) !== 'folder')
+        return { layers: 0, resources: readResources(loader.read(entry).source).length };
+      const below = this.#countFolder(loader.enter(entry));
+      return { ...below, layers: below.layers + 1 };
+    });
+    if (!(count instanceof Stop)) return count;
+    if (count.failure.kind === 'limit-exceeded') throw count;
+    return { layers: 0, resources: 0 };
+  }
+}

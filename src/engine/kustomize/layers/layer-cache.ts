@@ -1,0 +1,89 @@
+import type { Resource } from '../../resource/resource.ts';
+import type { Layer } from '../../trace/trace.ts';
+import { NOWHERE, type Span } from '../../yaml/node.ts';
+import { canAfford, type Spent, spendAll, spentSince } from './budget.ts';
+import type { Loader, Probes } from '../files/loader.ts';
+import { type SchemaState, sameSchemaState } from './openapi.ts';
+import type { Build, Position } from './scope.ts';
+import type { TransformerConfig } from '../transformer-config/config.ts';
+import type { Vars } from '../references/vars.ts';
+import { VariantCache } from '../../variant-cache.ts';
+
+/** What a base hands to the layer that lists it. */
+export interface BaseResult {
+  readonly layer: Layer;
+  readonly resources: readonly Resource[];
+  readonly config: TransformerConfig;
+  readonly vars: Vars;
+}
+
+/** A result, with all that it depended on and all that making it did to the run. */
+interface Remembered {
+  readonly settings: string;
+  readonly openapiBefore: SchemaState;
+  readonly probes: Probes;
+  readonly result: BaseResult;
+  readonly openapiAfter: SchemaState;
+  readonly warnings: readonly string[];
+  readonly spent: Spent;
+}
+
+export type LayerCache = VariantCache<Remembered>;
+
+/** Roughly in kilobytes. */
+const CAPACITY = 500_000;
+
+export function createLayerCache(): LayerCache {
+  return new VariantCache(CAPACITY, ({ result: { layer, resources }, probes }) => {
+    let size = resources.length / 8;
+    for (const child of layer.children) size += child.kind === 'step' ? child.changes.length + 1 : 1;
+    for (const entry of probes.values()) size += typeof entry === 'object' ? entry.content.length / 1024 : 0.1;
+    return Math.ceil(size);
+  });
+}
+
+/** The result of `make`, or of an earlier run's if nothing that it looked at has changed since. */
+export function reuseBase(build: Build, position: Position, loader: Loader, make: () => BaseResult): BaseResult {
+  const { input, cache } = build;
+  const { key, at, ...inherited } = position;
+  const settings = JSON.stringify([input.root, input.stock, input.loadRestrictor, inherited]);
+  const known = cache.find(
+    key,
+    (old) =>
+      old.settings === settings &&
+      sameSchemaState(old.openapiBefore, build.openapi) &&
+      isCurrent(old.probes, loader) &&
+      // A layer that would pass a limit is built again, so that it stops where a first build would.
+      canAfford(build.spent, old.spent),
+  );
+  if (known) {
+    for (const [path, entry] of known.probes) loader.probes.set(path, entry);
+    for (const warning of known.warnings) build.warnings.push(warning);
+    spendAll(build.spent, known.spent);
+    build.openapi = known.openapiAfter;
+    return listedAt(known.result, at);
+  }
+
+  const before = { openapi: build.openapi, warnings: build.warnings.length, spent: { ...build.spent } };
+  const result = make();
+  cache.add(key, {
+    settings,
+    openapiBefore: before.openapi,
+    probes: loader.probes,
+    // The entry would keep an old version of the parent's file alive.
+    result: listedAt(result, NOWHERE),
+    openapiAfter: build.openapi,
+    warnings: build.warnings.slice(before.warnings),
+    spent: spentSince(before.spent, build.spent),
+  });
+  return result;
+}
+
+function listedAt(result: BaseResult, at: Span): BaseResult {
+  return { ...result, layer: { ...result.layer, at } };
+}
+
+function isCurrent(probes: Probes, { tree }: Loader): boolean {
+  for (const [path, entry] of probes) if (tree.entry(path) !== entry) return false;
+  return true;
+}

@@ -1,0 +1,172 @@
+// The order in which a kustomization's fields take effect, and the bases and components that it lists.
+import { fail, within } from '../../failure.ts';
+import { goQuote } from '../../go-format.ts';
+import type { Layer, Step } from '../../trace/trace.ts';
+import { type Scalar, stringNode } from '../../yaml/node.ts';
+import { Accumulator } from './accumulator.ts';
+import { spend } from './budget.ts';
+import { runGenerators } from './generate.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
+import { type BaseResult, reuseBase } from './layer-cache.ts';
+import type { Loader } from '../files/loader.ts';
+import { chooseSchema } from './openapi.ts';
+import { joinPath } from '../files/paths.ts';
+import { checkKustomization, deprecationWarnings, findKustomization, readKustomization } from '../kustomization/read.ts';
+import { addResources } from './resources.ts';
+import { type Build, contextOf, type Position, runStep, type Scope, schemaOf } from './scope.ts';
+import { remoteComponent } from '../stand-ins/external.ts';
+import { isRemoteRepository } from '../files/remote.ts';
+import { runTransformers, runValidators } from './transform.ts';
+import { mergeConfigs } from '../transformer-config/config.ts';
+import { withLayerConfig } from '../transformer-config/configurations.ts';
+import { declareVars, mergeVars } from '../references/vars.ts';
+
+/** A layer's record while it is being filled in. It is in the trace from the start, so a failure leaves it there. */
+export interface LayerDraft extends Layer {
+  kustomization?: Kustomization;
+  file?: string;
+  readonly children: (Step | Layer)[];
+  failed?: boolean;
+}
+
+export function draftLayer(dir: string, { component, at }: Position): LayerDraft {
+  return { kind: 'layer', dir, component, at, children: [], failed: true };
+}
+
+/** Reads a folder's kustomization. */
+export function openLayer(
+  build: Build,
+  position: Position,
+  loader: Loader,
+  draft: LayerDraft,
+  accumulator: Accumulator,
+): Scope {
+  const fileName = findKustomization(loader, position.at);
+  const { source } = loader.read(stringNode(fileName, position.at));
+  draft.file = source.file;
+  const kustomization = readKustomization(source);
+  draft.kustomization = kustomization;
+  build.warnings.push(...deprecationWarnings(kustomization));
+  checkKustomization(kustomization, source, loader);
+  return { build, position, loader, kustomization, fileName, accumulator, children: draft.children, listed: new Map() };
+}
+
+export function runLayer(scope: Scope): void {
+  const { kustomization, accumulator } = scope;
+  within('accumulating resources', () => addResources(scope, [...kustomization.resources, ...kustomization.bases]));
+  accumulator.config = withLayerConfig(accumulator.config, kustomization, contextOf(scope));
+  runGenerators(scope);
+  within('accumulating components', () => {
+    for (const entry of kustomization.components) addComponent(scope, entry);
+  });
+  runTransformers(scope);
+  runValidators(scope);
+  accumulator.vars = declareVars(accumulator.vars, kustomization.vars, accumulator.resources, schemaOf(scope));
+}
+
+/** Builds the folder that an entry lists, on its own, and takes over what it made. */
+export function addBase(scope: Scope, entry: Scalar, loader: Loader): void {
+  const { build, accumulator, children } = scope;
+  const position = positionBelow(scope, entry, loader, false);
+  spend(build.spent, 'layers', 1, entry);
+  const slot = children.length;
+  const base = sharingProbes(scope, loader, () =>
+    reuseBase(build, position, loader, (): BaseResult => {
+      const own = new Accumulator(build.spent);
+      const layer = runBelow(scope, position, loader, own);
+      return { layer, resources: own.resources.all(), config: own.config, vars: own.vars };
+    }),
+  );
+  children[slot] = base.layer;
+  within(`recursed merging from path '${loader.absoluteDir}'`, () => {
+    for (const resource of base.resources) {
+      accumulator.register(resource, schemaOf(scope), entry);
+      accumulator.resources.adopt(resource);
+    }
+    accumulator.config = mergeConfigs(accumulator.config, base.config);
+    accumulator.vars = mergeVars(accumulator.vars, base.vars);
+  });
+}
+
+/** So many resources take about as long to transform as a kustomization takes to read. */
+const RESOURCES_PER_LAYER = 4;
+
+/** Each level of components doubles the backslashes in an error from below. */
+const LONGEST_QUOTED = 500_000;
+
+function addComponent(scope: Scope, entry: Scalar): void {
+  const { build, accumulator } = scope;
+  if (isRemoteRepository(entry.text)) {
+    runStep(scope, remoteComponent(entry, scope));
+    return;
+  }
+  const loader = within(
+    (message) => `loader.New ${goQuote(message)}`,
+    () => scope.loader.enter(entry),
+  );
+  // Components that each list the one before twice would go over the same resources without end.
+  const repeated = accumulator.components.has(loader.dir);
+  accumulator.components.add(loader.dir);
+  spend(
+    build.spent,
+    'layers',
+    1 + (repeated ? Math.floor(accumulator.resources.size / RESOURCES_PER_LAYER) : 0),
+    entry,
+  );
+  within(
+    (message) => `accumulateDirectory: ${message.length > LONGEST_QUOTED ? message : goQuote(message)}`,
+    () => {
+      sharingProbes(scope, loader, () =>
+        runBelow(scope, positionBelow(scope, entry, loader, true), loader, accumulator),
+      );
+      within(`recursed merging from path '${loader.absoluteDir}'`, () =>
+        accumulator.requireUniqueIds(schemaOf(scope), entry),
+      );
+    },
+  );
+}
+
+function runBelow(parent: Scope, position: Position, loader: Loader, accumulator: Accumulator): Layer {
+  const { dir, absoluteDir } = loader;
+  parent.build.forecast.enter(dir, parent.build.spent);
+  const draft = draftLayer(dir, position);
+  parent.children.push(draft);
+  const scope = within(`couldn't make target for path '${absoluteDir}'`, () =>
+    openLayer(parent.build, position, loader, draft, accumulator),
+  );
+  chooseSchema(scope);
+  const found = scope.kustomization.kind === 'Component' ? 'Component' : 'Kustomization';
+  if ((found === 'Component') !== position.component) {
+    fail({ kind: 'component-misplaced', at: position.at, found, dir, shownDir: absoluteDir });
+  }
+  within(`recursed accumulation of path '${absoluteDir}'`, () => runLayer(scope));
+  draft.failed = false;
+  return draft;
+}
+
+function positionBelow(
+  { position, kustomization, listed }: Scope,
+  entry: Scalar,
+  { dir }: Loader,
+  component: boolean,
+): Position {
+  const earlier = listed.get(dir) ?? 0;
+  listed.set(dir, earlier + 1);
+  return {
+    key: `${position.key}\0${dir}${earlier > 0 ? `/#${earlier}/` : ''}`,
+    at: entry,
+    component,
+    originDir: position.originDir && joinPath(position.originDir, entry.text),
+    listsTransformers: position.listsTransformers,
+    helmNamespace: kustomization.namespace || position.helmNamespace,
+  };
+}
+
+/** Whatever a lower layer looks at, this one depends on too. */
+function sharingProbes<T>({ loader }: Scope, below: Loader, run: () => T): T {
+  try {
+    return run();
+  } finally {
+    for (const [path, entry] of below.probes) loader.probes.set(path, entry);
+  }
+}

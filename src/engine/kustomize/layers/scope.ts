@@ -1,0 +1,105 @@
+import type { BuildInput } from '../../api.ts';
+import { idOf } from '../../resource/identity.ts';
+import type { Schema } from '../../schema/schema.ts';
+import type { Layer, PatchRun, Step } from '../../trace/trace.ts';
+import type { MapNode, Span } from '../../yaml/node.ts';
+import { inlineSource } from '../../yaml/source.ts';
+import type { Accumulator } from './accumulator.ts';
+import { type Spent, spend } from './budget.ts';
+import type { Forecast } from './forecast.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
+import type { LayerCache } from './layer-cache.ts';
+import type { Loader } from '../files/loader.ts';
+import { noteKind, type SchemaState } from './openapi.ts';
+import { baseName } from '../files/paths.ts';
+import type { Context, Transformer } from '../plugin.ts';
+
+/** What all layers of one run share. */
+export interface Build {
+  readonly input: BuildInput;
+  readonly cache: LayerCache;
+  readonly warnings: string[];
+  readonly spent: Spent;
+  readonly forecast: Forecast;
+  openapi: SchemaState;
+}
+
+/** Where a layer stands in the tree, and what it inherits there. */
+export interface Position {
+  /** Names the way from the root to here, so it is unique in a run and the same in the next. */
+  readonly key: string;
+  /** The entry that lists the layer. */
+  readonly at: Span;
+  readonly component: boolean;
+  /** The folder as origin annotations name it. Missing unless the root has `buildMetadata`. */
+  readonly originDir?: string;
+  readonly listsTransformers: boolean;
+  /** The nearest `namespace` above, for Helm charts that name none. */
+  readonly helmNamespace: string;
+}
+
+/** One kustomization while it is being built. */
+export interface Scope {
+  readonly build: Build;
+  readonly position: Position;
+  readonly loader: Loader;
+  readonly kustomization: Kustomization;
+  readonly fileName: string;
+  readonly accumulator: Accumulator;
+  readonly children: (Step | Layer)[];
+  /** How often each folder has been listed so far. */
+  readonly listed: Map<string, number>;
+}
+
+export function schemaOf({ build }: Scope): Schema {
+  return build.openapi.schema;
+}
+
+export function contextOf(scope: Scope): Context {
+  const { build, loader } = scope;
+  return {
+    read: (path) => loader.read(path).source,
+    inline: inlineSource,
+    get schema() {
+      return schemaOf(scope);
+    },
+    dirName: baseName(loader.absoluteDir),
+    stock: build.input.stock ?? false,
+    warn: (line) => build.warnings.push(line),
+  };
+}
+
+/** Runs one step, and records it whether or not it fails. */
+export function runStep({ accumulator, children }: Scope, transformer: Transformer): Step {
+  const { action, title, at } = transformer;
+  let patch: PatchRun | undefined;
+  const record = (outcome: Pick<Step, 'failed'>): Step => {
+    const step: Step = { kind: 'step', action, title, at, changes: accumulator.takeChanges(), patch, ...outcome };
+    children.push(step);
+    return step;
+  };
+  try {
+    transformer.apply(accumulator.resources, (reported) => {
+      patch = reported;
+    });
+  } catch (error) {
+    record({ failed: true });
+    throw error;
+  }
+  return record({});
+}
+
+/** For a pass that every build makes, which is worth a step only where it does something. */
+export function runPass(scope: Scope, pass: Transformer): void {
+  if (runStep(scope, pass).changes.length === 0) scope.children.pop();
+}
+
+/** Starts a lineage. A layer brings in its own resources before it renames any, so their ids tell them apart. */
+export function addResource(scope: Scope, node: MapNode, at: Span, batch = ''): void {
+  const { kind, group, version, namespace, name } = idOf(node);
+  const resource = { node, lineage: [scope.position.key + batch, kind, group, version, namespace, name].join('\n') };
+  spend(scope.build.spent, 'resources', 1, at);
+  scope.accumulator.register(resource, schemaOf(scope), at);
+  scope.accumulator.resources.add(resource);
+  noteKind(scope.build, node);
+}

@@ -1,0 +1,64 @@
+// Applies a JSON patch to resources, with what kustomize does before and after the operations themselves.
+import { fail } from '../../failure.ts';
+import { memoize } from '../../memoize.ts';
+import { applyJsonPatch, readOperations } from '../../patch/json-patch.ts';
+import type { Operation } from '../../patch/records.ts';
+import { rememberId, withBookkeepingOf } from '../../resource/bookkeeping.ts';
+import type { Resource } from '../../resource/resource.ts';
+import type { Schema } from '../../schema/schema.ts';
+import { afterJsonRoundTrip, toJsonForm } from '../../yaml/json-form.ts';
+import type { MapNode, Node, Source } from '../../yaml/node.ts';
+import { readJson, readYamlAsJson } from '../../yaml/read-json.ts';
+import type { Context } from '../plugin.ts';
+import type { Revised } from '../resource-set/recycle.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
+
+export interface JsonPatch {
+  readonly document: Node;
+  readonly operations: readonly Operation[];
+  readonly verbatim: boolean;
+}
+
+/** Text that starts with `[` must be strict JSON, though it would be fine as YAML. */
+export function isVerbatim(source: Source): boolean {
+  return source.text.startsWith('[');
+}
+
+export function jsonPatchOf(document: Node, verbatim: boolean): JsonPatch {
+  return { document, operations: operationsOf(document), verbatim };
+}
+
+export function readJsonPatchDocument(source: Source, verbatim: boolean): Node {
+  return verbatim ? readJson(source) : readYamlAsJson(source);
+}
+
+const operationsOf = memoize(readOperations);
+
+/** With `remembersId`, each resource gets bookkeeping first, and with it a `metadata.annotations` to add to. */
+export function applyToEach(
+  resources: ResourceSet,
+  targets: readonly Resource[],
+  patch: JsonPatch,
+  context: Context,
+  remembersId: boolean,
+): void {
+  const { stock } = context;
+  const schema = remembersId ? context.schema : undefined;
+  const inputs = [patch.document, stock, schema] as const;
+  for (const resource of targets) resources.revise(resource, inputs, () => apply(resource, patch, stock, schema));
+}
+
+function apply(
+  resource: Resource,
+  { document, operations, verbatim }: JsonPatch,
+  stock: boolean,
+  schema: Schema | undefined,
+): Revised {
+  const before = schema ? rememberId(resource.node, schema) : resource.node;
+  const { after, runs } = applyJsonPatch(toJsonForm(before), operations, { tool: 'kustomize', stock, verbatim });
+  if (after.kind !== 'map')
+    fail({ kind: 'patched-resource-not-map', at: after.source ? after : document, resource, after });
+  const node = withBookkeepingOf(before, afterJsonRoundTrip(after) as MapNode);
+  // Not `withNode`: nothing that was tied to the old nodes survives the trip through JSON.
+  return { after: { node, lineage: resource.lineage }, operations: runs };
+}

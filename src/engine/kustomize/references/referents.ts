@@ -1,0 +1,178 @@
+// Decides which renamed resource a reference means.
+import { fail } from '../../failure.ts';
+import { memoize } from '../../memoize.ts';
+import { prefixesOf, previousIds, suffixesOf } from '../../resource/bookkeeping.ts';
+import {
+  apiVersionOf,
+  effectiveNamespace,
+  type Gvk,
+  hasGvk,
+  idOf,
+  NO_NAMESPACE,
+  type ResourceId,
+  textUnlessNull,
+} from '../../resource/identity.ts';
+import type { Resource } from '../../resource/resource.ts';
+import type { Schema } from '../../schema/schema.ts';
+import { get, itemsOf, type MapNode, type Node, textOf } from '../../yaml/node.ts';
+import { isText } from '../field-paths/field-walker.ts';
+import type { ReferenceSpec } from './name-references.ts';
+
+interface Party {
+  readonly node: MapNode;
+  readonly id: ResourceId;
+  /** The effective one. */
+  readonly namespace: string;
+  readonly prefixes: readonly string[];
+  readonly suffixes: readonly string[];
+}
+
+interface Candidate extends Party {
+  readonly previous: readonly ResourceId[];
+  readonly firstNamespace: string;
+  /** Each earlier name, alone and with the current namespace. */
+  readonly keys: ReadonlySet<string>;
+}
+
+export interface Referrer extends Party {
+  /** For a RoleBinding: the namespaces of its service accounts, which it can see into. */
+  readonly guests: ReadonlySet<string>;
+}
+
+const candidateUnder = memoize((schema: Schema) =>
+  memoize((node: MapNode): Candidate => {
+    const id = idOf(node);
+    const namespace = effectiveNamespace(id, schema);
+    const previous = previousIds(node);
+    return {
+      node,
+      id,
+      namespace,
+      prefixes: prefixesOf(node),
+      suffixes: suffixesOf(node),
+      previous,
+      firstNamespace: previous[0]?.namespace ?? namespace,
+      keys: new Set(previous.flatMap(({ name }) => [name, keyOf(name, namespace)])),
+    };
+  }),
+);
+
+export class Referents {
+  readonly #candidateOf: (node: MapNode) => Candidate;
+  readonly #positions = new Map<Candidate, number>();
+  /** The renamed resources by earlier name, and by earlier name and current namespace. */
+  readonly #candidates = new Map<string, Candidate[]>();
+  /** For each namespace that some resource began in, the namespaces that those are in now. */
+  readonly #moves = new Map<string, Set<string>>();
+
+  constructor(resources: readonly Resource[], schema: Schema) {
+    this.#candidateOf = candidateUnder(schema);
+    for (const { node } of resources) {
+      const candidate = this.#candidateOf(node);
+      const { firstNamespace, namespace, keys } = candidate;
+      this.#positions.set(candidate, this.#positions.size);
+      this.#moves.set(firstNamespace, (this.#moves.get(firstNamespace) ?? new Set()).add(namespace));
+      for (const key of keys) {
+        const known = this.#candidates.get(key);
+        if (known) known.push(candidate);
+        else this.#candidates.set(key, [candidate]);
+      }
+    }
+  }
+
+  referrer(node: MapNode): Referrer {
+    const party = this.#candidateOf(node);
+    const apiVersion = get(node, 'apiVersion');
+    const [written, understood] = [textUnlessNull(apiVersion), apiVersionOf(party.id)];
+    if (written !== understood)
+      fail({ kind: 'referrer-api-version', at: apiVersion ?? node, resource: node, written, understood });
+    return { ...party, guests: party.id.kind === 'RoleBinding' ? guestsOf(node) : NO_GUESTS };
+  }
+
+  /** `field` is the name itself, or a map that holds it and perhaps a namespace. */
+  find(referrer: Referrer, { referent, path }: ReferenceSpec, field: Node, name: Node): MapNode | undefined {
+    let found = this.#visibleTo(referrer, textOf(name));
+    if (found.length === 0) return undefined;
+    const kinds = [referent, path.endsWith('roleRef/name') ? roleKind(referrer.node) : {}];
+    found = found.filter(({ previous }) => kinds.every((kind) => previous.some((id) => hasGvk(id, kind))));
+    const namespace = get(field, 'namespace');
+    if (namespace) found = this.#inNamespace(found, textOf(namespace), referrer);
+    if (found.length > 1) found = found.filter((candidate) => sameAffixes(candidate, referrer, true));
+    if (found.length > 1) found = found.filter((candidate) => sameAffixes(candidate, referrer, false));
+    const [first] = found;
+    if (
+      found.some(
+        ({ id }) => id.name !== first?.id.name || (field.kind === 'map' && id.namespace !== first.id.namespace),
+      )
+    ) {
+      fail({
+        kind: 'reference-ambiguous',
+        at: name,
+        resource: referrer.node,
+        path,
+        candidates: found.map(({ node }) => node),
+      });
+    }
+    return first?.node;
+  }
+
+  #visibleTo({ namespace, guests }: Referrer, name: string): Candidate[] {
+    const all = this.#candidates.get(name) ?? [];
+    if (all.length === 0 || namespace === NO_NAMESPACE) return all;
+    const within = (place: string): Candidate[] => this.#candidates.get(keyOf(name, place)) ?? [];
+    const accounts = [...guests]
+      .flatMap((guest) =>
+        within(guest || 'default').filter(({ id }) => id.kind === 'ServiceAccount' && id.namespace === guest),
+      )
+      .filter((account) => account.namespace !== namespace);
+    const position = (candidate: Candidate): number => this.#positions.get(candidate) as number;
+    return [...within(namespace), ...within(NO_NAMESPACE), ...accounts].sort((a, b) => position(a) - position(b));
+  }
+
+  /** A namespace means where things began, if anything in sight began there, and otherwise where they are now. */
+  #inNamespace(candidates: Candidate[], namespace: string, referrer: Referrer): Candidate[] {
+    const now = this.#moves.get(namespace);
+    const began =
+      now &&
+      (referrer.namespace === NO_NAMESPACE ||
+        [referrer.namespace, NO_NAMESPACE, ...referrer.guests].some((place) => now.has(place)));
+    return candidates.filter((candidate) => (began ? candidate.firstNamespace : candidate.namespace) === namespace);
+  }
+}
+
+const NO_GUESTS: ReadonlySet<string> = new Set();
+
+function guestsOf(resource: MapNode): Set<string> {
+  const guests = new Set<string>();
+  for (const subject of itemsOf(get(resource, 'subjects'))) {
+    const [kind, namespace] = [get(subject, 'kind'), get(subject, 'namespace')];
+    // The real tool crashes on these two.
+    const problem = subject.kind !== 'map' ? 'no-name' : namespace && kind && !isText(kind) && 'no-kind';
+    if (problem) fail({ kind: 'bad-reference', at: kind ?? subject, resource, path: 'subjects', problem });
+    if (!namespace || textOf(kind) !== 'ServiceAccount') continue;
+    if (!isText(namespace)) fail({ kind: 'subject-namespace-blank', at: namespace, resource, subject });
+    guests.add(namespace.text);
+  }
+  return guests;
+}
+
+function keyOf(name: string, namespace: string): string {
+  return `${name}\0${namespace}`;
+}
+
+function roleKind(binding: MapNode): Partial<Gvk> {
+  const [group, kind] = ['apiGroup', 'kind'].map((key) => get(get(binding, 'roleRef'), key));
+  return group && kind ? { group: textOf(group), kind: textOf(kind) } : {};
+}
+
+/** Whether the layers that both went through gave them the same prefixes and suffixes. */
+function sameAffixes(a: Party, b: Party, noneMatchesAny: boolean): boolean {
+  const sameEnding = (mine: readonly string[], theirs: readonly string[]): boolean => {
+    const length = Math.min(mine.length, theirs.length);
+    if (length === 0) return noneMatchesAny || mine.length === theirs.length;
+    for (let back = 1; back <= length; back++)
+      if (mine[mine.length - back] !== theirs[theirs.length - back]) return false;
+    return true;
+  };
+  return sameEnding(a.prefixes, b.prefixes) && sameEnding(a.suffixes, b.suffixes);
+}

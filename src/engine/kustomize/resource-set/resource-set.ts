@@ -1,0 +1,156 @@
+import { memoize } from '../../memoize.ts';
+import { previousNames } from '../../resource/bookkeeping.ts';
+import { idOf } from '../../resource/identity.ts';
+import type { Resource } from '../../resource/resource.ts';
+import type { Change } from '../../trace/trace.ts';
+import { weightOf } from '../../trace/weight.ts';
+import type { MapNode } from '../../yaml/node.ts';
+import { type Inputs, type Revised, recycled, recycledStart, revision } from './recycle.ts';
+
+interface Slot {
+  resource: Resource;
+  readonly position: number;
+  removed: boolean;
+}
+
+/** What to find a resource by. */
+export type Keys = (resource: Resource) => readonly string[];
+
+interface Index {
+  /** Nothing is taken out, so lookups check what they find. */
+  readonly slots: Map<string, Set<Slot>>;
+  /** How many of the versions it has seen. */
+  seen: number;
+}
+
+/** The resources of a layer while it is being built. It indexes them on demand, and notes each change for the trace. */
+export class ResourceSet {
+  readonly #slots = new Map<string, Slot>();
+  readonly #indexes = new Map<Keys, Index>();
+  /** The slot of each version that has come in. */
+  readonly #versions: Slot[] = [];
+  readonly #onChange: (change: Change, weight: number) => void;
+  #changes: Change[] = [];
+
+  constructor(onChange: (change: Change, weight: number) => void) {
+    this.#onChange = onChange;
+  }
+
+  get size(): number {
+    return this.#slots.size;
+  }
+
+  /** A snapshot, in order. */
+  all(): Resource[] {
+    return Array.from(this.#slots.values(), (slot) => slot.resource);
+  }
+
+  /** The current version. */
+  get(lineage: string): Resource | undefined {
+    return this.#slots.get(lineage)?.resource;
+  }
+
+  /** Those that have this name or had it earlier, in order. */
+  named(name: string): Resource[] {
+    return this.having(namesOf, [name]);
+  }
+
+  /** Those with a name, now or earlier, that passes the test. It sees each distinct name once. */
+  namedLike(test: (name: string) => boolean): Resource[] {
+    const names: string[] = [];
+    for (const name of this.#indexBy(namesOf).slots.keys()) if (test(name)) names.push(name);
+    return this.having(namesOf, names);
+  }
+
+  /** Those with any of these keys, in order. Each `keysOf` function has an index of its own. */
+  having(keysOf: Keys, keys: readonly string[]): Resource[] {
+    const { slots } = this.#indexBy(keysOf);
+    const found: Slot[] = [];
+    for (const key of keys) {
+      for (const slot of slots.get(key) ?? [])
+        if (!slot.removed && keysOf(slot.resource).includes(key)) found.push(slot);
+    }
+    const distinct = found.length > 1 ? [...new Set(found)].sort((a, b) => a.position - b.position) : found;
+    return distinct.map((slot) => slot.resource);
+  }
+
+  /** Takes over a resource from a lower layer, whose steps already tell its story. */
+  adopt(resource: Resource): void {
+    const slot = { resource, position: this.#versions.length, removed: false };
+    this.#slots.set(resource.lineage, slot);
+    this.#versions.push(slot);
+  }
+
+  add(resource: Resource): void {
+    const after = recycledStart(resource);
+    this.adopt(after);
+    this.#note({ before: null, after });
+  }
+
+  update(version: Resource): void {
+    const before = this.get(version.lineage) as Resource;
+    if (before !== version) this.#replace({ before, after: recycled(before, version) });
+  }
+
+  /**
+   * Like `update`, for a change that depends on nothing but the resource and `inputs`, so a rebuild can skip it.
+   * One with a detail is noted even if the resource stays the same.
+   */
+  revise(resource: Resource, inputs: Inputs, make: () => Revised): void {
+    const { change, weight } = revision(resource, inputs, make);
+    if (change) this.#replace(change, weight);
+  }
+
+  remove(resource: Resource): void {
+    this.#replace({ before: resource, after: null });
+  }
+
+  /** The changes since the last call. */
+  takeChanges(): Change[] {
+    const changes = this.#changes;
+    this.#changes = [];
+    return changes;
+  }
+
+  #replace(change: Change, weight?: number): void {
+    const { lineage } = change.before as Resource;
+    const slot = this.#slots.get(lineage) as Slot;
+    this.#note(change, weight);
+    if (change.after) {
+      slot.resource = change.after;
+      this.#versions.push(slot);
+    } else {
+      slot.removed = true;
+      this.#slots.delete(lineage);
+    }
+  }
+
+  #note(change: Change, weight = weightOf(change)): void {
+    this.#onChange(change, weight);
+    this.#changes.push(change);
+  }
+
+  #indexBy(keysOf: Keys): Index {
+    let index = this.#indexes.get(keysOf);
+    if (!index) {
+      index = { slots: new Map(), seen: 0 };
+      this.#indexes.set(keysOf, index);
+    }
+    if (index.seen === this.#versions.length) return index;
+    for (const slot of new Set(this.#versions.slice(index.seen))) {
+      for (const key of keysOf(slot.resource)) {
+        const slots = index.slots.get(key);
+        if (slots) slots.add(slot);
+        else index.slots.set(key, new Set([slot]));
+      }
+    }
+    index.seen = this.#versions.length;
+    return index;
+  }
+}
+
+const namesIn = memoize((node: MapNode) => [idOf(node).name, ...previousNames(node)]);
+
+function namesOf({ node }: Resource): readonly string[] {
+  return namesIn(node);
+}

@@ -1,0 +1,114 @@
+// Which fields each transformer works on. Layers hand this up with their resources, and merge it at every level.
+import { fail, within } from '../../failure.ts';
+import { memoize } from '../../memoize.ts';
+import { type Gvk, hasGvk, sameGvk } from '../../resource/identity.ts';
+import { compareGvks } from '../resource-set/gvk-order.ts';
+import * as defaults from './defaults/field-specs.ts';
+import { NAME_REFERENCES } from './defaults/name-references.ts';
+import type { FieldSpec } from '../field-paths/field-spec.ts';
+
+/** A kind that is referred to by name, and the fields that do so. */
+export interface NameReference extends Gvk {
+  readonly fieldSpecs: readonly FieldSpec[];
+}
+
+/** In the order that kustomize merges them, with the names that its messages use. */
+const SECTIONS = {
+  namePrefix: 'NamePrefix',
+  nameSuffix: 'NameSuffix',
+  namespace: 'NameSpace',
+  commonAnnotations: 'CommonAnnotations',
+  commonLabels: 'CommonLabels',
+  labels: 'Labels',
+  templateLabels: 'TemplateLabels',
+  varReference: 'VarReference',
+  nameReference: 'NameReference',
+  images: 'Images',
+  replicas: 'Replicas',
+};
+
+type Section = keyof typeof SECTIONS;
+
+const SECTION_NAMES = Object.keys(SECTIONS) as Section[];
+
+export type TransformerConfig = {
+  readonly [Name in Section]: readonly (Name extends 'nameReference' ? NameReference : FieldSpec)[];
+};
+
+function configOf(section: (name: Section) => readonly Gvk[]): TransformerConfig {
+  return Object.fromEntries(SECTION_NAMES.map((name) => [name, section(name)])) as TransformerConfig;
+}
+
+/** Each section in kustomize's order, which decides whether a narrow spec hides a wide one. */
+export function sortedConfig(sections: Partial<TransformerConfig>): TransformerConfig {
+  return configOf((name) => [...(sections[name] ?? [])].sort(compareGvks));
+}
+
+export const EMPTY_CONFIG = sortedConfig({});
+
+export const DEFAULT_CONFIG = sortedConfig({
+  namePrefix: defaults.NAME,
+  nameSuffix: defaults.NAME,
+  namespace: defaults.NAMESPACE,
+  commonAnnotations: defaults.ANNOTATIONS,
+  commonLabels: defaults.COMMON_LABELS,
+  templateLabels: defaults.TEMPLATE_LABELS,
+  varReference: defaults.VARS,
+  nameReference: NAME_REFERENCES,
+  images: defaults.IMAGES,
+  replicas: defaults.REPLICAS,
+});
+
+export function mergeConfigs(mine: TransformerConfig, other: TransformerConfig): TransformerConfig {
+  if (other === EMPTY_CONFIG) return mine;
+  if (other === DEFAULT_CONFIG && (mine === EMPTY_CONFIG || mine === DEFAULT_CONFIG)) return DEFAULT_CONFIG;
+  return mergerInto(mine)(other);
+}
+
+/** Gives back one of its inputs where it can, so that a deep tree soon repeats a merge that is already known. */
+const mergerInto = memoize((mine: TransformerConfig) =>
+  memoize((other: TransformerConfig) => {
+    const merged = configOf((name) =>
+      within(`failed to merge ${SECTIONS[name]} fieldSpec`, () => {
+        const section: readonly Gvk[] =
+          name === 'nameReference'
+            ? mergeNameReferences(mine[name], other[name])
+            : mergeFieldSpecs(mine[name], other[name]);
+        return section.toSorted(compareGvks);
+      }),
+    );
+    return [mine, other].find((known) => SECTION_NAMES.every((name) => sameItems(known[name], merged[name]))) ?? merged;
+  }),
+);
+
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** A new spec is dropped where it covers one with the same path that is already there, even if it covers more. */
+export function mergeFieldSpecs(mine: readonly FieldSpec[], added: readonly FieldSpec[]): readonly FieldSpec[] {
+  const merged = [...mine];
+  for (const spec of added) {
+    const other = merged.find((known) => known.path === spec.path && hasGvk(known, spec));
+    if (!other) merged.push(spec);
+    else if (other.create !== spec.create) {
+      fail({ kind: 'field-spec-conflict', at: spec.node.source ? spec.node : other.node, specs: [other, spec] });
+    }
+  }
+  return merged.length === mine.length ? mine : merged;
+}
+
+export function mergeNameReferences(
+  mine: readonly NameReference[],
+  added: readonly NameReference[],
+): readonly NameReference[] {
+  const merged = [...mine];
+  for (const reference of added) {
+    const index = merged.findIndex((known) => sameGvk(known, reference));
+    const known = merged[index];
+    const fieldSpecs = known && mergeFieldSpecs(known.fieldSpecs, reference.fieldSpecs);
+    if (!fieldSpecs) merged.push(reference);
+    else if (fieldSpecs !== known.fieldSpecs) merged[index] = { ...known, fieldSpecs };
+  }
+  return merged;
+}
