@@ -1,7 +1,7 @@
 import type { KubectlFailure } from './kubectl/failures.ts';
 import type { LayerFailure } from './kustomize/failures.ts';
-import type { TransformerFailure } from './kustomize/transformers/failures.ts';
 import type { PatchEntryFailure } from './kustomize/patches/failures.ts';
+import type { TransformerFailure } from './kustomize/transformers/failures.ts';
 import type { Limit } from './limits.ts';
 import type { JsonPatchFailure } from './patch/json-failures.ts';
 import type { MergeFailure } from './patch/merge-failures.ts';

@@ -1,8 +1,8 @@
 import { type Failure, type Messages, type Stop, wordedBy } from './failure.ts';
 import { KUBECTL_MESSAGES } from './kubectl/failures.ts';
 import { LAYER_MESSAGES } from './kustomize/failures.ts';
-import { TRANSFORMER_MESSAGES } from './kustomize/transformers/failures.ts';
 import { PATCH_ENTRY_MESSAGES } from './kustomize/patches/failures.ts';
+import { TRANSFORMER_MESSAGES } from './kustomize/transformers/failures.ts';
 import { describeLimit } from './limits.ts';
 import { JSON_PATCH_MESSAGES } from './patch/json-failures.ts';
 import { MERGE_MESSAGES } from './patch/merge-failures.ts';

@@ -1,6 +1,6 @@
-import { GENERATORS, TRANSFORMERS } from '../kustomize/layers/builtins.ts';
-import { KUSTOMIZATION } from '../kustomize/kustomization/fields.ts';
 import type { Shape } from '../kustomize/decoding/shape.ts';
+import { KUSTOMIZATION } from '../kustomize/kustomization/fields.ts';
+import { GENERATORS, TRANSFORMERS } from '../kustomize/layers/builtins.ts';
 import { CHOICES, DEPRECATED, DESCRIPTIONS } from './descriptions.ts';
 import { type Field, listField, mapField, scalarField } from './field.ts';
 

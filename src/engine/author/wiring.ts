@@ -2,9 +2,9 @@
 import type { Fix } from '../api.ts';
 import { addTo } from '../group.ts';
 import { filesOf } from '../input.ts';
-import type { Kustomization } from '../kustomize/kustomization/fields.ts';
-import { joinPath } from '../kustomize/files/paths.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
+import { joinPath } from '../kustomize/files/paths.ts';
+import type { Kustomization } from '../kustomize/kustomization/fields.ts';
 import { idOf } from '../resource/identity.ts';
 import type { Layer, Trace } from '../trace/trace.ts';
 import {

@@ -6,7 +6,7 @@ import { placeOf, spanInFile } from '../yaml/position.ts';
 import { sourceOf } from '../yaml/source.ts';
 import type { Finding, Proposal } from './finding.ts';
 import { type DefectHandler, guarded } from './guard.ts';
-import { lineAt } from './rules/failures/syntax/repairs.ts';
+import { lineAt } from './rules/yaml/syntax/repairs.ts';
 import { findingsOf } from './run-rules.ts';
 import { completedSteps } from './shared/at-failure.ts';
 

@@ -1,12 +1,12 @@
 import type { Rule } from './finding.ts';
-import { failure } from './rules/failures/index.ts';
-import { createParent } from './rules/json/create-parent.ts';
-import { jsonMisfires } from './rules/json/misfires.ts';
-import { addOverwrites } from './rules/json/overwrites.ts';
+import { failure } from './failure-rules.ts';
+import { createParent } from './rules/json-patch/create-parent.ts';
+import { jsonMisfires } from './rules/json-patch/misfires.ts';
+import { addOverwrites } from './rules/json-patch/overwrites.ts';
 import { mergeFaults } from './rules/merge/index.ts';
-import { misfits } from './rules/schema/index.ts';
-import { BUILD_SURPRISES, MISREADINGS } from './rules/silent/index.ts';
-import { standIns } from './rules/stand-ins.ts';
+import { misfits } from './rules/fields/index.ts';
+import { BUILD_SURPRISES, MISREADINGS } from './build-rules.ts';
+import { standIns } from './rules/files/stand-ins.ts';
 
 /** Among findings of one severity, those of an earlier rule come first. */
 export const RULES: readonly Rule[] = [

@@ -3,7 +3,7 @@ import type { Run, Runner } from '../trace/trace.ts';
 import { spanInFile } from '../yaml/position.ts';
 import type { Finding } from './finding.ts';
 import { type DefectHandler, guarded } from './guard.ts';
-import { failure } from './rules/failures/index.ts';
+import { failure } from './failure-rules.ts';
 import { RULES } from './rules.ts';
 
 const known = new WeakMap<Run, readonly Finding[]>();

@@ -5,14 +5,14 @@ import { toolMessage } from '../messages.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Run } from '../trace/trace.ts';
 import { NOWHERE, stringNode } from '../yaml/node.ts';
+import { createFileCache, FileTree } from './files/file-tree.ts';
+import { Loader } from './files/loader.ts';
 import { Accumulator } from './layers/accumulator.ts';
 import { nothingSpent } from './layers/budget.ts';
-import { createFileCache, FileTree } from './files/file-tree.ts';
 import { finish, metadataOption, print } from './layers/finish.ts';
 import { Forecast } from './layers/forecast.ts';
 import { draftLayer, type LayerDraft, openLayer, runLayer } from './layers/layer.ts';
 import { createLayerCache } from './layers/layer-cache.ts';
-import { Loader } from './files/loader.ts';
 import { chooseSchema, NO_SCHEMA_CHOSEN } from './layers/openapi.ts';
 import type { Build, Position } from './layers/scope.ts';
 

@@ -4,9 +4,9 @@ import { gvkText, idOf, idText } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { MapNode, Node, Scalar, Span } from '../yaml/node.ts';
 import type { Dialect, ShapeMistake } from './decoding/decode.ts';
-import { GENERATOR_MESSAGES, type GeneratorFailure } from './generators/failures.ts';
 import type { Shape } from './decoding/shape.ts';
 import { shapeMessage } from './decoding/shape-message.ts';
+import { GENERATOR_MESSAGES, type GeneratorFailure } from './generators/failures.ts';
 
 /** A path that an entry leads to: in the workspace, and as messages show it. */
 interface Reference {

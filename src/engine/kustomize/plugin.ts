@@ -3,10 +3,10 @@ import type { Schema } from '../schema/schema.ts';
 import type { PatchRun } from '../trace/trace.ts';
 import type { MapNode, Scalar, Source, Span } from '../yaml/node.ts';
 import type { Dialect } from './decoding/decode.ts';
-import type { Kustomization } from './kustomization/fields.ts';
-import type { Loader } from './files/loader.ts';
-import type { ResourceSet } from './resource-set/resource-set.ts';
 import type { Shape } from './decoding/shape.ts';
+import type { Loader } from './files/loader.ts';
+import type { Kustomization } from './kustomization/fields.ts';
+import type { ResourceSet } from './resource-set/resource-set.ts';
 import type { TransformerConfig } from './transformer-config/config.ts';
 
 export interface Context {

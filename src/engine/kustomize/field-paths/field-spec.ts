@@ -2,8 +2,8 @@
 import { memoize } from '../../memoize.ts';
 import { type Gvk, hasGvk } from '../../resource/identity.ts';
 import { mapNode, NOWHERE } from '../../yaml/node.ts';
-import { FIELD_SPEC } from '../kustomization/fields.ts';
 import { type Decoded, listOf, named } from '../decoding/shape.ts';
+import { FIELD_SPEC } from '../kustomization/fields.ts';
 
 export type FieldSpec = Decoded<typeof FIELD_SPEC>;
 

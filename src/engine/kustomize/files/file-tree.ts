@@ -1,9 +1,9 @@
 import type { BuildInput, FileContent } from '../../api.ts';
 import { sameContent } from '../../content.ts';
+import { VariantCache } from '../../variant-cache.ts';
 import type { Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import { dirName, isWithin, joinPath, relativePath } from './paths.ts';
-import { VariantCache } from '../../variant-cache.ts';
 
 /** One version of a file. It is the same object for as long as its path and content are. */
 export interface TreeFile {

@@ -4,9 +4,9 @@ import { readResources } from '../../resource/read.ts';
 import { shellQuote } from '../../shell-quote.ts';
 import { type MapNode, type Span, stringNode } from '../../yaml/node.ts';
 import type { StandInNeed } from '../failures.ts';
+import { digestOf } from '../generators/hash.ts';
 import { STAND_IN_FOLDER } from './file-names.ts';
 import type { TreeFile } from './file-tree.ts';
-import { digestOf } from '../generators/hash.ts';
 import type { Loader } from './loader.ts';
 
 export interface Wanted {

@@ -17,6 +17,16 @@ import {
 } from '../../yaml/node.ts';
 import { zeroOf } from '../decoding/decode.ts';
 import {
+  type Decoded,
+  distinctPairs,
+  embedded,
+  type Pairs,
+  scalarOf,
+  spanOf,
+  string,
+  struct,
+} from '../decoding/shape.ts';
+import {
   GENERATOR_FIELDS,
   type GeneratorArgs,
   type GeneratorOptions,
@@ -24,7 +34,6 @@ import {
   OBJECT_META,
 } from '../kustomization/fields.ts';
 import type { BuiltinGenerator } from '../plugin.ts';
-import { type Decoded, distinctPairs, embedded, type Pairs, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { type Pair, readPairs } from './pairs.ts';
 
 interface DataConfig extends GeneratorArgs {

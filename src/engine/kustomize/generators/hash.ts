@@ -12,9 +12,9 @@ import { jsonString, jsonText, toJsonForm } from '../../yaml/json-form.ts';
 import { numberNode } from '../../yaml/json-scalar.ts';
 import { get, getIn, type MapNode, mapNode, NOWHERE, type Node, stringNode } from '../../yaml/node.ts';
 import { rewriter, withChildren } from '../../yaml/rewrite.ts';
+import { type Struct, struct } from '../decoding/shape.ts';
 import type { Builtin } from '../plugin.ts';
 import type { ResourceSet } from '../resource-set/resource-set.ts';
-import { type Struct, struct } from '../decoding/shape.ts';
 
 export const HASH: Builtin<Struct> = {
   kind: 'HashTransformer',

@@ -1,8 +1,8 @@
 import { fail } from '../../failure.ts';
 import { type MapNode, scalar, setIn } from '../../yaml/node.ts';
 import { fromPlain } from '../../yaml/plain.ts';
-import type { BuiltinGenerator } from '../plugin.ts';
 import { type Decoded, embedded, named, spanOf, string, struct } from '../decoding/shape.ts';
+import type { BuiltinGenerator } from '../plugin.ts';
 
 const CONFIG = struct(
   'builtins.IAMPolicyGeneratorPlugin',

@@ -4,11 +4,11 @@ import { contentOf } from '../../content.ts';
 import { fail, within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { type Scalar, type Span, stringNode } from '../../yaml/node.ts';
+import { createMeter } from '../field-paths/growth.ts';
 import type { TreeFile } from '../files/file-tree.ts';
-import type { GeneratorArgs } from '../kustomization/fields.ts';
 import type { Loader } from '../files/loader.ts';
 import { baseName } from '../files/paths.ts';
-import { createMeter } from '../field-paths/growth.ts';
+import type { GeneratorArgs } from '../kustomization/fields.ts';
 import { envPairs } from './env-file.ts';
 
 export interface Pair {

@@ -1,5 +1,5 @@
 // Every field of a kustomization, as written: deprecated fields are not folded into their successors here.
-import { GVK_FIELDS, ID_FIELDS, SELECTOR } from './selector.ts';
+
 import {
   anyMap,
   bool,
@@ -15,6 +15,7 @@ import {
   strings,
   struct,
 } from '../decoding/shape.ts';
+import { GVK_FIELDS, ID_FIELDS, SELECTOR } from './selector.ts';
 
 export const OBJECT_META = struct('types.ObjectMeta', {
   name: string,

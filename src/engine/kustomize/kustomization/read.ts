@@ -3,10 +3,10 @@ import { memoize } from '../../memoize.ts';
 import { isNull, type Source, type Span } from '../../yaml/node.ts';
 import { readYamlAsJson } from '../../yaml/read-json.ts';
 import { decode } from '../decoding/decode.ts';
-import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
-import { KUSTOMIZATION, type Kustomization } from './fields.ts';
-import type { Loader } from '../files/loader.ts';
 import { entryOf, spanOf } from '../decoding/shape.ts';
+import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
+import type { Loader } from '../files/loader.ts';
+import { KUSTOMIZATION, type Kustomization } from './fields.ts';
 
 type Field = Exclude<keyof Kustomization, 'node'>;
 

@@ -4,10 +4,10 @@ import type { Resource } from '../../resource/resource.ts';
 import type { Schema } from '../../schema/schema.ts';
 import type { Change } from '../../trace/trace.ts';
 import type { Span } from '../../yaml/node.ts';
-import { type Spent, spend } from './budget.ts';
+import { NO_VARS, type Vars } from '../references/vars.ts';
 import { ResourceSet } from '../resource-set/resource-set.ts';
 import { EMPTY_CONFIG, type TransformerConfig } from '../transformer-config/config.ts';
-import { NO_VARS, type Vars } from '../references/vars.ts';
+import { type Spent, spend } from './budget.ts';
 
 interface IdIndex {
   readonly schema: Schema;

@@ -7,16 +7,16 @@ import { toJsonForm } from '../../yaml/json-form.ts';
 import { get, type MapNode, type Node, type Scalar, stringNode } from '../../yaml/node.ts';
 import { inlineSource } from '../../yaml/source.ts';
 import { writeYaml } from '../../yaml/write.ts';
-import { Accumulator } from './accumulator.ts';
-import { COMBINED_KINDS, GENERATORS, TRANSFORMERS } from './builtins.ts';
 import { type Dialect, decode } from '../decoding/decode.ts';
 import { encode } from '../decoding/encode.ts';
+import type { Shape } from '../decoding/shape.ts';
 import type { Generator, Transformer } from '../plugin.ts';
+import { externalGenerator, externalTransformer } from '../stand-ins/external.ts';
+import { Accumulator } from './accumulator.ts';
+import { COMBINED_KINDS, GENERATORS, TRANSFORMERS } from './builtins.ts';
 import { type Origin, originOfConfig, originOfField, withFileOrigin } from './provenance.ts';
 import { addResources, readDistinctResources } from './resources.ts';
 import { addResource, contextOf, type Scope, schemaOf } from './scope.ts';
-import type { Shape } from '../decoding/shape.ts';
-import { externalGenerator, externalTransformer } from '../stand-ins/external.ts';
 
 export interface Configured<Plugin> {
   readonly plugin: Plugin;

@@ -15,14 +15,14 @@ import { decode } from '../decoding/decode.ts';
 import { hashNames } from '../generators/hash.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import type { Transformer } from '../plugin.ts';
-import { ORIGIN, TRANSFORMATIONS } from './provenance.ts';
-import type { ResourceSet } from '../resource-set/resource-set.ts';
-import { contextOf, runPass, type Scope, schemaOf } from './scope.ts';
-import { withCurrentId } from '../resource-set/select.ts';
-import { sorted } from './sort.ts';
-import { LABELS } from '../transformers/labels.ts';
 import { followRenames } from '../references/name-references.ts';
 import { resolveVars } from '../references/vars.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
+import { withCurrentId } from '../resource-set/select.ts';
+import { LABELS } from '../transformers/labels.ts';
+import { ORIGIN, TRANSFORMATIONS } from './provenance.ts';
+import { contextOf, runPass, type Scope, schemaOf } from './scope.ts';
+import { sorted } from './sort.ts';
 
 const KUSTOMIZE_VERSION = '5.8.1';
 

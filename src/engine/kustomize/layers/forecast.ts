@@ -3,9 +3,9 @@ import { attempt, fail, Stop } from '../../failure.ts';
 import { LIMITS } from '../../limits.ts';
 import { readResources } from '../../resource/read.ts';
 import { NOWHERE, type Scalar, stringNode } from '../../yaml/node.ts';
-import type { Spent } from './budget.ts';
 import { Loader } from '../files/loader.ts';
 import { findKustomization, readKustomization } from '../kustomization/read.ts';
+import type { Spent } from './budget.ts';
 
 const COUNTED = ['layers', 'resources'] as const;
 

@@ -13,12 +13,12 @@ import {
 import { withNode } from '../../resource/resource.ts';
 import { entriesOf, get, getIn, type MapNode, type Span, stringNode } from '../../yaml/node.ts';
 import { sizeOf } from '../../yaml/size.ts';
+import { withData } from '../generators/data.ts';
+import { withAnyId } from '../resource-set/select.ts';
 import { spend } from './budget.ts';
 import { configureGenerators } from './configure.ts';
 import { ORIGIN, withOrigin } from './provenance.ts';
 import { addResource, runStep, type Scope, schemaOf } from './scope.ts';
-import { withAnyId } from '../resource-set/select.ts';
-import { withData } from '../generators/data.ts';
 
 export function runGenerators(scope: Scope): void {
   for (const { plugin, origin } of configureGenerators(scope)) {

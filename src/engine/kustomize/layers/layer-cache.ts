@@ -1,13 +1,13 @@
 import type { Resource } from '../../resource/resource.ts';
 import type { Layer } from '../../trace/trace.ts';
+import { VariantCache } from '../../variant-cache.ts';
 import { NOWHERE, type Span } from '../../yaml/node.ts';
-import { canAfford, type Spent, spendAll, spentSince } from './budget.ts';
 import type { Loader, Probes } from '../files/loader.ts';
+import type { Vars } from '../references/vars.ts';
+import type { TransformerConfig } from '../transformer-config/config.ts';
+import { canAfford, type Spent, spendAll, spentSince } from './budget.ts';
 import { type SchemaState, sameSchemaState } from './openapi.ts';
 import type { Build, Position } from './scope.ts';
-import type { TransformerConfig } from '../transformer-config/config.ts';
-import type { Vars } from '../references/vars.ts';
-import { VariantCache } from '../../variant-cache.ts';
 
 /** What a base hands to the layer that lists it. */
 export interface BaseResult {

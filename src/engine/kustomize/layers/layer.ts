@@ -3,23 +3,28 @@ import { fail, within } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
 import type { Layer, Step } from '../../trace/trace.ts';
 import { type Scalar, stringNode } from '../../yaml/node.ts';
+import type { Loader } from '../files/loader.ts';
+import { joinPath } from '../files/paths.ts';
+import { isRemoteRepository } from '../files/remote.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
+import {
+  checkKustomization,
+  deprecationWarnings,
+  findKustomization,
+  readKustomization,
+} from '../kustomization/read.ts';
+import { declareVars, mergeVars } from '../references/vars.ts';
+import { remoteComponent } from '../stand-ins/external.ts';
+import { mergeConfigs } from '../transformer-config/config.ts';
+import { withLayerConfig } from '../transformer-config/configurations.ts';
 import { Accumulator } from './accumulator.ts';
 import { spend } from './budget.ts';
 import { runGenerators } from './generate.ts';
-import type { Kustomization } from '../kustomization/fields.ts';
 import { type BaseResult, reuseBase } from './layer-cache.ts';
-import type { Loader } from '../files/loader.ts';
 import { chooseSchema } from './openapi.ts';
-import { joinPath } from '../files/paths.ts';
-import { checkKustomization, deprecationWarnings, findKustomization, readKustomization } from '../kustomization/read.ts';
 import { addResources } from './resources.ts';
 import { type Build, contextOf, type Position, runStep, type Scope, schemaOf } from './scope.ts';
-import { remoteComponent } from '../stand-ins/external.ts';
-import { isRemoteRepository } from '../files/remote.ts';
 import { runTransformers, runValidators } from './transform.ts';
-import { mergeConfigs } from '../transformer-config/config.ts';
-import { withLayerConfig } from '../transformer-config/configurations.ts';
-import { declareVars, mergeVars } from '../references/vars.ts';
 
 /** A layer's record while it is being filled in. It is in the trace from the start, so a failure leaves it there. */
 export interface LayerDraft extends Layer {

@@ -8,11 +8,11 @@ import { get, type MapNode, mapNode, NOWHERE, type Scalar, type Span, stringNode
 import { readYamlAsJson } from '../../yaml/read-json.ts';
 import { inlineSource } from '../../yaml/source.ts';
 import { writeYaml } from '../../yaml/write.ts';
-import { joinPath } from '../files/paths.ts';
-import { runPass, type Scope } from './scope.ts';
 import { requireKind } from '../field-paths/field-path.ts';
 import { fieldSpec } from '../field-paths/field-spec.ts';
 import { editField } from '../field-paths/field-walker.ts';
+import { joinPath } from '../files/paths.ts';
+import { runPass, type Scope } from './scope.ts';
 
 export const ORIGIN = 'config.kubernetes.io/origin';
 export const TRANSFORMATIONS = 'alpha.config.kubernetes.io/transformations';

@@ -6,11 +6,11 @@ import { readResources } from '../../resource/read.ts';
 import type { Schema } from '../../schema/schema.ts';
 import type { MapNode, Scalar, Source } from '../../yaml/node.ts';
 import { expandedBytesOf } from '../../yaml/read.ts';
+import { isRemote, remoteResources } from '../files/remote.ts';
 import { spend } from './budget.ts';
 import { addBase } from './layer.ts';
 import { withFileOrigin } from './provenance.ts';
 import { addResource, runStep, type Scope, schemaOf } from './scope.ts';
-import { isRemote, remoteResources } from '../files/remote.ts';
 
 export function addResources(scope: Scope, entries: readonly Scalar[]): void {
   for (const entry of entries) {

@@ -4,15 +4,15 @@ import type { Schema } from '../../schema/schema.ts';
 import type { Layer, PatchRun, Step } from '../../trace/trace.ts';
 import type { MapNode, Span } from '../../yaml/node.ts';
 import { inlineSource } from '../../yaml/source.ts';
+import type { Loader } from '../files/loader.ts';
+import { baseName } from '../files/paths.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
+import type { Context, Transformer } from '../plugin.ts';
 import type { Accumulator } from './accumulator.ts';
 import { type Spent, spend } from './budget.ts';
 import type { Forecast } from './forecast.ts';
-import type { Kustomization } from '../kustomization/fields.ts';
 import type { LayerCache } from './layer-cache.ts';
-import type { Loader } from '../files/loader.ts';
 import { noteKind, type SchemaState } from './openapi.ts';
-import { baseName } from '../files/paths.ts';
-import type { Context, Transformer } from '../plugin.ts';
 
 /** What all layers of one run share. */
 export interface Build {

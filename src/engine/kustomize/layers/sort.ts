@@ -3,9 +3,9 @@ import { idOf, type ResourceId, sameGvk } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { textOf } from '../../yaml/node.ts';
 import { compareCodePoints } from '../../yaml/print/key-order.ts';
-import { compareGvks, LEGACY_RANKS, type Ranks, ranksOf } from '../resource-set/gvk-order.ts';
-import type { SortOptions } from '../kustomization/fields.ts';
 import { spanOf } from '../decoding/shape.ts';
+import type { SortOptions } from '../kustomization/fields.ts';
+import { compareGvks, LEGACY_RANKS, type Ranks, ranksOf } from '../resource-set/gvk-order.ts';
 
 /** In the order that `sortOptions` asks for, or else the `--reorder` flag. */
 export function sorted(

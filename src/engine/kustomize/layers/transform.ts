@@ -3,9 +3,9 @@ import { labelsOf, withLabels } from '../../resource/metadata.ts';
 import type { Change, Step } from '../../trace/trace.ts';
 import { sameValue } from '../../yaml/equal.ts';
 import type { MapNode } from '../../yaml/node.ts';
+import type { Transformer } from '../plugin.ts';
 import { configureListed, configureTransformers } from './configure.ts';
 import { noteMerge } from './openapi.ts';
-import type { Transformer } from '../plugin.ts';
 import { TransformerLog } from './provenance.ts';
 import { runStep, type Scope } from './scope.ts';
 

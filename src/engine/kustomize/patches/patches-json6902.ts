@@ -2,10 +2,10 @@
 import { fail, within } from '../../failure.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import type { Source } from '../../yaml/node.ts';
+import { type Decoded, entryOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
+import { SELECTOR } from '../kustomization/selector.ts';
 import type { Builtin, Context } from '../plugin.ts';
 import { select } from '../resource-set/select.ts';
-import { SELECTOR } from '../kustomization/selector.ts';
-import { type Decoded, entryOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { applyToEach, isVerbatim, type JsonPatch, jsonPatchOf, readJsonPatchDocument } from './json.ts';
 import { patchStep, viaOf } from './step.ts';
 

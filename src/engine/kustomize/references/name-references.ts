@@ -9,11 +9,11 @@ import type { Schema } from '../../schema/schema.ts';
 import { get, getIn, isNull, type MapNode, NOWHERE, type Node, type Scalar, textOf } from '../../yaml/node.ts';
 import { looksTyped } from '../../yaml/resolve.ts';
 import { withChildren } from '../../yaml/rewrite.ts';
-import type { ResourceSet } from '../resource-set/resource-set.ts';
-import type { NameReference, TransformerConfig } from '../transformer-config/config.ts';
 import type { Walk } from '../field-paths/field-path.ts';
 import { type FieldSpec, specsFor } from '../field-paths/field-spec.ts';
 import { editField, overwrite, untagged } from '../field-paths/field-walker.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
+import type { NameReference, TransformerConfig } from '../transformer-config/config.ts';
 import { Referents } from './referents.ts';
 
 /** A field that may hold the name of a resource of the kind `referent`. */

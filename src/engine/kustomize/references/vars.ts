@@ -6,14 +6,14 @@ import { withNode } from '../../resource/resource.ts';
 import type { Schema } from '../../schema/schema.ts';
 import { NOWHERE, type Node, type Scalar, scalar } from '../../yaml/node.ts';
 import { withChildren } from '../../yaml/rewrite.ts';
-import type { Var } from '../kustomization/fields.ts';
-import type { ResourceSet } from '../resource-set/resource-set.ts';
 import { spanOf } from '../decoding/shape.ts';
-import type { TransformerConfig } from '../transformer-config/config.ts';
 import { locate, splitDottedPath, type Walk } from '../field-paths/field-path.ts';
 import { specsFor } from '../field-paths/field-spec.ts';
 import { editField, isText } from '../field-paths/field-walker.ts';
 import { createMeter } from '../field-paths/growth.ts';
+import type { Var } from '../kustomization/fields.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
+import type { TransformerConfig } from '../transformer-config/config.ts';
 import { describeValue, gvkOfVar, varText, varValue } from './var-value.ts';
 
 interface BoundVar {

@@ -4,20 +4,20 @@ import { unlinked } from '../../resource/links.ts';
 import { type Resource, withNode } from '../../resource/resource.ts';
 import { type MapNode, type Node, type Scalar, scalar, stringNode, textOf, withoutField } from '../../yaml/node.ts';
 import { checkSize, sizeOf } from '../../yaml/size.ts';
-import { decode } from '../decoding/decode.ts';
-import { REPLACEMENT, REPLACEMENT_ENTRY, type Replacement } from '../kustomization/fields.ts';
-import type { Builtin, Context } from '../plugin.ts';
-import type { ResourceSet } from '../resource-set/resource-set.ts';
-import { type Decoded, listOf, scalarOf, spanOf, struct } from '../decoding/shape.ts';
 import { readConfigDocument } from '../decoding/config-file.ts';
-import { notFoundText } from '../transformers/failures.ts';
+import { decode } from '../decoding/decode.ts';
+import { type Decoded, listOf, scalarOf, spanOf, struct } from '../decoding/shape.ts';
 import { setMatches } from '../field-paths/field-matcher.ts';
 import { checkLength, splitDottedPath, type Walk } from '../field-paths/field-path.ts';
 import { untagged } from '../field-paths/field-walker.ts';
 import { createMeter, type Meter } from '../field-paths/growth.ts';
+import { setInsideText } from '../field-paths/structured-text.ts';
+import { REPLACEMENT, REPLACEMENT_ENTRY, type Replacement } from '../kustomization/fields.ts';
+import type { Builtin, Context } from '../plugin.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
+import { notFoundText } from '../transformers/failures.ts';
 import { readSource } from './source.ts';
 import { selectTargets, type Target } from './targets.ts';
-import { setInsideText } from '../field-paths/structured-text.ts';
 
 const CONFIG = struct('builtins.ReplacementTransformerPlugin', { replacements: listOf(REPLACEMENT_ENTRY) });
 

@@ -4,10 +4,10 @@ import { hasGvk, idOf, type ResourceId } from '../../resource/identity.ts';
 import { isEmpty } from '../../resource/read.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { getIn, type Node, scalar } from '../../yaml/node.ts';
-import type { Replacement } from '../kustomization/fields.ts';
-import type { ResourceSet } from '../resource-set/resource-set.ts';
 import { spanOf } from '../decoding/shape.ts';
 import { locate, splitDottedPath } from '../field-paths/field-path.ts';
+import type { Replacement } from '../kustomization/fields.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
 
 export type SourceSelector = NonNullable<Replacement['source']>;
 

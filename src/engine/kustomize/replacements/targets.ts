@@ -5,10 +5,10 @@ import { annotationsOf, labelsOf } from '../../resource/metadata.ts';
 import { wholePattern } from '../../resource/regex.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { getIn } from '../../yaml/node.ts';
-import type { Replacement } from '../kustomization/fields.ts';
-import type { ResourceSet } from '../resource-set/resource-set.ts';
-import type { Selector } from '../kustomization/selector.ts';
 import { spanOf } from '../decoding/shape.ts';
+import type { Replacement } from '../kustomization/fields.ts';
+import type { Selector } from '../kustomization/selector.ts';
+import type { ResourceSet } from '../resource-set/resource-set.ts';
 import { idsOf } from './source.ts';
 
 export type Target = NonNullable<Replacement['targets'][number]>;

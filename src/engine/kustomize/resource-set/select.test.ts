@@ -3,8 +3,8 @@ import { readResources } from '../../resource/read.ts';
 import { KUSTOMIZE_SCHEMA } from '../../schema/builtin.ts';
 import { readYamlAsJson } from '../../yaml/read-json.ts';
 import { decode } from '../decoding/decode.ts';
-import { failedFields } from './select.ts';
 import { SELECTOR } from '../kustomization/selector.ts';
+import { failedFields } from './select.ts';
 
 const [deployment] = readResources({
   file: 'api.yaml',

@@ -10,9 +10,9 @@ import { type Pattern, wholePattern } from '../../resource/regex.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { Schema } from '../../schema/schema.ts';
 import { entriesOf, getIn, type Node, textOf } from '../../yaml/node.ts';
-import type { Keys, ResourceSet } from './resource-set.ts';
-import type { Selector } from '../kustomization/selector.ts';
 import { spanOf } from '../decoding/shape.ts';
+import type { Selector } from '../kustomization/selector.ts';
+import type { Keys, ResourceSet } from './resource-set.ts';
 
 /** In the order that kustomize compiles them, which decides whose error it reports. */
 const PATTERN_FIELDS = ['group', 'version', 'kind', 'name', 'namespace'] as const;

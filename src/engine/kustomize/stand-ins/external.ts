@@ -7,13 +7,13 @@ import { shellQuote } from '../../shell-quote.ts';
 import { get, type MapNode, type Scalar, textOf } from '../../yaml/node.ts';
 import { writeYaml } from '../../yaml/write.ts';
 import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
-import { isLocalConfig } from '../layers/finish.ts';
 import type { Loader } from '../files/loader.ts';
-import type { Generator, Transformer } from '../plugin.ts';
-import { ORIGIN, TRANSFORMATIONS } from '../layers/provenance.ts';
-import { addResource, type Scope, schemaOf } from '../layers/scope.ts';
 import { describeUrl } from '../files/remote.ts';
 import { commandOf, pathArgument, standInResources, type Wanted } from '../files/stand-in.ts';
+import { isLocalConfig } from '../layers/finish.ts';
+import { ORIGIN, TRANSFORMATIONS } from '../layers/provenance.ts';
+import { addResource, type Scope, schemaOf } from '../layers/scope.ts';
+import type { Generator, Transformer } from '../plugin.ts';
 
 const CONFIG_FILE = 'patchlab-plugin.yaml';
 const INPUT_FILE = 'patchlab-input.yaml';

@@ -4,13 +4,13 @@ import { jsonText } from '../../yaml/json-form.ts';
 import { NOWHERE } from '../../yaml/node.ts';
 import { zeroOf } from '../decoding/decode.ts';
 import { encode } from '../decoding/encode.ts';
-import { HELM_CHART_FIELDS, HELM_GLOBALS_FIELDS, type Kustomization } from '../kustomization/fields.ts';
+import { type Decoded, embedded, struct } from '../decoding/shape.ts';
 import type { Loader } from '../files/loader.ts';
 import { joinPath } from '../files/paths.ts';
-import type { BuiltinGenerator } from '../plugin.ts';
-import { type Decoded, embedded, struct } from '../decoding/shape.ts';
 import { isRemoteFile } from '../files/remote.ts';
 import { commandOf, pathArgument, standInResources } from '../files/stand-in.ts';
+import { HELM_CHART_FIELDS, HELM_GLOBALS_FIELDS, type Kustomization } from '../kustomization/fields.ts';
+import type { BuiltinGenerator } from '../plugin.ts';
 
 const CHART = struct('builtins.HelmChartInflationGeneratorPlugin', {
   ...embedded('HelmGlobals', HELM_GLOBALS_FIELDS),

@@ -2,10 +2,10 @@
 import { fail, within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { type Gvk, hasGvk, sameGvk } from '../../resource/identity.ts';
+import type { FieldSpec } from '../field-paths/field-spec.ts';
 import { compareGvks } from '../resource-set/gvk-order.ts';
 import * as defaults from './defaults/field-specs.ts';
 import { NAME_REFERENCES } from './defaults/name-references.ts';
-import type { FieldSpec } from '../field-paths/field-spec.ts';
 
 /** A kind that is referred to by name, and the fields that do so. */
 export interface NameReference extends Gvk {

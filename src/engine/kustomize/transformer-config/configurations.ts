@@ -1,14 +1,14 @@
 import { within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import type { Source } from '../../yaml/node.ts';
-import type { Kustomization } from '../kustomization/fields.ts';
-import type { Context } from '../plugin.ts';
-import { GVK_FIELDS } from '../kustomization/selector.ts';
-import { listOf, named, struct } from '../decoding/shape.ts';
-import { DEFAULT_CONFIG, EMPTY_CONFIG, mergeConfigs, sortedConfig, type TransformerConfig } from './config.ts';
 import { readConfigFile } from '../decoding/config-file.ts';
-import { configOfDefinitions, readDefinitions } from './crds.ts';
+import { listOf, named, struct } from '../decoding/shape.ts';
 import { FS_SLICE } from '../field-paths/field-spec.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
+import { GVK_FIELDS } from '../kustomization/selector.ts';
+import type { Context } from '../plugin.ts';
+import { DEFAULT_CONFIG, EMPTY_CONFIG, mergeConfigs, sortedConfig, type TransformerConfig } from './config.ts';
+import { configOfDefinitions, readDefinitions } from './crds.ts';
 
 const NAME_REFERENCE = struct('builtinconfig.NameBackReferences', { ...GVK_FIELDS, fieldSpecs: FS_SLICE });
 

@@ -4,11 +4,11 @@ import { LIMITS } from '../../limits.ts';
 import { memoize } from '../../memoize.ts';
 import { entriesOf, get, type MapNode, type Node, type Source, textOf } from '../../yaml/node.ts';
 import { readJson } from '../../yaml/read-json.ts';
+import { readConfigFile } from '../decoding/config-file.ts';
 import { decode } from '../decoding/decode.ts';
 import { anyMap, named, strings, struct } from '../decoding/shape.ts';
-import { mergeFieldSpecs, mergeNameReferences, type NameReference, sortedConfig } from './config.ts';
-import { readConfigFile } from '../decoding/config-file.ts';
 import { type FieldSpec, fieldSpec } from '../field-paths/field-spec.ts';
+import { mergeFieldSpecs, mergeNameReferences, type NameReference, sortedConfig } from './config.ts';
 
 const DEFINITIONS = named('accumulator.nameToApiMap', anyMap);
 const SCHEMA = named('spec.Schema', anyMap);

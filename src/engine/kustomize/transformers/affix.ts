@@ -5,10 +5,10 @@ import { hasGvk, idOf } from '../../resource/identity.ts';
 import { withNode } from '../../resource/resource.ts';
 import type { Schema } from '../../schema/schema.ts';
 import { type MapNode, type Scalar, textOf } from '../../yaml/node.ts';
-import type { Builtin, Context, Transformer } from '../plugin.ts';
 import { type Decoded, scalarOf, scalarString, spanOf, struct } from '../decoding/shape.ts';
 import { type FieldSpec, FS_SLICE, specsFor } from '../field-paths/field-spec.ts';
 import { editField, type FieldEdit, overwrite, untagged } from '../field-paths/field-walker.ts';
+import type { Builtin, Context, Transformer } from '../plugin.ts';
 
 const PREFIX_CONFIG = struct('builtins.PrefixTransformerPlugin', { prefix: scalarString, fieldSpecs: FS_SLICE });
 const SUFFIX_CONFIG = struct('builtins.SuffixTransformerPlugin', { suffix: scalarString, fieldSpecs: FS_SLICE });

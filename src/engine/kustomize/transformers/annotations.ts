@@ -1,6 +1,6 @@
-import type { Builtin } from '../plugin.ts';
 import { type Decoded, entryOf, stringMap, struct } from '../decoding/shape.ts';
 import { FIELD_SPECS } from '../field-paths/field-spec.ts';
+import type { Builtin } from '../plugin.ts';
 import { setPairs } from './pairs.ts';
 
 const CONFIG = struct('builtins.AnnotationsTransformerPlugin', { annotations: stringMap, fieldSpecs: FIELD_SPECS });

@@ -6,12 +6,12 @@ import { jsonText, toJsonForm } from '../../yaml/json-form.ts';
 import { wrongKind } from '../../yaml/kyaml-text.ts';
 import { itemsOf, type MapNode, type Node, type Scalar, type Span, textOf } from '../../yaml/node.ts';
 import { writeYaml } from '../../yaml/write.ts';
-import type { Var } from '../kustomization/fields.ts';
 import type { Matches } from '../field-paths/field-matcher.ts';
 import type { Location, Walk } from '../field-paths/field-path.ts';
 import type { FieldSpec } from '../field-paths/field-spec.ts';
-import type { SourceSelector } from '../replacements/source.ts';
+import type { Var } from '../kustomization/fields.ts';
 import { varText } from '../references/var-value.ts';
+import type { SourceSelector } from '../replacements/source.ts';
 
 /** On the way along `path` in `resource`. Where there is a `found`, `at` is that value, and the step says who asked. */
 type PathFailure = Walk &

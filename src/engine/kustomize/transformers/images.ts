@@ -4,13 +4,13 @@ import { idOf } from '../../resource/identity.ts';
 import { withNode } from '../../resource/resource.ts';
 import { get, type MapNode, mapNode, NOWHERE, type Node, textOf, withField } from '../../yaml/node.ts';
 import { withChildren } from '../../yaml/rewrite.ts';
-import { IMAGE } from '../kustomization/fields.ts';
-import type { Builtin } from '../plugin.ts';
-import type { Keys } from '../resource-set/resource-set.ts';
 import { type Decoded, spanOf, struct } from '../decoding/shape.ts';
 import { requireKind, type Walk } from '../field-paths/field-path.ts';
 import { FIELD_SPECS, type FieldSpec } from '../field-paths/field-spec.ts';
 import { editFields, type FieldEdit, overwrite, untagged } from '../field-paths/field-walker.ts';
+import { IMAGE } from '../kustomization/fields.ts';
+import type { Builtin } from '../plugin.ts';
+import type { Keys } from '../resource-set/resource-set.ts';
 import { imageMatcher, joinImage, splitImage, stemMatchedBy, stemOf } from './image-name.ts';
 
 const CONFIG = struct('builtins.ImageTagTransformerPlugin', { imageTag: IMAGE, fieldSpecs: FIELD_SPECS });

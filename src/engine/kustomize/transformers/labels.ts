@@ -1,10 +1,10 @@
 import { within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
+import { type Decoded, entryOf, stringMap, struct } from '../decoding/shape.ts';
+import { FIELD_SPECS, type FieldSpec, fieldSpec } from '../field-paths/field-spec.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import type { Builtin } from '../plugin.ts';
-import { type Decoded, entryOf, stringMap, struct } from '../decoding/shape.ts';
 import { mergeFieldSpecs, type TransformerConfig } from '../transformer-config/config.ts';
-import { FIELD_SPECS, type FieldSpec, fieldSpec } from '../field-paths/field-spec.ts';
 import { setPairs } from './pairs.ts';
 
 const CONFIG = struct('builtins.LabelTransformerPlugin', { labels: stringMap, fieldSpecs: FIELD_SPECS });

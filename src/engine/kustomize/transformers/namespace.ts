@@ -8,13 +8,13 @@ import type { Schema } from '../../schema/schema.ts';
 import { get, type MapNode, type Node, type Scalar, stringNode, textOf, withField } from '../../yaml/node.ts';
 import { withChildren } from '../../yaml/rewrite.ts';
 import { zeroOf } from '../decoding/decode.ts';
-import { OBJECT_META } from '../kustomization/fields.ts';
-import type { Builtin } from '../plugin.ts';
-import { withCurrentId } from '../resource-set/select.ts';
 import { bool, type Decoded, named, scalarOf, string, struct } from '../decoding/shape.ts';
 import { emptyNode, requireKind, type Walk } from '../field-paths/field-path.ts';
 import { FIELD_SPECS, type FieldSpec, fieldSpec } from '../field-paths/field-spec.ts';
 import { editField, editFields, type FieldEdit, overwrite } from '../field-paths/field-walker.ts';
+import { OBJECT_META } from '../kustomization/fields.ts';
+import type { Builtin } from '../plugin.ts';
+import { withCurrentId } from '../resource-set/select.ts';
 
 const CONFIG = struct('builtins.NamespaceTransformerPlugin', {
   metadata: OBJECT_META,

@@ -2,11 +2,11 @@
 import { type Resource, withNode } from '../../resource/resource.ts';
 import { inStyleOf, quotedIfAmbiguous } from '../../resource/set-field.ts';
 import { indexOfKey, mapNode, type Node, type Span, stringNode } from '../../yaml/node.ts';
-import type { Transformer } from '../plugin.ts';
 import type { Pairs } from '../decoding/shape.ts';
 import { requireKind } from '../field-paths/field-path.ts';
 import type { FieldSpec } from '../field-paths/field-spec.ts';
 import { editFields, type FieldEdit, untagged } from '../field-paths/field-walker.ts';
+import type { Transformer } from '../plugin.ts';
 
 export function setPairs(action: string, at: Span, pairs: Pairs, specs: readonly FieldSpec[]): Transformer {
   const entries = pairs.map(([key, value]) => ({

@@ -3,11 +3,11 @@ import { previousIds } from '../../resource/bookkeeping.ts';
 import { hasGvk, idOf } from '../../resource/identity.ts';
 import { withNode } from '../../resource/resource.ts';
 import { scalar, textOf } from '../../yaml/node.ts';
-import { REPLICA } from '../kustomization/fields.ts';
-import type { Builtin } from '../plugin.ts';
 import { type Decoded, spanOf, struct } from '../decoding/shape.ts';
 import { FIELD_SPECS } from '../field-paths/field-spec.ts';
 import { editField, type FieldEdit, overwrite } from '../field-paths/field-walker.ts';
+import { REPLICA } from '../kustomization/fields.ts';
+import type { Builtin } from '../plugin.ts';
 
 const CONFIG = struct('builtins.ReplicaCountTransformerPlugin', { replica: REPLICA, fieldSpecs: FIELD_SPECS });
 

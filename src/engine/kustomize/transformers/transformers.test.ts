@@ -1,8 +1,8 @@
 // What no recorded fixture can show: where the real tool never ends, and which line set a value.
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../index.ts';
-import { DEFAULT_CONFIG, EMPTY_CONFIG, mergeConfigs, sortedConfig } from '../transformer-config/config.ts';
 import { fieldSpec } from '../field-paths/field-spec.ts';
+import { DEFAULT_CONFIG, EMPTY_CONFIG, mergeConfigs, sortedConfig } from '../transformer-config/config.ts';
 
 const MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  mode: fast\n';
 

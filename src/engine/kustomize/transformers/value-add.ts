@@ -2,14 +2,14 @@
 import { fail } from '../../failure.ts';
 import { withNode } from '../../resource/resource.ts';
 import { type MapNode, type Scalar, setIn, stringNode, textOf } from '../../yaml/node.ts';
-import { joinPath } from '../files/paths.ts';
-import type { Builtin } from '../plugin.ts';
-import { select } from '../resource-set/select.ts';
-import { SELECTOR } from '../kustomization/selector.ts';
-import { type Decoded, int, listOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { readConfigFile } from '../decoding/config-file.ts';
+import { type Decoded, int, listOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { joinEscaped, locate, type Walk } from '../field-paths/field-path.ts';
 import { overwrite, untagged } from '../field-paths/field-walker.ts';
+import { joinPath } from '../files/paths.ts';
+import { SELECTOR } from '../kustomization/selector.ts';
+import type { Builtin } from '../plugin.ts';
+import { select } from '../resource-set/select.ts';
 import { DEFAULT_OPTIONS, inNamespace } from './namespace.ts';
 
 const TARGET = struct('builtins.Target', { selector: optional(SELECTOR), fieldPath: string, filePathPosition: int });

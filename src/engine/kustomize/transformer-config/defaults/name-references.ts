@@ -1,5 +1,5 @@
-import type { NameReference } from '../config.ts';
 import type { FieldSpec } from '../../field-paths/field-spec.ts';
+import type { NameReference } from '../config.ts';
 import { existing, gvk, inContainers, inPodSpecs } from './kinds.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';

@@ -1,0 +1,98 @@
+// A file or a text that is sound, but listed under a field that reads it as something else.
+
+import type { Failure } from '../../../failure.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { asWritten, replaceValue } from '../../../yaml/edit/index.ts';
+import { entriesOf, get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
+import type { Code } from '../../codes.ts';
+import { error, type Finding, type Proposal } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { failedLayer } from '../../shared/at-failure.ts';
+import { contains, headOf } from '../../shared/spans.ts';
+import { type Listing, listingOf, relist } from './listing.ts';
+import { likelyTargets } from '../targets/patch-entries.ts';
+
+const CONFIGURATION_KEY =
+  /^(?:nameReference|varReference|namePrefix|nameSuffix|namespace|commonLabels|commonAnnotations|templateLabels|images|replicas)$/;
+
+/** The entry of the failed kustomization that holds this text, or names its file. */
+function listingFor(text: Span, trace: Trace): Listing | undefined {
+  const { kustomization, dir } = failedLayer(trace);
+  const namesFile = (item: Node): boolean => joinPath(dir, textOf(get(item, 'path') ?? item)) === text.source?.file;
+  const entry = text.source?.host ?? kustomization?.node.values.flatMap(itemsOf).find(namesFile);
+  return entry && listingOf(trace, entry);
+}
+
+export function misfiled(failure: Failure, trace: Trace): Finding[] | undefined {
+  const document = documentOf(failure);
+  const listing = document && listingFor(document, trace);
+  if (!document || !listing) return undefined;
+  const { field, item } = listing;
+  // The file is sound, and what has to change is the entry that names it.
+  const path = contains(item, document) ? undefined : (get(item, 'path') ?? item);
+  const report = (kind: Code, what: string, why: string, propose: () => Proposal[]): Finding[] =>
+    error(kind, {
+      message: `${path ? code(textOf(path)) : 'This'} is ${what}, but it is listed under ${code(field)}`,
+      at: path ?? headOf(document),
+      label: what,
+      why,
+      related: path ? [{ at: headOf(document), label: 'its content' }] : [],
+      propose,
+    });
+  const moving = (to: string) => (): Proposal[] => [proposal(`Move the entry to ${code(to)}`, relist(listing, to))];
+
+  if (get(itemsOf(document)[0], 'op') && item.kind === 'scalar') {
+    const text = document.source?.host ? 'patch' : 'path';
+    return report('patch-type-mismatch', 'a JSON patch', 'A JSON patch belongs under `patches`, with a `target`.', () =>
+      likelyTargets(document, trace).map(({ resource, target }) =>
+        proposal(
+          `Apply it to ${nameOf(resource.node)}, under \`patches\``,
+          relist(listing, 'patches', { target, [text]: asWritten(item) }),
+        ),
+      ),
+    );
+  }
+  if (field === 'patchesJson6902' && document.kind === 'map' && !get(document, 'op')) {
+    return report(
+      'patch-type-mismatch',
+      'a strategic merge patch',
+      '`patchesJson6902` takes only lists of operations. `patches` takes both forms.',
+      moving('patches'),
+    );
+  }
+  if (field === 'configurations' && idOf(document).version === 'builtin') {
+    return report(
+      'plugin-invalid',
+      "a transformer's config",
+      '`configurations` takes files of field specs, which have no `kind`.',
+      moving('transformers'),
+    );
+  }
+  if (item.kind !== 'scalar' || field === 'configurations' || document.kind !== 'map') return undefined;
+  if (isKustomization(item.text)) {
+    return report(
+      'missing-identity',
+      'a kustomization file',
+      'A kustomization is included by its folder. Named as a file, it is read as a resource.',
+      () => [proposal('List its folder', replaceValue(item, dirName(joinPath(item.text))))],
+    );
+  }
+  if (entriesOf(document).every(([key, value]) => CONFIGURATION_KEY.test(key.text) && value.kind === 'list')) {
+    return report(
+      'missing-identity',
+      'a file of field specs',
+      'Files that tell the built-in transformers about more fields belong under `configurations`.',
+      moving('configurations'),
+    );
+  }
+  return undefined;
+}
+
+function documentOf(failure: Failure): Node | undefined {
+  if (failure.kind === 'json-patch-not-list') return failure.found;
+  return failure.kind === 'missing-identity' || failure.kind === 'shape-mismatch' ? failure.document : undefined;
+}

@@ -1,0 +1,23 @@
+import { isStandIn } from '../../../kustomize/files/file-names.ts';
+import { stepsOf } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import type { Finding } from '../../finding.ts';
+import { headOf } from '../../shared/spans.ts';
+
+/** A build that rests on pasted output says so. */
+export function standIns(trace: Trace): Finding[] {
+  return stepsOf(trace).flatMap(({ step: { action, failed, title, at, changes } }) => {
+    if (action !== 'stand-in' || failed) return [];
+    const pasted = changes.map(({ after }) => after?.node).find((node) => isStandIn(node?.source?.file ?? ''));
+    return {
+      code: 'uses-stand-in',
+      severity: 'note',
+      message: `This build uses a ${title.replace(/\S+$/, code)}`,
+      at,
+      label: 'not run here',
+      why: 'Its resources are output that was pasted in earlier. They do not follow later changes to the original, so the real build may differ.',
+      related: pasted ? [{ at: headOf(pasted), label: 'the pasted output' }] : [],
+    };
+  });
+}

@@ -1,0 +1,60 @@
+// A generator that asks for a hash suffix in so many words, and gets none.
+import { hasFlag } from '../../../resource/bookkeeping.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
+import type { Finding, Proposal } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+
+const FLAG = 'disableNameSuffixHash';
+
+export function missingHashes(trace: Trace): Finding[] {
+  return finishedSteps(trace, 'generate').flatMap((placed): Finding[] => {
+    const entry = placed.step.at as Node;
+    const kustomization = placed.layer.kustomization?.node;
+    const [own, shared] = [getIn(entry, ['options', FLAG]), getIn(kustomization, ['generatorOptions', FLAG])];
+    const asked = own ?? shared;
+    const { before, after } = placed.step.changes[0] ?? {};
+    if (!asked || textOf(asked) !== 'false' || !after || hasFlag(after.node, 'needsHash')) return [];
+    const base = {
+      code: 'hash-suffix-missing',
+      severity: 'warning',
+      message: `${nameOf(after.node)} gets no hash suffix, though \`${FLAG}\` is \`false\``,
+    } as const;
+    if (shared && textOf(shared) === 'true') {
+      return [
+        {
+          ...base,
+          at: asked,
+          label: 'has no effect',
+          why: 'An entry can turn the suffix off, but it cannot turn it back on once `generatorOptions` has.',
+          related: [{ at: shared, label: 'turns it off for every entry' }],
+          propose: () => [entryByEntry(kustomization, shared)],
+        },
+      ];
+    }
+    if (!before) return [];
+    return [
+      {
+        ...base,
+        at: get(entry, 'behavior') ?? entry,
+        label: 'keeps the plain name',
+        why: 'A merge or a replacement has a suffix only if the earlier resource had one. For that, the earlier one must come from a generator that leaves the suffix on.',
+        related: [{ at: getIn(before.node, ['metadata', 'name']) ?? before.node, label: 'has no suffix' }],
+      },
+    ];
+  });
+}
+
+function entryByEntry(kustomization: Node | undefined, shared: Node): Proposal {
+  const others = ['configMapGenerator', 'secretGenerator']
+    .flatMap((field) => itemsOf(get(kustomization, field)))
+    .filter((entry) => !getIn(entry, ['options', FLAG]));
+  return proposal(
+    'Turn the suffix off in the other entries, not for all',
+    replaceValue(shared, false),
+    others.map((entry) => setAt(entry, ['options', FLAG], true)),
+  );
+}

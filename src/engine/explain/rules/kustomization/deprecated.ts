@@ -1,0 +1,85 @@
+import { attempt, Stop } from '../../../failure.ts';
+import { withFix } from '../../../input.ts';
+import { entryOf } from '../../../kustomize/decoding/shape.ts';
+import type { Kustomization } from '../../../kustomize/kustomization/fields.ts';
+import { DEPRECATED_FIELDS } from '../../../kustomize/kustomization/read.ts';
+import { memoize } from '../../../memoize.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import type { Run, Trace } from '../../../trace/trace.ts';
+import { code, counted, listed } from '../../../words.ts';
+import { isNull, type Source } from '../../../yaml/node.ts';
+import { writeYaml } from '../../../yaml/write.ts';
+import type { Finding, Proposal, Subject } from '../../finding.ts';
+import { modernised, type Plan } from './modernise.ts';
+import { kustomizationsOf } from '../../shared/steps.ts';
+
+const MOST_RELATED = 5;
+
+/** `vars` is left out: turning them into replacements takes more than a new name. */
+const usesIn = memoize((kustomization: Kustomization) =>
+  DEPRECATED_FIELDS.filter(([field]) => field !== 'vars')
+    .flatMap(([field, successor]) => {
+      const [key, value] = entryOf(kustomization, field) ?? [];
+      return key && !isNull(value) ? { field, key, label: `now ${code(successor)}` } : [];
+    })
+    .sort((a, b) => a.key.start - b.key.start),
+);
+
+/** One note for the whole build, at the outermost kustomization that has any. */
+export function deprecatedFields(trace: Trace, subject: Subject): Finding[] {
+  const uses = kustomizationsOf(trace).flatMap(usesIn);
+  const [first, ...others] = uses;
+  if (!first) return [];
+  const fields = [...new Set(uses.map(({ field }) => code(field)))];
+  const sources = [...new Set(uses.map(({ key }) => key.source as Source))];
+  return [
+    {
+      code: 'deprecated-field',
+      severity: 'note',
+      message: `${listed(fields)} ${fields.length > 1 ? 'are' : 'is'} deprecated${sources.length > 1 ? `, in ${sources.length} kustomizations` : ''}`,
+      at: first.key,
+      label: first.label,
+      why: 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.',
+      related: others.slice(0, MOST_RELATED).map(({ key, label }) => ({ at: key, label })),
+      toolMessage: [...new Set(subject.stderr.match(/^# Warning: '(?!vars').*/gm))].join('\n'),
+      propose() {
+        const what = sources.length > 1 ? counted(sources.length, 'kustomization') : 'the kustomization';
+        const attempted = (how: string, plan: Plan): ReturnType<typeof tried> =>
+          tried(`Modernise ${what}, ${how}`, sources, plan, subject);
+        const asEditFix = attempted('as `kustomize edit fix` does', { merges: 'last' });
+        if (asEditFix[0]?.isSame) return asEditFix;
+        const harmless =
+          attempted('keeping the order of the patches', { merges: 'first' }).find(({ isSame }) => isSame) ??
+          attempted('except for `patchesJson6902`, which must run late', { merges: 'first', keepsJson6902: true }).find(
+            ({ isSame }) => isSame,
+          );
+        return harmless ? [harmless, ...asEditFix] : asEditFix;
+      },
+    },
+  ];
+}
+
+function tried(
+  title: string,
+  sources: readonly Source[],
+  plan: Plan,
+  subject: Subject,
+): (Proposal & { isSame: boolean })[] {
+  const changes = attempt(() => Object.fromEntries(sources.map((source) => [source.file, modernised(source, plan)])));
+  if (changes instanceof Stop) return [];
+  const fixed = subject.rerun(withFix(subject.trace.input, { changes }));
+  const isSame = fixed.exit === subject.exit && fixed.stdout === subject.stdout;
+  const note =
+    subject.exit !== 0
+      ? 'The build fails as it is, so there is no output to compare.'
+      : isSame
+        ? 'The output stays the same.'
+        : differenceOf(subject, fixed);
+  return [{ title, changes, note, isSame }];
+}
+
+function differenceOf(run: Run, fixed: Run): string {
+  const now = new Set(fixed.trace.output.map(({ node }) => writeYaml(node)));
+  const changed = run.trace.output.filter(({ node }) => !now.has(writeYaml(node))).map(({ node }) => nameOf(node));
+  return `The output changes${changed.length > 0 ? ` for ${listed(changed)}` : ''}: the moved patches run at another point.`;
+}

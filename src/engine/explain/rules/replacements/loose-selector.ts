@@ -1,0 +1,44 @@
+// `[name=DB]` in the path of a replacement is a regular expression, and also finds `DB_HOST`.
+
+import { nameOf } from '../../../resource/identity.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { get, getIn, type Scalar, textOf } from '../../../yaml/node.ts';
+import type { Finding } from '../../finding.ts';
+import { rewritingPath } from './dotted-paths.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+import { type Copy, copiesIn, replacementAt } from './replacement-steps.ts';
+
+const PLAIN_SELECTOR = /\[(\w+)=([\w-]+)\]/g;
+
+export function looseSelectors(trace: Trace): Finding[] {
+  return finishedSteps(trace, 'replacements').flatMap(({ step }) => {
+    const paths = replacementAt(step)?.targets.flatMap((target) => target?.fieldPaths ?? []) ?? [];
+    // With several paths, there is no telling which of them made a copy.
+    const [path, ...others] = paths;
+    return path?.text.includes('=') && others.length === 0 ? (findingOf(path, copiesIn(step)) ?? []) : [];
+  });
+}
+
+function findingOf(path: Scalar, copies: readonly Copy[]): Finding | undefined {
+  for (const [selector, key = '', wanted = ''] of path.text.matchAll(PLAIN_SELECTOR)) {
+    const namesOn = ({ target, path: steps }: Copy): string[] =>
+      steps.flatMap((step, depth) =>
+        typeof step === 'number' ? textOf(get(getIn(target.node, steps.slice(0, depth + 1)), key)) : [],
+      );
+    const stray = copies.find((copy) => !namesOn(copy).includes(wanted));
+    const name = stray && namesOn(stray).find((other) => other.includes(wanted));
+    // Where no item has the very name, a part of it was what was meant.
+    if (!name || !copies.some((copy) => namesOn(copy).includes(wanted))) continue;
+    return {
+      code: 'target-matches-too-much',
+      severity: 'warning',
+      message: `${code(selector)} also matches ${code(name)} in ${nameOf(stray.target.node)}`,
+      at: path,
+      label: 'writes to both',
+      why: 'In the path of a target, the value of a selector is a regular expression that may match any part of the text.',
+      propose: () => rewritingPath(path, [path.text.replace(selector, () => `[${key}=^${wanted}$]`)]),
+    };
+  }
+  return undefined;
+}

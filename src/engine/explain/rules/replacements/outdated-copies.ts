@@ -1,0 +1,123 @@
+// A replacement copies a value that a later step then changes.
+import { attempt, Stop } from '../../../failure.ts';
+import { groupBy } from '../../../group.ts';
+import { locate, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
+import { isSource, type SourceSelector } from '../../../kustomize/replacements/source.ts';
+import { memoize } from '../../../memoize.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { changesByLineage, type PlacedChange, type PlacedStep } from '../../../trace/steps.ts';
+import type { Step, Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { asWritten, setAt } from '../../../yaml/edit/index.ts';
+import { get, getIn, type Node, textOf } from '../../../yaml/node.ts';
+import type { Finding } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+import { type Copy, copiesIn, replacementAt } from './replacement-steps.ts';
+
+/** These run once every layer is done, so no replacement could come after them. */
+const FINAL_PASSES = new Set(['hash', 'nameReference', 'vars']);
+
+export function outdatedCopies(trace: Trace): Finding[] {
+  if (trace.stop) return [];
+  return finishedSteps(trace, 'replacements').flatMap((placed) => {
+    const isLastWord = placed.layers.length === 1 && !trace.root.kustomization?.transformers.length;
+    const source = !isLastWord && replacementAt(placed.step)?.source;
+    const update = source && updateOf(source, placed, trace);
+    const copy = update && copiesIn(placed.step).find((one) => survives(one, trace));
+    return copy ? findingOf(placed, source, update, copy) : [];
+  });
+}
+
+/** Each resource's history, under its kind and under every name that it has had. */
+const historiesOf = memoize((trace: Trace) => {
+  const labelled = [...changesByLineage(trace).values()].flatMap((history) => {
+    const labels = new Set<string>();
+    for (const { change } of history) {
+      if (change.after) labels.add(idOf(change.after.node).name).add(idOf(change.after.node).kind);
+    }
+    return [...labels].map((label) => ({ label, history }));
+  });
+  return groupBy(labelled, ({ label }) => label);
+});
+
+interface Reading {
+  readonly lineage: string;
+  readonly value: string;
+}
+
+/** A base's steps outlive an edit to an overlay, so each is looked up once. */
+const readings = new WeakMap<Step, Reading | undefined>();
+
+function readingOf(source: SourceSelector, placed: PlacedStep, trace: Trace): Reading | undefined {
+  if (!readings.has(placed.step)) {
+    const resource = (historiesOf(trace).get(source.name || source.kind) ?? [])
+      .map(({ history }) => history.findLast((one) => one.placed.index <= placed.index))
+      .flatMap((then) => (then && then.placed.index >= placed.scopeStart && then.change.after) || [])
+      .find((candidate) => isSource(candidate, source));
+    readings.set(placed.step, resource && { lineage: resource.lineage, value: valueIn(resource, source) });
+  }
+  return readings.get(placed.step);
+}
+
+const printedOf = memoize(({ output }: Trace) => new Map(output.map((resource) => [resource.lineage, resource])));
+
+/** The later change that left the source's field with another value than the one copied. */
+function updateOf(source: SourceSelector, placed: PlacedStep, trace: Trace): PlacedChange | undefined {
+  const reading = readingOf(source, placed, trace);
+  const printed = reading && printedOf(trace).get(reading.lineage);
+  if (!reading || (printed && valueIn(printed, source) === reading.value)) return undefined;
+  // One layer's replacements often build a value up in stages, reading it on the way.
+  const later = (changesByLineage(trace).get(reading.lineage) ?? []).filter(
+    ({ placed: other }) =>
+      other.index > placed.index &&
+      !FINAL_PASSES.has(other.step.action) &&
+      (other.step.action !== 'replacements' || other.layer !== placed.layer),
+  );
+  const update = later.findLast(
+    ({ change: { before, after } }) => before && after && valueIn(before, source) !== valueIn(after, source),
+  );
+  const value = update?.change.after && valueIn(update.change.after, source);
+  return value && value !== reading.value ? update : undefined;
+}
+
+function valueIn({ node: resource }: Resource, { fieldPath, options, node: at }: SourceSelector): string {
+  const path = fieldPath || 'metadata.name';
+  const found = attempt(() => locate(resource, splitDottedPath(path), { resource, path, at }));
+  const text = found instanceof Stop || found.missing !== undefined ? '' : textOf(found.node);
+  return options?.delimiter ? (text.split(options.delimiter)[options.index] ?? '') : text;
+}
+
+function survives({ target, path, value }: Copy, trace: Trace): boolean {
+  const last = changesByLineage(trace).get(target.lineage)?.at(-1)?.change.after;
+  return textOf(getIn(last?.node, path)) === value.text;
+}
+
+function findingOf(placed: PlacedStep, source: SourceSelector, update: PlacedChange, copy: Copy): Finding {
+  const field = code(source.fieldPath || 'metadata.name');
+  return {
+    code: 'replacement-runs-too-early',
+    severity: 'warning',
+    message: `This copies ${field} of ${nameOf((update.change.before as Resource).node)} before it changes, so ${nameOf(copy.target.node)} keeps the old value`,
+    at: get(source.node, 'fieldPath') ?? source.node,
+    label: 'read too early',
+    why: "A replacement runs once, with the kustomization or component that lists it. It does not see what an overlay, or the component's parent, does afterwards.",
+    related: [{ at: update.placed.step.at, label: 'changes it afterwards' }],
+    propose() {
+      const { kustomization, file = '' } = update.placed.layer;
+      if (!kustomization || addsParts(placed.step)) return [];
+      const entry = asWritten(placed.step.at as Node);
+      const edit = setAt(kustomization.node, ['replacements', kustomization.replacements.length], entry);
+      return [proposal(`Repeat the replacement in ${code(file)}`, edit)];
+    },
+  };
+}
+
+/** One that prepends or appends would do so a second time. */
+function addsParts(step: Step): boolean {
+  const delimiters = replacementAt(step)?.targets.flatMap((target) => target?.options?.delimiter || []) ?? [];
+  return delimiters.some((delimiter) =>
+    copiesIn(step).some(({ old, value }) => value.text.split(delimiter).length > old.split(delimiter).length),
+  );
+}

@@ -1,0 +1,37 @@
+// What a `replacements` step was asked to do, and what it did.
+
+import { attempt, Stop } from '../../../failure.ts';
+import { decode } from '../../../kustomize/decoding/decode.ts';
+import { REPLACEMENT, type Replacement } from '../../../kustomize/kustomization/fields.ts';
+import { memoize } from '../../../memoize.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import type { Step } from '../../../trace/trace.ts';
+import { childrenOf, getIn, type Node, type Path, type Scalar, textOf } from '../../../yaml/node.ts';
+
+const decoded = memoize((node: Node) => attempt(() => decode(REPLACEMENT, node, 'lenient')));
+
+/** The replacement that a `replacements` step carried out. Its `at` is that entry. */
+export function replacementAt({ at }: Step): Replacement | undefined {
+  const replacement = decoded(at as Node);
+  return replacement instanceof Stop ? undefined : replacement;
+}
+
+export interface Copy {
+  readonly target: Resource;
+  readonly path: Path;
+  readonly value: Scalar;
+  readonly old: string;
+}
+
+/** The scalars that a step gave another text. */
+export const copiesIn = memoize(({ changes }: Step): Copy[] => {
+  const visit = (target: Resource, old: Node | undefined, value: Node, path: Path): Copy[] => {
+    if (old === value) return [];
+    if (value.kind === 'scalar') return textOf(old) === value.text ? [] : [{ target, path, value, old: textOf(old) }];
+    return childrenOf(value).flatMap((child, index) => {
+      const step = value.kind === 'map' ? textOf(value.keys[index]) : index;
+      return visit(target, getIn(old, [step]), child, [...path, step]);
+    });
+  };
+  return changes.flatMap(({ before, after }) => (after ? visit(after, before?.node, after.node, []) : []));
+});

@@ -1,0 +1,29 @@
+// A replacement that creates a label or an annotation whose key has dots in it.
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import type { Finding } from '../../finding.ts';
+import { rewritingPath, withKeyWhole } from './dotted-paths.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+import { replacementAt } from './replacement-steps.ts';
+
+export function splitKeys(trace: Trace): Finding[] {
+  return finishedSteps(trace, 'replacements').flatMap(({ step }) => {
+    const targets = step.changes.length > 0 ? (replacementAt(step)?.targets ?? []) : [];
+    const paths = targets.flatMap((target) => (target?.options?.create ? target.fieldPaths : []));
+    return paths.flatMap((path): Finding[] => {
+      const meant = withKeyWhole(path.text);
+      if (!meant) return [];
+      return [
+        {
+          code: 'field-misplaced',
+          severity: 'warning',
+          message: `This path cuts the key ${code(meant.key)} at its dots, so that key is not set`,
+          at: path,
+          label: 'creates a map inside a map',
+          why: 'Each dot starts a step of a field path. A key with dots in it goes in brackets.',
+          propose: () => rewritingPath(path, [meant.path]),
+        },
+      ];
+    });
+  });
+}

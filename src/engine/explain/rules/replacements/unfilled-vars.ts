@@ -1,0 +1,47 @@
+// `$(NAME)` in a field where kustomize does not look for vars.
+import { groupBy } from '../../../group.ts';
+import { memoize } from '../../../memoize.ts';
+import { describe, idOf } from '../../../resource/identity.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import type { MapNode } from '../../../yaml/node.ts';
+import type { Finding } from '../../finding.ts';
+import { writtenText } from '../../shared/spans.ts';
+import { proposeConfiguration, specPath } from '../transformers/field-specs.ts';
+import { fieldsOf } from '../../shared/scalar-fields.ts';
+import { kustomizationsOf } from '../../shared/steps.ts';
+
+/** Leaves out what was written as `$$(NAME)`, which asks to be left alone. */
+const usesIn = memoize((resource: MapNode) =>
+  fieldsOf(resource, () => true)
+    .filter(({ value }) => value.text.includes('$(') && !writtenText(value).includes('$$('))
+    .flatMap(({ value, path }) =>
+      [...value.text.matchAll(/\$\(([^()]*)\)/g)].map(([, name = '']) => ({ resource, value, path, name })),
+    ),
+);
+
+export function unfilledVars(trace: Trace): Finding[] {
+  const declared = new Map(kustomizationsOf(trace).flatMap(({ vars }) => vars.map(({ name, node }) => [name, node])));
+  if (declared.size === 0) return [];
+  const uses = trace.output.flatMap(({ node }) => usesIn(node).filter(({ name }) => declared.has(name)));
+  const byField = groupBy(uses, ({ resource, path }) => `${idOf(resource).kind} ${specPath(path)}`);
+  return [...byField.values()].flatMap(([use, ...others]): Finding[] => {
+    if (!use) return [];
+    const [id, path] = [idOf(use.resource), specPath(use.path)];
+    return [
+      {
+        code: 'var-not-replaced',
+        severity: 'warning',
+        message: `${code(`$(${use.name})`)} stays as it is in ${describe(id)}`,
+        at: use.value,
+        label: 'not filled in',
+        why: `kustomize fills in vars only in the fields that it has a list of, and ${code(path)} of this kind is not one. A \`varReference\` in a \`configurations\` file adds it.`,
+        related: others.slice(0, 3).map(({ value }) => ({ at: value, label: 'nor is this' })),
+        propose: () =>
+          proposeConfiguration('Tell kustomize to fill in vars in this field', trace, trace.root, 'var-references', {
+            varReference: [{ kind: id.kind, path }],
+          }),
+      },
+    ];
+  });
+}

@@ -1,0 +1,95 @@
+// A var that has no value, or no place to go.
+import type { FailureOf } from '../../../failure.ts';
+import { spanOf } from '../../../kustomize/decoding/shape.ts';
+import { gvkOfVar } from '../../../kustomize/references/var-value.ts';
+import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity.ts';
+import { code, typeText } from '../../../words.ts';
+import { remove, setAt } from '../../../yaml/edit/index.ts';
+import { get } from '../../../yaml/node.ts';
+import { error, type FailureRules } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { quoting } from '../../shared/edits.ts';
+import { contains, pointingAt } from '../../shared/spans.ts';
+import { didYouMean } from '../../shared/wording.ts';
+import { deadEndAt, pathsMeant, rewritingPath } from './dotted-paths.ts';
+import { givenParts, matching, nearestResources, pointingAtDifference } from '../targets/nearest.ts';
+
+type VarFailure = FailureOf<
+  'var-repeated' | 'var-ambiguous' | 'var-matches-nothing' | 'var-field-missing' | 'var-field-not-text'
+>;
+
+export const VAR_FAILURES: FailureRules<VarFailure> = {
+  'var-repeated'({ at, declaration, earlier }) {
+    const isSameText = contains(earlier.node, declaration.node);
+    return error('var-invalid', {
+      message: `The var ${code(declaration.name)} is ${isSameText ? 'included' : 'declared'} twice`,
+      at,
+      label: isSameText ? 'its folder is included twice' : 'declared again',
+      why: 'Vars are global to a build, so a base that declares one can be included only once. `replacements` have no such limit.',
+      related: isSameText ? [] : [{ at: spanOf(earlier, 'name'), label: 'first declared here' }],
+      propose: () => (isSameText ? [] : [proposal('Remove the second declaration', remove(declaration.node))]),
+    });
+  },
+
+  'var-ambiguous': ({ at, declaration, matches }) =>
+    error('var-invalid', {
+      message: `The var ${code(declaration.name)} matches ${matches.length} resources`,
+      at,
+      label: 'must match only one',
+      why: 'A var takes its value from one resource. Earlier names count too.',
+      related: pointingAt(
+        matches.map(({ node }) => node),
+        'matches',
+      ),
+      propose: () =>
+        matches
+          .slice(0, 3)
+          .map((resource) =>
+            matching(declaration.objref.node, { resource, id: idOf(resource.node), differing: ['name', 'namespace'] }),
+          ),
+    }),
+
+  'var-matches-nothing'({ at, declaration, resources }, { schema }) {
+    const { objref } = declaration;
+    const nearby = nearestResources({ ...givenParts(objref), ...gvkOfVar(declaration) }, resources, schema);
+    return error('var-invalid', {
+      message: `There is no ${describe(objref)} for the var ${code(declaration.name)}`,
+      at: get(objref.node, nearby[0]?.differing[0] ?? 'name') ?? at,
+      label: 'matches no resource',
+      why: '`objref` must give the `apiVersion`, `kind` and `name` of a resource that is in the build, and that the declaring kustomization can see.',
+      related: nearby.map(pointingAtDifference),
+      propose: () =>
+        nearby.map((one) => {
+          const differing = one.differing.filter((part) => part !== 'group' && part !== 'version');
+          if (differing.length > 0) return matching(objref.node, { ...one, differing });
+          return proposal(
+            `Use ${code(`apiVersion: ${apiVersionOf(one.id)}`)}`,
+            setAt(objref.node, ['apiVersion'], apiVersionOf(one.id)),
+          );
+        }),
+    });
+  },
+
+  'var-field-missing'({ at, declaration, resource, reached }) {
+    const path = declaration.fieldref.fieldPath;
+    const meant = pathsMeant(path, resource);
+    return error('var-invalid', {
+      message: `${nameOf(resource)} has no ${code(path)} for the var ${code(declaration.name)}`,
+      at,
+      label: 'leads to no value',
+      why: 'A var is read at the very end of the build, from the resource as it is then.',
+      related: reached ? [deadEndAt(reached.node)] : [],
+      notes: didYouMean(meant),
+      propose: () => rewritingPath(at, meant),
+    });
+  },
+
+  'var-field-not-text': ({ at, path, resource, found, role }) =>
+    error('resource-invalid', {
+      message: `This ${role} of ${nameOf(resource)} is ${typeText(found)}, where vars need a string`,
+      at,
+      label: 'not a string',
+      why: `Once a build has \`vars\`, kustomize looks for them in ${code(path)}, and takes only strings there.`,
+      propose: () => (found.kind === 'scalar' ? [proposal('Put it in quotes', quoting(found))] : []),
+    }),
+};

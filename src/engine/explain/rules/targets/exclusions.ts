@@ -1,0 +1,187 @@
+// Why one field of a selector passes over a resource, and what it would have to say instead.
+import { attempt, Stop } from '../../../failure.ts';
+import type { Selector } from '../../../kustomize/kustomization/selector.ts';
+import type { TargetField } from '../../../kustomize/resource-set/select.ts';
+import { originalId } from '../../../resource/bookkeeping.ts';
+import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../resource/identity.ts';
+import { meets, parseLabelSelector } from '../../../resource/label-selector.ts';
+import { annotationsOf, labelsOf } from '../../../resource/metadata.ts';
+import { wholePattern } from '../../../resource/regex.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { getIn, NOWHERE, type Node } from '../../../yaml/node.ts';
+import type { Mark } from '../../finding.ts';
+import { nearMatches } from '../../shared/near.ts';
+
+export interface Exclusion {
+  readonly field: TargetField;
+  /** Finishes "The target matches nothing: ". */
+  readonly reason: string;
+  readonly why: string;
+  /** What the field must say. The empty string drops it. */
+  readonly wanted: string;
+  /** Whether the field looks like a slip for this very resource, and not like a wish for another one. */
+  readonly isSlip: boolean;
+  readonly related?: Mark;
+}
+
+export interface Comparison {
+  readonly trace: Trace;
+  readonly placed: PlacedStep;
+  readonly selector: Selector;
+  readonly resource: Resource;
+}
+
+const EVERY_FIELD = 'A resource is selected only if every field matches it. Where none does, kustomize says nothing.';
+const PATTERN = 'The field is a regular expression that must match the whole text.';
+const ORDER = 'Within a kustomization, `patches` run before `namespace`, `namePrefix`, `nameSuffix` and `labels`.';
+
+export function exclusionBy(field: TargetField, comparison: Comparison): Exclusion {
+  if (field === 'labelSelector' || field === 'annotationSelector') return bySelector(field, comparison);
+  const { selector, resource, trace } = comparison;
+  const id = idOf(resource.node);
+  const [written, actual] = [selector[field], id[field]];
+  const slip = (reason: string, why: string, wanted = actual): Exclusion => ({
+    field,
+    reason,
+    why,
+    wanted,
+    isSlip: true,
+  });
+  const at = getIn(resource.node, field === 'kind' ? [field] : ['metadata', field]);
+
+  if (field === 'group' || field === 'version') {
+    const why = `${code(apiVersionOf(id))} is group ${code(id.group)} and version ${code(id.version)}. ${EVERY_FIELD}`;
+    return slip(
+      `the ${field} of ${describe(id)} is ${id[field] ? code(id[field]) : 'empty'}, not ${code(written)}`,
+      why,
+    );
+  }
+  if (field === 'name' && written.startsWith('!')) {
+    const ids = resourcesBefore(trace, comparison.placed).map(({ node }) => idOf(node));
+    const rest = ids.filter(({ kind, name }) => matches(selector.kind, kind) && name !== written.slice(1));
+    const why = `${PATTERN} It has no way to say "not", but a \`labelSelector\` has.`;
+    return slip(`${code(written)} is read as a name`, why, rest.map(({ name }) => name).join('|') || written);
+  }
+  const rewritten = asPattern(written);
+  if (rewritten !== written && matches(rewritten, actual)) {
+    const how = written.includes(',')
+      ? 'Choices are separated by `|`.'
+      : '`*` repeats the character before it, and `.*` stands for any text.';
+    return slip(`${code(written)} is read as a regular expression`, `${PATTERN} ${how}`, rewritten);
+  }
+  const given = field === 'kind' ? undefined : stepThatGives(comparison, (node) => matches(written, idOf(node)[field]));
+  if (given) {
+    const related = { at: given.step.at, label: `gives the ${field} ${code(written)}` };
+    const first = originalId(resource.node)[field];
+    const exclusion =
+      given.index > comparison.placed.index
+        ? slip(
+            `${describe(id)} gets the ${field} ${code(written)} only later`,
+            `A selector sees resources as they are at its step. ${ORDER} Hash suffixes come last of all.`,
+          )
+        : slip(
+            `${code(written)} is neither the first ${field} of ${describe(id)} nor its current one`,
+            `A target knows a resource by its first ${field} and its current one, but not by one from in between.`,
+            field === 'name' ? first : actual,
+          );
+    return { ...exclusion, related };
+  }
+  const related = at && { at, label: `the nearest ${id.kind}` };
+  if (field === 'namespace') {
+    const where = isClusterScoped(id, trace.schema)
+      ? 'is cluster-scoped'
+      : actual
+        ? `is in ${code(actual)}`
+        : 'has no namespace at this step';
+    const wanted = isClusterScoped(id, trace.schema) ? '' : actual;
+    return { ...slip(`${describe(id)} ${where}, not in ${code(written)}`, EVERY_FIELD, wanted), related };
+  }
+  const isPart = field === 'name' && actual.includes(written);
+  const bare = written.replace(/^.*\//, '').trim();
+  const isSlip =
+    bare === actual || bare.toLowerCase() === `${actual.toLowerCase()}s` || nearMatches(bare, [actual]).length > 0;
+  const reason =
+    field === 'kind'
+      ? `"${id.name}" is of kind ${code(actual)}, not ${code(written)}`
+      : `no ${selector.kind ? id.kind : 'resource'} is named ${code(written)}${isSlip || isAkin(written, actual) ? `, and the nearest is ${code(actual)}` : ''}`;
+  if (isPart && !isSlip) {
+    const wanted = `${actual.startsWith(written) ? '' : '.*'}${written}${actual.endsWith(written) ? '' : '.*'}`;
+    return { field, reason, why: PATTERN, wanted, isSlip, related };
+  }
+  return { field, reason, why: `Case counts. ${EVERY_FIELD}`, wanted: actual, isSlip, related };
+}
+
+/** Whether two names have a word in common, or one holds the other. */
+export function isAkin(a: string, b: string): boolean {
+  const words = new Set(a.split(/[-._]/));
+  return a.includes(b) || b.includes(a) || b.split(/[-._]/).some((word) => words.has(word));
+}
+
+function matches(pattern: string, text: string): boolean {
+  return attempt(() => wholePattern(pattern, NOWHERE).test(text)) === true;
+}
+
+/** A glob, or a list with commas, as the regular expression that was meant. */
+function asPattern(text: string): string {
+  return text
+    .replace(/(?<!\.)\*/g, '.*')
+    .replace(/\?/g, '.')
+    .replace(/^\{(.*)\}$/, '$1')
+    .replace(/\s*,\s*/g, '|');
+}
+
+/** The step after which the resource first passes a test that it fails at the selector's own step. */
+function stepThatGives({ trace, resource }: Comparison, passes: (node: Node) => boolean): PlacedStep | undefined {
+  return changesByLineage(trace)
+    .get(resource.lineage)
+    ?.find(({ change: { after } }) => after && passes(after.node))?.placed;
+}
+
+function bySelector(field: 'labelSelector' | 'annotationSelector', comparison: Comparison): Exclusion {
+  const { selector, resource, placed } = comparison;
+  const [what, pairsOf] = field === 'labelSelector' ? ['label', labelsOf] : ['annotation', annotationsOf];
+  const parsed = attempt(() => parseLabelSelector(selector[field], selector.node));
+  const requirements = parsed instanceof Stop ? [] : parsed;
+  const passes = (node: Node): boolean => requirements.every((wanted) => meets(pairsOf(node), wanted));
+  const name = nameOf(resource.node);
+  const written = code(selector[field]);
+  const dropped = { field, wanted: '', isSlip: true };
+
+  const [one, ...more] = requirements;
+  if (one && more.length > 0 && requirements.every(({ key, operator }) => key === one.key && operator === 'in')) {
+    const wanted = `${one.key} in (${requirements.flatMap(({ values }) => values).join(',')})`;
+    return {
+      ...dropped,
+      wanted,
+      reason: `no ${what} has two values at once`,
+      why: 'In a selector, a comma means "and".',
+    };
+  }
+  const given = stepThatGives(comparison, passes);
+  if (given && given.index > placed.index) {
+    const related = { at: given.step.at, label: `adds the ${what}` };
+    return { ...dropped, reason: `${name} gets the ${what} ${written} only later`, why: ORDER, related };
+  }
+  const template = getIn(resource.node, ['spec', 'template']);
+  if (template && passes(template)) {
+    const why = `${code(field)} looks at the resource's own \`metadata.${what}s\`.`;
+    return { ...dropped, reason: `${name} has ${written} on its pod template, not on itself`, why };
+  }
+  const pairs = pairsOf(resource.node);
+  const { key = '', values = [] } = requirements.find((wanted) => !meets(pairs, wanted)) ?? {};
+  const found = pairs.get(key);
+  const [nearKey] = found ? [] : nearMatches(key, pairs.keys());
+  const isNearValue = found && values.length === 1 && nearMatches(values[0] as string, [found.text]).length > 0;
+  const mended = nearKey
+    ? selector[field].replace(key, nearKey)
+    : isNearValue
+      ? selector[field].replace(`=${values[0]}`, `=${found.text}`)
+      : '';
+  const reason = found
+    ? `the ${what} ${code(key)} of ${name} does not meet ${written}`
+    : `${name} has no ${what} ${code(key)}`;
+  return { field, reason, why: EVERY_FIELD, wanted: mended, isSlip: mended !== '' };
+}

@@ -1,0 +1,78 @@
+// A value that a patch sets, and a field of the same kustomization then overwrites.
+import { memoize } from '../../../memoize.ts';
+import { describe, idOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { changesByLineage, type PlacedStep } from '../../../trace/steps.ts';
+import type { Layer, PatchRun, Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { replaceSpan } from '../../../yaml/edit/index.ts';
+import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
+import type { Finding, Proposal } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { proposeLatePatch } from './late-patch.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+
+const NAMESPACE: Path = ['metadata', 'namespace'];
+const REPLICAS: Path = ['spec', 'replicas'];
+
+/** What a layer's patches put at `path`, by lineage. */
+const patchedAt = memoize((path: Path) =>
+  memoize((layer: Layer) => {
+    // In a merge patch, a namespace only says which resource is meant. A count for many is a default, made to be overruled.
+    const counts = ({ type, matched }: PatchRun): boolean =>
+      path === NAMESPACE ? type === 'json' : matched.length === 1;
+    const patched = new Map<string, Node>();
+    for (const child of layer.children) {
+      if (child.kind !== 'step' || !child.patch || !counts(child.patch)) continue;
+      for (const { after } of child.changes) {
+        const value = getIn(after?.node, path);
+        if (after && value?.source && child.patch.documents.some(({ source }) => source === value.source))
+          patched.set(after.lineage, value);
+      }
+    }
+    return patched;
+  }),
+);
+
+export function overruledPatches(trace: Trace): Finding[] {
+  return finishedSteps(trace, 'namespace', 'replicas').flatMap((placed) => {
+    const { action, changes } = placed.step;
+    const path = action === 'namespace' ? NAMESPACE : REPLICAS;
+    const patched = patchedAt(path)(placed.layer);
+    if (patched.size === 0) return [];
+    return changes.flatMap(({ after }) => {
+      const wanted = after && patched.get(after.lineage);
+      if (!after || !wanted) return [];
+      const result = getIn(after.node, path);
+      const last = getIn(changesByLineage(trace).get(after.lineage)?.at(-1)?.change.after?.node, path);
+      const isLost = result && textOf(result) !== textOf(wanted) && textOf(result) === textOf(last);
+      return isLost ? findingOf(placed, after, wanted, result) : [];
+    });
+  });
+}
+
+function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result: Node): Finding {
+  const { action } = placed.step;
+  const id = idOf(resource.node);
+  const wanted = textOf(patched);
+  const propose = (): Proposal[] =>
+    action === 'replicas'
+      ? [proposal(`Set ${code(`count: ${wanted}`)} in \`replicas\``, replaceSpan(result, wanted))]
+      : proposeLatePatch(
+          'Set it again, in a transformer that runs after `namespace`',
+          placed.layer,
+          `namespace-of-${id.name}`,
+          { kind: id.kind, name: id.name },
+          [{ op: 'replace', path: '/metadata/namespace', value: wanted }],
+        );
+  return {
+    code: 'patch-change-discarded',
+    severity: 'warning',
+    message: `This patch gives ${describe(id)} ${code(`${action}: ${wanted}`)}, but the kustomization then sets ${code(textOf(result))}`,
+    at: patched,
+    label: 'overwritten',
+    why: `${code(action)} runs after \`patches\`, wherever the two stand in the file.`,
+    related: [{ at: result, label: 'has the last word' }],
+    propose,
+  };
+}

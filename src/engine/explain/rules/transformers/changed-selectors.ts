@@ -1,0 +1,189 @@
+// Labels that reach into selectors, and selectors that lose their pods.
+import { memoize } from '../../../memoize.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { PlacedStep } from '../../../trace/steps.ts';
+import type { Step, Trace } from '../../../trace/trace.ts';
+import { code, listed } from '../../../words.ts';
+import { changesOf, type Edit, remove, setAt } from '../../../yaml/edit/index.ts';
+import {
+  entriesOf,
+  get,
+  getIn,
+  getKey,
+  itemsOf,
+  type MapNode,
+  type Node,
+  type Scalar,
+  textOf,
+} from '../../../yaml/node.ts';
+import type { Finding, Proposal } from '../../finding.ts';
+import { labelsEdits } from '../kustomization/modernise.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+
+const IMMUTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet']);
+const VOLATILE_KEY = /(?:^|[/._-])(?:version|commit|sha|build|revision|tag|date|timestamp|chart)(?:$|[._-])/i;
+const VOLATILE_VALUE = /^v?\d+\.\d+|^(?=.*\d)[\da-f]{7,40}$/;
+
+function selectorOf(resource: Node): Node | undefined {
+  const { kind } = idOf(resource);
+  if (kind === 'Service') return getIn(resource, ['spec', 'selector']);
+  return getIn(resource, ['spec', kind === 'NetworkPolicy' ? 'podSelector' : 'selector', 'matchLabels']);
+}
+
+interface Rewrite {
+  readonly resource: MapNode;
+  readonly key: string;
+  readonly value: Scalar;
+  /** What the selector had for this key. */
+  readonly old: string | undefined;
+  /** The selector is for pods of another build, or there was meant to be none. */
+  readonly isForeign?: boolean;
+}
+
+/** The selectors of a NetworkPolicy's peers in other namespaces. */
+function distantPeersOf(policy: Node): (Node | undefined)[] {
+  const peers = (direction: string, side: string): Node[] =>
+    itemsOf(getIn(policy, ['spec', direction])).flatMap((rule) => itemsOf(get(rule, side)));
+  return [...peers('ingress', 'from'), ...peers('egress', 'to')]
+    .filter((peer) => get(peer, 'namespaceSelector'))
+    .map((peer) => getIn(peer, ['podSelector', 'matchLabels']));
+}
+
+/** The names of the Services whose endpoints are among these resources. */
+const withOwnEndpoints = memoize((changes: Step['changes']): ReadonlySet<string> => {
+  const serviceOf = (node: Node): string =>
+    idOf(node).kind === 'Endpoints'
+      ? idOf(node).name
+      : textOf(getIn(node, ['metadata', 'labels', 'kubernetes.io/service-name']));
+  return new Set(changes.flatMap(({ after }) => (after ? serviceOf(after.node) : [])));
+});
+
+function foreignRewrites(before: MapNode, after: MapNode, changes: Step['changes']): Rewrite[] {
+  const added = (old: Node | undefined, now: Node | undefined): Rewrite[] =>
+    entriesOf(now).flatMap(([{ text: key }, value]) =>
+      get(old, key) ? [] : { resource: after, key, value: value as Scalar, old: undefined, isForeign: true },
+    );
+  const { kind, name } = idOf(after);
+  if (kind === 'NetworkPolicy') {
+    const peers = distantPeersOf(before);
+    return distantPeersOf(after).flatMap((peer, index) => added(peers[index], peer));
+  }
+  if (kind !== 'Service' || selectorOf(before)) return [];
+  return withOwnEndpoints(changes).has(name) ? added(undefined, selectorOf(after)) : [];
+}
+
+/** A selector that the step made from nothing needed it, so that is left out. */
+const rewritesIn = memoize(({ changes, at }: Step): Rewrite[] => {
+  const rewrites: Rewrite[] = [];
+  const staysOut = get(at as Node, 'pairs') && textOf(get(at as Node, 'includeSelectors')) !== 'true';
+  for (const { before, after } of staysOut ? [] : changes) {
+    if (before && after) rewrites.push(...foreignRewrites(before.node, after.node, changes));
+    const old = before && selectorOf(before.node);
+    if (!after || old?.kind !== 'map' || old.keys.length === 0) continue;
+    for (const [{ text: key }, value] of entriesOf(selectorOf(after.node))) {
+      const was = get(old, key);
+      if (!was || textOf(was) !== textOf(value))
+        rewrites.push({ resource: after.node, key, value: value as Scalar, old: was && textOf(was) });
+    }
+  }
+  return rewrites;
+});
+
+export function changedSelectors(trace: Trace): Finding[] {
+  return finishedSteps(trace, 'commonLabels', 'labels').flatMap(
+    (placed) => findingOf(placed, rewritesIn(placed.step)) ?? [],
+  );
+}
+
+function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | undefined {
+  const { action, at } = placed.step;
+  const isCommon = action === 'commonLabels';
+  const frozen = rewrites.filter(({ resource }) => IMMUTABLE.has(idOf(resource).kind));
+  const overwritten = rewrites.filter(({ old }) => old !== undefined);
+  const merged = overwritten.find(({ key, old }) => key === overwritten[0]?.key && old !== overwritten[0].old);
+  const volatile = frozen.find(({ key, value }) => VOLATILE_KEY.test(key) || VOLATILE_VALUE.test(value.text));
+  // `includeSelectors` says so outright, and a base's selectors have had its labels from the start.
+  const unasked = isCommon && placed.layers.length === 1 ? (frozen[0] ?? rewrites[0]) : undefined;
+  const foreign = rewrites.find(({ isForeign }) => isForeign);
+  const rewrite = merged ?? foreign ?? volatile ?? unasked;
+  if (!rewrite) return undefined;
+  const hasPods = placed.step.changes.some(({ after }) => after && getIn(after.node, ['spec', 'template']));
+  if (!merged && !foreign && frozen.length === 0 && hasPods) return undefined;
+  const names = [...new Set(rewrites.map(({ resource }) => nameOf(resource)))];
+  const label = code(`${rewrite.key}: ${rewrite.value.text}`);
+  const consequence = merged
+    ? 'Selectors that this label told apart now pick the same pods.'
+    : foreign && idOf(foreign.resource).kind === 'Service'
+      ? 'This Service had no selector, since its endpoints are written by hand. With one, Kubernetes manages them itself.'
+      : frozen.length > 0 && !foreign
+        ? 'The selector of a live workload cannot change, so applying a new label or value fails with `field is immutable`.'
+        : 'Pods from outside this build lack the label, so they are no longer selected.';
+  return {
+    code: 'selector-changed',
+    severity: 'warning',
+    message: `${isCommon ? code(action) : 'This entry'} ${merged ? 'overwrites' : 'also writes'} ${label} in the selector of ${nameOf(rewrite.resource)}`,
+    at: rewrite.value,
+    label: 'goes into selectors',
+    why: consequence,
+    notes: names.length > 1 ? [`Selectors changed: ${listed(names)}.`] : [],
+    propose() {
+      const { kustomization } = placed.layer;
+      const note = 'Where the old selector is live already, the workload must be created anew once.';
+      const keepOut = (title: string, includeTemplates: boolean): Proposal[] => {
+        const edits = isCommon
+          ? labelsEdits(kustomization?.node as MapNode, includeTemplates ? { includeTemplates } : {})
+          : withoutSelectors(at as MapNode, includeTemplates);
+        return [{ title, changes: changesOf(edits), note }];
+      };
+      // An overwritten label on the pods would no longer meet their own selector.
+      return [
+        ...(overwritten.length > 0 ? [] : keepOut('Label the resources and their pods, but no selector', true)),
+        ...keepOut('Label only the resources themselves', false),
+      ];
+    },
+  };
+}
+
+/** A plugin's config has no such flag. */
+function withoutSelectors(entry: MapNode, includeTemplates: boolean): Edit[] {
+  const flag = getKey(entry, 'includeSelectors');
+  if (!flag) return [];
+  return [remove(flag), ...(includeTemplates ? [setAt(entry, ['includeTemplates'], true)] : [])];
+}
+
+const unmetLabelOf = memoize((resource: MapNode): [Scalar, Node] | undefined => {
+  if (!IMMUTABLE.has(idOf(resource).kind) || !getIn(resource, ['spec', 'template'])) return undefined;
+  const labels = getIn(resource, ['spec', 'template', 'metadata', 'labels']);
+  return entriesOf(selectorOf(resource)).find(([key, value]) => textOf(get(labels, key.text)) !== textOf(value));
+});
+
+/** Only where a step made them differ. */
+export function lostPods(trace: Trace): Finding[] {
+  const broken = new Set(trace.output.flatMap(({ node, lineage }) => (unmetLabelOf(node) ? lineage : [])));
+  if (broken.size === 0) return [];
+  return finishedSteps(trace, 'patch', 'labels', 'replacements').flatMap(({ step }) => {
+    const change = step.changes.find(
+      ({ before, after }) =>
+        before && after && broken.has(after.lineage) && unmetLabelOf(after.node) && !unmetLabelOf(before.node),
+    );
+    const node = change?.after?.node;
+    const [key, value] = (node && unmetLabelOf(node)) ?? [];
+    if (!node || !key || !value) return [];
+    const labelIn = (resource: Node | undefined): Node | undefined =>
+      getIn(resource, ['spec', 'template', 'metadata', 'labels', key.text]);
+    const label = labelIn(node);
+    const written = textOf(label) === textOf(labelIn(change?.before?.node)) ? value : label;
+    return {
+      code: 'selector-changed',
+      severity: 'warning',
+      message: `The selector of ${nameOf(node)} no longer matches its pods`,
+      at: (step.patch && written) || step.at,
+      label: `leaves ${code(key.text)} different in the two`,
+      why: 'The API server refuses a workload whose pod template lacks a label of its selector: `selector does not match template labels`.',
+      related: [
+        { at: value, label: 'the selector' },
+        ...(label ? [{ at: label, label: 'the pod template' }] : []),
+      ].filter(({ at }) => !step.patch || at !== written),
+    } as const;
+  });
+}

@@ -1,0 +1,65 @@
+// kustomize gives a namespace to every kind that it does not know to be cluster-scoped.
+import { apiVersionOf, describe, idOf, type ResourceId } from '../../../resource/identity.ts';
+import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
+import type { PlacedStep } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { listed } from '../../../words.ts';
+import { getIn, textOf } from '../../../yaml/node.ts';
+import type { Finding } from '../../finding.ts';
+import { proposeLatePatch } from '../targets/late-patch.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+
+/** Custom kinds in wide use, whose definitions are seldom in the same build. A name that starts with Cluster proves nothing. */
+const WELL_KNOWN = [
+  'ClusterIssuer.cert-manager.io',
+  'ClusterSecretStore.external-secrets.io',
+  'ClusterExternalSecret.external-secrets.io',
+  'ClusterPolicy.kyverno.io',
+  'GatewayClass.gateway.networking.k8s.io',
+  'VolumeSnapshotClass.snapshot.storage.k8s.io',
+  'NodePool.karpenter.sh',
+  'EC2NodeClass.karpenter.k8s.aws',
+  'ClusterWorkflowTemplate.argoproj.io',
+  'ClusterAnalysisTemplate.argoproj.io',
+  'ConstraintTemplate.templates.gatekeeper.sh',
+  'CiliumClusterwideNetworkPolicy.cilium.io',
+];
+
+export function namespacedClusterKinds(trace: Trace): Finding[] {
+  const steps = finishedSteps(trace, 'namespace');
+  if (steps.length === 0) return [];
+  const custom = new Set(WELL_KNOWN);
+  for (const { node } of trace.output) {
+    if (idOf(node).kind === 'CustomResourceDefinition' && textOf(getIn(node, ['spec', 'scope'])) === 'Cluster')
+      custom.add(`${textOf(getIn(node, ['spec', 'names', 'kind']))}.${textOf(getIn(node, ['spec', 'group']))}`);
+  }
+  const groups = new Map<PlacedStep, ResourceId[]>();
+  for (const { node } of trace.output) {
+    const id = idOf(node);
+    if (!id.namespace || !id.group.includes('.')) continue;
+    if (!custom.has(`${id.kind}.${id.group}`) && !KUBECTL_SCHEMA.isClusterScoped(apiVersionOf(id), id.kind)) continue;
+    const value = getIn(node, ['metadata', 'namespace']);
+    const placed = steps.findLast(({ step: { at } }) => at.source === value?.source && at.start === value.start);
+    if (placed) groups.set(placed, [...(groups.get(placed) ?? []), id]);
+  }
+  return [...groups].map(([placed, ids]) => findingOf(placed, ids));
+}
+
+function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding {
+  return {
+    code: 'cluster-scoped-namespaced',
+    severity: 'warning',
+    message: `${listed(ids.map(describe))} ${ids.length > 1 ? 'are cluster-scoped, but get' : 'is cluster-scoped, but gets'} a namespace`,
+    at: placed.step.at,
+    label: 'set on every kind that kustomize does not know',
+    why: 'kustomize knows the scope of the kinds of Kubernetes 1.21 only, and takes any other for namespaced. The API server ignores the field, but a diff or a policy check may not.',
+    propose: () =>
+      proposeLatePatch(
+        'Take the namespace off again, in a transformer that runs after it',
+        placed.layer,
+        'cluster-scoped',
+        { kind: [...new Set(ids.map(({ kind }) => kind))].join('|') },
+        [{ op: 'remove', path: '/metadata/namespace' }],
+      ),
+  };
+}

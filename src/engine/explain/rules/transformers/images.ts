@@ -1,0 +1,264 @@
+// An `images` entry that changes no image, or makes one that cannot be pulled.
+import { attempt, Stop } from '../../../failure.ts';
+import { decode } from '../../../kustomize/decoding/decode.ts';
+import { type Decoded, spanOf } from '../../../kustomize/decoding/shape.ts';
+import { IMAGE } from '../../../kustomize/kustomization/fields.ts';
+import { imageMatcher, splitImage, stemOf } from '../../../kustomize/transformers/image-name.ts';
+import { memoize } from '../../../memoize.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, listed } from '../../../words.ts';
+import { addEntry, changesOf, remove, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
+import { get, getIn, getKey, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
+import type { Finding, Proposal } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { nearMatches } from '../../shared/near.ts';
+import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
+import { proposeConfiguration, specPath } from './field-specs.ts';
+import { type Field, fieldsOf } from '../../shared/scalar-fields.ts';
+import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
+
+type Entry = Decoded<typeof IMAGE>;
+
+interface Image extends Field {
+  readonly resource: Resource;
+  /** Without its tag and digest. */
+  readonly name: string;
+}
+
+const imageFieldsOf = memoize((node: MapNode) => fieldsOf(node, (key) => /image|^value$|^repository$/i.test(key)));
+const entryAt = memoize((node: Node) => attempt(() => decode(IMAGE, node, 'lenient')));
+
+function isContainerImage({ path }: Field): boolean {
+  return path.at(-1) === 'image' && ['containers', 'initContainers'].includes(String(path.at(-3)));
+}
+
+function imagesOf(resource: Resource): Image[] {
+  return imageFieldsOf(resource.node).map((field) => ({ ...field, resource, name: splitImage(field.value.text).name }));
+}
+
+function isWholeImage({ path }: Field): boolean {
+  return /image/i.test(String(path.findLast((step) => typeof step === 'string')));
+}
+
+function owner({ resource }: Image): string {
+  return nameOf(resource.node);
+}
+
+export function images(trace: Trace): Finding[] {
+  const steps = finishedSteps(trace, 'images');
+  if (steps.length === 0) return [];
+  const idle = new Set(idleEverywhere(steps, ({ changes }) => changes.length === 0));
+  const inCustomKinds = trace.output
+    .filter(({ node }) => idOf(node).group.includes('.'))
+    .flatMap(imagesOf)
+    .filter((image) => isWholeImage(image) && !isContainerImage(image));
+  return steps.flatMap((placed) => {
+    const entry = entryAt(placed.step.at as Node);
+    if (entry instanceof Stop || !entry.name) return [];
+    if (idle.has(placed)) return unmatched(entry, placed, trace);
+    return [
+      ...doubledSuffix(entry, placed),
+      ...misplacedPart(entry, placed),
+      ...leftBehind(inCustomKinds, entry, placed, trace),
+    ];
+  });
+}
+
+/** An entry that changed some containers, while a custom resource in its reach keeps the same image. */
+function leftBehind(candidates: readonly Image[], entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
+  const { changes } = placed.step;
+  const left = candidates.filter(({ name, resource: { lineage }, value }) => {
+    if (name !== entry.name || changes.length === 0 || changes.some(({ after }) => after?.lineage === lineage))
+      return false;
+    const first = changesByLineage(trace).get(lineage)?.[0];
+    const index = first?.placed.index ?? -1;
+    // One that something else has set since was seen to.
+    return index >= placed.scopeStart && index < placed.index && value.source === first?.change.after?.node.source;
+  });
+  return left.length > 0 ? [outOfReach(left, entry, placed, trace)] : [];
+}
+
+function outOfReach(unreached: readonly Image[], entry: Entry, placed: PlacedStep, trace: Trace): Finding {
+  const [first] = unreached as [Image];
+  // A spec for `env/value` or `repository` would also rewrite what is no whole image.
+  const specs = unreached
+    .filter(isWholeImage)
+    .map(({ resource, path }) => ({ kind: idOf(resource.node).kind, path: specPath(path) }));
+  const images = [...new Map(specs.map((spec) => [spec.kind + spec.path, spec])).values()];
+  const title = 'Tell kustomize that this field holds an image';
+  return {
+    code: 'image-matches-nothing',
+    severity: 'warning',
+    message: `\`images\` does not reach ${code(specPath(first.path))} of ${owner(first)}`,
+    at: spanOf(entry, 'name'),
+    label: 'misses an image',
+    why: '`images` changes the `image` of items in `containers` and `initContainers`. Any other field must be listed in a `configurations` file, or set by a replacement.',
+    related: [{ at: first.value, label: 'stays as it is' }],
+    propose: () =>
+      images.length > 0 ? proposeConfiguration(title, trace, placed.layer, 'image-fields', { images }) : [],
+  };
+}
+
+function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
+  const matches = attempt(() => imageMatcher(entry.name, entry.node));
+  if (matches instanceof Stop) return [];
+  const all = resourcesBefore(trace, placed).flatMap(imagesOf);
+  const seen = all.filter(isContainerImage);
+  const accepts: Proposal['accepts'] = (fixed) => Boolean(stepAfterFix(fixed.trace, placed)?.changes.length);
+  const base = {
+    code: 'image-matches-nothing',
+    severity: 'warning',
+    at: spanOf(entry, 'name'),
+    label: 'matches no image',
+  } as const;
+  const written = splitImage(entry.name);
+
+  const renameTo = (found: readonly Image[]) => (): Proposal[] =>
+    [...new Set(found.map(({ name }) => name))].slice(0, 3).map((name) => {
+      const keepsTag = written.tag && !entry.newTag && !entry.digest && !entry.newName;
+      const edits = [
+        replaceValue(spanOf(entry, 'name'), name),
+        keepsTag ? [addEntry(entry.node, 'newTag', written.tag)] : [],
+      ];
+      return { title: `Match the name ${code(name)}`, changes: changesOf(edits), accepts };
+    });
+
+  const unreached = all.filter((image) => !isContainerImage(image) && matches(image.value.text));
+  if (unreached.length > 0) return [outOfReach(unreached, entry, placed, trace)];
+
+  const renamed = seen.filter(({ resource, path }) =>
+    changesByLineage(trace)
+      .get(resource.lineage)
+      ?.some(
+        ({ change, placed: { index } }) => index < placed.index && matches(textOf(getIn(change.after?.node, path))),
+      ),
+  );
+  const nearNames = nearMatches(
+    entry.name,
+    seen.map(({ name }) => name),
+  );
+  const causes: [Image[], (image: Image) => string, string][] = [
+    [
+      renamed,
+      ({ name }) => `${code(entry.name)} is already ${code(name)} by this step`,
+      'An entry matches the image as earlier entries, bases and patches left it.',
+    ],
+    [
+      seen.filter(({ name }) => name === entry.name),
+      ({ value }) => `kustomize cannot read the tag of ${code(value.text)}`,
+      'An entry matches only where the tag has letters, digits and `_.{}-` alone, and any digest is `sha256`.',
+    ],
+    [
+      seen.filter(({ name }) => name === written.name),
+      ({ value }) => `the image is ${code(value.text)}`,
+      '`name` is the name without its tag. A tag there must match too, and the new one goes in `newTag`.',
+    ],
+    [
+      seen.filter(({ name }) => stemOf(name) === stemOf(entry.name)),
+      ({ name }) => `the image's whole name is ${code(name)}`,
+      '`name` must be the whole name as the resource writes it, registry included.',
+    ],
+    [
+      seen.filter(({ parent }) => textOf(get(parent, 'name')) === entry.name),
+      ({ name }) => `that is the name of a container, whose image is ${code(name)}`,
+      '`name` is the name of the image, not of the container.',
+    ],
+    [
+      seen.filter(({ name }) => nearNames.includes(name)),
+      ({ name }) => `the nearest is ${code(name)}`,
+      '`name` must be the whole name of the image, without its tag.',
+    ],
+  ];
+  for (const [found, reason, why] of causes) {
+    const [image] = found;
+    if (!image) continue;
+    const related = [{ at: image.value, label: `the image of ${owner(image)}` }];
+    return [
+      {
+        ...base,
+        message: `No image matches ${code(entry.name)}: ${reason(image)}`,
+        why,
+        related,
+        propose: renameTo(found),
+      },
+    ];
+  }
+  const outside = trace.output.flatMap(imagesOf).find((image) => isContainerImage(image) && matches(image.value.text));
+  if (outside && seen.length === 0) {
+    return [
+      {
+        ...base,
+        message: `No image matches ${code(entry.name)}: ${owner(outside)} is not among the resources of ${code(placed.layer.dir)}`,
+        why: SEES_ONLY_ITS_OWN,
+        related: [{ at: outside.value, label: 'out of its sight' }],
+        propose: () => becomingComponent(trace, placed.layers),
+      },
+    ];
+  }
+  const names = [...new Set(seen.map(({ name }) => code(name)))];
+  return [
+    {
+      ...base,
+      // One list of images often serves many builds.
+      severity: placed.layers.length > 1 ? 'note' : 'warning',
+      message: `No image matches ${code(entry.name)}`,
+      why: 'kustomize skips an `images` entry that matches nothing. It sees only the resources that this kustomization lists.',
+      notes: names.length > 0 ? [`The images at this step: ${listed(names)}.`] : [],
+      propose: () => [
+        { title: 'Remove the entry', changes: changesOf([remove(entry.node)]), note: 'The output stays as it is.' },
+      ],
+    },
+  ];
+}
+
+function doubledSuffix(entry: Entry, { step }: PlacedStep): Finding[] {
+  const { tagSuffix } = entry;
+  if (!tagSuffix) return [];
+  const doubled = step.changes
+    .flatMap(({ after }) => (after ? imageFieldsOf(after.node) : []))
+    .find(({ value }) => value.text.endsWith(tagSuffix + tagSuffix));
+  if (!doubled) return [];
+  const tag = splitImage(doubled.value.text).tag.slice(0, -tagSuffix.length);
+  const at = spanOf(entry, 'tagSuffix');
+  return [
+    {
+      code: 'image-suffix-doubled',
+      severity: 'warning',
+      message: `\`tagSuffix\` is added twice, which gives ${code(doubled.value.text)}`,
+      at,
+      label: 'added twice',
+      why: 'kustomize goes over the containers of a pod template in two passes, and each adds the suffix.',
+      propose: () => [proposal(`Set \`newTag\` to ${code(tag)}`, remove(at), addEntry(entry.node, 'newTag', tag))],
+    },
+  ];
+}
+
+/** A digest given as the tag, or a tag given with the name while the old one stays. */
+function misplacedPart(entry: Entry, { step }: PlacedStep): Finding[] {
+  const { name, tag } = splitImage(entry.newName);
+  const digestKey = entry.newTag.startsWith('sha256:') && getKey(entry.node, 'newTag');
+  if (!digestKey && !tag) return [];
+  const broken = step.changes
+    .flatMap(({ after }) => (after ? imageFieldsOf(after.node) : []))
+    .find(({ value }) => value.text.includes(digestKey ? `:${entry.newTag}` : `${entry.newName}:`));
+  if (!broken) return [];
+  const at = spanOf(entry, digestKey ? 'newTag' : 'newName');
+  const edits = digestKey
+    ? [renameKey(digestKey, 'digest')]
+    : [replaceValue(at, name), ...(entry.newTag ? [] : [addEntry(entry.node, 'newTag', tag)])];
+  const title = digestKey ? 'Give it as `digest`' : 'Give the tag in `newTag` alone';
+  return [
+    {
+      code: 'image-invalid',
+      severity: 'warning',
+      message: `This entry gives ${code(broken.value.text)}, which is no valid image`,
+      at,
+      label: digestKey ? 'a digest, not a tag' : 'has a tag in it',
+      why: 'kustomize joins `newName`, `newTag` and `digest` as they are, and keeps the old tag where it is given no other.',
+      propose: () => [proposal(title, edits)],
+    },
+  ];
+}

@@ -1,0 +1,132 @@
+// Why a reference was left behind, and how to bring it along.
+
+import { groupBy } from '../../../group.ts';
+import { specsFor } from '../../../kustomize/field-paths/field-spec.ts';
+import { referenceSpecsOf } from '../../../kustomize/references/name-references.ts';
+import { DEFAULT_CONFIG } from '../../../kustomize/transformer-config/config.ts';
+import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { changesByLineage, type PlacedStep } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, counted, listed } from '../../../words.ts';
+import { changesOf, setAt } from '../../../yaml/edit/index.ts';
+import { get, type MapNode, type Node } from '../../../yaml/node.ts';
+import type { Finding, Proposal } from '../../finding.ts';
+import { proposal } from '../../proposal.ts';
+import { proposeConfiguration, specPath } from './field-specs.ts';
+import type { Field } from '../../shared/scalar-fields.ts';
+
+export interface Stale {
+  readonly reference: Field;
+  readonly referrer: Resource;
+  readonly referent: Resource;
+}
+
+export function isElsewhere({ referrer, referent }: Stale, { schema }: Trace): boolean {
+  const [from, to] = [idOf(referrer.node), idOf(referent.node)];
+  return (
+    (from.namespace || 'default') !== (to.namespace || 'default') &&
+    ![from, to].some((id) => isClusterScoped(id, schema))
+  );
+}
+
+export function isKnownReference({ reference, referrer, referent }: Stale): boolean {
+  const path = specPath(reference.path);
+  return specsFor(referenceSpecsOf(DEFAULT_CONFIG.nameReference), idOf(referrer.node)).some(
+    (spec) =>
+      spec.referent.kind === idOf(referent.node).kind &&
+      !spec.referent.group.includes('/') &&
+      [spec.path, `${spec.path}/name`].includes(path),
+  );
+}
+
+export function explainStale(group: readonly Stale[], trace: Trace): Finding {
+  const [first, ...more] = group as [Stale, ...Stale[]];
+  const { reference, referrer, referent } = first;
+  const [from, to] = [idOf(referrer.node), idOf(referent.node)];
+  const birth = changesByLineage(trace).get(referent.lineage)?.[0]?.placed as PlacedStep;
+  const generator =
+    birth.step.action === 'generate' && !get(birth.step.at as Node, 'kind') ? (birth.step.at as MapNode) : undefined;
+  const others = [...new Set(more.map((other) => nameOf(other.referrer.node)))].filter(
+    (name) => name !== describe(from),
+  );
+  const base = {
+    code: 'name-reference-stale',
+    severity: 'warning',
+    message: `${describe(from)} still refers to ${code(reference.value.text)}, but that ${to.kind} is now ${code(to.name)}`,
+    at: reference.value,
+    label: 'keeps the old name',
+    related: more.slice(0, 3).map((other) => ({ at: other.reference.value, label: 'so does this' })),
+    notes:
+      others.length > 0 ? [`The same goes for ${counted(others.length, 'other resource')}: ${listed(others)}.`] : [],
+  } as const;
+
+  if (isElsewhere(first, trace)) {
+    const place = (namespace: string): string => (namespace ? `is in ${code(namespace)}` : 'has no namespace');
+    return {
+      ...base,
+      ...(generator && {
+        at: get(generator, 'name') ?? generator,
+        label: place(to.namespace),
+        related: [{ at: base.at, label: base.label }],
+      }),
+      why: `A reference follows a rename only within one namespace. The ${from.kind} ${place(from.namespace)}, and the ${to.kind} ${place(to.namespace)}.`,
+      propose() {
+        const [moved, namespace] = from.namespace ? [referent, from.namespace] : [referrer, to.namespace];
+        const loaded = changesByLineage(trace).get(moved.lineage)?.[0]?.change.after?.node as MapNode;
+        const edit =
+          generator && moved === referent
+            ? setAt(generator, ['namespace'], namespace)
+            : setAt(loaded, ['metadata', 'namespace'], namespace);
+        const root = trace.root.kustomization;
+        return [
+          proposal(`Put the ${idOf(moved.node).kind} in ${code(namespace)}`, edit),
+          ...(root && !root.namespace
+            ? [proposal(`Put everything in ${code(namespace)}`, setAt(root.node, ['namespace'], namespace))]
+            : []),
+        ];
+      },
+    };
+  }
+  const unhashed = (): Proposal[] =>
+    generator
+      ? [
+          {
+            title: 'Turn off the hash suffix',
+            changes: changesOf([setAt(generator, ['options', 'disableNameSuffixHash'], true)]),
+            note: 'Pods then no longer restart when the data changes.',
+          },
+        ]
+      : [];
+  if (isKnownReference(first)) {
+    return {
+      ...base,
+      why: `kustomize follows a rename only where exactly one ${to.kind} had that name and went through the same prefixes and suffixes as the ${from.kind}.`,
+      propose: unhashed,
+    };
+  }
+  const path = specPath(reference.path);
+  const nameReference = [...groupBy(group, (one) => idOf(one.referent.node).kind)].map(([kind, stale]) => ({
+    kind,
+    fieldSpecs: [...new Set(stale.map((one) => specPath(one.reference.path)))].map((at) => ({
+      kind: from.kind,
+      path: at,
+    })),
+  }));
+  return {
+    ...base,
+    why: `kustomize updates only the fields that it knows to hold a name, and ${code(path)} of ${code(`${apiVersionOf(from)} ${from.kind}`)} is not one. A \`nameReference\` in a \`configurations\` file adds it.`,
+    propose: () => [
+      ...proposeConfiguration(
+        new Set(group.map((one) => specPath(one.reference.path))).size > 1
+          ? `Tell kustomize which ${from.kind} fields hold names`
+          : `Tell kustomize that this field names the ${to.kind}`,
+        trace,
+        trace.root,
+        'name-references',
+        { nameReference },
+      ),
+      ...unhashed(),
+    ],
+  };
+}

@@ -1,0 +1,34 @@
+import { idOf } from '../../resource/identity.ts';
+import type { MapNode, Node, Path, Scalar } from '../../yaml/node.ts';
+
+export interface Field {
+  readonly value: Scalar;
+  readonly path: Path;
+  /** The nearest map that holds it. */
+  readonly parent: MapNode;
+}
+
+/** The keys in these are the user's own, and say nothing about their values. */
+const NOT_FIELDS = new Set(['metadata', 'matchLabels', 'stringData', 'status']);
+
+/** A resource's scalars whose nearest key passes the test. A CustomResourceDefinition is large, and only describes fields. */
+export function fieldsOf(resource: MapNode, isWanted: (key: string) => boolean): Field[] {
+  const fields: Field[] = [];
+  const path: (string | number)[] = [];
+  function visit(node: Node, step: string | number, key: string, parent: MapNode): void {
+    path.push(step);
+    if (node.kind === 'map') visitEntries(node);
+    else if (node.kind === 'list')
+      for (let index = 0; index < node.items.length; index++) visit(node.items[index] as Node, index, key, parent);
+    else if (isWanted(key)) fields.push({ value: node, path: [...path], parent });
+    path.pop();
+  }
+  function visitEntries(map: MapNode): void {
+    for (let index = 0; index < map.keys.length; index++) {
+      const { text } = map.keys[index] as Scalar;
+      if (!NOT_FIELDS.has(text)) visit(map.values[index] as Node, text, text, map);
+    }
+  }
+  if (idOf(resource).kind !== 'CustomResourceDefinition') visitEntries(resource);
+  return fields;
+}

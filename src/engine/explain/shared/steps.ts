@@ -1,0 +1,33 @@
+// Ways to go over a run's steps that the rules in this folder share.
+import { groupBy } from '../../group.ts';
+import type { Kustomization } from '../../kustomize/kustomization/fields.ts';
+import { memoize } from '../../memoize.ts';
+import { layersOf, type PlacedStep, stepsOf } from '../../trace/steps.ts';
+import type { Step, Trace } from '../../trace/trace.ts';
+
+const byAction = memoize((trace: Trace) => groupBy(stepsOf(trace), ({ step }) => (step.failed ? '' : step.action)));
+
+/** The steps with one of these actions that ran to their end. */
+export function finishedSteps(trace: Trace, ...actions: string[]): PlacedStep[] {
+  return actions.flatMap((action) => byAction(trace).get(action) ?? []);
+}
+
+/** Each once, outermost first. */
+export const kustomizationsOf = memoize((trace: Trace): readonly Kustomization[] => [
+  ...new Set(layersOf(trace.root).flatMap(({ kustomization }) => kustomization ?? [])),
+]);
+
+/** Finding out why an entry did nothing replays the run, so past this many the rest wait their turn. */
+const MOST_EXPLAINED = 20;
+
+/** One step for each entry that was idle wherever it ran: a component's entry may be meant for only some of its users. */
+export function idleEverywhere(steps: readonly PlacedStep[], isIdle: (step: Step) => boolean): readonly PlacedStep[] {
+  const idle = new Map(steps.filter(({ step }) => isIdle(step)).map((placed) => [placed.step.at, placed]));
+  if (idle.size > 0) for (const { step } of steps) if (!isIdle(step)) idle.delete(step.at);
+  return [...idle.values()].slice(0, MOST_EXPLAINED);
+}
+
+/** The step in the same place of a rebuilt run. */
+export function stepAfterFix(fixed: Trace, { index }: PlacedStep): Step | undefined {
+  return stepsOf(fixed)[index]?.step;
+}
