@@ -1,6 +1,7 @@
 // Breaks an input in the ways that people do: by hand, by pasting, and by saving.
-import type { FileContent, Input } from '../../src/engine/api.ts';
-import { filesOf, isPatchInput, withFix } from '../../src/engine/input.ts';
+import type { FileContent } from '../../src/engine/api.ts';
+import { withFix } from '../../src/engine/input.ts';
+import type { ToolInput } from '../../src/engine/stages.ts';
 import type { Random } from './random.ts';
 
 type Damage = (text: string, random: Random) => string;
@@ -70,11 +71,11 @@ const ENCODINGS: readonly ((text: string) => FileContent)[] = [
   (text) => new Uint8Array(Buffer.from(`# café\n${text}`, 'latin1')),
 ];
 
-export function damaged(input: Input, random: Random): Input {
-  const texts = Object.entries(filesOf(input)).filter((file): file is [string, string] => typeof file[1] === 'string');
+export function damaged(input: ToolInput, random: Random): ToolInput {
+  const texts = Object.entries(input.files).filter((file): file is [string, string] => typeof file[1] === 'string');
   if (texts.length === 0) return input;
   const [path, text] = random.pick(texts);
-  if (!isPatchInput(input) && random.chance(0.08)) {
+  if (input.tool !== 'kubectl' && random.chance(0.08)) {
     if (random.chance(0.5)) return { ...input, files: { ...input.files, [path]: random.pick(ENCODINGS)(text) } };
     return withFix(input, { changes: { [path]: null, ...(random.chance(0.7) && { [misspelt(path, random)]: text }) } });
   }

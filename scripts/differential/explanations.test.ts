@@ -1,6 +1,6 @@
 // For a longer run: DAMAGE_SEED=1000000 DAMAGE_COUNT=20000 npx vitest run scripts/differential/explanations
 import { expect, test } from 'vitest';
-import { filesOf, withFix } from '../../src/engine/input.ts';
+import { withFix } from '../../src/engine/input.ts';
 import { fixtureFiles, inputOf, readFixtures } from '../../src/engine/testing/cases.ts';
 import { run } from '../../src/engine/testing/explained.ts';
 import { sourceOf } from '../../src/engine/yaml/source.ts';
@@ -21,7 +21,7 @@ const valid = fixtures.filter((fixture) => fixture.expect.exit === 0);
 function inspect(input) {
   const result = run(input);
   const diagnostics = result.explain();
-  const files = filesOf(input);
+  const files = input.files;
   const faults = [];
   if ((result.exit !== 0) !== (diagnostics[0]?.severity === 'error'))
     faults.push('an error and a failure must go together');

@@ -3,7 +3,6 @@ import { join, sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Files, Result } from '../engine/api.ts';
 import { createEngine } from '../engine/index.ts';
-import { filesOf } from '../engine/input.ts';
 import { effectiveNamespace, idOf, NO_NAMESPACE } from '../engine/resource/identity.ts';
 import { writeYaml } from '../engine/yaml/write.ts';
 import { reach } from '../workspace/references.ts';
@@ -58,7 +57,7 @@ export function build(args: readonly string[]): number {
 
   const diagnostics = result.explain();
   if (diagnostics.length === 0) return result.exit;
-  const explanations = explanationsOf(diagnostics.slice(0, MOST_EXPLAINED), filesOf(result.trace.input), wantsColour());
+  const explanations = explanationsOf(diagnostics.slice(0, MOST_EXPLAINED), result.trace.input.files, wantsColour());
   process.stderr.write(result.stderr ? `\n${explanations}` : explanations);
   if (diagnostics.length > MOST_EXPLAINED)
     say(`\n${diagnostics.length - MOST_EXPLAINED} more are not shown. The playground lists them all.`);

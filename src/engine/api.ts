@@ -1,3 +1,4 @@
+import type { ToolInput } from './stages.ts';
 import type { Trace } from './trace/trace.ts';
 
 export interface Engine {
@@ -6,6 +7,8 @@ export interface Engine {
   patch(input: PatchInput): Result;
   /** Ways to change the input so that it prints `editedOutput`, best first. */
   patchesFor(input: Input, editedOutput: string): Fix[];
+  /** @internal Runs an input that names its tool. */
+  run(input: ToolInput): Result;
 }
 
 export type FileContent = string | Uint8Array;

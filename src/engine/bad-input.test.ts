@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from './index.ts';
-import { filesOf, withFix } from './input.ts';
+import { withFix } from './input.ts';
+import { KUBECTL } from './kubectl/stage.ts';
 import { fixtureFiles, inputOf, readFixtures } from './testing/cases.ts';
 import { deployment, project, run, yamlOf } from './testing/explained.ts';
 import { damage, holds, soup } from './testing/fuzz.ts';
@@ -35,7 +36,7 @@ const FILES = fixtureFiles()
   .flatMap(readFixtures)
   .map(inputOf)
   .flatMap((input) =>
-    Object.entries(filesOf(input)).flatMap(([path, text]) => (typeof text === 'string' ? { input, path, text } : [])),
+    Object.entries(input.files).flatMap(([path, text]) => (typeof text === 'string' ? { input, path, text } : [])),
   );
 const anyFile = fc.noBias(fc.nat(FILES.length - 1));
 
@@ -91,7 +92,7 @@ describe('no exception escapes from', () => {
     const value = fc.constantFrom(null, 'a', [], { a: 1 });
     holds(100, fc.record({ op, path: pointer, from: pointer, value, createParent: fc.boolean() }), (operation) => {
       const patch = JSON.stringify([operation]);
-      examine({ resource: yamlOf(RESOURCE), type: 'json', patch });
+      examine(KUBECTL.inputOf({ resource: yamlOf(RESOURCE), type: 'json', patch }));
       examine(building({ patches: [{ target: { name: 'api' }, patch }] }));
     });
   });

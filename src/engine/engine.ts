@@ -1,8 +1,8 @@
-import type { Engine, Input, PatchInput, Result } from './api.ts';
+import type { Engine, Input, Result } from './api.ts';
 import { propose } from './author/propose.ts';
 import { explain } from './explain/explain.ts';
-import { isPatchInput } from './input.ts';
-import { refusalOf } from './input-check.ts';
+import { checkedInput, refusal } from './input-check.ts';
+import type { ToolInput, ToolName } from './stages.ts';
 import { originsOf } from './trace/origins.ts';
 import type { Run, Runner } from './trace/trace.ts';
 
@@ -10,19 +10,21 @@ export function resultOf(done: Run, run: Runner): Result {
   return { ...done, explain: () => explain(done, run), origins: () => originsOf(done.trace) };
 }
 
-function patchFieldsOf({ resource, type, patch, stock }: PatchInput): PatchInput {
-  return { resource, type, patch, stock };
-}
-
-export function engineOn(run: Runner): Engine {
-  const answer = (input: Input): Result => resultOf(run(input), run);
+export function engineOn(runner: Runner): Engine {
+  const run = (input: ToolInput): Result => resultOf(runner(input), runner);
+  const answer = (tool: ToolName, given: Input): Result => {
+    const input = checkedInput(tool, given);
+    return typeof input === 'string' ? refusal(input) : run(input);
+  };
   return {
-    // Explanations are worked out later, by when the caller may have edited its own objects.
-    build: (input) => refusalOf(input, 'kustomize') ?? answer({ ...input, files: { ...input.files } }),
-    patch: (input) => refusalOf(input, 'kubectl') ?? answer(patchFieldsOf(input)),
-    patchesFor(input, editedOutput) {
-      const isRefused = refusalOf(input, isPatchInput({ ...input }) ? 'kubectl' : 'kustomize');
-      return isRefused || typeof editedOutput !== 'string' ? [] : propose(run(input), editedOutput, run).fixes;
+    run,
+    build: (input) => answer('kustomize', input),
+    patch: (input) => answer('kubectl', input),
+    patchesFor(given, editedOutput) {
+      // The one call that takes either kind of input, so the one place that tells them apart by their fields.
+      const input = checkedInput('files' in { ...given } ? 'kustomize' : 'kubectl', given);
+      if (typeof input === 'string' || typeof editedOutput !== 'string') return [];
+      return propose(runner(input), editedOutput, runner).fixes;
     },
   };
 }

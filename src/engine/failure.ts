@@ -1,7 +1,5 @@
 import type { KubectlFailure } from './kubectl/failures.ts';
-import type { LayerFailure } from './kustomize/failures.ts';
-import type { PatchEntryFailure } from './kustomize/patches/failures.ts';
-import type { TransformerFailure } from './kustomize/transformers/failures.ts';
+import type { KustomizeFailure } from './kustomize/messages.ts';
 import type { Limit } from './limits.ts';
 import type { JsonPatchFailure } from './patch/json-failures.ts';
 import type { MergeFailure } from './patch/merge-failures.ts';
@@ -11,17 +9,15 @@ import type { YamlFailure } from './yaml/failures.ts';
 import type { Span } from './yaml/node.ts';
 
 /** Why a run stopped. `messages.ts` words it as the real tool does, and `explain/` in our own words. */
-export type Failure =
+export type Failure = SharedFailure | KubectlFailure | KustomizeFailure;
+
+export type SharedFailure =
   | { kind: 'limit-exceeded'; at: Span; limit: Limit }
   | YamlFailure
   | ResourceFailure
   | SchemaFailure
   | JsonPatchFailure
-  | MergeFailure
-  | KubectlFailure
-  | LayerFailure
-  | PatchEntryFailure
-  | TransformerFailure;
+  | MergeFailure;
 
 export type FailureOf<Kind extends Failure['kind']> = Extract<Failure, { kind: Kind }>;
 

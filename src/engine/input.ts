@@ -1,15 +1,8 @@
-import type { Engine, FileContent, Files, Fix, Input, PatchInput, Result } from './api.ts';
+import type { FileContent, Files, Fix } from './api.ts';
+import type { ToolInput } from './stages.ts';
 
 export const RESOURCE_FILE = 'resource.yaml';
 export const PATCH_FILE = 'patch.yaml';
-
-export function isPatchInput(input: Input): input is PatchInput {
-  return !('files' in input);
-}
-
-export function filesOf(input: Input): Files {
-  return isPatchInput(input) ? { [RESOURCE_FILE]: input.resource, [PATCH_FILE]: input.patch } : input.files;
-}
 
 export function withChanges(files: Files, changes: Fix['changes']): Files {
   const changed = { ...files, ...changes };
@@ -17,20 +10,19 @@ export function withChanges(files: Files, changes: Fix['changes']): Files {
   return changed as Files;
 }
 
-export function withFix(input: Input, { changes, type }: Pick<Fix, 'changes' | 'type'>): Input {
-  if (!isPatchInput(input)) return { ...input, files: withChanges(input.files, changes) };
-  return {
-    ...input,
-    resource: changes[RESOURCE_FILE] ?? input.resource,
-    patch: changes[PATCH_FILE] ?? input.patch,
-    type: type ?? input.type,
-  };
+export function withFix<Input extends ToolInput>(
+  input: Input,
+  { changes, type }: Pick<Fix, 'changes' | 'type'>,
+): Input {
+  return { ...input, files: withChanges(input.files, changes), ...(type && { type }) };
 }
 
 export function contentIn(files: Files, path: string): FileContent | undefined {
   return Object.hasOwn(files, path) ? files[path] : undefined;
 }
 
-export function runOn(engine: Engine, input: Input): Result {
-  return isPatchInput(input) ? engine.patch(input) : engine.build(input);
+/** Empty for a file that is missing or binary. */
+export function textIn(files: Files, path: string): string {
+  const content = contentIn(files, path);
+  return typeof content === 'string' ? content : '';
 }

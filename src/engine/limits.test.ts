@@ -1,5 +1,7 @@
 // The limits that hold across the engine. Each test lowers its limit, so that passing it takes no time.
+
 import { afterEach, describe, expect, test } from 'vitest';
+import { KUBECTL } from './kubectl/stage.ts';
 import { LIMITS } from './limits.ts';
 import { deployment, project, run } from './testing/explained.ts';
 import { stepsOf } from './trace/steps.ts';
@@ -13,7 +15,8 @@ const configMap = (name, rest = '') => `apiVersion: v1\nkind: ConfigMap\nmetadat
 const configMaps = (count, rest) => times(count, (index) => configMap(`c${index}`, rest)).join('---\n');
 const building = (text, kustomization = {}, files = {}) =>
   project({ 'kustomization.yaml': { resources: ['a.yaml'], ...kustomization }, 'a.yaml': text, ...files });
-const patching = (patch, type = 'json', resource = configMap('c', 'list: []\n')) => ({ resource, type, patch });
+const patching = (patch, type = 'json', resource = configMap('c', 'list: []\n')) =>
+  KUBECTL.inputOf({ resource, type, patch });
 const appends = (count) => JSON.stringify(times(count, (value) => ({ op: 'add', path: '/list/-', value })));
 
 /** About 35 kB once expanded. */

@@ -1,11 +1,11 @@
-import { isPatchInput } from './input.ts';
-import { createPatcher } from './kubectl/patch.ts';
-import { createBuilder } from './kustomize/build.ts';
+import { STAGES, type ToolName } from './stages.ts';
 import type { Runner } from './trace/trace.ts';
 
-/** The two tools and their caches, without explanations. The page shows its first output with this much alone. */
+/** The tools and their caches, without explanations. The page shows its first output with this much alone. */
 export function createRunner(): Runner {
-  const build = createBuilder();
-  const patch = createPatcher();
-  return (input) => (isPatchInput(input) ? patch(input) : build(input));
+  const runners: Partial<Record<ToolName, Runner>> = {};
+  return (input) => {
+    runners[input.tool] ??= STAGES[input.tool].createRunner() as Runner;
+    return (runners[input.tool] as Runner)(input);
+  };
 }

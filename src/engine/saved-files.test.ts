@@ -1,6 +1,6 @@
 // Which of these the real tools accept was recorded from kustomize 5.8.1.
 import { describe, expect, test } from 'vitest';
-import { filesOf, withFix } from './input.ts';
+import { withFix } from './input.ts';
 import { fixtureFiles, inputOf, readFixtures } from './testing/cases.ts';
 import { run } from './testing/explained.ts';
 
@@ -33,12 +33,12 @@ const SAVED = {
   'non-breaking spaces': (text) => text.replaceAll(' ', '\u00a0'),
 };
 
-const savedWith = (file, way) => run({ files: { ...FILES, [file]: SAVED[way](FILES[file]) } });
+const savedWith = (file, way) => run({ tool: 'kustomize', files: { ...FILES, [file]: SAVED[way](FILES[file]) } });
 
 describe.each(Object.keys(FILES))('%s', (file) => {
   test.each(['CRLF', 'BOM', 'no final newline'])('builds the same with %s', (way) => {
     const result = savedWith(file, way);
-    expect(result.stdout).toBe(run({ files: FILES }).stdout);
+    expect(result.stdout).toBe(run({ tool: 'kustomize', files: FILES }).stdout);
     expect(result.explain().filter((diagnostic) => diagnostic.file === file && diagnostic.line === 1)).toEqual([]);
   });
 });
@@ -70,7 +70,7 @@ test('every fix for the failing fixtures keeps CRLF line ends', () => {
   let edited = 0;
   for (const fixture of failing) {
     const original = inputOf(fixture);
-    const texts = Object.entries(filesOf(original)).filter(
+    const texts = Object.entries(original.files).filter(
       ([, text]) => typeof text === 'string' && /^[^\r]*\n$/.test(text),
     );
     const changes = Object.fromEntries(texts.map(([path, text]) => [path, SAVED.CRLF(text)]));

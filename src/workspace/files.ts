@@ -2,12 +2,6 @@ import type { Files } from '../engine/api.ts';
 import { contentIn } from '../engine/input.ts';
 import { splitLines } from '../engine/trace/split-lines.ts';
 
-/** Empty for a file that is missing or binary. */
-export function textIn(files: Files, path: string): string {
-  const content = contentIn(files, path);
-  return typeof content === 'string' ? content : '';
-}
-
 export function onlyFiles(files: Files, keep: (path: string) => boolean): Files {
   return Object.fromEntries(Object.entries(files).filter(([path]) => keep(path)));
 }

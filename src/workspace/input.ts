@@ -1,14 +1,13 @@
-import type { Input } from '../engine/api.ts';
 import type { CompareInput } from '../engine/compare/trial.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../engine/input.ts';
-import { textIn } from './files.ts';
+import { PATCH_FILE, RESOURCE_FILE, textIn } from '../engine/input.ts';
+import type { ToolInput } from '../engine/stages.ts';
 import { COMPARE_FILES, type Workspace } from './workspace.ts';
 
 /** What the engine runs for a workspace in kustomize or kubectl mode. */
-export function inputOf({ mode, files, dir, flags, patchType }: Workspace): Input {
-  if (mode === 'kustomize') return { files, dir, ...flags };
-  const [resource, patch] = [textIn(files, RESOURCE_FILE), textIn(files, PATCH_FILE)];
-  return { resource, patch, type: patchType, stock: flags.stock };
+export function inputOf({ mode, files, dir, flags, patchType }: Workspace): ToolInput {
+  if (mode === 'kustomize') return { tool: 'kustomize', files, dir, ...flags };
+  const texts = { [RESOURCE_FILE]: textIn(files, RESOURCE_FILE), [PATCH_FILE]: textIn(files, PATCH_FILE) };
+  return { tool: 'kubectl', files: texts, type: patchType, stock: flags.stock };
 }
 
 export function compareInputOf({ files, tool, flags }: Workspace): CompareInput {

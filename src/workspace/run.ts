@@ -1,22 +1,22 @@
-import type { Engine, Input, Result } from '../engine/api.ts';
+import type { Engine, Result } from '../engine/api.ts';
 import { trialInput } from '../engine/compare/trial.ts';
-import { runOn } from '../engine/input.ts';
 import { PATCH_TYPES } from '../engine/patch/patch-types.ts';
+import type { ToolInput } from '../engine/stages.ts';
 import { compareInputOf, inputOf } from './input.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Compare makes one run for each type of patch, and the other modes one in all. */
-export function inputsOf(workspace: Workspace): Input[] {
+export function inputsOf(workspace: Workspace): ToolInput[] {
   if (workspace.mode !== 'compare') return [inputOf(workspace)];
   const compared = compareInputOf(workspace);
   return PATCH_TYPES.map((type) => trialInput(compared, type)).flatMap((input) => ('skipped' in input ? [] : input));
 }
 
 export function resultsOf(engine: Engine, workspace: Workspace): Result[] {
-  return inputsOf(workspace).map((input) => runOn(engine, input));
+  return inputsOf(workspace).map((input) => engine.run(input));
 }
 
 /** For a workspace in kustomize or kubectl mode. */
 export function resultOf(engine: Engine, workspace: Workspace): Result {
-  return runOn(engine, inputOf(workspace));
+  return engine.run(inputOf(workspace));
 }

@@ -1,8 +1,9 @@
 // The two buttons. All else that writes patches loads when one is pressed.
+
 import { ArrowLeftRight, PencilLine } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { textIn } from '../../engine/input.ts';
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { textIn } from '../../workspace/files.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';

@@ -1,8 +1,7 @@
 import { FileDigit } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { create } from 'zustand';
-import { contentIn } from '../../engine/input.ts';
-import { textIn } from '../../workspace/files.ts';
+import { contentIn, textIn } from '../../engine/input.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Code } from '../ui/Code.tsx';

@@ -1,7 +1,7 @@
 import { Editor } from '@monaco-editor/react';
 import { type editor, Range } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { textIn } from '../../workspace/files.ts';
+import { textIn } from '../../engine/input.ts';
 import { type Reveal, useStore } from '../store/store.ts';
 import { useNarrow } from '../ui/use-narrow.ts';
 import { insertTextWhole, letTabLeave, undoThroughStore } from './keys.ts';

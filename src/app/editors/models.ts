@@ -1,8 +1,9 @@
 // Keeps Monaco's models and the store's files the same. The store holds the text, and the one history of undo.
+
 import { editor, type IRange, Range as MonacoRange, Uri } from 'monaco-editor/editor';
 import type { Range } from '../../engine/api.ts';
-import { contentIn } from '../../engine/input.ts';
-import { changedPaths, textIn } from '../../workspace/files.ts';
+import { contentIn, textIn } from '../../engine/input.ts';
+import { changedPaths } from '../../workspace/files.ts';
 import { edit } from '../store/actions.ts';
 import { type State, useStore } from '../store/store.ts';
 import { commonEnds } from '../ui/common-ends.ts';

@@ -1,8 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Fix } from '../../engine/api.ts';
-import { contentIn } from '../../engine/input.ts';
+import { contentIn, textIn } from '../../engine/input.ts';
 import { diffLines } from '../../engine/trace/line-diff.ts';
-import { textIn } from '../../workspace/files.ts';
 import { DiffView } from '../output/DiffView.tsx';
 import type { TextDiff } from '../output/rows.ts';
 import { useStore } from '../store/store.ts';

@@ -1,6 +1,7 @@
-import type { Engine, Input, Result } from '../../engine/api.ts';
+import type { Engine, Result } from '../../engine/api.ts';
 import { memoize } from '../../engine/memoize.ts';
 import { createRunner } from '../../engine/runner.ts';
+import type { ToolInput } from '../../engine/stages.ts';
 import type { Run, Trace } from '../../engine/trace/trace.ts';
 import { inputOf } from '../../workspace/input.ts';
 import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
@@ -35,7 +36,7 @@ export class Context {
     this.#resultOf = memoize((done: Run) => resultOf(done, this.run));
   }
 
-  input(): Input {
+  input(): ToolInput {
     return inputOf(this.workspace);
   }
 

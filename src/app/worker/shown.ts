@@ -71,6 +71,6 @@ function otherRun(context: Context, against: Baseline): Trace | string | undefin
   if (against.kind === 'pinned') return context.pinned ?? 'The pinned output was lost when the engine restarted.';
   if (against.kind !== 'overlay') return undefined;
   const { files, flags } = context.workspace;
-  const { exit, trace } = context.run({ files, ...flags, dir: against.dir });
+  const { exit, trace } = context.run({ tool: 'kustomize', files, ...flags, dir: against.dir });
   return exit === 0 ? trace : `\`${against.dir}\` does not build.`;
 }

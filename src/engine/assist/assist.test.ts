@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { shop } from '../author/testing/shop.ts';
-import { filesOf, withFix } from '../input.ts';
+import { withFix } from '../input.ts';
+import { KUBECTL } from '../kubectl/stage.ts';
 import { deployment, run, yamlOf } from '../testing/explained.ts';
 import { completionsAt, definitionAt, hoverAt } from './assist.ts';
 
@@ -25,7 +26,7 @@ const labels = (question) => suggested(question).map(({ label }) => label);
 function taking(label, question) {
   const { column, suggestions } = completionsAt(question);
   const { text = label, column: start = column } = suggestions.find((suggestion) => suggestion.label === label);
-  const line = filesOf(question.trace.input)[question.file].split('\n')[question.line - 1];
+  const line = question.trace.input.files[question.file].split('\n')[question.line - 1];
   return line.slice(0, start - 1) + text + line.slice(question.column - 1);
 }
 
@@ -95,7 +96,13 @@ describe('Kubernetes fields', () => {
     expect(labels(at(KUSTOMIZATION, inline))).toContain('replicas');
     expect(labels(at(PATCH, 'spec:\n  ‸'))).toContain('strategy');
     expect(
-      labels(at('patch.yaml', 'spec:\n  ‸', { resource: yamlOf(deployment('a')), type: 'merge', patch: '{}' })),
+      labels(
+        at(
+          'patch.yaml',
+          'spec:\n  ‸',
+          KUBECTL.inputOf({ resource: yamlOf(deployment('a')), type: 'merge', patch: '{}' }),
+        ),
+      ),
     ).toContain('strategy');
   });
 

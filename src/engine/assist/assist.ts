@@ -1,5 +1,5 @@
 // Completion, hover and go to definition, as plain data for any editor.
-import { contentIn, filesOf } from '../input.ts';
+import { contentIn } from '../input.ts';
 import { code } from '../words.ts';
 import { entriesOf, getIn, textOf } from '../yaml/node.ts';
 import { type Cursor, cursorAt } from './cursor.ts';
@@ -27,7 +27,7 @@ export interface Hover {
 
 function examine(question: Question): [Cursor, Surroundings] | [] {
   const { trace, file, line, column } = question;
-  const text = contentIn(filesOf(trace.input), file);
+  const text = contentIn(trace.input.files, file);
   const cursor = typeof text === 'string' && !NOT_YAML.test(file) ? cursorAt(text, line, column) : undefined;
   return cursor ? [cursor, surroundingsOf(question, cursor)] : [];
 }

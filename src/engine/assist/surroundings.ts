@@ -1,7 +1,7 @@
 // What a document under the cursor is, and which resources it is about, even while the build is broken.
 import type { Files } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
-import { filesOf, isPatchInput, PATCH_FILE } from '../input.ts';
+import { PATCH_FILE } from '../input.ts';
 import { decode } from '../kustomize/decoding/decode.ts';
 import { isKustomization } from '../kustomize/files/file-names.ts';
 import { dirName, joinPath } from '../kustomize/files/paths.ts';
@@ -59,13 +59,13 @@ export function surroundingsOf(question: Question, cursor: Cursor): Surroundings
   const surroundings = (sort: Sort, root: Field): Surroundings => ({
     sort,
     root,
-    files: filesOf(trace.input),
+    files: trace.input.files,
     isListed: entry.file !== undefined,
     present,
     targets,
   });
 
-  const isKubectlPatch = isPatchInput(trace.input) && file === PATCH_FILE;
+  const isKubectlPatch = trace.input.tool === 'kubectl' && file === PATCH_FILE;
   const written = (key: string): string => textOf(get(document, key)).replace(MARK, '');
   if (!host && isKustomization(file)) return surroundings('kustomization', KUSTOMIZATION_FIELD);
   if (document.kind === 'list') return surroundings('json-patch', JSON_PATCH_FIELD);
@@ -115,7 +115,7 @@ function presentAt({ trace, lastGood }: Question, entry: Entry): readonly MapNod
     const nodes = run ? resourcesAt(run, entry).map(({ node }) => node) : [];
     if (nodes.length > 0) return nodes;
   }
-  return resourcesInFiles(filesOf(trace.input), entry.file);
+  return resourcesInFiles(trace.input.files, entry.file);
 }
 
 function resourcesAt(trace: Trace, { file, index }: Entry): { node: MapNode }[] {

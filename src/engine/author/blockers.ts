@@ -2,7 +2,6 @@
 import type { Place } from '../api.ts';
 import { pathOf } from '../derive/address.ts';
 import { differencesBetween } from '../derive/differences.ts';
-import { filesOf } from '../input.ts';
 import { pointerTo } from '../patch/pointer.ts';
 import { describe, idOf, nameOf } from '../resource/identity.ts';
 import { historyOf } from '../trace/history.ts';
@@ -63,7 +62,7 @@ export function blockerOf(trace: Trace, rebuilt: Trace, miss: Miss, isEdited: bo
 
 /** The new entries have pushed the lines below them down. Null for a line that is itself new. */
 function placeBefore(trace: Trace, rebuilt: Trace, { file, line }: Place): Place | null {
-  const [before, after] = [filesOf(trace.input)[file], filesOf(rebuilt.input)[file]];
+  const [before, after] = [trace.input.files[file], rebuilt.input.files[file]];
   if (before === after) return { file, line };
   if (typeof before !== 'string' || typeof after !== 'string') return null;
   const above = diffLines(before, after).filter(({ afterStart, added }) => afterStart + added < line);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { KUBECTL } from '../kubectl/stage.ts';
 import { createRunner } from '../runner.ts';
 import { deployment, documents, run, yamlOf } from '../testing/explained.ts';
 import { conversionsOf, patchesIn } from './convert.ts';
@@ -91,7 +92,10 @@ test('says why where the other type cannot do the same', () => {
 
 test('kubectl converts to both of its other types', () => {
   const patch = yamlOf({ spec: deployment('api', { image: 'app:2' }).spec });
-  const conversions = converted({ resource: yamlOf(deployment('api')), type: 'strategic', patch }, 'patch.yaml');
+  const conversions = converted(
+    KUBECTL.inputOf({ resource: yamlOf(deployment('api')), type: 'strategic', patch }),
+    'patch.yaml',
+  );
   expect(conversions.map(({ fix }) => fix.type)).toEqual(['json', 'merge']);
   expect(conversions[1].notes[0]).toContain('`containers` is now written out whole');
 });

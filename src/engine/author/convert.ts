@@ -1,11 +1,11 @@
 // Rewrites a patch as the other type, by deriving one that has the same effect on the resources that it met.
-import type { Fix, PatchInput, PatchType, Place } from '../api.ts';
+import type { Fix, PatchType, Place } from '../api.ts';
 import { placeName } from '../derive/address-words.ts';
 import { differencesBetween } from '../derive/differences.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { attempt, Stop } from '../failure.ts';
-import { PATCH_FILE, withFix } from '../input.ts';
+import { PATCH_FILE, textIn, withFix } from '../input.ts';
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 import { documentOf } from '../resource/document.ts';
 import { nameOf } from '../resource/identity.ts';
@@ -118,7 +118,7 @@ export type Candidate = Omit<Fix, 'title'>;
 function forKubectl(trace: Trace, [effect]: readonly Effect[], type: PatchType): Candidate[] {
   const { resource, after } = effect as Effect;
   const patch = derivePatch(type, resource.node, after as MapNode, trace);
-  const isJson = /^\s*[[{]/.test((trace.input as PatchInput).patch);
+  const isJson = /^\s*[[{]/.test(textIn(trace.input.files, PATCH_FILE));
   return [{ changes: { [PATCH_FILE]: isJson ? `${jsonText(patch)}\n` : renderYaml(patch) }, type }];
 }
 

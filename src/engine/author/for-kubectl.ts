@@ -1,10 +1,12 @@
 // Proposals for `kubectl patch`, which takes one patch: the new one also does what the old one did.
-import type { Fix, PatchInput, PatchType } from '../api.ts';
+
+import type { Fix, PatchType } from '../api.ts';
 import { deriveJsonPatch } from '../derive/json-patch.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { PATCH_FILE, withFix } from '../input.ts';
 import { withoutManagedFields } from '../kubectl/object.ts';
+import type { KubectlInput } from '../kubectl/stage.ts';
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 import type { Resource } from '../resource/resource.ts';
 import { baseResources, stepsOf } from '../trace/steps.ts';
@@ -27,7 +29,7 @@ export function unpatched(trace: Trace): Resource[] {
 }
 
 export function proposeForKubectl(trace: Trace, goal: Goal, rerun: Runner): Proposals {
-  const input = trace.input as PatchInput;
+  const input = trace.input as KubectlInput;
   const [lineage, wanted] = [...goal.changed][0] ?? [];
   const resource = unpatched(trace).find((loaded) => loaded.lineage === lineage);
   if (!resource || !wanted || goal.added.length > 0) return { fixes: [], blockers: [{ message: ONE_PATCH }] };
@@ -63,7 +65,7 @@ export function derivePatch(type: PatchType, resource: MapNode, wanted: MapNode,
  * what it says to no effect, such as its header, unless that is in the way.
  */
 function amendments(trace: Trace, patch: Node, operations: readonly Node[]): Fix[] {
-  const { type } = trace.input as PatchInput;
+  const { type } = trace.input as KubectlInput;
   const written = stepsOf(trace).at(-1)?.step.patch?.documents[0];
   if (!written || written.kind === 'scalar') return [];
   const edits =

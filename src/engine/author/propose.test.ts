@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../index.ts';
 import { withFix } from '../input.ts';
+import { KUBECTL } from '../kubectl/stage.ts';
 import { createRunner } from '../runner.ts';
 import { deployment, documents, run, yamlOf } from '../testing/explained.ts';
 import { propose } from './propose.ts';
@@ -224,7 +225,7 @@ describe('an edit of a build', () => {
 
 describe('an edit of what kubectl prints', () => {
   const resource = yamlOf(deployment('api', { env: [{ name: 'A', value: 'a' }] }));
-  const strategic = { resource, type: 'strategic', patch: '# Scale up.\nspec:\n  replicas: 2\n' };
+  const strategic = KUBECTL.inputOf({ resource, type: 'strategic', patch: '# Scale up.\nspec:\n  replicas: 2\n' });
 
   test('updates the open patch, with its comments, and offers the other types', () => {
     const { fixes } = solved(strategic, (text) => text.replace('app:1', 'app:2'));
@@ -233,25 +234,31 @@ describe('an edit of what kubectl prints', () => {
   });
 
   test('leaves alone what the open patch says to no effect, unless the edit takes it back', () => {
-    const input = { ...strategic, patch: `kind: Deployment\n${strategic.patch}` };
-    expect(solved(input, (text) => text.replace('app:1', 'app:2')).fixes[0].changes['patch.yaml']).toContain(
-      input.patch,
-    );
+    const patch = `kind: Deployment\n${strategic.files['patch.yaml']}`;
+    const input = KUBECTL.inputOf({ resource, type: 'strategic', patch });
+    expect(solved(input, (text) => text.replace('app:1', 'app:2')).fixes[0].changes['patch.yaml']).toContain(patch);
     expect(solved(input, (text) => text.replace('  replicas: 2\n', '')).titles[0]).toMatch(/^Update/);
   });
 
   test('adds operations to a JSON patch, and keeps its tests', () => {
     const patch = '[{"op": "test", "path": "/kind", "value": "Deployment"}]';
-    const { fixes } = solved({ resource, type: 'json', patch }, (text) => text.replace('value: a', 'value: b'));
+    const { fixes } = solved(KUBECTL.inputOf({ resource, type: 'json', patch }), (text) =>
+      text.replace('value: a', 'value: b'),
+    );
     expect(JSON.parse(fixes[0].changes['patch.yaml']).map(({ op }) => op)).toEqual(['test', 'replace']);
   });
 
   test('starts from the resource where the patch fails', () => {
-    solved({ resource, type: 'json', patch: '- op: nonsense' }, () => resource.replace('app:1', 'app:2'));
+    solved(KUBECTL.inputOf({ resource, type: 'json', patch: '- op: nonsense' }), () =>
+      resource.replace('app:1', 'app:2'),
+    );
   });
 
   test('reads resources that have nothing between them', () => {
-    const input = { ...strategic, resource: documents(deployment('a'), deployment('b')) };
+    const input = {
+      ...strategic,
+      files: { ...strategic.files, 'resource.yaml': documents(deployment('a'), deployment('b')) },
+    };
     const both = edit(input, (text) => text.replaceAll('app:1', 'app:2'));
     expect(printedAfter(input, both.fixes[0])).toBe(both.edited);
     const one = edit(input, (text) => text.replace('app:1', 'app:2'));

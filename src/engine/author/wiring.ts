@@ -1,7 +1,6 @@
 // Writes new files beside a kustomization, and lists them in it.
 import type { Fix } from '../api.ts';
 import { addTo } from '../group.ts';
-import { filesOf } from '../input.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
 import type { Kustomization } from '../kustomize/kustomization/fields.ts';
@@ -44,7 +43,7 @@ export class Wiring {
     for (let count = 1; ; count++) {
       const fileName = `${stem}${count > 1 ? `-${count}` : ''}.yaml`;
       const path = joinPath(this.#layer.dir, fileName);
-      if (Object.hasOwn(filesOf(this.#trace.input), path) || Object.hasOwn(this.#files, path)) continue;
+      if (Object.hasOwn(this.#trace.input.files, path) || Object.hasOwn(this.#files, path)) continue;
       this.#files[path] = renderYaml(content);
       return fileName;
     }

@@ -1,9 +1,10 @@
-import type { Engine, Input, PatchType, Result } from '../api.ts';
+import type { Engine, PatchType, Result } from '../api.ts';
 import { mapOf } from '../derive/merge-patch.ts';
 import { attempt, Stop } from '../failure.ts';
-import { PATCH_FILE, RESOURCE_FILE, runOn } from '../input.ts';
+import { PATCH_FILE, RESOURCE_FILE } from '../input.ts';
 import { PATCH_TYPES } from '../patch/patch-types.ts';
 import { documentOf } from '../resource/document.ts';
+import type { ToolInput } from '../stages.ts';
 import { baseResources, stepsOf } from '../trace/steps.ts';
 import type { Change, Tool } from '../trace/trace.ts';
 import type { MapNode } from '../yaml/node.ts';
@@ -43,18 +44,19 @@ export function isTrial(run: Trial | Skipped): run is Trial {
 /** As with kubectl, the patch goes to the resource whatever name it carries. */
 const KUSTOMIZATION = `resources: [${RESOURCE_FILE}]\npatches: [{path: ${PATCH_FILE}, target: {name: .*}}]\n`;
 
-export function trialInput({ tool, resource, patches, stock }: CompareInput, type: PatchType): Input | Skipped {
+export function trialInput({ tool, resource, patches, stock }: CompareInput, type: PatchType): ToolInput | Skipped {
   const patch = patches[type];
   if (tool === 'kustomize' && type === 'merge') return { type, skipped: 'no-such-type' };
   if (patch.trim() === '') return { type, skipped: 'empty' };
-  const files = { 'kustomization.yaml': KUSTOMIZATION, [RESOURCE_FILE]: resource, [PATCH_FILE]: patch };
-  return tool === 'kubectl' ? { resource, patch, type, stock } : { files, stock };
+  const files = { [RESOURCE_FILE]: resource, [PATCH_FILE]: patch };
+  if (tool === 'kubectl') return { tool, files, type, stock };
+  return { tool, files: { 'kustomization.yaml': KUSTOMIZATION, ...files }, stock };
 }
 
 export function runTrial(engine: Engine, compared: CompareInput, type: PatchType): Trial | Skipped {
   const input = trialInput(compared, type);
   if ('skipped' in input) return input;
-  const result = runOn(engine, input);
+  const result = engine.run(input);
 
   const step = stepsOf(result.trace).find((placed) => placed.step.patch)?.step;
   // kustomize goes by what a patch looks like, not by the editor that it was typed in.

@@ -1,5 +1,6 @@
-import type { FileContent, Fix, Input } from '../api.ts';
-import { contentIn, filesOf, isPatchInput, withFix } from '../input.ts';
+import type { FileContent, Fix } from '../api.ts';
+import { contentIn, withFix } from '../input.ts';
+import type { ToolInput } from '../stages.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
 import { placeOf, spanInFile } from '../yaml/position.ts';
@@ -87,7 +88,7 @@ function wordsOf(line: string): string {
 }
 
 /** How many lines of that file read as the line of this span does. */
-function timesWritten(at: Span, input: Input): number {
+function timesWritten(at: Span, input: ToolInput): number {
   const file = placeOf(at)?.file ?? '';
   const line = lineOf(at);
   return sourceOf(file, contentAt(input, file) ?? '')
@@ -96,20 +97,20 @@ function timesWritten(at: Span, input: Input): number {
 }
 
 /** Whether a finding of the fixed run is on a line that the input did not have. */
-function isOnNewLine({ at }: Finding, input: Input): boolean {
+function isOnNewLine({ at }: Finding, input: ToolInput): boolean {
   return placeOf(at) !== null && timesWritten(at, input) === 0;
 }
 
-function contentAt(input: Input, path: string): FileContent | undefined {
-  return contentIn(filesOf(input), path);
+function contentAt(input: ToolInput, path: string): FileContent | undefined {
+  return contentIn(input.files, path);
 }
 
 /** Edits work on decoded text, so writing that back to a file that is not UTF-8 would lose its other bytes. */
-function isChange({ changes, type }: Proposal, input: Input): boolean {
+function isChange({ changes, type }: Proposal, input: ToolInput): boolean {
   const entries = Object.entries(changes);
   if (entries.some(([path, text]) => text?.includes('\ufffd') && sourceOf(path, contentAt(input, path) ?? '').bytes))
     return false;
-  const changesType = type !== undefined && isPatchInput(input) && type !== input.type;
+  const changesType = type !== undefined && input.tool === 'kubectl' && type !== input.type;
   return changesType || entries.some(([path, text]) => (text ?? undefined) !== contentAt(input, path));
 }
 
@@ -119,7 +120,7 @@ function isSameChange(a: Proposal, b: Proposal): boolean {
 }
 
 /** For a rule that writes a file afresh. */
-function keepingLineEnds(proposal: Proposal, input: Input): Proposal {
+function keepingLineEnds(proposal: Proposal, input: ToolInput): Proposal {
   const changes = Object.entries(proposal.changes).map(([path, text]) => {
     const old = contentAt(input, path);
     const isCrlf = typeof old === 'string' && old.includes('\r\n') && !/(?<!\r)\n/.test(old);

@@ -1,9 +1,9 @@
 import type { Failure } from '../failure.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import { spanInFile } from '../yaml/position.ts';
+import { failure } from './failure-rules.ts';
 import type { Finding } from './finding.ts';
 import { type DefectHandler, guarded } from './guard.ts';
-import { failure } from './failure-rules.ts';
 import { RULES } from './rules.ts';
 
 const known = new WeakMap<Run, readonly Finding[]>();

@@ -1,4 +1,3 @@
-import type { PatchInput } from '../api.ts';
 import { attempt, fail, Stop, within } from '../failure.ts';
 import { applyJsonPatch, readOperations } from '../patch/json-patch.ts';
 import { applyKubectlMerge } from '../patch/kubectl-merge.ts';
@@ -11,6 +10,7 @@ import { readJson, readYamlAsJson } from '../yaml/read-json.ts';
 import { startsAsJson } from './documents.ts';
 import { UNREADABLE_PATCH } from './failures.ts';
 import { gvkOf, withGoNumbers } from './object.ts';
+import type { KubectlInput } from './stage.ts';
 
 type Applied = ChangeDetail & { readonly after: Node };
 
@@ -21,7 +21,7 @@ export function readPatch(source: Source): Node | Stop {
   return within('unable to parse ""', () => readYamlAsJson(source));
 }
 
-export function applyPatch(object: MapNode, patch: Node | Stop, { type, stock }: PatchInput): Applied {
+export function applyPatch(object: MapNode, patch: Node | Stop, { type, stock }: KubectlInput): Applied {
   if (type === 'json') return applyJson(object, patch, stock);
   return type === 'merge' ? applyMerge(object, patch) : applyStrategic(object, patch);
 }

@@ -5,6 +5,7 @@ import { pointerTo } from '../patch/pointer.ts';
 import { failedStep } from '../trace/steps.ts';
 import { patchCommand } from './command.ts';
 import { createPatcher } from './patch.ts';
+import { KUBECTL } from './stage.ts';
 
 const POD = `apiVersion: v1
 kind: Pod
@@ -15,7 +16,7 @@ spec:
   - {name: two, args: [x]}
 `;
 
-const run = (type, patch, resource = POD) => createPatcher()({ resource, type, patch });
+const run = (type, patch, resource = POD) => createPatcher()(KUBECTL.inputOf({ resource, type, patch }));
 
 function listsOf({ trace }) {
   const [{ lists }] = trace.root.children[1].changes;
@@ -63,7 +64,8 @@ test.each([
 
 test('editing the patch does not read the resources again', () => {
   const patcher = createPatcher();
-  const loaded = (patch) => patcher({ resource: POD, type: 'merge', patch }).trace.root.children[0].changes[0].after;
+  const loaded = (patch) =>
+    patcher(KUBECTL.inputOf({ resource: POD, type: 'merge', patch })).trace.root.children[0].changes[0].after;
   expect(loaded('a: 1')).toBe(loaded('a: 2'));
 });
 

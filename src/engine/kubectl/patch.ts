@@ -1,7 +1,7 @@
 // `kubectl patch --local -f resource.yaml --type TYPE --patch-file patch.yaml -o yaml`.
-import type { PatchInput } from '../api.ts';
+
 import { attempt, type Failure, fail, Stop } from '../failure.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../input.ts';
+import { PATCH_FILE, RESOURCE_FILE, textIn } from '../input.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resource } from '../resource/resource.ts';
 import { KUBECTL_SCHEMA } from '../schema/builtin.ts';
@@ -13,6 +13,7 @@ import { withLastLineEnded } from './documents.ts';
 import { type Loaded, loadResources } from './load.ts';
 import { decodeObject, withoutManagedFields } from './object.ts';
 import { reportOf, stopsIn } from './report.ts';
+import type { KubectlInput } from './stage.ts';
 
 /** Nothing else is patched after one of these. kubectl crashes at the last two. */
 const FATAL: readonly Failure['kind'][] = ['limit-exceeded', 'json-operation-crashes', 'strategic-crashes'];
@@ -24,17 +25,21 @@ interface Patched {
 }
 
 /** Remembers the last text of each file, so that typing in one does not read the other again. */
-export function createPatcher(): (input: PatchInput) => Run {
+export function createPatcher(): (input: KubectlInput) => Run {
   const sources = new Map<string, Source>();
   const sourceFor = (file: string, text: string): Source => {
     if (sources.get(file)?.text !== text) sources.set(file, { file, text });
     return sources.get(file) as Source;
   };
   return (input) =>
-    run(input, sourceFor(RESOURCE_FILE, withLastLineEnded(input.resource)), sourceFor(PATCH_FILE, input.patch));
+    run(
+      input,
+      sourceFor(RESOURCE_FILE, withLastLineEnded(textIn(input.files, RESOURCE_FILE))),
+      sourceFor(PATCH_FILE, textIn(input.files, PATCH_FILE)),
+    );
 }
 
-function run(input: PatchInput, resourceFile: Source, patchFile: Source): Run {
+function run(input: KubectlInput, resourceFile: Source, patchFile: Source): Run {
   const { resources, problems } = load(resourceFile);
   const patched: Patched = { changes: [], stops: [], stdout: '' };
   const documents: Node[] = [];
@@ -90,7 +95,7 @@ function load(file: Source): Loaded {
 }
 
 /** kubectl prints the resources that it could patch, and with no `---` between them. */
-function patchOne(before: Resource, patch: Node | Stop, input: PatchInput, patched: Patched): void {
+function patchOne(before: Resource, patch: Node | Stop, input: KubectlInput, patched: Patched): void {
   const outcome = attempt(() => {
     const { after: document, ...detail } = applyPatch(before.node, patch, input);
     const after = { ...before, node: decodeObject(document) };

@@ -1,5 +1,6 @@
 import { Stop } from '../failure.ts';
 import { toolMessage } from '../messages.ts';
+import { KUBECTL_MESSAGES, type KubectlFailure } from './failures.ts';
 import type { Problem } from './load.ts';
 
 /** What kubectl prints on stderr: `error: ` before a lone error, and otherwise a line for each. */
@@ -9,16 +10,20 @@ export function reportOf(patchProblems: readonly Stop[], loadProblems: readonly 
       ? [...patchProblems, loadProblems]
       : [...patchProblems, ...loadProblems];
   const [only] = problems;
-  if (only instanceof Stop && problems.length === 1) return `error: ${toolMessage(only)}`.replace(/\n?$/, '\n');
+  if (only instanceof Stop && problems.length === 1) return `error: ${kubectlMessage(only)}`.replace(/\n?$/, '\n');
   const lines = problems.length === 1 ? (only as readonly Problem[]) : problems;
   return lines.map((problem) => `${textOfGroup(problem)}\n`).join('');
 }
 
 function textOfGroup(problem: Problem): string {
-  const messages = [...new Set(stopsIn(problem).map(toolMessage))];
+  const messages = [...new Set(stopsIn(problem).map(kubectlMessage))];
   return messages.length > 1 ? `[${messages.join(', ')}]` : messages.join('');
 }
 
 export function stopsIn(problem: Problem): Stop[] {
   return problem instanceof Stop ? [problem] : problem.flatMap(stopsIn);
+}
+
+function kubectlMessage(stop: Stop): string {
+  return toolMessage<KubectlFailure>(stop, KUBECTL_MESSAGES);
 }

@@ -1,7 +1,5 @@
-import type { BuildInput } from '../api.ts';
 import { attempt, fail, Stop } from '../failure.ts';
 import { exceedsBytes, LIMITS } from '../limits.ts';
-import { toolMessage } from '../messages.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Run } from '../trace/trace.ts';
 import { NOWHERE, stringNode } from '../yaml/node.ts';
@@ -15,9 +13,11 @@ import { draftLayer, type LayerDraft, openLayer, runLayer } from './layers/layer
 import { createLayerCache } from './layers/layer-cache.ts';
 import { chooseSchema, NO_SCHEMA_CHOSEN } from './layers/openapi.ts';
 import type { Build, Position } from './layers/scope.ts';
+import { kustomizeMessage } from './messages.ts';
+import type { KustomizeInput } from './stage.ts';
 
-/** `kustomize build`. The function owns its caches, and gives the same answers whatever it has built before. */
-export function createBuilder(): (input: BuildInput) => Run {
+/** `kustomize build`. */
+export function createBuilder(): (input: KustomizeInput) => Run {
   const files = createFileCache();
   const cache = createLayerCache();
   return (input) => {
@@ -79,8 +79,8 @@ function buildRoot(
 
 /** A message that quotes a resource fails in turn if the resource cannot be printed, and kustomize then says that. */
 function errorText(stop: Stop): string {
-  const text = attempt(() => toolMessage(stop));
-  return text instanceof Stop ? toolMessage(text) : text;
+  const text = attempt(() => kustomizeMessage(stop));
+  return text instanceof Stop ? kustomizeMessage(text) : text;
 }
 
 /** The real tool has no limits, so there is no chain of its messages to put around one. */
@@ -88,7 +88,7 @@ function unwrappedIfOurs(stop: Stop): Stop {
   return stop.failure.kind === 'limit-exceeded' ? new Stop(stop.failure) : stop;
 }
 
-function flagWarnings({ reorder, enableManagedbyLabel }: BuildInput): string[] {
+function flagWarnings({ reorder, enableManagedbyLabel }: KustomizeInput): string[] {
   const warnings: string[] = [];
   if (reorder)
     warnings.push("Flag --reorder has been deprecated, use the new 'sortOptions' field in kustomization.yaml instead.");

@@ -1,8 +1,8 @@
 // Inputs in the form that fixtures, the recorder and the differential runner share.
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import type { BuildInput, Engine, FileContent, Input, PatchType, Result } from '../api.ts';
-import { runOn } from '../input.ts';
+import type { BuildInput, Engine, FileContent, PatchType, Result } from '../api.ts';
+import { STAGES, type ToolInput } from '../stages.ts';
 
 /** Text, or `{ base64 }` for what is not UTF-8. */
 export type StoredFile = string | { base64: string };
@@ -46,10 +46,10 @@ export function contentOf(file: StoredFile): FileContent {
 }
 
 /** The input on which the engine must do what the real tool does. */
-export function inputOf(testCase: Case): Input {
+export function inputOf(testCase: Case): ToolInput {
   if ('resource' in testCase) {
     const { resource, type, patch } = testCase;
-    return { resource, type, patch, stock: true };
+    return STAGES.kubectl.inputOf({ resource, type, patch, stock: true });
   }
   const files = Object.entries(testCase.files).map(([path, file]) => [path, contentOf(file)]);
   const options = (testCase.flags ?? []).map((flag) => {
@@ -57,10 +57,10 @@ export function inputOf(testCase: Case): Input {
     return [name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()), value];
   });
   const input: BuildInput = { files: Object.fromEntries(files), dir: testCase.dir, stock: true };
-  return { ...input, ...Object.fromEntries(options) };
+  return STAGES.kustomize.inputOf({ ...input, ...Object.fromEntries(options) });
 }
 
 export function runCase(engine: Engine, testCase: Case): Result {
   const input = inputOf(testCase);
-  return runOn(engine, input);
+  return engine.run(input);
 }

@@ -1,13 +1,14 @@
 // Runs an input and reads its diagnostics, for tests that read as: files in, problem and fixed output out.
 import { parseAllDocuments, stringify } from 'yaml';
-import type { Diagnostic, Fix, Input, Result } from '../api.ts';
+import type { Diagnostic, Fix, Result } from '../api.ts';
 import { resultOf } from '../engine.ts';
 import { explain } from '../explain/explain.ts';
-import { filesOf, withFix } from '../input.ts';
+import { withFix } from '../input.ts';
 import { createRunner } from '../runner.ts';
+import type { ToolInput } from '../stages.ts';
 
 /** Unlike the engine's own, this result's `explain` throws where a rule does. */
-export function run(input: Input): Result {
+export function run(input: ToolInput): Result {
   const rerun = createRunner();
   const done = rerun(input);
   return { ...resultOf(done, rerun), explain: () => explain(done, rerun, rethrow) };
@@ -18,13 +19,13 @@ export function rethrow(error: unknown): never {
 }
 
 /** Files from plain values, each written as YAML unless it is text already. */
-export function project(files: Record<string, unknown>, dir?: string): Input {
+export function project(files: Record<string, unknown>, dir?: string): ToolInput {
   const texts = Object.entries(files).map(([path, value]) => [path, yamlOf(value)]);
-  return { files: Object.fromEntries(texts), dir };
+  return { tool: 'kustomize', files: Object.fromEntries(texts), dir };
 }
 
 /** A kustomization with these fields, over the resources in `app.yaml`. */
-export function oneLayer(resources: unknown, fields: object, files: Record<string, unknown> = {}): Input {
+export function oneLayer(resources: unknown, fields: object, files: Record<string, unknown> = {}): ToolInput {
   return project({ 'kustomization.yaml': { resources: ['app.yaml'], ...fields }, 'app.yaml': resources, ...files });
 }
 
@@ -49,11 +50,11 @@ export interface Explained extends Diagnostic {
 }
 
 /** The first diagnostic with this code, which must be there. */
-export function problem(input: Input, code: string): Explained {
+export function problem(input: ToolInput, code: string): Explained {
   const all = run(input).explain();
   const found = all.find((diagnostic) => diagnostic.code === code);
   if (!found) throw new Error(`No ${code} among: ${all.map((other) => `${other.code} (${other.message})`).join(', ')}`);
-  const line = String(filesOf(input)[found.file]).split('\n')[found.line - 1] ?? '';
+  const line = String(input.files[found.file]).split('\n')[found.line - 1] ?? '';
   return {
     ...found,
     marked: line.slice(found.column - 1, found.endLine === found.line ? found.endColumn - 1 : undefined),
@@ -67,7 +68,7 @@ export function problem(input: Input, code: string): Explained {
 }
 
 /** The codes of an input's errors and warnings. */
-export function codesOf(input: Input): string[] {
+export function codesOf(input: ToolInput): string[] {
   return run(input)
     .explain()
     .flatMap(({ code, severity }) => (severity === 'note' ? [] : code));

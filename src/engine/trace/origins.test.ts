@@ -126,14 +126,14 @@ test('after one source value is changed, each output line that changes has that 
     fc.property(fc.array(layer, { maxLength: 4 }), fc.nat(), (layers, choice) => {
       const files = filesOf(layers);
       const dir = `l${layers.length}`;
-      const before = run({ files, dir });
+      const before = run({ tool: 'kustomize', files, dir });
       expect(before.stderr).not.toContain('Error');
       const printed = before.stdout.match(TOKEN);
       const token = printed[choice % printed.length];
       const file = Object.keys(files).find((path) => files[path].includes(token));
       const line = files[file].split('\n').findIndex((text) => text.includes(token)) + 1;
 
-      const after = run({ files: { ...files, [file]: files[file].replace(token, 'changed') }, dir });
+      const after = run({ tool: 'kustomize', files: { ...files, [file]: files[file].replace(token, 'changed') }, dir });
       const oldLines = before.stdout.split('\n');
       const changed = after.stdout.split('\n').flatMap((text, index) => (text === oldLines[index] ? [] : index));
       const origins = after.origins();

@@ -1,18 +1,20 @@
 // What a run records. Diffs, origins and explanations are all read from this.
-import type { Input, PatchType } from '../api.ts';
+import type { PatchType } from '../api.ts';
 import type { Stop } from '../failure.ts';
 import type { Kustomization } from '../kustomize/kustomization/fields.ts';
 import type { Selector } from '../kustomize/kustomization/selector.ts';
 import type { ListMerge, OperationRun } from '../patch/records.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Schema } from '../schema/schema.ts';
+import type { ToolInput } from '../stages.ts';
 import type { Node, Span } from '../yaml/node.ts';
 
+/** The two implementations of reading, merging and printing YAML. Every stage uses one of them. */
 export type Tool = 'kustomize' | 'kubectl';
 
 export interface Trace {
   readonly tool: Tool;
-  readonly input: Input;
+  readonly input: ToolInput;
   readonly root: Layer;
   /** The printed resources, in order and without bookkeeping. Empty after a failure. */
   readonly output: readonly Resource[];
@@ -90,4 +92,4 @@ export interface Run {
 }
 
 /** Runs an input on the engine's own caches. */
-export type Runner = (input: Input) => Run;
+export type Runner = (input: ToolInput) => Run;

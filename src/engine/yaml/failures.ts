@@ -69,3 +69,10 @@ function describeRepeat({ key, line, firstLine }: RepeatedKey): string {
 function describeStrictRepeat({ key, line }: RepeatedKey): string {
   return `line ${line}: key ${key.tag === 'str' ? JSON.stringify(key.text) : key.text} already set in map`;
 }
+
+export const MALFORMED = 'MalformedYAMLError';
+
+/** kustomize, too, tells a syntax error from the rest by its text. */
+export function namingFile(message: string, path: string): string {
+  return message.includes(MALFORMED) ? `${message} in File: ${path}` : message;
+}

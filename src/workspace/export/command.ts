@@ -1,10 +1,10 @@
-import type { Input } from '../../engine/api.ts';
-import { isPatchInput, PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
+import { PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
 import { shellQuote } from '../../engine/shell-quote.ts';
+import type { ToolInput } from '../../engine/stages.ts';
 
 /** The real tool's command for an input whose files are in the current folder. */
-export function commandFor(input: Input): string {
-  if (isPatchInput(input)) {
+export function commandFor(input: ToolInput): string {
+  if (input.tool === 'kubectl') {
     return `kubectl patch --local -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
   }
   const { dir = '.', loadRestrictor, reorder, enableManagedbyLabel } = input;

@@ -1,8 +1,8 @@
-import type { FileContent, Input } from '../../engine/api.ts';
+import type { FileContent } from '../../engine/api.ts';
 import { toBase64 } from '../../engine/content.ts';
-import { filesOf } from '../../engine/input.ts';
 import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { shellQuote } from '../../engine/shell-quote.ts';
+import type { ToolInput } from '../../engine/stages.ts';
 import { confined } from '../confine.ts';
 import { inputsOf } from '../run.ts';
 import { VERSIONS } from '../versions.ts';
@@ -18,8 +18,8 @@ export function toScript(workspace: Workspace): string {
   return `${[header, ...inputsOf(confined(workspace)).flatMap(stepsFor)].join('\n\n')}\n`;
 }
 
-function stepsFor(input: Input): string[] {
-  const files = Object.entries(filesOf(input));
+function stepsFor(input: ToolInput): string[] {
+  const files = Object.entries(input.files);
   const folders = new Set(files.map(([path]) => dirName(path)).filter((folder) => folder !== '.'));
   const setUp = [
     'folder=$(mktemp -d) && cd "$folder" || exit',

@@ -1,9 +1,8 @@
 import type { FileContent, Files } from '../../engine/api.ts';
 import { bytesOf } from '../../engine/content.ts';
-import { RESOURCE_FILE } from '../../engine/input.ts';
+import { RESOURCE_FILE, textIn } from '../../engine/input.ts';
 import { entriesOf, type Source } from '../../engine/yaml/node.ts';
 import { encodingOf, sourceOf } from '../../engine/yaml/source.ts';
-import { textIn } from '../files.ts';
 import type { Workspace } from '../workspace.ts';
 import { maskEchoes } from './echoes.ts';
 import { maskEnvFile } from './env-file.ts';

@@ -1,6 +1,5 @@
-import { PATCH_FILE } from '../../../engine/input.ts';
+import { PATCH_FILE, textIn } from '../../../engine/input.ts';
 import { patchCommand } from '../../../engine/kubectl/command.ts';
-import { textIn } from '../../../workspace/files.ts';
 import type { Context } from '../context.ts';
 
 export function kubectlCommand({ workspace: { patchType, files } }: Context): string {

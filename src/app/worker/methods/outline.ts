@@ -1,6 +1,6 @@
+import { textIn } from '../../../engine/input.ts';
 import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
 import { dirName, joinPath } from '../../../engine/kustomize/files/paths.ts';
-import { textIn } from '../../../workspace/files.ts';
 import { reach, referencesIn, treeOf } from '../../../workspace/references.ts';
 import type { Role } from '../../store/tabs.ts';
 import type { Context } from '../context.ts';

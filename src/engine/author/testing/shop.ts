@@ -1,7 +1,8 @@
 // A base and an overlay to edit the output of.
 import { parseAllDocuments } from 'yaml';
-import type { BuildInput, Fix, Input } from '../../api.ts';
+import type { Fix } from '../../api.ts';
 import { withFix } from '../../input.ts';
+import type { ToolInput } from '../../stages.ts';
 import { deployment, documents, project, run } from '../../testing/explained.ts';
 
 const CONTAINER = {
@@ -13,7 +14,7 @@ const CONTAINER = {
   envFrom: [{ configMapRef: { name: 'settings' } }],
 };
 
-export function shop(overlay: object = {}, files: Record<string, unknown> = {}): BuildInput {
+export function shop(overlay: object = {}, files: Record<string, unknown> = {}): ToolInput {
   const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'web' }, spec: { ports: [{ port: 80 }] } };
   const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'robot' } };
   const base = {
@@ -23,14 +24,11 @@ export function shop(overlay: object = {}, files: Record<string, unknown> = {}):
     },
     'base/all.yaml': documents(deployment('api', CONTAINER, { serviceAccountName: 'robot' }), service, account),
   };
-  return project(
-    { ...base, 'prod/kustomization.yaml': { resources: ['../base'], ...overlay }, ...files },
-    'prod',
-  ) as BuildInput;
+  return project({ ...base, 'prod/kustomization.yaml': { resources: ['../base'], ...overlay }, ...files }, 'prod');
 }
 
 /** What the stock tool prints after a fix. */
-export function printedAfter(input: Input, fix: Fix | undefined): string {
+export function printedAfter(input: ToolInput, fix: Fix | undefined): string {
   if (!fix) throw new Error('There is no such fix.');
   return run({ ...withFix(input, fix), stock: true }).stdout;
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { KUBECTL } from '../../kubectl/stage.ts';
 import { codesOf, deployment, oneLayer, problem, yamlOf } from '../../testing/explained.ts';
 
 const POD = '/spec/template/spec';
@@ -7,7 +8,8 @@ const env = [
   { name: 'ZONE', value: 'eu' },
 ];
 const API = deployment('api', { args: ['-a', '-b', '-c'], env }, { nodeSelector: { disk: 'ssd' } });
-const kubectl = (type, patch, resource: unknown = API) => ({ resource: yamlOf(resource), type, patch: yamlOf(patch) });
+const kubectl = (type, patch, resource: unknown = API) =>
+  KUBECTL.inputOf({ resource: yamlOf(resource), type, patch: yamlOf(patch) });
 const podOf = ({ resources }) => resources[0].spec.template.spec;
 
 describe('a JSON patch', () => {

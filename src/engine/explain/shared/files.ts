@@ -1,7 +1,7 @@
 // The files that a run was given.
 
 import { attempt, Stop } from '../../failure.ts';
-import { contentIn, filesOf } from '../../input.ts';
+import { contentIn } from '../../input.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
 import { readResources } from '../../resource/read.ts';
 import type { Trace } from '../../trace/trace.ts';
@@ -9,11 +9,11 @@ import type { MapNode, Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
 
 export function pathsOf({ input }: Trace): string[] {
-  return Object.keys(filesOf(input));
+  return Object.keys(input.files);
 }
 
 export function sourceAt({ input }: Trace, path: string): Source | undefined {
-  const content = contentIn(filesOf(input), path);
+  const content = contentIn(input.files, path);
   return content === undefined ? undefined : sourceOf(path, content);
 }
 
@@ -26,7 +26,7 @@ export function resourcesIn(trace: Trace, path: string): readonly MapNode[] {
 
 /** `stem`, numbered if need be so that `dir` has no YAML file of that name. */
 export function freeStem({ input }: Trace, dir: string, stem: string): string {
-  const isTaken = (name: string): boolean => Object.hasOwn(filesOf(input), joinPath(dir, `${name}.yaml`));
+  const isTaken = (name: string): boolean => Object.hasOwn(input.files, joinPath(dir, `${name}.yaml`));
   let name = stem;
   for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
   return name;

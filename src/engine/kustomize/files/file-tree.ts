@@ -1,8 +1,9 @@
-import type { BuildInput, FileContent } from '../../api.ts';
+import type { FileContent } from '../../api.ts';
 import { sameContent } from '../../content.ts';
 import { VariantCache } from '../../variant-cache.ts';
 import type { Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
+import type { KustomizeInput } from '../stage.ts';
 import { dirName, isWithin, joinPath, relativePath } from './paths.ts';
 
 /** One version of a file. It is the same object for as long as its path and content are. */
@@ -32,7 +33,7 @@ export class FileTree {
   readonly #root: string;
   readonly #cache: FileCache;
 
-  constructor({ files, root = '/project', symlinks = {} }: BuildInput, cache: FileCache) {
+  constructor({ files, root = '/project', symlinks = {} }: KustomizeInput, cache: FileCache) {
     this.#root = joinPath('/', root);
     this.#symlinks = new Map(Object.entries(symlinks));
     this.#cache = cache;

@@ -1,10 +1,11 @@
 // A stand-in is a file that holds the output of an entry which needs a network or another program.
+
+import { digestOf } from '../../digest.ts';
 import { fail } from '../../failure.ts';
 import { readResources } from '../../resource/read.ts';
 import { shellQuote } from '../../shell-quote.ts';
 import { type MapNode, type Span, stringNode } from '../../yaml/node.ts';
 import type { StandInNeed } from '../failures.ts';
-import { digestOf } from '../generators/hash.ts';
 import { STAND_IN_FOLDER } from './file-names.ts';
 import type { TreeFile } from './file-tree.ts';
 import type { Loader } from './loader.ts';

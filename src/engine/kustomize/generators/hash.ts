@@ -1,7 +1,5 @@
 // The suffix that makes a generated resource's name change with its content.
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
-import { bytesOf } from '../../content.ts';
+import { digestOf } from '../../digest.ts';
 import { memoize } from '../../memoize.ts';
 import { hasFlag, rememberId } from '../../resource/bookkeeping.ts';
 import { idOf, textUnlessNull } from '../../resource/identity.ts';
@@ -34,10 +32,6 @@ export function hashNames(resources: ResourceSet, schema: Schema): void {
       return { after: withNode(resource, withName(rememberId(node, schema), name, at)) };
     });
   }
-}
-
-export function digestOf(text: string): string {
-  return bytesToHex(sha256(bytesOf(text)));
 }
 
 /** Stand for the digits that could spell a word. */

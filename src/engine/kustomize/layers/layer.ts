@@ -14,11 +14,11 @@ import {
   readKustomization,
 } from '../kustomization/read.ts';
 import { declareVars, mergeVars } from '../references/vars.ts';
-import { remoteComponent } from '../stand-ins/external.ts';
 import { mergeConfigs } from '../transformer-config/config.ts';
 import { withLayerConfig } from '../transformer-config/configurations.ts';
 import { Accumulator } from './accumulator.ts';
 import { spend } from './budget.ts';
+import { remoteComponent } from './external.ts';
 import { runGenerators } from './generate.ts';
 import { type BaseResult, reuseBase } from './layer-cache.ts';
 import { chooseSchema } from './openapi.ts';

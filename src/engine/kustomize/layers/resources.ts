@@ -1,12 +1,14 @@
 // The entries of `resources`. kustomize tries each as a file and then as a folder, and its errors tell of both tries.
+
 import { attempt, fail, Stop, within } from '../../failure.ts';
-import { toolMessage } from '../../messages.ts';
 import { idKey, idOf } from '../../resource/identity.ts';
 import { readResources } from '../../resource/read.ts';
 import type { Schema } from '../../schema/schema.ts';
+import { MALFORMED, namingFile } from '../../yaml/failures.ts';
 import type { MapNode, Scalar, Source } from '../../yaml/node.ts';
 import { expandedBytesOf } from '../../yaml/read.ts';
 import { isRemote, remoteResources } from '../files/remote.ts';
+import { kustomizeMessage } from '../messages.ts';
 import { spend } from './budget.ts';
 import { addBase } from './layer.ts';
 import { withFileOrigin } from './provenance.ts';
@@ -56,7 +58,7 @@ function addFolder(scope: Scope, entry: Scalar): void {
   const { loader } = scope;
   const result = attempt(() => addBase(scope, entry, loader.enter(entry)));
   if (!(result instanceof Stop)) return;
-  const asFile = toolMessage(attempt(() => loader.read(entry)) as Stop);
+  const asFile = kustomizeMessage(attempt(() => loader.read(entry)) as Stop);
   throw result.wrapped(
     (message) => `accumulation err='accumulating resources from '${entry.text}': ${asFile}': ${message}`,
   );
@@ -83,14 +85,7 @@ function addFile(scope: Scope, entry: Scalar): void {
   };
   const result = attempt(() => runStep(scope, { action: 'load', title: `load ${path}`, at: entry, apply }));
   if (!(result instanceof Stop)) return;
-  if (toolMessage(result).includes(MALFORMED)) throw result;
-  const asFolder = toolMessage(attempt(() => scope.loader.enter(entry)) as Stop);
+  if (kustomizeMessage(result).includes(MALFORMED)) throw result;
+  const asFolder = kustomizeMessage(attempt(() => scope.loader.enter(entry)) as Stop);
   throw result.wrapped((message) => `accumulation err='${message}': ${asFolder}`);
-}
-
-const MALFORMED = 'MalformedYAMLError';
-
-/** kustomize, too, tells a syntax error from the rest by its text. */
-export function namingFile(message: string, path: string): string {
-  return message.includes(MALFORMED) ? `${message} in File: ${path}` : message;
 }

@@ -1,4 +1,3 @@
-import type { BuildInput } from '../../api.ts';
 import { idOf } from '../../resource/identity.ts';
 import type { Schema } from '../../schema/schema.ts';
 import type { Layer, PatchRun, Step } from '../../trace/trace.ts';
@@ -8,6 +7,7 @@ import type { Loader } from '../files/loader.ts';
 import { baseName } from '../files/paths.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import type { Context, Transformer } from '../plugin.ts';
+import type { KustomizeInput } from '../stage.ts';
 import type { Accumulator } from './accumulator.ts';
 import { type Spent, spend } from './budget.ts';
 import type { Forecast } from './forecast.ts';
@@ -16,7 +16,7 @@ import { noteKind, type SchemaState } from './openapi.ts';
 
 /** What all layers of one run share. */
 export interface Build {
-  readonly input: BuildInput;
+  readonly input: KustomizeInput;
   readonly cache: LayerCache;
   readonly warnings: string[];
   readonly spent: Spent;

@@ -1,10 +1,10 @@
 // The deprecated `patchesStrategicMerge` field.
 import { attempt, fail, Stop, within } from '../../failure.ts';
 import { readResources } from '../../resource/read.ts';
+import { namingFile } from '../../yaml/failures.ts';
 import { type MapNode, mapNode, type Scalar } from '../../yaml/node.ts';
 import { type Decoded, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { STRATEGIC_MERGE_PATCHES } from '../kustomization/fields.ts';
-import { namingFile } from '../layers/resources.ts';
 import type { Builtin, Context } from '../plugin.ts';
 import { patchStep, viaOf } from './step.ts';
 import { mergeCopyInto, namedBy, targetOf } from './strategic.ts';

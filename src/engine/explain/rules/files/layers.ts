@@ -1,6 +1,5 @@
 // A kustomization that is not what the one above it, or kustomize, takes it for.
 import type { FailureOf } from '../../../failure.ts';
-import { filesOf } from '../../../input.ts';
 import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
 import { failedLayers } from '../../../trace/steps.ts';
@@ -174,7 +173,7 @@ function movingBase(at: Scalar, dir: string, trace: Trace, rerun: Runner): Propo
   const own = paths.filter((path) => dirName(path) === dir);
   const file = own.find(isKustomization);
   if (!file || paths.some((path) => path.startsWith(`${home}/`))) return [];
-  const { exit, trace: base } = rerun({ files: filesOf(trace.input), dir });
+  const { exit, trace: base } = rerun({ tool: 'kustomize', files: trace.input.files, dir });
   const moved = [...base.filesRead].flatMap((path) => sourceAt(trace, path) ?? []);
   if (exit !== 0 || moved.some(({ file: path, bytes }) => bytes || relativePath(dir, path).startsWith('..'))) return [];
   const moves = moved.flatMap(({ file: path, text }) => [

@@ -1,5 +1,6 @@
 import jsonPatch from 'fast-json-patch';
 import { describe, expect, test } from 'vitest';
+import { KUBECTL } from '../../../kubectl/stage.ts';
 import { codesOf, deployment, documents, oneLayer, problem, run, yamlOf } from '../../../testing/explained.ts';
 
 const APP = '/spec/template/spec/containers/0';
@@ -9,11 +10,8 @@ const containerOf = (resource) => resource.spec.template.spec.containers[0];
 const overlay = (operations, ...resources) =>
   oneLayer(documents(...resources), { patches: [{ target: { kind: 'Deployment' }, patch: yamlOf(operations) }] });
 
-const kubectl = (operations, resource = deployment('api', { args: ['a', 'b', 'c', 'd'] })) => ({
-  resource: yamlOf(resource),
-  type: 'json',
-  patch: yamlOf(operations),
-});
+const kubectl = (operations, resource = deployment('api', { args: ['a', 'b', 'c', 'd'] })) =>
+  KUBECTL.inputOf({ resource: yamlOf(resource), type: 'json', patch: yamlOf(operations) });
 
 const api = deployment('api');
 const relay = deployment('relay', { envFrom: [ref('relay')] });

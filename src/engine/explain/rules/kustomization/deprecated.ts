@@ -10,8 +10,8 @@ import { code, counted, listed } from '../../../words.ts';
 import { isNull, type Source } from '../../../yaml/node.ts';
 import { writeYaml } from '../../../yaml/write.ts';
 import type { Finding, Proposal, Subject } from '../../finding.ts';
-import { modernised, type Plan } from './modernise.ts';
 import { kustomizationsOf } from '../../shared/steps.ts';
+import { modernised, type Plan } from './modernise.ts';
 
 const MOST_RELATED = 5;
 

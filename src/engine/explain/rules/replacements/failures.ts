@@ -14,7 +14,6 @@ import { joiningNeighbour, removing } from '../../shared/edits.ts';
 import { resembles } from '../../shared/near.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
 import { didYouMean, namesOf } from '../../shared/wording.ts';
-import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from './dotted-paths.ts';
 import { becomingComponent } from '../files/layers.ts';
 import { enlist } from '../files/listing.ts';
 import {
@@ -25,6 +24,7 @@ import {
   nearestResources,
   pointingAtDifference,
 } from '../targets/nearest.ts';
+import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from './dotted-paths.ts';
 
 type ReplacementFailure = FailureOf<
   | 'replacement-incomplete'

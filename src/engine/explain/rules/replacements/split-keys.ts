@@ -2,8 +2,8 @@
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import type { Finding } from '../../finding.ts';
-import { rewritingPath, withKeyWhole } from './dotted-paths.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { rewritingPath, withKeyWhole } from './dotted-paths.ts';
 import { replacementAt } from './replacement-steps.ts';
 
 export function splitKeys(trace: Trace): Finding[] {

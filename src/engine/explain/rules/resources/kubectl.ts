@@ -12,8 +12,8 @@ import { applyingAs, proposal } from '../../proposal.ts';
 import { quoting } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
 import { pathText } from '../../shared/wording.ts';
-import { addingKind, corrections } from './identity.ts';
 import { asMap, itemsNotAList } from '../yaml/values.ts';
+import { addingKind, corrections } from './identity.ts';
 
 type ObjectFailure = Exclude<
   KubectlFailure,

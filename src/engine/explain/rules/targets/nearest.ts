@@ -1,6 +1,5 @@
 // Finds the resources that something was probably meant to name.
 
-import { filesOf } from '../../../input.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { relativePath } from '../../../kustomize/files/paths.ts';
 import { idsOf } from '../../../kustomize/replacements/source.ts';
@@ -130,7 +129,7 @@ export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Prop
     (path) => !trace.filesRead.has(path) && !relativePath(dir, path).startsWith('..'),
   );
   const file = unread.find(
-    (path) => String(filesOf(trace.input)[path]).includes(wanted.name ?? '') && resourcesIn(trace, path).some(isWanted),
+    (path) => String(trace.input.files[path]).includes(wanted.name ?? '') && resourcesIn(trace, path).some(isWanted),
   );
   if (!file || !kustomization) return [];
   return [

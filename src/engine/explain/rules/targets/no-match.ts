@@ -19,9 +19,9 @@ import { setOrRemove } from '../../shared/edits.ts';
 import { resembles } from '../../shared/near.ts';
 import { pointingAt } from '../../shared/spans.ts';
 import { keysOf, namesOf, placedName } from '../../shared/wording.ts';
-import { sharedKeys } from '../resources/identity.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
 import { listingOf, relist, unlist } from '../files/listing.ts';
+import { sharedKeys } from '../resources/identity.ts';
 import {
   givenLater,
   type IdPart,

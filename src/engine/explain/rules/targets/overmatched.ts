@@ -11,8 +11,8 @@ import { code, counted, listed } from '../../../words.ts';
 import { changesOf, remove, setAt } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getKey, type Node, type Path } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
-import { namesOf } from '../../shared/wording.ts';
 import { finishedSteps, stepAfterFix } from '../../shared/steps.ts';
+import { namesOf } from '../../shared/wording.ts';
 
 interface Excess {
   readonly meant: readonly Resource[];

@@ -17,8 +17,8 @@ import {
   textOf,
 } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
-import { labelsEdits } from '../kustomization/modernise.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { labelsEdits } from '../kustomization/modernise.ts';
 
 const IMMUTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet']);
 const VOLATILE_KEY = /(?:^|[/._-])(?:version|commit|sha|build|revision|tag|date|timestamp|chart)(?:$|[._-])/i;

@@ -18,8 +18,8 @@ import { quoting, setOrRemove } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
 import { placedName } from '../../shared/wording.ts';
-import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep } from '../replacements/dotted-paths.ts';
 import { listingOf, relist, unlist } from '../files/listing.ts';
+import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep } from '../replacements/dotted-paths.ts';
 import { givenLater, listingFileWith, matching, nearestResources, pointingAtDifference } from '../targets/nearest.ts';
 import { asMap } from '../yaml/values.ts';
 

@@ -15,10 +15,10 @@ import { get, getIn, getKey, type MapNode, type Node, textOf } from '../../../ya
 import type { Finding, Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
-import { proposeConfiguration, specPath } from './field-specs.ts';
 import { type Field, fieldsOf } from '../../shared/scalar-fields.ts';
 import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
+import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
+import { proposeConfiguration, specPath } from './field-specs.ts';
 
 type Entry = Decoded<typeof IMAGE>;
 

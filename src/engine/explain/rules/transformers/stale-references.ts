@@ -6,8 +6,8 @@ import type { Step, Trace } from '../../../trace/trace.ts';
 import { get, type MapNode, textOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
 import { type Field, fieldsOf } from '../../shared/scalar-fields.ts';
-import { explainStale, isElsewhere, isKnownReference, type Stale } from './stale-causes.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { explainStale, isElsewhere, isKnownReference, type Stale } from './stale-causes.ts';
 
 interface Reference extends Field {
   /** In lower case: the kind that stands beside the name, or the keys that lead to it. */

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { KUBECTL } from '../../../kubectl/stage.ts';
 import { codesOf, problem, project } from '../../../testing/explained.ts';
 
 const map = (name, rest = 'data:\n  a: one\n') =>
@@ -52,7 +53,11 @@ describe('a repeated key', () => {
   });
 
   it('in a JSON patch for kubectl is joined too', () => {
-    const input = { resource: map('first'), type: 'merge' as const, patch: '{"data": {"b": "x"}, "data": {"c": "y"}}' };
+    const input = KUBECTL.inputOf({
+      resource: map('first'),
+      type: 'merge' as const,
+      patch: '{"data": {"b": "x"}, "data": {"c": "y"}}',
+    });
     expect(problem(input, 'duplicate-key').fixed().resources[0]).toHaveProperty('data', { a: 'one', b: 'x', c: 'y' });
   });
 });
@@ -67,7 +72,7 @@ describe('text that is never read', () => {
     ['UTF-16', utf16(`${map('first')}---\n${map('second')}`), /UTF-16/],
   ])('after %s is brought back', (_, content, message) => {
     const found = problem(
-      { files: { 'kustomization.yaml': 'resources: [app.yaml]', 'app.yaml': content } },
+      { tool: 'kustomize', files: { 'kustomization.yaml': 'resources: [app.yaml]', 'app.yaml': content } },
       'text-ignored',
     );
     expect(found.message).toMatch(message);

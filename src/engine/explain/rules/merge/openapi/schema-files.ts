@@ -1,6 +1,5 @@
 // The schemas that a build has, whether kustomize goes by them or not.
 import { attempt, Stop } from '../../../../failure.ts';
-import { filesOf } from '../../../../input.ts';
 import { joinPath } from '../../../../kustomize/files/paths.ts';
 import { memoize } from '../../../../memoize.ts';
 import { idOf, type ResourceId } from '../../../../resource/identity.ts';
@@ -38,7 +37,7 @@ export const schemaFilesOf = memoize((trace: Trace): readonly SchemaFile[] =>
   layersOf(trace.root).flatMap((layer) => {
     const key = getKey(layer.kustomization?.node, 'openapi');
     const file = joinPath(layer.dir, textOf(getIn(layer.kustomization?.node, ['openapi', 'path'])));
-    const content = key && trace.filesRead.has(file) ? filesOf(trace.input)[file] : undefined;
+    const content = key && trace.filesRead.has(file) ? trace.input.files[file] : undefined;
     if (!key || content === undefined) return [];
     const read = lastRead(key);
     if (read.content !== content) Object.assign(read, { content, source: sourceOf(file, content) });

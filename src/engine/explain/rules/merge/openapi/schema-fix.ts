@@ -1,7 +1,6 @@
 // Writes or mends the `openapi` file. Any such file can take the built-in schema's place, so the built-in kinds of the
 // build are described in it too.
 
-import { filesOf } from '../../../../input.ts';
 import { baseName, isWithin, joinPath, relativePath } from '../../../../kustomize/files/paths.ts';
 import { apiVersionOf, idOf, type ResourceId, sameGvk } from '../../../../resource/identity.ts';
 import { kindIn } from '../../../../resource/kind-schema.ts';
@@ -84,7 +83,7 @@ export function schemaForBuiltins(trace: Trace, file: SchemaFile): Proposal[] {
 
 function withRootSchema({ root, input }: Trace, wantedName: string, text: string): Pick<Proposal, 'changes'> {
   let name = wantedName;
-  while (Object.hasOwn(filesOf(input), joinPath(root.dir, name))) name = `merge-${name}`;
+  while (Object.hasOwn(input.files, joinPath(root.dir, name))) name = `merge-${name}`;
   const naming = root.kustomization ? [setAt(root.kustomization.node, ['openapi'], { path: name })] : [];
   return { changes: { ...changesOf(naming), [joinPath(root.dir, name)]: text } };
 }

@@ -13,8 +13,8 @@ import { placeOf } from '../../../../yaml/position.ts';
 import { encodingOf } from '../../../../yaml/source.ts';
 import { error, type Finding, type Subject } from '../../../finding.ts';
 import { completedSteps } from '../../../shared/at-failure.ts';
-import { sourceAt } from '../../../shared/files.ts';
 import { causeOf } from '../../../shared/cause.ts';
+import { sourceAt } from '../../../shared/files.ts';
 import { linesWhile } from './indentation-repairs.ts';
 import { lineAt, linesFrom } from './repairs.ts';
 

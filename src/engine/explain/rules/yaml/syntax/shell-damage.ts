@@ -1,5 +1,5 @@
 // A kubectl patch as a shell handed it over, which is not as it was typed.
-import { filesOf, PATCH_FILE } from '../../../../input.ts';
+import { PATCH_FILE } from '../../../../input.ts';
 import type { Trace } from '../../../../trace/trace.ts';
 import type { Source } from '../../../../yaml/node.ts';
 import { sourceOf } from '../../../../yaml/source.ts';
@@ -11,7 +11,7 @@ const LITERAL = /^(?:true|false|null|-?\d+(?:\.\d+)?)$/;
 
 export function shellDamage({ tool, input, stop }: Trace): Finding[] | undefined {
   if (tool !== 'kubectl' || stop?.failure.at.source?.file !== PATCH_FILE) return undefined;
-  const source = sourceOf(PATCH_FILE, filesOf(input)[PATCH_FILE] ?? '');
+  const source = sourceOf(PATCH_FILE, input.files[PATCH_FILE] ?? '');
   const text = source.text.trim();
   if (text.includes('\n') || text.length > LONGEST_COMMAND) return undefined;
   if (/^[\w$-]+:\\n/.test(text)) {

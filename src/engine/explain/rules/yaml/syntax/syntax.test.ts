@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { KUBECTL } from '../../../../kubectl/stage.ts';
 import { problem, project, run } from '../../../../testing/explained.ts';
 
 const POD = `apiVersion: v1
@@ -16,7 +17,10 @@ spec:
     image: envoy
 `;
 
-const build = (text) => ({ files: { 'kustomization.yaml': 'resources:\n- pod.yaml\n', 'pod.yaml': text } });
+const build = (text) => ({
+  tool: 'kustomize',
+  files: { 'kustomization.yaml': 'resources:\n- pod.yaml\n', 'pod.yaml': text },
+});
 
 it.each([
   ['a tab', '    image: nginx', '\timage: nginx', 10, /tab/],
@@ -79,7 +83,7 @@ it('converts Latin-1 and UTF-16 with their letters intact', () => {
     'kustomization.yaml': 'configMapGenerator:\n- {name: c, envs: [a.env]}',
     'a.env': Buffer.from('\ufeffA=é\n', 'utf16le'),
   };
-  expect(problem({ files }, 'yaml-syntax').fixed().resources[0].data).toEqual({ A: 'é' });
+  expect(problem({ tool: 'kustomize', files }, 'yaml-syntax').fixed().resources[0].data).toEqual({ A: 'é' });
 });
 
 it('looks through an unreadable patch to the fault inside it', () => {
@@ -101,9 +105,10 @@ it.each([
   ['{\\"metadata\\": {\\"name\\": \\"new\\"}}', /backslashes/],
   ['{metadata: {name: new}}', /strict JSON/],
 ])('the JSON %s is mended', (patch, title) => {
-  expect(problem({ resource: POD, type: 'merge', patch }, 'yaml-syntax').fixed(title).resources[0].metadata.name).toBe(
-    'new',
-  );
+  expect(
+    problem(KUBECTL.inputOf({ resource: POD, type: 'merge', patch }), 'yaml-syntax').fixed(title).resources[0].metadata
+      .name,
+  ).toBe('new');
 });
 
 it('joins a repeated map, and starts a new item at a repeated first key', () => {

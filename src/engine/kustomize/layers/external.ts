@@ -10,10 +10,10 @@ import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
 import type { Loader } from '../files/loader.ts';
 import { describeUrl } from '../files/remote.ts';
 import { commandOf, pathArgument, standInResources, type Wanted } from '../files/stand-in.ts';
-import { isLocalConfig } from '../layers/finish.ts';
-import { ORIGIN, TRANSFORMATIONS } from '../layers/provenance.ts';
-import { addResource, type Scope, schemaOf } from '../layers/scope.ts';
 import type { Generator, Transformer } from '../plugin.ts';
+import { isLocalConfig } from './finish.ts';
+import { ORIGIN, TRANSFORMATIONS } from './provenance.ts';
+import { addResource, type Scope, schemaOf } from './scope.ts';
 
 const CONFIG_FILE = 'patchlab-plugin.yaml';
 const INPUT_FILE = 'patchlab-input.yaml';

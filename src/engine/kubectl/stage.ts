@@ -1,0 +1,20 @@
+import type { PatchInput, PatchType } from '../api.ts';
+import { PATCH_FILE, RESOURCE_FILE } from '../input.ts';
+import { type InputFor, oneOf, type Stage, TEXT } from '../stage.ts';
+import { createPatcher } from './patch.ts';
+
+/** Its files are `resource.yaml` and `patch.yaml`. */
+export interface KubectlInput extends InputFor<'kubectl'> {
+  readonly type: PatchType;
+}
+
+export const KUBECTL: Stage<PatchInput, KubectlInput> = {
+  expects: { resource: TEXT, type: oneOf('json', 'merge', 'strategic'), patch: TEXT },
+  inputOf: ({ resource, patch, type, stock }) => ({
+    tool: 'kubectl',
+    files: { [RESOURCE_FILE]: resource, [PATCH_FILE]: patch },
+    type,
+    stock,
+  }),
+  createRunner: createPatcher,
+};

@@ -1,0 +1,9 @@
+import { KUBECTL } from './kubectl/stage.ts';
+import { KUSTOMIZE } from './kustomize/stage.ts';
+
+/** The tools that the engine runs, each under the name that its inputs carry. */
+export const STAGES = { kustomize: KUSTOMIZE, kubectl: KUBECTL };
+
+export type ToolName = keyof typeof STAGES;
+
+export type ToolInput<Name extends ToolName = ToolName> = ReturnType<(typeof STAGES)[Name]['inputOf']>;
