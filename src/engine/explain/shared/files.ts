@@ -7,6 +7,7 @@ import { readResources } from '../../resource/read.ts';
 import type { Trace } from '../../trace/trace.ts';
 import type { MapNode, Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
+import type { Proposal } from '../finding.ts';
 
 export function pathsOf({ input }: Trace): string[] {
   return Object.keys(input.files);
@@ -30,4 +31,11 @@ export function freeStem({ input }: Trace, dir: string, stem: string): string {
   let name = stem;
   for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
   return name;
+}
+
+export function asUtf8(file: string, bytes: Uint8Array): Proposal {
+  return {
+    title: 'Read it as Windows-1252, and save it as UTF-8',
+    changes: { [file]: new TextDecoder('windows-1252').decode(bytes) },
+  };
 }

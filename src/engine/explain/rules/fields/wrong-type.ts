@@ -10,11 +10,11 @@ import { isTrue, resolveTag } from '../../../yaml/resolve.ts';
 import type { Finding } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { nearMatches } from '../../shared/near.ts';
+import { replacementAt } from '../../shared/replacement-steps.ts';
 import { keyAbove, writtenText } from '../../shared/spans.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 import { placeText } from '../../shared/wording.ts';
 import { asItem, reshaped } from '../merge/reshape.ts';
-import { replacementAt } from '../replacements/replacement-steps.ts';
 import { type Misfit, operationWith, type Printed, patchWith } from './misfit.ts';
 
 const SCALARS: Partial<Record<FieldType, { tags: readonly Tag[]; text: string }>> = {

@@ -14,8 +14,8 @@ import { error, type FailureRules, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { resourcesIn } from '../../shared/files.ts';
+import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
 import { contains, nameSpanOf } from '../../shared/spans.ts';
-import { type Listing, listingOf, relist, unlist } from './listing.ts';
 
 const ONE_ID = 'No two resources of a build may share API version, kind, name and namespace.';
 

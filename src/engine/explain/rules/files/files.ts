@@ -20,11 +20,11 @@ import { get, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
+import { headerOf } from '../../shared/components.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
+import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
 import { didYouMean } from '../../shared/wording.ts';
-import { headerOf } from './layers.ts';
-import { type Listing, listingOf, relist, unlist } from './listing.ts';
 
 type FileFailure = FailureOf<
   | 'file-not-found'

@@ -3,25 +3,17 @@ import type { FailureOf } from '../../../failure.ts';
 import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
 import { failedLayers } from '../../../trace/steps.ts';
-import type { Layer, Runner, Trace } from '../../../trace/trace.ts';
+import type { Runner, Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
-import {
-  addEntry,
-  changesOf,
-  type Edit,
-  renderYaml,
-  replaceSpan,
-  replaceValue,
-  setAt,
-} from '../../../yaml/edit/index.ts';
-import { get, type MapNode, NOWHERE, type Scalar } from '../../../yaml/node.ts';
+import { changesOf, renderYaml, replaceSpan, replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { get, NOWHERE, type Scalar } from '../../../yaml/node.ts';
 import { error, type FailureRules, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
-import { setOrRemove } from '../../shared/edits.ts';
+import { declaring, headerOf, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
+import { listingOf, relist, unlist } from '../../shared/listing.ts';
 import { headOf, writtenText } from '../../shared/spans.ts';
-import { listingOf, relist, unlist } from './listing.ts';
 
 type LayoutFailure = FailureOf<
   | 'component-misplaced'
@@ -30,36 +22,6 @@ type LayoutFailure = FailureOf<
   | 'kustomization-empty'
   | 'kustomization-wrong-type'
 >;
-
-type LayerKind = 'Kustomization' | 'Component';
-
-export const SEES_ONLY_ITS_OWN =
-  'A folder under `resources` is built on its own, and sees only what it lists itself. A Component works on the resources of the kustomization that lists it.';
-
-export function headerOf(kind: LayerKind): { apiVersion: string; kind: string } {
-  return { apiVersion: `kustomize.config.k8s.io/${kind === 'Component' ? 'v1alpha1' : 'v1beta1'}`, kind };
-}
-
-function declaring(root: MapNode, kind: LayerKind): Edit[] {
-  const first = root.keys.find(({ text }) => text !== 'apiVersion')?.text;
-  return Object.entries(headerOf(kind)).flatMap(([key, value]) =>
-    get(root, key) ? setOrRemove(root, [key], value) : addEntry(root, key, value, first),
-  );
-}
-
-/** Lets the last of these layers see the resources of the one that lists it. */
-export function becomingComponent(trace: Trace, layers: readonly Layer[] = failedLayers(trace)): Proposal[] {
-  const { at, dir, kustomization, component } = layers.at(-1) ?? trace.root;
-  const listing = listingOf(trace, at, layers);
-  if (!listing || !kustomization || component) return [];
-  return [
-    proposal(
-      `Make ${code(dir)} a Component`,
-      declaring(kustomization.node, 'Component'),
-      relist(listing, 'components'),
-    ),
-  ];
-}
 
 export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
   'component-misplaced'({ at, found, dir }, trace) {

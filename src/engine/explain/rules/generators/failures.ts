@@ -14,13 +14,12 @@ import { lineStartAt } from '../../../yaml/syntax/chunk.ts';
 import { error, type FailureRules, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
+import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { joiningNeighbour } from '../../shared/edits.ts';
-import { sourceAt } from '../../shared/files.ts';
+import { asUtf8, sourceAt } from '../../shared/files.ts';
+import { relist } from '../../shared/listing.ts';
 import { pointingAt } from '../../shared/spans.ts';
-import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
-import { relist } from '../files/listing.ts';
 import { givenLater, listingFileWith, matching, nearestResources, pointingAtDifference } from '../targets/nearest.ts';
-import { asUtf8 } from '../yaml/syntax/syntax.ts';
 
 export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 'iam-cloud-unsupported' }>> = {
   'generator-unnamed': ({ at }) =>

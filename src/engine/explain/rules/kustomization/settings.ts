@@ -12,9 +12,9 @@ import type { Code } from '../../codes.ts';
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
+import { listingOf, relist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { contains, headOf } from '../../shared/spans.ts';
-import { listingOf, relist } from '../files/listing.ts';
 
 type SettingFailure = FailureOf<
   | 'openapi-version-and-path'

@@ -10,8 +10,8 @@ import { code } from '../../../words.ts';
 import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import type { Finding, Subject } from '../../finding.ts';
+import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { replacementAt } from '../replacements/replacement-steps.ts';
 
 type Difference = Pick<Finding, 'message' | 'at' | 'label' | 'why' | 'propose'>;
 

@@ -26,9 +26,9 @@ import {
   type Scalar,
   textOf,
 } from '../../../yaml/node.ts';
+import { enlist, relist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { headOf, writtenText } from '../../shared/spans.ts';
-import { enlist, relist } from '../files/listing.ts';
 import { type Mend, type Mistake, mend } from './mend.ts';
 
 type WrongType = ShapeMistake & { problem: 'wrong-type' };

@@ -10,12 +10,13 @@ import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, getIn, isNull, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { error, type FailureRules, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { becomingComponent } from '../../shared/components.ts';
+import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from '../../shared/dotted-paths.ts';
 import { joiningNeighbour, removing } from '../../shared/edits.ts';
+import { enlist } from '../../shared/listing.ts';
 import { resembles } from '../../shared/near.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
 import { didYouMean, namesOf } from '../../shared/wording.ts';
-import { becomingComponent } from '../files/layers.ts';
-import { enlist } from '../files/listing.ts';
 import {
   givenLater,
   givenParts,
@@ -24,7 +25,6 @@ import {
   nearestResources,
   pointingAtDifference,
 } from '../targets/nearest.ts';
-import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from './dotted-paths.ts';
 
 type ReplacementFailure = FailureOf<
   | 'replacement-incomplete'

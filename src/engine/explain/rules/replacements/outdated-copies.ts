@@ -13,8 +13,8 @@ import { asWritten, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, type Node, textOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { type Copy, copiesIn, replacementAt } from './replacement-steps.ts';
 
 /** These run once every layer is done, so no replacement could come after them. */
 const FINAL_PASSES = new Set(['hash', 'nameReference', 'vars']);

@@ -2,9 +2,9 @@
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import type { Finding } from '../../finding.ts';
+import { rewritingPath, withKeyWhole } from '../../shared/dotted-paths.ts';
+import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { rewritingPath, withKeyWhole } from './dotted-paths.ts';
-import { replacementAt } from './replacement-steps.ts';
 
 export function splitKeys(trace: Trace): Finding[] {
   return finishedSteps(trace, 'replacements').flatMap(({ step }) => {

@@ -6,10 +6,10 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import type { MapNode } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
+import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
 import { writtenText } from '../../shared/spans.ts';
 import { kustomizationsOf } from '../../shared/steps.ts';
-import { proposeConfiguration, specPath } from '../transformers/field-specs.ts';
 
 /** Leaves out what was written as `$$(NAME)`, which asks to be left alone. */
 const usesIn = memoize((resource: MapNode) =>

@@ -15,9 +15,9 @@ import { proposal } from '../../proposal.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { setOrRemove } from '../../shared/edits.ts';
 import { pathsOf, resourcesIn } from '../../shared/files.ts';
+import { enlist } from '../../shared/listing.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
-import { enlist } from '../files/listing.ts';
 
 export type IdPart = keyof ResourceId;
 

@@ -15,12 +15,12 @@ import { get, getIn, type MapNode, type Path, textOf } from '../../../yaml/node.
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
+import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { setOrRemove } from '../../shared/edits.ts';
+import { listingOf, relist, unlist } from '../../shared/listing.ts';
 import { resembles } from '../../shared/near.ts';
 import { pointingAt } from '../../shared/spans.ts';
 import { keysOf, namesOf, placedName } from '../../shared/wording.ts';
-import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
-import { listingOf, relist, unlist } from '../files/listing.ts';
 import { sharedKeys } from '../resources/identity.ts';
 import {
   givenLater,

@@ -34,8 +34,8 @@ import { proposal } from '../../proposal.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { dashBefore, joiningNeighbour } from '../../shared/edits.ts';
 import { sourceAt } from '../../shared/files.ts';
+import { listingOf, relist, unlist } from '../../shared/listing.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
-import { listingOf, relist, unlist } from '../files/listing.ts';
 import { type JsonStep, tryOn } from '../json-patch/json-step.ts';
 
 type EntryFailure = Exclude<

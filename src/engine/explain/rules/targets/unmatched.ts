@@ -12,9 +12,9 @@ import type { Run, Trace } from '../../../trace/trace.ts';
 import { capitalised, code, listed } from '../../../words.ts';
 import { addEntry, changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import type { Finding, Proposal } from '../../finding.ts';
+import { becomingComponent } from '../../shared/components.ts';
+import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
-import { becomingComponent } from '../files/layers.ts';
-import { replacementAt } from '../replacements/replacement-steps.ts';
 import { type Exclusion, exclusionBy, isAkin } from './exclusions.ts';
 
 interface Search {

@@ -14,11 +14,11 @@ import { addEntry, changesOf, remove, renameKey, replaceValue } from '../../../y
 import { get, getIn, getKey, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
+import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { type Field, fieldsOf } from '../../shared/scalar-fields.ts';
 import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
-import { becomingComponent, SEES_ONLY_ITS_OWN } from '../files/layers.ts';
-import { proposeConfiguration, specPath } from './field-specs.ts';
 
 type Entry = Decoded<typeof IMAGE>;
 

@@ -13,8 +13,8 @@ import { changesOf, setAt } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
 import type { Field } from '../../shared/scalar-fields.ts';
-import { proposeConfiguration, specPath } from './field-specs.ts';
 
 export interface Stale {
   readonly reference: Field;

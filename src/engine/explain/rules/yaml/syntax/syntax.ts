@@ -12,6 +12,7 @@ import { readDocuments } from '../../../../yaml/read.ts';
 import { error, type FailureRules, type Finding, type Proposal, type Subject } from '../../../finding.ts';
 import { proposal } from '../../../proposal.ts';
 import { quoting } from '../../../shared/edits.ts';
+import { asUtf8 } from '../../../shared/files.ts';
 import { writtenText } from '../../../shared/spans.ts';
 import { dashAbove, reindent, tabsToSpaces } from './indentation-repairs.ts';
 import { jsonRepairs } from './json-repairs.ts';
@@ -212,13 +213,6 @@ function broken(at: Span, cause: SyntaxCause, { trace, rerun }: Subject, notes: 
     return building.length > 0 ? building : guesses;
   };
   return error('yaml-syntax', { ...words, at, notes, propose });
-}
-
-export function asUtf8(file: string, bytes: Uint8Array): Proposal {
-  return {
-    title: 'Read it as Windows-1252, and save it as UTF-8',
-    changes: { [file]: new TextDecoder('windows-1252').decode(bytes) },
-  };
 }
 
 function conflictIn({ source, start }: Span): Finding[] | undefined {

@@ -1,8 +1,8 @@
 // Finds an entry of a kustomization's lists, and moves it.
 
-import { failedLayers } from '../../../trace/steps.ts';
-import type { Layer, Trace } from '../../../trace/trace.ts';
-import { asWritten, type Edit, remove, renameKey, replaceValue, setAt, type Value } from '../../../yaml/edit/index.ts';
+import { failedLayers } from '../../trace/steps.ts';
+import type { Layer, Trace } from '../../trace/trace.ts';
+import { asWritten, type Edit, remove, renameKey, replaceValue, setAt, type Value } from '../../yaml/edit/index.ts';
 import {
   entriesOf,
   get,
@@ -13,8 +13,8 @@ import {
   type Node,
   type Scalar,
   type Span,
-} from '../../../yaml/node.ts';
-import { contains } from '../../shared/spans.ts';
+} from '../../yaml/node.ts';
+import { contains } from './spans.ts';
 
 /** An entry of one of a kustomization's lists. */
 export interface Listing {

@@ -1,12 +1,12 @@
 // What a `replacements` step was asked to do, and what it did.
 
-import { attempt, Stop } from '../../../failure.ts';
-import { decode } from '../../../kustomize/decoding/decode.ts';
-import { REPLACEMENT, type Replacement } from '../../../kustomize/kustomization/fields.ts';
-import { memoize } from '../../../memoize.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import type { Step } from '../../../trace/trace.ts';
-import { childrenOf, getIn, type Node, type Path, type Scalar, textOf } from '../../../yaml/node.ts';
+import { attempt, Stop } from '../../failure.ts';
+import { decode } from '../../kustomize/decoding/decode.ts';
+import { REPLACEMENT, type Replacement } from '../../kustomize/kustomization/fields.ts';
+import { memoize } from '../../memoize.ts';
+import type { Resource } from '../../resource/resource.ts';
+import type { Step } from '../../trace/trace.ts';
+import { childrenOf, getIn, type Node, type Path, type Scalar, textOf } from '../../yaml/node.ts';
 
 const decoded = memoize((node: Node) => attempt(() => decode(REPLACEMENT, node, 'lenient')));
 

@@ -1,10 +1,10 @@
-import { entryOf } from '../../../kustomize/decoding/shape.ts';
-import { joinPath } from '../../../kustomize/files/paths.ts';
-import type { Layer, Trace } from '../../../trace/trace.ts';
-import { changesOf, renderYaml, setAt } from '../../../yaml/edit/index.ts';
-import type { Path } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { freeStem } from '../../shared/files.ts';
+import { entryOf } from '../../kustomize/decoding/shape.ts';
+import { joinPath } from '../../kustomize/files/paths.ts';
+import type { Layer, Trace } from '../../trace/trace.ts';
+import { changesOf, renderYaml, setAt } from '../../yaml/edit/index.ts';
+import type { Path } from '../../yaml/node.ts';
+import type { Proposal } from '../finding.ts';
+import { freeStem } from './files.ts';
 
 /** A path as a field spec writes it: lists are passed through without a step. */
 export function specPath(path: Path): string {
