@@ -10,7 +10,7 @@ import { code } from '../words.ts';
 import { get, type MapNode, type Span } from '../yaml/node.ts';
 import { placeOf } from '../yaml/position.ts';
 import type { Finding, Mark } from './finding.ts';
-import { failedJsonStep, sortTargets } from './rules/json-patch/json-step.ts';
+import { failedJsonStep, sortTargets } from './shared/json-patch/json-step.ts';
 import { contains } from './shared/spans.ts';
 import { namesOf } from './shared/wording.ts';
 

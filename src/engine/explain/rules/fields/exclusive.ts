@@ -20,7 +20,7 @@ import {
 } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
-import { operationList } from '../json-patch/json-step.ts';
+import { operationList } from '../../shared/json-patch/json-step.ts';
 import { type Misfit, operationWith, type Printed, patchWith } from './misfit.ts';
 
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];

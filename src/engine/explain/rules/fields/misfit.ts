@@ -4,7 +4,7 @@ import { type PlacedStep, stepsOf } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import type { MapNode, Node, Path, Span } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
-import { type AppliedOperation, appliedOperations } from '../json-patch/applied.ts';
+import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
 
 /** A value of a printed resource, with what Kubernetes expects there. */
 export interface Printed<Value extends Node = Node> {

@@ -21,10 +21,10 @@ import {
 } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import type { AppliedOperation } from '../../shared/json-patch/applied.ts';
+import { planWith, proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { dotted, pathText } from '../../shared/wording.ts';
-import type { AppliedOperation } from '../json-patch/applied.ts';
-import { planWith, proposeStockPlan } from '../json-patch/rewrite.ts';
 import { isDirective } from '../merge/directives.ts';
 import { type Home, homesFor, namesFor } from './homes.ts';
 import { holds, type Misfit, operationWith, type Printed, patchWith } from './misfit.ts';

@@ -11,10 +11,10 @@ import { entriesOf, get, itemsOf, type Node, type Span, textOf } from '../../../
 import type { Code } from '../../codes.ts';
 import { error, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { likelyTargets } from '../../repair/retarget.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { type Listing, listingOf, relist } from '../../shared/listing.ts';
 import { contains, headOf } from '../../shared/spans.ts';
-import { likelyTargets } from '../targets/patch-entries.ts';
 
 const CONFIGURATION_KEY =
   /^(?:nameReference|varReference|namePrefix|nameSuffix|namespace|commonLabels|commonAnnotations|templateLabels|images|replicas)$/;

@@ -13,13 +13,14 @@ import { get, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { lineStartAt } from '../../../yaml/syntax/chunk.ts';
 import { error, type FailureRules, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { matching, nearestResources } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { joiningNeighbour } from '../../shared/edits.ts';
 import { asUtf8, sourceAt } from '../../shared/files.ts';
 import { relist } from '../../shared/listing.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { pointingAt } from '../../shared/spans.ts';
-import { givenLater, listingFileWith, matching, nearestResources, pointingAtDifference } from '../targets/nearest.ts';
 
 export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 'iam-cloud-unsupported' }>> = {
   'generator-unnamed': ({ at }) =>

@@ -8,8 +8,8 @@ import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/e
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
 import type { Proposal, Subject } from '../../finding.ts';
 import { freeStem } from '../../shared/files.ts';
-import { type JsonStep, operationsOf } from './json-step.ts';
-import { entriesAround } from './rewrite.ts';
+import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
+import { entriesAround } from '../../shared/json-patch/rewrite.ts';
 
 const KIND = 'ListItems';
 

@@ -2,11 +2,11 @@ import { withFix } from '../../../input.ts';
 import type { Run, Trace } from '../../../trace/trace.ts';
 import { getKey } from '../../../yaml/node.ts';
 import type { Finding, Proposal, Subject } from '../../finding.ts';
+import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
+import { operationsOf } from '../../shared/json-patch/json-step.ts';
+import { proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
 import { namesOf, placeText } from '../../shared/wording.ts';
 import { proposeAppendByReplacement } from './append-by-replacement.ts';
-import { type AppliedOperation, appliedOperations } from './applied.ts';
-import { operationsOf } from './json-step.ts';
-import { proposeStockPlan } from './rewrite.ts';
 
 function usesOf(trace: Trace): AppliedOperation[] {
   return appliedOperations(trace).filter(({ operation }) => operation.createParent);

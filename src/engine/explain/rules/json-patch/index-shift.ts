@@ -3,8 +3,8 @@ import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { Operation, OperationRun } from '../../../patch/records.ts';
 import type { Path } from '../../../yaml/node.ts';
 import type { Proposal } from '../../finding.ts';
-import { type JsonStep, operationsOf } from './json-step.ts';
-import { proposePlan, withStep } from './rewrite.ts';
+import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
+import { proposePlan, withStep } from '../../shared/json-patch/rewrite.ts';
 
 export const SHIFT_RULE = 'Each operation sees what the ones before it left, so a `remove` moves every later item up.';
 

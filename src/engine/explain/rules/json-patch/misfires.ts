@@ -5,14 +5,14 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { entriesOf, get, getIn, itemsOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
+import { type Application, type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
+import { changed } from '../../shared/json-patch/rewrite.ts';
 import { itemText, placeText } from '../../shared/wording.ts';
-import { type Application, type AppliedOperation, appliedOperations } from './applied.ts';
 import { spanOfLastStep, whatIsThere } from './excerpts.ts';
 import { proposeUnshifted, SHIFT_RULE, shiftedRemovals } from './index-shift.ts';
 import { supplied } from './operation-failures.ts';
 import { guessesFor, isKnownField } from './pointer-guesses.ts';
 import { misreadingOf } from './pointer-syntax.ts';
-import { changed } from './rewrite.ts';
 import { dashInMap, insertsFragment, leavesOnlyFlag, removesByValue } from './whole-items.ts';
 
 type Check = (applied: AppliedOperation, application: Application) => Finding | undefined;

@@ -8,11 +8,11 @@ import { sameValue } from '../../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
 import { isLoneFlag } from '../../shared/flags.ts';
+import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
+import { operationsOf } from '../../shared/json-patch/json-step.ts';
+import { planWith, proposePlan, proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
 import { itemText, keysOf, namesOf, placeText } from '../../shared/wording.ts';
-import { type AppliedOperation, appliedOperations } from './applied.ts';
 import { spanOfLastStep, whatIsThere } from './excerpts.ts';
-import { operationsOf } from './json-step.ts';
-import { planWith, proposePlan, proposeStockPlan } from './rewrite.ts';
 
 /** An `add` on a map or list that is there replaces it. Several on one path are one finding. */
 export function addOverwrites(trace: Trace): Finding[] {

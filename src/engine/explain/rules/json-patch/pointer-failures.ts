@@ -12,10 +12,6 @@ import { changesOf, remove, replaceValue, setAt } from '../../../yaml/edit/index
 import { sameValue } from '../../../yaml/equal.ts';
 import { get, getIn, isNull, itemsOf, type Node, type Path, textOf } from '../../../yaml/node.ts';
 import type { FailureRules, Finding, Mark, Proposal, Subject } from '../../finding.ts';
-import { namesOf, placeText } from '../../shared/wording.ts';
-import { proposeAppendByReplacement } from './append-by-replacement.ts';
-import { whatIsThere } from './excerpts.ts';
-import { proposeUnshifted, removalsFrom, SHIFT_RULE } from './index-shift.ts';
 import {
   failedJsonStep,
   type JsonStep,
@@ -24,10 +20,14 @@ import {
   seesBookkeeping,
   sortTargets,
   tryOn,
-} from './json-step.ts';
+} from '../../shared/json-patch/json-step.ts';
+import { entriesAround, planWith, proposePlan, proposeStockPlan, withStep } from '../../shared/json-patch/rewrite.ts';
+import { namesOf, placeText } from '../../shared/wording.ts';
+import { proposeAppendByReplacement } from './append-by-replacement.ts';
+import { whatIsThere } from './excerpts.ts';
+import { proposeUnshifted, removalsFrom, SHIFT_RULE } from './index-shift.ts';
 import { fittedToValue, guessesFor, isKnownField } from './pointer-guesses.ts';
 import { type Misreading, misreadingOf } from './pointer-syntax.ts';
-import { entriesAround, planWith, proposePlan, proposeStockPlan, withStep } from './rewrite.ts';
 
 type PointerFailure = Extract<JsonPatchFailure, FailedPointer | { kind: 'json-test-failed' }>;
 

@@ -6,9 +6,9 @@ import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
 import { schemaAt } from '../../../schema/schema.ts';
 import { code } from '../../../words.ts';
 import { entriesOf, get, getIn, type Node, type Path } from '../../../yaml/node.ts';
+import { withStep } from '../../shared/json-patch/rewrite.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { keysOf } from '../../shared/wording.ts';
-import { withStep } from './rewrite.ts';
 
 export interface Guess {
   readonly title: string;

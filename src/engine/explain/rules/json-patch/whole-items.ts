@@ -11,10 +11,10 @@ import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, textOf } from '.
 import type { Finding } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
 import { isLoneFlag, startsWithFlag } from '../../shared/flags.ts';
+import type { Application, AppliedOperation } from '../../shared/json-patch/applied.ts';
+import { changed } from '../../shared/json-patch/rewrite.ts';
 import { itemText, placeText } from '../../shared/wording.ts';
-import type { Application, AppliedOperation } from './applied.ts';
 import { spanOfLastStep } from './excerpts.ts';
-import { changed } from './rewrite.ts';
 
 export function dashInMap(applied: AppliedOperation, { resource, run }: Application): Finding | undefined {
   const { operation } = applied;

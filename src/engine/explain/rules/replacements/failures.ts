@@ -10,21 +10,15 @@ import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, getIn, isNull, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { error, type FailureRules, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
 import { becomingComponent } from '../../shared/components.ts';
 import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from '../../shared/dotted-paths.ts';
 import { joiningNeighbour, removing } from '../../shared/edits.ts';
 import { enlist } from '../../shared/listing.ts';
 import { resembles } from '../../shared/near.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
 import { didYouMean, namesOf } from '../../shared/wording.ts';
-import {
-  givenLater,
-  givenParts,
-  listingFileWith,
-  matching,
-  nearestResources,
-  pointingAtDifference,
-} from '../targets/nearest.ts';
 
 type ReplacementFailure = FailureOf<
   | 'replacement-incomplete'

@@ -8,11 +8,12 @@ import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { get } from '../../../yaml/node.ts';
 import { error, type FailureRules } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
 import { deadEndAt, pathsMeant, rewritingPath } from '../../shared/dotted-paths.ts';
 import { quoting } from '../../shared/edits.ts';
+import { pointingAtDifference } from '../../shared/nearby.ts';
 import { contains, pointingAt } from '../../shared/spans.ts';
 import { didYouMean } from '../../shared/wording.ts';
-import { givenParts, matching, nearestResources, pointingAtDifference } from '../targets/nearest.ts';
 
 type VarFailure = FailureOf<
   'var-repeated' | 'var-ambiguous' | 'var-matches-nothing' | 'var-field-missing' | 'var-field-not-text'

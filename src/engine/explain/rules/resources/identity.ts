@@ -35,6 +35,7 @@ import {
 import { readDocuments } from '../../../yaml/read.ts';
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { byLikeness } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { listingOf, unlist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
@@ -133,7 +134,7 @@ function headersFor(document: Node, entry: Node, trace: Trace): Proposal[] {
     const failed = attempt(() => failedFields(node, target, trace.schema));
     return !(failed instanceof Stop) && failed.length === 0;
   };
-  const likeliest = resources.filter(fits).sort((a, b) => sharedKeys(document, b) - sharedKeys(document, a));
+  const likeliest = byLikeness(document, resources.filter(fits), (node) => node);
   return likeliest.slice(0, target ? 1 : 3).map((resource) => {
     const id = idOf(resource);
     const first = document.keys.find(({ text }) => text !== 'apiVersion' && text !== 'kind')?.text;
@@ -155,24 +156,6 @@ function headersFor(document: Node, entry: Node, trace: Trace): Proposal[] {
       own.name ? [] : naming,
     );
   });
-}
-
-/** How much of the patch's outline a resource has. */
-export function sharedKeys(patch: Node, resource: Node | undefined): number {
-  if (patch.kind === 'scalar') return Number(textOf(resource) === patch.text);
-  if (patch.kind === 'list')
-    return patch.items[0]
-      ? Math.max(
-          0,
-          ...itemsOf(resource)
-            .slice(0, 20)
-            .map((item) => sharedKeys(patch.items[0] as Node, item)),
-        )
-      : 0;
-  return entriesOf(patch).reduce(
-    (sum, [{ text }, value]) => sum + (get(resource, text) ? 1 + sharedKeys(value, get(resource, text)) : 0),
-    0,
-  );
 }
 
 function resourceFixes(document: Node, trace: Trace): Proposal[] {

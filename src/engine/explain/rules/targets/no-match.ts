@@ -14,22 +14,15 @@ import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, type MapNode, type Path, textOf } from '../../../yaml/node.ts';
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { type IdPart, type Nearby, nearestResources } from '../../repair/retarget.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { setOrRemove } from '../../shared/edits.ts';
 import { listingOf, relist, unlist } from '../../shared/listing.ts';
 import { resembles } from '../../shared/near.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { pointingAt } from '../../shared/spans.ts';
 import { keysOf, namesOf, placedName } from '../../shared/wording.ts';
-import { sharedKeys } from '../resources/identity.ts';
-import {
-  givenLater,
-  type IdPart,
-  listingFileWith,
-  type Nearby,
-  nearestResources,
-  pointingAtDifference,
-} from './nearest.ts';
 
 const BY_IDENTITY =
   'With no `target`, a patch finds its resource by `apiVersion`, `kind`, name and namespace, and all four must match.';
@@ -102,11 +95,7 @@ function inAnotherLayer({ at, id, candidates }: NoMatch, trace: Trace): Finding[
 }
 
 function mismatch({ at, id, document, candidates }: NoMatch, trace: Trace): Finding[] {
-  const nearby = nearestResources(id, candidates, trace.schema).sort(
-    (a, b) =>
-      Number(b.isNamesake) - Number(a.isNamesake) ||
-      (a.isNamesake ? 0 : sharedKeys(document, b.resource.node) - sharedKeys(document, a.resource.node)),
-  );
+  const nearby = nearestResources(id, candidates, trace.schema, document);
   const [nearest] = nearby;
   const later = nearest ? givenLater(id, nearest, trace) : [];
   const part = nearest?.isNamesake ? nearest.differing[0] : undefined;

@@ -9,8 +9,8 @@ import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
 import type { Finding, Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { proposeLatePatch } from '../../shared/late-patch.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { proposeLatePatch } from './late-patch.ts';
 
 const NAMESPACE: Path = ['metadata', 'namespace'];
 const REPLICAS: Path = ['spec', 'replicas'];

@@ -1,16 +1,9 @@
 // An entry of `patches`, or of its two deprecated forerunners, that lacks a part or has one too many.
 
-import { type Target, targetsFor } from '../../../derive/targets.ts';
 import { attempt, Stop } from '../../../failure.ts';
 import { joinPath } from '../../../kustomize/files/paths.ts';
 import type { PatchEntryFailure } from '../../../kustomize/patches/failures.ts';
-import { readOperations } from '../../../patch/json-patch.ts';
-import { parsePointer } from '../../../patch/pointer.ts';
 import { nameOf } from '../../../resource/identity.ts';
-import { kindIn } from '../../../resource/kind-schema.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
-import { schemaAt } from '../../../schema/schema.ts';
 import { failedStep } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
@@ -19,7 +12,6 @@ import { siteOf } from '../../../yaml/edit/written.ts';
 import {
   entriesOf,
   get,
-  getIn,
   getKey,
   type ListNode,
   type MapNode,
@@ -31,12 +23,12 @@ import { readYamlAsJson } from '../../../yaml/read-json.ts';
 import { inlineSource } from '../../../yaml/source.ts';
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
-import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
+import { likelyTargets } from '../../repair/retarget.ts';
+import { failedLayer } from '../../shared/at-failure.ts';
 import { dashBefore, joiningNeighbour } from '../../shared/edits.ts';
 import { sourceAt } from '../../shared/files.ts';
 import { listingOf, relist, unlist } from '../../shared/listing.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
-import { type JsonStep, tryOn } from '../json-patch/json-step.ts';
 
 type EntryFailure = Exclude<
   PatchEntryFailure,
@@ -180,27 +172,4 @@ function patchOf(entry: MapNode, trace: Trace): Node | undefined {
       : sourceAt(trace, joinPath(failedLayer(trace).dir, textOf(get(entry, 'path'))));
   const patch = source && attempt(() => readYamlAsJson(source));
   return patch instanceof Stop ? undefined : patch;
-}
-
-/** The resources on which the operations work, first those in which their paths exist or belong. */
-export function likelyTargets(patch: Node | undefined, trace: Trace): { resource: Resource; target?: Target }[] {
-  const resources = resourcesAtFailure(trace);
-  const operations = patch && attempt(() => readOperations(patch));
-  if (!operations || operations instanceof Stop) return [];
-  const step: JsonStep = { type: 'json', via: 'patches', documents: [], matched: [], trace, layer: failedLayer(trace) };
-  const paths = operations.map(({ path }) =>
-    parsePointer(path).map((key) => (/^(?:\d+|-)$/.test(key) ? Number(key) || 0 : key)),
-  );
-  const likeness = ({ node }: Resource): number => {
-    const schema = kindIn(KUBECTL_SCHEMA, node);
-    return paths.reduce(
-      (sum, path) => sum + (getIn(node, path) ? 2 : 0) + (!schema || schemaAt(schema, path) ? 1 : 0),
-      0,
-    );
-  };
-  const working = resources.filter((resource) => !(tryOn(step, resource, operations) instanceof Stop));
-  return working
-    .sort((a, b) => likeness(b) - likeness(a))
-    .slice(0, 3)
-    .map((resource) => ({ resource, target: targetsFor([resource], resources)[0] }));
 }

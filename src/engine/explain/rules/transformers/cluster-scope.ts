@@ -6,8 +6,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { listed } from '../../../words.ts';
 import { getIn, textOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
+import { proposeLatePatch } from '../../shared/late-patch.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { proposeLatePatch } from '../targets/late-patch.ts';
 
 /** Custom kinds in wide use, whose definitions are seldom in the same build. A name that starts with Cluster proves nothing. */
 const WELL_KNOWN = [

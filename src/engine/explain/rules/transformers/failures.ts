@@ -14,13 +14,14 @@ import { siteOf } from '../../../yaml/edit/written.ts';
 import { childrenOf, entriesOf, get, getIn, getKey, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
 import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { matching, nearestResources } from '../../repair/retarget.ts';
 import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep } from '../../shared/dotted-paths.ts';
 import { quoting, setOrRemove } from '../../shared/edits.ts';
 import { listingOf, relist, unlist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { headOf, pointingAt } from '../../shared/spans.ts';
 import { placedName } from '../../shared/wording.ts';
-import { givenLater, listingFileWith, matching, nearestResources, pointingAtDifference } from '../targets/nearest.ts';
 import { asMap } from '../yaml/values.ts';
 
 type WalkFailure = FailureOf<

@@ -9,8 +9,8 @@ import { remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type MapNode, textOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
 import { proposal } from '../../proposal.ts';
+import { proposeLatePatch } from '../../shared/late-patch.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { proposeLatePatch } from '../targets/late-patch.ts';
 
 export function strandedSubjects(trace: Trace): Finding[] {
   if (finishedSteps(trace, 'namespace').length === 0) return [];

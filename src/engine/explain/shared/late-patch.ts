@@ -1,8 +1,8 @@
-import type { Target } from '../../../derive/targets.ts';
-import type { Layer } from '../../../trace/trace.ts';
-import { renderYaml, setAt } from '../../../yaml/edit/index.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import type { Target } from '../../derive/targets.ts';
+import type { Layer } from '../../trace/trace.ts';
+import { renderYaml, setAt } from '../../yaml/edit/index.ts';
+import type { Proposal } from '../finding.ts';
+import { proposal } from '../proposal.ts';
 
 /** A JSON patch under `transformers`, which run after every other field of the kustomization. */
 export function proposeLatePatch(

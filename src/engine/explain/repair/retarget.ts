@@ -1,0 +1,151 @@
+// The retarget operator: finds the resources that a name, a selector or a patch was probably meant for.
+
+import { type Target, targetsFor } from '../../derive/targets.ts';
+import { attempt, Stop } from '../../failure.ts';
+import { idsOf } from '../../kustomize/replacements/source.ts';
+import { readOperations } from '../../patch/json-patch.ts';
+import { parsePointer } from '../../patch/pointer.ts';
+import { idOf, isClusterScoped, type ResourceId } from '../../resource/identity.ts';
+import { kindIn } from '../../resource/kind-schema.ts';
+import type { Resource } from '../../resource/resource.ts';
+import { KUBECTL_SCHEMA } from '../../schema/builtin.ts';
+import type { Schema } from '../../schema/schema.ts';
+import { schemaAt } from '../../schema/schema.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { code, listed } from '../../words.ts';
+import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../yaml/node.ts';
+import type { Proposal } from '../finding.ts';
+import { proposal } from '../proposal.ts';
+import { failedLayer, resourcesAtFailure } from '../shared/at-failure.ts';
+import { setOrRemove } from '../shared/edits.ts';
+import { type JsonStep, tryOn } from '../shared/json-patch/json-step.ts';
+import { nearMatches, resembles } from '../shared/near.ts';
+
+export type IdPart = keyof ResourceId;
+
+export interface Nearby {
+  readonly resource: Resource;
+  /** The nearest of the ids that it has had. */
+  readonly id: ResourceId;
+  readonly differing: readonly IdPart[];
+  /** Whether the name is the wanted one, or close enough to be a typo. */
+  readonly isNamesake: boolean;
+}
+
+const ID_PARTS: readonly IdPart[] = ['kind', 'name', 'namespace', 'group', 'version'];
+const MOST_OFFERED = 3;
+
+/** With another kind and another name, a resource has nothing to do with what was asked for. */
+const HIGHEST_COST = 6;
+
+/** How unlikely it is that someone who meant `id` wrote `wanted`, given the fields in which the two differ. */
+export function retargetCost(wanted: Partial<ResourceId>, id: ResourceId, differing: readonly string[]): number {
+  const costOf = (part: string): number => {
+    if (part === 'group' || part === 'version') return 0.5;
+    if (part !== 'name' && part !== 'kind') return 1;
+    const written = wanted[part] ?? '';
+    if (nearMatches(written, [id[part]]).length > 0) return 1.2;
+    if (resembles(written, id[part])) return 1.6;
+    return part === 'name' ? 3.5 : 3;
+  };
+  return differing.reduce((sum, part) => sum + costOf(part), 0);
+}
+
+/**
+ * The few resources nearest to an id, nearest first. A part that `wanted` leaves out may be anything. Where no name is
+ * close, those that look most like `patch` come first.
+ */
+export function nearestResources(
+  wanted: Partial<ResourceId>,
+  resources: readonly Resource[],
+  schema: Schema,
+  patch?: Node,
+): Nearby[] {
+  const differs = (id: ResourceId, part: IdPart): boolean => {
+    const value = wanted[part];
+    if (value === undefined || part !== 'namespace') return value !== undefined && value !== id[part];
+    return !isClusterScoped(id, schema) && (value || 'default') !== (id.namespace || 'default');
+  };
+  const compared = (resource: Resource, id: ResourceId): Nearby & { cost: number } => {
+    const differing = ID_PARTS.filter((part) => differs(id, part));
+    const isNamesake = !differing.includes('name') || resembles(wanted.name ?? '', id.name);
+    return { resource, id, differing, isNamesake, cost: retargetCost(wanted, id, differing) };
+  };
+  const byCost = (a: { cost: number }, b: { cost: number }): number => a.cost - b.cost;
+  const nearest = resources
+    .flatMap((resource) =>
+      idsOf(resource)
+        .map((id) => compared(resource, id))
+        .sort(byCost)
+        .slice(0, 1),
+    )
+    .sort(byCost)
+    .filter(({ cost }, _, [best]) => cost <= Math.min(HIGHEST_COST, (best?.cost ?? 0) + 1));
+  if (!patch) return nearest.slice(0, MOST_OFFERED);
+  const namesakes = nearest.filter(({ isNamesake }) => isNamesake);
+  const others = nearest.filter(({ isNamesake }) => !isNamesake);
+  return [...namesakes, ...byLikeness(patch, others, ({ resource }) => resource.node)].slice(0, MOST_OFFERED);
+}
+
+/** Sorts by how much of a merge patch, or of a JSON patch's paths, each resource has. */
+export function byLikeness<T>(patch: Node, items: readonly T[], resourceOf: (item: T) => Node): T[] {
+  const likeness = patch.kind === 'list' ? sharedPaths : sharedKeys;
+  return items
+    .map((item) => ({ item, score: likeness(patch, resourceOf(item)) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ item }) => item);
+}
+
+/** Lists can be long, and their first items are enough to tell resources apart. */
+const MOST_ITEMS_COMPARED = 20;
+
+function sharedKeys(patch: Node, resource: Node | undefined): number {
+  if (patch.kind === 'scalar') return Number(textOf(resource) === patch.text);
+  if (patch.kind === 'list') {
+    const [first] = patch.items;
+    const items = itemsOf(resource).slice(0, MOST_ITEMS_COMPARED);
+    return first ? Math.max(0, ...items.map((item) => sharedKeys(first, item))) : 0;
+  }
+  return entriesOf(patch).reduce(
+    (sum, [{ text }, value]) => sum + (get(resource, text) ? 1 + sharedKeys(value, get(resource, text)) : 0),
+    0,
+  );
+}
+
+/** A path counts for the steps of it that the resource has, and for being one that its kind can have. */
+function sharedPaths(operations: Node, resource: Node): number {
+  const schema = kindIn(KUBECTL_SCHEMA, resource);
+  return itemsOf(operations).reduce((sum, operation) => {
+    const steps = parsePointer(textOf(get(operation, 'path')));
+    const path = steps.map((step) => (/^(?:\d+|-)$/.test(step) ? Number(step) || 0 : step));
+    const present = path.filter((_, depth) => getIn(resource, path.slice(0, depth + 1))).length;
+    return sum + (2 * present) / (path.length || 1) + (!schema || schemaAt(schema, path) ? 1 : 0);
+  }, 0);
+}
+
+/** The resources that a JSON patch with no `target` may be for: those on which it works, or else the one most like it. */
+export function likelyTargets(patch: Node | undefined, trace: Trace): { resource: Resource; target?: Target }[] {
+  const resources = resourcesAtFailure(trace);
+  const operations = patch && attempt(() => readOperations(patch));
+  if (!operations || operations instanceof Stop) return [];
+  const step: JsonStep = { type: 'json', via: 'patches', documents: [], matched: [], trace, layer: failedLayer(trace) };
+  const ranked = byLikeness(patch, resources, ({ node }) => node);
+  const working = ranked.filter((resource) => !(tryOn(step, resource, operations) instanceof Stop));
+  // A patch that works nowhere has a second fault, which a fix of its own can mend once there is a target.
+  const likely = working.length > 0 ? working.slice(0, MOST_OFFERED) : ranked.slice(0, 1);
+  return likely.map((resource) => ({ resource, target: targetsFor([resource], resources)[0] }));
+}
+
+/** For an entry that names a resource with the fields `kind`, `name` and so on. */
+export function matching(entry: Node, { resource, id, differing }: Omit<Nearby, 'isNamesake'>): Proposal {
+  const value = (part: IdPart): string =>
+    part === 'namespace' && id[part] === 'default' && !idOf(resource.node).namespace ? '' : id[part];
+  const changed = differing.filter((part) => textOf(get(entry, part)) !== value(part));
+  const words = changed.map((part) => (value(part) ? code(`${part}: ${value(part)}`) : `no ${code(part)}`));
+  return proposal(`Use ${listed(words)}`, ...changed.map((part) => setOrRemove(entry, [part], value(part))));
+}
+
+/** The parts that a selector gives. */
+export function givenParts(selector: ResourceId): Partial<ResourceId> {
+  return Object.fromEntries(ID_PARTS.flatMap((part) => (selector[part] ? [[part, selector[part]]] : [])));
+}

@@ -1,0 +1,77 @@
+// What to show and offer when something names a resource that is not there.
+
+import { spanOf } from '../../kustomize/decoding/shape.ts';
+import { relativePath } from '../../kustomize/files/paths.ts';
+import { idOf, nameOf, type ResourceId } from '../../resource/identity.ts';
+import { failedLayers } from '../../trace/steps.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { code, listed } from '../../words.ts';
+import { get, getIn, type Node } from '../../yaml/node.ts';
+import type { Mark, Proposal } from '../finding.ts';
+import { proposal } from '../proposal.ts';
+import type { Nearby } from '../repair/retarget.ts';
+import { failedLayer } from './at-failure.ts';
+import { pathsOf, resourcesIn } from './files.ts';
+import { enlist } from './listing.ts';
+import { nameSpanOf } from './spans.ts';
+
+/** "has namespace `shop`", for the parts that differ. */
+function differenceText({ id, differing }: Nearby): string {
+  const parts = differing.map((part) => (id[part] ? `${part} ${code(id[part])}` : `no ${part}`));
+  return parts.length > 0 ? `has ${listed(parts)}` : 'is here';
+}
+
+/** Why a name or a namespace that the output has is not yet there to be matched, if that is the cause. */
+export function givenLater(
+  wanted: Partial<ResourceId>,
+  { id, differing }: Nearby,
+  trace: Trace,
+  ownFieldsRan = false,
+): Mark[] {
+  const layers = failedLayers(trace).slice(0, ownFieldsRan ? -1 : undefined);
+  return layers.flatMap(({ kustomization }) => {
+    if (!kustomization) return [];
+    const { namespace, namePrefix, nameSuffix } = kustomization;
+    const renames = differing.includes('name') && wanted.name?.includes(id.name);
+    const fields = [
+      differing.includes('namespace') && namespace && namespace === wanted.namespace && ('namespace' as const),
+      renames && namePrefix && wanted.name?.includes(namePrefix) && ('namePrefix' as const),
+      renames && nameSuffix && wanted.name?.includes(nameSuffix) && ('nameSuffix' as const),
+    ];
+    return fields.flatMap((field) =>
+      field ? { at: spanOf(kustomization, field), label: `${code(field)} takes effect only afterwards` } : [],
+    );
+  });
+}
+
+/** Points at what a resource has in place of what was wanted, which may have been set by an earlier layer. */
+export function pointingAtDifference(nearby: Nearby): Mark {
+  const { node } = nearby.resource;
+  const [part = 'name'] = nearby.differing;
+  const value =
+    part === 'name' || part === 'namespace'
+      ? getIn(node, ['metadata', part])
+      : get(node, part === 'kind' ? part : 'apiVersion');
+  const text = nearby.differing.join() === 'name' ? 'is the nearest' : differenceText(nearby);
+  return { at: value?.source ? value : nameSpanOf(node), label: `${nameOf(node)} ${text}` };
+}
+
+/** Ways to bring in a resource that is in the kustomization's folder, but not in its `resources`. */
+export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Proposal[] {
+  const { dir, kustomization } = failedLayer(trace);
+  const isWanted = (node: Node): boolean =>
+    idOf(node).name === wanted.name && (!wanted.kind || idOf(node).kind === wanted.kind);
+  const unread = pathsOf(trace).filter(
+    (path) => !trace.filesRead.has(path) && !relativePath(dir, path).startsWith('..'),
+  );
+  const file = unread.find(
+    (path) => String(trace.input.files[path]).includes(wanted.name ?? '') && resourcesIn(trace, path).some(isWanted),
+  );
+  if (!file || !kustomization) return [];
+  return [
+    proposal(
+      `Add ${code(relativePath(dir, file))} to \`resources\``,
+      enlist(kustomization.node, 'resources', relativePath(dir, file)),
+    ),
+  ];
+}
