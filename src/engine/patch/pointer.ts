@@ -1,15 +1,14 @@
-import jsonPatch from 'fast-json-patch';
 import type { Path, Scalar, Span } from '../yaml/node.ts';
 import { spanWithin } from '../yaml/position.ts';
 
 /** The steps of a JSON pointer. Like the real tools, drops whatever stands before the first slash. */
 export function parsePointer(text: string): string[] {
   const steps = text.split('/').slice(1);
-  return text.includes('~') ? steps.map(jsonPatch.unescapePathComponent) : steps;
+  return text.includes('~') ? steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~')) : steps;
 }
 
 export function pointerTo(path: Path): string {
-  return path.map((step) => `/${jsonPatch.escapePathComponent(String(step))}`).join('');
+  return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
 /** Where one of `parsePointer`'s steps is written, or the whole pointer where that step is empty or absent. */
