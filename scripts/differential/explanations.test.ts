@@ -4,6 +4,7 @@ import { withFix } from '../../src/engine/input.ts';
 import { fixtureFiles, inputOf, readFixtures } from '../../src/engine/testing/cases.ts';
 import { run } from '../../src/engine/testing/explained.ts';
 import { sourceOf } from '../../src/engine/yaml/source.ts';
+import { ENTRIES } from '../../src/lessons/catalogue/catalogue.ts';
 import { damaged } from './damage.ts';
 import { kubectlCase } from './kubectl/cases.ts';
 import { randomPatchCase } from './patch-cases.ts';
@@ -29,7 +30,7 @@ function inspect(input) {
     const { code, message, file, line, fixes } = diagnostic;
     const isSame = (other) => other.code === code && other.message === message;
     const lines = Object.hasOwn(files, file) ? sourceOf(file, files[file]).text.split('\n').length : 0;
-    if (code === 'unexplained') faults.push('unexplained');
+    if (!ENTRIES.some((entry) => entry.code === code)) faults.push(`${code} has no entry in the catalogue`);
     if (line > lines && Object.keys(files).length > 0)
       faults.push(`${code} is at ${file}:${line}, which does not exist`);
     if (/undefined|\[object /.test(message + diagnostic.label + diagnostic.why))

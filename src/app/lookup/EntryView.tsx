@@ -1,6 +1,6 @@
 import { ChevronRight, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Entry, messagesOf, SPEAKERS } from '../../lessons/catalogue/entry.ts';
+import { type Entry, messagesOf, SPEAKERS } from '../../engine/explain/entry.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import './EntryView.css';

@@ -2,7 +2,6 @@ import type { Diagnostic, Fix, Severity } from '../api.ts';
 import type { Failure } from '../failure.ts';
 import type { Run, Runner, Trace } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
-import type { Code } from './codes.ts';
 
 /** Some text, and a few words to show beside it. */
 export interface Mark {
@@ -12,7 +11,7 @@ export interface Mark {
 
 /** A diagnostic as a rule states it: with spans for positions, and fixes that are not yet checked. */
 export interface Finding {
-  readonly code: Code;
+  readonly code: string;
   readonly severity: Severity;
   readonly message: string;
   readonly at: Span;
@@ -23,32 +22,47 @@ export interface Finding {
   /** An error gets the run's own stderr unless it says otherwise. */
   readonly toolMessage?: string;
   readonly standIn?: Diagnostic['standIn'];
+  /** The text that causes it, where that is more than `at`: a whole operation, say. `causes.ts` compares these. */
+  readonly cause?: Span;
+  /** Tells apart findings of one code that mark the same text: a resource's lineage, or a field's path. */
+  readonly about?: string | number;
   /** Best first. Called only when somebody asks for the fixes. */
-  readonly propose?: () => readonly Proposal[];
+  readonly candidates?: () => readonly Candidate[];
 }
 
-export interface Proposal extends Fix {
+export interface Candidate extends Fix {
   /** What the rebuilt run must also satisfy, beyond being rid of the problem. */
   readonly accepts?: (fixed: Run) => boolean;
   /** Its `note` says what may be lost, so a warning about that does not rule it out. */
   readonly admitsLoss?: boolean;
 }
 
-export interface Subject extends Run {
+export interface RuleContext extends Run {
   /** For trying an idea, as in "what would stock kustomize print?". It costs a rebuild, so be sparing. */
   readonly rerun: Runner;
 }
 
-/** Looks at a whole run, failed or not, for one family of faults. */
-export type Rule = (trace: Trace, subject: Subject) => readonly Finding[];
+/** Looks at a whole run, failed or not, for one kind of finding. */
+export type Rule = (trace: Trace, context: RuleContext) => readonly Finding[];
 
 /** Our own words for each kind of failure in a family. Independent mistakes that are known together are a finding each. */
 export type FailureRules<Family extends Failure> = {
-  [Kind in Family['kind']]: (failure: Family & { kind: Kind }, trace: Trace, subject: Subject) => readonly Finding[];
+  [Kind in Family['kind']]: (
+    failure: Family & { kind: Kind },
+    trace: Trace,
+    context: RuleContext,
+  ) => readonly Finding[];
 };
+
+/** What one folder of `rules/` registers. */
+export interface Subject {
+  readonly rules: readonly Rule[];
+  /** Each is a `FailureRules` table. */
+  readonly failures: readonly object[];
+}
 
 type Details = Omit<Finding, 'code' | 'severity'>;
 
-export function error(kind: Code, details: Details): Finding[] {
+export function error(kind: string, details: Details): Finding[] {
   return [{ code: kind, severity: 'error', ...details }];
 }

@@ -5,7 +5,7 @@ import { explain } from './explain.ts';
 import { checkedFixes } from './fixes.ts';
 import { findingsOf } from './run-rules.ts';
 
-describe('checking proposals', () => {
+describe('checking candidates', () => {
   const patch = (...operations) =>
     yamlOf({ resources: ['app.yaml'], patches: [{ target: { kind: 'Deployment' }, patch: yamlOf(operations) }] });
   const ARGS = '/spec/template/spec/containers/0/args';
@@ -15,11 +15,11 @@ describe('checking proposals', () => {
     'app.yaml': documents(deployment('api'), deployment('web', { args: ['a'] })),
   });
 
-  function offered(propose, onDefect = rethrow) {
+  function offered(candidates, onDefect = rethrow) {
     const rerun = createRunner();
     const run = rerun(input);
     const [finding] = findingsOf(run, rerun, rethrow);
-    return checkedFixes({ ...finding, propose }, run, rerun, onDefect).map(({ title }) => title);
+    return checkedFixes({ ...finding, candidates }, run, rerun, onDefect).map(({ title }) => title);
   }
   const rewriting = (title, text) => ({ title, changes: { 'kustomization.yaml': text } });
 
@@ -39,7 +39,7 @@ describe('checking proposals', () => {
     ).toEqual(['good']);
   });
 
-  it('loses only the proposal that throws, and tells of it', () => {
+  it('loses only the candidate that throws, and tells of it', () => {
     const defects = [];
     const good = rewriting('good', 'resources: [app.yaml]\n');
     const throwing = { ...rewriting('bad', 'resources: []\n'), accepts: () => rethrow(new Error('bug')) };

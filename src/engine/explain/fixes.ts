@@ -5,7 +5,7 @@ import type { Run, Runner } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
 import { placeOf, spanInFile } from '../yaml/position.ts';
 import { sourceOf } from '../yaml/source.ts';
-import type { Finding, Proposal } from './finding.ts';
+import type { Candidate, Finding } from './finding.ts';
 import { type DefectHandler, guarded } from './guard.ts';
 import { lineAt } from './rules/yaml/syntax/repairs.ts';
 import { findingsOf } from './run-rules.ts';
@@ -23,23 +23,23 @@ const LOSSES: ReadonlySet<string> = new Set([
   'port-protocol-clash',
 ]);
 
-/** The proposals that, once rebuilt, are rid of the problem and leave the run no worse. */
+/** The candidates that, once rebuilt, are rid of the problem and leave the run no worse. */
 export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect: DefectHandler): Fix[] {
   const { input } = run.trace;
   const before = findingsOf(run, rerun, onDefect);
   const isKnown = (other: Finding): boolean => before.some((known) => isSame(known, other));
   const timesIn = (findings: readonly Finding[]): number => findings.filter((other) => isSame(other, finding)).length;
 
-  function works(proposal: Proposal): boolean {
-    const fixed = rerun(withFix(input, proposal));
+  function works(candidate: Candidate): boolean {
+    const fixed = rerun(withFix(input, candidate));
     const gained = fixed.exit === 0 ? 1 : run.exit === 0 ? -1 : completedSteps(fixed) - completedSteps(run);
     // Mending one failure may uncover the next, but it may not cause an earlier one.
-    if (gained < 0 || proposal.accepts?.(fixed) === false) return false;
+    if (gained < 0 || candidate.accepts?.(fixed) === false) return false;
     const after = findingsOf(fixed, rerun, onDefect);
     const isCaused = (other: Finding): boolean =>
       other.severity === 'error'
         ? gained === 0 && (isOnNewLine(other, input) || sameLine(other.at, finding.at))
-        : other.severity === 'warning' && LOSSES.has(other.code) && !proposal.admitsLoss && isOnNewLine(other, input);
+        : other.severity === 'warning' && LOSSES.has(other.code) && !candidate.admitsLoss && isOnNewLine(other, input);
     if (timesIn(after) < timesIn(before)) return !after.some((other) => !isKnown(other) && isCaused(other));
     // A run stops at its first failure, so the same mistake made again further on shows only now.
     const isRewritten = timesWritten(finding.at, fixed.trace.input) < timesWritten(finding.at, input);
@@ -56,12 +56,12 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     );
   }
 
-  const proposals = guarded(() => finding.propose?.() ?? [], onDefect)
-    .map((proposal) => keepingLineEnds(proposal, input))
-    .filter((proposal) => isChange(proposal, input));
-  return proposals
-    .filter((proposal, index) => proposals.findIndex((other) => isSameChange(other, proposal)) === index)
-    .flatMap((proposal) => guarded(() => (works(proposal) ? [proposal] : []), onDefect))
+  const candidates = guarded(() => finding.candidates?.() ?? [], onDefect)
+    .map((candidate) => keepingLineEnds(candidate, input))
+    .filter((candidate) => isChange(candidate, input));
+  return candidates
+    .filter((candidate, index) => candidates.findIndex((other) => isSameChange(other, candidate)) === index)
+    .flatMap((candidate) => guarded(() => (works(candidate) ? [candidate] : []), onDefect))
     .map(({ title, changes, type, note }) => ({ title, changes, ...(type && { type }), ...(note && { note }) }));
 }
 
@@ -106,7 +106,7 @@ function contentAt(input: ToolInput, path: string): FileContent | undefined {
 }
 
 /** Edits work on decoded text, so writing that back to a file that is not UTF-8 would lose its other bytes. */
-function isChange({ changes, type }: Proposal, input: ToolInput): boolean {
+function isChange({ changes, type }: Candidate, input: ToolInput): boolean {
   const entries = Object.entries(changes);
   if (entries.some(([path, text]) => text?.includes('\ufffd') && sourceOf(path, contentAt(input, path) ?? '').bytes))
     return false;
@@ -114,17 +114,17 @@ function isChange({ changes, type }: Proposal, input: ToolInput): boolean {
   return changesType || entries.some(([path, text]) => (text ?? undefined) !== contentAt(input, path));
 }
 
-function isSameChange(a: Proposal, b: Proposal): boolean {
+function isSameChange(a: Candidate, b: Candidate): boolean {
   const paths = Object.keys({ ...a.changes, ...b.changes });
   return a.type === b.type && paths.every((path) => a.changes[path] === b.changes[path]);
 }
 
 /** For a rule that writes a file afresh. */
-function keepingLineEnds(proposal: Proposal, input: ToolInput): Proposal {
-  const changes = Object.entries(proposal.changes).map(([path, text]) => {
+function keepingLineEnds(candidate: Candidate, input: ToolInput): Candidate {
+  const changes = Object.entries(candidate.changes).map(([path, text]) => {
     const old = contentAt(input, path);
     const isCrlf = typeof old === 'string' && old.includes('\r\n') && !/(?<!\r)\n/.test(old);
     return [path, isCrlf && text ? text.replace(/\r?\n/g, '\r\n') : text];
   });
-  return { ...proposal, changes: Object.fromEntries(changes) };
+  return { ...candidate, changes: Object.fromEntries(changes) };
 }

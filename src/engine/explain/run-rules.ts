@@ -1,10 +1,13 @@
 import type { Failure } from '../failure.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import { spanInFile } from '../yaml/position.ts';
+import { oneForEachCause } from './causes.ts';
 import { failure } from './failure-rules.ts';
-import type { Finding } from './finding.ts';
+import type { Finding, Rule } from './finding.ts';
 import { type DefectHandler, guarded } from './guard.ts';
-import { RULES } from './rules.ts';
+import { SUBJECTS } from './subjects.ts';
+
+const RULES: readonly Rule[] = [failure, ...SUBJECTS.flatMap(({ rules }): Rule[] => rules)];
 
 const known = new WeakMap<Run, readonly Finding[]>();
 
@@ -12,15 +15,15 @@ const known = new WeakMap<Run, readonly Finding[]>();
 export function findingsOf(run: Run, rerun: Runner, onDefect: DefectHandler): readonly Finding[] {
   let findings = known.get(run);
   if (!findings) {
-    const subject = { ...run, rerun };
+    const context = { ...run, rerun };
     const { stop } = run.trace;
     // Past a limit, the other rules would go over all that grew, and each of their fixes would build it again.
     const rules = stop?.failure.kind === 'limit-exceeded' ? [failure] : RULES;
-    const all = rules.flatMap((rule) => guarded(() => rule(run.trace, subject), onDefect));
+    const all = rules.flatMap((rule) => guarded(() => rule(run.trace, context), onDefect));
     if (stop && !all.some(({ severity }) => severity === 'error')) all.push(unexplained(stop.failure));
     const keyOf = ({ code, message, at }: Finding): string =>
       `${code} ${at.source?.file} ${spanInFile(at).start} ${message}`;
-    findings = [...new Map(all.map((finding) => [keyOf(finding), finding])).values()];
+    findings = oneForEachCause([...new Map(all.map((finding) => [keyOf(finding), finding])).values()]);
     known.set(run, findings);
   }
   return findings;

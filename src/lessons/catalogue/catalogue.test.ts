@@ -1,25 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { CODES } from '../../engine/explain/codes.ts';
 import { run } from '../../engine/testing/explained.ts';
 import { inputOf } from '../../workspace/input.ts';
-import { ENTRIES } from './catalogue.ts';
+import { ENTRIES, exampleOf } from './catalogue.ts';
 import { lookUp } from './look-up.ts';
 import { catalogueMarkdown } from './markdown.ts';
 
 const codesFor = (text) => lookUp(text).map(({ entry }) => entry.code);
 
-describe.each(ENTRIES)('the example for $title', ({ code, example }) => {
+describe.each(ENTRIES)('the example for $title', (entry) => {
+  const { code } = entry;
   it('draws that code first, and its error message leads back to it', () => {
-    const result = run(inputOf(example));
+    const result = run(inputOf(exampleOf(entry)));
     expect(result.explain()[0]?.code).toBe(code);
     // The limits are our own, and so is their message.
     if (result.exit !== 0 && code !== 'limit-exceeded') expect(codesFor(result.stderr)[0]).toBe(code);
   });
-});
-
-it('has an entry for every code', () => {
-  expect(new Set(ENTRIES.map(({ code }) => code))).toEqual(new Set(CODES));
 });
 
 it('is what docs/errors.md says: run `npm run docs:errors` after a change', () => {

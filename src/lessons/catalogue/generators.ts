@@ -1,7 +1,7 @@
-import type { Section } from './entry.ts';
-import { building, layered } from './samples.ts';
+import type { Entry } from '../../engine/explain/entry.ts';
+import { building, layered } from '../../engine/explain/examples.ts';
 
-export const GENERATORS: Section = {
+export const GENERATORS: { title: string; entries: Entry[] } = {
   title: 'Generators',
   entries: [
     {
@@ -16,21 +16,23 @@ export const GENERATORS: Section = {
           'that could accept merge of',
         ],
       },
-      example: layered(
-        'configMapGenerator:\n- name: settings\n  namespace: shop\n  literals: [mode=test]\n',
-        'configMapGenerator:\n- name: settings\n  behavior: merge\n  literals: [mode=live]\n',
-      ),
+      example: () =>
+        layered(
+          'configMapGenerator:\n- name: settings\n  namespace: shop\n  literals: [mode=test]\n',
+          'configMapGenerator:\n- name: settings\n  behavior: merge\n  literals: [mode=live]\n',
+        ),
     },
     {
       code: 'generator-file-replaced',
       title: 'behavior: merge replaces a file whole',
       explanation:
         'Generators merge key by key, and a file is one key. Repeat the lines that should stay, or list `KEY=value` files under `envs`, where each line is a key.',
-      example: layered(
-        'configMapGenerator:\n- name: settings\n  files: [app.ini]\n',
-        'configMapGenerator:\n- name: settings\n  behavior: merge\n  files: [app.ini]\n',
-        { 'base/app.ini': 'currency=EUR\npage=10\n', 'prod/app.ini': 'page=50\n' },
-      ),
+      example: () =>
+        layered(
+          'configMapGenerator:\n- name: settings\n  files: [app.ini]\n',
+          'configMapGenerator:\n- name: settings\n  behavior: merge\n  files: [app.ini]\n',
+          { 'base/app.ini': 'currency=EUR\npage=10\n', 'prod/app.ini': 'page=50\n' },
+        ),
     },
     {
       code: 'generator-type-lost',
@@ -38,19 +40,11 @@ export const GENERATORS: Section = {
       explanation:
         'A merge keeps the earlier data, but takes the `type` of the last generator, which is `Opaque` unless it says otherwise. Repeat the type.',
       messages: { server: ['type: Invalid value: "Opaque": field is immutable'] },
-      example: layered(
-        'secretGenerator:\n- name: login\n  type: kubernetes.io/basic-auth\n  literals: [username=shop]\n',
-        'secretGenerator:\n- name: login\n  behavior: merge\n  literals: [password=example]\n',
-      ),
-    },
-    {
-      code: 'hash-suffix-missing',
-      title: 'A generator gives no hash suffix',
-      explanation:
-        '`disableNameSuffixHash: false` never turns a suffix back on. `true` in `generatorOptions` wins over it, and a merge has a suffix only if the earlier resource had one.',
-      example: building(
-        'generatorOptions: {disableNameSuffixHash: true}\nconfigMapGenerator:\n- name: settings\n  literals: [mode=live]\n  options: {disableNameSuffixHash: false}\n',
-      ),
+      example: () =>
+        layered(
+          'secretGenerator:\n- name: login\n  type: kubernetes.io/basic-auth\n  literals: [username=shop]\n',
+          'secretGenerator:\n- name: login\n  behavior: merge\n  literals: [password=example]\n',
+        ),
     },
     {
       code: 'env-file-literal',
@@ -58,9 +52,10 @@ export const GENERATORS: Section = {
       explanation:
         'Each line is cut at its first `=`, and both sides are taken as they are. `export`, quotes, spaces and a comment after the value all become part of the data.',
       messages: { server: ['a valid config key must consist of alphanumeric characters'] },
-      example: building('configMapGenerator:\n- name: settings\n  envs: [app.env]\n', {
-        'app.env': 'export MODE=live\nGREETING="Good day"\n',
-      }),
+      example: () =>
+        building('configMapGenerator:\n- name: settings\n  envs: [app.env]\n', {
+          'app.env': 'export MODE=live\nGREETING="Good day"\n',
+        }),
     },
     {
       code: 'generator-invalid',
@@ -77,7 +72,7 @@ export const GENERATORS: Section = {
           'has invalid utf8 bytes',
         ],
       },
-      example: building('configMapGenerator:\n- name: settings\n  literals:\n  - MODE live\n'),
+      example: () => building('configMapGenerator:\n- name: settings\n  literals:\n  - MODE live\n'),
     },
   ],
 };

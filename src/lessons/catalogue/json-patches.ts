@@ -1,10 +1,10 @@
-import type { Section } from './entry.ts';
-import { building, CONTAINER, jsonPatch, kubectl, operation } from './samples.ts';
+import type { Entry } from '../../engine/explain/entry.ts';
+import { building, CONTAINER, jsonPatch, kubectl, operation } from '../../engine/explain/examples.ts';
 
 /** All that a server says of any JSON patch that does not apply. */
 const REJECTED = ['the server rejected our request due to an error in our request'];
 
-export const JSON_PATCHES: Section = {
+export const JSON_PATCHES: { title: string; entries: Entry[] } = {
   title: 'JSON patches',
   entries: [
     {
@@ -16,7 +16,7 @@ export const JSON_PATCHES: Section = {
         kustomize: ['operation does not apply: doc is missing …', 'operation does not apply: is missing path'],
         server: REJECTED,
       },
-      example: jsonPatch(operation('add', '/spec/template/spec/nodeSelector/pool', 'web')),
+      example: () => jsonPatch(operation('add', '/spec/template/spec/nodeSelector/pool', 'web')),
     },
     {
       code: 'json-append-missing-list',
@@ -27,7 +27,7 @@ export const JSON_PATCHES: Section = {
         kustomize: ['add operation does not apply: doc is missing path: "…/-": missing value'],
         server: REJECTED,
       },
-      example: jsonPatch(operation('add', `${CONTAINER}/envFrom/-`, '{configMapRef: {name: settings}}')),
+      example: () => jsonPatch(operation('add', `${CONTAINER}/envFrom/-`, '{configMapRef: {name: settings}}')),
     },
     {
       code: 'json-unescaped-slash',
@@ -40,7 +40,7 @@ export const JSON_PATCHES: Section = {
         ),
         server: REJECTED,
       },
-      example: jsonPatch(operation('add', '/spec/template/metadata/labels/app.kubernetes.io/part-of', 'shop')),
+      example: () => jsonPatch(operation('add', '/spec/template/metadata/labels/app.kubernetes.io/part-of', 'shop')),
     },
     {
       code: 'json-key-missing',
@@ -52,7 +52,7 @@ export const JSON_PATCHES: Section = {
         kubectl: ['Object to be patched is missing field'],
         server: REJECTED,
       },
-      example: jsonPatch(operation('remove', `${CONTAINER}/arg`)),
+      example: () => jsonPatch(operation('remove', `${CONTAINER}/arg`)),
     },
     {
       code: 'json-index-out-of-range',
@@ -64,14 +64,14 @@ export const JSON_PATCHES: Section = {
         kubectl: ['Object to be patched is missing field'],
         server: REJECTED,
       },
-      example: jsonPatch(operation('remove', `${CONTAINER}/args/1`) + operation('remove', `${CONTAINER}/args/2`)),
+      example: () => jsonPatch(operation('remove', `${CONTAINER}/args/1`) + operation('remove', `${CONTAINER}/args/2`)),
     },
     {
       code: 'json-index-shifted',
       title: 'An earlier remove moved the item',
       explanation:
         'Each operation sees the list as the one before it left it, so the second of two removals takes out another item than the one you counted. Remove from the end first.',
-      example: jsonPatch(operation('remove', `${CONTAINER}/args/0`) + operation('remove', `${CONTAINER}/args/1`)),
+      example: () => jsonPatch(operation('remove', `${CONTAINER}/args/0`) + operation('remove', `${CONTAINER}/args/1`)),
     },
     {
       code: 'json-bad-pointer',
@@ -86,7 +86,8 @@ export const JSON_PATCHES: Section = {
         ],
         server: REJECTED,
       },
-      example: jsonPatch(operation('replace', '/spec/template/spec/containers[name=api]/image', 'shop/api:2.0.0')),
+      example: () =>
+        jsonPatch(operation('replace', '/spec/template/spec/containers[name=api]/image', 'shop/api:2.0.0')),
     },
     {
       code: 'json-test-failed',
@@ -94,9 +95,10 @@ export const JSON_PATCHES: Section = {
       explanation:
         '`test` is an assertion, not a condition: when it fails, so does the whole patch. Compare the value, its type and its position with the resource.',
       messages: { kustomize: ['testing value … failed: test failed'], server: REJECTED },
-      example: jsonPatch(
-        operation('test', `${CONTAINER}/args/0`, '--store=disk') + operation('remove', `${CONTAINER}/args/0`),
-      ),
+      example: () =>
+        jsonPatch(
+          operation('test', `${CONTAINER}/args/0`, '--store=disk') + operation('remove', `${CONTAINER}/args/0`),
+        ),
     },
     {
       code: 'json-bad-operation',
@@ -112,7 +114,7 @@ export const JSON_PATCHES: Section = {
         ],
         server: REJECTED,
       },
-      example: jsonPatch(operation('delete', `${CONTAINER}/args`)),
+      example: () => jsonPatch(operation('delete', `${CONTAINER}/args`)),
     },
     {
       code: 'json-patch-no-target',
@@ -120,7 +122,8 @@ export const JSON_PATCHES: Section = {
       explanation:
         'A list of operations does not say which resource it is for, so its entry needs a `target`. Before kustomize 5.8, an empty patch file gives the same message.',
       messages: { kustomize: ['must specify a target for', 'must specify the target name'] },
-      example: building('patches:\n- path: patch.yaml\n', { 'patch.yaml': operation('add', '/spec/replicas', '2') }),
+      example: () =>
+        building('patches:\n- path: patch.yaml\n', { 'patch.yaml': operation('add', '/spec/replicas', '2') }),
     },
     {
       code: 'patch-type-mismatch',
@@ -139,14 +142,14 @@ export const JSON_PATCHES: Section = {
           'cannot unmarshal array into Go value of type map[string]interface {}',
         ],
       },
-      example: kubectl('json', '{"op": "add", "path": "/spec/replicas", "value": 2}\n'),
+      example: () => kubectl('json', '{"op": "add", "path": "/spec/replicas", "value": 2}\n'),
     },
     {
       code: 'add-overwrites',
       title: 'add replaces a map or list that exists',
       explanation:
         '`add` on a key that is there replaces its value whole. End the path with the one key that you want to add, or with `/-` to append.',
-      example: jsonPatch(operation('add', `${CONTAINER}/env`, '[{name: DEBUG, value: "1"}]')),
+      example: () => jsonPatch(operation('add', `${CONTAINER}/env`, '[{name: DEBUG, value: "1"}]')),
     },
     {
       code: 'json-list-nested',
@@ -154,27 +157,28 @@ export const JSON_PATCHES: Section = {
       explanation:
         'At a position or at `/-`, the value becomes a single item, even if it is a list. Write one operation for each item.',
       messages: { server: ['cannot unmarshal array into Go struct field'] },
-      example: jsonPatch(operation('add', `${CONTAINER}/args/-`, '[--debug, --trace]')),
+      example: () => jsonPatch(operation('add', `${CONTAINER}/args/-`, '[--debug, --trace]')),
     },
     {
       code: 'json-lenient',
       title: 'The patch works only in lenient tools',
       explanation:
         'kustomize and kubectl let `replace` add a missing key, and count negative positions from the end. RFC 6902 allows neither, so other libraries refuse the same patch.',
-      example: jsonPatch(operation('replace', '/spec/replicas', '2')),
+      example: () => jsonPatch(operation('replace', '/spec/replicas', '2')),
     },
     {
       code: 'create-parent',
       title: 'The build depends on createParent',
       explanation:
         '`createParent: true` is a proposal that only Patchlab carries out. The real tools ignore the key, and fail on the missing parent. The fix rewrites the patch for them.',
-      example: jsonPatch(`${operation('add', '/spec/template/spec/nodeSelector/pool', 'web')}  createParent: true\n`),
+      example: () =>
+        jsonPatch(`${operation('add', '/spec/template/spec/nodeSelector/pool', 'web')}  createParent: true\n`),
     },
     {
       code: 'create-parent-unused',
       title: 'createParent has nothing to create',
       explanation: 'Every parent on the path exists, so the real tools give the same output. The key can go.',
-      example: jsonPatch(`${operation('add', '/spec/replicas', '2')}  createParent: true\n`),
+      example: () => jsonPatch(`${operation('add', '/spec/replicas', '2')}  createParent: true\n`),
     },
   ],
 };

@@ -1,10 +1,10 @@
-import type { Section } from './entry.ts';
-import { building, configMap, containerPatch, DEPLOYMENT, layered, tree } from './samples.ts';
+import type { Entry } from '../../engine/explain/entry.ts';
+import { building, configMap, containerPatch, DEPLOYMENT, layered, tree } from '../../engine/explain/examples.ts';
 
 const PATCH = { 'patch.yaml': containerPatch('image: shop/api:2.0.0\n') };
 const CHART = 'helmCharts:\n- name: cache\n  releaseName: shop\n';
 
-export const KUSTOMIZATIONS: Section = {
+export const KUSTOMIZATIONS: { title: string; entries: Entry[] } = {
   title: 'Kustomizations and their files',
   entries: [
     {
@@ -15,7 +15,7 @@ export const KUSTOMIZATIONS: Section = {
       messages: {
         kustomize: ['cannot unmarshal string into Go struct field Kustomization.patches of type types.Patch'],
       },
-      example: building('patches:\n- patch.yaml\n', PATCH),
+      example: () => building('patches:\n- patch.yaml\n', PATCH),
     },
     {
       code: 'kustomization-field-type',
@@ -27,7 +27,7 @@ export const KUSTOMIZATIONS: Section = {
           'cannot unmarshal … into Go struct field Kustomization',
         ],
       },
-      example: building('images:\n- name: shop/api\n  newTag: 2.10\n'),
+      example: () => building('images:\n- name: shop/api\n  newTag: 2.10\n'),
     },
     {
       code: 'kustomization-unknown-field',
@@ -35,10 +35,8 @@ export const KUSTOMIZATIONS: Section = {
       explanation:
         'The field is misspelt, is indented under the wrong parent, or belongs to a newer kustomize. The Kustomization of Flux is another kind, with other fields.',
       messages: { kustomize: ['json: unknown field'] },
-      example: building(
-        'patches:\n- path: patch.yaml\n  target:\n    apiVersion: apps/v1\n    kind: Deployment\n',
-        PATCH,
-      ),
+      example: () =>
+        building('patches:\n- path: patch.yaml\n  target:\n    apiVersion: apps/v1\n    kind: Deployment\n', PATCH),
     },
     {
       code: 'deprecated-field',
@@ -46,7 +44,7 @@ export const KUSTOMIZATIONS: Section = {
       explanation:
         'The old fields still work. `kustomize edit fix` moves their entries to the end of `patches`, which can change the order in which they run. The fix here keeps comments, and says whether the output stays the same.',
       messages: { kustomize: ["Warning: '…' is deprecated. Please use"] },
-      example: building('patchesStrategicMerge:\n# The next release\n- patch.yaml\n', PATCH),
+      example: () => building('patchesStrategicMerge:\n# The next release\n- patch.yaml\n', PATCH),
     },
     {
       code: 'version-dependent',
@@ -61,9 +59,10 @@ export const KUSTOMIZATIONS: Section = {
           'in replacement target: wrong node kind: expected MappingNode but got ScalarNode',
         ],
       },
-      example: building(
-        'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {name: "a.*"}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n',
-      ),
+      example: () =>
+        building(
+          'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {name: "a.*"}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n',
+        ),
     },
     {
       code: 'file-not-found',
@@ -77,7 +76,7 @@ export const KUSTOMIZATIONS: Section = {
           'The system cannot find the',
         ],
       },
-      example: tree({ 'kustomization.yaml': 'resources:\n- app.yml\n', 'app.yaml': DEPLOYMENT }),
+      example: () => tree({ 'kustomization.yaml': 'resources:\n- app.yml\n', 'app.yaml': DEPLOYMENT }),
     },
     {
       code: 'load-restriction',
@@ -85,17 +84,18 @@ export const KUSTOMIZATIONS: Section = {
       explanation:
         'A kustomization may list files only in or below its own folder, but folders anywhere. Give the other folder a kustomization and list the folder, or build with `--load-restrictor LoadRestrictionsNone`.',
       messages: { kustomize: ['security; file … is not in or below'] },
-      example: tree(
-        { 'prod/kustomization.yaml': 'resources:\n- ../shared/app.yaml\n', 'shared/app.yaml': DEPLOYMENT },
-        'prod',
-      ),
+      example: () =>
+        tree(
+          { 'prod/kustomization.yaml': 'resources:\n- ../shared/app.yaml\n', 'shared/app.yaml': DEPLOYMENT },
+          'prod',
+        ),
     },
     {
       code: 'directory-cycle',
       title: 'A kustomization includes a folder that contains it',
       explanation: 'An overlay may not lie inside its base. Move the base into a folder beside the overlay.',
       messages: { kustomize: ['cycle detected: candidate root'] },
-      example: { ...building('', { 'prod/kustomization.yaml': 'resources:\n- ..\n' }), dir: 'prod' },
+      example: () => tree({ ...building('').files, 'prod/kustomization.yaml': 'resources:\n- ..\n' }, 'prod'),
     },
     {
       code: 'component-misplaced',
@@ -103,7 +103,7 @@ export const KUSTOMIZATIONS: Section = {
       explanation:
         'A folder whose kustomization says `kind: Component` belongs under `components`, and any other under `resources`.',
       messages: { kustomize: ["expected kind != 'Component' for path", "expected kind 'Component' for path"] },
-      example: building('- debug\n', { 'debug/kustomization.yaml': 'kind: Component\nnameSuffix: -debug\n' }),
+      example: () => building('- debug\n', { 'debug/kustomization.yaml': 'kind: Component\nnameSuffix: -debug\n' }),
     },
     {
       code: 'duplicate-resource-id',
@@ -116,7 +116,7 @@ export const KUSTOMIZATIONS: Section = {
           'namespace transformation produces ID conflict',
         ],
       },
-      example: layered('', '- patch.yaml\n', { 'prod/patch.yaml': PATCH['patch.yaml'] }),
+      example: () => layered('', '- patch.yaml\n', { 'prod/patch.yaml': PATCH['patch.yaml'] }),
     },
     {
       code: 'kustomization-invalid',
@@ -124,7 +124,7 @@ export const KUSTOMIZATIONS: Section = {
       explanation:
         'kustomize does not pick up the files beside a kustomization by itself. List them under `resources`.',
       messages: { kustomize: ['kustomization.yaml is empty'] },
-      example: building('', { 'kustomization.yaml': 'kind: Kustomization\n' }),
+      example: () => building('', { 'kustomization.yaml': 'kind: Kustomization\n' }),
     },
     {
       code: 'kustomization-invalid',
@@ -132,7 +132,7 @@ export const KUSTOMIZATIONS: Section = {
       explanation:
         'A folder may have only one of `kustomization.yaml`, `kustomization.yml` and `Kustomization`. Remove or rename the others.',
       messages: { kustomize: ['Found multiple kustomization files under'] },
-      example: building('', { 'kustomization.yml': 'resources:\n- app.yaml\n' }),
+      example: () => building('', { 'kustomization.yml': 'resources:\n- app.yaml\n' }),
     },
     {
       code: 'kustomization-invalid',
@@ -146,7 +146,7 @@ export const KUSTOMIZATIONS: Section = {
           'apiVersion for … should be kustomize.config.k8s.io',
         ],
       },
-      example: building('apiVersion: kustomize.config.k8s.io/v1\n'),
+      example: () => building('apiVersion: kustomize.config.k8s.io/v1\n'),
     },
     {
       code: 'patch-entry-invalid',
@@ -161,7 +161,7 @@ export const KUSTOMIZATIONS: Section = {
           'seems to be empty',
         ],
       },
-      example: building('patches:\n- path: patch.yaml\n- target: {kind: Deployment}\n', PATCH),
+      example: () => building('patches:\n- path: patch.yaml\n- target: {kind: Deployment}\n', PATCH),
     },
     {
       code: 'patch-entry-invalid',
@@ -171,17 +171,18 @@ export const KUSTOMIZATIONS: Section = {
       messages: {
         kustomize: ["patch and path can't be set at the same time", 'must specify a file path or jsonOp, not both'],
       },
-      example: building(
-        'patches:\n- path: patch.yaml\n  patch: |\n    {apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {replicas: 2}}\n',
-        PATCH,
-      ),
+      example: () =>
+        building(
+          'patches:\n- path: patch.yaml\n  patch: |\n    {apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {replicas: 2}}\n',
+          PATCH,
+        ),
     },
     {
       code: 'kustomization-invalid',
       title: 'The sort order is not one that kustomize has',
       explanation: '`sortOptions.order` is `fifo` or `legacy`, and only `legacy` takes `legacySortOptions`.',
       messages: { kustomize: ["the field 'sortOptions."] },
-      example: building('sortOptions:\n  order: FIFO\n'),
+      example: () => building('sortOptions:\n  order: FIFO\n'),
     },
     {
       code: 'openapi-invalid',
@@ -195,7 +196,7 @@ export const KUSTOMIZATIONS: Section = {
           'invalid schema file',
         ],
       },
-      example: building('openapi:\n  version: v1.34.0\n'),
+      example: () => building('openapi:\n  version: v1.34.0\n'),
     },
     {
       code: 'plugin-invalid',
@@ -213,17 +214,18 @@ export const KUSTOMIZATIONS: Section = {
           'plugin … not a generator',
         ],
       },
-      example: building('transformers:\n- labels.yaml\n', {
-        'labels.yaml':
-          'apiVersion: builtin\nkind: LabelsTransformer\nmetadata:\n  name: team\nlabels: {team: shop}\nfieldSpecs:\n- {path: metadata/labels, create: true}\n',
-      }),
+      example: () =>
+        building('transformers:\n- labels.yaml\n', {
+          'labels.yaml':
+            'apiVersion: builtin\nkind: LabelsTransformer\nmetadata:\n  name: team\nlabels: {team: shop}\nfieldSpecs:\n- {path: metadata/labels, create: true}\n',
+        }),
     },
     {
       code: 'uses-stand-in',
       title: 'The build rests on pasted output',
       explanation:
         'A file under `.patchlab/` stands in for a remote base, a chart or a plugin. It does not follow later changes to the original, so the real build may differ.',
-      example: building(CHART, { '.patchlab/helm-cache-f1112d71.yaml': configMap('shop-cache') }),
+      example: () => building(CHART, { '.patchlab/helm-cache-f1112d71.yaml': configMap('shop-cache') }),
     },
     {
       code: 'needs-stand-in',
@@ -233,7 +235,7 @@ export const KUSTOMIZATIONS: Section = {
       messages: {
         kustomize: ['must specify --enable-helm', 'external plugins disabled', 'unable to load external plugin'],
       },
-      example: building(CHART),
+      example: () => building(CHART),
     },
   ],
 };

@@ -1,5 +1,5 @@
+import { type Entry, messagesOf } from '../../engine/explain/entry.ts';
 import { ENTRIES } from './catalogue.ts';
-import { type Entry, messagesOf } from './entry.ts';
 
 export interface Match {
   readonly entry: Entry;

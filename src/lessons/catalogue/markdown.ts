@@ -1,10 +1,11 @@
 // docs/errors.md.
-import type { Workspace } from '../../workspace/workspace.ts';
-import { SECTIONS } from './catalogue.ts';
-import { type Entry, messagesOf, SPEAKERS } from './entry.ts';
-import { DEPLOYMENT } from './samples.ts';
 
-const INTRODUCTION = `<!-- Written by \`npm run docs:errors\` from src/lessons/catalogue/. -->
+import { type Entry, messagesOf, SPEAKERS } from '../../engine/explain/entry.ts';
+import { DEPLOYMENT } from '../../engine/explain/examples.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { exampleOf, SECTIONS } from './catalogue.ts';
+
+const INTRODUCTION = `<!-- Written by \`npm run docs:errors\` from the entries in src/engine/explain/rules/. -->
 
 # Errors and surprises
 
@@ -41,11 +42,13 @@ function codesOf(entries: readonly Entry[]): string[] {
 }
 
 function entryMarkdown(entry: Entry): string {
-  const { title, explanation, example } = entry;
+  const { title, explanation } = entry;
   const messages = messagesOf(entry).map(
     ({ speaker, text }) => `- ${SPEAKERS[speaker]}: ${text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``}`,
   );
-  return [`**${title}.** ${explanation}`, messages.join('\n'), exampleMarkdown(example)].filter(Boolean).join('\n\n');
+  return [`**${title}.** ${explanation}`, messages.join('\n'), exampleMarkdown(exampleOf(entry))]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function exampleMarkdown({ mode, dir, patchType, files }: Workspace): string {

@@ -1,5 +1,12 @@
-import type { Section } from './entry.ts';
-import { building, configMap, containerPatch, DEPLOYMENT, mergePatch, operation } from './samples.ts';
+import type { Entry } from '../../engine/explain/entry.ts';
+import {
+  building,
+  configMap,
+  containerPatch,
+  DEPLOYMENT,
+  mergePatch,
+  operation,
+} from '../../engine/explain/examples.ts';
 
 /** Each line holds ten of the one before. */
 const MULTIPLYING = Array.from(
@@ -7,7 +14,7 @@ const MULTIPLYING = Array.from(
   (_, level) => `  a${level + 1}: &a${level + 1} [${Array(10).fill(`*a${level}`).join(', ')}]\n`,
 ).join('');
 
-export const TEXT: Section = {
+export const TEXT: { title: string; entries: Entry[] } = {
   title: 'YAML and text',
   entries: [
     {
@@ -32,7 +39,7 @@ export const TEXT: Section = {
           'invalid character … looking for',
         ],
       },
-      example: building('', { 'app.yaml': configMap('settings', '  mode: live\n\tpage: ten\n') }),
+      example: () => building('', { 'app.yaml': configMap('settings', '  mode: live\n\tpage: ten\n') }),
     },
     {
       code: 'duplicate-key',
@@ -42,24 +49,25 @@ export const TEXT: Section = {
       messages: {
         kustomize: ['mapping key … already defined at line', 'already set in map', 'illegally repeats the key'],
       },
-      example: building('patches:\n- path: patch.yaml\npatches:\n- path: scale.yaml\n  target: {kind: Deployment}\n', {
-        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
-        'scale.yaml': operation('add', '/spec/replicas', '2'),
-      }),
+      example: () =>
+        building('patches:\n- path: patch.yaml\npatches:\n- path: scale.yaml\n  target: {kind: Deployment}\n', {
+          'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+          'scale.yaml': operation('add', '/spec/replicas', '2'),
+        }),
     },
     {
       code: 'text-ignored',
       title: 'Part of a file is never read',
       explanation:
         'Of a kustomization, a JSON patch or a file in UTF-16, only the first document is read. Any document also ends at `...`, at its closing bracket, or at a line that is indented less than its first.',
-      example: building('---\nnamespace: shop\n'),
+      example: () => building('---\nnamespace: shop\n'),
     },
     {
       code: 'pasted-character',
       title: 'Curly quotes or non-breaking spaces were pasted in',
       explanation:
         'Web pages and word processors swap quotes, spaces and hyphens for look-alikes. YAML takes those for ordinary text, so they end up in keys and values.',
-      example: building('', { 'app.yaml': configMap('settings', '  mode: “live”\n') }),
+      example: () => building('', { 'app.yaml': configMap('settings', '  mode: “live”\n') }),
     },
     {
       code: 'yaml-value-invalid',
@@ -73,7 +81,7 @@ export const TEXT: Section = {
           'unsupported map key of type',
         ],
       },
-      example: building('', { 'app.yaml': configMap('ports', '  8080: shop/api\n') }),
+      example: () => building('', { 'app.yaml': configMap('ports', '  8080: shop/api\n') }),
     },
     {
       code: 'merge-empty-key',
@@ -81,7 +89,7 @@ export const TEXT: Section = {
       explanation:
         "kustomize's strategic merge fails on a key that is the empty string, anywhere in the patch or the resource. Remove the key, or use a JSON patch.",
       messages: { kustomize: ['wrong node kind: expected ScalarNode but got MappingNode: node contents: …:'] },
-      example: mergePatch(configMap('settings'), { 'app.yaml': configMap('settings', '  "": none\n') }),
+      example: () => mergePatch(configMap('settings'), { 'app.yaml': configMap('settings', '  "": none\n') }),
     },
     {
       code: 'yaml-value-invalid',
@@ -92,7 +100,7 @@ export const TEXT: Section = {
         kustomize: ['json: unsupported value', 'yaml: cannot decode !!'],
         kubectl: ['into Go struct field ObjectMeta.', 'parsing time'],
       },
-      example: building('', { 'app.yaml': configMap('settings', '  limit: .inf\n') }),
+      example: () => building('', { 'app.yaml': configMap('settings', '  limit: .inf\n') }),
     },
     {
       code: 'resource-invalid',
@@ -109,16 +117,17 @@ export const TEXT: Section = {
         ],
         kubectl: ['no objects passed to patch'],
       },
-      example: building('commonAnnotations: {team: shop}\n', {
-        'app.yaml': DEPLOYMENT.replace('    metadata:\n      labels: {app: api}', '    metadata: api'),
-      }),
+      example: () =>
+        building('commonAnnotations: {team: shop}\n', {
+          'app.yaml': DEPLOYMENT.replace('    metadata:\n      labels: {app: api}', '    metadata: api'),
+        }),
     },
     {
       code: 'limit-exceeded',
       title: "The input is past one of Patchlab's limits",
       explanation:
         'Patchlab stops where a file, the output or the nesting grows past its limits, as through aliases that multiply. The diagnostic names the limit.',
-      example: building('', { 'app.yaml': configMap('growth', `  a0: &a0 text\n${MULTIPLYING}`) }),
+      example: () => building('', { 'app.yaml': configMap('growth', `  a0: &a0 text\n${MULTIPLYING}`) }),
     },
   ],
 };

@@ -1,5 +1,5 @@
-import type { Section } from './entry.ts';
-import { building, configMap, layered, QUEUE } from './samples.ts';
+import type { Entry } from '../../engine/explain/entry.ts';
+import { building, configMap, layered, QUEUE } from '../../engine/explain/examples.ts';
 
 const INTO_MODE =
   '  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n';
@@ -8,7 +8,7 @@ function variable(name: string): string {
   return `- name: API\n  objref: {apiVersion: apps/v1, kind: Deployment, name: ${name}}\n`;
 }
 
-export const TRANSFORMERS: Section = {
+export const TRANSFORMERS: { title: string; entries: Entry[] } = {
   title: 'Images, names, labels and replacements',
   entries: [
     {
@@ -16,10 +16,11 @@ export const TRANSFORMERS: Section = {
       title: 'An images entry changes no image',
       explanation:
         '`name` is the whole name of the image as it is at that step, after any `newName` in a base. Outside `containers` and `initContainers`, a field must be listed in `configurations`.',
-      example: layered(
-        'images:\n- {name: shop/api, newName: registry.example.com/api}\n',
-        'images:\n- {name: shop/api, newTag: 2.0.0}\n',
-      ),
+      example: () =>
+        layered(
+          'images:\n- {name: shop/api, newName: registry.example.com/api}\n',
+          'images:\n- {name: shop/api, newTag: 2.0.0}\n',
+        ),
     },
     {
       code: 'image-invalid',
@@ -27,14 +28,14 @@ export const TRANSFORMERS: Section = {
       explanation:
         'kustomize joins the parts as they are given. `newName` takes no tag, and a `sha256:` value belongs in `digest`, not in `newTag`.',
       messages: { server: ['InvalidImageName', 'invalid reference format'] },
-      example: building('images:\n- {name: shop/api, newName: "mirror/api:2.0.0"}\n'),
+      example: () => building('images:\n- {name: shop/api, newName: "mirror/api:2.0.0"}\n'),
     },
     {
       code: 'image-suffix-doubled',
       title: 'tagSuffix is added twice',
       explanation:
         'kustomize visits the containers of a pod template twice, and adds the suffix each time. Write the whole tag in `newTag`.',
-      example: building('images:\n- {name: shop/api, tagSuffix: -debug}\n'),
+      example: () => building('images:\n- {name: shop/api, tagSuffix: -debug}\n'),
     },
     {
       code: 'replacement-not-found',
@@ -49,9 +50,10 @@ export const TRANSFORMERS: Section = {
           'error looking up replacement source',
         ],
       },
-      example: building(
-        'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.serviceAccountName]\n',
-      ),
+      example: () =>
+        building(
+          'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.serviceAccountName]\n',
+        ),
     },
     {
       code: 'name-reference-stale',
@@ -59,9 +61,10 @@ export const TRANSFORMERS: Section = {
       explanation:
         'After a prefix, suffix or hash, kustomize updates the references that it knows, within one namespace. Give the generator the namespace of its user, or list the field as a `nameReference` in `configurations`.',
       messages: { server: ['configmap "…" not found', 'secret "…" not found', 'CreateContainerConfigError'] },
-      example: building('configMapGenerator:\n- name: settings\n  literals: [mode=live]\n', {
-        'app.yaml': `${QUEUE}  configMapName: settings\n`,
-      }),
+      example: () =>
+        building('configMapGenerator:\n- name: settings\n  literals: [mode=live]\n', {
+          'app.yaml': `${QUEUE}  configMapName: settings\n`,
+        }),
     },
     {
       code: 'selector-changed',
@@ -76,27 +79,29 @@ export const TRANSFORMERS: Section = {
           'updates to statefulset spec for fields other than',
         ],
       },
-      example: layered('', 'commonLabels:\n  version: v7\n'),
+      example: () => layered('', 'commonLabels:\n  version: v7\n'),
     },
     {
       code: 'cluster-scoped-namespaced',
       title: 'A cluster-scoped resource gets a namespace',
       explanation:
         '`namespace` is set on every kind that kustomize does not know to be cluster-scoped, which includes all custom kinds. Remove it again in `transformers`, or list the resource in a kustomization without `namespace`.',
-      example: building('namespace: shop\n', {
-        'app.yaml':
-          'apiVersion: cert-manager.io/v1\nkind: ClusterIssuer\nmetadata:\n  name: internal\nspec:\n  selfSigned: {}\n',
-      }),
+      example: () =>
+        building('namespace: shop\n', {
+          'app.yaml':
+            'apiVersion: cert-manager.io/v1\nkind: ClusterIssuer\nmetadata:\n  name: internal\nspec:\n  selfSigned: {}\n',
+        }),
     },
     {
       code: 'subject-moved',
       title: 'namespace moves a subject that is meant to be elsewhere',
       explanation:
         'In a RoleBinding or ClusterRoleBinding, `namespace` is also set on every subject called `default`, whatever namespace it names. Put it back with a patch under `transformers`.',
-      example: building('namespace: shop\n', {
-        'app.yaml':
-          'apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata:\n  name: scrape\nroleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}\nsubjects:\n- {kind: ServiceAccount, name: default, namespace: monitoring}\n',
-      }),
+      example: () =>
+        building('namespace: shop\n', {
+          'app.yaml':
+            'apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata:\n  name: scrape\nroleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}\nsubjects:\n- {kind: ServiceAccount, name: default, namespace: monitoring}\n',
+        }),
     },
     {
       code: 'name-reference-ambiguous',
@@ -109,13 +114,14 @@ export const TRANSFORMERS: Section = {
           'Too many possible referral targets to referrer',
         ],
       },
-      example: building(
-        `configMapGenerator:\n${['blue', 'green'].map((colour) => `- {name: settings, namespace: ${colour}, literals: [colour=${colour}]}\n`).join('')}`,
-        {
-          'app.yaml':
-            'apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: reader\nrules:\n- {apiGroups: [""], resources: [configmaps], resourceNames: [settings], verbs: [get]}\n',
-        },
-      ),
+      example: () =>
+        building(
+          `configMapGenerator:\n${['blue', 'green'].map((colour) => `- {name: settings, namespace: ${colour}, literals: [colour=${colour}]}\n`).join('')}`,
+          {
+            'app.yaml':
+              'apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata:\n  name: reader\nrules:\n- {apiGroups: [""], resources: [configmaps], resourceNames: [settings], verbs: [get]}\n',
+          },
+        ),
     },
     {
       code: 'replicas-match-nothing',
@@ -123,16 +129,17 @@ export const TRANSFORMERS: Section = {
       explanation:
         '`replicas` knows Deployments, StatefulSets, ReplicaSets and ReplicationControllers, by name. Another kind needs a patch, or an entry in `configurations`.',
       messages: { kustomize: ['does not match a config with the following GVK'] },
-      example: building('replicas:\n- {name: apl, count: 2}\n'),
+      example: () => building('replicas:\n- {name: apl, count: 2}\n'),
     },
     {
       code: 'replacement-invalid',
       title: 'The source of a replacement fits several resources',
       explanation: 'A source must select exactly one resource. Add its `kind`, `name` or `namespace`.',
       messages: { kustomize: ['multiple matches for selector'] },
-      example: building(`- settings.yaml\nreplacements:\n- source: {name: api}\n${INTO_MODE}`, {
-        'settings.yaml': configMap('api'),
-      }),
+      example: () =>
+        building(`- settings.yaml\nreplacements:\n- source: {name: api}\n${INTO_MODE}`, {
+          'settings.yaml': configMap('api'),
+        }),
     },
     {
       code: 'replacement-invalid',
@@ -150,7 +157,7 @@ export const TRANSFORMERS: Section = {
           'unsupported replacement type encountered',
         ],
       },
-      example: building('replacements:\n- source: {kind: Deployment}\n'),
+      example: () => building('replacements:\n- source: {kind: Deployment}\n'),
     },
     {
       code: 'replacement-invalid',
@@ -165,19 +172,21 @@ export const TRANSFORMERS: Section = {
           'array index … cannot be negative',
         ],
       },
-      example: building(
-        `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.*.image}\n${INTO_MODE}`,
-      ),
+      example: () =>
+        building(
+          `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.*.image}\n${INTO_MODE}`,
+        ),
     },
     {
       code: 'replacement-runs-too-early',
       title: 'A replacement in a base misses the value of an overlay',
       explanation:
         'A replacement runs once, with the kustomization or component that lists it. Repeat it in the layer that changes its source, or move it there.',
-      example: layered(
-        `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.0.image}\n${INTO_MODE}`,
-        'images:\n- {name: shop/api, newTag: 2.0.0}\n',
-      ),
+      example: () =>
+        layered(
+          `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.0.image}\n${INTO_MODE}`,
+          'images:\n- {name: shop/api, newTag: 2.0.0}\n',
+        ),
     },
     {
       code: 'var-not-replaced',
@@ -185,7 +194,8 @@ export const TRANSFORMERS: Section = {
       explanation:
         'kustomize looks for `$(NAME)` only in certain fields, such as the arguments and variables of a container. List any other under `varReference` in a `configurations` file, or use a replacement.',
       messages: { kustomize: ['well-defined vars that were never replaced'] },
-      example: building(`- queue.yaml\nvars:\n${variable('api')}`, { 'queue.yaml': `${QUEUE}  producer: $(API)\n` }),
+      example: () =>
+        building(`- queue.yaml\nvars:\n${variable('api')}`, { 'queue.yaml': `${QUEUE}  producer: $(API)\n` }),
     },
     {
       code: 'var-invalid',
@@ -199,7 +209,7 @@ export const TRANSFORMERS: Section = {
           'resId matches for var',
         ],
       },
-      example: building(`vars:\n${variable('apl')}`),
+      example: () => building(`vars:\n${variable('apl')}`),
     },
     {
       code: 'var-invalid',
@@ -207,7 +217,7 @@ export const TRANSFORMERS: Section = {
       explanation:
         'The names of vars are global to a build, so a base that declares one can be included only once. Replacements have no such limit.',
       messages: { kustomize: ["var '…' already encountered"] },
-      example: layered(`vars:\n${variable('api')}`, `vars:\n${variable('api')}`),
+      example: () => layered(`vars:\n${variable('api')}`, `vars:\n${variable('api')}`),
     },
   ],
 };

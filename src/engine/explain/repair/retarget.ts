@@ -14,8 +14,8 @@ import { schemaAt } from '../../schema/schema.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { code, listed } from '../../words.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../yaml/node.ts';
-import type { Proposal } from '../finding.ts';
-import { proposal } from '../proposal.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
 import { failedLayer, resourcesAtFailure } from '../shared/at-failure.ts';
 import { setOrRemove } from '../shared/edits.ts';
 import { type JsonStep, tryOn } from '../shared/json-patch/json-step.ts';
@@ -137,12 +137,12 @@ export function likelyTargets(patch: Node | undefined, trace: Trace): { resource
 }
 
 /** For an entry that names a resource with the fields `kind`, `name` and so on. */
-export function matching(entry: Node, { resource, id, differing }: Omit<Nearby, 'isNamesake'>): Proposal {
+export function matching(entry: Node, { resource, id, differing }: Omit<Nearby, 'isNamesake'>): Candidate {
   const value = (part: IdPart): string =>
     part === 'namespace' && id[part] === 'default' && !idOf(resource.node).namespace ? '' : id[part];
   const changed = differing.filter((part) => textOf(get(entry, part)) !== value(part));
   const words = changed.map((part) => (value(part) ? code(`${part}: ${value(part)}`) : `no ${code(part)}`));
-  return proposal(`Use ${listed(words)}`, ...changed.map((part) => setOrRemove(entry, [part], value(part))));
+  return candidate(`Use ${listed(words)}`, ...changed.map((part) => setOrRemove(entry, [part], value(part))));
 }
 
 /** The parts that a selector gives. */

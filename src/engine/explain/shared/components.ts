@@ -5,8 +5,8 @@ import type { Layer, Trace } from '../../trace/trace.ts';
 import { code } from '../../words.ts';
 import { addEntry, type Edit } from '../../yaml/edit/index.ts';
 import { get, type MapNode } from '../../yaml/node.ts';
-import type { Proposal } from '../finding.ts';
-import { proposal } from '../proposal.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
 import { setOrRemove } from './edits.ts';
 import { listingOf, relist } from './listing.ts';
 
@@ -27,12 +27,12 @@ export function declaring(root: MapNode, kind: LayerKind): Edit[] {
 }
 
 /** Lets the last of these layers see the resources of the one that lists it. */
-export function becomingComponent(trace: Trace, layers: readonly Layer[] = failedLayers(trace)): Proposal[] {
+export function becomingComponent(trace: Trace, layers: readonly Layer[] = failedLayers(trace)): Candidate[] {
   const { at, dir, kustomization, component } = layers.at(-1) ?? trace.root;
   const listing = listingOf(trace, at, layers);
   if (!listing || !kustomization || component) return [];
   return [
-    proposal(
+    candidate(
       `Make ${code(dir)} a Component`,
       declaring(kustomization.node, 'Component'),
       relist(listing, 'components'),

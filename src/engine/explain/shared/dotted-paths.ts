@@ -7,8 +7,8 @@ import { replaceValue } from '../../yaml/edit/index.ts';
 import { siteOf } from '../../yaml/edit/written.ts';
 import { get, itemsOf, type Node, type Span, textOf } from '../../yaml/node.ts';
 import { spanWithin } from '../../yaml/position.ts';
-import type { Mark, Proposal } from '../finding.ts';
-import { proposal } from '../proposal.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate, Mark } from '../finding.ts';
 import { nearMatches, resembles } from './near.ts';
 import { headOf } from './spans.ts';
 import { keysOf } from './wording.ts';
@@ -102,9 +102,9 @@ export function withKeyWhole(path: string): { path: string; key: string } | unde
   return key ? { path: `${map}.[${key}]`, key } : undefined;
 }
 
-export function rewritingPath(at: Span, paths: readonly string[]): Proposal[] {
+export function rewritingPath(at: Span, paths: readonly string[]): Candidate[] {
   const node = siteOf(at)?.node;
-  return node?.kind === 'scalar' ? paths.map((path) => proposal(`Use ${code(path)}`, replaceValue(node, path))) : [];
+  return node?.kind === 'scalar' ? paths.map((path) => candidate(`Use ${code(path)}`, replaceValue(node, path))) : [];
 }
 
 /** Where one step of a path is written, or all of it where that cannot be told. */

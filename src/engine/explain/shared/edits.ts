@@ -13,8 +13,8 @@ import {
 import { siteOf } from '../../yaml/edit/written.ts';
 import { sameValue } from '../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, type Path, type Span, textOf } from '../../yaml/node.ts';
-import type { Proposal } from '../finding.ts';
-import { proposal } from '../proposal.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
 import { writtenText } from './spans.ts';
 
 /** Sets a key, or takes it away where the value is empty. */
@@ -24,13 +24,13 @@ export function setOrRemove(owner: Node, path: Path, value: string): Edit[] {
   return old ? [remove(old)] : [];
 }
 
-export function removing(title: string, at: Span): Proposal[] {
+export function removing(title: string, at: Span): Candidate[] {
   const node = siteOf(at)?.node;
-  return node ? [proposal(title, remove(node))] : [];
+  return node ? [candidate(title, remove(node))] : [];
 }
 
 /** For an entry that is half of one: a dash too many has parted it from the entry above or below. */
-export function joiningNeighbour(at: Span): Proposal[] {
+export function joiningNeighbour(at: Span): Candidate[] {
   const site = siteOf(at);
   if (site?.node.kind !== 'map') return [];
   const { node: entry, index } = site;
@@ -38,7 +38,7 @@ export function joiningNeighbour(at: Span): Proposal[] {
     const other = itemsOf(site.parent?.node)[position];
     if (other?.kind !== 'map' || other.keys.some(({ text }) => get(entry, text))) return [];
     const moved = entriesOf(entry).map(([key, value]) => addEntry(other, key.text, asWritten(value)));
-    return [proposal(`Join it with the entry ${position < index ? 'above' : 'below'}`, moved, remove(entry))];
+    return [candidate(`Join it with the entry ${position < index ? 'above' : 'below'}`, moved, remove(entry))];
   });
 }
 
@@ -61,7 +61,7 @@ export function quoting(at: Span): Edit {
 }
 
 /** Makes a key the first of a new list item, if it is indented far enough to take the dash. */
-export function dashBefore(key: Span, title: string): Proposal[] {
+export function dashBefore(key: Span, title: string): Candidate[] {
   const room = { ...key, start: key.start - 2, end: key.start };
-  return writtenText(room) === '  ' ? [proposal(title, replaceSpan(room, '- '))] : [];
+  return writtenText(room) === '  ' ? [candidate(title, replaceSpan(room, '- '))] : [];
 }

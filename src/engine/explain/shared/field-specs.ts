@@ -3,7 +3,7 @@ import { joinPath } from '../../kustomize/files/paths.ts';
 import type { Layer, Trace } from '../../trace/trace.ts';
 import { changesOf, renderYaml, setAt } from '../../yaml/edit/index.ts';
 import type { Path } from '../../yaml/node.ts';
-import type { Proposal } from '../finding.ts';
+import type { Candidate } from '../finding.ts';
 import { freeStem } from './files.ts';
 
 /** A path as a field spec writes it: lists are passed through without a step. */
@@ -18,7 +18,7 @@ export function proposeConfiguration(
   { dir, kustomization }: Layer,
   stem: string,
   content: object,
-): Proposal[] {
+): Candidate[] {
   if (!kustomization) return [];
   const name = `${freeStem(trace, dir, stem)}.yaml`;
   const key = entryOf(kustomization, 'configurations')?.[0].text ?? 'configurations';

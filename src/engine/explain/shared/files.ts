@@ -7,7 +7,7 @@ import { readResources } from '../../resource/read.ts';
 import type { Trace } from '../../trace/trace.ts';
 import type { MapNode, Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
-import type { Proposal } from '../finding.ts';
+import type { Candidate } from '../finding.ts';
 
 export function pathsOf({ input }: Trace): string[] {
   return Object.keys(input.files);
@@ -33,7 +33,7 @@ export function freeStem({ input }: Trace, dir: string, stem: string): string {
   return name;
 }
 
-export function asUtf8(file: string, bytes: Uint8Array): Proposal {
+export function asUtf8(file: string, bytes: Uint8Array): Candidate {
   return {
     title: 'Read it as Windows-1252, and save it as UTF-8',
     changes: { [file]: new TextDecoder('windows-1252').decode(bytes) },

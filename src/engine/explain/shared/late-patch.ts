@@ -1,8 +1,8 @@
 import type { Target } from '../../derive/targets.ts';
 import type { Layer } from '../../trace/trace.ts';
 import { renderYaml, setAt } from '../../yaml/edit/index.ts';
-import type { Proposal } from '../finding.ts';
-import { proposal } from '../proposal.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
 
 /** A JSON patch under `transformers`, which run after every other field of the kustomization. */
 export function proposeLatePatch(
@@ -11,7 +11,7 @@ export function proposeLatePatch(
   name: string,
   target: Target,
   operations: readonly object[],
-): Proposal[] {
+): Candidate[] {
   if (!kustomization) return [];
   const transformer = renderYaml({
     apiVersion: 'builtin',
@@ -20,5 +20,7 @@ export function proposeLatePatch(
     target,
     patch: renderYaml(operations),
   });
-  return [proposal(title, setAt(kustomization.node, ['transformers', kustomization.transformers.length], transformer))];
+  return [
+    candidate(title, setAt(kustomization.node, ['transformers', kustomization.transformers.length], transformer)),
+  ];
 }

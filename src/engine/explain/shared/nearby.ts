@@ -7,8 +7,8 @@ import { failedLayers } from '../../trace/steps.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { code, listed } from '../../words.ts';
 import { get, getIn, type Node } from '../../yaml/node.ts';
-import type { Mark, Proposal } from '../finding.ts';
-import { proposal } from '../proposal.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate, Mark } from '../finding.ts';
 import type { Nearby } from '../repair/retarget.ts';
 import { failedLayer } from './at-failure.ts';
 import { pathsOf, resourcesIn } from './files.ts';
@@ -57,7 +57,7 @@ export function pointingAtDifference(nearby: Nearby): Mark {
 }
 
 /** Ways to bring in a resource that is in the kustomization's folder, but not in its `resources`. */
-export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Proposal[] {
+export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Candidate[] {
   const { dir, kustomization } = failedLayer(trace);
   const isWanted = (node: Node): boolean =>
     idOf(node).name === wanted.name && (!wanted.kind || idOf(node).kind === wanted.kind);
@@ -69,7 +69,7 @@ export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Prop
   );
   if (!file || !kustomization) return [];
   return [
-    proposal(
+    candidate(
       `Add ${code(relativePath(dir, file))} to \`resources\``,
       enlist(kustomization.node, 'resources', relativePath(dir, file)),
     ),

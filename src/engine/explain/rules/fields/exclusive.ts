@@ -18,8 +18,8 @@ import {
   type Scalar,
   textOf,
 } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { operationList } from '../../shared/json-patch/json-step.ts';
 import { type Misfit, operationWith, type Printed, patchWith } from './misfit.ts';
 
@@ -114,39 +114,42 @@ function bothSet({ resource, node, path }: Printed<MapNode>, a: Side, b: Side, t
     label: `rules out ${older.text}`,
     why: `${isKept ? 'A patch keeps the fields that it does not mention. ' : ''}Kubernetes allows only one of these, and refuses the resource.`,
     related: [{ at: older.at, label: isKept ? 'still there' : 'also set' }],
-    propose: () =>
+    candidates: () =>
       isKept
         ? older.name === 'nodePort'
           ? nodePortsCleared(node, newer)
           : cleared(older.name, newer, trace)
         : [older, newer].flatMap(({ name, at }) =>
-            name === 'type' ? [] : proposal(`Remove ${code(name)}`, remove(at)),
+            name === 'type' ? [] : candidate(`Remove ${code(name)}`, remove(at)),
           ),
   };
 }
 
-function nodePortsCleared(service: MapNode, { at }: Side): Proposal[] {
+function nodePortsCleared(service: MapNode, { at }: Side): Candidate[] {
   const map = siteOf(at)?.parent?.node;
   if (map?.kind !== 'map' || get(map, 'ports') || !get(map, 'type')) return [];
   const ports = itemsOf(get(service, 'ports'))
     .filter((port) => get(port, 'nodePort'))
     .map((port) => ({ port: get(port, 'port'), protocol: get(port, 'protocol'), nodePort: null }));
-  return [proposal('Delete each `nodePort`, by setting it to `null`', addEntry(map, 'ports', ports))];
+  return [candidate('Delete each `nodePort`, by setting it to `null`', addEntry(map, 'ports', ports))];
 }
 
 /** Makes the patch that sets one field remove the other. */
-function cleared(name: string, { at, name: newName }: Side, trace: Trace): Proposal[] {
-  if (name === 'type') return [proposal(`Remove ${code(newName)}`, remove(at))];
+function cleared(name: string, { at, name: newName }: Side, trace: Trace): Candidate[] {
+  if (name === 'type') return [candidate(`Remove ${code(newName)}`, remove(at))];
   const applied = operationWith(trace, at);
   if (applied) {
     const { step, operation } = applied;
     const removal = { op: 'remove', path: pointerTo(parsePointer(operation.path).with(-1, name)) };
     return [
-      proposal(`Remove ${code(name)} in the same patch`, insertItem(operationList(step), operation.index + 1, removal)),
+      candidate(
+        `Remove ${code(name)} in the same patch`,
+        insertItem(operationList(step), operation.index + 1, removal),
+      ),
     ];
   }
   const map = siteOf(at)?.parent?.node;
   return map?.kind === 'map'
-    ? [proposal(`Delete ${code(name)}, by setting it to \`null\``, addEntry(map, name, null))]
+    ? [candidate(`Delete ${code(name)}, by setting it to \`null\``, addEntry(map, name, null))]
     : [];
 }

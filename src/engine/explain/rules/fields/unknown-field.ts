@@ -19,8 +19,8 @@ import {
   type Scalar,
   type Span,
 } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import type { AppliedOperation } from '../../shared/json-patch/applied.ts';
 import { planWith, proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
 import { nearMatches } from '../../shared/near.ts';
@@ -64,19 +64,19 @@ export function unknownField(map: Printed<MapNode>, key: Scalar): Misfit {
           : `belongs under ${pathText(placeOf(best).slice(0, -1))}`,
       why: `${patch ? 'A patch adds any field that it is given' : 'Nothing checks fields before a server does'}. Kubernetes 1.34 has no such field here, so a server drops it or refuses the resource.`,
       related: spans.slice(1, 1 + MOST_SHOWN).map((at) => ({ at, label: 'here too' })),
-      propose: () => [
+      candidates: () => [
         ...places.flatMap((home) => {
           const isRename = renames.includes(home);
           const title = isRename ? `Rename it to ${pathText(home.down)}` : `Move it to ${pathText(placeOf(home))}`;
           if (inPointer) return movedInPointer(title, inPointer, map, placeOf(home));
           return isRename
-            ? proposal(
+            ? candidate(
                 title,
                 keys.map((each) => renameKey(each, dotted(home.down))),
               )
-            : proposal(title, moved(key, home, map));
+            : candidate(title, moved(key, home, map));
         }),
-        ...(keys.length > 0 ? [proposal(`Remove ${code(key.text)}`, keys.map(remove))] : []),
+        ...(keys.length > 0 ? [candidate(`Remove ${code(key.text)}`, keys.map(remove))] : []),
       ],
     };
   }
@@ -91,7 +91,7 @@ function strayDirective(key: Scalar, resource: MapNode): Finding {
     at: key,
     label: 'not in a strategic merge patch',
     why: 'Directives mean something only in a strategic merge patch. In a resource, or in the value of a JSON patch, they are ordinary fields.',
-    propose: () => [proposal(`Remove ${code(key.text)}`, remove(key))],
+    candidates: () => [candidate(`Remove ${code(key.text)}`, remove(key))],
   };
 }
 
@@ -102,7 +102,12 @@ function pointerWith(trace: Trace, key: Scalar): AppliedOperation | undefined {
   return value && holds(value, key) ? undefined : applied;
 }
 
-function movedInPointer(title: string, { step, operation }: AppliedOperation, { path }: Printed, to: Path): Proposal[] {
+function movedInPointer(
+  title: string,
+  { step, operation }: AppliedOperation,
+  { path }: Printed,
+  to: Path,
+): Candidate[] {
   const rest = parsePointer(operation.path).slice(path.length + 1);
   return proposeStockPlan(
     title,

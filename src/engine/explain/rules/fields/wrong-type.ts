@@ -7,8 +7,8 @@ import { replaceSpan, replaceValue } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, getIn, type Node, type Scalar, type Span, type Tag } from '../../../yaml/node.ts';
 import { isTrue, resolveTag } from '../../../yaml/resolve.ts';
+import { candidate } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { keyAbove, writtenText } from '../../shared/spans.ts';
@@ -98,7 +98,7 @@ function wrongScalar(value: Printed<Scalar>, trace: Trace): Finding {
       message: `${subject} cannot be ${code(node.text)}`,
       label: `did you mean ${code(choices[0] as string)}?`,
       why: `The values that Kubernetes takes here are ${listed(field.choices.map(code))}, spelt exactly so.`,
-      propose: () => choices.map((choice) => proposal(`Write ${code(choice)}`, replaceValue(node, choice))),
+      candidates: () => choices.map((choice) => candidate(`Write ${code(choice)}`, replaceValue(node, choice))),
     };
   }
   if (field.type === 'string') {
@@ -123,9 +123,11 @@ function wrongScalar(value: Printed<Scalar>, trace: Trace): Finding {
         why: 'A var that is a whole value keeps the type of its source, quotes or not, and so does a field that a replacement creates. Kubernetes needs a string here, and refuses the resource.',
         related: [{ at: node, label: 'copied from here' }],
       }),
-      propose() {
+      candidates() {
         const written = siteOf(node)?.node;
-        return written?.kind === 'scalar' && !isCopy ? [proposal('Quote it', replaceValue(written, written.text))] : [];
+        return written?.kind === 'scalar' && !isCopy
+          ? [candidate('Quote it', replaceValue(written, written.text))]
+          : [];
       },
     };
   }
@@ -138,9 +140,9 @@ function wrongScalar(value: Printed<Scalar>, trace: Trace): Finding {
     message: `${subject} is ${typeText(node)}${shown}, where ${field.type === 'int-or-string' ? 'a number' : SCALARS[field.type]?.text} belongs`,
     label: isQuotedByMistake ? 'read as a string' : 'of the wrong type',
     why: `Kubernetes takes ${SCALARS[field.type]?.text} here, and refuses the resource otherwise. Nothing checks that before it reaches a server.`,
-    propose: () =>
+    candidates: () =>
       isQuotedByMistake && siteOf(node)
-        ? [proposal(`Write ${code(unquoted)}, without quotes`, replaceSpan(node, unquoted))]
+        ? [candidate(`Write ${code(unquoted)}, without quotes`, replaceSpan(node, unquoted))]
         : [],
   };
 }
@@ -162,14 +164,14 @@ function wrongShape(value: Printed, trace: Trace): Finding | undefined {
     at: node.kind === 'scalar' || isItem ? node : keyAbove(node),
     label: `should be ${text}`,
     why: `Kubernetes takes ${text} here, and refuses the resource otherwise. Nothing checks that before it reaches a server.`,
-    propose() {
+    candidates() {
       const written = siteOf(node)?.node;
       if (!written) return [];
       // `- --flag: x` is a map, though it was meant as one argument.
       const isText =
         field.type === 'string' && written.kind !== 'scalar' && !writtenText(written).trim().includes('\n');
       const quoted = isText
-        ? [proposal('Quote it, as one string', replaceValue(written, writtenText(written).trim()))]
+        ? [candidate('Quote it, as one string', replaceValue(written, writtenText(written).trim()))]
         : [];
       const asNamed = isItem && field.field('name') ? asItem(written, 'name') : [];
       return [...asNamed, ...reshaped(written, wanted, field), ...quoted];

@@ -10,8 +10,8 @@ import { code } from '../../../words.ts';
 import { remove } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { resourcesIn } from '../../shared/files.ts';
 import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
@@ -48,7 +48,7 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
               'Include the shared folder once, and make what builds on it Components. For two copies, give each its own `namePrefix` or `namespace`.',
             ]
           : [],
-      propose() {
+      candidates() {
         if (isRenamed) return [];
         const inner = second.entries.at(-1) && listingOf(trace, second.entries.at(-1) as Span);
         if (!isSameText) return redefined(first.node, second.node, inner, trace);
@@ -60,7 +60,7 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
         const spare = redundant.find(
           ({ item }, index) => onlyLoads(item, trace) && brought[index]?.every(isAmong(brought[1 - index] ?? [])),
         );
-        return spare ? [proposal(`Take ${code(textOf(spare.item))} out of ${code(spare.field)}`, unlist(spare))] : [];
+        return spare ? [candidate(`Take ${code(textOf(spare.item))} out of ${code(spare.field)}`, unlist(spare))] : [];
       },
     });
   },
@@ -77,12 +77,12 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
         label: `${nameOf(node)}${idOf(node).namespace && `, from ${code(idOf(node).namespace)}`}`,
       })),
       notes: ['To keep the namespaces that are already set, use a `NamespaceTransformer` with `unsetOnly: true`.'],
-      propose() {
+      candidates() {
         const key = getKey(failedLayer(trace).kustomization?.node, 'namespace');
         return key
           ? [
               {
-                ...proposal('Remove `namespace`', remove(key)),
+                ...candidate('Remove `namespace`', remove(key)),
                 note: 'Every resource keeps the namespace that it has.',
               },
             ]
@@ -135,14 +135,14 @@ function broughtBy(entry: Node, trace: Trace): readonly MapNode[] {
   ];
 }
 
-function redefined(first: MapNode, second: MapNode, listing: Listing | undefined, trace: Trace): Proposal[] {
+function redefined(first: MapNode, second: MapNode, listing: Listing | undefined, trace: Trace): Candidate[] {
   const isAlone = second.source && resourcesIn(trace, second.source.file).length === 1;
   const path = textOf(listing?.item);
   const note = sameValue(first, second) ? undefined : 'The two differ, and what only the second says is lost.';
-  if (!isAlone) return [{ ...proposal('Remove the second definition', remove(second)), note }];
+  if (!isAlone) return [{ ...candidate('Remove the second definition', remove(second)), note }];
   if (!listing) return [];
-  const dropping = { ...proposal(`Take ${code(path)} out of ${code(listing.field)}`, unlist(listing)), note };
+  const dropping = { ...candidate(`Take ${code(path)} out of ${code(listing.field)}`, unlist(listing)), note };
   return note
-    ? [proposal(`Apply ${code(path)} as a patch`, relist(listing, 'patches', { path })), dropping]
+    ? [candidate(`Apply ${code(path)} as a patch`, relist(listing, 'patches', { path })), dropping]
     : [dropping];
 }

@@ -17,8 +17,8 @@ import {
 } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { headerOf } from '../../shared/components.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
@@ -57,7 +57,7 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
         ? 'kustomize expands no wildcards. Each file is listed by name.'
         : `A path starts from the folder of the kustomization that lists it, so this one leads to ${code(path)}.${isOutside ? ' That is outside the files that Patchlab was given.' : ''}`,
       notes: didYouMean(meant),
-      propose() {
+      candidates() {
         if (isGlob) return expanding(at, trace, globPattern(path));
         const listing = listingOf(trace, at);
         const renames = meant.flatMap((text) => repointing(`Use ${code(text)}`, at, text));
@@ -65,7 +65,7 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
         const creating = canBeEmpty ? [{ title: `Create an empty ${code(path)}`, changes: { [path]: '' } }] : [];
         const dropping =
           listing?.item.kind === 'scalar' || get(listing?.item, 'path')
-            ? [proposal('Remove the entry', unlist(listing as Listing))]
+            ? [candidate('Remove the entry', unlist(listing as Listing))]
             : [];
         return [...renames, ...creating, ...dropping];
       },
@@ -78,7 +78,7 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
       at,
       label: 'a folder',
       why: 'Only `resources` and `components` take folders. Here each file is listed by name.',
-      propose: () => expanding(at, trace, globPattern(joinPath(path, '*'))),
+      candidates: () => expanding(at, trace, globPattern(joinPath(path, '*'))),
     }),
 
   'file-for-folder': ({ at, path }, trace) =>
@@ -87,10 +87,10 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
       at,
       label: 'a file',
       why: 'What is built, or listed under `components`, is a folder with a kustomization in it.',
-      propose() {
+      candidates() {
         const listing = listingOf(trace, at);
         if (isKustomization(path)) return repointing('List its folder', at, dirName(joinPath(at.text)));
-        return listing ? [proposal('Move the entry to `resources`', relist(listing, 'resources'))] : [];
+        return listing ? [candidate('Move the entry to `resources`', relist(listing, 'resources'))] : [];
       },
     }),
 
@@ -100,9 +100,9 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
       at,
       label: at.text ? 'starts with `/`' : 'names nothing',
       why: 'A folder is listed by its path from the kustomization that lists it.',
-      propose() {
+      candidates() {
         const listing = listingOf(trace, at);
-        if (!at.text) return listing ? [proposal('Remove the entry', unlist(listing))] : [];
+        if (!at.text) return listing ? [candidate('Remove the entry', unlist(listing))] : [];
         const meant = similarPaths(joinPath(at.text), at.text, trace).map((path) =>
           relativePath(failedLayer(trace).dir, path),
         );
@@ -119,7 +119,7 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
       notes: [
         '`--load-restrictor LoadRestrictionsNone` lifts the rule, but every tool that builds this folder then needs that flag.',
       ],
-      propose: () => [...sharingFolder(at, path, trace), ...copying(at, path, dir, trace)],
+      candidates: () => [...sharingFolder(at, path, trace), ...copying(at, path, dir, trace)],
     }),
 
   'kustomization-missing'({ at, dir }, trace) {
@@ -140,7 +140,7 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
       label: at.source ? 'has no `kustomization.yaml`' : 'no kustomization lists this file',
       why: 'kustomize reads a folder through its `kustomization.yaml`, `kustomization.yml` or `Kustomization`, spelled exactly so. It does not pick up files by itself.',
       notes: others.length > 0 ? [`There is one in ${listed(others.map(code))}.`] : [],
-      propose() {
+      candidates() {
         const source = misnamed && sourceAt(trace, misnamed);
         if (source)
           return [
@@ -177,8 +177,8 @@ function writtenInPlace(at: Scalar): Finding[] | undefined {
     at: key,
     label: `should be ${code(meant)}`,
     why: `What is written in the kustomization itself belongs under ${code(meant)}.`,
-    propose: () =>
-      get(owner, meant) ? [] : [proposal(`Rename ${code(key.text)} to ${code(meant)}`, renameKey(key, meant))],
+    candidates: () =>
+      get(owner, meant) ? [] : [candidate(`Rename ${code(key.text)} to ${code(meant)}`, renameKey(key, meant))],
   });
 }
 
@@ -193,25 +193,25 @@ function runTogether(at: Scalar, paths: readonly string[], trace: Trace): Findin
     at,
     label: 'one entry',
     why: 'Each entry needs a dash of its own, in the same column as the others. A line that starts further right continues the one above.',
-    propose() {
+    candidates() {
       if (!listing) return [];
       const next = listing.list.items.indexOf(listing.item) + 1;
       const others = paths.slice(1).map((path) => insertItem(listing.list, next, path));
-      return [proposal('List each on its own', replaceValue(at, paths[0]), others)];
+      return [candidate('List each on its own', replaceValue(at, paths[0]), others)];
     },
   });
 }
 
-function kustomizationOf(dir: string, paths: readonly string[]): Proposal['changes'] {
+function kustomizationOf(dir: string, paths: readonly string[]): Candidate['changes'] {
   const resources = paths.map((path) => relativePath(dir, path)).sort();
   return { [joinPath(dir, 'kustomization.yaml')]: renderYaml({ ...headerOf('Kustomization'), resources }) };
 }
 
 /** The path may be only the end of what is written, as in a generator's `key=path`. */
-function repointing(title: string, at: Scalar, path: string): Proposal[] {
+function repointing(title: string, at: Scalar, path: string): Candidate[] {
   const written = siteOf(at)?.node;
   if (written?.kind !== 'scalar' || !written.text.endsWith(at.text)) return [];
-  return [proposal(title, replaceText(written, written.text.length - at.text.length, written.text.length, path))];
+  return [candidate(title, replaceText(written, written.text.length - at.text.length, written.text.length, path))];
 }
 
 /** Files and kustomization folders that the path could be a slip for, or that have its name in another place. */
@@ -258,7 +258,7 @@ function globPattern(path: string): Pattern {
 }
 
 /** Lists the matching files in place of one entry. */
-function expanding(at: Scalar, trace: Trace, pattern: Pattern): Proposal[] {
+function expanding(at: Scalar, trace: Trace, pattern: Pattern): Candidate[] {
   const site = siteOf(at);
   const isPath = site?.parent?.node.kind === 'map' && site.parent.node.keys.length === 1;
   const entry = isPath ? site.parent : site;
@@ -269,11 +269,11 @@ function expanding(at: Scalar, trace: Trace, pattern: Pattern): Proposal[] {
   const [first, ...others] = paths.sort().map((path) => relativePath(failedLayer(trace).dir, path));
   if (!entry || list?.kind !== 'list' || !first) return [];
   const inserted = others.map((path) => insertItem(list, entry.index + 1, isPath ? { path } : path));
-  return [proposal(`List ${listed([first, ...others].map(code))}`, replaceValue(at, first), inserted)];
+  return [candidate(`List ${listed([first, ...others].map(code))}`, replaceValue(at, first), inserted)];
 }
 
 /** Lists the file's folder instead, along with the other files that this kustomization takes from it. */
-function sharingFolder(at: Scalar, path: string, trace: Trace): Proposal[] {
+function sharingFolder(at: Scalar, path: string, trace: Trace): Candidate[] {
   const listing = listingOf(trace, at);
   if (listing?.field !== 'resources' && listing?.field !== 'bases') return [];
   const { dir } = failedLayer(trace);
@@ -285,7 +285,7 @@ function sharingFolder(at: Scalar, path: string, trace: Trace): Proposal[] {
   const edits = entries.map((item, index) => (index === 0 ? replaceValue(item, reference) : remove(item)));
   if (pathsOf(trace).some((other) => dirName(other) === folder && isKustomization(other))) {
     const note = isKustomization(path) ? undefined : 'That brings in all that its kustomization lists.';
-    return [{ ...proposal(`List the folder ${code(reference)}`, edits), note }];
+    return [{ ...candidate(`List the folder ${code(reference)}`, edits), note }];
   }
   const created = kustomizationOf(
     folder,
@@ -299,7 +299,7 @@ function sharingFolder(at: Scalar, path: string, trace: Trace): Proposal[] {
   ];
 }
 
-function copying(at: Scalar, path: string, dir: string, trace: Trace): Proposal[] {
+function copying(at: Scalar, path: string, dir: string, trace: Trace): Candidate[] {
   const source = sourceAt(trace, path);
   const copy = joinPath(dir, baseName(path));
   if (!source || source.bytes || sourceAt(trace, copy) || isKustomization(path)) return [];

@@ -7,8 +7,8 @@ import type { Runner, Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
 import { changesOf, renderYaml, replaceSpan, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { get, NOWHERE, type Scalar } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { declaring, headerOf, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
@@ -42,9 +42,9 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
             },
           ]
         : [],
-      propose: () => [
-        ...(listing ? [proposal(`Move it to ${code(field)}`, relist(listing, field))] : []),
-        ...(root ? [proposal(`Make ${code(dir)} a ${other}`, declaring(root, other))] : []),
+      candidates: () => [
+        ...(listing ? [candidate(`Move it to ${code(field)}`, relist(listing, field))] : []),
+        ...(root ? [candidate(`Make ${code(dir)} a ${other}`, declaring(root, other))] : []),
       ],
     });
   },
@@ -61,8 +61,8 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
       why: isLoop
         ? 'A kustomization cannot include itself, directly or through others.'
         : 'kustomize refuses any folder that contains a kustomization under way, even where nothing loops. A base belongs beside its overlays, as `base` and `overlays/dev`.',
-      propose: () =>
-        isLoop ? (listing ? [proposal('Remove the entry', unlist(listing))] : []) : movingBase(at, path, trace, rerun),
+      candidates: () =>
+        isLoop ? (listing ? [candidate('Remove the entry', unlist(listing))] : []) : movingBase(at, path, trace, rerun),
     });
   },
 
@@ -74,7 +74,7 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
       label: 'a second kustomization',
       why: 'kustomize knows three names for the file, and does not choose among them.',
       related: first ? [{ at: first, label: 'the first' }] : [],
-      propose: () =>
+      candidates: () =>
         files.map((kept) => ({
           title: `Keep only ${code(baseName(kept))}`,
           changes: Object.fromEntries(files.filter((file) => file !== kept).map((file) => [file, null])),
@@ -90,7 +90,7 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
       at: { ...at, end: at.start },
       label: 'needs `resources`',
       why: 'A kustomization needs one field with a value besides `apiVersion` and `kind`. `resources: []` will do.',
-      propose() {
+      candidates() {
         const found = pathsOf(trace).filter(
           (path) => dirName(path) === dir && !isKustomization(path) && resourcesIn(trace, path).length > 0,
         );
@@ -98,9 +98,9 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
         const title =
           resources.length > 0 ? `List ${listed(resources.map(code))} under \`resources\`` : 'Add `resources: []`';
         if (kustomization?.node.keys.length)
-          return [proposal(title, setAt(kustomization.node, ['resources'], resources))];
+          return [candidate(title, setAt(kustomization.node, ['resources'], resources))];
         const gap = /[^\n]$/.test(writtenText(at)) ? '\n' : '';
-        return [proposal(title, replaceSpan({ ...at, start: at.end }, gap + renderYaml({ resources })))];
+        return [candidate(title, replaceSpan({ ...at, start: at.end }, gap + renderYaml({ resources })))];
       },
     });
   },
@@ -115,10 +115,10 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
       at,
       label: badKind ? 'must be `Kustomization` or `Component`' : 'another version',
       why: 'A Kustomization is `kustomize.config.k8s.io/v1beta1`, and a Component is `kustomize.config.k8s.io/v1alpha1`.',
-      propose: () =>
+      candidates: () =>
         kustomization
           ? [
-              proposal(
+              candidate(
                 `Declare it as a ${kind} of ${code(headerOf(kind).apiVersion)}`,
                 declaring(kustomization.node, kind),
               ),
@@ -129,7 +129,7 @@ export const LAYER_FAILURES: FailureRules<LayoutFailure> = {
 };
 
 /** Moves a base and its files into a folder beside its overlays. Its old place goes on building the same. */
-function movingBase(at: Scalar, dir: string, trace: Trace, rerun: Runner): Proposal[] {
+function movingBase(at: Scalar, dir: string, trace: Trace, rerun: Runner): Candidate[] {
   const home = joinPath(dir, 'base');
   const paths = pathsOf(trace);
   const own = paths.filter((path) => dirName(path) === dir);

@@ -8,9 +8,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { asWritten, replaceValue } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
-import type { Code } from '../../codes.ts';
-import { error, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type Finding } from '../../finding.ts';
 import { likelyTargets } from '../../repair/retarget.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { type Listing, listingOf, relist } from '../../shared/listing.ts';
@@ -34,22 +33,22 @@ export function misfiled(failure: Failure, trace: Trace): Finding[] | undefined 
   const { field, item } = listing;
   // The file is sound, and what has to change is the entry that names it.
   const path = contains(item, document) ? undefined : (get(item, 'path') ?? item);
-  const report = (kind: Code, what: string, why: string, propose: () => Proposal[]): Finding[] =>
+  const report = (kind: string, what: string, why: string, candidates: () => Candidate[]): Finding[] =>
     error(kind, {
       message: `${path ? code(textOf(path)) : 'This'} is ${what}, but it is listed under ${code(field)}`,
       at: path ?? headOf(document),
       label: what,
       why,
       related: path ? [{ at: headOf(document), label: 'its content' }] : [],
-      propose,
+      candidates,
     });
-  const moving = (to: string) => (): Proposal[] => [proposal(`Move the entry to ${code(to)}`, relist(listing, to))];
+  const moving = (to: string) => (): Candidate[] => [candidate(`Move the entry to ${code(to)}`, relist(listing, to))];
 
   if (get(itemsOf(document)[0], 'op') && item.kind === 'scalar') {
     const text = document.source?.host ? 'patch' : 'path';
     return report('patch-type-mismatch', 'a JSON patch', 'A JSON patch belongs under `patches`, with a `target`.', () =>
       likelyTargets(document, trace).map(({ resource, target }) =>
-        proposal(
+        candidate(
           `Apply it to ${nameOf(resource.node)}, under \`patches\``,
           relist(listing, 'patches', { target, [text]: asWritten(item) }),
         ),
@@ -78,7 +77,7 @@ export function misfiled(failure: Failure, trace: Trace): Finding[] | undefined 
       'missing-identity',
       'a kustomization file',
       'A kustomization is included by its folder. Named as a file, it is read as a resource.',
-      () => [proposal('List its folder', replaceValue(item, dirName(joinPath(item.text))))],
+      () => [candidate('List its folder', replaceValue(item, dirName(joinPath(item.text))))],
     );
   }
   if (entriesOf(document).every(([key, value]) => CONFIGURATION_KEY.test(key.text) && value.kind === 'list')) {

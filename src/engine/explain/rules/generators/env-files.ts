@@ -17,8 +17,8 @@ import {
   type Source,
   textOf,
 } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
@@ -115,10 +115,10 @@ const findingsIn = memoize((source: Source): Finding[] => {
         at: first.at,
         label,
         why: 'kustomize cuts each line of an env file at its first `=`, and takes both sides as they are. It is no shell.',
-        propose: () =>
+        candidates: () =>
           fix
             ? [
-                proposal(
+                candidate(
                   fix[0],
                   found.map(({ line, at }) => replaceSpan(at, line.replace(pattern, fix[1]))),
                 ),
@@ -157,7 +157,7 @@ export function envFilesAsFiles(trace: Trace): Finding[] {
         at: file,
         label: 'becomes a single key',
         why: '`files` makes one key of a whole file, and `envFrom` one variable of each key. `envs` makes a key of each line.',
-        propose: () => [proposal('List it under `envs`', moved)],
+        candidates: () => [candidate('List it under `envs`', moved)],
       },
     ];
   });

@@ -11,8 +11,8 @@ import { type Edit, remove, replaceSpan, replaceValue, setAt } from '../../../ya
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { lineStartAt } from '../../../yaml/syntax/chunk.ts';
-import { error, type FailureRules, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
@@ -29,7 +29,7 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
       at,
       label: 'needs `name`',
       why: 'Each entry makes one ConfigMap or Secret, and each dash starts a new entry.',
-      propose: () => joiningNeighbour(at),
+      candidates: () => joiningNeighbour(at),
     }),
 
   'generator-repeated-key': ({ at, earlier, name }) =>
@@ -39,9 +39,9 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
       label: 'set again',
       why: "A generator's `envs`, `literals` and `files` fill one map, and none overrides another. A file's key is its name, unless it is listed as `key=path`.",
       related: [{ at: earlier, label: 'first set here' }],
-      propose: () => [
-        proposal(`Keep the second ${code(at.text)}, and remove the first`, withoutPair(earlier)),
-        proposal(`Keep the first ${code(at.text)}, and remove the second`, withoutPair(at)),
+      candidates: () => [
+        candidate(`Keep the second ${code(at.text)}, and remove the first`, withoutPair(earlier)),
+        candidate(`Keep the first ${code(at.text)}, and remove the second`, withoutPair(at)),
       ],
     }),
 
@@ -51,11 +51,11 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
       at,
       label: 'not `KEY=value`',
       why: 'Each literal is one string: a key, `=`, and the value.',
-      propose() {
+      candidates() {
         const [, key, value = ''] = /^([\w.-]+)(?:\s*:\s*|\s+|$)(.*)$/s.exec(at.text) ?? [];
         return key
           ? [
-              proposal(
+              candidate(
                 value ? `Put \`=\` after ${code(key)}` : `Give ${code(key)} an empty value`,
                 replaceValue(at, `${key}=${value}`),
               ),
@@ -70,8 +70,8 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
       at,
       label: 'not `path` or `key=path`',
       why: 'An entry of `files` is a path, or `key=path` to store the file under another name. Values belong under `literals`.',
-      propose: () =>
-        problem === 'extra-equals' ? [] : [proposal('Remove the `=`', replaceValue(at, at.text.replace('=', '')))],
+      candidates: () =>
+        problem === 'extra-equals' ? [] : [candidate('Remove the `=`', replaceValue(at, at.text.replace('=', '')))],
     }),
 
   'env-file-not-utf8'({ at, file, line }, trace) {
@@ -82,7 +82,7 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
       at: source && start >= 0 ? { source, start, end: start + 1 } : at,
       label: 'not UTF-8',
       why: 'An env file must be UTF-8. A file with accents that was saved as Latin-1 or Windows-1252 is not.',
-      propose: () => (source?.bytes ? [asUtf8(file, source.bytes)] : []),
+      candidates: () => (source?.bytes ? [asUtf8(file, source.bytes)] : []),
     });
   },
 
@@ -116,9 +116,9 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
             'comes from another folder',
           )
         : [...nearby.map(pointingAtDifference), ...later, ...pointingAt(twin ? [twin.node] : [], `is a ${otherKind}`)],
-      propose() {
+      candidates() {
         if (!entry) return [];
-        const creating = behavior ? [proposal(`Create a new ${kind}`, remove(behavior))] : [];
+        const creating = behavior ? [candidate(`Create a new ${kind}`, remove(behavior))] : [];
         if (isHidden) return becomingComponent(trace);
         return [
           ...nearby.map((one) => matching(entry, one)),
@@ -140,10 +140,10 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
       label: 'would create a second one',
       why: 'To change a resource that is already there, a generator needs `behavior: merge` or `behavior: replace`, in lower case.',
       related: pointingAt([existing.node], 'is defined here'),
-      propose() {
-        const merging = entry && proposal('Merge these keys into it', setAt(entry, ['behavior'], 'merge'));
+      candidates() {
+        const merging = entry && candidate('Merge these keys into it', setAt(entry, ['behavior'], 'merge'));
         const replacing = entry && {
-          ...proposal('Replace it', setAt(entry, ['behavior'], 'replace')),
+          ...candidate('Replace it', setAt(entry, ['behavior'], 'replace')),
           note: 'Its other keys are lost.',
         };
         if (!merging || !replacing) return [];
@@ -166,7 +166,7 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
         candidates.map(({ node }) => node),
         'has had that name',
       ),
-      propose: () =>
+      candidates: () =>
         entry
           ? candidates
               .slice(0, 3)
@@ -178,13 +178,13 @@ export const GENERATOR_FAILURES: FailureRules<Exclude<GeneratorFailure, { kind: 
   },
 };
 
-function generatingAs(kind: 'ConfigMap' | 'Secret', item: Node, trace: Trace): Proposal[] {
+function generatingAs(kind: 'ConfigMap' | 'Secret', item: Node, trace: Trace): Candidate[] {
   const [field, other] =
     kind === 'Secret' ? ['configMapGenerator', 'secretGenerator'] : ['secretGenerator', 'configMapGenerator'];
   const root = failedLayer(trace).kustomization?.node;
   const list = get(root, field);
   if (root?.kind !== 'map' || list?.kind !== 'list') return [];
-  const moved = proposal(`Move the entry to ${code(other)}`, relist({ root, field, list, item }, other));
+  const moved = candidate(`Move the entry to ${code(other)}`, relist({ root, field, list, item }, other));
   return [kind === 'ConfigMap' ? { ...moved, note: 'Its values are then no longer kept in a Secret.' } : moved];
 }
 

@@ -9,8 +9,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { overlaySettings } from '../../shared/overlay-settings.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
@@ -52,7 +52,7 @@ function replacedFile(file: Node, before: MapNode, after: MapNode, placed: Place
       label: 'not merged with the earlier file',
       why: '`behavior: merge` works key by key, and a file is one key. To merge line by line, list `KEY=value` files under `envs` in both places.',
       notes: isSecret ? [] : [`Lost: ${listed(lost.map(code))}.`],
-      propose: () => [
+      candidates: () => [
         {
           title: 'Repeat the lost settings in this file',
           changes: { [joinPath(placed.layer.dir, second ?? first)]: merged() },
@@ -73,7 +73,7 @@ function lostType(entry: MapNode, before: MapNode, after: MapNode): Finding[] {
       at: get(entry, 'behavior') ?? entry,
       label: 'keeps the data, not the type',
       why: 'A merge keeps the earlier data, labels and annotations. The `type` is that of the last generator, and `Opaque` where it gives none.',
-      propose: () => [proposal(`Repeat ${code(`type: ${type}`)}`, setAt(entry, ['type'], type))],
+      candidates: () => [candidate(`Repeat ${code(`type: ${type}`)}`, setAt(entry, ['type'], type))],
     },
   ];
 }

@@ -6,7 +6,7 @@ import { parsePointer } from '../../../patch/pointer.ts';
 import type { Operation } from '../../../patch/records.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/edit/index.ts';
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
-import type { Proposal, Subject } from '../../finding.ts';
+import type { Candidate, RuleContext } from '../../finding.ts';
 import { freeStem } from '../../shared/files.ts';
 import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
 import { entriesAround } from '../../shared/json-patch/rewrite.ts';
@@ -14,7 +14,11 @@ import { entriesAround } from '../../shared/json-patch/rewrite.ts';
 const KIND = 'ListItems';
 
 /** Offered only if it prints what `model`, the fix that names each target, prints. */
-export function proposeAppendByReplacement(step: JsonStep, model: Proposal | undefined, subject: Subject): Proposal[] {
+export function proposeAppendByReplacement(
+  step: JsonStep,
+  model: Candidate | undefined,
+  context: RuleContext,
+): Candidate[] {
   const { layer, entry, target, trace } = step;
   const operations = operationsOf(step);
   const appends = operations.filter(({ op, path, value }) => op === 'add' && path.endsWith('/-') && value);
@@ -56,7 +60,7 @@ export function proposeAppendByReplacement(step: JsonStep, model: Proposal | und
       title: 'Append with a replacement, which also covers resources added later',
       note: `The items move to ${name}.yaml, which is not printed.`,
       changes: { ...changesOf(edits), [joinPath(layer.dir, `${name}.yaml`)]: renderYaml(values) },
-      accepts: ({ exit, stdout }) => exit === 0 && stdout === subject.rerun(withFix(trace.input, model)).stdout,
+      accepts: ({ exit, stdout }) => exit === 0 && stdout === context.rerun(withFix(trace.input, model)).stdout,
     },
   ];
 }

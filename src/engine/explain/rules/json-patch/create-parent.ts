@@ -1,7 +1,7 @@
 import { withFix } from '../../../input.ts';
 import type { Run, Trace } from '../../../trace/trace.ts';
 import { getKey } from '../../../yaml/node.ts';
-import type { Finding, Proposal, Subject } from '../../finding.ts';
+import type { Candidate, Finding, RuleContext } from '../../finding.ts';
 import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
 import { operationsOf } from '../../shared/json-patch/json-step.ts';
 import { proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
@@ -13,7 +13,7 @@ function usesOf(trace: Trace): AppliedOperation[] {
 }
 
 /** One finding for the whole run, since one click rewrites every patch that uses the extension. */
-export function createParent(trace: Trace, subject: Subject): Finding[] {
+export function createParent(trace: Trace, context: RuleContext): Finding[] {
   const uses = usesOf(trace);
   const needed = uses.find(({ applications }) => applications.some(({ run }) => run.createdParent));
   const use = needed ?? uses[0];
@@ -21,8 +21,8 @@ export function createParent(trace: Trace, subject: Subject): Finding[] {
 
   const { tool } = trace;
   const at = getKey(use.operation.node, 'createParent') ?? use.operation.node;
-  const why = `\`createParent\` is a proposal that only Patchlab follows. Real ${tool} ignores the key.`;
-  const propose = (title: string): Proposal[] => stockRewrite(title, subject);
+  const why = `\`createParent\` is a candidate that only Patchlab follows. Real ${tool} ignores the key.`;
+  const candidates = (title: string): Candidate[] => stockRewrite(title, context);
   if (!needed) {
     const message = '`createParent` has no effect here: every parent exists';
     const code = 'create-parent-unused';
@@ -34,7 +34,7 @@ export function createParent(trace: Trace, subject: Subject): Finding[] {
         at,
         label: 'not needed',
         why,
-        propose: () => propose('Remove `createParent`'),
+        candidates: () => candidates('Remove `createParent`'),
       },
     ];
   }
@@ -49,27 +49,27 @@ export function createParent(trace: Trace, subject: Subject): Finding[] {
       at,
       label: `creates ${parent} on ${namesOf(lacking.map(({ resource }) => resource))}`,
       why,
-      toolMessage: subject.rerun({ ...trace.input, stock: true }).stderr.trimEnd(),
-      propose() {
-        const stock = propose(`Rewrite for stock ${tool}, with the same output`);
+      toolMessage: context.rerun({ ...trace.input, stock: true }).stderr.trimEnd(),
+      candidates() {
+        const stock = candidates(`Rewrite for stock ${tool}, with the same output`);
         const isOnlyPatch = uses.every(({ step }) => step.entry === needed.step.entry);
-        return isOnlyPatch ? [...stock, ...proposeAppendByReplacement(needed.step, stock[0], subject)] : stock;
+        return isOnlyPatch ? [...stock, ...proposeAppendByReplacement(needed.step, stock[0], context)] : stock;
       },
     },
   ];
 }
 
 /** Patch by patch, since several may share a file or a target. */
-function stockRewrite(title: string, subject: Subject): Proposal[] {
-  let changes: Proposal['changes'] = {};
-  let run: Run = subject;
+function stockRewrite(title: string, context: RuleContext): Candidate[] {
+  let changes: Candidate['changes'] = {};
+  let run: Run = context;
   for (let left = usesOf(run.trace).length; left > 0; left--) {
     const [use] = usesOf(run.trace);
     if (!use) break;
-    const [proposal] = proposeStockPlan(title, use.step, operationsOf(use.step));
-    if (!proposal) return [];
-    changes = { ...changes, ...proposal.changes };
-    run = subject.rerun(withFix(subject.trace.input, { changes }));
+    const [candidate] = proposeStockPlan(title, use.step, operationsOf(use.step));
+    if (!candidate) return [];
+    changes = { ...changes, ...candidate.changes };
+    run = context.rerun(withFix(context.trace.input, { changes }));
   }
-  return [{ title, changes, accepts: ({ stdout }) => stdout === subject.stdout }];
+  return [{ title, changes, accepts: ({ stdout }) => stdout === context.stdout }];
 }

@@ -2,7 +2,7 @@ import { memoize } from '../../../memoize.ts';
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { Operation, OperationRun } from '../../../patch/records.ts';
 import type { Path } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
+import type { Candidate } from '../../finding.ts';
 import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
 import { proposePlan, withStep } from '../../shared/json-patch/rewrite.ts';
 
@@ -31,7 +31,7 @@ export const shiftedRemovals = memoize((runs: readonly OperationRun[]): Readonly
 });
 
 /** Rewrites the positions in one list as if each had been counted before any was removed. */
-export function proposeUnshifted(step: JsonStep, list: Path): Proposal {
+export function proposeUnshifted(step: JsonStep, list: Path): Candidate {
   const removed: number[] = [];
   const plan = operationsOf(step).map((operation): Operation => {
     const steps = parsePointer(operation.path);

@@ -71,7 +71,7 @@ function strayPointer(applied: AppliedOperation, application: Application): Find
     at: get(operation.node, 'path') ?? operation.node,
     label: `read as ${code(pointerTo(run.path))}`,
     why: misreading.why,
-    propose() {
+    candidates() {
       if (intoParent.length > 0) return [changed('Name the key in the path', applied, ...intoParent)];
       const paths = [...(isNew ? [] : [pointerTo(run.path)]), ...(path ? [path] : [])];
       return paths.map((other) => changed(`Write the path as ${code(other)}`, applied, { path: other }));
@@ -89,7 +89,7 @@ function noValue({ operation }: AppliedOperation, { run }: Application): Finding
     label: 'needs `value`',
     why: 'The real tools take a missing `value` for null, and ignore keys that they do not know.',
     notes: [STRICT],
-    propose: () => supplied(operation.node, 'value'),
+    candidates: () => supplied(operation.node, 'value'),
   };
 }
 
@@ -113,7 +113,7 @@ function replaceAdds(applied: AppliedOperation, application: Application): Findi
     why: 'In kustomize and kubectl, `replace` on a missing key adds it where you might expect a failure.',
     related: [whatIsThere(run.before, parent)],
     notes: [STRICT],
-    propose: () => [
+    candidates: () => [
       ...guesses.map(({ title, pointer }) => changed(title, applied, { path: pointer })),
       ...(isKnown === false ? [] : [changed('Say `add`, which gives the same output', applied, { op: 'add' })]),
     ],
@@ -135,7 +135,7 @@ function listAsItem(applied: AppliedOperation, { resource, run }: Application): 
     at: value,
     label: 'becomes one item',
     why: 'At a position, or at `-`, the value is inserted as a single item. It is not spread.',
-    propose: () => [changed('Add the items one by one', applied, ...items.map((item) => ({ value: item })))],
+    candidates: () => [changed('Add the items one by one', applied, ...items.map((item) => ({ value: item })))],
   };
 }
 
@@ -157,7 +157,7 @@ function shiftedRemove(
     label: 'moved by an earlier `remove`',
     why: SHIFT_RULE,
     notes: ['Removing from the end first keeps every position as the resource has it.'],
-    propose: () => [proposeUnshifted(step, list)],
+    candidates: () => [proposeUnshifted(step, list)],
   };
 }
 

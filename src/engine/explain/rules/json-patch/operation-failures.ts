@@ -3,8 +3,8 @@ import type { FailureOf } from '../../../failure.ts';
 import { code, typeText } from '../../../words.ts';
 import { remove, renameKey, replaceValue, setAt, wrapInList } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, type MapNode, textOf } from '../../../yaml/node.ts';
-import type { FailureRules, Finding, Proposal } from '../../finding.ts';
-import { applyingAs, proposal } from '../../proposal.ts';
+import { applyingAs, candidate } from '../../candidate.ts';
+import type { Candidate, FailureRules, Finding } from '../../finding.ts';
 import { nearMatches } from '../../shared/near.ts';
 
 const OPS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
@@ -42,9 +42,9 @@ export const OPERATION_FAILURES: FailureRules<OperationFailure> = {
         at: found.kind === 'map' ? (found.keys[0] ?? at) : at,
         label: 'not a list',
         why: FORM,
-        propose: () =>
+        candidates: () =>
           isOperation
-            ? [proposal('Put the operation in a list', wrapInList(found))]
+            ? [candidate('Put the operation in a list', wrapInList(found))]
             : tool === 'kubectl'
               ? otherTypes
               : [],
@@ -65,7 +65,7 @@ export const OPERATION_FAILURES: FailureRules<OperationFailure> = {
       `${code(name)} is not a JSON patch operation`,
       'unknown operation',
       `The operations are ${OPS.map(code).join(', ')}, in lower case.`,
-      () => meant.map((other) => proposal(`Use ${code(other)}`, replaceValue(op, other))),
+      () => meant.map((other) => candidate(`Use ${code(other)}`, replaceValue(op, other))),
     );
   },
 
@@ -92,7 +92,7 @@ export const OPERATION_FAILURES: FailureRules<OperationFailure> = {
         : 'This `test` compares lists that hold null',
       cause === 'no-value' ? 'needs `value`' : 'crashes the real tool',
       'The real tool crashes on this operation, with a stack trace in place of a message.',
-      () => [...supplied(operation.node, 'value'), proposal('Drop the operation', remove(operation.node))],
+      () => [...supplied(operation.node, 'value'), candidate('Drop the operation', remove(operation.node))],
     ),
 };
 
@@ -101,9 +101,9 @@ function badOperation(
   message: string,
   label: string,
   why: string,
-  propose?: () => Proposal[],
+  candidates?: () => Candidate[],
 ): Finding[] {
-  return [{ code: 'json-bad-operation', severity: 'error', message, at, label, why, propose }];
+  return [{ code: 'json-bad-operation', severity: 'error', message, at, label, why, candidates }];
 }
 
 function replacesResource(at: Finding['at'], what: string): Finding[] {
@@ -112,12 +112,12 @@ function replacesResource(at: Finding['at'], what: string): Finding[] {
 }
 
 /** Ways to give an operation a field that it lacks: usually it is there under another spelling. */
-export function supplied(operation: MapNode, field: string): Proposal[] {
+export function supplied(operation: MapNode, field: string): Candidate[] {
   const isMeant = (key: string): boolean => key.toLowerCase().startsWith(field) || nearMatches(key, [field]).length > 0;
   const renames = entriesOf(operation)
     .filter(([{ text }]) => text !== field && isMeant(text))
-    .map(([key]) => proposal(`Rename ${code(key.text)} to ${code(field)}`, renameKey(key, field)));
+    .map(([key]) => candidate(`Rename ${code(key.text)} to ${code(field)}`, renameKey(key, field)));
   const value = get(operation, 'value');
   const canBeAdd = field === 'op' && value && get(operation, 'path');
-  return canBeAdd ? [...renames, proposal('Make it an `add`', setAt(operation, ['op'], 'add'))] : renames;
+  return canBeAdd ? [...renames, candidate('Make it an `add`', setAt(operation, ['op'], 'add'))] : renames;
 }

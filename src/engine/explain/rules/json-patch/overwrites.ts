@@ -6,7 +6,7 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { isLoneFlag } from '../../shared/flags.ts';
 import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
 import { operationsOf } from '../../shared/json-patch/json-step.ts';
@@ -63,7 +63,7 @@ function findingOf(group: readonly AppliedOperation[]): Finding {
     }`,
     related: [whatIsThere(run.before, run.path)],
     notes: [`Lost: ${listed(lost)}.`, ...(others.length > 0 ? [`It also drops entries of ${namesOf(others)}.`] : [])],
-    propose() {
+    candidates() {
       const indexes = new Set(group.map((applied) => applied.operation.index));
       const olds = first.applications.map((application) => application.run.replaced);
       const plan = operationsOf(step).flatMap((other) => (indexes.has(other.index) ? oneByOne(other, olds) : other));
@@ -112,12 +112,12 @@ function positionOf(item: Node, list: Node | undefined): number {
 }
 
 /** Only where every target has the key: elsewhere a `replace` would lean on the real tools' leniency. A lone flag looks like a slip either way. */
-function deliberate({ step, operation, applications }: AppliedOperation): Proposal[] {
+function deliberate({ step, operation, applications }: AppliedOperation): Candidate[] {
   if (isLoneFlag(operation.value) || !applications.every(({ run }) => getIn(run.before, run.path))) return [];
-  const proposal = proposePlan(
+  const candidate = proposePlan(
     'Say `replace`, if that is the intent',
     step,
     planWith(step, operation, [{ op: 'replace' }]),
   );
-  return [{ ...proposal, note: 'The output stays as it is.' }];
+  return [{ ...candidate, note: 'The output stays as it is.' }];
 }

@@ -11,7 +11,7 @@ import { code, counted, typeText, valueText } from '../../../words.ts';
 import { changesOf, remove, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { get, getIn, isNull, itemsOf, type Node, type Path, textOf } from '../../../yaml/node.ts';
-import type { FailureRules, Finding, Mark, Proposal, Subject } from '../../finding.ts';
+import type { Candidate, FailureRules, Finding, Mark, RuleContext } from '../../finding.ts';
 import {
   failedJsonStep,
   type JsonStep,
@@ -31,7 +31,7 @@ import { type Misreading, misreadingOf } from './pointer-syntax.ts';
 
 type PointerFailure = Extract<JsonPatchFailure, FailedPointer | { kind: 'json-test-failed' }>;
 
-type Cause = Pick<Finding, 'code' | 'message' | 'label' | 'why' | 'notes' | 'propose'>;
+type Cause = Pick<Finding, 'code' | 'message' | 'label' | 'why' | 'notes' | 'candidates'>;
 
 export const POINTER_FAILURES: FailureRules<PointerFailure> = {
   'json-parent-missing': explainPointer,
@@ -46,7 +46,7 @@ export const POINTER_FAILURES: FailureRules<PointerFailure> = {
   },
 };
 
-function explainPointer(failure: FailedPointer, trace: Trace, subject: Subject): Finding[] {
+function explainPointer(failure: FailedPointer, trace: Trace, context: RuleContext): Finding[] {
   const step = failedJsonStep(trace) as JsonStep;
   const { operation, pointer, document, existing, found } = failure;
   const misreading = misreadingOf(operation[pointer] ?? '', document);
@@ -56,7 +56,7 @@ function explainPointer(failure: FailedPointer, trace: Trace, subject: Subject):
       ? missingItem(failure, step)
       : found.kind === 'scalar' && !isNull(found)
         ? throughScalar(failure, step)
-        : missingKey(failure, step, subject);
+        : missingKey(failure, step, context);
   return [findingOf(failure, step, cause, whatIsThere(document, existing))];
 }
 
@@ -67,14 +67,14 @@ function findingOf({ at, operation }: FailedOperation, step: JsonStep, cause: Ca
   const notes =
     total > 1 ? [`This is operation ${operation.index + 1} of ${total}. When one fails, none takes effect.`] : [];
 
-  const narrowed = (): Proposal[] => {
+  const narrowed = (): Candidate[] => {
     const [target, ...others] = targetsFor(working, step.matched, step.target);
     if (!target || others.length > 0 || !step.entry) return [];
     const edits = Object.entries(target).map(([field, value]) => setAt(step.entry as Node, ['target', field], value));
     const note = `No operation of this patch reaches ${namesOf(failing)} then.`;
     return [{ title: `Patch only ${namesOf(working)}`, changes: changesOf(edits), note }];
   };
-  const dropped = (): Proposal[] => {
+  const dropped = (): Candidate[] => {
     if (operation.op !== 'remove' || working.length > 0) return [];
     const edit = remove(total === 1 && entriesAround(step) ? (step.entry as Node) : operation.node);
     return [{ title: 'Drop the operation: there is nothing to remove', changes: changesOf([edit]) }];
@@ -85,7 +85,7 @@ function findingOf({ at, operation }: FailedOperation, step: JsonStep, cause: Ca
     at,
     related: [there],
     notes: [...(cause.notes ?? []), ...notes],
-    propose: () => [...(cause.propose?.() ?? []), ...narrowed(), ...dropped()],
+    candidates: () => [...(cause.candidates?.() ?? []), ...narrowed(), ...dropped()],
   };
 }
 
@@ -95,7 +95,7 @@ function repointed(
   { operation, pointer }: FailedPointer,
   step: JsonStep,
   to: readonly string[],
-): Proposal[] {
+): Candidate[] {
   const plan = operationsOf(step).flatMap((other): Operation[] =>
     other.index >= operation.index && other[pointer] === operation[pointer]
       ? to.map((path) => ({ ...other, [pointer]: path, createParent: other.op === 'add' }))
@@ -105,8 +105,8 @@ function repointed(
 }
 
 /** A later operation may have a fault of its own, which is no reason to leave this one unmended. */
-function orAsWritten(proposals: Proposal[], title: string, step: JsonStep, plan: readonly Operation[]): Proposal[] {
-  return proposals.length > 0 ? proposals : [proposePlan(title, step, plan)];
+function orAsWritten(candidates: Candidate[], title: string, step: JsonStep, plan: readonly Operation[]): Candidate[] {
+  return candidates.length > 0 ? candidates : [proposePlan(title, step, plan)];
 }
 
 function misread(failure: FailedPointer, step: JsonStep, misreading: Misreading): Cause {
@@ -121,7 +121,7 @@ function misread(failure: FailedPointer, step: JsonStep, misreading: Misreading)
     message: `The path ${fault}, so it is not found in ${nameOf(failure.document)}`,
     label: 'no such step',
     why,
-    propose: () => repointed(title, failure, step, ordered),
+    candidates: () => repointed(title, failure, step, ordered),
   };
 }
 
@@ -133,7 +133,7 @@ function missingItem(failure: FailedPointer, step: JsonStep): Cause {
   const { length } = itemsOf(found);
   const list = `${placeText(existing)} of ${nameOf(document)}`;
   const at = (index: number | string): string[] => [withStep(written, existing.length, index)];
-  const lastItem = (): Proposal[] =>
+  const lastItem = (): Candidate[] =>
     length === 0 ? [] : repointed(`Use the last item, at position ${length - 1}`, failure, step, at(length - 1));
 
   if (position === '-') {
@@ -142,7 +142,7 @@ function missingItem(failure: FailedPointer, step: JsonStep): Cause {
       message: `${code('-')} names no item in ${list}`,
       label: 'past the last item',
       why: '`-` is the empty place after the last item. It can only end the path of an operation that adds there.',
-      propose: lastItem,
+      candidates: lastItem,
     };
   }
   if (!/^[+-]?\d+$/.test(position)) {
@@ -152,7 +152,7 @@ function missingItem(failure: FailedPointer, step: JsonStep): Cause {
       message: `${list} is a list, so it has no key ${code(position)}`,
       label: 'not a position',
       why: 'The step after a list is the position of an item, counted from 0.',
-      propose: () => repointed(`Go through the first item: ${code(inFirst)}`, failure, step, [inFirst]),
+      candidates: () => repointed(`Go through the first item: ${code(inFirst)}`, failure, step, [inFirst]),
     };
   }
   const removed = removalsFrom(existing, runs).length;
@@ -160,7 +160,7 @@ function missingItem(failure: FailedPointer, step: JsonStep): Cause {
   const adds = setsItem && operation.op === 'add';
   const name = setsItem && !adds ? textOf(get(operation.value, 'name')) : '';
   const namesake = itemsOf(found).findIndex((item) => name && textOf(get(item, 'name')) === name);
-  const replacing = (): Proposal[] => {
+  const replacing = (): Candidate[] => {
     if (namesake >= 0) return repointed(`Replace ${code(name)}, at position ${namesake}`, failure, step, at(namesake));
     const plan = planWith(step, operation, [{ op: 'add', path: withStep(written, existing.length, '-') }]);
     const appending = setsItem ? proposeStockPlan('Append the value as a new item', step, plan) : [];
@@ -172,7 +172,7 @@ function missingItem(failure: FailedPointer, step: JsonStep): Cause {
     message: `${list} ${length > 0 ? `has ${counted(length, 'item')}` : 'is empty'}${removed > 0 ? ' by now' : ''}, so there is no position ${position}`,
     label: 'out of range',
     why: removed > 0 ? SHIFT_RULE : `Positions count from 0${length > 0 ? `, so the last item is ${length - 1}` : ''}.`,
-    propose: () => [
+    candidates: () => [
       ...(removed > 0 ? [proposeUnshifted(step, existing)] : []),
       ...(adds ? repointed('Append with `-`', failure, step, at('-')) : replacing()),
     ],
@@ -187,14 +187,14 @@ function throughScalar(failure: FailedPointer, step: JsonStep): Cause {
     message: `${placeText(existing)} of ${nameOf(document)} is ${typeText(found)}, and the path goes on past it`,
     label: 'nothing is below this',
     why: 'A JSON patch sets a value whole. It cannot reach into a string, even one that holds JSON or YAML.',
-    propose: () =>
+    candidates: () =>
       found.kind === 'scalar' && found.text.includes('\n')
         ? []
         : repointed(`End the path at ${placeText(existing)}`, failure, step, [shorter]),
   };
 }
 
-function missingKey(failure: FailedPointer, step: JsonStep, subject: Subject): Cause {
+function missingKey(failure: FailedPointer, step: JsonStep, context: RuleContext): Cause {
   const { operation, pointer, document } = failure;
   const written = operation[pointer] ?? '';
   const steps = parsePointer(written);
@@ -206,7 +206,7 @@ function missingKey(failure: FailedPointer, step: JsonStep, subject: Subject): C
   const parent = existing.length > 0 ? `under ${code(pointerTo(existing))}` : 'at the top level';
   const owner = nameOf(document);
   const guesses = guessesFor(written, document, existing);
-  const guessed = (): Proposal[] => guesses.flatMap((guess) => repointed(guess.title, failure, step, [guess.pointer]));
+  const guessed = (): Candidate[] => guesses.flatMap((guess) => repointed(guess.title, failure, step, [guess.pointer]));
   const reach = existing.length > 0 ? [`The path exists as far as ${code(pointerTo(existing))}.`] : [];
   const isKnown = isKnownField(document, existing, key);
   const unknown = isKnown === false ? [`No ${idOf(document).kind} has a field ${code(key)} there.`] : [];
@@ -219,11 +219,11 @@ function missingKey(failure: FailedPointer, step: JsonStep, subject: Subject): C
       label: 'missing',
       why: `${code(operation.op)} fails unless its path exists in every resource that the patch targets.`,
       notes,
-      propose: guessed,
+      candidates: guessed,
     };
   }
 
-  const creating = (): Proposal[] => {
+  const creating = (): Candidate[] => {
     // A list that is appended whole would become one item.
     const values = rest.join() === '-' && operation.value?.kind === 'list' ? operation.value.items : [operation.value];
     const plan = planWith(
@@ -239,8 +239,8 @@ function missingKey(failure: FailedPointer, step: JsonStep, subject: Subject): C
     const stock = proposeStockPlan(`Create an empty ${code(key)}${where} first`, step, plan);
     const note = `It leaves ${namesOf(working)} alone, because an empty ${code(key)} would erase what is there.`;
     return [
-      ...stock.map((proposal) => (working.length > 0 ? { ...proposal, note } : proposal)),
-      ...proposeAppendByReplacement(step, stock[0], subject),
+      ...stock.map((candidate) => (working.length > 0 ? { ...candidate, note } : candidate)),
+      ...proposeAppendByReplacement(step, stock[0], context),
     ];
   };
   return {
@@ -249,7 +249,7 @@ function missingKey(failure: FailedPointer, step: JsonStep, subject: Subject): C
     label: 'missing',
     why: `${code(operation.op)} can create only the last step of a path. Every step before it must already exist.`,
     notes: [...notes, ...annotationsNote(step, existing, key), ...extensionNote(operation)],
-    propose: () =>
+    candidates: () =>
       isKnown === false ? guessed() : isKnown ? [...creating(), ...guessed()] : [...guessed(), ...creating()],
   };
 }
@@ -266,7 +266,7 @@ function annotationsNote(step: JsonStep, existing: Path, key: string): string[] 
 }
 
 function extensionNote({ createParent }: Operation): string[] {
-  return createParent ? ['`createParent` is a proposal. The real tools ignore it without a word.'] : [];
+  return createParent ? ['`createParent` is a candidate. The real tools ignore it without a word.'] : [];
 }
 
 function failedTest(failure: Extract<JsonPatchFailure, { kind: 'json-test-failed' }>, step: JsonStep): Cause {
@@ -282,7 +282,7 @@ function failedTest(failure: Extract<JsonPatchFailure, { kind: 'json-test-failed
 
   const item = depth >= 0 && depth < path.length - 1 ? ` in ${placeText(path.slice(0, depth + 1))}` : '';
 
-  const moved = (): Proposal[] => {
+  const moved = (): Candidate[] => {
     const prefix = `${pointerTo(path.slice(0, depth + 1))}/`;
     const plan = operationsOf(step).map((other) =>
       other.index >= operation.index && `${other.path}/`.startsWith(prefix)
@@ -292,7 +292,7 @@ function failedTest(failure: Extract<JsonPatchFailure, { kind: 'json-test-failed
     const works = step.matched.every((resource) => !(tryOn(step, resource, plan) instanceof Stop));
     return works ? [proposePlan(`Use position ${position}, where the value is`, step, plan)] : [];
   };
-  const accepted = (): Proposal[] =>
+  const accepted = (): Candidate[] =>
     actual && wanted && get(operation.node, 'value')
       ? [
           {
@@ -310,6 +310,6 @@ function failedTest(failure: Extract<JsonPatchFailure, { kind: 'json-test-failed
       ? spelling
       : 'A `test` that does not hold fails the whole run. It is a guard, and cannot skip a patch.',
     notes: position >= 0 ? [`The value is at position ${position} of ${placeText(list)}.`] : [],
-    propose: () => (position >= 0 ? moved() : accepted()),
+    candidates: () => (position >= 0 ? moved() : accepted()),
   };
 }

@@ -8,8 +8,8 @@ import { code, counted, listed } from '../../../words.ts';
 import { remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { isLoneFlag, startsWithFlag } from '../../shared/flags.ts';
 import type { Application, AppliedOperation } from '../../shared/json-patch/applied.ts';
 import { changed } from '../../shared/json-patch/rewrite.ts';
@@ -28,7 +28,7 @@ export function dashInMap(applied: AppliedOperation, { resource, run }: Applicat
     at: spanOfLastStep(operation),
     label: 'appends only to a list',
     why: 'To add to a map, the path ends with the new key.',
-    propose: () => (adds.length > 0 ? [changed('Name the key in the path', applied, ...adds)] : []),
+    candidates: () => (adds.length > 0 ? [changed('Name the key in the path', applied, ...adds)] : []),
   };
 }
 
@@ -48,7 +48,7 @@ export function insertsFragment(applied: AppliedOperation, { resource, run, runs
     at: spanOfLastStep(applied.operation),
     label: `goes in before ${itemText(displaced as Node)}`,
     why: 'At a position, `add` inserts a new item. It does not merge into the one that is there.',
-    propose: () => [changed(`Set the fields on ${itemText(displaced as Node)}`, applied, ...adds)],
+    candidates: () => [changed(`Set the fields on ${itemText(displaced as Node)}`, applied, ...adds)],
   };
 }
 
@@ -73,7 +73,7 @@ export function removesByValue(applied: AppliedOperation, { resource, run }: App
     label: 'names the whole list',
     why: '`remove` goes by its path alone. To remove one item, the path ends with its position.',
     related: [{ at: value, label: 'ignored' }],
-    propose() {
+    candidates() {
       if (applied.applications.length > 1) return [];
       if (more.length > 0)
         return [
@@ -84,7 +84,7 @@ export function removesByValue(applied: AppliedOperation, { resource, run }: App
           ),
         ];
       return [
-        proposal(
+        candidate(
           `Remove only item ${position}`,
           replaceValue(get(node, 'path') as Node, `${path}/${position}`),
           remove(value),
@@ -113,6 +113,6 @@ export function leavesOnlyFlag(applied: AppliedOperation, { resource, run }: App
     label: 'replaces the whole list',
     why: '`replace` sets a list whole. To append, use `add` with a path that ends in `/-`.',
     notes: [`Lost: ${listed(lost.map(itemText))}.`],
-    propose: () => [changed(`Append to ${code(field)}, keeping what is there`, applied, ...appends)],
+    candidates: () => [changed(`Append to ${code(field)}, keeping what is there`, applied, ...appends)],
   };
 }

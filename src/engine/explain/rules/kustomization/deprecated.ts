@@ -9,7 +9,7 @@ import type { Run, Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { isNull, type Source } from '../../../yaml/node.ts';
 import { writeYaml } from '../../../yaml/write.ts';
-import type { Finding, Proposal, Subject } from '../../finding.ts';
+import type { Candidate, Finding, RuleContext } from '../../finding.ts';
 import { kustomizationsOf } from '../../shared/steps.ts';
 import { modernised, type Plan } from './modernise.ts';
 
@@ -26,7 +26,7 @@ const usesIn = memoize((kustomization: Kustomization) =>
 );
 
 /** One note for the whole build, at the outermost kustomization that has any. */
-export function deprecatedFields(trace: Trace, subject: Subject): Finding[] {
+export function deprecatedFields(trace: Trace, context: RuleContext): Finding[] {
   const uses = kustomizationsOf(trace).flatMap(usesIn);
   const [first, ...others] = uses;
   if (!first) return [];
@@ -41,11 +41,11 @@ export function deprecatedFields(trace: Trace, subject: Subject): Finding[] {
       label: first.label,
       why: 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.',
       related: others.slice(0, MOST_RELATED).map(({ key, label }) => ({ at: key, label })),
-      toolMessage: [...new Set(subject.stderr.match(/^# Warning: '(?!vars').*/gm))].join('\n'),
-      propose() {
+      toolMessage: [...new Set(context.stderr.match(/^# Warning: '(?!vars').*/gm))].join('\n'),
+      candidates() {
         const what = sources.length > 1 ? counted(sources.length, 'kustomization') : 'the kustomization';
         const attempted = (how: string, plan: Plan): ReturnType<typeof tried> =>
-          tried(`Modernise ${what}, ${how}`, sources, plan, subject);
+          tried(`Modernise ${what}, ${how}`, sources, plan, context);
         const asEditFix = attempted('as `kustomize edit fix` does', { merges: 'last' });
         if (asEditFix[0]?.isSame) return asEditFix;
         const harmless =
@@ -63,18 +63,18 @@ function tried(
   title: string,
   sources: readonly Source[],
   plan: Plan,
-  subject: Subject,
-): (Proposal & { isSame: boolean })[] {
+  context: RuleContext,
+): (Candidate & { isSame: boolean })[] {
   const changes = attempt(() => Object.fromEntries(sources.map((source) => [source.file, modernised(source, plan)])));
   if (changes instanceof Stop) return [];
-  const fixed = subject.rerun(withFix(subject.trace.input, { changes }));
-  const isSame = fixed.exit === subject.exit && fixed.stdout === subject.stdout;
+  const fixed = context.rerun(withFix(context.trace.input, { changes }));
+  const isSame = fixed.exit === context.exit && fixed.stdout === context.stdout;
   const note =
-    subject.exit !== 0
+    context.exit !== 0
       ? 'The build fails as it is, so there is no output to compare.'
       : isSame
         ? 'The output stays the same.'
-        : differenceOf(subject, fixed);
+        : differenceOf(context, fixed);
   return [{ title, changes, note, isSame }];
 }
 

@@ -1,6 +1,6 @@
 import type { Edit } from '../../../yaml/edit/index.ts';
+import type { Edits } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import type { Edits } from '../../proposal.ts';
 
 /** Ways to mend a mistake are kept as edits, so that those of several mistakes can be made together. */
 export interface Mend {
@@ -8,7 +8,7 @@ export interface Mend {
   readonly edits: readonly Edit[];
 }
 
-export interface Mistake extends Omit<Finding, 'severity' | 'propose'> {
+export interface Mistake extends Omit<Finding, 'severity' | 'candidates'> {
   readonly mends: () => readonly Mend[];
 }
 

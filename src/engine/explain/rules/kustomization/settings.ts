@@ -8,9 +8,8 @@ import { code, typeText } from '../../../words.ts';
 import { type Edit, remove, renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { getKey, type Node, type Span, textOf } from '../../../yaml/node.ts';
-import type { Code } from '../../codes.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { listingOf, relist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
@@ -44,7 +43,7 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       '`openapi` has both `version` and `path`',
       'cannot stand beside `path`',
       '`version` picks a built-in schema and `path` a file. A build has only one.',
-      (node) => [proposal('Remove `version`', remove(node))],
+      (node) => [candidate('Remove `version`', remove(node))],
     ),
 
   'openapi-unknown-version': ({ at }) =>
@@ -88,8 +87,8 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       (node) => {
         const options = siteOf(node)?.parent?.node;
         return [
-          ...(options ? [proposal('Use `order: legacy`', setAt(options, ['order'], 'legacy'))] : []),
-          proposal('Remove `legacySortOptions`', remove(node)),
+          ...(options ? [candidate('Use `order: legacy`', setAt(options, ['order'], 'legacy'))] : []),
+          candidate('Remove `legacySortOptions`', remove(node)),
         ];
       },
     ),
@@ -103,7 +102,7 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       `kustomize has no built-in plugin ${code(kind)}`,
       'unknown kind',
       `With \`apiVersion: builtin\`, the kind must be one of kustomize's own, such as ${code(meant[0] ?? 'PatchTransformer')}.`,
-      (node) => meant.map((other) => proposal(`Use ${code(other)}`, replaceValue(node, other))),
+      (node) => meant.map((other) => candidate(`Use ${code(other)}`, replaceValue(node, other))),
     );
   },
 
@@ -120,7 +119,7 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       `${code(idOf(config).kind)} is not a ${wanted}`,
       `belongs under ${code(field)}`,
       'Generators make resources and transformers change them. Each sort has its own list.',
-      () => (listing ? [proposal(`Move it to ${code(field)}`, relist(listing, field))] : []),
+      () => (listing ? [candidate(`Move it to ${code(field)}`, relist(listing, field))] : []),
     );
   },
 
@@ -133,7 +132,7 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       `This validator changes ${changed ? nameOf(changed.node) : 'the resources'}`,
       'must change nothing',
       'A validator may only check resources. What changes them belongs under `transformers`.',
-      () => (key ? [proposal('Rename `validators` to `transformers`', renameKey(key, 'transformers'))] : []),
+      () => (key ? [candidate('Rename `validators` to `transformers`', renameKey(key, 'transformers'))] : []),
     );
   },
 
@@ -149,7 +148,7 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       'Specs for the same kind and path are merged, and must agree on whether a missing field is created.',
       () =>
         written && other
-          ? [proposal(`Set ${code(`create: ${other.create}`)}`, setAt(written.node, ['create'], other.create))]
+          ? [candidate(`Set ${code(`create: ${other.create}`)}`, setAt(written.node, ['create'], other.create))]
           : [],
     );
   },
@@ -161,7 +160,7 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
       'This transformer has no `fieldSpecs`',
       'needs `fieldSpecs`',
       'As a plugin it has no defaults, so it must be told which fields to change.',
-      (node) => [proposal('Apply it to `metadata/name`', setAt(node, ['fieldSpecs'], [{ path: 'metadata/name' }]))],
+      (node) => [candidate('Apply it to `metadata/name`', setAt(node, ['fieldSpecs'], [{ path: 'metadata/name' }]))],
     ),
 
   'bad-subjects-mode': ({ at }) =>
@@ -193,21 +192,21 @@ export const SETTING_FAILURES: FailureRules<SettingFailure> = {
 };
 
 function badSetting(
-  family: Code,
+  family: string,
   at: Span,
   message: string,
   label: string,
   why: string,
-  fixes?: (node: Node) => Proposal[],
+  fixes?: (node: Node) => Candidate[],
 ): Finding[] {
-  const propose = (): Proposal[] => {
+  const candidates = (): Candidate[] => {
     const node = siteOf(at)?.node;
     return node && fixes ? fixes(node) : [];
   };
-  return error(family, { message, at, label, why, propose });
+  return error(family, { message, at, label, why, candidates });
 }
 
-function oneOf(family: Code, at: Span, field: string, choices: readonly string[], why: string): Finding[] {
+function oneOf(family: string, at: Span, field: string, choices: readonly string[], why: string): Finding[] {
   return badSetting(
     family,
     at,
@@ -220,7 +219,7 @@ function oneOf(family: Code, at: Span, field: string, choices: readonly string[]
       const setting = (choice: string): Edit =>
         node.kind === 'scalar' ? replaceValue(node, choice) : setAt(node, [field], choice);
       return (near.length > 0 ? near : choices).map((choice) =>
-        proposal(`Use ${code(`${field}: ${choice}`)}`, setting(choice)),
+        candidate(`Use ${code(`${field}: ${choice}`)}`, setting(choice)),
       );
     },
   );

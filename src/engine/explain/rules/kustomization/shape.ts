@@ -2,8 +2,8 @@
 import type { FailureOf } from '../../../failure.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { FailureRules, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, FailureRules } from '../../finding.ts';
 import { contains } from '../../shared/spans.ts';
 import { barePatchEntries } from './bare-patches.ts';
 import type { Mistake } from './mend.ts';
@@ -20,18 +20,18 @@ export const SHAPE_FAILURES: FailureRules<ShapeFailure> = {
     return mistakes.map(({ mends, ...finding }) => ({
       ...finding,
       severity: 'error',
-      propose: () =>
+      candidates: () =>
         mends()
-          .map(({ title, edits }) => proposal(title, edits))
+          .map(({ title, edits }) => candidate(title, edits))
           .toSpliced(1, 0, ...allAtOnce(mistakes)),
     }));
   },
 };
 
-function allAtOnce(mistakes: readonly Mistake[]): Proposal[] {
+function allAtOnce(mistakes: readonly Mistake[]): Candidate[] {
   const best = mistakes.flatMap(({ mends }) => mends().slice(0, 1));
   if (mistakes.length < 2 || best.length < mistakes.length) return [];
-  const all = proposal(
+  const all = candidate(
     `Correct ${mistakes.length === 2 ? 'both' : `all ${mistakes.length}`} mistakes in this file`,
     ...best.map(({ edits }) => edits),
   );

@@ -9,15 +9,15 @@ import type { Step, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import type { Finding, Subject } from '../../finding.ts';
+import type { Finding, RuleContext } from '../../finding.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
-type Difference = Pick<Finding, 'message' | 'at' | 'label' | 'why' | 'propose'>;
+type Difference = Pick<Finding, 'message' | 'at' | 'label' | 'why' | 'candidates'>;
 
 const IN_KUBECTL = 'kustomize 5.7.1, which `kubectl -k` 1.34 holds';
 
-export function versionNotes(trace: Trace, { stdout }: Subject): Finding[] {
+export function versionNotes(trace: Trace, { stdout }: RuleContext): Finding[] {
   const differences = [
     ...finishedSteps(trace, 'patch').map(({ step }) => emptyPatch(step) ?? patchAfterDelete(step)),
     ...finishedSteps(trace, 'replacements').flatMap(({ step }) => [
@@ -37,8 +37,11 @@ export function versionNotes(trace: Trace, { stdout }: Subject): Finding[] {
         .filter((other) => other.why === first.why && other.at !== first.at)
         .slice(0, 5)
         .map(({ at, label }) => ({ at, label })),
-      propose: () =>
-        (first.propose?.() ?? []).map((proposal) => ({ ...proposal, accepts: (fixed) => fixed.stdout === stdout })),
+      candidates: () =>
+        (first.candidates?.() ?? []).map((candidate) => ({
+          ...candidate,
+          accepts: (fixed) => fixed.stdout === stdout,
+        })),
     }));
 }
 
@@ -49,7 +52,7 @@ function emptyPatch({ patch, at }: Step): Difference | undefined {
     at,
     label: 'skipped by 5.8.1',
     why: 'Before 5.8, an empty patch without a `target` fails with `must specify a target for JSON patch`.',
-    propose: () => [{ title: 'Remove the entry', changes: changesOf([remove(at as Node)]) }],
+    candidates: () => [{ title: 'Remove the entry', changes: changesOf([remove(at as Node)]) }],
   };
 }
 
@@ -86,7 +89,7 @@ function patternInSelector(step: Step): Difference | undefined {
       at,
       label: 'a regular expression only since 5.8',
       why: "Before 5.8, a replacement's `select` and `reject` compare their fields as plain text, and a replacement that selects nothing is skipped without a word.",
-      propose: () => [
+      candidates: () => [
         ...(selector[part] === '.*'
           ? [{ title: `Drop ${code(part)}, which selects the same`, changes: changesOf([remove(key)]) }]
           : []),

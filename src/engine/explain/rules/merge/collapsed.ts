@@ -6,8 +6,8 @@ import type { FieldSchema } from '../../../schema/schema.ts';
 import { code, listed } from '../../../words.ts';
 import { addEntry, type Edit } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, itemsOf, listNode, type Node, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { asJsonPatch } from './keep-items.ts';
 import { fingerprintOf, intended, itemName } from './pairing.ts';
@@ -30,8 +30,8 @@ function withProtocols(items: readonly Node[]): Edit[] {
   );
 }
 
-function protocolsSpeltOut(items: readonly Node[]): Proposal {
-  return proposal('Write `protocol: TCP` where it is left out', withProtocols(items));
+function protocolsSpeltOut(items: readonly Node[]): Candidate {
+  return candidate('Write `protocol: TCP` where it is left out', withProtocols(items));
 }
 
 const HOW_PORTS_MERGE = {
@@ -78,7 +78,7 @@ export function portClash(list: ListSpot, merge: Merge): Fault[] {
         : `kubectl tells these apart by ${code(key)} alone, whatever their ${code(second)}.`,
       related: [...old, ...own.slice(1)].map((other) => ({ at: get(other, key) ?? other, label: variantOf(other) })),
       notes: merge.tool === 'kubectl' ? [`kustomize goes by ${code(second)} too, where each item has one.`] : [],
-      propose: () =>
+      candidates: () =>
         merge.tool === 'kustomize'
           ? [protocolsSpeltOut([...own, ...old]), ...asJsonPatch(list, context, byBothKeys(key, variantOf))]
           : asJsonPatch(list, context, byBothKeys(key, variantOf)),
@@ -103,7 +103,7 @@ function portNotDeleted(item: Node, list: ListSpot, merge: Merge): Fault[] {
       : `This deletes port ${textOf(at)}/${protocolOf(bystanders[0] as Node)} of ${nameOf(merge.resource.node)} too`,
     label: stays ? 'matches no item' : 'matches every protocol',
     why: HOW_PORTS_MERGE[merge.tool],
-    propose: () => [
+    candidates: () => [
       ...(stays ? [protocolsSpeltOut([item, ...old])] : []),
       ...asJsonPatch(list, context, byBothKeys(key, protocolOf)),
     ],
@@ -173,7 +173,7 @@ function twins(items: readonly Node[], key: string, name: string, merge: Merge):
     }`,
     related: patchedBy(merge),
     notes: isPort ? [`The items are ${listed(items.map(itemName))}.`] : [],
-    propose: () => (isPort ? [protocolsSpeltOut(items)] : []),
+    candidates: () => (isPort ? [protocolsSpeltOut(items)] : []),
   });
   return { code: isPort ? 'port-protocol-clash' : 'duplicate-merge-key', at, explain };
 }

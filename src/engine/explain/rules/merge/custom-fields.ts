@@ -5,7 +5,7 @@ import { builtinKind } from '../../../resource/kind-schema.ts';
 import { code } from '../../../words.ts';
 import { renameKey, wrapUnder } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, type Node } from '../../../yaml/node.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { dotted, keysOf } from '../../shared/wording.ts';
 import type { Explanation, Fault, Merge } from './fault.ts';
@@ -30,11 +30,11 @@ export function strayCustomFields({ patch, before, path, copied }: MapSpot, merg
       message: `This adds a new ${code(key.text)} to ${nameOf(merge.resource.node)}, which has ${code(dotted([...path, ...(home ? [...home, key.text] : [meant as string])]))}`,
       label: 'a new field',
       why: 'A patch adds any field that it is given. A server drops one that the definition of the custom resource does not have.',
-      propose() {
-        if (!home) return [proposal(`Rename it to ${code(meant as string)}`, renameKey(key, meant as string))];
+      candidates() {
+        if (!home) return [candidate(`Rename it to ${code(meant as string)}`, renameKey(key, meant as string))];
         const [first = '', ...rest] = [...home, key.text];
         const title = `Move it to ${code(dotted([...path, first, ...rest]))}`;
-        return get(patch, first) ? [] : [proposal(title, renameKey(key, first), wrapUnder(value, rest))];
+        return get(patch, first) ? [] : [candidate(title, renameKey(key, first), wrapUnder(value, rest))];
       },
     });
     return [{ code: 'field-misplaced', at: key, explain }];

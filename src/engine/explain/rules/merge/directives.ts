@@ -5,8 +5,8 @@ import { code, listed } from '../../../words.ts';
 import { addEntry, type Edit, remove, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { entriesOf, get, getKey, itemsOf, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { applyingAs, proposal } from '../../proposal.ts';
+import { applyingAs, candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { nearMatches } from '../../shared/near.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { asJsonPatch, restated } from './keep-items.ts';
@@ -30,11 +30,11 @@ function isMisspelt(key: string, value: Node): boolean {
 }
 
 /** Corrects the value of a `$patch`. */
-export function respelt(value: Node): Proposal[] {
+export function respelt(value: Node): Candidate[] {
   const word = textOf(value);
   return [SYNONYMS.get(word.toLowerCase()) ?? nearMatches(word, DIRECTIVES)]
     .flat()
-    .map((meant) => proposal(`Write ${code(`$patch: ${meant}`)}`, replaceValue(value, meant)));
+    .map((meant) => candidate(`Write ${code(`$patch: ${meant}`)}`, replaceValue(value, meant)));
 }
 
 export function leakedDirectives(map: MapSpot, merge: Merge): Fault[] {
@@ -59,7 +59,7 @@ function replacedAround({ parent }: Spot): ListSpot | undefined {
   return isList(parent) && !parent.copied && parent.outcome?.how === 'replaced' ? parent : replacedAround(parent);
 }
 
-type Reason = Pick<Explanation, 'why' | 'related' | 'notes' | 'propose'>;
+type Reason = Pick<Explanation, 'why' | 'related' | 'notes' | 'candidates'>;
 
 function inReplacedList(list: ListSpot, merge: Merge, context: FaultContext): Reason {
   const { why, related, notes = [], cures } = whyReplaced(merge, list, context);
@@ -70,10 +70,10 @@ function inReplacedList(list: ListSpot, merge: Merge, context: FaultContext): Re
     why: `${why} A list that is replaced goes in as it is written, directives and all.`,
     related,
     notes: [...(old.length > 0 ? [`Before the patch, ${name} had ${listed(old.map(itemName))}.`] : []), ...notes],
-    propose: () =>
+    candidates: () =>
       isRedundant
         ? [
-            proposal(
+            candidate(
               'Remove the directive: the list is replaced without it',
               list.patch.items.filter(isListDirective).map(remove),
             ),
@@ -87,26 +87,26 @@ function inReplacedList(list: ListSpot, merge: Merge, context: FaultContext): Re
 }
 
 function notUnderstood(key: Scalar, value: Node, map: MapSpot, merge: Merge): Reason {
-  const removal = (): Proposal => proposal(`Remove ${code(key.text)}`, remove(key));
+  const removal = (): Candidate => candidate(`Remove ${code(key.text)}`, remove(key));
   if (key.text !== '$patch' && isMisspelt(key.text, value)) {
     return {
       why: `The directive is spelt \`$patch\`. ${code(key.text)} is an ordinary field.`,
-      propose: () => [proposal('Write `$patch`', renameKey(key, '$patch'))],
+      candidates: () => [candidate('Write `$patch`', renameKey(key, '$patch'))],
     };
   }
   if (merge.type === 'merge') {
     return {
       why: 'A merge patch has no directives. It deletes a field with `null`.',
-      propose: () => [
+      candidates: () => [
         applyingAs('strategic'),
-        textOf(value) === 'delete' ? proposal('Delete it with `null`', replaceValue(map.patch, null)) : removal(),
+        textOf(value) === 'delete' ? candidate('Delete it with `null`', replaceValue(map.patch, null)) : removal(),
       ],
     };
   }
   if (merge.tool === 'kustomize' && key.text !== '$patch') {
     return {
       why: '`$patch` is the only directive that kustomize knows. kubectl and the API server know this one.',
-      propose: () => [...withoutKubectl(key, value, map), removal()],
+      candidates: () => [...withoutKubectl(key, value, map), removal()],
     };
   }
   const isKnown = key.text !== '$patch' || DIRECTIVES.includes(textOf(value));
@@ -114,24 +114,24 @@ function notUnderstood(key: Scalar, value: Node, map: MapSpot, merge: Merge): Re
     why: isKnown
       ? 'The resource has nothing here to merge with, so this part of the patch goes in as it is written.'
       : '`$patch` takes `delete`, `replace` or `merge`.',
-    propose: () => [...respelt(value), removal()],
+    candidates: () => [...respelt(value), removal()],
   };
 }
 
 /** Says the same in the terms that kustomize has. */
-function withoutKubectl(key: Scalar, value: Node, { patch, before }: MapSpot): Proposal[] {
+function withoutKubectl(key: Scalar, value: Node, { patch, before }: MapSpot): Candidate[] {
   const named = new Set(itemsOf(value).map(textOf));
   const field = key.text.slice(key.text.indexOf('/') + 1);
   if (key.text === '$retainKeys') {
     const dropped = entriesOf(before).flatMap(([{ text }]) => (named.has(text) || get(patch, text) ? [] : text));
     const nulls = dropped.map((name) => addEntry(patch, name, null));
     return nulls.length > 0
-      ? [proposal(`Set ${listed(dropped.map(code))} to \`null\` instead`, remove(key), nulls)]
+      ? [candidate(`Set ${listed(dropped.map(code))} to \`null\` instead`, remove(key), nulls)]
       : [];
   }
   if (!key.text.startsWith('$delete') || get(patch, field)) return [];
   const kept = itemsOf(get(before, field)).filter((item) => !named.has(textOf(item)));
-  return [proposal(`Write ${code(field)} as it should end up`, renameKey(key, field), replaceValue(value, kept))];
+  return [candidate(`Write ${code(field)} as it should end up`, renameKey(key, field), replaceValue(value, kept))];
 }
 
 /** A `$patch: delete` one level off, which deletes more than it was meant to, or something else. */
@@ -146,7 +146,9 @@ export function misplacedDelete({ path, patch, parent, before }: MapSpot, merge:
       message: `This deletes the \`metadata\` of ${nameOf(merge.resource.node)}, not the resource`,
       label: 'inside `metadata`',
       why: '`$patch: delete` deletes the map that it stands in. To delete a resource, it stands beside `kind`.',
-      propose: () => [proposal('Delete the whole resource', remove(key), addEntry(merge.document, '$patch', 'delete'))],
+      candidates: () => [
+        candidate('Delete the whole resource', remove(key), addEntry(merge.document, '$patch', 'delete')),
+      ],
     });
   }
   if (isList(parent)) {
@@ -158,7 +160,7 @@ export function misplacedDelete({ path, patch, parent, before }: MapSpot, merge:
         message: `This deletes ${itemName(patch)} from ${nameOf(merge.resource.node)}, not an item of its ${code(inner[0].text)}`,
         label: `lines up with ${code(inner[0].text)}`,
         why: '`$patch: delete` deletes the map that it stands in, and indentation decides which that is.',
-        propose: () => [proposal(`Delete only ${itemName(item)}`, remove(key), addEntry(item, '$patch', 'delete'))],
+        candidates: () => [candidate(`Delete only ${itemName(item)}`, remove(key), addEntry(item, '$patch', 'delete'))],
       });
     }
     const previous = parent.patch.items[parent.patch.items.indexOf(patch) - 1] ?? parent.patch.items[1];
@@ -168,8 +170,8 @@ export function misplacedDelete({ path, patch, parent, before }: MapSpot, merge:
       label: 'an item of its own',
       why: 'With a dash of its own, `$patch: delete` is about the whole list. To delete one item, it stands inside that item.',
       notes: [`Lost: ${listed(itemsOf(parent.before).map(itemName))}.`],
-      propose: () => [
-        proposal(`Delete only ${itemName(previous)}`, remove(patch), addEntry(previous, '$patch', 'delete')),
+      candidates: () => [
+        candidate(`Delete only ${itemName(previous)}`, remove(patch), addEntry(previous, '$patch', 'delete')),
       ],
     });
   }
@@ -181,8 +183,8 @@ export function misplacedDelete({ path, patch, parent, before }: MapSpot, merge:
     label: 'deletes the whole map',
     why: '`$patch: delete` deletes the map that it stands in, whatever stands beside it. To delete one key, set it to `null`.',
     notes: [`Also lost: ${listed(others.map(([{ text }]) => code(text)))}.`],
-    propose: () => [
-      proposal(`Delete only ${listed(named.map(({ text }) => code(text)))}`, remove(key), nulled(patch, named)),
+    candidates: () => [
+      candidate(`Delete only ${listed(named.map(({ text }) => code(text)))}`, remove(key), nulled(patch, named)),
     ],
   });
 }
@@ -207,11 +209,11 @@ export function idleDeletes({ items, keys: [mergeKey], before, key }: ListSpot, 
         label: 'matches no item',
         why: `\`$patch: delete\` removes the item with the same ${code(mergeKey)}, and does nothing where there is none.`,
         notes: present.length > 0 ? [`${code(key.text)} has ${listed(present.map(code))}.`] : [],
-        propose: () => [
+        candidates: () => [
           ...near.map((text) =>
-            proposal(`Delete ${code(text)}`, replaceValue(value, keyValueIn(before, mergeKey, text))),
+            candidate(`Delete ${code(text)}`, replaceValue(value, keyValueIn(before, mergeKey, text))),
           ),
-          ...(items.length > 1 ? [proposal('Remove this item from the patch', remove(item.patch))] : []),
+          ...(items.length > 1 ? [candidate('Remove this item from the patch', remove(item.patch))] : []),
         ],
       };
     };

@@ -5,8 +5,8 @@ import { nameOf } from '../../../resource/identity.ts';
 import { code, listed } from '../../../words.ts';
 import { addEntry, insertItem, remove } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getKey, isNull, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { keysOf } from '../../shared/wording.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { withOperations } from './keep-items.ts';
@@ -27,7 +27,7 @@ export function nullKept({ path, patch, after, key: owner }: MapSpot, merge: Mer
       message: `${code(key.text)} of ${nameOf(merge.resource.node)} is set to the text ${code(textOf(result))} instead of being deleted`,
       label: 'becomes a string',
       why: 'Under `patchesStrategicMerge`, or with a `target`, kustomize turns the labels and annotations of a patch into strings before it merges.',
-      propose: () => withOperations('Remove it with a JSON patch', [removal], context, [remove(key)]),
+      candidates: () => withOperations('Remove it with a JSON patch', [removal], context, [remove(key)]),
     });
     return { code: CODE, at: value, explain };
   });
@@ -41,7 +41,7 @@ export function replaceIgnored(map: MapSpot, merge: Merge): Fault[] {
     { code: faultCode, at: key, explain: () => ({ severity: 'warning', ...explanation }) },
   ];
   const resource = nameOf(merge.resource.node);
-  const fieldByField = (): Proposal => {
+  const fieldByField = (): Candidate => {
     const dropped = keysOf(before).filter((name) => !get(patch, name) && (parent || !IDENTITY.includes(name)));
     const maps = entriesOf(patch).flatMap(([{ text }, value]) =>
       value.kind === 'map' && get(before, text) && text !== 'metadata'
@@ -53,7 +53,7 @@ export function replaceIgnored(map: MapSpot, merge: Merge): Fault[] {
         ? insertItem(value, value.items.length, { $patch: 'replace' })
         : [],
     );
-    return proposal(
+    return candidate(
       'Replace it field by field',
       remove(key),
       dropped.map((name) => addEntry(patch, name, null)),
@@ -67,7 +67,7 @@ export function replaceIgnored(map: MapSpot, merge: Merge): Fault[] {
       message: `This replaces all of ${code(parent.key.text)} in ${resource}, and drops ${itemName(patch)} too`,
       label: 'is about the whole list',
       why: 'To kubectl, an item with `$patch: replace` only says that the list is replaced by the other items of the patch.',
-      propose: () => [fieldByField()],
+      candidates: () => [fieldByField()],
     };
     return fault(explanation, 'directive-misplaced');
   }
@@ -77,7 +77,7 @@ export function replaceIgnored(map: MapSpot, merge: Merge): Fault[] {
       message: `${code(String(map.path.at(-1)))} is not added to ${resource}`,
       label: 'has nothing to replace',
       why: 'Where the resource has nothing to merge with, kubectl drops any map that holds a `$patch`.',
-      propose: () => [proposal('Remove the directive', remove(key))],
+      candidates: () => [candidate('Remove the directive', remove(key))],
     });
   }
   if (!before || (parent && (!isList(parent) || fingerprintOf(after ?? patch) === fingerprintOf(patch)))) return [];
@@ -87,6 +87,6 @@ export function replaceIgnored(map: MapSpot, merge: Merge): Fault[] {
     label: 'has no effect here',
     why: `kustomize carries out \`$patch: replace\` on a map or a whole list, but not on ${parent ? 'one item of a list' : 'a whole resource'}. There it leaves the old one as it was.`,
     notes: stays.length > 0 ? [`Still there: ${listed(stays.map(code))}.`] : [],
-    propose: () => [fieldByField()],
+    candidates: () => [fieldByField()],
   });
 }

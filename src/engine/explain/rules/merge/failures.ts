@@ -24,7 +24,7 @@ export function unknownDirective(at: Span, directive: Node | undefined, text: st
       at,
       label: 'unknown',
       why: '`$patch` takes `delete` or `replace`. Without it, maps and keyed lists are merged, and new items are added.',
-      propose: () => (directive ? respelt(directive) : []),
+      candidates: () => (directive ? respelt(directive) : []),
     },
   ];
 }
@@ -46,7 +46,7 @@ export const MERGE_FAILURES: FailureRules<MergeFailure> = {
           right.kind === 'list' ? ' Each item of a list starts with a dash.' : ''
         }`,
         related: [{ at: keyAbove(right), label: typeText(right) }],
-        propose: () => reshaped(wrong, right.kind, field, resourceIsWrong ? undefined : right),
+        candidates: () => reshaped(wrong, right.kind, field, resourceIsWrong ? undefined : right),
       },
     ];
   },
@@ -66,7 +66,7 @@ export const MERGE_FAILURES: FailureRules<MergeFailure> = {
           why: key
             ? `The items of ${list} are maps, merged by ${code(key)}.`
             : `${list} is merged as a set of plain values.`,
-          propose: () => asItem(item, key),
+          candidates: () => asItem(item, key),
         },
       ];
     }
@@ -81,7 +81,7 @@ export const MERGE_FAILURES: FailureRules<MergeFailure> = {
         label: 'its items are maps',
         why: 'With `x-kubernetes-patch-strategy: merge` and no `x-kubernetes-patch-merge-key`, kustomize expects a list of plain values.',
         related: [{ at: keyAbove(describedAt(file?.root, definition.node, path).node), label: 'has no merge key' }],
-        propose: () => (document ? schemaToMerge(trace, resource, document, String(path.at(-1))) : []),
+        candidates: () => (document ? schemaToMerge(trace, resource, document, String(path.at(-1))) : []),
       },
     ];
   },

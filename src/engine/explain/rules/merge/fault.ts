@@ -3,7 +3,6 @@ import type { ListMerge } from '../../../patch/records.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import type { Layer, PatchRun, Tool, Trace } from '../../../trace/trace.ts';
 import type { MapNode, Span } from '../../../yaml/node.ts';
-import type { Code } from '../../codes.ts';
 import type { Finding } from '../../finding.ts';
 
 /** One document merged into one resource. */
@@ -34,7 +33,7 @@ export type Explanation = Omit<Finding, 'code' | 'at'> & { readonly at?: Span };
  * run waits for `explain`, which may also drop the fault. Faults of one code at one place are told once.
  */
 export interface Fault {
-  readonly code: Code;
+  readonly code: string;
   readonly at: Span;
   explain(context: FaultContext): Explanation | undefined;
 }

@@ -5,8 +5,8 @@ import { apiVersionOf, idOf, nameOf } from '../../../resource/identity.ts';
 import { code } from '../../../words.ts';
 import { setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { keysOf } from '../../shared/wording.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { withOperations } from './keep-items.ts';
@@ -44,8 +44,8 @@ export function identityKept({ parent }: MapSpot, merge: Merge): Fault[] {
   const isIdle = (): boolean =>
     keysOf(merge.document).every((key) => IDENTITY.includes(key)) &&
     keysOf(get(merge.document, 'metadata')).every((key) => /^name/.test(key));
-  const allowed = (option: string, { run }: FaultContext): Proposal[] =>
-    run.entry ? [proposal(`Set ${code(option)}`, setAt(run.entry, ['options', option], true))] : [];
+  const allowed = (option: string, { run }: FaultContext): Candidate[] =>
+    run.entry ? [candidate(`Set ${code(option)}`, setAt(run.entry, ['options', option], true))] : [];
 
   if (differs('name')) {
     report(['metadata', 'name'], (context) => {
@@ -56,7 +56,7 @@ export function identityKept({ parent }: MapSpot, merge: Merge): Fault[] {
       return {
         severity: 'warning',
         why: 'With a `target`, the name in a strategic merge patch is ignored unless the entry sets `allowNameChange`.',
-        propose: () => allowed('allowNameChange', context),
+        candidates: () => allowed('allowNameChange', context),
       };
     });
   }
@@ -66,7 +66,7 @@ export function identityKept({ parent }: MapSpot, merge: Merge): Fault[] {
         ? {
             severity: 'warning',
             why: 'With a `target`, the kind in a strategic merge patch is ignored unless the entry sets `allowKindChange`.',
-            propose: () => allowed('allowKindChange', context),
+            candidates: () => allowed('allowKindChange', context),
           }
         : undefined,
     );
@@ -75,7 +75,7 @@ export function identityKept({ parent }: MapSpot, merge: Merge): Fault[] {
     report(path, (context, value) => ({
       severity: isMeant ? 'warning' : 'note',
       why: `A strategic merge patch never changes ${code(String(path.at(-1)))}. A JSON patch can.`,
-      propose: () =>
+      candidates: () =>
         withOperations(
           `Set it with a JSON patch`,
           [{ op: 'add', path: pointerTo(path), value }],

@@ -20,18 +20,18 @@ import {
   type Node,
   setIn,
 } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import type { FaultContext, Merge } from './fault.ts';
 import { fieldsLeftOut, fingerprintOf, intended, isListDirective, pairItems } from './pairing.ts';
 import { directiveOf, IDENTITY, isList, type ListSpot, type Spot, sameListIn } from './patch-walk.ts';
 
 /** Writes the whole list into the patch. Not where its targets have different lists, since each would get the same. */
-export function restated(title: string, list: ListSpot, { merges }: FaultContext): Proposal[] {
+export function restated(title: string, list: ListSpot, { merges }: FaultContext): Candidate[] {
   const versions = new Set(merges.map((merge) => itemsOf(sameListIn(merge, list)?.before).map(fingerprintOf).join()));
   if (versions.size > 1) return [];
   const note = 'The patch then has to follow later changes to the original list.';
-  return [{ ...proposal(title, restate(list.before, list.patch)), note }];
+  return [{ ...candidate(title, restate(list.before, list.patch)), note }];
 }
 
 function restate(old: Node | undefined, patch: Node): Edit[] {
@@ -70,7 +70,7 @@ type Wanted = (list: ListSpot) => Node | undefined;
 const asIntended: Wanted = ({ before, patch }) => intended(before, patch);
 
 /** Changes the list with a JSON patch instead, which leaves the other items alone. */
-export function asJsonPatch(list: ListSpot, context: FaultContext, wanted = asIntended): Proposal[] {
+export function asJsonPatch(list: ListSpot, context: FaultContext, wanted = asIntended): Candidate[] {
   const title = `Change ${code(list.key.text)} with a JSON patch, keeping the other items`;
   const [merge] = context.merges as [Merge];
   if (merge.tool === 'kustomize') return asJsonEntries(title, list, context, wanted);
@@ -80,7 +80,7 @@ export function asJsonPatch(list: ListSpot, context: FaultContext, wanted = asIn
   return asKubectlJson(title, merge.resource.node, setIn(merge.after, place, value));
 }
 
-export function asKubectlJson(title: string, before: MapNode, after: Node): Proposal[] {
+export function asKubectlJson(title: string, before: MapNode, after: Node): Candidate[] {
   const operations = operationsBetween(before, after);
   return operations ? [{ title, changes: { [PATCH_FILE]: renderYaml(operations) }, type: 'json' }] : [];
 }
@@ -100,7 +100,7 @@ function operationsBetween(before: MapNode, after: Node): ListNode | undefined {
 }
 
 /** The new entries go ahead of the merge, where list positions are still those of the resources as they are written. */
-function asJsonEntries(title: string, list: ListSpot, context: FaultContext, wanted: Wanted): Proposal[] {
+function asJsonEntries(title: string, list: ListSpot, context: FaultContext, wanted: Wanted): Candidate[] {
   const { run, merges } = context;
   const patches = merges.flatMap((merge) => {
     const own = sameListIn(merge, list);
@@ -114,9 +114,9 @@ function asJsonEntries(title: string, list: ListSpot, context: FaultContext, wan
   const [{ document, resource }] = merges as [Merge];
   const leftover = partAbout(list) ?? (run.documents.length > 1 ? document : undefined);
   if (leftover || new Set(texts).size > 1)
-    return [proposal(title, entriesAhead(context, texts), remove(leftover ?? run.entry))];
+    return [candidate(title, entriesAhead(context, texts), remove(leftover ?? run.entry))];
   const targeting = run.target ? [] : setAt(run.entry, ['target'], targetsFor([resource], [])[0]);
-  return [proposal(title, replaceValue(document, patches[0]), targeting)];
+  return [candidate(title, replaceValue(document, patches[0]), targeting)];
 }
 
 /** New `patches` entries ahead of this one, which give each of its targets the patch at the same place in `texts`. */
@@ -140,7 +140,7 @@ export function withOperations(
   operations: object[],
   context: FaultContext,
   edits: Edit[] | 'instead',
-): Proposal[] {
+): Candidate[] {
   const { run, merges } = context;
   if (!run.entry || run.via !== 'patches') return [];
   const text = renderYaml(operations).trimEnd();
@@ -148,7 +148,7 @@ export function withOperations(
     context,
     merges.map(() => text),
   );
-  return [proposal(title, entries, edits === 'instead' ? remove(run.entry) : edits)];
+  return [candidate(title, entries, edits === 'instead' ? remove(run.entry) : edits)];
 }
 
 /** The largest part of the patch that is about this spot alone. Undefined where that is the whole document. */

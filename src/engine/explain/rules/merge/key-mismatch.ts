@@ -6,8 +6,8 @@ import { nameOf } from '../../../resource/identity.ts';
 import { code, listed } from '../../../words.ts';
 import { asWritten, insertItem, remove, renameKey, renderYaml, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type Node, type Path, setIn, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { nearMatches } from '../../shared/near.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { entriesAhead } from './keep-items.ts';
@@ -51,12 +51,12 @@ export function keyMismatch(list: ListSpot, merge: Merge): Fault[] {
         why: `${name} is merged by ${code(key)}, compared letter for letter, and an item that matches none is added. ${sign}`,
         related: meant.slice(0, 1).map((at) => ({ at, label: 'left as it was' })),
         notes: present.length > 0 ? [`${name} had ${listed(present.map(code))}.`] : [],
-        propose: () =>
+        candidates: () =>
           belongsIn
             ? relisted(item, list, belongsIn)
             : changesKey
               ? meant.map((old) =>
-                  proposal(
+                  candidate(
                     `Delete the item with ${code(`${key}: ${textOf(old)}`)}, which this one replaces`,
                     insertItem(list.patch, list.patch.items.indexOf(item.patch) + 1, deletionOf(old, list)),
                   ),
@@ -68,13 +68,13 @@ export function keyMismatch(list: ListSpot, merge: Merge): Fault[] {
   });
 }
 
-function relisted(item: MapSpot, { key, patch, parent }: ListSpot, field: string): Proposal[] {
+function relisted(item: MapSpot, { key, patch, parent }: ListSpot, field: string): Candidate[] {
   if (!parent) return [];
   const moved = setAt(parent.patch, [field, itemsOf(get(parent.patch, field)).length], asWritten(item.patch));
   const isAlone = patch.items.length === 1;
   const edits =
     isAlone && !get(parent.patch, field) ? [renameKey(key, field)] : [remove(isAlone ? key : item.patch), moved];
-  return [proposal(`Move it to ${code(field)}`, edits)];
+  return [candidate(`Move it to ${code(field)}`, edits)];
 }
 
 /** A registry and an organisation often differ from one environment to the next. */
@@ -164,20 +164,20 @@ function isSuppliedLater({ trace }: FaultContext, { resource }: Merge, path: Pat
   return trace.stop === undefined && (!item || get(item, field) !== undefined);
 }
 
-function retargeted(item: MapSpot, list: ListSpot, meant: readonly Node[], context: FaultContext): Proposal[] {
+function retargeted(item: MapSpot, list: ListSpot, meant: readonly Node[], context: FaultContext): Candidate[] {
   const key = list.keys[0] as string;
   const { merges, run } = context;
   const lists = merges.map((merge) => sameListIn(merge, list)?.before);
   const shared = meant.filter((old) => lists.every((before) => positionsBy(before, key).has(textOf(old))));
   const value = get(item.patch, key) as Node;
   if (shared.length > 0)
-    return shared.map((old) => proposal(`Change ${code(textOf(old))} instead`, replaceValue(value, old)));
+    return shared.map((old) => candidate(`Change ${code(textOf(old))} instead`, replaceValue(value, old)));
   const own = lists.flatMap((before) => likelyKeys(item.patch, key, list.patch, before)[0] ?? []);
   if (!run.entry || run.via !== 'patches' || own.length < merges.length) return [];
   const document = withoutBookkeeping((merges[0] as Merge).document);
   const texts = own.map((old) => renderYaml(setIn(document, [...placeInPatch(item), key], old)).trimEnd());
   return [
-    proposal(
+    candidate(
       `Give each target its own patch, with its own ${code(key)}`,
       entriesAhead(context, texts),
       remove(run.entry),

@@ -12,9 +12,8 @@ import { code, listed, typeText } from '../../../words.ts';
 import { appendItem, replaceValue, wrapInList } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, getIn, isNull, itemsOf, type Node, type Path, type Span, textOf } from '../../../yaml/node.ts';
-import type { Code } from '../../codes.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { applyingAs, proposal } from '../../proposal.ts';
+import { applyingAs, candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { removing } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { placeText } from '../../shared/wording.ts';
@@ -26,15 +25,15 @@ import { asItem } from './reshape.ts';
 
 type Family = KubectlMergeFailure | FailureOf<'kubectl-patch-not-map' | 'kubectl-strategic-unsupported'>;
 
-const AS_MERGE: Proposal = {
+const AS_MERGE: Candidate = {
   ...applyingAs('merge'),
   note: 'Each list in the patch then replaces the old one.',
 };
 
-type Report = (at: Span, message: string, label: string, why: string, propose?: Finding['propose']) => Finding[];
+type Report = (at: Span, message: string, label: string, why: string, candidates?: Finding['candidates']) => Finding[];
 
-function reporter(faultCode: Code): Report {
-  return (at, message, label, why, propose) => error(faultCode, { message, at, label, why, propose });
+function reporter(faultCode: string): Report {
+  return (at, message, label, why, candidates) => error(faultCode, { message, at, label, why, candidates });
 }
 
 const badDirective = reporter('directive-invalid');
@@ -117,7 +116,7 @@ export const KUBECTL_MERGE_FAILURES: FailureRules<Family> = {
     if (!unlisted) {
       const value = siteOf(at)?.node;
       return badDirective(at, '`$retainKeys` is not a list', 'should be a list', why, () =>
-        value ? [proposal('Make it a list', wrapInList(value))] : [],
+        value ? [candidate('Make it a list', wrapInList(value))] : [],
       );
     }
     return badDirective(
@@ -128,7 +127,7 @@ export const KUBECTL_MERGE_FAILURES: FailureRules<Family> = {
       () => {
         const list = get(writtenAround(at), '$retainKeys');
         return list?.kind === 'list'
-          ? [proposal(`Retain ${code(unlisted.text)} too`, appendItem(list, unlisted.text))]
+          ? [candidate(`Retain ${code(unlisted.text)} too`, appendItem(list, unlisted.text))]
           : [];
       },
     );
@@ -147,7 +146,7 @@ export const KUBECTL_MERGE_FAILURES: FailureRules<Family> = {
         const named = new Set(patch.items.map(identity));
         const rest = order.items.filter((item) => !named.has(identity(item)));
         return [
-          proposal(
+          candidate(
             "Put the patch's items last in the order, as it gives them",
             replaceValue(order, [...rest, ...stubs]),
           ),
@@ -182,7 +181,7 @@ export const KUBECTL_MERGE_FAILURES: FailureRules<Family> = {
       `This is ${typeText(found)}, where kubectl needs a ${expected}`,
       `should be a ${expected}`,
       '`$setElementOrder` takes a list, and is about a list of maps or of plain values.',
-      () => (expected === 'list' ? [proposal('Make it a list', wrapInList(found))] : []),
+      () => (expected === 'list' ? [candidate('Make it a list', wrapInList(found))] : []),
     ),
 
   'strategic-items-differ'({ path, first, found }, trace) {
@@ -199,7 +198,7 @@ export const KUBECTL_MERGE_FAILURES: FailureRules<Family> = {
           : key
             ? asItem(odd, key)
             : odd.kind === 'scalar'
-              ? [proposal('Quote it', replaceValue(odd, odd.text))]
+              ? [candidate('Quote it', replaceValue(odd, odd.text))]
               : [],
     );
   },

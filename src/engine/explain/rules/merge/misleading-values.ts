@@ -5,7 +5,7 @@ import { code, counted, listed } from '../../../words.ts';
 import { replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, getKey, type Scalar, textOf } from '../../../yaml/node.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
 import { overlaySettings } from '../../shared/overlay-settings.ts';
 import { PLACEHOLDER } from '../fields/wrong-type.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
@@ -24,7 +24,7 @@ export function emptyIgnored(spot: Spot, merge: Merge): Fault[] {
     message: `${code(`${key.text}: ${empty}`)} leaves ${code(key.text)} of ${nameOf(merge.resource.node)} as it was`,
     label: 'changes nothing',
     why: `This ${patch.kind} is merged, and an empty one has nothing to merge in. To clear it, set it to \`null\`.`,
-    propose: () => [proposal(`Delete ${code(key.text)}, by setting it to \`null\``, replaceValue(patch, null))],
+    candidates: () => [candidate(`Delete ${code(key.text)}, by setting it to \`null\``, replaceValue(patch, null))],
   });
   return [{ code: 'patch-change-discarded', at: key, explain }];
 }
@@ -45,8 +45,8 @@ export function textReplaced({ patch, before }: MapSpot, merge: Merge): Fault[] 
       why: 'To a merge, a file inside a resource is one string, so the settings in it are not merged.',
       related: [{ at: getKey(before, key.text) as Scalar, label: 'the old text' }],
       notes: idOf(merge.after).kind === 'Secret' ? [] : [`Lost: ${listed(lost.map(code))}.`],
-      propose: () =>
-        merges.length === 1 ? [proposal('Repeat the lost settings in the patch', replaceValue(value, merged()))] : [],
+      candidates: () =>
+        merges.length === 1 ? [candidate('Repeat the lost settings in the patch', replaceValue(value, merged()))] : [],
     });
     return { code: 'text-replaced', at: key, explain };
   });
@@ -65,9 +65,9 @@ export function unencodedSecret({ patch, path }: MapSpot, merge: Merge): Fault[]
       message: `${code(key.text)} of ${nameOf(merge.resource.node)} is not base64`,
       label: 'plain text',
       why: 'The values in the `data` of a Secret are base64, and a server refuses any other. Plain text goes under `stringData`.',
-      propose() {
+      candidates() {
         const bytes = Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte));
-        return [proposal('Encode it', replaceValue(value, btoa(bytes.join(''))))];
+        return [candidate('Encode it', replaceValue(value, btoa(bytes.join(''))))];
       },
     });
     return [{ code: 'field-wrong-type', at: key, explain }];

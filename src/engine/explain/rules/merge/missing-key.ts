@@ -5,8 +5,8 @@ import { nameOf } from '../../../resource/identity.ts';
 import { code, listed } from '../../../words.ts';
 import { addEntry, asWritten, remove, renameKey, replaceValue, type Value } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, isNull, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { nearMatches } from '../../shared/near.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { asJsonPatch } from './keep-items.ts';
@@ -38,7 +38,7 @@ export function missingKey(list: ListSpot, merge: Merge): Fault[] {
         ? 'A merge key must be a string or a number in every item. To kustomize, all items without one are the same item.'
         : `${name} is merged by ${code(key)}. kustomize takes an item without one for a match of every other, and reports nothing.`,
       notes,
-      propose: () => (isUnusable ? asJsonPatch(list, context) : keySupplied(item, key, list.patch, list.before)),
+      candidates: () => (isUnusable ? asJsonPatch(list, context) : keySupplied(item, key, list.patch, list.before)),
     };
   };
   return [{ code: 'missing-merge-key', at: isUnusable ? list.key : (item.keys[0] ?? item), explain }];
@@ -55,8 +55,8 @@ export function plainItem(list: ListSpot, merge: Merge): Fault[] {
     label: `needs ${code(key)}`,
     why: `The items of ${code(list.key.text)} are maps, merged by ${code(key)}. kustomize takes an item without one for a match of every other, and reports nothing.`,
     notes: lostNote(list, key),
-    propose: () => [
-      proposal(
+    candidates: () => [
+      candidate(
         `Write each item as a map with a ${code(key)}`,
         ...plain.map((item) => replaceValue(item, itemFrom(item, key))),
       ),
@@ -77,20 +77,25 @@ function lostNote({ before, after }: ListSpot, key: string): string[] {
 }
 
 /** Ways to give `item`, of the patch's list, its key. */
-export function keySupplied(item: MapNode, key: string, patch: Node | undefined, before: Node | undefined): Proposal[] {
+export function keySupplied(
+  item: MapNode,
+  key: string,
+  patch: Node | undefined,
+  before: Node | undefined,
+): Candidate[] {
   const slip = item.keys.find(({ text }) => nearMatches(text, [key]).length > 0);
-  if (slip) return [proposal(`Rename ${code(slip.text)} to ${code(key)}`, renameKey(slip, key))];
+  if (slip) return [candidate(`Rename ${code(slip.text)} to ${code(key)}`, renameKey(slip, key))];
   const previous = itemsOf(patch)[itemsOf(patch).findIndex(({ start }) => start === item.start) - 1];
   const continuesPrevious = previous?.kind === 'map' && item.keys.every(({ text }) => !get(previous, text));
   const joined = continuesPrevious
-    ? proposal(
+    ? candidate(
         `Make it part of ${itemName(previous)}, without a dash of its own`,
         entriesOf(item).map(([{ text }, value]) => addEntry(previous, text, asWritten(value))),
         remove(item),
       )
     : [];
   const named = likelyKeys(item, key, patch, before).map((value) =>
-    proposal(`Add ${code(`${key}: ${textOf(value)}`)}`, addEntry(item, key, value, item.keys[0]?.text)),
+    candidate(`Add ${code(`${key}: ${textOf(value)}`)}`, addEntry(item, key, value, item.keys[0]?.text)),
   );
   return [joined, named].flat();
 }

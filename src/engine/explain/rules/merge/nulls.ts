@@ -5,8 +5,8 @@ import { nameOf } from '../../../resource/identity.ts';
 import { code, listed } from '../../../words.ts';
 import { asWritten, remove, replaceSpan, replaceValue } from '../../../yaml/edit/index.ts';
 import { childrenOf, entriesOf, get, getKey, isNull, itemsOf, type Node, type Scalar } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { writtenText } from '../../shared/spans.ts';
 import { keysOf } from '../../shared/wording.ts';
 import type { Explanation, Fault, Merge } from './fault.ts';
@@ -39,12 +39,12 @@ export function blankValues(map: MapSpot, merge: Merge): Fault[] {
       why: 'A key with nothing after it is null, and in a patch null deletes the key.',
       related: deletes ? [{ at: getKey(map.before, key.text) as Scalar, label: 'deleted' }] : [],
       notes: lost.length > 0 ? [`Lost: ${listed(lost)}.`] : [],
-      propose: () => [
+      candidates: () => [
         ...kept(key, value, old, map),
         ...(deletes
           ? [
               {
-                ...proposal('Write `null`, if deleting it is the intent', replaceValue(value, null)),
+                ...candidate('Write `null`, if deleting it is the intent', replaceValue(value, null)),
                 note: 'The output stays as it is.',
               },
             ]
@@ -71,27 +71,27 @@ function straysAfter(key: Scalar, { patch, field }: MapSpot): [Scalar, Node][] {
 }
 
 /** A value such as `#ff0000` is read as a comment. */
-function unhashed(key: Scalar): Proposal[] {
+function unhashed(key: Scalar): Candidate[] {
   const [written, text] = /^: +(#\S+)(?= *\r?$)/m.exec(key.source?.text.slice(key.end).split('\n', 1)[0] ?? '') ?? [];
   if (!written) return [];
   const at = { source: key.source, start: key.end, end: key.end + written.length };
   return [
-    proposal('Put the value in quotes, so that `#` starts no comment', replaceSpan(at, `: ${JSON.stringify(text)}`)),
+    candidate('Put the value in quotes, so that `#` starts no comment', replaceSpan(at, `: ${JSON.stringify(text)}`)),
   ];
 }
 
-function kept(key: Scalar, value: Node, old: Node | undefined, map: MapSpot): Proposal[] {
+function kept(key: Scalar, value: Node, old: Node | undefined, map: MapSpot): Candidate[] {
   const inner = map.field?.field(key.text);
   const isText = old ? old.kind === 'scalar' : inner?.type === 'string';
-  const leaveAlone = proposal(`Leave ${code(key.text)} as it is, by removing the line`, remove(key));
+  const leaveAlone = candidate(`Leave ${code(key.text)} as it is, by removing the line`, remove(key));
   if (isText) {
-    const emptied = proposal('Set it to the empty string', replaceValue(value, ''));
+    const emptied = candidate('Set it to the empty string', replaceValue(value, ''));
     return [...unhashed(key), ...(inner && inner.type !== 'string' ? [] : [emptied]), ...(old ? [leaveAlone] : [])];
   }
-  if (!old) return [proposal('Write `{}`', replaceValue(value, {}))];
+  if (!old) return [candidate('Write `{}`', replaceValue(value, {}))];
   const strays = straysAfter(key, map);
   if (strays.length === 0) return [leaveAlone];
-  const indented = proposal(
+  const indented = candidate(
     `Indent ${listed(strays.map(([{ text }]) => code(text)))} under ${code(key.text)}`,
     replaceValue(value, new Map(strays.map(([{ text }, stray]) => [text, asWritten(stray)]))),
     strays.map(([stray]) => remove(stray)),

@@ -6,8 +6,8 @@ import { changesByLineage } from '../../../trace/steps.ts';
 import { code, listed } from '../../../words.ts';
 import { insertItem } from '../../../yaml/edit/index.ts';
 import { get, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { type ListSpot, positionsBy, sameListIn } from './patch-walk.ts';
 
@@ -48,7 +48,7 @@ function usedTooEarly(list: ListSpot, merge: Merge): Fault[] {
       label: 'moves to the front',
       why: `${RULE} Kubernetes expands ${code(`$(${used})`)} only from a variable that is defined earlier.`,
       related: [{ at: get(itemsOf(list.before)[place(old, used)], 'name') as Node, label: 'now defined too late' }],
-      propose: () => namedFirst(list, [...needed], context),
+      candidates: () => namedFirst(list, [...needed], context),
     };
   };
   return [{ code: 'list-reordered', at: get(itemsOf(list.patch)[place(own, user)], 'name') as Node, explain }];
@@ -80,7 +80,7 @@ function overtaking(list: ListSpot, merge: Merge): Fault[] {
           : 'The first container is the default of `kubectl logs` and `exec`, and the one that `/containers/0` names.'
       }`,
       related: counting ? [{ at: counting, label: 'counts in the new order' }] : [],
-      propose: () => namedFirst(list, [...new Set(own.flatMap(passed))], context),
+      candidates: () => namedFirst(list, [...new Set(own.flatMap(passed))], context),
     };
   };
   return [{ code: 'list-reordered', at: get(item?.patch, 'name') as Node, explain }];
@@ -95,7 +95,7 @@ function laterUseOfPosition({ path }: ListSpot, { resource, lists }: Merge, { tr
 }
 
 /** Only where every target has these items: another would gain an empty one. */
-function namedFirst(list: ListSpot, names: readonly string[], { merges }: FaultContext): Proposal[] {
+function namedFirst(list: ListSpot, names: readonly string[], { merges }: FaultContext): Candidate[] {
   const old = namesIn(list.before);
   const missing = old.filter((name) => names.includes(name) && !positionsBy(list.patch, 'name').has(name));
   const hasAll = (merge: Merge): boolean =>
@@ -106,5 +106,5 @@ function namedFirst(list: ListSpot, names: readonly string[], { merges }: FaultC
     const position = list.patch.items.findIndex((item) => !isEarlier(item));
     return insertItem(list.patch, position < 0 ? list.patch.items.length : position, { name });
   });
-  return [proposal(`Keep the order by naming ${listed(missing.map(code))} in the patch`, edits)];
+  return [candidate(`Keep the order by naming ${listed(missing.map(code))} in the patch`, edits)];
 }

@@ -11,8 +11,8 @@ import { code, typeText } from '../../../words.ts';
 import { asWritten, replaceValue, wrapInList } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { get, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { applyingAs, proposal } from '../../proposal.ts';
+import { applyingAs, candidate } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import type { Explanation, Fault, Merge } from './fault.ts';
 import { asKubectlJson } from './keep-items.ts';
 import { intended } from './pairing.ts';
@@ -35,12 +35,12 @@ export function notAMergePatch(found: Node, type: string): Finding[] {
       at: get(first, 'op') ?? found,
       label: isJsonPatch ? 'an operation of a JSON patch' : 'not a map',
       why: `A ${type === 'merge' ? '' : 'strategic '}merge patch is a map in the shape of the resource. A list of operations needs \`--type json\`${type === 'merge' ? '' : ', and the default is `strategic`'}.`,
-      propose() {
+      candidates() {
         if (isJsonPatch) return [applyingAs('json')];
         if (isQuoted)
           return [{ title: 'Remove the quotes around it', changes: { [PATCH_FILE]: `${textOf(found)}\n` } }];
         const isWrapped = first?.kind === 'map' && others.length === 0;
-        return isWrapped ? [proposal('Take it out of the list', replaceValue(found, asWritten(first)))] : [];
+        return isWrapped ? [candidate('Take it out of the list', replaceValue(found, asWritten(first)))] : [];
       },
     },
   ];
@@ -53,8 +53,8 @@ export function operationMerged({ parent, patch }: MapSpot, { tool, type }: Merg
     message: `This is an operation of a JSON patch, but it is applied with ${code(`--type ${type}`)}`,
     label: 'becomes a field of the resource',
     why: 'A merge adds `op` and `path` to the resource like any other fields. Operations go in a list, with `--type json`.',
-    propose: () => [
-      { ...proposal('Put it in a list, and apply it with `--type json`', wrapInList(patch)), type: 'json' },
+    candidates: () => [
+      { ...candidate('Put it in a list, and apply it with `--type json`', wrapInList(patch)), type: 'json' },
     ],
   });
   return [{ code: 'patch-type-mismatch', at: get(patch, 'op') as Node, explain }];
@@ -69,7 +69,7 @@ export function strategicUnsupported(
   const versions = KUBECTL_SCHEMA.kinds().flatMap(({ apiVersion, kind }) =>
     kind === gvk.kind && apiVersion !== apiVersionOf(gvk) ? apiVersion : [],
   );
-  const asMerge: Proposal = applyingAs('merge');
+  const asMerge: Candidate = applyingAs('merge');
   return [
     {
       code: 'strategic-on-custom-resource',
@@ -81,7 +81,7 @@ export function strategicUnsupported(
       related: [{ at, label: 'not a kind that kubectl can merge' }],
       notes:
         versions.length > 0 ? [`The built-in ${gvk.kind} has \`apiVersion\` ${versions.map(code).join(' or ')}.`] : [],
-      propose() {
+      candidates() {
         if (document?.kind !== 'map') return [applyingAs('json')];
         const wanted = intended(object, document);
         if (!wanted || sameValue(wanted, applyMergePatch(object, document).after)) return [asMerge];

@@ -8,8 +8,8 @@ import { GVK } from '../../../schema/validate.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { get, getIn, itemsOf, type Node } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { applyingAs } from '../../proposal.ts';
+import { applyingAs } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import type { FaultContext, Merge } from './fault.ts';
 import {
   crdFor,
@@ -25,7 +25,7 @@ import type { ListSpot } from './patch-walk.ts';
 
 export interface Cause extends Pick<Finding, 'why' | 'related' | 'notes'> {
   /** Fixes that remove the cause. */
-  readonly cures?: () => Proposal[];
+  readonly cures?: () => Candidate[];
 }
 
 function mergesIn(schema: Schema, resource: Node, { path }: ListSpot): boolean {
@@ -42,13 +42,13 @@ export function whyReplaced(merge: Merge, list: ListSpot, { trace }: FaultContex
   const name = code(list.key.text);
   const kubectlMerges = mergesIn(KUBECTL_SCHEMA, node, list);
   if (merge.type === 'merge') {
-    const strategic: Proposal = applyingAs('strategic');
+    const strategic: Candidate = applyingAs('strategic');
     return {
       why: `A merge patch replaces every list whole.${kubectlMerges ? ` A strategic merge patch would merge ${name}.` : ''}`,
       cures: () => (kubectlMerges ? [strategic] : []),
     };
   }
-  const cures = (): Proposal[] => schemaToMerge(trace, node, merge.document, list.key.text);
+  const cures = (): Candidate[] => schemaToMerge(trace, node, merge.document, list.key.text);
   if (lacksBuiltinSchema(merge, list)) {
     return {
       why: `The \`openapi\` file has taken the place of the built-in schema, so ${name} is replaced whole.`,

@@ -134,7 +134,7 @@ function replaced(list: ListSpot, merge: Merge, loss: Loss, context: FaultContex
     why,
     related: [{ at: original, label: `had ${counted(itemsOf(list.before).length, 'entry', 'entries')}` }, ...related],
     notes: [...lostText(loss), ...alsoHit(context, merge), ...notes],
-    propose: () => [
+    candidates: () => [
       ...(cures?.() ?? []),
       ...restated(`Keep what ${name} had, by repeating it in the patch`, list, context),
       ...asJsonPatch(list, context),
@@ -154,6 +154,6 @@ function builtinLost(list: ListSpot, merge: Merge, loss: Loss, context: FaultCon
     why: `An \`openapi\` file takes the place of kustomize's built-in schema, and ${code(file.source.file)} does not say how to merge this list of kind ${kind}.`,
     related: [{ at: list.key, label: 'replaces the whole list' }],
     notes: [...lostText(loss), ...alsoHit(context, merge)],
-    propose: () => schemaForBuiltins(context.trace, file),
+    candidates: () => schemaForBuiltins(context.trace, file),
   };
 }

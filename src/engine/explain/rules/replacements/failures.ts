@@ -8,8 +8,8 @@ import { code, counted, typeText } from '../../../words.ts';
 import { renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, getIn, isNull, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
 import { becomingComponent } from '../../shared/components.ts';
 import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from '../../shared/dotted-paths.ts';
@@ -47,10 +47,12 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       at: entry ? headOf(entry) : at,
       label: `needs ${code(missing)}`,
       why: FORM,
-      propose() {
+      candidates() {
         const misspelt = entriesOf(entry).filter(([key]) => key.text !== missing && resembles(key.text, missing));
         return [
-          ...misspelt.map(([key]) => proposal(`Rename ${code(key.text)} to ${code(missing)}`, renameKey(key, missing))),
+          ...misspelt.map(([key]) =>
+            candidate(`Rename ${code(key.text)} to ${code(missing)}`, renameKey(key, missing)),
+          ),
           ...joiningNeighbour(at),
         ];
       },
@@ -66,7 +68,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       at,
       label: 'one too many',
       why: FORM,
-      propose: () => removing(`Remove ${both === 'path-and-inline' ? '`path`' : '`sourceValue`'}`, at),
+      candidates: () => removing(`Remove ${both === 'path-and-inline' ? '`path`' : '`sourceValue`'}`, at),
     }),
 
   'replacements-file-scalar': ({ at, document }) =>
@@ -87,7 +89,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       label: 'matches no resource',
       why: 'A `source` must match one resource of this kustomization exactly, by a name that it has or has had. Hash suffixes, and what the layers above add, come later.',
       related: [...nearby.map(pointingAtDifference), ...(nearby[0] ? givenLater(wanted, nearby[0], trace, true) : [])],
-      propose: () => [
+      candidates: () => [
         ...listingFileWith(wanted, trace),
         ...nearby.map((one) => matching(source.node, one)),
         ...(nearby.length === 0 ? becomingComponent(trace) : []),
@@ -105,7 +107,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
         matches.map(({ node }) => node),
         'matches',
       ),
-      propose: () =>
+      candidates: () =>
         matches
           .slice(0, 3)
           .map((resource) =>
@@ -125,7 +127,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       why: isEmptyThere ? 'A source that is null, `{}` or `[]` counts as missing.' : DOTTED,
       related: [deadEndAt(reached.node)],
       notes: didYouMean(meant),
-      propose: () => rewritingPath(at, meant),
+      candidates: () => rewritingPath(at, meant),
     });
   },
 
@@ -137,10 +139,10 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       label: `must be from 0 to ${parts - 1}`,
       why: '`index` counts the parts between delimiters, from 0.',
       related: [{ at: value, label: 'the value that is cut' }],
-      propose() {
+      candidates() {
         const node = siteOf(at)?.node;
         return node?.kind === 'scalar'
-          ? [proposal(`Take the last part, with ${code(`index: ${parts - 1}`)}`, replaceValue(node, parts - 1))]
+          ? [candidate(`Take the last part, with ${code(`index: ${parts - 1}`)}`, replaceValue(node, parts - 1))]
           : [];
       },
     });
@@ -157,13 +159,19 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
         : `The field must exist in every resource that \`select\` matches, unless the target has \`create: true\`. ${DOTTED}`,
       related: deadEnd ? [deadEndAt(deadEnd.found)] : [],
       notes: didYouMean(meant),
-      propose() {
+      candidates() {
         const target = targetAround(at);
         const [whole, written] = [withKeyWhole(path), siteOf(at)?.node];
         const bracketing = whole && written ? [replaceValue(written, whole.path)] : [];
         const creating =
           target && !create
-            ? [proposal('Create the field where it is missing', bracketing, setAt(target, ['options', 'create'], true))]
+            ? [
+                candidate(
+                  'Create the field where it is missing',
+                  bracketing,
+                  setAt(target, ['options', 'create'], true),
+                ),
+              ]
             : [];
         return [...rewritingPath(at, meant), ...creating, ...rejecting(target, resource)];
       },
@@ -177,7 +185,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       label: `the list has ${counted(itemsOf(list).length, 'item')}`,
       why: 'Positions count from 0. With `create: true`, the position just past the end adds an item.',
       related: [deadEndAt(list)],
-      propose: () => [...rewritingPath(at, pathsMeant(path, resource)), ...rejecting(targetAround(at), resource)],
+      candidates: () => [...rewritingPath(at, pathsMeant(path, resource)), ...rejecting(targetAround(at), resource)],
     }),
 
   'selector-never-matches': ({ at, path, step }) =>
@@ -186,7 +194,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       at: spanOfDottedStep(at, splitDottedPath(path).indexOf(step)),
       label: 'never matches its own text',
       why: 'The value in a selector is a regular expression, and `create: true` adds an item with that very text until one matches. Real kustomize never finishes here.',
-      propose: () => rewritingPath(at, [path.replace(step, () => step.replace(/[\^$\\]/g, ''))]),
+      candidates: () => rewritingPath(at, [path.replace(step, () => step.replace(/[\^$\\]/g, ''))]),
     }),
 
   'delimiter-on-collection': ({ at, path, resource, found }) =>
@@ -196,7 +204,7 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       label: 'works only on text',
       why: '`delimiter` and `index` pick a part of a string.',
       related: [{ at: headOf(found), label: typeText(found) }],
-      propose: () => removing('Remove `delimiter`', at),
+      candidates: () => removing('Remove `delimiter`', at),
     }),
 };
 
@@ -207,7 +215,7 @@ function targetAround(path: Span): Node | undefined {
 }
 
 /** For a target that selects more than one resource. */
-function rejecting(target: Node | undefined, resource: Node): Proposal[] {
+function rejecting(target: Node | undefined, resource: Node): Candidate[] {
   const { kind, name } = idOf(resource);
   if (target?.kind !== 'map' || textOf(getIn(target, ['select', 'name'])) === name) return [];
   const changesSomething = ({ trace }: Run): boolean =>
@@ -217,7 +225,7 @@ function rejecting(target: Node | undefined, resource: Node): Proposal[] {
     );
   return [
     {
-      ...proposal(`Leave ${nameOf(resource)} out, with \`reject\``, enlist(target, 'reject', { kind, name })),
+      ...candidate(`Leave ${nameOf(resource)} out, with \`reject\``, enlist(target, 'reject', { kind, name })),
       accepts: changesSomething,
     },
   ];

@@ -37,7 +37,7 @@ function findingOf(path: Scalar, copies: readonly Copy[]): Finding | undefined {
       at: path,
       label: 'writes to both',
       why: 'In the path of a target, the value of a selector is a regular expression that may match any part of the text.',
-      propose: () => rewritingPath(path, [path.text.replace(selector, () => `[${key}=^${wanted}$]`)]),
+      candidates: () => rewritingPath(path, [path.text.replace(selector, () => `[${key}=^${wanted}$]`)]),
     };
   }
   return undefined;

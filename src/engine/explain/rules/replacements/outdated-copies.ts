@@ -11,8 +11,8 @@ import type { Step, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { asWritten, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, type Node, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
@@ -104,12 +104,12 @@ function findingOf(placed: PlacedStep, source: SourceSelector, update: PlacedCha
     label: 'read too early',
     why: "A replacement runs once, with the kustomization or component that lists it. It does not see what an overlay, or the component's parent, does afterwards.",
     related: [{ at: update.placed.step.at, label: 'changes it afterwards' }],
-    propose() {
+    candidates() {
       const { kustomization, file = '' } = update.placed.layer;
       if (!kustomization || addsParts(placed.step)) return [];
       const entry = asWritten(placed.step.at as Node);
       const edit = setAt(kustomization.node, ['replacements', kustomization.replacements.length], entry);
-      return [proposal(`Repeat the replacement in ${code(file)}`, edit)];
+      return [candidate(`Repeat the replacement in ${code(file)}`, edit)];
     },
   };
 }

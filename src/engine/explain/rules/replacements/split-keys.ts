@@ -21,7 +21,7 @@ export function splitKeys(trace: Trace): Finding[] {
           at: path,
           label: 'creates a map inside a map',
           why: 'Each dot starts a step of a field path. A key with dots in it goes in brackets.',
-          propose: () => rewritingPath(path, [meant.path]),
+          candidates: () => rewritingPath(path, [meant.path]),
         },
       ];
     });

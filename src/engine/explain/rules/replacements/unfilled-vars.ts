@@ -37,7 +37,7 @@ export function unfilledVars(trace: Trace): Finding[] {
         label: 'not filled in',
         why: `kustomize fills in vars only in the fields that it has a list of, and ${code(path)} of this kind is not one. A \`varReference\` in a \`configurations\` file adds it.`,
         related: others.slice(0, 3).map(({ value }) => ({ at: value, label: 'nor is this' })),
-        propose: () =>
+        candidates: () =>
           proposeConfiguration('Tell kustomize to fill in vars in this field', trace, trace.root, 'var-references', {
             varReference: [{ kind: id.kind, path }],
           }),

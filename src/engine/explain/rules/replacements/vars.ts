@@ -6,8 +6,8 @@ import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity
 import { code, typeText } from '../../../words.ts';
 import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { get } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import { error, type FailureRules } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
 import { deadEndAt, pathsMeant, rewritingPath } from '../../shared/dotted-paths.ts';
 import { quoting } from '../../shared/edits.ts';
@@ -28,7 +28,7 @@ export const VAR_FAILURES: FailureRules<VarFailure> = {
       label: isSameText ? 'its folder is included twice' : 'declared again',
       why: 'Vars are global to a build, so a base that declares one can be included only once. `replacements` have no such limit.',
       related: isSameText ? [] : [{ at: spanOf(earlier, 'name'), label: 'first declared here' }],
-      propose: () => (isSameText ? [] : [proposal('Remove the second declaration', remove(declaration.node))]),
+      candidates: () => (isSameText ? [] : [candidate('Remove the second declaration', remove(declaration.node))]),
     });
   },
 
@@ -42,7 +42,7 @@ export const VAR_FAILURES: FailureRules<VarFailure> = {
         matches.map(({ node }) => node),
         'matches',
       ),
-      propose: () =>
+      candidates: () =>
         matches
           .slice(0, 3)
           .map((resource) =>
@@ -59,11 +59,11 @@ export const VAR_FAILURES: FailureRules<VarFailure> = {
       label: 'matches no resource',
       why: '`objref` must give the `apiVersion`, `kind` and `name` of a resource that is in the build, and that the declaring kustomization can see.',
       related: nearby.map(pointingAtDifference),
-      propose: () =>
+      candidates: () =>
         nearby.map((one) => {
           const differing = one.differing.filter((part) => part !== 'group' && part !== 'version');
           if (differing.length > 0) return matching(objref.node, { ...one, differing });
-          return proposal(
+          return candidate(
             `Use ${code(`apiVersion: ${apiVersionOf(one.id)}`)}`,
             setAt(objref.node, ['apiVersion'], apiVersionOf(one.id)),
           );
@@ -81,7 +81,7 @@ export const VAR_FAILURES: FailureRules<VarFailure> = {
       why: 'A var is read at the very end of the build, from the resource as it is then.',
       related: reached ? [deadEndAt(reached.node)] : [],
       notes: didYouMean(meant),
-      propose: () => rewritingPath(at, meant),
+      candidates: () => rewritingPath(at, meant),
     });
   },
 
@@ -91,6 +91,6 @@ export const VAR_FAILURES: FailureRules<VarFailure> = {
       at,
       label: 'not a string',
       why: `Once a build has \`vars\`, kustomize looks for them in ${code(path)}, and takes only strings there.`,
-      propose: () => (found.kind === 'scalar' ? [proposal('Put it in quotes', quoting(found))] : []),
+      candidates: () => (found.kind === 'scalar' ? [candidate('Put it in quotes', quoting(found))] : []),
     }),
 };

@@ -33,8 +33,8 @@ import {
   textOf,
 } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { byLikeness } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { listingOf, unlist } from '../../shared/listing.ts';
@@ -61,7 +61,7 @@ export const IDENTITY_FAILURES: FailureRules<FailureOf<'missing-identity'>> = {
       why: isPatch
         ? 'A strategic merge patch is read as a resource, so it needs `kind` and `metadata.name`. That holds even with a `target`, where any name will do.'
         : `kustomize tells resources apart by kind and name, so each needs both.${generated ? ' `generateName` is not enough.' : ''}`,
-      propose: () => [
+      candidates: () => [
         ...corrections(document),
         ...(isPatch ? headersFor(document, entry, trace) : resourceFixes(document, trace)),
       ],
@@ -86,21 +86,21 @@ function fileNameAsPatch(entry: Node, text: Scalar): Finding[] {
     at: text,
     label: 'not a map or a list',
     why: '`patch:` takes the text of a patch, and `path:` the name of a file that holds one. In a patch, a space must follow each colon and dash.',
-    propose: () => (key ? [proposal('Name the file with `path:`', renameKey(key, 'path'))] : []),
+    candidates: () => (key ? [candidate('Name the file with `path:`', renameKey(key, 'path'))] : []),
   });
 }
 
 /** The field is often there: misspelt, or one level off. */
-export function corrections(document: Node): Proposal[] {
+export function corrections(document: Node): Candidate[] {
   const metadata = get(document, 'metadata');
-  const misspelt = (map: Node | undefined, name: string): Proposal[] =>
+  const misspelt = (map: Node | undefined, name: string): Candidate[] =>
     entriesOf(map)
       .filter(([key]) => !get(map, name) && nearMatches(key.text, [name]).length > 0)
-      .map(([key]) => proposal(`Rename ${code(key.text)} to ${code(name)}`, renameKey(key, name)));
+      .map(([key]) => candidate(`Rename ${code(key.text)} to ${code(name)}`, renameKey(key, name)));
   const strays = ['name', 'namespace', 'labels', 'annotations'].flatMap((key) =>
     get(document, key) && !get(metadata, key) ? key : [],
   );
-  const indenting = proposal(
+  const indenting = candidate(
     `Move ${listed(strays.map(code))} under \`metadata\``,
     ...strays.map((key) => [
       remove(getKey(document, key) as Scalar),
@@ -116,14 +116,14 @@ export function corrections(document: Node): Proposal[] {
     ...misspelt(metadata, 'name'),
     ...(strays.includes('name') ? [indenting] : []),
     ...(metadata && glued
-      ? [proposal(`Write ${code(`name: ${glued}`)} under \`metadata\``, replaceValue(metadata, { name: glued }))]
+      ? [candidate(`Write ${code(`name: ${glued}`)} under \`metadata\``, replaceValue(metadata, { name: glued }))]
       : []),
     ...(metadata?.kind === 'list' ? asMap(metadata) : []),
   ];
 }
 
 /** Gives the patch what it lacks of the identity of a resource that it could be for. */
-function headersFor(document: Node, entry: Node, trace: Trace): Proposal[] {
+function headersFor(document: Node, entry: Node, trace: Trace): Candidate[] {
   if (document.kind !== 'map' || corrections(document).length > 0) return [];
   const resources = resourcesAtFailure(trace).map(({ node }) => node);
   const target = failedLayer(trace).kustomization?.patches.find(({ node }) => node === entry)?.target;
@@ -149,7 +149,7 @@ function headersFor(document: Node, entry: Node, trace: Trace): Proposal[] {
       get(document, 'metadata')?.kind === 'map'
         ? Object.entries(metadata).map(([key, text]) => setAt(document, ['metadata', key], text))
         : add('metadata', metadata);
-    return proposal(
+    return candidate(
       `Say that the patch is for ${nameOf(resource)}`,
       add('apiVersion', apiVersionOf(id), document.keys[0]?.text),
       add('kind', id.kind),
@@ -158,12 +158,12 @@ function headersFor(document: Node, entry: Node, trace: Trace): Proposal[] {
   });
 }
 
-function resourceFixes(document: Node, trace: Trace): Proposal[] {
+function resourceFixes(document: Node, trace: Trace): Candidate[] {
   const generated = getIn(document, ['metadata', 'generateName']);
   const name = textOf(generated).replace(/-$/, '');
   if (name) {
     const note = 'The cluster will no longer make up a new name each time.';
-    return [{ ...proposal(`Name it ${code(name)}`, setAt(document, ['metadata', 'name'], name)), note }];
+    return [{ ...candidate(`Name it ${code(name)}`, setAt(document, ['metadata', 'name'], name)), note }];
   }
   const step = failedStep(trace)?.step;
   const listing = step && listingOf(trace, step.at);
@@ -173,15 +173,15 @@ function resourceFixes(document: Node, trace: Trace): Proposal[] {
   const items = itemsOf(document);
   if (items.length > 0 && items.every((item) => get(item, 'kind'))) {
     const text = items.map((item) => renderYaml(asWritten(item))).join('---\n');
-    return [proposal('Make each item a document, with `---` between them', replaceSpan(document, text.trimEnd()))];
+    return [candidate('Make each item a document, with `---` between them', replaceSpan(document, text.trimEnd()))];
   }
   const isResource = get(document, 'apiVersion') ?? get(document, 'metadata') ?? get(document, 'spec');
   if (isResource) return addingKind(document as MapNode);
-  return isWholeFile ? [proposal(`Take ${file} out of ${code(listing.field)}`, unlist(listing))] : [];
+  return isWholeFile ? [candidate(`Take ${file} out of ${code(listing.field)}`, unlist(listing))] : [];
 }
 
 /** Offers the built-in kinds of that API version whose fields the document has, if they are few. */
-export function addingKind(document: MapNode): Proposal[] {
+export function addingKind(document: MapNode): Candidate[] {
   const apiVersion = textOf(get(document, 'apiVersion'));
   const fitting = KUBECTL_SCHEMA.kinds().filter(
     (known) =>
@@ -191,7 +191,7 @@ export function addingKind(document: MapNode): Proposal[] {
   return fitting.length > 3
     ? []
     : fitting.map(({ kind }) =>
-        proposal(
+        candidate(
           `Add ${code(`kind: ${kind}`)}`,
           get(document, 'kind') ? setAt(document, ['kind'], kind) : addEntry(document, 'kind', kind, 'metadata'),
         ),

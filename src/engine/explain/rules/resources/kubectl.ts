@@ -7,8 +7,8 @@ import { failedStep } from '../../../trace/steps.ts';
 import { code, typeText } from '../../../words.ts';
 import { remove } from '../../../yaml/edit/index.ts';
 import { get, getKey, itemsOf, textOf } from '../../../yaml/node.ts';
+import { applyingAs, candidate } from '../../candidate.ts';
 import { error, type FailureRules } from '../../finding.ts';
-import { applyingAs, proposal } from '../../proposal.ts';
 import { quoting } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
 import { pathText } from '../../shared/wording.ts';
@@ -48,7 +48,7 @@ export const KUBECTL_FAILURES: FailureRules<ObjectFailure> = {
       at: headOf(found),
       label: 'not a map',
       why: 'A merge patch is a map in the shape of the resource. Anything else takes the place of the whole resource.',
-      propose: () => (isJsonPatch ? [applyingAs('json')] : asMap(found)),
+      candidates: () => (isJsonPatch ? [applyingAs('json')] : asMap(found)),
     });
   },
 
@@ -70,7 +70,7 @@ export const KUBECTL_FAILURES: FailureRules<ObjectFailure> = {
         headOf(object),
       label: isMangled ? 'not `group/version`' : isPatched ? 'takes `kind` away' : 'needs `kind`',
       why: 'kubectl needs to know what an object is, before the patch and after it. With `--local` the resource must be whole, though the patch need not be.',
-      propose: () => (isPatched ? [] : [...corrections(object), ...addingKind(object)]),
+      candidates: () => (isPatched ? [] : [...corrections(object), ...addingKind(object)]),
     });
   },
 
@@ -80,7 +80,7 @@ export const KUBECTL_FAILURES: FailureRules<ObjectFailure> = {
       at,
       label: 'does not fit 64 bits',
       why: 'With no quotes this is read as a number, as a commit hash such as `1e999` can be.',
-      propose: () => [proposal('Put it in quotes', quoting(at))],
+      candidates: () => [candidate('Put it in quotes', quoting(at))],
     }),
 
   'kubectl-metadata-type'({ found, path, goType }) {
@@ -98,9 +98,9 @@ export const KUBECTL_FAILURES: FailureRules<ObjectFailure> = {
       at: headOf(found),
       label: `not ${wanted}`,
       why: 'kubectl checks the types of `metadata` as it reads a resource. Names, labels and annotations are strings, so a value such as `true` or `1.0` needs quotes.',
-      propose: () =>
+      candidates: () =>
         found.kind === 'scalar' && wanted === 'a string'
-          ? [proposal('Put it in quotes', quoting(found))]
+          ? [candidate('Put it in quotes', quoting(found))]
           : asMap(found),
     });
   },
@@ -111,7 +111,7 @@ export const KUBECTL_FAILURES: FailureRules<ObjectFailure> = {
       at,
       label: 'not RFC 3339',
       why: 'A time is written as `2024-05-01T12:00:00Z`. The cluster sets these fields, so a file can do without them.',
-      propose: () => [proposal('Remove the field', remove(time))],
+      candidates: () => [candidate('Remove the field', remove(time))],
     }),
 
   'kubectl-list-item-untyped': ({ item, missing }) =>
@@ -120,7 +120,7 @@ export const KUBECTL_FAILURES: FailureRules<ObjectFailure> = {
       at: headOf(item),
       label: `needs ${code(missing)}`,
       why: 'Each item of a `List` is a whole resource, with its own `apiVersion` and `kind`.',
-      propose: () => corrections(item),
+      candidates: () => corrections(item),
     }),
 
   'kubectl-list-nested': ({ at }) =>

@@ -12,8 +12,8 @@ import type { Change, Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
 import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, type MapNode, type Path, textOf } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { type IdPart, type Nearby, nearestResources } from '../../repair/retarget.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
@@ -41,14 +41,14 @@ export const NO_MATCH_FAILURES: FailureRules<FailureOf<'smp-no-match' | 'smp-sev
         matches.map(({ node }) => node),
         'has had that name',
       ),
-      propose: () =>
+      candidates: () =>
         matches.slice(0, 3).map(({ node }) => {
           const { name, namespace } = idOf(node);
           const edits = [
             setOrRemove(document, ['metadata', 'name'], name),
             setOrRemove(document, ['metadata', 'namespace'], namespace),
           ];
-          return proposal(`Patch only ${placedName(node)}`, ...edits);
+          return candidate(`Patch only ${placedName(node)}`, ...edits);
         }),
     }),
 };
@@ -68,15 +68,15 @@ function deletedEarlier({ at, id, document }: NoMatch, trace: Trace): Finding[] 
     related: [
       { at: deleting.step.changes.find(deletes)?.document ?? deleting.step.at, label: 'deleted by this patch' },
     ],
-    propose: () => dropping(document, trace),
+    candidates: () => dropping(document, trace),
   });
 }
 
-function dropping(document: MapNode, trace: Trace): Proposal[] {
+function dropping(document: MapNode, trace: Trace): Candidate[] {
   const patch = failedStep(trace)?.step.patch;
   const listing = patch?.entry && listingOf(trace, patch.entry);
   const edit = patch && patch.documents.length > 1 ? remove(document) : listing && unlist(listing);
-  return edit ? [proposal('Remove this patch', edit)] : [];
+  return edit ? [candidate('Remove this patch', edit)] : [];
 }
 
 function inAnotherLayer({ at, id, candidates }: NoMatch, trace: Trace): Finding[] | undefined {
@@ -90,7 +90,7 @@ function inAnotherLayer({ at, id, candidates }: NoMatch, trace: Trace): Finding[
     label: 'not visible from here',
     why: SEES_ONLY_ITS_OWN,
     related: pointingAt([outside.node], 'comes from another folder'),
-    propose: () => becomingComponent(trace),
+    candidates: () => becomingComponent(trace),
   });
 }
 
@@ -117,7 +117,7 @@ function mismatch({ at, id, document, candidates }: NoMatch, trace: Trace): Find
             ? `At this step there ${candidates.length > 1 ? 'are' : 'is only'} ${namesOf(candidates)}.`
             : 'At this step there are no resources at all.',
         ],
-    propose() {
+    candidates() {
       const [best = [], ...others] = nearby.map((one) => retargeting(document, one, candidates, trace));
       // A namesake of another kind is the one meant only if it can hold what the patch writes.
       const isUnrelated =
@@ -136,12 +136,12 @@ function mismatch({ at, id, document, candidates }: NoMatch, trace: Trace): Find
 }
 
 /** Only a `target` takes a pattern. */
-function byPattern({ kind, name, namespace }: ResourceId, trace: Trace): Proposal[] {
+function byPattern({ kind, name, namespace }: ResourceId, trace: Trace): Candidate[] {
   const patch = failedStep(trace)?.step.patch;
   if (patch?.via !== 'patches' || !patch.entry || patch.documents.length > 1) return [];
   const target = { kind, name: name.replace(/\.?\*/g, '.*'), ...(namespace && { namespace }) };
   const title = `Select each ${kind} that matches ${code(target.name)}, with a \`target\``;
-  return [proposal(title, setAt(patch.entry, ['target'], target))];
+  return [candidate(title, setAt(patch.entry, ['target'], target))];
 }
 
 function fits(document: MapNode, { resource: { node } }: Nearby): boolean {
@@ -162,7 +162,7 @@ function headline(id: ResourceId, nearest: Nearby | undefined): string {
   return `${wanted} ${has ? `is in namespace ${code(has)}` : 'has no namespace at this step'}, but the patch ${id.namespace ? `says ${code(id.namespace)}` : 'gives none'}`;
 }
 
-function retargeting(document: MapNode, nearby: Nearby, candidates: readonly Resource[], trace: Trace): Proposal[] {
+function retargeting(document: MapNode, nearby: Nearby, candidates: readonly Resource[], trace: Trace): Candidate[] {
   const { resource, id, differing } = nearby;
   const namespace = id.namespace === 'default' && !idOf(resource.node).namespace ? '' : id.namespace;
   const values: [IdPart[], Path, string][] = [
@@ -175,7 +175,7 @@ function retargeting(document: MapNode, nearby: Nearby, candidates: readonly Res
   const words = corrections.map(([, path, value]) =>
     value ? code(`${path.at(-1)}: ${value}`) : `no ${code(String(path.at(-1)))}`,
   );
-  const correcting = proposal(
+  const correcting = candidate(
     corrections.length === 1 && !corrections[0]?.[2]
       ? 'Take `namespace` out of the patch'
       : `Give the patch ${listed(words)}`,
@@ -186,7 +186,7 @@ function retargeting(document: MapNode, nearby: Nearby, candidates: readonly Res
   if (patch?.via !== 'patches' || !patch.entry || patch.documents.length > 1 || differing.includes('kind'))
     return [correcting];
   const targeting = setAt(patch.entry, ['target'], targetsFor([resource], candidates)[0]);
-  const renaming = proposal(
+  const renaming = candidate(
     `Rename ${nameOf(resource.node)} to ${code(idOf(document).name)}`,
     targeting,
     setAt(patch.entry, ['options', 'allowNameChange'], true),
@@ -196,12 +196,12 @@ function retargeting(document: MapNode, nearby: Nearby, candidates: readonly Res
   if (mayRename && isAskedFor) return [renaming, correcting];
   return [
     correcting,
-    ...(mayRename ? [renaming] : [proposal(`Select ${nameOf(resource.node)} with a \`target\``, targeting)]),
+    ...(mayRename ? [renaming] : [candidate(`Select ${nameOf(resource.node)} with a \`target\``, targeting)]),
   ];
 }
 
 /** A patch cannot add a resource, though people list whole ones as patches in the hope that it will. */
-function asResource(document: MapNode, trace: Trace): Proposal[] {
+function asResource(document: MapNode, trace: Trace): Candidate[] {
   const patch = failedStep(trace)?.step.patch;
   const listing = patch?.entry && listingOf(trace, patch.entry);
   if (!listing || patch.documents.length > 1 || document.source?.host) return [];
@@ -211,5 +211,5 @@ function asResource(document: MapNode, trace: Trace): Proposal[] {
   const path = textOf(get(listing.item, 'path') ?? listing.item);
   return isPartial
     ? []
-    : [proposal(`Add ${code(path)} as a new resource, under \`resources\``, relist(listing, 'resources', path))];
+    : [candidate(`Add ${code(path)} as a new resource, under \`resources\``, relist(listing, 'resources', path))];
 }

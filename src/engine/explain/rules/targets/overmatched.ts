@@ -10,7 +10,7 @@ import type { Change, PatchRun, Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { changesOf, remove, setAt } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getKey, type Node, type Path } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { finishedSteps, stepAfterFix } from '../../shared/steps.ts';
 import { namesOf } from '../../shared/wording.ts';
 
@@ -80,7 +80,7 @@ function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { mean
 
   const deletes = placed.step.changes.some(({ after }) => !after);
   const key = getKey(patch.entry, 'target');
-  const accepts: Proposal['accepts'] = ({ trace }) =>
+  const accepts: Candidate['accepts'] = ({ trace }) =>
     stepAfterFix(trace, placed)?.patch?.matched.length === meant.length;
   const valuesOf = (part: Excess['field']): string => [...new Set(meant.map(({ node }) => idOf(node)[part]))].join('|');
   return {
@@ -96,7 +96,7 @@ function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { mean
         ? ['If it is meant for them all, give the patch a name that no resource has, such as `any`.']
         : []),
     ],
-    propose() {
+    candidates() {
       const fields = field === 'name' && !target.kind ? (['kind', 'name'] as const) : [field];
       const narrowed = {
         title: `Narrow the target to ${listed(fields.map((part) => code(`${part}: ${valuesOf(part)}`)))}`,

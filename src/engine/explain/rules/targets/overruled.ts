@@ -7,8 +7,8 @@ import type { Layer, PatchRun, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { proposeLatePatch } from '../../shared/late-patch.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
@@ -55,9 +55,9 @@ function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result
   const { action } = placed.step;
   const id = idOf(resource.node);
   const wanted = textOf(patched);
-  const propose = (): Proposal[] =>
+  const candidates = (): Candidate[] =>
     action === 'replicas'
-      ? [proposal(`Set ${code(`count: ${wanted}`)} in \`replicas\``, replaceSpan(result, wanted))]
+      ? [candidate(`Set ${code(`count: ${wanted}`)} in \`replicas\``, replaceSpan(result, wanted))]
       : proposeLatePatch(
           'Set it again, in a transformer that runs after `namespace`',
           placed.layer,
@@ -73,6 +73,6 @@ function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result
     label: 'overwritten',
     why: `${code(action)} runs after \`patches\`, wherever the two stand in the file.`,
     related: [{ at: result, label: 'has the last word' }],
-    propose,
+    candidates,
   };
 }

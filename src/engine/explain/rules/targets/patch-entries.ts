@@ -21,8 +21,8 @@ import {
 } from '../../../yaml/node.ts';
 import { readYamlAsJson } from '../../../yaml/read-json.ts';
 import { inlineSource } from '../../../yaml/source.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { likelyTargets } from '../../repair/retarget.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { dashBefore, joiningNeighbour } from '../../shared/edits.ts';
@@ -53,11 +53,11 @@ export const PATCH_ENTRY_FAILURES: FailureRules<EntryFailure> = {
       at,
       label: 'needs `name`',
       why: '`patchesJson6902` demands a name. `patches` does not, and patches all that the target selects.',
-      propose() {
+      candidates() {
         const listing = listingOf(trace, entry);
         return [
-          ...(listing ? [proposal('Move the entry to `patches`', relist(listing, 'patches'))] : []),
-          proposal('Match any name, with `.*`', setAt(entry, ['target', 'name'], '.*')),
+          ...(listing ? [candidate('Move the entry to `patches`', relist(listing, 'patches'))] : []),
+          candidate('Match any name, with `.*`', setAt(entry, ['target', 'name'], '.*')),
         ];
       },
     }),
@@ -69,7 +69,7 @@ export const PATCH_ENTRY_FAILURES: FailureRules<EntryFailure> = {
       label: 'allowed only with one patch',
       why: 'With no `target`, each patch finds its own resource by kind and name. With one, the entry may hold only one patch.',
       related: pointingAt(documents, 'is patched here'),
-      propose() {
+      candidates() {
         const listing = listingOf(trace, entry);
         const beside = entriesOf(entry).filter(([{ text }]) => text !== 'path' && text !== 'patch');
         const [first, ...others] = documents.map(
@@ -79,15 +79,15 @@ export const PATCH_ENTRY_FAILURES: FailureRules<EntryFailure> = {
               ['patch', renderYaml(asWritten(document)).trimEnd()],
             ]),
         );
-        const splitting = (list: ListNode): Proposal =>
-          proposal(
+        const splitting = (list: ListNode): Candidate =>
+          candidate(
             'Give each patch an entry of its own, with this `target`',
             replaceValue(entry, first),
             others.map((value) => insertItem(list, list.items.indexOf(entry) + 1, value)),
           );
         return [
           {
-            ...proposal('Drop the `target`', remove(getKey(entry, 'target') ?? entry)),
+            ...candidate('Drop the `target`', remove(getKey(entry, 'target') ?? entry)),
             // Patches with placeholder names cannot do without it.
             accepts: (fixed) => failedStep(fixed.trace)?.step.patch?.entry?.start !== entry.start,
           },
@@ -119,8 +119,8 @@ const NEEDS_OPERATION = 'An entry of `patchesJson6902` needs at least one operat
 
 function empty(at: Span, trace: Trace, why: string): Finding[] {
   const listing = listingOf(trace, at);
-  const propose = (): Proposal[] => (listing ? [proposal('Remove the entry', unlist(listing))] : []);
-  return error('patch-entry-invalid', { message: 'This patch is empty', at, label: 'holds nothing', why, propose });
+  const candidates = (): Candidate[] => (listing ? [candidate('Remove the entry', unlist(listing))] : []);
+  return error('patch-entry-invalid', { message: 'This patch is empty', at, label: 'holds nothing', why, candidates });
 }
 
 function noText(entry: MapNode, trace: Trace): Finding[] {
@@ -130,7 +130,10 @@ function noText(entry: MapNode, trace: Trace): Finding[] {
     at: getKey(entry, 'patch') ?? headOf(entry),
     label: get(entry, 'patch') ? 'empty' : 'needs `path` or `patch`',
     why: `${ONE_TEXT} Each dash starts a new entry.`,
-    propose: () => [...joiningNeighbour(entry), ...(listing ? [proposal('Remove the entry', unlist(listing))] : [])],
+    candidates: () => [
+      ...joiningNeighbour(entry),
+      ...(listing ? [candidate('Remove the entry', unlist(listing))] : []),
+    ],
   });
 }
 
@@ -142,9 +145,9 @@ function twoTexts(entry: MapNode): Finding[] {
     at: second ?? entry,
     label: 'a second patch',
     why: ONE_TEXT,
-    propose() {
+    candidates() {
       const splits = second && siteOf(entry)?.parent ? dashBefore(second, 'Start a new entry here, with a dash') : [];
-      return [...splits, ...keys.map((key) => proposal(`Remove ${code(key.text)}`, remove(key)))];
+      return [...splits, ...keys.map((key) => candidate(`Remove ${code(key.text)}`, remove(key)))];
     },
   });
 }
@@ -155,9 +158,9 @@ function noTarget(entry: MapNode, trace: Trace, patch: () => Node | undefined): 
     at: headOf(entry),
     label: 'needs `target`',
     why: 'A JSON patch is a list of operations, and names no resource. The entry has to say which ones it is for.',
-    propose() {
+    candidates() {
       const targeting = likelyTargets(patch(), trace).map(({ resource, target }) =>
-        proposal(`Apply it to ${nameOf(resource.node)}`, setAt(entry, ['target'], target)),
+        candidate(`Apply it to ${nameOf(resource.node)}`, setAt(entry, ['target'], target)),
       );
       return [...joiningNeighbour(entry), ...targeting];
     },

@@ -6,8 +6,8 @@ import { replaceText } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { type Span, textOf } from '../../../yaml/node.ts';
 import { spanWithin } from '../../../yaml/position.ts';
-import { error, type FailureRules, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
 
 export const SELECTOR_FAILURES: FailureRules<FailureOf<'bad-regex' | 'bad-label-selector'>> = {
   'bad-regex'({ at, pattern, problem }) {
@@ -24,7 +24,7 @@ export const SELECTOR_FAILURES: FailureRules<FailureOf<'bad-regex' | 'bad-label-
         : isGlob
           ? 'In a regular expression `*` repeats what stands before it. Any text is `.*`.'
           : 'This text is read as a regular expression, in which brackets must pair up and a backslash makes one an ordinary character.',
-      propose() {
+      candidates() {
         const meant = isGlob
           ? [pattern.replace(/(?<!\.)\*+/g, '.*').replaceAll('?', '.')]
           : [pattern.replace(/[\\^$*+?()[\]{}]/g, '\\$&')];
@@ -42,7 +42,7 @@ export const SELECTOR_FAILURES: FailureRules<FailureOf<'bad-regex' | 'bad-label-
       at: node?.kind === 'scalar' && from >= 0 ? spanWithin(node, from, from + token.length) : at,
       label: token ? 'not allowed here' : 'ends too early',
       why: 'A selector reads `app=api,tier!=db` or `env in (dev,test)`. It takes no wildcards or quotes, and each value must be fit for a label, even in an `annotationSelector`.',
-      propose() {
+      candidates() {
         const meant = selector
           .replace(/["'{}]/g, '')
           .replace(/\s*:\s*/g, '=')
@@ -60,10 +60,10 @@ export const SELECTOR_FAILURES: FailureRules<FailureOf<'bad-regex' | 'bad-label-
   },
 };
 
-function rewritten(at: Span, old: string, text: string): Proposal[] {
+function rewritten(at: Span, old: string, text: string): Candidate[] {
   const node = siteOf(at)?.node;
   const from = textOf(node).lastIndexOf(old);
   return node?.kind === 'scalar' && from >= 0
-    ? [proposal(`Write ${code(text)}`, replaceText(node, from, from + old.length, text))]
+    ? [candidate(`Write ${code(text)}`, replaceText(node, from, from + old.length, text))]
     : [];
 }

@@ -11,7 +11,7 @@ import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../tra
 import type { Run, Trace } from '../../../trace/trace.ts';
 import { capitalised, code, listed } from '../../../words.ts';
 import { addEntry, changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
-import type { Finding, Proposal } from '../../finding.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { becomingComponent } from '../../shared/components.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
@@ -84,7 +84,7 @@ function idleSelects(step: PlacedStep['step']): Selector[] {
   });
 }
 
-interface Candidate {
+interface NearMiss {
   readonly resource: Resource;
   readonly exclusions: readonly Exclusion[];
 }
@@ -92,9 +92,9 @@ interface Candidate {
 const MOST_COMPARED = 50;
 
 /** Best first: those that only slips exclude, then by how few fields do. */
-function candidatesOf(search: Search): Candidate[] {
+function nearMissesOf(search: Search): NearMiss[] {
   const { selector } = search;
-  const doubts = ({ exclusions }: Candidate): number => exclusions.filter(({ isSlip }) => !isSlip).length;
+  const doubts = ({ exclusions }: NearMiss): number => exclusions.filter(({ isSlip }) => !isSlip).length;
   const meant = selector.name || idOf(search.placed.step.patch?.documents[0] ?? selector.node).name;
   return resourcesBefore(search.trace, search.placed)
     .flatMap((resource) => {
@@ -116,8 +116,8 @@ function candidatesOf(search: Search): Candidate[] {
 
 function findingOf(search: Search): Finding {
   const { selector, placed, headline } = search;
-  const candidates = candidatesOf(search);
-  const [nearest] = candidates;
+  const nearMisses = nearMissesOf(search);
+  const [nearest] = nearMisses;
   const isSlip = nearest?.exclusions.every((exclusion) => exclusion.isSlip) ?? false;
   // A base or component may serve overlays that do have the resource.
   const isShared = placed.layers.length > 1;
@@ -153,23 +153,23 @@ function findingOf(search: Search): Finding {
     ...base,
     message: `${headline}: ${first.reason}`,
     at: spanOf(selector, first.field),
-    label: `excludes ${nameOf((nearest as Candidate).resource.node)}`,
+    label: `excludes ${nameOf((nearest as NearMiss).resource.node)}`,
     why: first.why,
     related: [
       ...(first.related ? [first.related] : []),
       ...others.map(({ field, reason }) => ({ at: spanOf(selector, field), label: reason })),
     ],
     notes: isSlip ? [] : sharedNote(search),
-    propose() {
-      const asNear = candidates.filter(({ exclusions }) => exclusions.length <= others.length + 1);
+    candidates() {
+      const asNear = nearMisses.filter(({ exclusions }) => exclusions.length <= others.length + 1);
       // Another name is a fair guess where it is akin to the written one, or where there is no other.
       const isFair = (exclusion: Exclusion): boolean =>
         exclusion.isSlip ||
         (!isSlip && (exclusion.field !== 'name' || asNear.length === 1 || isAkin(selector.name, exclusion.wanted)));
-      const proposals = asNear
+      const candidates = asNear
         .filter(({ exclusions }) => exclusions.every(isFair))
-        .map((candidate) => mended(search, candidate));
-      return [...new Map(proposals.map((proposal) => [proposal.title, proposal])).values()].slice(0, 3);
+        .map((nearMiss) => mended(search, nearMiss));
+      return [...new Map(candidates.map((candidate) => [candidate.title, candidate])).values()].slice(0, 3);
     },
   };
 }
@@ -184,7 +184,7 @@ function outOfReach({
   placed,
   failed,
   headline,
-}: Search): Pick<Finding, 'message' | 'why' | 'related' | 'propose'> | undefined {
+}: Search): Pick<Finding, 'message' | 'why' | 'related' | 'candidates'> | undefined {
   for (const changes of changesByLineage(trace).values()) {
     const [first, last] = [changes[0], changes.at(-1)];
     const resource = first?.change.after;
@@ -196,7 +196,7 @@ function outOfReach({
         message: `${headline}: ${name} is not among the resources of ${code(placed.layer.dir)}`,
         why: 'A kustomization works only on what it lists itself, and a component on what its parent has so far. To reach further, move the entry up, or into a component that comes later.',
         related: [{ at: first.placed.step.at, label: 'joins the build here' }],
-        propose: () => becomingComponent(trace, placed.layers),
+        candidates: () => becomingComponent(trace, placed.layers),
       };
     }
     if (!last.change.after && last.placed.index < placed.index) {
@@ -210,7 +210,7 @@ function outOfReach({
   return undefined;
 }
 
-function mended({ selector, isMended }: Search, { resource, exclusions }: Candidate): Proposal {
+function mended({ selector, isMended }: Search, { resource, exclusions }: NearMiss): Candidate {
   const dropped = exclusions.filter(({ wanted }) => !wanted).map(({ field }) => field);
   const id = idOf(resource.node);
   // Without the field that was meant to narrow it, the selector must name the resource.

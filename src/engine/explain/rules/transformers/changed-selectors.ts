@@ -16,7 +16,7 @@ import {
   type Scalar,
   textOf,
 } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 import { labelsEdits } from '../kustomization/modernise.ts';
 
@@ -126,10 +126,10 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | 
     label: 'goes into selectors',
     why: consequence,
     notes: names.length > 1 ? [`Selectors changed: ${listed(names)}.`] : [],
-    propose() {
+    candidates() {
       const { kustomization } = placed.layer;
       const note = 'Where the old selector is live already, the workload must be created anew once.';
-      const keepOut = (title: string, includeTemplates: boolean): Proposal[] => {
+      const keepOut = (title: string, includeTemplates: boolean): Candidate[] => {
         const edits = isCommon
           ? labelsEdits(kustomization?.node as MapNode, includeTemplates ? { includeTemplates } : {})
           : withoutSelectors(at as MapNode, includeTemplates);

@@ -53,7 +53,7 @@ function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding {
     at: placed.step.at,
     label: 'set on every kind that kustomize does not know',
     why: 'kustomize knows the scope of the kinds of Kubernetes 1.21 only, and takes any other for namespaced. The API server ignores the field, but a diff or a policy check may not.',
-    propose: () =>
+    candidates: () =>
       proposeLatePatch(
         'Take the namespace off again, in a transformer that runs after it',
         placed.layer,

@@ -12,8 +12,8 @@ import { code, listed, typeText } from '../../../words.ts';
 import { remove, renameKey, renderYaml, replaceValue, wrapInList } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { childrenOf, entriesOf, get, getIn, getKey, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep } from '../../shared/dotted-paths.ts';
 import { quoting, setOrRemove } from '../../shared/edits.ts';
@@ -58,7 +58,7 @@ const REFERENCE_PROBLEMS = {
 export const TRANSFORMER_FAILURES: FailureRules<WalkFailure> = {
   'bad-field-path'({ at, path, resource, problem }) {
     const [label, why] = PATH_PROBLEMS[problem];
-    const propose = (): Proposal[] =>
+    const candidates = (): Candidate[] =>
       rewritingPath(
         at,
         pathsMeant(path.replace(/\.(?:\*|-\d+)(?=\.|$)/, '.0'), resource).concat(
@@ -70,7 +70,7 @@ export const TRANSFORMER_FAILURES: FailureRules<WalkFailure> = {
       at,
       label,
       why,
-      propose,
+      candidates,
     });
   },
 
@@ -84,10 +84,10 @@ export const TRANSFORMER_FAILURES: FailureRules<WalkFailure> = {
       at,
       label: 'not a reference',
       why: 'kustomize takes this field for a reference to another resource, which it keeps up to date. That is a name, or a map with `name`.',
-      propose() {
+      candidates() {
         const node = siteOf(at)?.node;
         const misspelt = entriesOf(node).filter(([key]) => nearMatches(key.text, ['name']).length > 0);
-        return misspelt.map(([key]) => proposal(`Rename ${code(key.text)} to \`name\``, renameKey(key, 'name')));
+        return misspelt.map(([key]) => candidate(`Rename ${code(key.text)} to \`name\``, renameKey(key, 'name')));
       },
     }),
 
@@ -98,14 +98,14 @@ export const TRANSFORMER_FAILURES: FailureRules<WalkFailure> = {
       label: 'several have had this name',
       why: 'kustomize updates a reference when its resource is renamed. Here several began with that name, and it cannot tell which is meant.',
       related: pointingAt(candidates, 'is one'),
-      propose() {
+      candidates() {
         const site = siteOf(at);
         const reference = site?.parent?.node;
         if (!site || !reference) return [];
         return candidates.slice(0, 3).map((one) => {
           const { name, namespace } = idOf(one);
           const placing = namespace && get(reference, 'kind') ? setOrRemove(reference, ['namespace'], namespace) : [];
-          return proposal(`Refer to ${placedName(one)}`, placing.length > 0 ? placing : replaceValue(site.node, name));
+          return candidate(`Refer to ${placedName(one)}`, placing.length > 0 ? placing : replaceValue(site.node, name));
         });
       },
     }),
@@ -125,10 +125,10 @@ export const TRANSFORMER_FAILURES: FailureRules<WalkFailure> = {
       at: getKey(subject, 'namespace') ?? at,
       label: 'must be a name',
       why: 'kustomize looks for the ServiceAccount in that namespace. With the key left out, it fills in the namespace itself.',
-      propose: () => [
+      candidates: () => [
         isNull(namespace)
-          ? proposal('Remove the empty `namespace`', remove(getKey(subject, 'namespace') as Scalar))
-          : proposal('Put it in quotes', quoting(namespace)),
+          ? candidate('Remove the empty `namespace`', remove(getKey(subject, 'namespace') as Scalar))
+          : candidate('Put it in quotes', quoting(namespace)),
       ],
     });
   },
@@ -150,16 +150,16 @@ export const TRANSFORMER_FAILURES: FailureRules<WalkFailure> = {
       related: namesake
         ? pointingAt([namesake.node], 'has that name')
         : [...nearby.map(pointingAtDifference), ...(nearby[0] ? givenLater({ name }, nearby[0], trace, true) : [])],
-      propose() {
+      candidates() {
         if (!listing) return [];
         const renames = nearby.map((one) => matching(listing.item, one));
         if (!namesake || !getIn(namesake.node, ['spec', 'replicas']))
-          return [...listingFileWith({ name }, trace), ...renames, proposal('Remove the entry', unlist(listing))];
+          return [...listingFileWith({ name }, trace), ...renames, candidate('Remove the entry', unlist(listing))];
         const patch = renderYaml([
           { op: 'replace', path: '/spec/replicas', value: get(listing.item, 'count') ?? 0 },
         ]).trimEnd();
         return [
-          proposal(
+          candidate(
             'Set `spec.replicas` with a patch',
             relist(listing, 'patches', { target: targetsFor([namesake], resources)[0], patch }),
           ),
@@ -190,7 +190,7 @@ function wrongShape(
         ? 'To append, end the path in a selector that matches no item, such as `[name=new]`, with `create: true`.'
         : 'A step into a list is a position, `*` or `[name=value]`, and a step into a map is a key.',
       related: [deadEndAt(found)],
-      propose: () => rewritingPath(written, pathsMeant(path, resource)),
+      candidates: () => rewritingPath(written, pathsMeant(path, resource)),
     });
   }
   return error('resource-invalid', {
@@ -198,9 +198,9 @@ function wrongShape(
     at: headOf(found),
     label: `not ${wanted}`,
     why: `This step follows the path ${code(path)} in every resource of the kinds that it covers, whether or not it has anything to change there.`,
-    propose() {
+    candidates() {
       if (expected === 'list')
-        return found.kind === 'map' ? [proposal('Make it a list with this one item', wrapInList(found))] : [];
+        return found.kind === 'map' ? [candidate('Make it a list with this one item', wrapInList(found))] : [];
       return expected === 'map' ? asMap(found) : [];
     },
   });

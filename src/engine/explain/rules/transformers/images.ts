@@ -12,8 +12,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
 import { addEntry, changesOf, remove, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, getIn, getKey, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
 import { nearMatches } from '../../shared/near.ts';
@@ -97,7 +97,7 @@ function outOfReach(unreached: readonly Image[], entry: Entry, placed: PlacedSte
     label: 'misses an image',
     why: '`images` changes the `image` of items in `containers` and `initContainers`. Any other field must be listed in a `configurations` file, or set by a replacement.',
     related: [{ at: first.value, label: 'stays as it is' }],
-    propose: () =>
+    candidates: () =>
       images.length > 0 ? proposeConfiguration(title, trace, placed.layer, 'image-fields', { images }) : [],
   };
 }
@@ -107,7 +107,7 @@ function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
   if (matches instanceof Stop) return [];
   const all = resourcesBefore(trace, placed).flatMap(imagesOf);
   const seen = all.filter(isContainerImage);
-  const accepts: Proposal['accepts'] = (fixed) => Boolean(stepAfterFix(fixed.trace, placed)?.changes.length);
+  const accepts: Candidate['accepts'] = (fixed) => Boolean(stepAfterFix(fixed.trace, placed)?.changes.length);
   const base = {
     code: 'image-matches-nothing',
     severity: 'warning',
@@ -116,7 +116,7 @@ function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
   } as const;
   const written = splitImage(entry.name);
 
-  const renameTo = (found: readonly Image[]) => (): Proposal[] =>
+  const renameTo = (found: readonly Image[]) => (): Candidate[] =>
     [...new Set(found.map(({ name }) => name))].slice(0, 3).map((name) => {
       const keepsTag = written.tag && !entry.newTag && !entry.digest && !entry.newName;
       const edits = [
@@ -182,7 +182,7 @@ function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
         message: `No image matches ${code(entry.name)}: ${reason(image)}`,
         why,
         related,
-        propose: renameTo(found),
+        candidates: renameTo(found),
       },
     ];
   }
@@ -194,7 +194,7 @@ function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
         message: `No image matches ${code(entry.name)}: ${owner(outside)} is not among the resources of ${code(placed.layer.dir)}`,
         why: SEES_ONLY_ITS_OWN,
         related: [{ at: outside.value, label: 'out of its sight' }],
-        propose: () => becomingComponent(trace, placed.layers),
+        candidates: () => becomingComponent(trace, placed.layers),
       },
     ];
   }
@@ -207,7 +207,7 @@ function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
       message: `No image matches ${code(entry.name)}`,
       why: 'kustomize skips an `images` entry that matches nothing. It sees only the resources that this kustomization lists.',
       notes: names.length > 0 ? [`The images at this step: ${listed(names)}.`] : [],
-      propose: () => [
+      candidates: () => [
         { title: 'Remove the entry', changes: changesOf([remove(entry.node)]), note: 'The output stays as it is.' },
       ],
     },
@@ -231,7 +231,7 @@ function doubledSuffix(entry: Entry, { step }: PlacedStep): Finding[] {
       at,
       label: 'added twice',
       why: 'kustomize goes over the containers of a pod template in two passes, and each adds the suffix.',
-      propose: () => [proposal(`Set \`newTag\` to ${code(tag)}`, remove(at), addEntry(entry.node, 'newTag', tag))],
+      candidates: () => [candidate(`Set \`newTag\` to ${code(tag)}`, remove(at), addEntry(entry.node, 'newTag', tag))],
     },
   ];
 }
@@ -258,7 +258,7 @@ function misplacedPart(entry: Entry, { step }: PlacedStep): Finding[] {
       at,
       label: digestKey ? 'a digest, not a tag' : 'has a tag in it',
       why: 'kustomize joins `newName`, `newTag` and `digest` as they are, and keeps the old tag where it is given no other.',
-      propose: () => [proposal(title, edits)],
+      candidates: () => [candidate(title, edits)],
     },
   ];
 }

@@ -11,8 +11,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { changesOf, setAt } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
 import type { Field } from '../../shared/scalar-fields.ts';
 
@@ -71,7 +71,7 @@ export function explainStale(group: readonly Stale[], trace: Trace): Finding {
         related: [{ at: base.at, label: base.label }],
       }),
       why: `A reference follows a rename only within one namespace. The ${from.kind} ${place(from.namespace)}, and the ${to.kind} ${place(to.namespace)}.`,
-      propose() {
+      candidates() {
         const [moved, namespace] = from.namespace ? [referent, from.namespace] : [referrer, to.namespace];
         const loaded = changesByLineage(trace).get(moved.lineage)?.[0]?.change.after?.node as MapNode;
         const edit =
@@ -80,15 +80,15 @@ export function explainStale(group: readonly Stale[], trace: Trace): Finding {
             : setAt(loaded, ['metadata', 'namespace'], namespace);
         const root = trace.root.kustomization;
         return [
-          proposal(`Put the ${idOf(moved.node).kind} in ${code(namespace)}`, edit),
+          candidate(`Put the ${idOf(moved.node).kind} in ${code(namespace)}`, edit),
           ...(root && !root.namespace
-            ? [proposal(`Put everything in ${code(namespace)}`, setAt(root.node, ['namespace'], namespace))]
+            ? [candidate(`Put everything in ${code(namespace)}`, setAt(root.node, ['namespace'], namespace))]
             : []),
         ];
       },
     };
   }
-  const unhashed = (): Proposal[] =>
+  const unhashed = (): Candidate[] =>
     generator
       ? [
           {
@@ -102,7 +102,7 @@ export function explainStale(group: readonly Stale[], trace: Trace): Finding {
     return {
       ...base,
       why: `kustomize follows a rename only where exactly one ${to.kind} had that name and went through the same prefixes and suffixes as the ${from.kind}.`,
-      propose: unhashed,
+      candidates: unhashed,
     };
   }
   const path = specPath(reference.path);
@@ -116,7 +116,7 @@ export function explainStale(group: readonly Stale[], trace: Trace): Finding {
   return {
     ...base,
     why: `kustomize updates only the fields that it knows to hold a name, and ${code(path)} of ${code(`${apiVersionOf(from)} ${from.kind}`)} is not one. A \`nameReference\` in a \`configurations\` file adds it.`,
-    propose: () => [
+    candidates: () => [
       ...proposeConfiguration(
         new Set(group.map((one) => specPath(one.reference.path))).size > 1
           ? `Tell kustomize which ${from.kind} fields hold names`

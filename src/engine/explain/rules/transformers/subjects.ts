@@ -7,8 +7,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type MapNode, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Finding } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
 import { proposeLatePatch } from '../../shared/late-patch.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
@@ -37,8 +37,8 @@ export function strandedSubjects(trace: Trace): Finding[] {
           at: namespace,
           label: 'does not follow `namespace`',
           why: 'A subject follows its ServiceAccount only if it gives no namespace, or the one that the ServiceAccount was written with.',
-          propose: () => [
-            proposal(
+          candidates: () => [
+            candidate(
               'Let the subject follow its ServiceAccount',
               first.namespace ? replaceValue(namespace, first.namespace) : remove(namespace),
             ),
@@ -77,7 +77,7 @@ export function movedSubjects(trace: Trace): Finding[] {
             label: 'also set on this subject',
             why: '`namespace` moves every subject that is called `default`, even one that names another namespace. The role then goes to other pods.',
             related: [{ at: written, label: 'overwritten' }],
-            propose: () =>
+            candidates: () =>
               proposeLatePatch(
                 `Put ${code(was)} back, in a transformer that runs after \`namespace\``,
                 placed.layer,

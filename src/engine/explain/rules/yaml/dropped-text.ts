@@ -4,8 +4,8 @@ import { columnAt, lineEndAt } from '../../../yaml/edit/written.ts';
 import type { Node } from '../../../yaml/node.ts';
 import { encodingOf } from '../../../yaml/source.ts';
 import { lineStartAt, skip } from '../../../yaml/syntax/chunk.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
 const NOTHING = /(?:\s+|#.*|^(?:---|\.\.\.)(?!\S))*/my;
@@ -22,7 +22,7 @@ export const droppedText = ruleOverTexts((reading) => {
       (!firstOnly && !isUtf16 && /\n---.*\r?\n/.test(gap)) ||
       (role === 'kubectl resources' && document.kind === 'map' && document.flow);
     if (isRead) return [];
-    const { cause, why, proposals } = causeOf(reading, document, gap, start, isUtf16);
+    const { cause, why, candidates } = causeOf(reading, document, gap, start, isUtf16);
     return {
       code: 'text-ignored',
       severity: 'warning',
@@ -30,7 +30,7 @@ export const droppedText = ruleOverTexts((reading) => {
       at: { source, start, end: lineEndAt(source.text, start) },
       label: 'never read',
       why,
-      propose: proposals,
+      candidates: candidates,
     } as const;
   });
 });
@@ -38,7 +38,7 @@ export const droppedText = ruleOverTexts((reading) => {
 interface Cause {
   readonly cause: string;
   readonly why: string;
-  proposals(): Proposal[];
+  candidates(): Candidate[];
 }
 
 function causeOf(
@@ -49,21 +49,21 @@ function causeOf(
   isUtf16: boolean,
 ): Cause {
   const { file, text } = source;
-  const replacing = (title: string, from: number, to: number, replacement: string) => (): Proposal[] => [
-    proposal(title, replaceSpan({ source, start: from, end: to }, replacement)),
+  const replacing = (title: string, from: number, to: number, replacement: string) => (): Candidate[] => [
+    candidate(title, replaceSpan({ source, start: from, end: to }, replacement)),
   ];
   if (isUtf16 && !firstOnly && gap.includes('\n---')) {
     return {
       cause: 'the file is saved as UTF-16',
       why: 'kustomize looks for `---` among the bytes of a file, and finds none in UTF-16, so it reads the first document only. Windows PowerShell writes UTF-16 with `>`.',
-      proposals: () => [{ title: 'Save the file as UTF-8', changes: { [file]: text.replace(/^\ufeff/, '') } }],
+      candidates: () => [{ title: 'Save the file as UTF-8', changes: { [file]: text.replace(/^\ufeff/, '') } }],
     };
   }
   if (!firstOnly && /\r---|---\r(?!\n)/.test(gap)) {
     return {
       cause: 'its lines end in a carriage return alone',
       why: 'The tools look for `---` between line feeds. They find none here, so they read the first document only.',
-      proposals: () => [{ title: 'End the lines with line feeds', changes: { [file]: text.replace(/\r\n?/g, '\n') } }],
+      candidates: () => [{ title: 'End the lines with line feeds', changes: { [file]: text.replace(/\r\n?/g, '\n') } }],
     };
   }
   if (gap.search(MARKER) >= 0) {
@@ -74,13 +74,13 @@ function causeOf(
       return {
         cause: `a ${what} is one document`,
         why: 'Only the first YAML document is read, and it ends at `---` or `...`.',
-        proposals: joined,
+        candidates: joined,
       };
     }
     return {
       cause: '`...` ends the document',
       why: 'A line of three dots ends a YAML document, and only `---` starts the next. In an example, the dots often stand for lines that were left out.',
-      proposals: () => [
+      candidates: () => [
         ...(/^(?:apiVersion|kind):/.test(text.slice(start, start + 11))
           ? replacing('Write `---` in its place', document.end, start, gap.replace(/^\.\.\./m, '---'))()
           : []),
@@ -92,7 +92,7 @@ function causeOf(
     return {
       cause: 'the document ended at its closing bracket',
       why: 'One JSON value is a whole document. What follows it is not read until a `---` line.',
-      proposals: firstOnly
+      candidates: firstOnly
         ? () => []
         : replacing('Put `---` between the two', document.end, start, `${gap.trimEnd()}\n---\n`),
     };
@@ -102,7 +102,7 @@ function causeOf(
   return {
     cause: 'it is indented less than the first line',
     why: "A document's first line sets its margin, and a line to the left of that ends the document.",
-    proposals:
+    candidates:
       excess > 0
         ? replacing(
             'Move the lines above to the same margin',

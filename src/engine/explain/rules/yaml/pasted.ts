@@ -3,8 +3,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { counted } from '../../../words.ts';
 import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { entriesOf, type Node, type Scalar } from '../../../yaml/node.ts';
-import type { Finding, Subject } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Finding, RuleContext } from '../../finding.ts';
 import { ruleOverTexts } from './readings.ts';
 
 interface Impostor {
@@ -89,13 +89,13 @@ const inTexts = ruleOverTexts(({ source, documents }) => {
         at: first,
         label: 'probably pasted from a web page',
         why,
-        propose: () => [proposal(title, edits)],
+        candidates: () => [candidate(title, edits)],
       },
     ];
   });
 });
 
 /** Where such a character makes the run fail, the failure's own explanation names it. */
-export function pastedCharacters(trace: Trace, subject: Subject): readonly Finding[] {
-  return trace.stop ? [] : inTexts(trace, subject);
+export function pastedCharacters(trace: Trace, context: RuleContext): readonly Finding[] {
+  return trace.stop ? [] : inTexts(trace, context);
 }

@@ -6,8 +6,8 @@ import { remove, replaceSpan } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { dashBefore, joinEdits } from '../../shared/edits.ts';
 import { writtenText } from '../../shared/spans.ts';
 
@@ -31,38 +31,38 @@ export const REPEATED_KEY_FAILURES: FailureRules<FailureOf<'duplicate-key'>> = {
         message: `${code(key.text)} is set twice in the same map`,
         at: key,
         related: [{ at: first, label: 'first set here' }],
-        propose: () => repeatedKeyFixes(first, key),
+        candidates: () => repeatedKeyFixes(first, key),
       }),
     );
   },
 };
 
 /** Ways to leave one of the two, those that lose nothing first. */
-export function repeatedKeyFixes(first: Scalar, repeat: Scalar): Proposal[] {
+export function repeatedKeyFixes(first: Scalar, repeat: Scalar): Candidate[] {
   const [earlier, later] = [first, repeat].map((key) => {
     const site = siteOf(key);
     return site?.parent && childrenOf(site.parent.node)[site.index];
   });
   if (!earlier || !later) return [];
   if (sameValue(earlier, later))
-    return [...underEmptyKeys(repeat), proposal(`Remove the second ${code(repeat.text)}`, remove(repeat))];
+    return [...underEmptyKeys(repeat), candidate(`Remove the second ${code(repeat.text)}`, remove(repeat))];
   return [
     ...asNewItem(repeat),
     ...underEmptyKeys(repeat),
     ...joining(earlier, later, repeat),
-    proposal(`Keep the second ${code(repeat.text)}, and remove the first`, remove(first)),
-    proposal(`Keep the first ${code(repeat.text)}, and remove the second`, remove(repeat)),
+    candidate(`Keep the second ${code(repeat.text)}, and remove the first`, remove(first)),
+    candidate(`Keep the first ${code(repeat.text)}, and remove the second`, remove(repeat)),
   ];
 }
 
-function asNewItem(key: Scalar): Proposal[] {
+function asNewItem(key: Scalar): Candidate[] {
   const map = siteOf(key)?.parent;
   const opensItem = map?.parent?.node.kind === 'list' && map.node.kind === 'map' && map.node.keys[0]?.text === key.text;
   return opensItem ? dashBefore(key, 'Start a new item here, with a dash') : [];
 }
 
 /** `limits:` and `requests:` with their settings beside them, not below: each empty key was meant to open a map. */
-function underEmptyKeys(repeat: Scalar): Proposal[] {
+function underEmptyKeys(repeat: Scalar): Candidate[] {
   const entries = entriesOf(siteOf(repeat)?.parent?.node);
   const isEmpty = (value: Node): boolean => isNull(value) && writtenText(value) === '';
   const index = entries.findIndex(([key]) => key.start === repeat.start);
@@ -80,10 +80,10 @@ function underEmptyKeys(repeat: Scalar): Proposal[] {
     );
   });
   const openers = entries.filter(([, value]) => isEmpty(value)).map(([key]) => code(key.text));
-  return [proposal(`Indent the keys that follow ${listed(openers)}`, edits)];
+  return [candidate(`Indent the keys that follow ${listed(openers)}`, edits)];
 }
 
-function joining(earlier: Node, later: Node, key: Scalar): Proposal[] {
+function joining(earlier: Node, later: Node, key: Scalar): Candidate[] {
   const edits = joinEdits(earlier, later);
-  return edits ? [proposal(`Join the two into one ${code(key.text)}`, remove(key), edits)] : [];
+  return edits ? [candidate(`Join the two into one ${code(key.text)}`, remove(key), edits)] : [];
 }

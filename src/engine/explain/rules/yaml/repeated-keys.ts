@@ -8,8 +8,8 @@ import { changesOf, remove, replaceSpan } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, type MapNode, type Node, type Scalar } from '../../../yaml/node.ts';
 import { hasRepeatedKey } from '../../../yaml/rewrite.ts';
-import type { Finding, Proposal, Subject } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Finding, RuleContext } from '../../finding.ts';
 import { joinEdits } from '../../shared/edits.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
@@ -18,9 +18,9 @@ type Entry = [key: Scalar, value: Node];
 const MOST_IN_A_FILE = 10;
 
 /** A key that is repeated in one of kustomize's resources, or copied into one, is an error with its own explanation. */
-export function repeatedKeys(trace: Trace, subject: Subject): readonly Finding[] {
+export function repeatedKeys(trace: Trace, context: RuleContext): readonly Finding[] {
   const failure = trace.stop?.failure;
-  return inTexts(trace, subject).filter(
+  return inTexts(trace, context).filter(
     ({ at }) => failure?.kind !== 'duplicate-key' || at.source !== failure.at.source,
   );
 }
@@ -71,7 +71,7 @@ function missingDash(map: MapNode, [[earlier], [later]]: [Entry, Entry], { sourc
     label: 'needs `- ` before it',
     why: `Without a dash, the keys belong to the ${noun} above. Of a repeated key only the ${role === 'merge patch' ? 'first' : 'last'} counts, and no error is given.`,
     related: [{ at: earlier, label: 'the same key' }],
-    propose() {
+    candidates() {
       const indent = map.start - source.text.lastIndexOf('-', map.start);
       const seen = new Set<string>();
       const dashes = map.keys.flatMap((key) => {
@@ -80,7 +80,7 @@ function missingDash(map: MapNode, [[earlier], [later]]: [Entry, Entry], { sourc
         seen.add(key.text);
         return isRepeat ? replaceSpan({ source, start: key.start - indent, end: key.start - indent + 1 }, '-') : [];
       });
-      return [proposal(`Start a new ${noun} here`, dashes)];
+      return [candidate(`Start a new ${noun} here`, dashes)];
     },
   };
 }
@@ -101,16 +101,16 @@ function repeated([earlier, later]: [Entry, Entry], { role }: Reading): Finding 
       ? `Case does not count in a kustomization's fields, so ${code(lostKey.text)} and ${code(keptKey.text)} are one key.`
       : `Of a repeated key in a ${role.replace(/^kubectl (.*?)s?$/, '$1 for kubectl').replace('replacements', 'replacement')}, only the ${firstWins ? 'first' : 'last'} counts. The two are not joined, and no error is given.`,
     related: [{ at: earlier[0], label: firstWins ? 'used' : 'ignored' }],
-    propose: (): Proposal[] => {
+    candidates: (): Candidate[] => {
       const joining = joinEdits(earlier[1], later[1]);
       return [
-        ...(joining ? [proposal('Join the two', joining, remove(later[0]))] : []),
+        ...(joining ? [candidate('Join the two', joining, remove(later[0]))] : []),
         {
           title: `Remove the one that is ignored`,
           changes: changesOf([remove(lostKey)]),
           note: 'The output stays as it is.',
         },
-        proposal(`Use the ${firstWins ? 'second' : 'first'} instead`, remove(keptKey)),
+        candidate(`Use the ${firstWins ? 'second' : 'first'} instead`, remove(keptKey)),
       ];
     },
   };

@@ -8,8 +8,8 @@ import { code, typeText } from '../../../words.ts';
 import { remove, replaceSpan, replaceValue, wrapInList } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { childrenOf, entriesOf, get, isNull, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import { error, type FailureRules, type Finding, type Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { quoting } from '../../shared/edits.ts';
 import { contains, headOf, writtenText } from '../../shared/spans.ts';
 import { toMap } from '../kustomization/wrong-type.ts';
@@ -38,10 +38,10 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       why: map
         ? 'Resources become JSON, whose keys are strings. With no quotes, YAML reads this one as a number, a boolean, a date or null.'
         : 'kustomize writes the keys that it makes with no quotes, and then reads this one back as a number, a boolean or a date. Put such a key in a resource file, in quotes.',
-      propose: () =>
+      candidates: () =>
         keys.length > 0
           ? [
-              proposal(
+              candidate(
                 keys.length > 1 ? `Put the ${keys.length} keys in quotes` : 'Put the key in quotes',
                 keys.map(quoting),
               ),
@@ -56,7 +56,7 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       at,
       label: 'null',
       why: 'With no quotes, `null`, `~` and nothing at all are null, and a key must be a string.',
-      propose: () => (at.end > at.start ? [proposal('Put the key in quotes', quoting(at))] : []),
+      candidates: () => (at.end > at.start ? [candidate('Put the key in quotes', quoting(at))] : []),
     }),
 
   'invalid-merge-key'({ at }) {
@@ -68,11 +68,11 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       at,
       label: 'cannot be merged',
       why: '`<<` copies the keys of another map. It may stand once in a map, and takes an alias of a map, such as `*defaults`, or a list of such aliases.',
-      propose() {
+      candidates() {
         if (!first || others.length === 0) return [];
         const aliases = `[${merges.map(([, value]) => writtenText(value)).join(', ')}]`;
         return [
-          proposal(
+          candidate(
             `Write ${code(`<<: ${aliases}`)}`,
             replaceSpan(first[1], aliases),
             others.map(([key]) => remove(key)),
@@ -95,8 +95,8 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
         ? 'A replacement sets the text of a field, which keeps its type. To take any text, the field must start out as a string.'
         : 'A tag such as `!!int` fixes the type of the value after it.',
       related: old ? [{ at: old, label: `the field starts out as ${type}` }] : [],
-      propose: () =>
-        old ? [proposal('Start the field out as a string', replaceValue(old, isNull(old) ? '' : textOf(old)))] : [],
+      candidates: () =>
+        old ? [candidate('Start the field out as a string', replaceValue(old, isNull(old) ? '' : textOf(old)))] : [],
     });
   },
 
@@ -106,7 +106,7 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       at,
       label: 'JSON has no such number',
       why: 'Resources become JSON, which has only finite numbers.',
-      propose: () => [proposal('Put it in quotes', quoting(at))],
+      candidates: () => [candidate('Put it in quotes', quoting(at))],
     }),
 
   'unprintable-string'({ at, value }) {
@@ -125,10 +125,10 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       at,
       label: 'cannot be printed',
       why: `The tools write a resource out and read it back, and that fails on ${hasTab ? 'a block of text that starts with a tab' : 'a few characters, such as U+007F, even where they were escaped'}.`,
-      propose: () => [
+      candidates: () => [
         hasTab
-          ? proposal('Write it in double quotes', replaceSpan(value, JSON.stringify(value.text)))
-          : proposal('Remove the character', replaceValue(value, value.text.replace(/[\x7f-\x9f\ufffe\uffff]/g, ''))),
+          ? candidate('Write it in double quotes', replaceSpan(value, JSON.stringify(value.text)))
+          : candidate('Remove the character', replaceValue(value, value.text.replace(/[\x7f-\x9f\ufffe\uffff]/g, ''))),
       ],
     });
   },
@@ -139,7 +139,7 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       at,
       label: 'must be a map',
       why: `${code(field)} takes \`key: value\` lines, with no dash before them.`,
-      propose: () => asMap(siteOf(at)?.node),
+      candidates: () => asMap(siteOf(at)?.node),
     }),
 
   'list-items-not-a-list': ({ items }) => itemsNotAList(items),
@@ -167,8 +167,8 @@ function overwrittenBy(value: Scalar, trace: Trace): Node | undefined {
   return changes.map(({ before, after }) => oldIn(before?.node, after?.node)).find(Boolean);
 }
 
-export function asMap(list: Node | undefined): Proposal[] {
-  return list?.kind === 'list' ? toMap(list, '').map(({ title, edits }) => proposal(title, edits)) : [];
+export function asMap(list: Node | undefined): Candidate[] {
+  return list?.kind === 'list' ? toMap(list, '').map(({ title, edits }) => candidate(title, edits)) : [];
 }
 
 export function itemsNotAList(items: Node): Finding[] {
@@ -177,6 +177,6 @@ export function itemsNotAList(items: Node): Finding[] {
     at: headOf(items),
     label: 'must be a list',
     why: '`items` holds the resources of a List, each starting with a dash.',
-    propose: () => (items.kind === 'map' ? [proposal('Make it a list with this one item', wrapInList(items))] : []),
+    candidates: () => (items.kind === 'map' ? [candidate('Make it a list with this one item', wrapInList(items))] : []),
   });
 }

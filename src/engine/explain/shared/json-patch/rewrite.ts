@@ -8,8 +8,8 @@ import type { Resource } from '../../../resource/resource.ts';
 import { addEntry, type Edit, insertItem, remove, renderYaml, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { get, getIn, getKey, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../../yaml/node.ts';
-import type { Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
 import type { AppliedOperation } from './applied.ts';
 import { type JsonStep, operationList, operationsOf, tryOn, withoutExtension } from './json-step.ts';
 
@@ -23,8 +23,8 @@ export function planWith(step: JsonStep, original: Operation, changes: readonly 
 }
 
 /** A fix that gives the patch these operations, as they are. */
-export function proposePlan(title: string, step: JsonStep, plan: Plan): Proposal {
-  return proposal(title, editsInPlace(step, plan));
+export function proposePlan(title: string, step: JsonStep, plan: Plan): Candidate {
+  return candidate(title, editsInPlace(step, plan));
 }
 
 /** A fix that puts these variants of an operation in its place. */
@@ -32,7 +32,7 @@ export function changed(
   title: string,
   { step, operation }: AppliedOperation,
   ...changes: Partial<Operation>[]
-): Proposal {
+): Candidate {
   return proposePlan(title, step, planWith(step, operation, changes));
 }
 
@@ -40,7 +40,7 @@ export function changed(
  * A fix that does what the plan does with `createParent`, but without it. A parent is created only in the targets that
  * lack it, because adding an empty one to the others would erase what they have.
  */
-export function proposeStockPlan(title: string, step: JsonStep, plan: Plan): Proposal[] {
+export function proposeStockPlan(title: string, step: JsonStep, plan: Plan): Candidate[] {
   const groups = new Map<string, Group>();
   for (const resource of step.matched) {
     const outcome = tryOn(step, resource, plan);
@@ -59,7 +59,7 @@ export function proposeStockPlan(title: string, step: JsonStep, plan: Plan): Pro
   const edits = all.every((group) => worksWithParentsFirst(step, group, stock))
     ? [...all.flatMap((group) => entriesFor(step, group, group.parents)), ...editsInPlace(step, stock)]
     : [...all.flatMap((group) => entriesFor(step, group, group.operations)), remove(step.entry ?? operationList(step))];
-  return entriesAround(step) ? [proposal(title, edits)] : [];
+  return entriesAround(step) ? [candidate(title, edits)] : [];
 }
 
 /** Targets that lack the same parents. */

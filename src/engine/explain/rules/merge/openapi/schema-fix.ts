@@ -12,8 +12,8 @@ import { code, listed } from '../../../../words.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../../yaml/edit/index.ts';
 import { sameValue } from '../../../../yaml/equal.ts';
 import { get, getIn, itemsOf, type Node, textOf } from '../../../../yaml/node.ts';
-import type { Proposal } from '../../../finding.ts';
-import { proposal } from '../../../proposal.ts';
+import { candidate } from '../../../candidate.ts';
+import type { Candidate } from '../../../finding.ts';
 import { crdFor, definitionFor, referenceIn, resolved, type SchemaFile, schemaFilesOf } from './schema-files.ts';
 import {
   builtinOutline,
@@ -36,7 +36,7 @@ const HEADER = `# Says which lists a patch merges, and by what key.
 `;
 
 /** Makes the lists that `document` names merge into `resource`. */
-export function schemaToMerge(trace: Trace, resource: Node, document: Node, listName: string): Proposal[] {
+export function schemaToMerge(trace: Trace, resource: Node, document: Node, listName: string): Candidate[] {
   const id = idOf(resource);
   const [file] = schemaFilesOf(trace);
   const described = crdFor(trace, id)?.schema ?? (file && definitionFor(file, id)?.node);
@@ -45,7 +45,7 @@ export function schemaToMerge(trace: Trace, resource: Node, document: Node, list
   const accepts = keepsOutput(trace, (node) => !sameGvk(idOf(node), id));
   if (file) {
     const title = `Make ${code(listName)} merge, in ${code(file.source.file)}`;
-    return [{ ...proposal(title, mendFile(file, [{ id, outline }])), accepts }];
+    return [{ ...candidate(title, mendFile(file, [{ id, outline }])), accepts }];
   }
   const builtins = builtinKinds(trace);
   const definitions = new Map<string, Written>();
@@ -62,26 +62,26 @@ export function schemaToMerge(trace: Trace, resource: Node, document: Node, list
 }
 
 /** Gives the root kustomization a schema that the build comes to later. */
-export function schemaFromTheStart(trace: Trace, { source }: SchemaFile): Proposal {
+export function schemaFromTheStart(trace: Trace, { source }: SchemaFile): Candidate {
   const { dir, kustomization } = trace.root;
   const title = 'Name the schema in the top kustomization, so that every patch has it';
   if (!kustomization || !isWithin(source.file, dir)) {
     return { ...withRootSchema(trace, baseName(source.file), source.text), title };
   }
-  return proposal(title, setAt(kustomization.node, ['openapi'], { path: relativePath(dir, source.file) }));
+  return candidate(title, setAt(kustomization.node, ['openapi'], { path: relativePath(dir, source.file) }));
 }
 
-export function schemaForBuiltins(trace: Trace, file: SchemaFile): Proposal[] {
+export function schemaForBuiltins(trace: Trace, file: SchemaFile): Candidate[] {
   const builtins = builtinKinds(trace);
   const accepts = keepsOutput(trace, (node) => !kindIn(KUSTOMIZE_SCHEMA, node));
   const title = `Describe ${listed(builtins.map(({ id }) => id.kind))} in ${code(file.source.file)} too`;
   return [
-    { ...proposal(title, mendFile(file, builtins)), accepts },
-    { ...proposal('Remove `openapi`, which no patch here needs', remove(file.key)), accepts },
+    { ...candidate(title, mendFile(file, builtins)), accepts },
+    { ...candidate('Remove `openapi`, which no patch here needs', remove(file.key)), accepts },
   ];
 }
 
-function withRootSchema({ root, input }: Trace, wantedName: string, text: string): Pick<Proposal, 'changes'> {
+function withRootSchema({ root, input }: Trace, wantedName: string, text: string): Pick<Candidate, 'changes'> {
   let name = wantedName;
   while (Object.hasOwn(input.files, joinPath(root.dir, name))) name = `merge-${name}`;
   const naming = root.kustomization ? [setAt(root.kustomization.node, ['openapi'], { path: name })] : [];

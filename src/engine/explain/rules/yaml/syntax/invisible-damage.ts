@@ -11,7 +11,7 @@ import { commentsAbove } from '../../../../yaml/edit/written.ts';
 import type { Source, Span } from '../../../../yaml/node.ts';
 import { placeOf } from '../../../../yaml/position.ts';
 import { encodingOf } from '../../../../yaml/source.ts';
-import { error, type Finding, type Subject } from '../../../finding.ts';
+import { error, type Finding, type RuleContext } from '../../../finding.ts';
 import { completedSteps } from '../../../shared/at-failure.ts';
 import { causeOf } from '../../../shared/cause.ts';
 import { sourceAt } from '../../../shared/files.ts';
@@ -155,9 +155,9 @@ function missingSeparators({ file, text }: Source): Splice[] {
 const MOST_TRIED = 4;
 const LARGEST_BYSTANDER = 100_000;
 
-export function unseenCause(failure: Failure, subject: Subject): Finding[] | undefined {
+export function unseenCause(failure: Failure, context: RuleContext): Finding[] | undefined {
   if (failure.kind === 'limit-exceeded' || failure.kind === 'needs-stand-in') return undefined;
-  const { trace } = subject;
+  const { trace } = context;
   const place = placeOf(failure.at);
   const isLocal = failure.kind === 'yaml-syntax' || failure.kind === 'shape-mismatch';
   const files = new Set([place?.file ?? [], isLocal ? [] : [...trace.filesRead]].flat());
@@ -170,12 +170,12 @@ export function unseenCause(failure: Failure, subject: Subject): Finding[] | und
       if (!splices[0]) continue;
       if (++tried > MOST_TRIED) return undefined;
       const undoing = { title, changes: { [file]: applySplices(source.text, splices) } };
-      if (!getsPast(subject.rerun(withFix(trace.input, undoing)), subject)) continue;
+      if (!getsPast(context.rerun(withFix(trace.input, undoing)), context)) continue;
       const spans = splices.map(({ start }) => ({ source, start, end: start + 1 }));
       const at = spans.find((span) => file === place?.file && placeOf(span)?.line === place.line) ?? (spans[0] as Span);
       const notes =
         spans.length > 1 ? [`The same is true of ${counted(spans.length - 1, 'other place')} in this file.`] : [];
-      return error('yaml-syntax', { ...words, at, notes, propose: () => [undoing] });
+      return error('yaml-syntax', { ...words, at, notes, candidates: () => [undoing] });
     }
   }
   return undefined;

@@ -6,13 +6,13 @@ import { replaceSpan } from '../../../../yaml/edit/index.ts';
 import type { Node, Source } from '../../../../yaml/node.ts';
 import { toPlain } from '../../../../yaml/plain.ts';
 import { readJson, readYamlAsJson } from '../../../../yaml/read-json.ts';
-import type { Proposal } from '../../../finding.ts';
-import { proposal } from '../../../proposal.ts';
+import { candidate } from '../../../candidate.ts';
+import type { Candidate } from '../../../finding.ts';
 
 const STRING_OR_BRACKET = /"(?:[^"\\]|\\.)*"|[[\]{}]/g;
 
 /** The first guess that parses. */
-export function jsonRepairs(source: Source, offset: number): Proposal[] {
+export function jsonRepairs(source: Source, offset: number): Candidate[] {
   const { text } = source;
   const before = text.slice(0, offset).trimEnd();
   const after = text.slice(before.length);
@@ -34,7 +34,7 @@ export function jsonRepairs(source: Source, offset: number): Proposal[] {
   const found = guesses.find(
     ([, guess]) => guess && !(attempt(() => readJson({ file: source.file, text: guess })) instanceof Stop),
   );
-  return found ? [proposal(found[0], replaceSpan({ source, start: 0, end: text.length }, found[1] as string))] : [];
+  return found ? [candidate(found[0], replaceSpan({ source, start: 0, end: text.length }, found[1] as string))] : [];
 }
 
 function closersFor(text: string): string {

@@ -42,6 +42,6 @@ function finding(source: Source, { title, mended, ...words }: Damage): Finding[]
   return error('yaml-syntax', {
     ...words,
     at: { source, start: source.text.search(/\S/), end: source.text.trimEnd().length },
-    propose: () => [{ title, changes: { [PATCH_FILE]: `${mended}\n` } }],
+    candidates: () => [{ title, changes: { [PATCH_FILE]: `${mended}\n` } }],
   });
 }

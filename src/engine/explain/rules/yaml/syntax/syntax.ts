@@ -9,8 +9,8 @@ import type { Source, Span } from '../../../../yaml/node.ts';
 import { toPlain } from '../../../../yaml/plain.ts';
 import { placeOf } from '../../../../yaml/position.ts';
 import { readDocuments } from '../../../../yaml/read.ts';
-import { error, type FailureRules, type Finding, type Proposal, type Subject } from '../../../finding.ts';
-import { proposal } from '../../../proposal.ts';
+import { candidate } from '../../../candidate.ts';
+import { type Candidate, error, type FailureRules, type Finding, type RuleContext } from '../../../finding.ts';
 import { quoting } from '../../../shared/edits.ts';
 import { asUtf8 } from '../../../shared/files.ts';
 import { writtenText } from '../../../shared/spans.ts';
@@ -161,7 +161,7 @@ type SyntaxFailure = FailureOf<
 >;
 
 export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
-  'yaml-syntax'({ at, cause, line }, _, subject) {
+  'yaml-syntax'({ at, cause, line }, _, context) {
     const trueLine = placeOf(at)?.line;
     const isElsewhere = line > 0 && line !== trueLine && !at.source?.host;
     const notes = isElsewhere
@@ -172,18 +172,18 @@ export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
     return (
       conflictIn(at) ??
       (cause === 'unknown-anchor' ? anchorElsewhere(at) : undefined) ??
-      broken(at, cause, subject, notes)
+      broken(at, cause, context, notes)
     );
   },
 
-  'collection-key'({ at }, _, subject) {
-    if (/\{\{/.test(lineAt(at.source?.text ?? '', at.start).text)) return broken(at, 'template-braces', subject);
+  'collection-key'({ at }, _, context) {
+    if (/\{\{/.test(lineAt(at.source?.text ?? '', at.start).text)) return broken(at, 'template-braces', context);
     return error('yaml-syntax', {
       message: 'This key is a map or a list',
       at,
       label: 'not a string',
       why: 'Resources become JSON, whose keys are strings. A key that starts with a bracket needs quotes.',
-      propose: () => [proposal('Put the key in quotes', quoting(at))],
+      candidates: () => [candidate('Put the key in quotes', quoting(at))],
     });
   },
 
@@ -196,23 +196,23 @@ export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
       at,
       label: 'JSON cannot go on like this',
       why: 'Text that starts with a bracket is read as strict JSON here: keys and strings in double quotes, commas between entries and none after the last, and no comments.',
-      propose: () => (at.source ? jsonRepairs(at.source, at.start) : []),
+      candidates: () => (at.source ? jsonRepairs(at.source, at.start) : []),
     }),
 
   'invalid-document-separator': ({ at }) => separator(at),
   'kubectl-separator-invalid': ({ at }) => separator(at),
 };
 
-function broken(at: Span, cause: SyntaxCause, { trace, rerun }: Subject, notes: readonly string[] = []): Finding[] {
+function broken(at: Span, cause: SyntaxCause, { trace, rerun }: RuleContext, notes: readonly string[] = []): Finding[] {
   const { repairers, ...words } = CAUSES[cause];
   const { source } = at;
-  const propose = (): Proposal[] => {
+  const candidates = (): Candidate[] => {
     if (source?.bytes && cause === 'invalid-bytes') return [asUtf8(source.file, source.bytes)];
     const guesses = source ? likeliest(source, at.start, repairers) : [];
     const building = guesses.filter((guess) => guesses.length > 1 && rerun(withFix(trace.input, guess)).exit === 0);
     return building.length > 0 ? building : guesses;
   };
-  return error('yaml-syntax', { ...words, at, notes, propose });
+  return error('yaml-syntax', { ...words, at, notes, candidates });
 }
 
 function conflictIn({ source, start }: Span): Finding[] | undefined {
@@ -248,14 +248,14 @@ function separator(at: Span): Finding[] {
     at,
     label: 'read as a separator',
     why: 'The file is cut into documents at each line that starts with `---`. Only a comment may follow on that line.',
-    propose: () =>
+    candidates: () =>
       isRule
-        ? [proposal('Write `---`', replaceSpan(at, '---'))]
+        ? [candidate('Write `---`', replaceSpan(at, '---'))]
         : [
             ...(/:(?: |$)|^[{[]/.test(rest)
-              ? [proposal('Start a new line after `---`', replaceSpan(at, `---\n${rest}`))]
+              ? [candidate('Start a new line after `---`', replaceSpan(at, `---\n${rest}`))]
               : []),
-            proposal('Make the rest of the line a comment', replaceSpan(at, `--- # ${rest}`)),
+            candidate('Make the rest of the line a comment', replaceSpan(at, `--- # ${rest}`)),
           ],
   });
 }
@@ -264,7 +264,7 @@ function separator(at: Span): Finding[] {
 const STILL_BROKEN = 1e6;
 
 /** Of the guesses that get past the fault, those that make the most sense of the document. */
-function likeliest(source: Source, offset: number, repairers: readonly Repairer[]): Proposal[] {
+function likeliest(source: Source, offset: number, repairers: readonly Repairer[]): Candidate[] {
   const from = source.text.lastIndexOf('\n---', offset - 1) + 1;
   const to = source.text.indexOf('\n---', offset) + 1 || source.text.length;
   const text = source.text.slice(from, to);
@@ -290,7 +290,7 @@ function likeliest(source: Source, offset: number, repairers: readonly Repairer[
     .filter(({ misfits }) => misfits === fewest)
     .slice(0, fewest < STILL_BROKEN / 2 ? 3 : 1)
     .map(({ repair: { title, splices } }) =>
-      proposal(
+      candidate(
         title,
         splices.map(({ start, end, text: inserted }) =>
           replaceSpan({ source, start: from + start, end: from + end }, inserted),

@@ -1,6 +1,7 @@
-// What the examples are made of.
-import type { Files, PatchType } from '../../engine/api.ts';
-import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
+// What the examples of catalogue entries are made of.
+
+import type { Files, PatchType } from '../api.ts';
+import type { ToolInput } from '../stages.ts';
 
 export const DEPLOYMENT = `apiVersion: apps/v1
 kind: Deployment
@@ -39,17 +40,17 @@ export function configMap(name: string, data = '  mode: live\n'): string {
   return `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n${data}`;
 }
 
-export function tree(files: Files, dir = '.'): Workspace {
-  return { ...DEFAULTS, files, dir };
+export function tree(files: Files, dir = '.'): ToolInput {
+  return { tool: 'kustomize', files, dir };
 }
 
 /** A kustomization that lists `app.yaml`, and goes on with `fields`. */
-export function building(fields: string, files: Files = {}): Workspace {
+export function building(fields: string, files: Files = {}): ToolInput {
   return tree({ 'kustomization.yaml': `resources:\n- app.yaml\n${fields}`, 'app.yaml': DEPLOYMENT, ...files });
 }
 
 /** An overlay in `prod`, on a base that lists `app.yaml`. */
-export function layered(base: string, overlay: string, files: Files = {}): Workspace {
+export function layered(base: string, overlay: string, files: Files = {}): ToolInput {
   return tree(
     {
       'base/kustomization.yaml': `resources:\n- app.yaml\n${base}`,
@@ -62,7 +63,7 @@ export function layered(base: string, overlay: string, files: Files = {}): Works
 }
 
 /** A kustomization that lists two copies of one base, and goes on with `fields`. */
-export function twice(fields: string, files: Files): Workspace {
+export function twice(fields: string, files: Files): ToolInput {
   return tree({
     'kustomization.yaml': `resources:\n- blue\n- green\n${fields}`,
     'blue/kustomization.yaml': 'resources: [../base]\nnamePrefix: blue-\n',
@@ -73,7 +74,7 @@ export function twice(fields: string, files: Files): Workspace {
   });
 }
 
-export function jsonPatch(operations: string, target = 'kind: Deployment'): Workspace {
+export function jsonPatch(operations: string, target = 'kind: Deployment'): ToolInput {
   return building(`patches:\n- path: patch.yaml\n  target: {${target}}\n`, { 'patch.yaml': operations });
 }
 
@@ -92,10 +93,10 @@ export function containerPatch(fields: string): string {
   return podPatch(`containers:\n- name: api\n${fields.replace(/^(?=.)/gm, '  ')}`);
 }
 
-export function mergePatch(patch: string, files: Files = {}, fields = ''): Workspace {
+export function mergePatch(patch: string, files: Files = {}, fields = ''): ToolInput {
   return building(`${fields}patches:\n- path: patch.yaml\n`, { 'patch.yaml': patch, ...files });
 }
 
-export function kubectl(patchType: PatchType, patch: string, resource = DEPLOYMENT): Workspace {
-  return { ...DEFAULTS, mode: 'kubectl', patchType, files: { 'resource.yaml': resource, 'patch.yaml': patch } };
+export function kubectl(type: PatchType, patch: string, resource = DEPLOYMENT): ToolInput {
+  return { tool: 'kubectl', type, files: { 'resource.yaml': resource, 'patch.yaml': patch } };
 }

@@ -4,9 +4,24 @@ import { nameOf } from '../../../resource/identity.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import type { Finding, Proposal } from '../../finding.ts';
-import { proposal } from '../../proposal.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import type { Candidate, Finding } from '../../finding.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+
+export const HASH_SUFFIX_MISSING: readonly Entry[] = [
+  {
+    code: 'hash-suffix-missing',
+    title: 'A generator gives no hash suffix',
+    explanation:
+      '`disableNameSuffixHash: false` never turns a suffix back on. `true` in `generatorOptions` wins over it, and a merge has a suffix only if the earlier resource had one.',
+    example: () =>
+      building(
+        'generatorOptions: {disableNameSuffixHash: true}\nconfigMapGenerator:\n- name: settings\n  literals: [mode=live]\n  options: {disableNameSuffixHash: false}\n',
+      ),
+  },
+];
 
 const FLAG = 'disableNameSuffixHash';
 
@@ -31,7 +46,7 @@ export function missingHashes(trace: Trace): Finding[] {
           label: 'has no effect',
           why: 'An entry can turn the suffix off, but it cannot turn it back on once `generatorOptions` has.',
           related: [{ at: shared, label: 'turns it off for every entry' }],
-          propose: () => [entryByEntry(kustomization, shared)],
+          candidates: () => [entryByEntry(kustomization, shared)],
         },
       ];
     }
@@ -48,11 +63,11 @@ export function missingHashes(trace: Trace): Finding[] {
   });
 }
 
-function entryByEntry(kustomization: Node | undefined, shared: Node): Proposal {
+function entryByEntry(kustomization: Node | undefined, shared: Node): Candidate {
   const others = ['configMapGenerator', 'secretGenerator']
     .flatMap((field) => itemsOf(get(kustomization, field)))
     .filter((entry) => !getIn(entry, ['options', FLAG]));
-  return proposal(
+  return candidate(
     'Turn the suffix off in the other entries, not for all',
     replaceValue(shared, false),
     others.map((entry) => setAt(entry, ['options', FLAG], true)),

@@ -1,23 +1,23 @@
-import type { Code } from '../../engine/explain/codes.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import type { ToolInput } from '../stages.ts';
 
 export type Speaker = 'kustomize' | 'kubectl' | 'server';
 
 /** One cause of a diagnostic. A code may have several. Its texts put code between backticks. */
 export interface Entry {
-  readonly code: Code;
+  readonly code: string;
   readonly title: string;
   /** The cause, then the way out. */
   readonly explanation: string;
   /** What each of them prints, with `…` for the parts that vary. */
   readonly messages?: Partial<Record<Speaker, readonly string[]>>;
-  /** It draws this code. */
-  readonly example: Workspace;
+  /** An input that draws this code. It is a function so that bundles without the catalogue can drop the entry. */
+  readonly example: () => ToolInput;
 }
 
 export interface Section {
   readonly title: string;
-  readonly entries: readonly Entry[];
+  /** One list for each code. */
+  readonly entries: readonly (readonly Entry[])[];
 }
 
 export const SPEAKERS: Record<Speaker, string> = { kustomize: 'kustomize', kubectl: 'kubectl', server: 'the cluster' };

@@ -1,0 +1,21 @@
+// One cause gets one diagnostic. Rules report all that they see, and this table settles which finding is shown.
+import type { Finding } from './finding.ts';
+import { contains } from './shared/spans.ts';
+
+/** For a code, the codes that only restate it when they are about the same text. */
+export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
+  'json-list-nested': ['field-wrong-type'],
+};
+
+export function oneForEachCause(findings: readonly Finding[]): Finding[] {
+  const superseding = findings.filter(({ code }) => code in SUPERSEDES);
+  return findings.filter(
+    (finding) =>
+      !superseding.some((other) => SUPERSEDES[other.code]?.includes(finding.code) && shareCause(other, finding)),
+  );
+}
+
+function shareCause(a: Finding, b: Finding): boolean {
+  const [first, second] = [a.cause ?? a.at, b.cause ?? b.at];
+  return contains(first, second) || contains(second, first);
+}

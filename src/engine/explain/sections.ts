@@ -1,0 +1,27 @@
+import type { Section } from './entry.ts';
+import { FIELDS_SECTION } from './rules/fields/index.ts';
+import { FILES_SECTION } from './rules/files/index.ts';
+import { GENERATORS_SECTION } from './rules/generators/index.ts';
+import { JSON_PATCH_SECTION } from './rules/json-patch/index.ts';
+import { KUSTOMIZATION_SECTION } from './rules/kustomization/index.ts';
+import { MERGE_SECTION } from './rules/merge/index.ts';
+import { REPLACEMENTS_SECTION } from './rules/replacements/index.ts';
+import { RESOURCES_SECTION } from './rules/resources/index.ts';
+import { TARGETS_SECTION } from './rules/targets/index.ts';
+import { TRANSFORMERS_SECTION } from './rules/transformers/index.ts';
+import { YAML_SECTION } from './rules/yaml/index.ts';
+
+/** Every code, explained. Only the page's lookup and docs/errors.md use this, so no other bundle holds it. */
+export const SECTIONS: readonly Section[] = [
+  JSON_PATCH_SECTION,
+  MERGE_SECTION,
+  FIELDS_SECTION,
+  TARGETS_SECTION,
+  TRANSFORMERS_SECTION,
+  REPLACEMENTS_SECTION,
+  GENERATORS_SECTION,
+  KUSTOMIZATION_SECTION,
+  FILES_SECTION,
+  RESOURCES_SECTION,
+  YAML_SECTION,
+];

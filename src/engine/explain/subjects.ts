@@ -1,0 +1,26 @@
+import { FIELDS } from './rules/fields/index.ts';
+import { FILES } from './rules/files/index.ts';
+import { GENERATORS } from './rules/generators/index.ts';
+import { JSON_PATCH } from './rules/json-patch/index.ts';
+import { KUSTOMIZATION } from './rules/kustomization/index.ts';
+import { MERGE } from './rules/merge/index.ts';
+import { REPLACEMENTS } from './rules/replacements/index.ts';
+import { RESOURCES } from './rules/resources/index.ts';
+import { TARGETS } from './rules/targets/index.ts';
+import { TRANSFORMERS } from './rules/transformers/index.ts';
+import { YAML } from './rules/yaml/index.ts';
+
+/** Findings of one severity are listed in this order: misread text and a wrong target often lead to the rest. */
+export const SUBJECTS = [
+  YAML,
+  TARGETS,
+  JSON_PATCH,
+  MERGE,
+  FIELDS,
+  RESOURCES,
+  TRANSFORMERS,
+  REPLACEMENTS,
+  GENERATORS,
+  KUSTOMIZATION,
+  FILES,
+];
