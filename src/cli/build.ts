@@ -5,7 +5,6 @@ import type { Files, Result } from '../engine/api.ts';
 import { createEngine } from '../engine/index.ts';
 import { effectiveNamespace, idOf, NO_NAMESPACE } from '../engine/resource/identity.ts';
 import { writeYaml } from '../engine/yaml/write.ts';
-import { reach } from '../workspace/references.ts';
 import { Disk } from './disk.ts';
 import { explanationsOf } from './explanation.ts';
 import { BUILD_OPTIONS, flagsOf, withPlainSwitches } from './flags.ts';
@@ -47,7 +46,7 @@ export function build(args: readonly string[]): number {
   const run = (files: Files): Result =>
     engine.build({ files, dir, root: disk.root, symlinks: Object.fromEntries(disk.symlinks), ...flags });
 
-  const reached = reach(disk, dir);
+  const reached = disk.reach(dir);
   let result = run(disk.filesOf(reached));
   if (result.exit !== 0) result = run(disk.filesOf(disk.withNeighbours(reached)));
 

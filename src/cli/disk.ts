@@ -4,8 +4,10 @@ import type { FileContent, Files } from '../engine/api.ts';
 import { contentOf } from '../engine/content.ts';
 import { dirName, isWithin, joinPath } from '../engine/kustomize/files/paths.ts';
 import { LIMITS } from '../engine/limits.ts';
+import { Folders, type Reach, type Tree } from '../engine/project/folders.ts';
+import type { Source } from '../engine/yaml/node.ts';
+import { sourceOf } from '../engine/yaml/source.ts';
 import { isManifestName } from '../workspace/import/entries.ts';
-import { type Reach, reach, type Tree } from '../workspace/references.ts';
 
 const MOST_NEIGHBOURS = 200;
 const LARGEST_NEIGHBOUR = 1024 * 1024;
@@ -16,6 +18,7 @@ export class Disk implements Tree {
   /** The real path of each path that was found through a symbolic link. */
   readonly symlinks = new Map<string, string>();
   readonly #contents = new Map<string, FileContent>();
+  readonly #folders = new Folders(this);
 
   constructor(root: string) {
     this.root = realpathSync.native(root);
@@ -44,6 +47,14 @@ export class Disk implements Tree {
       this.#contents.set(path, content);
     }
     return content;
+  }
+
+  sourceAt(path: string): Source {
+    return sourceOf(path, this.read(path));
+  }
+
+  reach(dir: string): Reach {
+    return this.#folders.reach(dir);
   }
 
   list(path: string): string[] {
@@ -82,7 +93,7 @@ export class Disk implements Tree {
         const isSmall = found && !found.folder && this.sizeOf(found.path) <= LARGEST_NEIGHBOUR;
         if (isSmall && (isManifestName(name) || /kustomiz|env$|properties$/i.test(name))) files.add(found.path);
         const mayBeMeant = found?.folder && nearest.some(({ path }) => path === folder);
-        if (mayBeMeant) for (const file of reach(this, found.path).files) files.add(file);
+        if (mayBeMeant) for (const file of this.reach(found.path).files) files.add(file);
       }
     }
     return { files, folders };

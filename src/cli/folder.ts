@@ -6,7 +6,6 @@ import { joinPath } from '../engine/kustomize/files/paths.ts';
 import { admit, isSkippedName } from '../workspace/import/entries.ts';
 import { findKustomizations, type Imported, importFiles } from '../workspace/import/folder.ts';
 import { withLinksCopied } from '../workspace/import/symlinks.ts';
-import { reach } from '../workspace/references.ts';
 import { Refusal } from '../workspace/refusal.ts';
 import { Disk } from './disk.ts';
 
@@ -30,7 +29,7 @@ export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
   );
   dirs.push(...nested.flatMap(({ dir: other, topLevel }) => (topLevel ? other : [])));
 
-  const reached = dirs.map((start) => reach(disk, start));
+  const reached = dirs.map((start) => disk.reach(start));
   const paths = new Set([...inside, ...reached.flatMap(({ files }) => [...files])]);
   const { entries, notes } = admit([...paths].map((path) => ({ path, size: disk.sizeOf(path) })));
   const folders = new Set(reached.flatMap((one) => [...one.folders]));

@@ -101,4 +101,8 @@ export interface Fix {
   type?: PatchType;
   /** What the fix loses or leaves alone, where the title does not say. */
   note?: string;
+  /** The ids of other builds that worked before it and print something else after it. */
+  alsoChanges?: string[];
+  /** The files that it edits outside the built folder, where the input has no other build that reads them. */
+  sharedFiles?: string[];
 }

@@ -1,9 +1,7 @@
 import type { Files } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
+import { Project } from '../../engine/project/project.ts';
 import { sourceOf } from '../../engine/yaml/source.ts';
 import { confined } from '../confine.ts';
-import { referencesIn } from '../references.ts';
 import { Refusal } from '../refusal.ts';
 import { DEFAULTS, type Workspace } from '../workspace.ts';
 import { resourcesField, sortOf } from './classify.ts';
@@ -23,19 +21,7 @@ export interface Imported {
 
 /** The folders that hold a kustomization: the top-level ones first, and of those the shallowest. */
 export function findKustomizations(files: Files): Buildable[] {
-  const parts = new Set<string>();
-  const dirs = new Set<string>();
-  for (const [path, content] of Object.entries(files)) {
-    if (!isKustomization(path)) continue;
-    const dir = dirName(path);
-    dirs.add(dir);
-    if (/^kind: *["']?Component/m.test(sourceOf(path, content).text)) parts.add(dir);
-    for (const reference of referencesIn(content)) parts.add(joinPath(dir, reference.path));
-  }
-  const depthOf = (dir: string): number => (dir === '.' ? 0 : dir.split('/').length);
-  return [...dirs]
-    .map((dir) => ({ dir, topLevel: !parts.has(dir) }))
-    .sort((a, b) => +b.topLevel - +a.topLevel || depthOf(a.dir) - depthOf(b.dir) || a.dir.localeCompare(b.dir, 'en'));
+  return new Project({ files }).builds.map(({ dir, role }) => ({ dir, topLevel: role === 'top-level' }));
 }
 
 /** Takes off the one folder that holds everything, as a picked folder or a downloaded zip has. */

@@ -3,8 +3,9 @@ import type { FileContent } from '../../engine/api.ts';
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { baseName, dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
 import { memoize } from '../../engine/memoize.ts';
+import { kustomizationPaths, type PathEntry } from '../../engine/project/path-entries.ts';
+import { sourceOf } from '../../engine/yaml/source.ts';
 import { confined } from '../confine.ts';
-import { type Reference, referencesIn } from '../references.ts';
 import { Refusal, sizeGuard } from '../refusal.ts';
 import { type BuildFlags, DEFAULTS, type Workspace } from '../workspace.ts';
 import { resourcesField, type Sort, sortOf } from './classify.ts';
@@ -26,7 +27,7 @@ interface Scenario {
 const MOST_SCENARIOS = 20;
 const LISTS_RESOURCES = /^(resources|bases|components)$/;
 
-const referencesOf = memoize(({ content }: Piece): Reference[] => referencesIn(content));
+const referencesOf = memoize(({ content }: Piece): readonly PathEntry[] => kustomizationPaths(sourceOf('', content)));
 
 /** The most complete first, and otherwise in the order of the text. */
 export function readPasted(text: string): Workspace[] {
@@ -135,7 +136,7 @@ function kustomizationIn(dir: string, { path = '' }: Piece): string {
 
 function pieceFor(
   target: string,
-  { field }: Reference,
+  { field }: PathEntry,
   pieces: readonly Piece[],
   used: ReadonlySet<Piece>,
 ): Piece | undefined {

@@ -1,7 +1,7 @@
 // Finds what is secret by reading the files, not by building them, so that it works when the build does not.
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { kustomizationPaths } from '../../engine/project/path-entries.ts';
 import { entriesOf, get, itemsOf, type MapNode, type Node, type Source, textOf } from '../../engine/yaml/node.ts';
-import { referencesIn } from '../references.ts';
 import { maskLooseText, mentionsSecret, SECRET_GENERATOR, SECRET_KIND } from './loose-text.ts';
 import { DATA_KEY, EVERY_KEY, type Masker } from './masker.ts';
 import { maskReplacementSources } from './replacements.ts';
@@ -65,7 +65,7 @@ function aimsOfFiles({ maps, broken }: Survey, masker: Masker): Map<string, Aim>
     return target && path ? [{ file: map.source?.file ?? '', path: textOf(path), aim: aimOf(target) }] : [];
   });
   for (const { source } of broken.filter(({ source }) => SECRET_KIND.test(source.text))) {
-    const patches = referencesIn(source.text).filter(({ field }) => /^pat(ch|h)/.test(field));
+    const patches = kustomizationPaths(source).filter(({ field }) => /^pat(ch|h)/.test(field));
     uses.push(...patches.map(({ path }) => ({ file: source.file, path, aim: 'maybe-secret' as const })));
   }
   uses.sort((a, b) => STRONGEST_FIRST.indexOf(b.aim) - STRONGEST_FIRST.indexOf(a.aim));
@@ -113,7 +113,7 @@ function maskBroken(source: Source, aim: Aim, masker: Masker): void {
   masker.texts.replace({ source, start: 0, end: text.length }, masked);
   if (!SECRET_GENERATOR.test(text)) return;
   const isPlugin = /^kind\W*SecretGenerator/im.test(text);
-  for (const { field, path } of referencesIn(text)) {
+  for (const { field, path } of kustomizationPaths(source)) {
     if (!isPlugin && !SECRET_GENERATOR.test(field) && !/^(envs?|files)$/.test(field)) continue;
     const listedUnder = text
       .slice(0, text.indexOf(path))

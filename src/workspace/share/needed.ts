@@ -1,6 +1,6 @@
 import type { Files, Result } from '../../engine/api.ts';
-import { isWithin, joinPath } from '../../engine/kustomize/files/paths.ts';
-import { reach, treeOf } from '../references.ts';
+import { isWithin } from '../../engine/kustomize/files/paths.ts';
+import { reachIn } from '../../engine/project/project.ts';
 import type { Workspace } from '../workspace.ts';
 
 /**
@@ -8,21 +8,19 @@ import type { Workspace } from '../workspace.ts';
  * whoever fixes it will need the rest.
  */
 export function neededFiles({ files, dir }: Workspace, { exit, trace }: Result): Set<string> {
-  return exit === 0
-    ? new Set(trace.filesRead)
-    : new Set([...trace.filesRead, ...reach(treeOf(files), joinPath(dir)).files]);
+  return exit === 0 ? new Set(trace.filesRead) : new Set([...trace.filesRead, ...reachIn(files, dir).files]);
 }
 
 /** Whether the build fails and names something that is not here, such as a remote base, which could hold Secrets. */
 export function lacksResources({ mode, files, dir }: Workspace, [result]: Result[]): boolean {
   if (mode !== 'kustomize' || result?.exit === 0) return false;
-  return result?.trace.stop?.failure.kind === 'needs-stand-in' || reach(treeOf(files), joinPath(dir)).missing.size > 0;
+  return result?.trace.stop?.failure.kind === 'needs-stand-in' || reachIn(files, dir).missing.size > 0;
 }
 
 /** A workspace has no empty folders, and kustomize tells a folder without a kustomization from one that is missing. */
 export function withFoldersKept({ files, dir }: Workspace, kept: Files): Files {
   const paths = Object.keys(kept);
-  const emptied = [...reach(treeOf(files), joinPath(dir)).folders].filter(
+  const emptied = [...reachIn(files, dir).folders].filter(
     (folder) => folder !== '.' && !paths.some((path) => isWithin(path, folder)),
   );
   return { ...kept, ...Object.fromEntries(emptied.map((folder) => [`${folder}/.keep`, ''])) };

@@ -180,7 +180,7 @@ function decodeStruct(
 
 const LEFT_BY_NULL = ['string', 'scalar', 'bool', 'int', 'struct'];
 
-function fieldNamed(fields: Fields, key: string, dialect: Dialect): string | undefined {
+export function fieldNamed(fields: Fields, key: string, dialect: Dialect): string | undefined {
   if (Object.hasOwn(fields, key)) return key;
   if (dialect === 'yaml') return undefined;
   const folded = key.toLowerCase();

@@ -17,9 +17,17 @@ export type Shape<T> = Form & {
   readonly embeddedIn?: readonly string[];
   /** For a field that Go marshals even when it is empty. */
   readonly alwaysWritten?: boolean;
+  /** What a string that is a path names. For a string map, this is about the value of its `path`. */
+  readonly names?: PathKind;
   /** Never set. It carries the decoded type. */
   readonly decoded?: readonly [T];
 };
+
+/**
+ * A `resource` or a `plugin` is a file or a folder with a kustomization. A `keyed-file` may start with `key=`.
+ * A `plugin` or a `patch` may instead be the YAML itself. Of a `folder`, any file may be read.
+ */
+export type PathKind = 'file' | 'keyed-file' | 'patch' | 'resource' | 'component' | 'plugin' | 'folder';
 
 export type Decoded<S extends Shape<unknown>> = NonNullable<S['decoded']>[0];
 
@@ -40,6 +48,13 @@ export const int: Shape<number> = { form: 'int', goType: 'int' };
 export const stringMap: Shape<Pairs> = { form: 'stringMap', goType: 'map[string]string' };
 export const anyMap: Shape<MapNode | undefined> = { form: 'anyMap', goType: 'map[string]interface {}' };
 export const strings: Shape<readonly Scalar[]> = listOf(scalarString);
+
+export const filePath: Shape<string> = { ...string, names: 'file' };
+export const folderPath: Shape<string> = { ...string, names: 'folder' };
+
+export function pathsTo(names: PathKind): Shape<readonly Scalar[]> {
+  return listOf({ ...scalarString, names });
+}
 
 export function listOf<T>(of: Shape<T>): Shape<readonly T[]> {
   return { form: 'list', of, goType: `[]${of.form === 'optional' ? '*' : ''}${of.goType}` };

@@ -5,10 +5,13 @@ import {
   bool,
   type Decoded,
   embedded,
+  filePath,
+  folderPath,
   int,
   listOf,
   named,
   optional,
+  pathsTo,
   scalarString,
   string,
   stringMap,
@@ -29,13 +32,13 @@ export const FIELD_SPEC = struct('types.FieldSpec', { ...GVK_FIELDS, path: strin
 export const PATCH_OPTIONS = struct('types.PatchArgs', { allowNameChange: bool, allowKindChange: bool });
 
 const PATCH = struct('types.Patch', {
-  path: string,
+  path: filePath,
   patch: string,
   target: optional(SELECTOR),
   options: optional(PATCH_OPTIONS),
 });
 
-export const STRATEGIC_MERGE_PATCHES = listOf(named('types.PatchStrategicMerge', scalarString));
+export const STRATEGIC_MERGE_PATCHES = listOf(named('types.PatchStrategicMerge', { ...scalarString, names: 'patch' }));
 
 const LABEL = struct('types.Label', {
   pairs: stringMap,
@@ -80,7 +83,7 @@ export const REPLACEMENT = struct('types.Replacement', REPLACEMENT_FIELDS);
 
 export const REPLACEMENT_ENTRY = struct('types.ReplacementField', {
   ...embedded('Replacement', REPLACEMENT_FIELDS),
-  path: string,
+  path: filePath,
 });
 
 const VAR = struct('types.Var', {
@@ -105,13 +108,18 @@ export const GENERATOR_FIELDS = embedded('GeneratorArgs', {
   namespace: string,
   name: string,
   behavior: string,
-  ...embedded('KvPairSources', { literals: strings, files: strings, envs: strings, env: string }),
+  ...embedded('KvPairSources', {
+    literals: strings,
+    files: pathsTo('keyed-file'),
+    envs: pathsTo('file'),
+    env: filePath,
+  }),
   options: optional(GENERATOR_OPTIONS),
 });
 
 const CONFIG_MAP_ARGS = struct('types.ConfigMapArgs', GENERATOR_FIELDS);
 
-export const HELM_GLOBALS_FIELDS = { chartHome: string, configHome: string };
+export const HELM_GLOBALS_FIELDS = { chartHome: folderPath, configHome: string };
 
 export const HELM_CHART_FIELDS = {
   name: string,
@@ -119,8 +127,8 @@ export const HELM_CHART_FIELDS = {
   repo: string,
   releaseName: string,
   namespace: string,
-  additionalValuesFiles: strings,
-  valuesFile: string,
+  additionalValuesFiles: pathsTo('file'),
+  valuesFile: filePath,
   valuesInline: anyMap,
   valuesMerge: string,
   includeCRDs: bool,
@@ -137,11 +145,11 @@ const OLD_HELM_CHART = struct('types.HelmChartArgs', {
   chartName: string,
   chartVersion: string,
   chartRepoUrl: string,
-  chartHome: string,
+  chartHome: folderPath,
   chartRepoName: string,
   helmBin: string,
   helmHome: string,
-  values: string,
+  values: filePath,
   valuesLocal: anyMap,
   valuesMerge: string,
   releaseName: string,
@@ -152,19 +160,19 @@ const OLD_HELM_CHART = struct('types.HelmChartArgs', {
 export const KUSTOMIZATION = struct('types.Kustomization', {
   ...embedded('TypeMeta', { apiVersion: string, kind: string }),
   metadata: optional(OBJECT_META),
-  openapi: stringMap,
-  resources: strings,
-  bases: strings,
-  components: strings,
-  crds: strings,
-  configurations: strings,
+  openapi: { ...stringMap, names: 'file' } as typeof stringMap,
+  resources: pathsTo('resource'),
+  bases: pathsTo('resource'),
+  components: pathsTo('component'),
+  crds: pathsTo('file'),
+  configurations: pathsTo('file'),
   configMapGenerator: listOf(CONFIG_MAP_ARGS),
   secretGenerator: listOf(struct('types.SecretArgs', { ...GENERATOR_FIELDS, type: string })),
   generatorOptions: optional(GENERATOR_OPTIONS),
   helmGlobals: optional(struct('types.HelmGlobals', HELM_GLOBALS_FIELDS)),
   helmCharts: listOf(struct('types.HelmChart', HELM_CHART_FIELDS)),
   helmChartInflationGenerator: listOf(OLD_HELM_CHART),
-  generators: strings,
+  generators: pathsTo('plugin'),
   patchesStrategicMerge: STRATEGIC_MERGE_PATCHES,
   patches: listOf(PATCH),
   namespace: string,
@@ -178,8 +186,8 @@ export const KUSTOMIZATION = struct('types.Kustomization', {
   images: listOf(IMAGE),
   imageTags: listOf(IMAGE),
   replacements: listOf(REPLACEMENT_ENTRY),
-  transformers: strings,
-  validators: strings,
+  transformers: pathsTo('plugin'),
+  validators: pathsTo('plugin'),
   vars: listOf(VAR),
   sortOptions: optional(SORT_OPTIONS),
   buildMetadata: strings,

@@ -2,7 +2,7 @@
 import { fail, within } from '../../failure.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import type { Source } from '../../yaml/node.ts';
-import { type Decoded, entryOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
+import { type Decoded, entryOf, filePath, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { SELECTOR } from '../kustomization/selector.ts';
 import type { Builtin, Context } from '../plugin.ts';
 import { select } from '../resource-set/select.ts';
@@ -11,7 +11,7 @@ import { patchStep, viaOf } from './step.ts';
 
 const CONFIG = struct('builtins.PatchJson6902TransformerPlugin', {
   target: optional(SELECTOR),
-  path: string,
+  path: filePath,
   jsonOp: string,
 });
 

@@ -9,7 +9,7 @@ import type { PatchRun } from '../../trace/trace.ts';
 import type { MapNode, Source } from '../../yaml/node.ts';
 import { writeYaml } from '../../yaml/write.ts';
 import { encode } from '../decoding/encode.ts';
-import { optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
+import { filePath, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { PATCH_OPTIONS, type PatchEntry } from '../kustomization/fields.ts';
 import { SELECTOR } from '../kustomization/selector.ts';
 import type { Builtin, Context, Transformer } from '../plugin.ts';
@@ -19,7 +19,7 @@ import { patchStep, viaOf } from './step.ts';
 import { mergeCopyInto, mergeInto, namedBy, targetOf } from './strategic.ts';
 
 const CONFIG = struct('builtins.PatchTransformerPlugin', {
-  path: string,
+  path: filePath,
   patch: string,
   target: optional(SELECTOR),
   options: optional(PATCH_OPTIONS),

@@ -3,7 +3,7 @@ import { fail } from '../../failure.ts';
 import { withNode } from '../../resource/resource.ts';
 import { type MapNode, type Scalar, setIn, stringNode, textOf } from '../../yaml/node.ts';
 import { readConfigFile } from '../decoding/config-file.ts';
-import { type Decoded, int, listOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
+import { type Decoded, filePath, int, listOf, optional, scalarOf, spanOf, string, struct } from '../decoding/shape.ts';
 import { joinEscaped, locate, type Walk } from '../field-paths/field-path.ts';
 import { overwrite, untagged } from '../field-paths/field-walker.ts';
 import { joinPath } from '../files/paths.ts';
@@ -14,7 +14,7 @@ import { DEFAULT_OPTIONS, inNamespace } from './namespace.ts';
 
 const TARGET = struct('builtins.Target', { selector: optional(SELECTOR), fieldPath: string, filePathPosition: int });
 const TARGETS = { targets: listOf(TARGET) };
-const CONFIG = struct('builtins.ValueAddTransformerPlugin', { value: string, ...TARGETS, targetFilePath: string });
+const CONFIG = struct('builtins.ValueAddTransformerPlugin', { value: string, ...TARGETS, targetFilePath: filePath });
 
 type Target = Decoded<typeof TARGET>;
 

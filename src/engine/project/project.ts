@@ -1,0 +1,176 @@
+// The builds that a set of files holds, and which files each of them reads.
+import type { Files } from '../api.ts';
+import { attempt, Stop } from '../failure.ts';
+import { addTo, groupBy } from '../group.ts';
+import { isKustomization, KUSTOMIZATION_FILES, STAND_IN_FOLDER } from '../kustomize/files/file-names.ts';
+import { createFileCache, type FileCache, FileTree, type TreeFile } from '../kustomize/files/file-tree.ts';
+import { baseName, dirName, joinPath } from '../kustomize/files/paths.ts';
+import { readKustomization } from '../kustomize/kustomization/read.ts';
+import type { KustomizeInput } from '../kustomize/stage.ts';
+import type { ToolInput } from '../stages.ts';
+import type { Source } from '../yaml/node.ts';
+import { type Folder, Folders, type Reach, type Reference, type Tree, withAllBelow } from './folders.ts';
+
+export interface Build {
+  /** For a kustomization, its folder. */
+  readonly id: string;
+  readonly dir: string;
+  /** Only a top-level build is deployed as it is. The others are judged through the builds that use them. */
+  readonly role: 'top-level' | 'base' | 'component' | 'plugins';
+  /** What to run. It has the project's files and flags. */
+  readonly input: ToolInput;
+}
+
+interface Index {
+  /** By path: the folders that read it, or would if it were there. */
+  readonly readers: Map<string, Folder[]>;
+  /** By path: the folders to which anything below it matters. */
+  readonly watchers: Map<string, Folder[]>;
+  readonly listers: Map<Folder, Folder[]>;
+  /** By folder. */
+  readonly builds: Map<string, Build>;
+}
+
+/** One version of the files. Each part is worked out when it is first asked for, in time linear in the entries. */
+export class Project {
+  readonly #input: KustomizeInput;
+  readonly #files: FileTree;
+  readonly #tree: Tree;
+  readonly #folders: Folders;
+  #index: Index | undefined;
+
+  /** With the cache of an earlier version, only the files that changed are read again. */
+  constructor(input: Omit<KustomizeInput, 'tool'>, cache: FileCache = createFileCache()) {
+    this.#input = { ...input, tool: 'kustomize' };
+    this.#files = new FileTree(this.#input, cache);
+    this.#tree = treeOf(this.#files);
+    this.#folders = new Folders(this.#tree);
+  }
+
+  /** Every folder with a kustomization: the top-level ones first, and then the shallowest. */
+  get builds(): Build[] {
+    return [...this.#indexed().builds.values()];
+  }
+
+  /** The id of the build that an input's `dir` names. */
+  idOf(dir = '.'): string {
+    return this.#files.real(this.#files.resolve('.', dir || '.'));
+  }
+
+  reach(dir: string): Reach {
+    return this.#folders.reach(joinPath(dir));
+  }
+
+  /** The folders that a build goes through, its own first. */
+  foldersOf(dir: string): Folder[] {
+    return this.#folders.usedBy(joinPath(dir));
+  }
+
+  /** Every path entry of every kustomization, and of the plugin configs that they list. */
+  get references(): Reference[] {
+    const byPlace = [...this.#indexed().listers.keys()]
+      .flatMap(({ references }) => references)
+      .map((one) => [[one.file, one.from, one.at.source?.host?.start, one.at.start].join('\0'), one] as const);
+    return [...new Map(byPlace).values()];
+  }
+
+  /** The builds that read any of these files, or would if it were there. In the order of `builds`. */
+  readersOf(paths: Iterable<string>): Build[] {
+    const { readers, watchers, listers, builds } = this.#indexed();
+    const reached = new Set<Folder>();
+    for (const given of paths) {
+      const path = this.idOf(given);
+      for (const folder of readers.get(path) ?? []) reached.add(folder);
+      for (let above = path; above !== dirName(above); above = dirName(above)) {
+        for (const folder of watchers.get(above) ?? []) reached.add(folder);
+      }
+    }
+    for (const folder of reached) for (const lister of listers.get(folder) ?? []) reached.add(lister);
+    const dirs = new Set([...reached].map(({ dir }) => dir));
+    return [...builds.values()].filter(({ dir }) => dirs.has(dir));
+  }
+
+  /** The top-level builds that use a base or a Component. */
+  usersOf({ dir }: Build): Build[] {
+    return this.readersOf(this.#folders.at(dir).kustomizations).filter(({ role }) => role === 'top-level');
+  }
+
+  /** What a build's output depends on. It prints the same while each of these is the same value or object. */
+  dependenciesOf({ dir }: Build): unknown[] {
+    const { files, folders, missing } = this.reach(dir);
+    const watched = this.foldersOf(dir).flatMap(({ references }) =>
+      references.flatMap(({ names, target }) => (names === 'folder' ? `${target}/` : [])),
+    );
+    const below = watched.flatMap((start) => [...this.#files.contents.keys()].filter((path) => path.startsWith(start)));
+    const { files: _files, dir: _dir, ...flags } = this.#input;
+    const contents = [...files, ...below].map((path) => this.#files.entry(path));
+    return [JSON.stringify(flags), ...folders, ...missing, ...contents];
+  }
+
+  #indexed(): Index {
+    if (this.#index) return this.#index;
+    const dirs = new Set([...this.#files.contents.keys()].filter(isKustomization).map(dirName));
+    const all = withAllBelow([...dirs].map((dir) => this.#folders.at(dir)));
+    const readers: Index['readers'] = new Map();
+    const watchers: Index['watchers'] = new Map();
+    const listers: Index['listers'] = new Map(all.map((folder) => [folder, []]));
+    for (const folder of all) {
+      const { dir, kustomizations, standIns, references } = folder;
+      const names = KUSTOMIZATION_FILES.map((name) => joinPath(dir, name));
+      for (const path of new Set([...names, ...kustomizations, ...standIns])) addTo(readers, path, folder);
+      addTo(watchers, joinPath(dir, STAND_IN_FOLDER), folder);
+      for (const { target, found, names } of references) {
+        addTo(found === 'missing' || names === 'folder' ? watchers : readers, target, folder);
+      }
+      for (const below of folder.below()) if (below.dir !== dir) addTo(listers, below, folder);
+    }
+
+    const holdPlugins = new Set(all.flatMap(({ dir, pluginsOf }) => (pluginsOf === undefined ? [] : dir)));
+    const roleOf = (folder: Folder): Build['role'] => {
+      if (folder.kustomizations.some((file) => isComponent(this.#tree.sourceAt(file)))) return 'component';
+      return holdPlugins.has(folder.dir) ? 'plugins' : listers.get(folder)?.length ? 'base' : 'top-level';
+    };
+    const builds = [...dirs]
+      .map((dir): Build => ({ id: dir, dir, role: roleOf(this.#folders.at(dir)), input: { ...this.#input, dir } }))
+      .sort((a, b) => rankOf(a) - rankOf(b) || depthOf(a) - depthOf(b) || a.id.localeCompare(b.id, 'en'));
+    this.#index = { readers, watchers, listers, builds: new Map(builds.map((build) => [build.dir, build])) };
+    return this.#index;
+  }
+}
+
+/** For a caller that asks once. */
+export function reachIn(files: Files, dir: string): Reach {
+  return new Project({ files }).reach(dir);
+}
+
+function rankOf({ role }: Build): number {
+  return role === 'top-level' ? 0 : 1;
+}
+
+function depthOf({ dir }: Build): number {
+  return dir === '.' ? 0 : dir.split('/').length;
+}
+
+function isComponent(source: Source): boolean {
+  const kustomization = attempt(() => readKustomization(source));
+  return kustomization instanceof Stop
+    ? /^kind: *["']?Component/m.test(source.text)
+    : kustomization.kind === 'Component';
+}
+
+/** The file system that the loader of a build sees. */
+function treeOf(files: FileTree): Tree {
+  let byFolder: Map<string, string[]> | undefined;
+  return {
+    find(given) {
+      const path = files.resolve('.', given);
+      const entry = files.entry(path);
+      return entry === 'missing' ? undefined : { path: files.real(path), folder: entry === 'folder' };
+    },
+    sourceAt: (path) => (files.entry(path) as TreeFile).source,
+    list(path) {
+      byFolder ??= groupBy([...files.contents.keys()], dirName);
+      return (byFolder.get(files.real(path)) ?? []).map(baseName);
+    },
+  };
+}
