@@ -2,6 +2,7 @@
 import type { Fix } from '../api.ts';
 import { withFix } from '../input.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
+import { checkedAgainstOtherBuilds } from '../project/other-builds.ts';
 import { idOf, nameOf } from '../resource/identity.ts';
 import { withName } from '../resource/metadata.ts';
 import { baseResources } from '../trace/steps.ts';
@@ -53,7 +54,10 @@ export function proposeForBuild(trace: Trace, goal: Goal, rerun: Runner): Propos
   if (direct && edited?.exit === 0 && missesOf(trace, goal.changed, edited.trace).length === 0) {
     fixes.unshift(withNote(direct, edited.trace));
   }
-  return { fixes, blockers: solutions[0] && !isLate(solutions[0]) ? [] : [...blockers.values()] };
+  return {
+    fixes: checkedAgainstOtherBuilds(fixes, trace.input, rerun),
+    blockers: solutions[0] && !isLate(solutions[0]) ? [] : [...blockers.values()],
+  };
 }
 
 interface Start {

@@ -1,5 +1,6 @@
 import type { FileContent, Fix } from '../api.ts';
 import { contentIn, withFix } from '../input.ts';
+import { checkedAgainstOtherBuilds } from '../project/other-builds.ts';
 import type { ToolInput } from '../stages.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
@@ -59,10 +60,11 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
   const candidates = guarded(() => finding.candidates?.() ?? [], onDefect)
     .map((candidate) => keepingLineEnds(candidate, input))
     .filter((candidate) => isChange(candidate, input));
-  return candidates
+  const fixes = candidates
     .filter((candidate, index) => candidates.findIndex((other) => isSameChange(other, candidate)) === index)
     .flatMap((candidate) => guarded(() => (works(candidate) ? [candidate] : []), onDefect))
     .map(({ title, changes, type, note }) => ({ title, changes, ...(type && { type }), ...(note && { note }) }));
+  return checkedAgainstOtherBuilds(fixes, input, rerun);
 }
 
 function isSame(a: Finding, b: Finding): boolean {
