@@ -1,5 +1,6 @@
 // Items that share a merge key, and become one.
 
+import { fingerprintOf } from '../../../derive/match-items.ts';
 import { nameOf } from '../../../resource/identity.ts';
 import { builtinKind } from '../../../resource/kind-schema.ts';
 import type { FieldSchema } from '../../../schema/schema.ts';
@@ -10,7 +11,7 @@ import { candidate } from '../../candidate.ts';
 import type { Candidate } from '../../finding.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { asJsonPatch } from './keep-items.ts';
-import { fingerprintOf, intended, itemName } from './pairing.ts';
+import { intended, itemName } from './pairing.ts';
 import { directiveOf, type ListSpot, type MapSpot, positionsBy } from './patch-walk.ts';
 
 /** The second half of an item's identity, which kubectl's merge ignores, and its default. */

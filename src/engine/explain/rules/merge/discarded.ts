@@ -1,5 +1,6 @@
 // Parts of a patch that are read without complaint, and then have no effect or another one.
 
+import { fingerprintOf } from '../../../derive/match-items.ts';
 import { pointerTo } from '../../../patch/pointer.ts';
 import { nameOf } from '../../../resource/identity.ts';
 import { code, listed } from '../../../words.ts';
@@ -10,7 +11,7 @@ import type { Candidate } from '../../finding.ts';
 import { keysOf } from '../../shared/wording.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { withOperations } from './keep-items.ts';
-import { fingerprintOf, itemName } from './pairing.ts';
+import { itemName } from './pairing.ts';
 import { directiveOf, IDENTITY, isList, type MapSpot } from './patch-walk.ts';
 
 const CODE = 'patch-change-discarded';

@@ -1,6 +1,7 @@
 // Fixes that give a list the items it was meant to have, where the merge will not.
 
 import { deriveJsonPatch } from '../../../derive/json-patch.ts';
+import { fingerprintOf } from '../../../derive/match-items.ts';
 import { targetsFor } from '../../../derive/targets.ts';
 import { attempt, Stop } from '../../../failure.ts';
 import { addTo } from '../../../group.ts';
@@ -23,13 +24,13 @@ import {
 import { candidate } from '../../candidate.ts';
 import type { Candidate } from '../../finding.ts';
 import type { FaultContext, Merge } from './fault.ts';
-import { fieldsLeftOut, fingerprintOf, intended, isListDirective, pairItems } from './pairing.ts';
+import { fieldsLeftOut, hasUnmatchedDelete, intended, isListDirective, pairItems } from './pairing.ts';
 import { directiveOf, IDENTITY, isList, type ListSpot, type Spot, sameListIn } from './patch-walk.ts';
 
 /** Writes the whole list into the patch. Not where its targets have different lists, since each would get the same. */
 export function restated(title: string, list: ListSpot, { merges }: FaultContext): Candidate[] {
   const versions = new Set(merges.map((merge) => itemsOf(sameListIn(merge, list)?.before).map(fingerprintOf).join()));
-  if (versions.size > 1) return [];
+  if (versions.size > 1 || hasUnmatchedDelete(list.before, list.patch)) return [];
   const note = 'The patch then has to follow later changes to the original list.';
   return [{ ...candidate(title, restate(list.before, list.patch)), note }];
 }
@@ -73,6 +74,7 @@ const asIntended: Wanted = ({ before, patch }) => intended(before, patch);
 export function asJsonPatch(list: ListSpot, context: FaultContext, wanted = asIntended): Candidate[] {
   const title = `Change ${code(list.key.text)} with a JSON patch, keeping the other items`;
   const [merge] = context.merges as [Merge];
+  if (wanted === asIntended && hasUnmatchedDelete(list.before, list.patch)) return [];
   if (merge.tool === 'kustomize') return asJsonEntries(title, list, context, wanted);
   const place = placeAfter(list);
   const value = wanted(list);

@@ -1,5 +1,6 @@
 // Why kubectl's strategic merge stopped.
 
+import { fingerprintOf } from '../../../derive/match-items.ts';
 import type { FailureOf } from '../../../failure.ts';
 import { PATCH_FILE } from '../../../input.ts';
 import type { KubectlMergeFailure } from '../../../patch/kubectl-merge-failures.ts';
@@ -19,7 +20,7 @@ import { nearMatches } from '../../shared/near.ts';
 import { placeText } from '../../shared/wording.ts';
 import { unknownDirective } from './failures.ts';
 import { keySupplied } from './missing-key.ts';
-import { fingerprintOf, itemName } from './pairing.ts';
+import { itemName } from './pairing.ts';
 import { notAMergePatch, strategicUnsupported } from './patch-type.ts';
 import { asItem } from './reshape.ts';
 

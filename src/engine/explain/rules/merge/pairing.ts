@@ -1,6 +1,5 @@
 // What the author of a patch most likely meant by a list that no schema says how to merge.
-import { NAMING_FIELDS } from '../../../derive/match-items.ts';
-import { memoize } from '../../../memoize.ts';
+import { evidentKey, innerName, LIKELY_KEYS, matchItems, SETTING_NAME } from '../../../derive/match-items.ts';
 import { code } from '../../../words.ts';
 import {
   childrenOf,
@@ -18,76 +17,61 @@ import {
 } from '../../../yaml/node.ts';
 import { directiveOf } from './patch-walk.ts';
 
-/** A mount's name is that of its volume, which several mounts may share. */
-const KEYS = ['mountPath', ...NAMING_FIELDS, 'id', 'alert', 'record', 'secretKey', 'topic'];
-const SETTING = /^(?:--?[\w.-]+(?==|$)|[\w.-]+(?==))/;
+/** An item with no name is compared with each old one, so only in a list of at most this length. */
+const LONGEST_SEARCHED = 100;
 
 /** An item such as `- $patch: replace`, which speaks of the whole list. */
 export function isListDirective(item: Node): boolean {
   return item.kind === 'map' && item.keys.length === 1 && directiveOf(item) !== '';
 }
 
-/** The field that every item has, and that tells the items of each list apart. */
-export function evidentKey(...lists: (Node | undefined)[]): string | undefined {
-  const itemLists = lists.map((list) => itemsOf(list).filter((item) => !isListDirective(item)));
-  if (itemLists.every((items) => items.length === 0)) return undefined;
-  return KEYS.find((key) =>
-    itemLists.every((items) => {
-      const texts = new Set(items.map((item) => textOf(get(item, key))));
-      return texts.size === items.length && !texts.has('');
-    }),
-  );
-}
-
-/** Equal for nodes that hold the same texts, in whatever order of keys. */
-export const fingerprintOf: (node: Node) => string = memoize((node: Node): string => {
-  if (node.kind === 'scalar') return JSON.stringify(node.text);
-  if (node.kind === 'list') return `[${node.items.map(fingerprintOf)}]`;
-  const entries = entriesOf(node).filter(([{ text }]) => text !== '$patch');
-  return `{${entries.map(([key, value]) => `${fingerprintOf(key)}:${fingerprintOf(value)}`).sort()}}`;
-});
-
-/** For each of the patch's items, the position of the old item that it repeats or edits, or -1. */
+/** For each of the patch's items, the position of the old item that it repeats, edits or deletes, or -1. */
 export function pairItems(before: Node | undefined, patch: Node): number[] {
   const [old, items] = [itemsOf(before), itemsOf(patch)];
-  const origins = items.map(() => -1);
-  const free = new Set(old.keys());
-  const pairBy = (identify: (item: Node) => string | undefined): void => {
-    const waiting = new Map([...free].reverse().map((from) => [identify(old[from] as Node), from]));
-    items.forEach((item, to) => {
-      const identity = origins[to] === -1 && identify(item);
-      const from = identity ? waiting.get(identity) : undefined;
-      if (from !== undefined && free.delete(from)) origins[to] = from;
-    });
-  };
-  const key = evidentKey(before, patch);
-  pairBy(fingerprintOf);
-  pairBy((item) => (item.kind === 'scalar' ? SETTING.exec(item.text)?.[0] : identityOf(item, key)));
-  // An item that stands where an old one stood edits it if it is the value of the same flag, or too slight to stand alone.
-  items.forEach((item, to) => {
-    const previous = origins[to - 1] ?? -1;
-    const from = item.kind === 'scalar' ? previous + 1 : to;
-    const other = old[from];
-    if (origins[to] !== -1 || !other || !free.has(from)) return;
-    const isEdit =
-      item.kind === 'scalar'
-        ? /^-[^=]+$/.test(textOf(old[previous])) && !SETTING.test(item.text) && !SETTING.test(textOf(other))
-        : items.length <= old.length && isPartOf(item, other);
-    if (isEdit && free.delete(from)) origins[to] = from;
+  return matchItems(old, items, (to, inPlace, free) => {
+    const [item, was] = [items[to] as Node, old[inPlace ?? -1]];
+    if (item.kind === 'scalar') {
+      const flag = textOf(items[to - 1]);
+      const followsFlag = /^-[^=]+$/.test(flag) && flag === textOf(old[(inPlace ?? 0) - 1]);
+      return followsFlag && ![item, was].some((value) => SETTING_NAME.test(textOf(value))) ? inPlace : undefined;
+    }
+    if (isListDirective(item)) return undefined;
+    const others = old.length > LONGEST_SEARCHED ? [] : [...free];
+    const holders = others.filter((from) => includes(old[from], item));
+    if (holders.length === 1) return holders[0];
+    // A position alone is no reason to delete an item.
+    if (directiveOf(item) === 'delete' || !was || items.length > old.length || !isPartOf(item, was)) return undefined;
+    const likeness = (from: number): number => repeatedValues(old[from], item);
+    const wholes = [inPlace as number, ...others].filter((from) => isPartOf(item, old[from] as Node));
+    return wholes.sort((a, b) => likeness(b) - likeness(a))[0];
   });
-  return origins;
 }
 
-/** A claim template has its name in `metadata`, and a metric in the map that its `type` announces. */
-function innerName(item: Node): string {
-  const [key, holder] = entriesOf(item).find(([, value]) => textOf(get(value, 'name'))) ?? [];
-  return key ? `${key.text} ${textOf(get(holder, 'name'))}` : '';
+/** Whether `whole` has every value that `part` states. */
+export function includes(whole: Node | undefined, part: Node): boolean {
+  if (whole?.kind !== part.kind) return false;
+  if (part.kind === 'scalar') return textOf(whole) === part.text;
+  if (part.kind === 'list') return part.items.every((item) => itemsOf(whole).some((other) => includes(other, item)));
+  return entriesOf(part).every(([{ text }, value]) => text === '$patch' || includes(get(whole, text), value));
 }
 
-function identityOf(item: Node, key = 'type'): string {
-  return key === 'type'
-    ? textOf(get(item, 'name')) || innerName(item) || textOf(get(item, key))
-    : textOf(get(item, key));
+/** The patch's children, each with the old value that it is about. */
+function childPairs(before: Node | undefined, patch: Node): [Node | undefined, Node][] {
+  if (patch.kind !== 'list') return entriesOf(patch).map(([{ text }, value]) => [get(before, text), value]);
+  return pairItems(before, patch).map((from, to) => [itemsOf(before)[from], patch.items[to] as Node]);
+}
+
+/** How many of an item's values the patch says again, which a merge would not need. */
+export function repeatedValues(was: Node | undefined, item: Node): number {
+  if (item.kind === 'scalar') return Number(includes(was, item));
+  return childPairs(was, item).reduce((sum, pair) => sum + repeatedValues(...pair), 0);
+}
+
+/** Whether the patch deletes an item that cannot be found. Writing out what it means would drop that deletion. */
+export function hasUnmatchedDelete(before: Node | undefined, patch: Node): boolean {
+  return childPairs(before, patch).some(([was, value]) =>
+    patch.kind === 'list' && directiveOf(value) === 'delete' ? !was : hasUnmatchedDelete(was, value),
+  );
 }
 
 function isPartOf(item: Node, whole: Node): boolean {
@@ -116,7 +100,7 @@ export function fieldsLeftOut(old: Node | undefined, item: Node): string[] {
     const origins = pairItems(old, item);
     const inner = item.items.flatMap((child, to) => fieldsLeftOut(itemsOf(old)[origins[to] as number], child));
     // Without names, a list of the same length cannot be told from one whose items were edited.
-    const dropsItems = item.items.length < itemsOf(old).length || evidentKey(old, item) !== undefined;
+    const dropsItems = item.items.length < itemsOf(old).length || evidentKey(itemsOf(old), item.items) !== undefined;
     return dropsItems ? [...unpairedItems(old, origins).map((lost) => `[${labelOf(lost)}]`), ...inner] : inner;
   }
   if (item.kind !== 'map') return [];
@@ -159,7 +143,9 @@ export function intended(before: Node | undefined, patch: Node): Node | undefine
 /** What a person would call a list item: its name, or else the first names inside it. */
 function labelOf(item: Node): string {
   if (item.kind === 'scalar') return item.text;
-  const key = ['name', ...KEYS].find((field) => textOf(get(item, field)) && !(field === 'type' && innerName(item)));
+  const key = ['name', ...LIKELY_KEYS].find(
+    (field) => textOf(get(item, field)) && !(field === 'type' && innerName(item)),
+  );
   if (key) return textOf(get(item, key));
   const first = get(item, 'resources') ?? childrenOf(item).find(({ kind }) => kind !== 'scalar') ?? childrenOf(item)[0];
   return first ? labelOf(first) : '';

@@ -15,7 +15,7 @@ import { applyingAs, candidate } from '../../candidate.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import type { Explanation, Fault, Merge } from './fault.ts';
 import { asKubectlJson } from './keep-items.ts';
-import { intended } from './pairing.ts';
+import { hasUnmatchedDelete, intended } from './pairing.ts';
 import type { MapSpot } from './patch-walk.ts';
 
 export function isOperation(node: Node | undefined): boolean {
@@ -83,6 +83,7 @@ export function strategicUnsupported(
         versions.length > 0 ? [`The built-in ${gvk.kind} has \`apiVersion\` ${versions.map(code).join(' or ')}.`] : [],
       candidates() {
         if (document?.kind !== 'map') return [applyingAs('json')];
+        if (hasUnmatchedDelete(object, document)) return [];
         const wanted = intended(object, document);
         if (!wanted || sameValue(wanted, applyMergePatch(object, document).after)) return [asMerge];
         const asJson = asKubectlJson('Rewrite it as a JSON patch, keeping the other list items', object, wanted);

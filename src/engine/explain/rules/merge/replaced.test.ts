@@ -208,3 +208,85 @@ describe("a custom resource's list", () => {
     expect(problem(patchedByKubectl(before, { spec: { on: true } }), code).fixed().fix.type).toBe('merge');
   });
 });
+
+describe('a deletion of an item that has no name', () => {
+  const route = (...rules) => ({
+    apiVersion: 'gateway.networking.k8s.io/v1',
+    kind: 'HTTPRoute',
+    metadata: { name: 'shop' },
+    spec: { rules },
+  });
+  const matching = (value) => ({ matches: [{ path: { type: 'PathPrefix', value } }] });
+  const rule = (path, ...backends) => ({
+    ...matching(path),
+    backendRefs: backends.map((name) => ({ name, port: 80 })),
+  });
+  const [api, old, web] = [rule('/api', 'api', 'canary'), rule('/old', 'legacy'), rule('/', 'web')];
+  const deleting = (item) => patched(route(api, old, web), route({ ...item, $patch: 'delete' }));
+
+  it.each([old, matching('/old'), { backendRefs: [{ name: 'legacy' }] }])('finds the rule by %j', (item) => {
+    const found = problem(deleting(item), 'directive-leaks');
+    for (const title of [/should end up/, /JSON patch/])
+      expect(found.fixed(title).resources).toEqual([route(api, web)]);
+  });
+
+  it.each([matching('/gone'), { backendRefs: [{ port: 80 }] }])('has no fix where %j is not one rule', (item) => {
+    expect(problem(deleting(item), 'directive-leaks').fixes).toEqual([]);
+  });
+
+  it('finds the rule that holds a deleted backend', () => {
+    const patch = route({ ...matching('/api'), backendRefs: [{ name: 'canary', $patch: 'delete' }] });
+    expect(problem(patched(route(web, api), patch), 'directive-leaks').fixed().resources).toEqual([
+      route(web, rule('/api', 'api')),
+    ]);
+  });
+
+  it('edits the rule that the patch resembles, not the one in its place', () => {
+    const timed = (item, request) => ({ ...item, timeouts: { request } });
+    const input = patched(route(timed(api, '1s'), timed(old, '1s')), route(timed(matching('/old'), '9s')));
+    expect(problem(input, 'crd-list-replaced').fixed(/JSON patch/).resources).toEqual([
+      route(timed(api, '1s'), timed(old, '9s')),
+    ]);
+  });
+});
+
+describe('a replaced list that loses nothing', () => {
+  const role = (...rules) => ({
+    apiVersion: 'rbac.authorization.k8s.io/v1',
+    kind: 'Role',
+    metadata: { name: 'r' },
+    rules,
+  });
+  const grant = (resources, verbs, more = {}) => ({ apiGroups: [''], resources, verbs, ...more });
+  const before = role(grant(['pods', 'services'], ['get']));
+
+  it.each([
+    [[grant(['pods', 'services', 'secrets'], ['get', 'list'])]],
+    [[grant(['*'], ['*'])]],
+    [[grant(['services'], ['get']), grant(['pods'], ['get', 'watch'])]],
+  ])('is quiet where the RBAC rules %j grant all that the old one did', (rules) => {
+    expect(run(patched(before, role(...rules))).explain()).toEqual([]);
+  });
+
+  it.each([grant(['secrets'], ['get']), grant(['*'], ['list']), grant(['*'], ['*'], { resourceNames: ['a'] })])(
+    'warns where %j does not',
+    (rule) => {
+      expect(codesOf(patched(before, role(rule)))).toEqual(['list-replaced']);
+    },
+  );
+
+  it('does not count an empty item', () => {
+    const policy = (...ingress) => ({
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'NetworkPolicy',
+      metadata: { name: 'p' },
+      spec: { ingress },
+    });
+    expect(run(patched(policy({}), policy({ ports: [{ port: 80 }] }))).explain()).toEqual([]);
+  });
+});
+
+it('does not offer to undo a deliberate override', () => {
+  const found = problem(inContainer({ args: ['--a', '--b', '--c'] }, { args: ['--a', '--b'] }), 'list-replaced');
+  expect(found).toMatchObject({ severity: 'note', notes: ['Lost: `--c`.'], fixes: [] });
+});

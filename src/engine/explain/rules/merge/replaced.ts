@@ -1,16 +1,16 @@
 // A list that the patch replaces, at the cost of items or of their fields.
-import { namingField } from '../../../derive/match-items.ts';
+import { fingerprintOf, namingField } from '../../../derive/match-items.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import { builtinKind } from '../../../resource/kind-schema.ts';
 import { code, counted, listed } from '../../../words.ts';
-import { get, getKey, itemsOf, NOWHERE, type Node, textOf } from '../../../yaml/node.ts';
+import { entriesOf, get, getKey, itemsOf, NOWHERE, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { isLoneFlag, startsWithFlag } from '../../shared/flags.ts';
 import { namesOf } from '../../shared/wording.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { asJsonPatch, restated } from './keep-items.ts';
 import { schemaFilesOf } from './openapi/schema-files.ts';
 import { schemaForBuiltins } from './openapi/schema-fix.ts';
-import { fieldsLeftOut, fingerprintOf, itemName, pairItems, unpairedItems } from './pairing.ts';
+import { fieldsLeftOut, itemName, pairItems, repeatedValues, unpairedItems } from './pairing.ts';
 import { directiveOf, type ListSpot } from './patch-walk.ts';
 import { lacksBuiltinSchema, whyReplaced } from './replace-cause.ts';
 
@@ -59,12 +59,12 @@ function lossOf({ before, patch, key, parent }: ListSpot): Loss {
   const origins = pairItems(before, patch);
   const pairs = patch.items.flatMap((item, to) => {
     const was = old[origins[to] as number];
-    return was ? { was, item, leftOut: fieldsLeftOut(was, item) } : [];
+    return was ? { was, item, leftOut: isCovered(was, patch.items) ? [] : fieldsLeftOut(was, item) } : [];
   });
-  const items = unpairedItems(before, origins);
+  const items = unpairedItems(before, origins).filter((was) => !isCovered(was, patch.items));
   const repeatsAnItem = pairs.some(({ was, item }) => fingerprintOf(was) === fingerprintOf(item));
   const repeatsMost = ({ was, item, leftOut }: (typeof pairs)[number]): boolean =>
-    repeatedFields(was, item) > Math.max(1, leftOut.length);
+    repeatedValues(was, item) > Math.max(1, leftOut.length);
   const swapsInPlace =
     !CAPABILITIES.includes(key.text) &&
     old.length === patch.items.length &&
@@ -86,20 +86,28 @@ function lossOf({ before, patch, key, parent }: ListSpot): Loss {
   };
 }
 
-/** How many of an item's values the patch says again, which a merge would not need. */
-function repeatedFields(was: Node | undefined, item: Node): number {
-  if (item.kind === 'scalar') return Number(was?.kind === 'scalar' && was.text === item.text);
-  const counts =
-    item.kind === 'list'
-      ? pairItems(was, item).map((from, to) => repeatedFields(itemsOf(was)[from], item.items[to] as Node))
-      : item.keys.map(({ text }, index) => repeatedFields(get(was, text), item.values[index] as Node));
-  return counts.reduce((sum, count) => sum + count, 0);
+/** Whether nothing goes with an old item: it is empty, or an RBAC rule whose every grant the new rules give too. */
+function isCovered(was: Node, rules: readonly Node[]): boolean {
+  if (was.kind !== 'map' || !get(was, 'verbs')) return was.kind === 'map' && was.keys.length === 0;
+  const allows = (rule: Node, field: string, value: Node): boolean =>
+    itemsOf(get(rule, field)).some((other) => [textOf(value), '*'].includes(textOf(other))) ||
+    (field === 'resourceNames' && !get(rule, field));
+  const grant = (some: readonly Node[], [entry, ...rest]: [Scalar, Node][]): boolean =>
+    entry?.[1].kind === 'list'
+      ? entry[1].items.every((value) =>
+          grant(
+            some.filter((rule) => allows(rule, entry[0].text, value)),
+            rest,
+          ),
+        )
+      : !entry && some.some((rule) => get(was, 'resourceNames') || !get(rule, 'resourceNames'));
+  return grant(rules, entriesOf(was));
 }
 
 /** An item with no name, written out again with a change. RBAC rules look like that without being related. */
 function rewritesOneOf(lost: readonly Node[], item: Node): boolean {
   if (item.kind !== 'map' || namingField(item) || get(item, 'verbs')) return false;
-  return lost.some((was) => repeatedFields(was, item) > 1 && fieldsLeftOut(was, item).length === 0);
+  return lost.some((was) => repeatedValues(was, item) > 1 && fieldsLeftOut(was, item).length === 0);
 }
 
 /** Another value for the same slot, as an overlay's host name is for the base's. */
@@ -134,11 +142,14 @@ function replaced(list: ListSpot, merge: Merge, loss: Loss, context: FaultContex
     why,
     related: [{ at: original, label: `had ${counted(itemsOf(list.before).length, 'entry', 'entries')}` }, ...related],
     notes: [...lostText(loss), ...alsoHit(context, merge), ...notes],
-    candidates: () => [
-      ...(cures?.() ?? []),
-      ...restated(`Keep what ${name} had, by repeating it in the patch`, list, context),
-      ...asJsonPatch(list, context),
-    ],
+    candidates: () =>
+      loss.looksDeliberate
+        ? []
+        : [
+            ...(cures?.() ?? []),
+            ...restated(`Keep what ${name} had, by repeating it in the patch`, list, context),
+            ...asJsonPatch(list, context),
+          ],
   };
 }
 

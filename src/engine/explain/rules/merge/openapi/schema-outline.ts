@@ -1,8 +1,10 @@
 // The part of an OpenAPI schema that a merge needs: the lists that merge, their keys, and the way to them.
+
+import { evidentKey } from '../../../../derive/match-items.ts';
 import { memoize } from '../../../../memoize.ts';
 import type { FieldSchema } from '../../../../schema/schema.ts';
 import { entriesOf, get, itemsOf, type Node } from '../../../../yaml/node.ts';
-import { evidentKey, isListDirective, pairItems } from '../pairing.ts';
+import { isListDirective, pairItems } from '../pairing.ts';
 
 export interface Outline {
   readonly fields: ReadonlyMap<string, Outline>;
@@ -37,7 +39,7 @@ export function patchOutline(before: Node | undefined, patch: Node, described?: 
     const fields = fieldOutlines(before, patch, described);
     return fields.length > 0 ? { fields: new Map(fields) } : undefined;
   }
-  const keys = declaredKeys(described) ?? [evidentKey(before, patch) ?? []].flat();
+  const keys = declaredKeys(described) ?? [evidentKey(itemsOf(before), patch.items) ?? []].flat();
   if (keys.length === 0 || patch.items.some(isListDirective)) return undefined;
   const origins = pairItems(before, patch);
   const fields = patch.items.flatMap((item, to) =>
