@@ -1,10 +1,17 @@
 #!/usr/bin/env bash
-# Installs kustomize 5.8.1 and kubectl 1.34.3 from conda-forge, and prints the folder to put on PATH.
+# Installs kustomize, kubectl and helm from conda-forge, and prints the folder to put on PATH.
 set -euo pipefail
 prefix=${1:-${XDG_CACHE_HOME:-$HOME/.cache}/patchlab/real-tools}
+packages=(kustomize=5.8.1 kubernetes-client=1.34.3 kubernetes-helm=3.19.0)
 
-if [ ! -x "$prefix/bin/kustomize" ] || [ ! -x "$prefix/bin/kubectl" ]; then
+missing=()
+for package in "${packages[@]}"; do
+  compgen -G "$prefix/conda-meta/${package/=/-}-*.json" >/dev/null || missing+=("$package")
+done
+
+if [ ${#missing[@]} -gt 0 ]; then
   command -v micromamba >/dev/null || { echo 'This needs micromamba: https://mamba.readthedocs.io' >&2; exit 1; }
-  micromamba create -y -q -p "$prefix" -c conda-forge kustomize=5.8.1 kubernetes-client=1.34.3 >&2
+  if [ -d "$prefix/conda-meta" ]; then action=install; else action=create; fi
+  micromamba "$action" -y -q -p "$prefix" -c conda-forge "${packages[@]}" >&2
 fi
 echo "$prefix/bin"

@@ -64,6 +64,7 @@ export type LayerFailure =
   | { kind: 'builtin-unknown'; at: Span; config: MapNode; known: readonly string[] }
   | { kind: 'plugin-misplaced'; at: Span; config: MapNode; wanted: 'generator' | 'transformer' }
   | { kind: 'validator-changed-resources'; at: Span; before: Resource | null; after: Resource | null }
+  | { kind: 'helm-chart-invalid'; at: Span; problem: keyof typeof CHART_PROBLEMS }
   /** The output of `command`, run in the workspace's root, belongs in `file`. With `empty`, that file has no resources. */
   | {
       kind: 'needs-stand-in';
@@ -74,6 +75,12 @@ export type LayerFailure =
       file: string;
       empty: boolean;
     };
+
+const CHART_PROBLEMS = {
+  'no-name': 'chart name cannot be empty',
+  'values-merge': 'valuesMerge must be one of [merge override replace]',
+  'name-is-option': "Patchlab refuses a chart or release name that starts with '-'",
+};
 
 export const LAYER_MESSAGES: Messages<LayerFailure> = {
   ...GENERATOR_MESSAGES,
@@ -116,6 +123,7 @@ export const LAYER_MESSAGES: Messages<LayerFailure> = {
   'plugin-misplaced': ({ config, wanted }) => `plugin ${idText(originalId(config))} not a ${wanted}`,
   'validator-changed-resources': ({ before, after }) =>
     `validator shouldn't modify the resource map: ${difference(before, after)}`,
+  'helm-chart-invalid': ({ problem }) => CHART_PROBLEMS[problem],
   'needs-stand-in': ({ need, name, file }) => {
     if (need === 'helm-chart') return 'must specify --enable-helm';
     if (need === 'external-plugin') return `external plugins disabled; unable to load external plugin '${name}'`;

@@ -1,6 +1,6 @@
 // The interface that every transformer shares, whether a kustomization's field or a plugin config asks for it.
 import type { Schema } from '../schema/schema.ts';
-import type { PatchRun } from '../trace/trace.ts';
+import type { PatchRun, Step } from '../trace/trace.ts';
 import type { MapNode, Scalar, Source, Span } from '../yaml/node.ts';
 import type { Dialect } from './decoding/decode.ts';
 import type { Shape } from './decoding/shape.ts';
@@ -32,6 +32,7 @@ export interface Transformer {
   readonly action: string;
   readonly title: string;
   readonly at: Span;
+  readonly chart?: Step['chart'];
   /** A patch says what it matched through `report`, before it changes anything. */
   apply(resources: ResourceSet, report: (patch: PatchRun) => void): void;
 }

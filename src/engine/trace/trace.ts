@@ -53,6 +53,8 @@ export interface Step {
   /** A patch lists every resource that it was applied to, changed or not. */
   readonly changes: readonly Change[];
   readonly patch?: PatchRun;
+  /** For a Helm chart: the paths of its stand-in and of the values files that kustomize looks for. Any may be missing. */
+  readonly chart?: { readonly standIn: string; readonly valuesFiles: readonly string[] };
   /** The changes of a failed step are those made before the failure. */
   readonly failed?: boolean;
 }

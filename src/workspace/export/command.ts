@@ -1,19 +1,60 @@
-import { PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
+import { contentIn, PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
+import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { shellQuote } from '../../engine/shell-quote.ts';
-import type { ToolInput } from '../../engine/stages.ts';
+import { stepsOf } from '../../engine/trace/steps.ts';
+import type { Trace } from '../../engine/trace/trace.ts';
 
-/** The real tool's command for an input whose files are in the current folder. */
-export function commandFor(input: ToolInput): string {
+const HELM = './helm-stand-in';
+
+/** The shell lines that repeat a run with the real tool, where its files are in the current folder. */
+export function commandFor(trace: Trace): string {
+  const { input } = trace;
   if (input.tool === 'kubectl') {
     return `kubectl patch --local -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
   }
   const { dir = '.', loadRestrictor, reorder, enableManagedbyLabel } = input;
+  const helm = helmSetUp(trace);
   const flags = [
+    helm.length > 0 && `--enable-helm --helm-command ${HELM}`,
     loadRestrictor && `--load-restrictor ${loadRestrictor}`,
     reorder && `--reorder ${reorder}`,
     enableManagedbyLabel && '--enable-managedby-label',
   ];
-  return ['kustomize build', pathWord(dir), ...flags.filter(Boolean)].join(' ');
+  return [...helm, ['kustomize build', pathWord(dir), ...flags.filter(Boolean)].join(' ')].join('\n');
+}
+
+/**
+ * A workspace has a chart's stand-in but not the chart. So kustomize gets a helm that prints the stand-ins, one for each
+ * call, and the values files that it insists on.
+ */
+function helmSetUp(trace: Trace): string[] {
+  const { input, stop } = trace;
+  const has = (path: string): boolean => contentIn(input.files, path) !== undefined;
+  const charts = stepsOf(trace).flatMap(({ step }) => (step.chart && has(step.chart.standIn) ? step.chart : []));
+  // Without `--enable-helm`, kustomize would ask for that flag before it finds anything wrong with a chart.
+  const refusesChart =
+    stop?.failure.kind === 'helm-chart-invalid' ||
+    stepsOf(trace).some(({ step }) => step.chart && step.failed && stop?.failure.kind !== 'needs-stand-in');
+  if (charts.length === 0 && !refusesChart) return [];
+  const placeholders = new Set(
+    charts.flatMap(({ valuesFiles }) => valuesFiles).filter((path) => !has(path) && !path.startsWith('../')),
+  );
+  const program = [
+    '#!/bin/sh',
+    'case $1 in version) echo v3.0.0; exit;; pull) exit;; esac',
+    'echo >> "$0.calls"',
+    'case $(($(wc -l < "$0.calls"))) in',
+    ...charts.map(({ standIn }, index) => `${index + 1}) cat ${pathWord(standIn)};;`),
+    'esac',
+  ];
+  return [
+    '# In place of helm and the charts: a program that prints the saved output of each chart.',
+    ...[...placeholders].map(
+      (path) => `mkdir -p ${pathWord(dirName(path))}; [ -e ${pathWord(path)} ] || echo '{}' > ${pathWord(path)}`,
+    ),
+    `printf '%s\\n' ${program.map(shellQuote).join(' \\\n  ')} > ${HELM}`,
+    `chmod +x ${HELM}; rm -f ${HELM}.calls`,
+  ];
 }
 
 /** A path as one word that reads as no option, variable or home folder, nor as a URL, as `github.com/x` would. */

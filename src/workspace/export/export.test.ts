@@ -45,7 +45,7 @@ describe('a script', () => {
   /** Runs it with tools that print their arguments. */
   function run(workspace, shell) {
     const tool = '#!/bin/sh\nprintf "%s\\n" "$@"\n';
-    const bin = folderWith({ kustomize: tool, kubectl: tool, 'script.sh': toScript(workspace) });
+    const bin = folderWith({ kustomize: tool, kubectl: tool, 'script.sh': toScript(createEngine(), workspace) });
     for (const name of ['kustomize', 'kubectl']) chmodSync(join(bin, name), 0o755);
     const TMPDIR = folderWith();
     const env = { PATH: `${bin}:${process.env.PATH}`, TMPDIR };
@@ -87,7 +87,7 @@ describe('a script', () => {
 
   it('can be pasted back', () => {
     const files = { ...OVERLAY.files, 'prod/a b.txt': "it's", 'prod/key.der': Uint8Array.of(0xff, 0) };
-    expect(readPasted(toScript({ ...OVERLAY, files }))).toEqual([{ ...OVERLAY, files }]);
+    expect(readPasted(toScript(createEngine(), { ...OVERLAY, files }))).toEqual([{ ...OVERLAY, files }]);
   });
 });
 

@@ -38,7 +38,7 @@ function sectionsOn(result: Result): string[] {
     .map(({ severity, code, message, file, line }) => `${severity}[${code}]: ${message} (${file}:${line})`);
   return [
     '### Command',
-    fenced('sh', commandFor(trace.input)),
+    fenced('sh', commandFor(trace)),
     ...(exit === 0 ? ['### Output', fenced('yaml', stdout)] : []),
     ...(stderr ? ['### Error output', fenced('text', stderr)] : []),
     ...(problems.length > 0 ? ['### Diagnosis of that output', fenced('text', problems.join('\n'))] : []),

@@ -1,10 +1,9 @@
-import type { FileContent } from '../../engine/api.ts';
+import type { Engine, FileContent, Result } from '../../engine/api.ts';
 import { toBase64 } from '../../engine/content.ts';
 import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { shellQuote } from '../../engine/shell-quote.ts';
-import type { ToolInput } from '../../engine/stages.ts';
 import { confined } from '../confine.ts';
-import { inputsOf } from '../run.ts';
+import { resultsOf } from '../run.ts';
 import { VERSIONS } from '../versions.ts';
 import type { Workspace } from '../workspace.ts';
 import { commandFor, pathWord } from './command.ts';
@@ -13,19 +12,19 @@ import { commandFor, pathWord } from './command.ts';
 const FRAGILE = /[^\P{Cc}\t\n]|\p{Cs}|[\ufeff\u202a-\u202e\u2066-\u2069]/u;
 
 /** A POSIX script that writes the files to a new temporary folder and runs the real tool there. */
-export function toScript(workspace: Workspace): string {
+export function toScript(engine: Engine, workspace: Workspace): string {
   const header = `#!/bin/sh\n# Written by ${VERSIONS}.`;
-  return `${[header, ...inputsOf(confined(workspace)).flatMap(stepsFor)].join('\n\n')}\n`;
+  return `${[header, ...resultsOf(engine, confined(workspace)).flatMap(stepsFor)].join('\n\n')}\n`;
 }
 
-function stepsFor(input: ToolInput): string[] {
-  const files = Object.entries(input.files);
+function stepsFor({ trace }: Result): string[] {
+  const files = Object.entries(trace.input.files);
   const folders = new Set(files.map(([path]) => dirName(path)).filter((folder) => folder !== '.'));
   const setUp = [
     'folder=$(mktemp -d) && cd "$folder" || exit',
     ...[...folders].map((folder) => `mkdir -p ${pathWord(folder)}`),
   ];
-  return [setUp.join('\n'), ...files.map(([path, content]) => writeFile(pathWord(path), content)), commandFor(input)];
+  return [setUp.join('\n'), ...files.map(([path, content]) => writeFile(pathWord(path), content)), commandFor(trace)];
 }
 
 function writeFile(path: string, content: FileContent): string {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { createEngine } from '../../engine/index.ts';
 import { toScript } from '../export/script.ts';
 import { Refusal } from '../refusal.ts';
 import { DEFAULTS } from '../workspace.ts';
@@ -74,7 +75,7 @@ describe('files', () => {
 
   it('come back from an exported script, though a name starts like a variable', () => {
     const files = { 'kustomization.yaml': 'resources: [$A.yaml]\n', '$A.yaml': DEPLOY };
-    expect(readPasted(toScript({ ...DEFAULTS, files }))[0].files).toEqual(files);
+    expect(readPasted(toScript(createEngine(), { ...DEFAULTS, files }))[0].files).toEqual(files);
   });
 
   it('include an env file', () => {

@@ -30,7 +30,7 @@ export function exportFiles(
     if (format === 'zip') return toZip(workspace, name);
     if (format === 'sh') {
       const files = chosenFiles(workspace, resultsOf(engine, workspace), { imported: Object.keys(imported) });
-      return bytesOf(toScript({ ...workspace, files }));
+      return bytesOf(toScript(engine, { ...workspace, files }));
     }
     const patch = toGitPatch(imported, workspace.files);
     if (patch.length === 0) throw new Refusal('Nothing has changed since these files were opened.');

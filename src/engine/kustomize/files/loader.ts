@@ -49,6 +49,14 @@ export class Loader {
     return entry;
   }
 
+  /** Applies the load restriction to a file that is on the user's disk but need not be in the workspace. */
+  checkRestriction(at: Scalar): void {
+    const { tree, dir, absoluteDir } = this;
+    const path = tree.resolve(dir, at.text);
+    if (this.#restricted && !tree.contains(dir, path))
+      fail({ kind: 'load-restriction', at, path, shown: tree.absolute(path), dir, shownDir: absoluteDir });
+  }
+
   /** The loader for a folder that this kustomization lists. */
   enter(at: Scalar): Loader {
     if (at.text === '' || at.text.startsWith('/')) fail({ kind: 'folder-not-relative', at });

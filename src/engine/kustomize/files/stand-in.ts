@@ -23,6 +23,9 @@ export interface Wanted {
   readonly command: string;
 }
 
+/** A command prints this line once it has succeeded, which tells an output with no resources from a failed command. */
+export const COMPLETE_OUTPUT = '# A stand-in for Patchlab. The command succeeded.';
+
 const LONGEST_LABEL = 60;
 
 function referenceTo({ label, inputs }: Wanted): string {
@@ -34,6 +37,11 @@ function referenceTo({ label, inputs }: Wanted): string {
   return `${STAND_IN_FOLDER}/${words}-${digestOf(JSON.stringify(inputs)).slice(0, 8)}.yaml`;
 }
 
+/** Its path in the workspace, whether or not it exists. */
+export function standInPath(wanted: Wanted, loader: Loader): string {
+  return loader.tree.resolve(loader.dir, referenceTo(wanted));
+}
+
 function missing(wanted: Wanted, loader: Loader, empty: boolean): never {
   const { at, need, name, command } = wanted;
   return fail({
@@ -42,7 +50,7 @@ function missing(wanted: Wanted, loader: Loader, empty: boolean): never {
     need,
     name,
     command,
-    file: loader.tree.resolve(loader.dir, referenceTo(wanted)),
+    file: standInPath(wanted, loader),
     empty,
   });
 }
@@ -55,15 +63,16 @@ export function standInFile(wanted: Wanted, loader: Loader): TreeFile {
 }
 
 export function standInResources(wanted: Wanted, loader: Loader): readonly MapNode[] {
-  const resources = readResources(standInFile(wanted, loader).source);
-  return resources.length > 0 ? resources : missing(wanted, loader, true);
+  const { source } = standInFile(wanted, loader);
+  const resources = readResources(source);
+  return resources.length > 0 || source.text.includes(COMPLETE_OUTPUT) ? resources : missing(wanted, loader, true);
 }
 
 export function commandOf(...words: string[]): string {
   return words.map(shellQuote).join(' ');
 }
 
-/** A workspace path as a command's argument, which must not read as an option or as the name of a chart. */
+/** A workspace path as a command's argument, which must not read as an option. */
 export function pathArgument(path: string): string {
   return path === '.' || path.startsWith('../') ? path : `./${path}`;
 }

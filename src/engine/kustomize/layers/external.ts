@@ -9,8 +9,9 @@ import { writeYaml } from '../../yaml/write.ts';
 import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
 import type { Loader } from '../files/loader.ts';
 import { describeUrl } from '../files/remote.ts';
-import { commandOf, pathArgument, standInResources, type Wanted } from '../files/stand-in.ts';
+import { COMPLETE_OUTPUT, commandOf, pathArgument, standInResources, type Wanted } from '../files/stand-in.ts';
 import type { Generator, Transformer } from '../plugin.ts';
+import { inScratchFolder, writeScratchFile } from '../stand-ins/scratch.ts';
 import { isLocalConfig } from './finish.ts';
 import { ORIGIN, TRANSFORMATIONS } from './provenance.ts';
 import { addResource, type Scope, schemaOf } from './scope.ts';
@@ -107,15 +108,13 @@ function outputOf(job: Job, loader: Loader): readonly MapNode[] {
     ...job.files,
     'kustomization.yaml': JSON.stringify({ ...job.fields, sortOptions: { order: 'fifo' } }),
   };
-  const steps = [
-    'scratch=$(mktemp -d)',
-    `trap 'rm -rf "$scratch"' EXIT`,
+  const command = inScratchFolder([
     `cp -RL ${shellQuote(`${pathArgument(loader.dir)}/.`)} "$scratch"`,
     'cd "$scratch"',
     commandOf('rm', '-f', ...KUSTOMIZATION_FILES),
-    ...Object.entries(files).map(([name, text]) => `printf %s ${shellQuote(text)} > ${name}`),
+    ...Object.entries(files).map(([name, text]) => writeScratchFile(name, text)),
     commandOf('kustomize', 'build', ...job.flags),
-  ];
-  const command = `(${steps.join(' &&\n ')})`;
+    commandOf('echo', COMPLETE_OUTPUT),
+  ]);
   return standInResources({ ...job, inputs: Object.values(files), command }, loader);
 }

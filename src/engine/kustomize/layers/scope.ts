@@ -71,10 +71,19 @@ export function contextOf(scope: Scope): Context {
 
 /** Runs one step, and records it whether or not it fails. */
 export function runStep({ accumulator, children }: Scope, transformer: Transformer): Step {
-  const { action, title, at } = transformer;
+  const { action, title, at, chart } = transformer;
   let patch: PatchRun | undefined;
   const record = (outcome: Pick<Step, 'failed'>): Step => {
-    const step: Step = { kind: 'step', action, title, at, changes: accumulator.takeChanges(), patch, ...outcome };
+    const step: Step = {
+      kind: 'step',
+      action,
+      title,
+      at,
+      changes: accumulator.takeChanges(),
+      patch,
+      chart,
+      ...outcome,
+    };
     children.push(step);
     return step;
   };

@@ -53,28 +53,32 @@ describe('a remote entry', () => {
 describe('a Helm chart', () => {
   const chart = (fields, more) => app(`{namespace: shop, helmCharts: [{name: cache, ${fields}}]}`, more);
 
+  // scripts/helm.real.test.ts runs the command with the real tools, and compares these messages with kustomize's.
   test.each([
-    [
-      'repo: "https://example.com/charts", version: 1.2.3, releaseName: main, valuesFile: v.yaml, valuesInline: {a: 1}, includeCRDs: true',
-      `printf %s '{"a":1}' | helm template --repo=https://example.com/charts --version=1.2.3 --namespace=shop --include-crds -f ./app/v.yaml -f - -- main cache`,
-    ],
-    [
-      'repo: "oci://example.com/charts/", namespace: own',
-      'helm template --generate-name --namespace=own -- oci://example.com/charts/cache',
-    ],
-    [
-      'releaseName: r, valuesInline: {a: 1}, valuesMerge: merge, additionalValuesFiles: [more.yaml]',
-      `printf %s '{"a":1}' | helm template --namespace=shop -f - -f <(helm show values -- ./app/charts/cache) -f ./app/more.yaml -- r ./app/charts/cache`,
-    ],
-  ])('with %s asks for its command', (fields, command) => {
-    expect(needOf(chart(fields)).command).toBe(command);
+    ['valuesFile: ../v.yaml', "security; file '/project/v.yaml' is not in or below '/project/app'"],
+    ['valuesMerge: nope', '`: valuesMerge must be one of [merge override replace]'],
+    ['additionalValuesFiles: [../v.yaml]', '`: could not load additionalValuesFile: security; file'],
+    ['valuesFile: gone.yaml', 'lstat /project/app/gone.yaml: no such file or directory'],
+    ['releaseName: --post-renderer=sh', "starts with '-'"],
+  ])('with %s is refused', (fields, message) => {
+    expect(build(chart(fields, { 'v.yaml': 'a: 1' })).stderr).toContain(message);
   });
 
-  test('keeps its text as text in the shell', () => {
-    const name = `it's $(echo no) "; echo no`;
-    const { command } = needOf(chart(`releaseName: ${JSON.stringify(name)}`));
-    const words = execFileSync('sh', ['-c', `helm() { printf '%s\\n' "$@"; }; ${command}`], { encoding: 'utf8' });
-    expect(words.split('\n')).toEqual(['template', '--namespace=shop', '--', name, './app/charts/cache', '']);
+  test('keeps its text as text in the shell, on one line', () => {
+    const releaseName = `it's $(echo no) "; echo no \\n %s \u202e`;
+    const { command } = needOf(chart(`releaseName: ${JSON.stringify(releaseName)}`));
+    const kustomize = 'kustomize() { cp "$2/kustomization.yaml" "$2/helm.out"; }';
+    const printed = execFileSync('sh', ['-c', `${kustomize}; ${command}`], { encoding: 'utf8' });
+    expect(command).toMatch(/^[ -~]+$/);
+    expect(JSON.parse(printed.split('\n')[1])).toEqual({
+      helmCharts: [{ name: 'cache', namespace: 'shop', releaseName }],
+    });
+  });
+
+  test('builds from a stand-in that version 1 named, even without its values file', () => {
+    const files = chart('version: 1.2.3, repo: "https://example.com/c", valuesFile: v.yaml, valuesInline: {a: 1}');
+    const saved = { ...files, 'app/.patchlab/helm-cache-1.2.3-bdff4b73.yaml': configMap('a') };
+    expect(build(saved).stdout).toContain('name: a');
   });
 
   test('places its own resources, whatever the namespace field says', () => {
@@ -93,7 +97,7 @@ describe('an external plugin', () => {
 
   test('that generates is replaced by its output', () => {
     const files = app('{generators: [p.yaml], namePrefix: x-}', plugin);
-    expect(needOf(files).command).toContain('kustomize build --enable-alpha-plugins)');
+    expect(needOf(files).command).toContain('kustomize build --enable-alpha-plugins ');
     expect(build(withStandIn(files, configMap('a'))).stdout).toContain('name: x-a');
   });
 

@@ -28,7 +28,28 @@ const NEEDS: Record<StandInNeed, { what: string; cannot: string }> = {
   'external-plugin': { what: 'The plugin', cannot: 'run another program' },
 };
 
-export const LIMIT_FAILURES: FailureRules<FailureOf<'limit-exceeded' | 'needs-stand-in'>> = {
+const CHART_PROBLEMS: Record<
+  FailureOf<'helm-chart-invalid'>['problem'],
+  { message: string; label: string; why: string }
+> = {
+  'no-name': {
+    message: 'This Helm chart has no `name`',
+    label: 'needs a `name`',
+    why: 'kustomize finds a chart by its `name`, in `chartHome` or in the `repo`.',
+  },
+  'values-merge': {
+    message: '`valuesMerge` must be `merge`, `override` or `replace`',
+    label: 'none of the three',
+    why: 'With `override`, the default, `valuesInline` wins over the values file. With `merge` the file wins, and with `replace` it is not read.',
+  },
+  'name-is-option': {
+    message: 'A chart or release name cannot start with `-`',
+    label: 'helm would read this as an option',
+    why: 'kustomize passes the name to helm as it is, and some options of helm run other programs. So Patchlab gives no command for this chart.',
+  },
+};
+
+export const LIMIT_FAILURES: FailureRules<FailureOf<'limit-exceeded' | 'helm-chart-invalid' | 'needs-stand-in'>> = {
   'limit-exceeded': ({ at, limit }) =>
     error('limit-exceeded', {
       message: `This build passes the limit of ${describeLimit(limit)}`,
@@ -40,6 +61,13 @@ export const LIMIT_FAILURES: FailureRules<FailureOf<'limit-exceeded' | 'needs-st
       toolMessage: '',
     }),
 
+  'helm-chart-invalid': ({ at, problem }) =>
+    error('plugin-invalid', {
+      ...CHART_PROBLEMS[problem],
+      at,
+      ...(problem === 'name-is-option' && { toolMessage: '' }),
+    }),
+
   'needs-stand-in': ({ at, need, name, command, file, empty }) =>
     error('needs-stand-in', {
       message: empty ? `The stand-in for ${code(name)} is empty` : `${NEEDS[need].what} ${code(name)} needs a stand-in`,
@@ -47,6 +75,10 @@ export const LIMIT_FAILURES: FailureRules<FailureOf<'limit-exceeded' | 'needs-st
       label: empty ? `${code(file)} holds no resources` : 'cannot be built here',
       why: `Patchlab does not ${NEEDS[need].cannot}. Run the command in the top folder of these files, and paste what it prints. That then stands in for this entry, and the rest builds as usual.`,
       standIn: { command, file },
+      notes:
+        need === 'helm-chart'
+          ? ['The command needs kustomize and helm. It reads the chart and its values files from the disk.']
+          : [],
       // The real tool would fetch what is remote, so that message is not its own.
       ...(need.startsWith('remote') && { toolMessage: '' }),
     }),
