@@ -45,9 +45,9 @@ function stoppedBy(limit, lowered, input) {
 const loaded = ({ trace }) => stepsOf(trace).flatMap(({ step }) => step.changes.filter(({ before }) => !before)).length;
 
 describe('too many values', () => {
-  test('are counted before a long text is parsed, so the mark is where the limit is passed', () => {
+  test('are counted as they are read, so the mark is where the limit is passed', () => {
     const result = stoppedBy('values', 100, building(configMap('c', `list:\n${'- 1\n'.repeat(200)}`)));
-    expect(result.explain()).toMatchObject([{ message: expect.stringContaining('100 values'), line: 96 }]);
+    expect(result.explain()).toMatchObject([{ message: expect.stringContaining('100 values'), line: 95 }]);
   });
 
   test.each([

@@ -89,10 +89,10 @@ function printsAsBlock({ text, style }: Scalar): boolean {
  */
 function refolded(text: string): string {
   if (UNFIT_FOR_BLOCK.test(text)) return text;
-  if (/^\n*[ \t]/.test(text)) {
+  if (/^[\n\u2028\u2029]*[ \t]/.test(text)) {
     return text.replace(/\n(?<=^[^ \t\n].*\n)(\n*)(?=[^ \t\n])/gm, (_, more: string) => more || ' ');
   }
-  return text.replace(/^[^ \t\n].*\n(?=\n*[ \t]|\n+(?![\s\S]))/gm, '$&\n');
+  return text.replace(/^[^ \t\n\u2028\u2029].*\n(?=[\n\u2028\u2029]*[ \t]|[\n\u2028\u2029]+(?![\s\S]))/gm, '$&\n');
 }
 
 /** kyaml's `RNode.UnmarshalJSON` of a node in JSON form: numbers pass through float64, and styles start afresh. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { EVENT_ID, getScalarValue } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { attempt, Stop } from '../failure.ts';
 import { LIMITS } from '../limits.ts';
 import { YAML_MESSAGES } from './failures.ts';
@@ -9,8 +9,6 @@ import { toPlain } from './plain.ts';
 import { readDocuments } from './read.ts';
 import { readJson, readYamlAsJson } from './read-json.ts';
 import { sourceOf } from './source.ts';
-import { eventsOf } from './syntax/events.ts';
-import { goEvents } from './syntax/go-dialect.ts';
 import { writeYaml } from './write.ts';
 
 const read = (content) => readDocuments(sourceOf('a.yaml', content));
@@ -151,19 +149,21 @@ describe('any text', () => {
     fc.assert(property, RUNS);
   });
 
-  it("is left to js-yaml only where go-yaml's rules give the same", () => {
-    const property = fc.property(text, (content) => {
-      const chunk = { source: sourceOf('a.yaml', content), offset: 0, text: content, version: '1.2' };
-      const outline = (parse) => {
-        const events = attempt(() => parse(chunk));
-        if (events instanceof Stop) return events.failure.problem;
-        const outlined = events.map((event) =>
-          event.type === EVENT_ID.SCALAR ? getScalarValue(content, event) : event.type,
-        );
-        return outlined.slice(0, outlined.findLastIndex((type) => type !== EVENT_ID.POP) + 1);
-      };
-      expect(outline(eventsOf)).toEqual(outline(goEvents));
+  it('is read back as the `yaml` library wrote it, in any style', () => {
+    const words = fc.constantFrom('a', 'bc', ' ', '  ', '\n', '\n\n', ': ', ' #', '- ', '"', "'", '\\', 'é');
+    const string = fc.array(words, { maxLength: 30 }).map((pieces) => `x${pieces.join('')}`);
+    const { value } = fc.letrec((tie) => ({
+      value: fc.oneof(string, fc.array(tie('value')), fc.dictionary(fc.constantFrom('k', 'l m'), tie('value'))),
+    }));
+    const options = fc.record({
+      defaultStringType: fc.constantFrom('PLAIN', 'QUOTE_SINGLE', 'QUOTE_DOUBLE', 'BLOCK_LITERAL', 'BLOCK_FOLDED'),
+      indentSeq: fc.boolean(),
+      lineWidth: fc.constantFrom(0, 20),
     });
-    fc.assert(property, RUNS);
+    const property = fc.property(value, options, (written, style) => {
+      const text = stringify({ written }, { ...style, defaultKeyType: 'PLAIN', minContentWidth: 0 });
+      expect(toPlain(read(text)[0])).toEqual(parse(text));
+    });
+    fc.assert(property, { ...RUNS, numRuns: 300 });
   });
 });

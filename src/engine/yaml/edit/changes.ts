@@ -1,6 +1,6 @@
 import type { Fix } from '../../api.ts';
 import type { Node, Source, Span } from '../node.ts';
-import { lineStartAt } from '../syntax/chunk.ts';
+import { lineStartAt } from '../syntax/lines.ts';
 import { applySplices, type Edit, type Insertion, type Splice } from './edit.ts';
 import { renderYaml, type Value } from './render.ts';
 import { replaceAt, spliceScalar } from './replace.ts';

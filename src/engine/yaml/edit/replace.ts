@@ -1,7 +1,6 @@
 import type { Scalar, Source } from '../node.ts';
 import { blockMargin, spanWithin } from '../position.ts';
-import { skip } from '../syntax/chunk.ts';
-import { SPACE } from '../syntax/compose.ts';
+import { BLANKS_AND_COMMENTS, skip } from '../syntax/lines.ts';
 import { applySplices, type Splice } from './edit.ts';
 import { layoutAt } from './layout.ts';
 import { afterColon, afterDash, doubleQuoted, type Fragment, render, renderKey, type Value } from './render.ts';
@@ -37,7 +36,7 @@ function replaceInBlock(site: Site, { node: parent }: NonNullable<Site['parent']
   const layout = layoutAt(site);
   const column = columnAt(text, parent.start);
   const key = parent.kind === 'map' ? parent.keys[index] : undefined;
-  const start = (key ? skip(SPACE, text, key.end) : entryStart(text, parent, index)) + 1;
+  const start = (key ? skip(BLANKS_AND_COMMENTS, text, key.end) : entryStart(text, parent, index)) + 1;
   const gap = text.slice(start, node.start);
   const end = contentEnd(text, node);
   const needsOwnLine = fragment.shape !== 'inline' || /\n|\s#/.test(fragment.text);

@@ -1,8 +1,7 @@
 // Removes and inserts the entries of one collection together, since neighbours share commas, dashes and line breaks.
+
 import { childrenOf, type ListNode, type MapNode, type Node } from '../node.ts';
-import { lineStartAt, skip } from '../syntax/chunk.ts';
-import { SPACE } from '../syntax/compose.ts';
-import { startsLine } from '../syntax/scalar-extent.ts';
+import { BLANKS_AND_COMMENTS, lineStartAt, skip, startsLine } from '../syntax/lines.ts';
 import type { Insertion, Splice } from './edit.ts';
 import { layoutAt } from './layout.ts';
 import { renderEntry, renderItem } from './render.ts';
@@ -80,7 +79,7 @@ function fillFlow({ text }: Site, node: Collection, { from, to, added }: Gap): S
   const children = childrenOf(node);
   const endOf = (index: number): number => (children[index] as Node).end;
   const commaAfter = (index: number): number | undefined => {
-    const position = skip(SPACE, text, endOf(index));
+    const position = skip(BLANKS_AND_COMMENTS, text, endOf(index));
     return text[position] === ',' ? position : undefined;
   };
   const separatorAt = (start: number): string =>

@@ -1,12 +1,15 @@
 // A source as it is written, which edits need because the nodes that they name have aliases and merges expanded.
+
 import { attempt, Stop } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { childrenOf, type ListNode, type MapNode, type Node, type Scalar, type Source, type Span } from '../node.ts';
 import { chunksOf } from '../read.ts';
 import { readJson } from '../read-json.ts';
-import { type Chunk, lineStartAt, skip } from '../syntax/chunk.ts';
-import { composeAsWritten, SPACE_AND_COMMAS } from '../syntax/compose.ts';
-import { REST_OF_LINE, startsLine } from '../syntax/scalar-extent.ts';
+import type { Chunk } from '../syntax/chunk.ts';
+import { composeAsWritten } from '../syntax/compose.ts';
+import { lineStartAt, REST_OF_LINE, skip, startsLine } from '../syntax/lines.ts';
+
+const SPACE_AND_COMMAS = /(?:[\s,]+|#.*)*/y;
 
 /** Where a node stands. */
 export interface Site {

@@ -1,10 +1,10 @@
 import { encodingOf } from '../source.ts';
-import type { Chunk, Fault } from './chunk.ts';
+import type { BadSyntax, Chunk } from './chunk.ts';
 
 const FORBIDDEN = /[^\t\n\r\x20-\x7e\x85\xa0-\ufffd]/;
 
 /** The first character or byte that go-yaml will not read. */
-export function forbiddenCharacter(chunk: Chunk): Fault | undefined {
+export function forbiddenCharacter(chunk: Chunk): BadSyntax | undefined {
   const start = chunk.text.search(FORBIDDEN);
   const invalid = invalidBytes(chunk);
   if (start < 0 || (invalid && invalid.start < start)) return invalid;
@@ -12,7 +12,7 @@ export function forbiddenCharacter(chunk: Chunk): Fault | undefined {
 }
 
 /** Decoding left U+FFFD for each invalid sequence, but the file may also hold that character itself. */
-function invalidBytes({ source, offset, text }: Chunk): Fault | undefined {
+function invalidBytes({ source, offset, text }: Chunk): BadSyntax | undefined {
   const { bytes } = source;
   if (!bytes || encodingOf(bytes) !== 'utf-8' || !text.includes('\ufffd')) return undefined;
   const lengthOf = (part: string): number => new TextEncoder().encode(part).length;

@@ -2,6 +2,7 @@ import { fail } from '../../failure.ts';
 import type { SyntaxCause } from '../failures.ts';
 import type { Source, Span } from '../node.ts';
 import type { YamlVersion } from '../resolve.ts';
+import { isBreak, LINE_BREAKS, lineStartAt } from './lines.ts';
 
 /** A stretch of a source that go-yaml is given to read one document from. */
 export interface Chunk {
@@ -12,7 +13,7 @@ export interface Chunk {
 }
 
 /** A syntax error. Offsets are into the chunk's text. */
-export interface Fault {
+export interface BadSyntax {
   readonly cause: SyntaxCause;
   /** go-yaml's words. */
   readonly problem: string;
@@ -27,25 +28,22 @@ export function spanIn({ source, offset, text }: Chunk, start: number, end: numb
   return { source, start: offset + Math.min(start, text.length), end: offset + Math.min(end, text.length) };
 }
 
-/** Where a sticky pattern's match at `from` ends, or `from` if there is none. */
-export function skip(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.test(text) ? pattern.lastIndex : from;
+export function scannerError(cause: SyntaxCause, problem: string, at: number, within = at, length = 1): BadSyntax {
+  return { cause, problem, start: at, end: at + length, noticed: { by: 'scanner', at, within } };
 }
 
-export function lineStartAt(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
-}
-
-export function refuse(chunk: Chunk, fault: Fault): never {
-  const template = fault.noticed && templateNear(chunk.text, fault);
-  const { cause, start, end } = template ?? fault;
-  const { problem } = fault;
-  fail({ kind: 'yaml-syntax', at: spanIn(chunk, start, end), cause, problem, line: reportedLine(chunk, fault) });
+export function refuse(chunk: Chunk, error: BadSyntax): never {
+  const template = error.noticed && templateNear(chunk.text, error);
+  const { cause, start, end } = template ?? error;
+  const { problem } = error;
+  fail({ kind: 'yaml-syntax', at: spanIn(chunk, start, end), cause, problem, line: reportedLine(chunk, error) });
 }
 
 /** An unrendered template breaks the syntax in many ways, on its own line or on the next. */
-function templateNear(text: string, { cause, start }: Fault): Pick<Fault, 'cause' | 'start' | 'end'> | undefined {
+function templateNear(
+  text: string,
+  { cause, start }: BadSyntax,
+): Pick<BadSyntax, 'cause' | 'start' | 'end'> | undefined {
   if (cause === 'tab' || cause === 'unknown-escape' || cause === 'unclosed-quote') return undefined;
   const line = lineStartAt(text, start);
   const above = lineStartAt(text, Math.max(0, line - 1));
@@ -56,12 +54,13 @@ function templateNear(text: string, { cause, start }: Fault): Pick<Fault, 'cause
 }
 
 /** go-yaml counts lines from 0, adds 1 for scanner errors alone, and takes the first line for "unknown". */
-function reportedLine({ text, version }: Chunk, { noticed }: Fault): number {
+function reportedLine({ text, version }: Chunk, { noticed }: BadSyntax): number {
   if (!noticed) return 0;
   const lineOf = (offset: number): number => {
     // The end of the input, marked by an offset past it, is on a line of its own.
-    const before = offset > text.length && !/[\r\n]/.test(text.slice(-1)) ? `${text}\n` : text.slice(0, offset);
-    return before.match(/\r\n?|\n/g)?.length ?? 0;
+    const before =
+      offset > text.length && !isBreak(text.charCodeAt(text.length - 1)) ? `${text}\n` : text.slice(0, offset);
+    return before.match(LINE_BREAKS)?.length ?? 0;
   };
   const line = (version === '1.2' && lineOf(noticed.within)) || lineOf(noticed.at);
   return line > 0 && noticed.by === 'scanner' ? line + 1 : line;

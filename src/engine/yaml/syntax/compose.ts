@@ -1,40 +1,17 @@
-// Builds nodes from js-yaml's events. Events lack the ends of collections and the places of empty values and block
-// headers, so the composer follows along in the text.
-import {
-  type AliasEvent,
-  COLLECTION_STYLE,
-  EVENT_ID,
-  type Event,
-  getScalarValue,
-  type MappingEvent,
-  SCALAR_STYLE,
-  type ScalarEvent,
-  type SequenceEvent,
-} from 'js-yaml';
-import { fail } from '../../failure.ts';
-import { LIMITS } from '../../limits.ts';
-import {
-  type ListNode,
-  type MapNode,
-  type Node,
-  type Scalar,
-  type Span,
-  type Style,
-  scalar,
-  type Tag,
-} from '../node.ts';
+// Builds the nodes of a chunk's first document by go-yaml's grammar (parserc.go), or gives the error that go-yaml gives.
+import { attempt, fail, Stop } from '../../failure.ts';
+import { LIMITS, type Limit } from '../../limits.ts';
+import { type MapNode, type Node, type Scalar, type Span, scalar, type Tag } from '../node.ts';
 import { resolveTag } from '../resolve.ts';
 import { checkSize, sizeOf } from '../size.ts';
-import { type Chunk, skip, spanIn } from './chunk.ts';
-import { eventsOf } from './events.ts';
+import { type Chunk, spanIn } from './chunk.ts';
 import { expandMergeKeys } from './merge-keys.ts';
+import type { ScalarToken } from './scalars.ts';
+import type { Token } from './scanner.ts';
+import { Tokens } from './tokens.ts';
 
-const STYLES: readonly Style[] = ['plain', 'plain', 'single', 'double', 'literal', 'folded'];
 const STANDARD_TAG = /^(?:!!|!<tag:yaml\.org,2002:)(int|float|bool|null|timestamp|binary|merge)>?$/;
-export const SPACE = /(?:\s+|#.*)*/y;
-export const SPACE_AND_COMMAS = /(?:[\s,]+|#.*)*/y;
 const BYTES_PER_MERGED_ENTRY = 128;
-const BLOCK_HEADER = /(?:[^|>#]+|#.*)*/y;
 
 /** What the documents of one file have come to so far, since the limits hold for all of them together. */
 export interface Tally {
@@ -58,142 +35,239 @@ export function composeAsWritten(chunk: Chunk): Node | undefined {
   return new Composer(chunk, false, emptyTally()).document();
 }
 
-/** js-yaml's decoding, but for two habits of go-yaml. */
-function decode(input: string, event: ScalarEvent): string {
-  const written = input.slice(event.valueStart, event.valueEnd);
-  if (event.style === SCALAR_STYLE.DOUBLE_QUOTED && written.includes("\\'")) {
-    const standard = written.replace(/\\./g, (pair) => (pair === "\\'" ? '\\x27' : pair));
-    return getScalarValue(standard, { ...event, valueStart: 0, valueEnd: standard.length });
-  }
-  const text = getScalarValue(input, event);
-  // A block scalar that ends the input gains no line break.
-  return event.indent >= 0 && text.endsWith('\n') && !/[\r\n]/.test(written.slice(-1)) ? text.slice(0, -1) : text;
-}
+/** The tokens that show that a value was left empty. */
+type Enders = readonly Token['type'][];
+
+const AFTER_DOCUMENT: Enders = ['%', '---', '...', 'end'];
+const IN_BLOCK_MAP: Enders = ['?', ':', 'close'];
+const IN_BLOCK_LIST: Enders = ['-', 'close'];
+const IN_UNINDENTED_LIST: Enders = ['-', ...IN_BLOCK_MAP];
+const NEVER: Enders = [];
 
 class Composer {
   private readonly chunk: Chunk;
   private readonly expands: boolean;
   private readonly tally: Tally;
-  private readonly events: Event[];
+  private readonly tokens: Tokens;
   /** Null while the anchored value is still being read. */
   private readonly anchors = new Map<string, Node | null>();
-  private next = 1;
-  /** The end of the last thing read. */
+  private readonly tagHandles = new Set(['!!']);
+  private depth = 0;
+  /** The end of the last text that was read. */
   private cursor = 0;
   private lastAlias: Span | undefined;
+  /** go-yaml parses a whole document before it merges anything, so a syntax error further on comes first. */
+  private postponed: Stop | undefined;
 
   constructor(chunk: Chunk, expands: boolean, tally: Tally) {
     this.chunk = chunk;
     this.expands = expands;
     this.tally = tally;
-    this.events = eventsOf(chunk);
+    this.tokens = new Tokens(chunk);
   }
 
   document(): Node | undefined {
-    if (this.events.length === 0) return undefined;
-    const root = this.node('');
-    if (this.tally.values > LIMITS.values) fail({ kind: 'limit-exceeded', at: root, limit: 'values' });
-    if (this.lastAlias) {
+    const first = this.tokens.peek();
+    while (this.sees('%')) this.directive(this.tokens.take());
+    const hasMarker = this.takes('---');
+    if (first.type === '%' && !hasMarker) this.tokens.refuseDirectives(first);
+    const root = first.type === 'end' ? undefined : this.node(hasMarker ? AFTER_DOCUMENT : NEVER);
+    this.tokens.finish();
+    if (this.postponed) throw this.postponed;
+    if (root && this.lastAlias) {
       this.tally.expandedBytes += sizeOf(root, this.lastAlias).bytes;
-      if (this.tally.expandedBytes > LIMITS.totalBytes)
-        fail({ kind: 'limit-exceeded', at: this.lastAlias, limit: 'totalBytes' });
+      if (this.tally.expandedBytes > LIMITS.totalBytes) exceed('totalBytes', this.lastAlias);
     }
     return root;
   }
 
-  /** `indicator` is the character that introduces the node, after which an empty one is placed. */
-  private node(indicator: string): Node {
-    const event = this.events[this.next++] as AliasEvent | ScalarEvent | MappingEvent | SequenceEvent;
-    this.tally.values++;
-    if (event.type === EVENT_ID.ALIAS) return this.alias(event);
-    const anchor = event.anchorStart < 0 ? undefined : this.chunk.text.slice(event.anchorStart, event.anchorEnd);
-    if (anchor) this.anchors.set(anchor, null);
-    const node = event.type === EVENT_ID.SCALAR ? this.scalar(event, indicator) : this.collection(event);
+  private directive(token: Token): void {
+    const [name, argument = ''] = this.textOf(token).split(/\s+/);
+    if (name === '%TAG') this.tagHandles.add(argument);
+    else if (argument !== '1.1') this.tokens.refuseAt(token, 'directive', 'found incompatible YAML document');
+  }
+
+  private node(enders: Enders): Node {
+    const token = this.tokens.peek();
+    if (++this.tally.values > LIMITS.values) exceed('values', this.spanOf(token));
+    if (token.type === 'scalar') return this.scalar(this.take() as ScalarToken);
+    if (enders.includes(token.type)) return this.empty();
+    if (token.type === '*') return this.alias(this.take());
+    if (token.type === '&' || token.type === '!') return this.withProperties(enders);
+    return this.collection(enders) ?? this.tokens.refuseMissingValue();
+  }
+
+  private scalar({ text, style, start, end }: ScalarToken): Scalar {
+    const { source, offset, version } = this.chunk;
+    const tag = style !== 'plain' ? 'str' : text === '<<' ? 'merge' : resolveTag(text, version);
+    return { kind: 'scalar', text, tag, style, source, start: offset + start, end: offset + end };
+  }
+
+  private empty(): Scalar {
+    return scalar('', 'null', 'plain', spanIn(this.chunk, this.cursor, this.cursor));
+  }
+
+  private alias(token: Token): Node {
+    const name = this.textOf(token).slice(1);
+    const node = this.anchors.get(name);
+    if (node === undefined) {
+      const { start, end } = token;
+      this.tokens.refuse({ cause: 'unknown-anchor', problem: `unknown anchor '${name}' referenced`, start, end });
+    }
+    const at = this.spanOf(token);
+    if (!this.expands) return scalar(`*${name}`, 'untagged', 'plain', at);
+    if (!node) this.postponed ??= new Stop({ kind: 'limit-exceeded', at, limit: 'depth' });
+    this.lastAlias = at;
+    return node ?? this.empty();
+  }
+
+  /** A value with an anchor, a tag, or both before it. */
+  private withProperties(enders: Enders): Node {
+    let anchor: string | undefined;
+    let tag: string | undefined;
+    while ((this.sees('&') && !anchor) || (this.sees('!') && !tag)) {
+      const token = this.take();
+      if (token.type === '&') {
+        anchor = this.textOf(token).slice(1);
+        this.anchors.set(anchor, null);
+      } else tag = this.tagOf(token);
+    }
+    let node = this.sees('scalar')
+      ? this.scalar(this.take() as ScalarToken)
+      : (this.collection(enders) ?? this.empty());
+    if (node.kind === 'scalar' && tag && tag !== '!') {
+      const type = (STANDARD_TAG.exec(tag)?.[1] ?? 'str') as Tag;
+      // Quotes do not make a string of a value whose type is spelled out.
+      node = scalar(node.text, type, type !== 'str' && this.expands ? 'plain' : node.style, node);
+    }
     if (anchor && !this.anchors.get(anchor)) this.anchors.set(anchor, node);
     return node;
   }
 
-  private alias({ anchorStart, anchorEnd }: AliasEvent): Node {
-    const name = this.chunk.text.slice(anchorStart, anchorEnd);
-    const at = spanIn(this.chunk, anchorStart - 1, anchorEnd);
-    this.cursor = anchorEnd;
-    if (!this.expands) return scalar(`*${name}`, 'untagged', 'plain', at);
-    const node = this.anchors.get(name);
-    if (!node) fail({ kind: 'limit-exceeded', at, limit: 'depth' });
-    this.lastAlias = at;
-    return node;
-  }
-
-  private scalar(event: ScalarEvent, indicator: string): Scalar {
-    const { source, offset, text: input, version } = this.chunk;
-    let { valueStart: start, valueEnd: end } = event;
-    let style = STYLES[event.style] as Style;
-    const text = event.fast ? input.slice(start, end) : decode(input, event);
-    if (start < 0) {
-      start = end = this.placeOfEmpty(event, indicator);
-    } else if (style === 'single' || style === 'double') {
-      start--;
-      end++;
-    } else if (style !== 'plain') {
-      start = skip(BLOCK_HEADER, this.chunk.text, Math.max(this.cursor, event.anchorEnd, event.tagEnd));
-      end = start + input.slice(start, end).trimEnd().length;
+  private tagOf(token: Token): string {
+    const tag = this.textOf(token);
+    const handle = /^![\w-]*!/.exec(tag)?.[0];
+    if (handle && !this.tagHandles.has(handle)) {
+      this.tokens.refuseAt(token, 'reserved-character', 'found undefined tag handle');
     }
-    this.cursor = end;
-    let tag: Tag = style !== 'plain' ? 'str' : text === '<<' ? 'merge' : resolveTag(text, version);
-    if (event.tagEnd - event.tagStart > 1) {
-      tag = (STANDARD_TAG.exec(input.slice(event.tagStart, event.tagEnd))?.[1] ?? 'str') as Tag;
-      // Quotes do not make a string of a value whose type is spelled out.
-      if (tag !== 'str' && this.expands) style = 'plain';
-    }
-    return { kind: 'scalar', text, tag, style, source, start: offset + start, end: offset + end };
+    return tag;
   }
 
-  private placeOfEmpty({ anchorEnd, tagEnd }: ScalarEvent, indicator: string): number {
-    if (anchorEnd >= 0 || tagEnd >= 0) return Math.max(anchorEnd, tagEnd);
-    const position = skip(SPACE, this.chunk.text, this.cursor);
-    return this.chunk.text[position] === indicator ? position + 1 : this.cursor;
-  }
-
-  private collection(event: MappingEvent | SequenceEvent): MapNode | ListNode {
-    const { source, offset, text } = this.chunk;
-    const flow = event.style === COLLECTION_STYLE.FLOW;
-    const isMap = event.type === EVENT_ID.MAPPING;
-    // The pair in `[a: b]` is a flow map without braces.
-    const bracketed = flow && text[event.start] === (isMap ? '{' : '[');
+  /** The map or list that starts here, if one does. In a block map, a list needs no indentation of its own. */
+  private collection(enders: Enders): Node | undefined {
+    const open = this.tokens.peek();
+    const { type } = open;
+    const isMap = type === 'map' || type === '{';
+    if (!isMap && type !== 'list' && type !== '[' && !(type === '-' && enders === IN_BLOCK_MAP)) return undefined;
+    this.descend(open);
     const keys: Scalar[] = [];
     const values: Node[] = [];
-    let hasSpecialKey = false;
-    this.cursor = bracketed ? event.start + 1 : event.start;
-    while ((this.events[this.next] as Event).type !== EVENT_ID.POP) {
-      if (isMap) {
-        const key = this.key();
-        hasSpecialKey ||= key.tag !== 'str' || key.text === '<<';
-        keys.push(key);
-      }
-      values.push(this.node(isMap ? ':' : '-'));
+    const flow = type === '{' || type === '[';
+    if (type !== '-') this.take();
+    if (flow) this.flowEntries(open, keys, values);
+    else if (isMap) while (this.takes('?')) this.pair(IN_BLOCK_MAP, keys, values);
+    else while (this.takes('-')) values.push(this.node(type === '-' ? IN_UNINDENTED_LIST : IN_BLOCK_LIST));
+    if (!flow && type !== '-') {
+      if (!this.sees('close')) this.tokens.refuseInBlock(isMap ? 'key' : "'-' indicator", open);
+      this.tokens.take();
     }
-    this.next++;
-    if (bracketed) this.cursor = skip(SPACE_AND_COMMAS, this.chunk.text, this.cursor) + 1;
-    const start = offset + event.start;
-    const end = offset + this.cursor;
-    if (!isMap) return { kind: 'list', items: values, flow, source, start, end };
-    const map: MapNode = { kind: 'map', keys, values, flow, source, start, end };
-    return hasSpecialKey && this.expands ? this.merged(map) : map;
+    this.depth--;
+    if (isMap) return this.map(open, keys, values, flow);
+    const { source, offset } = this.chunk;
+    return { kind: 'list', items: values, flow, source, start: offset + open.start, end: offset + this.cursor };
+  }
+
+  private descend(open: Token): void {
+    if (++this.depth > LIMITS.depth) exceed('depth', spanIn(this.chunk, open.start, open.start + 1));
+  }
+
+  private flowEntries(open: Token, keys: Scalar[], values: Node[]): void {
+    const closer = open.type === '{' ? '}' : ']';
+    this.tokens.brackets.push(open);
+    while (!this.takes(closer)) {
+      if (closer === ']') values.push(this.sees('?') ? this.lonePair() : this.node(NEVER));
+      else if (this.takes('?')) this.pair([',', closer], keys, values);
+      else {
+        keys.push(this.key(NEVER));
+        values.push(this.empty());
+      }
+      if (!this.takes(',') && !this.sees(closer)) this.tokens.refuseInFlow(`',' or '${closer}'`, open);
+    }
+    this.tokens.brackets.pop();
+  }
+
+  /** The pair in `[a: b]` is a flow map without braces. */
+  private lonePair(): MapNode {
+    const open = this.take();
+    const keys: Scalar[] = [];
+    const values: Node[] = [];
+    this.descend(open);
+    this.pair([',', ']'], keys, values);
+    this.depth--;
+    return this.map(open, keys, values, true);
+  }
+
+  private pair(enders: Enders, keys: Scalar[], values: Node[]): void {
+    keys.push(this.sees(':') ? this.empty() : this.key(enders));
+    values.push(this.takes(':') ? this.node(enders) : this.empty());
+  }
+
+  private key(enders: Enders): Scalar {
+    const key = this.node(enders);
+    if (key.kind === 'scalar') return key;
+    checkSize(key, key);
+    return { ...scalar('', 'untagged', 'plain', key), collection: key };
+  }
+
+  private map(open: Token, keys: Scalar[], values: Node[], flow: boolean): MapNode {
+    const { source, offset } = this.chunk;
+    const start = offset + open.start;
+    const map: MapNode = { kind: 'map', keys, values, flow, source, start, end: offset + this.cursor };
+    return this.expands && keys.some(needsMerging) ? this.merged(map) : map;
   }
 
   /** Merged entries are copied, not shared, so they are counted as they come. */
   private merged(map: MapNode): MapNode {
     checkSize(map, map);
-    const merged = expandMergeKeys(map, this.chunk.version);
+    const merged = attempt(() => expandMergeKeys(map, this.chunk.version));
+    if (merged instanceof Stop) {
+      this.postponed ??= merged;
+      return map;
+    }
     this.tally.mergedBytes += merged.keys.length * BYTES_PER_MERGED_ENTRY;
-    if (this.tally.mergedBytes > LIMITS.totalBytes) fail({ kind: 'limit-exceeded', at: map, limit: 'totalBytes' });
+    if (this.tally.mergedBytes > LIMITS.totalBytes) exceed('totalBytes', map);
     return merged;
   }
 
-  private key(): Scalar {
-    const key = this.node('?');
-    if (key.kind === 'scalar') return key;
-    checkSize(key, key);
-    return { ...scalar('', 'untagged', 'plain', key), collection: key };
+  private sees(type: Token['type']): boolean {
+    return this.tokens.peek().type === type;
   }
+
+  private take(): Token {
+    const token = this.tokens.take();
+    this.cursor = token.end;
+    return token;
+  }
+
+  private takes(type: Token['type']): boolean {
+    const found = this.sees(type);
+    if (found) this.take();
+    return found;
+  }
+
+  private textOf({ start, end }: Token): string {
+    return this.chunk.text.slice(start, end);
+  }
+
+  private spanOf({ start, end }: Token): Span {
+    return spanIn(this.chunk, start, end);
+  }
+}
+
+function needsMerging({ tag, text }: Scalar): boolean {
+  return tag !== 'str' || text === '<<';
+}
+
+function exceed(limit: Limit, at: Span): never {
+  fail({ kind: 'limit-exceeded', at, limit });
 }

@@ -1,295 +1,97 @@
-// Cuts text into tokens by go-yaml's rules, up to the first that it cannot read.
-import type { ScalarEvent } from 'js-yaml';
+// The parser's view of the tokens: one at a time, and the error to give where one is not what the grammar allows.
 import type { SyntaxCause } from '../failures.ts';
-import { type Chunk, type Fault, skip } from './chunk.ts';
-import {
-  blockExtent,
-  DOCUMENT_MARKER,
-  type Extent,
-  LINE_BREAK,
-  plainExtent,
-  quotedExtent,
-  REST_OF_LINE,
-  scannerFault,
-  startsLine,
-} from './scalar-extent.ts';
+import { forbiddenCharacter } from './characters.ts';
+import { type BadSyntax, type Chunk, refuse } from './chunk.ts';
+import { REST_OF_LINE, skip, startsLine } from './lines.ts';
+import { Scanner, type Token } from './scanner.ts';
 
-/** `map`, `list` and `close` stand for changes of indentation, and `?` also for the start of a key written without one. */
-export type TokenType =
-  | ('[' | ']' | '{' | '}' | ',' | '-' | '?' | ':' | '*' | '&' | '!' | '%' | '---' | '...')
-  | ('scalar' | 'map' | 'list' | 'close' | 'end');
+/** go-yaml checks characters a buffer at a time (readerc.go), so it never sees a bad one far past where it stops. */
+const BUFFER_BYTES = 512;
 
-export interface Token {
-  readonly type: TokenType;
-  readonly start: number;
-  readonly end: number;
-  readonly event?: ScalarEvent;
-}
-
-/** Text that turns out to be a key if a colon follows on its line. */
-interface PossibleKey {
-  readonly index: number;
-  readonly start: number;
-  readonly column: number;
-  readonly isRequired: boolean;
-}
-
-const LONGEST_KEY = 1024;
-const SPACES = / */y;
-const BLANKS = /[ \t]*/y;
-const NEXT_COMMENT = /[ \t\r\n]*(?=#)/y;
-const ANCHOR = /.[\w-]+(?![^ \t\r\n?:,\]}%@`])/y;
-const TAG = /!<[\w;/?:@&=+$,.!~*'()[\]%-]+>|![\w;/?:@&=+$,.!~*'()[\]%-]*/y;
-const DIRECTIVE_NAME = /%[\w-]*/y;
-
-export class Tokenizer {
-  /** The last quoted scalar that spans lines. */
-  longQuote: Token | undefined;
-  fault: Fault | undefined;
+export class Tokens {
+  /** The brackets that are open, outermost first. */
+  readonly brackets: Token[] = [];
   private readonly chunk: Chunk;
-  private readonly text: string;
-  private position: number;
-  private lineStart: number;
-  private readonly indents: number[] = [];
-  /** One for the block context, and one more for each open bracket. */
-  private readonly keys: (PossibleKey | undefined)[] = [undefined];
-  private mayStartKey = true;
-  private readonly queue: Token[] = [];
-  private taken = 0;
-  private last: Token | undefined;
+  private readonly scanner: Scanner;
+  private upcoming: Token | undefined;
 
   constructor(chunk: Chunk) {
     this.chunk = chunk;
-    this.text = chunk.text;
-    this.position = this.lineStart = chunk.text.startsWith('\ufeff') ? 1 : 0;
+    this.scanner = new Scanner(chunk);
   }
 
-  /** Undefined if a fault comes first. go-yaml v3 reads two tokens ahead, so it meets faults sooner than v2. */
-  peek(): Token | undefined {
-    const ahead = this.chunk.version === '1.2' ? 2 : 0;
-    while (!this.fault && this.last?.type !== 'end') {
-      const mayBeKey = this.keys.some((key) => key?.index === this.taken && this.isCurrent(key));
-      if (this.queue.length > ahead && !mayBeKey) break;
-      this.scan();
-    }
-    if (this.keys[0]?.index === this.taken) this.dropKey(0);
-    return this.fault ? undefined : this.queue[0];
+  peek(): Token {
+    this.upcoming ??= this.scanner.take() ?? this.refuse(this.scanner.error as BadSyntax);
+    return this.upcoming;
   }
 
-  advance(): void {
-    this.queue.shift();
-    this.taken++;
+  take(): Token {
+    const token = this.peek();
+    this.upcoming = undefined;
+    return token;
   }
 
-  private get inFlow(): boolean {
-    return this.keys.length > 1;
+  /** Whatever follows a whole document is ignored, as long as its first tokens can be read. */
+  finish(): void {
+    this.checkCharacters(this.peek().start);
   }
 
-  private get indent(): number {
-    return this.indents.at(-1) ?? -1;
+  refuseAt({ start, end }: Token, cause: SyntaxCause, problem: string): never {
+    this.refuse(this.parserError(cause, problem, { start, end }));
   }
 
-  private scan(): void {
-    const { text } = this;
-    this.skipSpace();
-    const start = this.position;
-    const column = start - this.lineStart;
-    const character = text[start];
-    const standsAlone = this.isBlank(start + 1);
-    this.closeBlocks(column);
-    if (character === undefined) this.boundary('end', start + 1, start + 1);
-    else if (column === 0 && character === '%') this.directive();
-    else if (column === 0 && skip(DOCUMENT_MARKER, text, start) > start) {
-      this.boundary(character === '-' ? '---' : '...', start, start + 3);
-    } else if ('[]{},'.includes(character)) this.flowIndicator(character as TokenType);
-    else if (character === '-' && standsAlone) this.entry('-', 'list');
-    else if (character === '?' && (standsAlone || this.inFlow)) this.entry('?', 'map');
-    else if (character === ':' && (standsAlone || this.inFlow)) this.colon();
-    else if (character === '*' || character === '&' || character === '!') this.property(character);
-    else if ('|>'.includes(character) && !this.inFlow) {
-      this.dropKey();
-      this.scalar(blockExtent(text, start, this.indent));
-      this.mayStartKey = true;
-    } else if ('\t|>%@`'.includes(character)) {
-      this.stop(character === '\t' ? 'tab' : 'reserved-character', 'found character that cannot start any token');
-    } else {
-      const isQuoted = character === '"' || character === "'";
-      this.noteKey();
-      const extent = isQuoted ? quotedExtent(text, start) : plainExtent(text, start, this.indent, this.inFlow);
-      this.scalar(extent);
-      if (isQuoted && this.lineStart > start) this.longQuote = this.last;
-      this.mayStartKey = !isQuoted && 'event' in extent && this.lineStart > extent.event.valueEnd;
-    }
+  /** For directives that no `---` follows. */
+  refuseDirectives({ start, end }: Token): never {
+    this.refuse({ ...this.unexpected('<document start>', 'directive'), start, end });
   }
 
-  /** A tab is a blank only where no block can start. */
-  private skipSpace(): void {
-    const { text } = this;
-    for (;;) {
-      this.position = skip(this.inFlow || !this.mayStartKey ? BLANKS : SPACES, text, this.position);
-      const followsToken = (this.last?.start ?? -1) >= this.lineStart;
-      while (text[this.position] === '#') {
-        this.position = skip(REST_OF_LINE, text, this.position);
-        // v3 gathers a run of comments itself, however they are indented.
-        if (this.chunk.version === '1.2' && !followsToken) this.moveTo(skip(NEXT_COMMENT, text, this.position));
-      }
-      const nextLine = skip(LINE_BREAK, text, this.position);
-      if (nextLine === this.position) return;
-      this.position = this.lineStart = nextLine;
-      if (!this.inFlow) this.mayStartKey = true;
-    }
+  refuseInBlock(expected: string, open: Token): never {
+    const { start } = this.peek();
+    const cause = startsLine(this.chunk.text, start) ? 'bad-indentation' : 'text-after-value';
+    this.refuse({ ...this.unexpected(expected, cause, open), end: skip(REST_OF_LINE, this.chunk.text, start) });
   }
 
-  private boundary(type: TokenType, start: number, end: number): void {
-    this.closeBlocks(-1);
-    this.position = start;
-    this.dropKey();
-    this.mayStartKey = false;
-    this.push(type, end);
+  refuseInFlow(expected: string, open: Token): never {
+    const cause = this.peek().type === '?' ? 'reserved-character' : 'missing-comma';
+    this.refuse({ ...this.unexpected(expected, cause, open), ...this.unclosedBracket() });
   }
 
-  private directive(): void {
-    const start = this.position;
-    const name = this.text.slice(start + 1, skip(DIRECTIVE_NAME, this.text, start));
-    this.boundary('%', start, skip(REST_OF_LINE, this.text, start));
-    const stop = (problem: string): void => this.stop('directive', problem, start);
-    if (name === '') stop('could not find expected directive name');
-    else if (!this.isBlank(start + 1 + name.length)) stop('found unexpected non-alphabetical character');
-    else if (name !== 'YAML' && name !== 'TAG') stop('found unknown directive name');
+  refuseMissingValue(): never {
+    this.refuse({ ...this.unexpected('node content', 'other'), ...this.unclosedBracket() });
   }
 
-  private flowIndicator(type: TokenType): void {
-    const opens = type === '[' || type === '{';
-    if (opens) this.noteKey();
-    else this.dropKey();
-    if (opens) this.keys.push(undefined);
-    else if (type !== ',' && this.inFlow) this.keys.pop();
-    this.mayStartKey = opens || type === ',';
-    this.push(type);
+  refuse(error: BadSyntax): never {
+    this.checkCharacters(error.noticed?.at ?? error.start);
+    refuse(this.chunk, { ...error, ...this.runawayQuote(error) });
   }
 
-  private entry(type: '-' | '?', block: 'list' | 'map'): void {
-    if (!this.inFlow && !this.mayStartKey) {
-      if (type === '-') this.stop('dash-after-key', 'block sequence entries are not allowed in this context');
-      else this.stop('reserved-character', 'mapping keys are not allowed in this context');
-    }
-    this.openBlock(block, this.here());
-    this.dropKey();
-    this.mayStartKey = type === '-' || !this.inFlow;
-    this.push(type);
+  /** The innermost bracket that is open here and that the rest of the text does not close. */
+  private unclosedBracket(): Partial<BadSyntax> | undefined {
+    const rest = this.chunk.text.slice(this.peek().start);
+    const surplus = (opener: string, closer: string): number => rest.split(closer).length - rest.split(opener).length;
+    const closers = { '[': surplus('[', ']'), '{': surplus('{', '}') };
+    const open = this.brackets.findLast(({ type }) => closers[type as '[' | '{']-- <= 0);
+    return open && { cause: 'unclosed-bracket', start: open.start, end: open.end };
   }
 
-  private colon(): void {
-    const key = this.keys.at(-1);
-    if (key && this.isCurrent(key)) {
-      this.queue.splice(key.index - this.taken, 0, { type: '?', start: key.start, end: key.start });
-      this.openBlock('map', key);
-      this.keys[this.keys.length - 1] = undefined;
-      this.mayStartKey = false;
-    } else {
-      this.dropKey();
-      if (!this.inFlow && !this.mayStartKey) this.fault ??= this.misplacedColon();
-      this.openBlock('map', this.here());
-      this.mayStartKey = !this.inFlow;
-    }
-    this.push(':');
+  /** A quote left open ends at the next quote, some lines on, and the error shows only there. */
+  private runawayQuote({ start }: BadSyntax): Partial<BadSyntax> | undefined {
+    const quote = this.scanner.longQuote;
+    if (!quote || quote.end > start || this.chunk.text.slice(quote.end, start).includes('\n')) return undefined;
+    return { cause: 'unclosed-quote', start: quote.start, end: quote.start + 1 };
   }
 
-  /** A plain value runs on into a key below it when that is indented too far, or when the value was meant as a key. */
-  private misplacedColon(): Fault {
-    const { text, position, lineStart } = this;
-    const fault = scannerFault('colon-in-plain-value', 'mapping values are not allowed in this context', position);
-    const start = this.last?.start ?? position;
-    if (start >= lineStart) return fault;
-    if (/["']/.test(text[start] as string)) return { ...fault, cause: 'unclosed-quote', start, end: start + 1 };
-    if (startsLine(text, start))
-      return { ...fault, cause: 'missing-colon', start, end: skip(REST_OF_LINE, text, start) };
-    return { ...fault, cause: 'bad-indentation', start: skip(BLANKS, text, lineStart), end: position };
+  private unexpected(expected: string, cause: SyntaxCause, within?: Token): BadSyntax {
+    return this.parserError(cause, `did not find expected ${expected}`, this.peek(), within);
   }
 
-  private property(type: '*' | '&' | '!'): void {
-    this.noteKey();
-    this.mayStartKey = false;
-    const end = skip(type === '!' ? TAG : ANCHOR, this.text, this.position);
-    const stop = (problem: string): void => this.stop('reserved-character', `did not find expected ${problem}`);
-    if (end === this.position) stop('alphabetic or numeric character');
-    else if (/^![\w-]*!$/.test(this.text.slice(this.position, end))) stop('tag URI');
-    else if (type === '!' && !this.isBlank(end)) stop('whitespace or line break');
-    this.push(type, end);
+  private parserError(cause: SyntaxCause, problem: string, at: Pick<Token, 'start' | 'end'>, within = at): BadSyntax {
+    const noticed = { by: 'parser', at: at.start, within: within.start } as const;
+    return { cause, problem, start: at.start, end: Math.max(at.end, at.start + 1), noticed };
   }
 
-  private scalar(extent: Extent | Fault): void {
-    if ('problem' in extent) {
-      this.fault ??= extent;
-    } else {
-      const { event, next } = extent;
-      const end = event.valueStart === this.position ? event.valueEnd : next;
-      this.last = { type: 'scalar', start: this.position, end, event };
-      this.queue.push(this.last);
-      this.moveTo(next);
-    }
-  }
-
-  private here(): PossibleKey {
-    const column = this.position - this.lineStart;
-    return {
-      index: this.taken + this.queue.length,
-      start: this.position,
-      column,
-      isRequired: !this.inFlow && column === this.indent,
-    };
-  }
-
-  private isCurrent({ start }: PossibleKey): boolean {
-    return start >= this.lineStart && this.position <= Math.min(start + LONGEST_KEY, this.text.length);
-  }
-
-  private noteKey(): void {
-    if (!this.mayStartKey) return;
-    this.dropKey();
-    this.keys[this.keys.length - 1] = this.here();
-  }
-
-  /** Text at the very column of the open block has to be a key. */
-  private dropKey(level = this.keys.length - 1): void {
-    const key = this.keys[level];
-    this.keys[level] = undefined;
-    if (!key?.isRequired) return;
-    const fault = scannerFault('missing-colon', "could not find expected ':'", this.position, key.start);
-    this.fault ??= { ...fault, start: key.start, end: skip(REST_OF_LINE, this.text, key.start) };
-  }
-
-  private openBlock(type: 'map' | 'list', { index, start, column }: PossibleKey): void {
-    if (this.inFlow || column <= this.indent) return;
-    this.indents.push(column);
-    this.queue.splice(index - this.taken, 0, { type, start, end: start });
-  }
-
-  private closeBlocks(column: number): void {
-    while (!this.inFlow && this.indent > column) {
-      this.indents.pop();
-      this.push('close', this.position);
-    }
-  }
-
-  private push(type: TokenType, end = this.position + 1): void {
-    this.last = { type, start: this.position, end };
-    this.queue.push(this.last);
-    this.position = end;
-  }
-
-  private moveTo(position: number): void {
-    const passed = this.text.slice(this.position, position);
-    const lastBreak = Math.max(passed.lastIndexOf('\n'), passed.lastIndexOf('\r'));
-    if (lastBreak >= 0) this.lineStart = this.position + lastBreak + 1;
-    this.position = position;
-  }
-
-  private isBlank(position: number): boolean {
-    return ' \t\r\n'.includes(this.text[position] ?? ' ');
-  }
-
-  private stop(cause: SyntaxCause, problem: string, at = this.position): void {
-    this.fault ??= scannerFault(cause, problem, at);
+  private checkCharacters(reached: number): void {
+    const error = forbiddenCharacter(this.chunk);
+    if (error && error.start < Math.ceil((reached + 4) / BUFFER_BYTES) * BUFFER_BYTES) refuse(this.chunk, error);
   }
 }

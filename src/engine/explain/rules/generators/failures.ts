@@ -10,7 +10,7 @@ import { code } from '../../../words.ts';
 import { type Edit, remove, replaceSpan, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import { lineStartAt } from '../../../yaml/syntax/chunk.ts';
+import { lineStartAt } from '../../../yaml/syntax/lines.ts';
 import { candidate } from '../../candidate.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';

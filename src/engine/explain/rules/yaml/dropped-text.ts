@@ -3,7 +3,7 @@ import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { columnAt, lineEndAt } from '../../../yaml/edit/written.ts';
 import type { Node } from '../../../yaml/node.ts';
 import { encodingOf } from '../../../yaml/source.ts';
-import { lineStartAt, skip } from '../../../yaml/syntax/chunk.ts';
+import { lineStartAt, skip } from '../../../yaml/syntax/lines.ts';
 import { candidate } from '../../candidate.ts';
 import type { Candidate } from '../../finding.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';

@@ -3,7 +3,7 @@
 import { code, counted } from '../../../../words.ts';
 import type { Splice } from '../../../../yaml/edit/edit.ts';
 import { lineEndAt } from '../../../../yaml/edit/written.ts';
-import { lineStartAt } from '../../../../yaml/syntax/chunk.ts';
+import { lineStartAt } from '../../../../yaml/syntax/lines.ts';
 import { nearMatches } from '../../../shared/near.ts';
 
 export interface Repair {
