@@ -1,7 +1,7 @@
 import type { Shape } from '../kustomize/decoding/shape.ts';
 import { KUSTOMIZATION } from '../kustomize/kustomization/fields.ts';
 import { GENERATORS, TRANSFORMERS } from '../kustomize/layers/builtins.ts';
-import { CHOICES, DEPRECATED, DESCRIPTIONS } from './descriptions.ts';
+import { CHOICES, DEPRECATED, DESCRIPTIONS } from '../schema-view/descriptions.ts';
 import { type Field, listField, mapField, scalarField } from './field.ts';
 
 const TYPES = {

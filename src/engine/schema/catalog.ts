@@ -1,6 +1,6 @@
 // Turns catalogs of definitions, built in or from a file, into a Schema. Nothing is read until it is asked for.
 import { memoize } from '../memoize.ts';
-import type { FieldSchema, FieldType, KindName, Schema } from './schema.ts';
+import type { FieldDetails, FieldSchema, FieldType, KindName, Schema } from './schema.ts';
 
 export interface Definition {
   readonly type: FieldType;
@@ -13,6 +13,7 @@ export interface Definition {
   readonly choices?: readonly string[];
   readonly strategies?: readonly string[];
   readonly mergeKeys?: readonly string[];
+  readonly details?: FieldDetails;
 }
 
 export interface Catalog {
@@ -55,6 +56,7 @@ export function schemaOf(catalogs: readonly Catalog[]): Schema {
       return target && strategies.length > 0 ? { ...target, strategies } : target;
     }
     return {
+      ...definition.details,
       type,
       fieldNames: fields ? [...fields.keys()] : NONE,
       choices,

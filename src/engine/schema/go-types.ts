@@ -1,6 +1,7 @@
 // The Go types that `kubectl patch --local` merges by. They are not the server's OpenAPI: they include versions that
 // no server still serves, and lack CustomResourceDefinition. scripts/derive-go-types.ts writes the table.
 import table from './go-types.generated.json' with { type: 'json' };
+import type { KindName } from './schema.ts';
 
 /** A scalar's Go name, `*T`, `[]T`, `map[]T`, or the number of a struct. */
 export type GoType = string;
@@ -28,6 +29,12 @@ const structs: GoStruct[] = [];
 
 export function goTypeOf(apiVersion: string, kind: string): GoType | undefined {
   return KINDS.get(`${apiVersion} ${kind}`);
+}
+
+export function goKinds(): KindName[] {
+  return Object.entries(table.kinds).flatMap(([apiVersion, kinds]) =>
+    Object.keys(kinds).map((kind) => ({ apiVersion, kind })),
+  );
 }
 
 export function withoutPointer(type: GoType): GoType {

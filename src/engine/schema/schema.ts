@@ -1,11 +1,28 @@
+import type { Node } from '../yaml/node.ts';
 import type { Definition } from './catalog.ts';
 
 /** An `object` has named fields, and a `map` takes any key. A `quantity` is a string or a number, such as `500m` or `2`. */
 export type FieldType =
   'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity' | 'list' | 'map' | 'object' | 'any';
 
+/** What a schema may say about a field that plays no part in a build. */
+export interface FieldDetails {
+  /** Text, with code between backticks. */
+  readonly description?: string;
+  /** For a deprecated field: the field to use instead. */
+  readonly successor?: string;
+  readonly default?: Node;
+  /** `x-kubernetes-list-type`, and for `map` the `x-kubernetes-list-map-keys`. */
+  readonly listType?: 'atomic' | 'set' | 'map';
+  readonly listMapKeys?: readonly string[];
+  /** `x-kubernetes-map-type`. */
+  readonly mapType?: 'atomic' | 'granular';
+  /** Set where the listed fields are only those known so far, so that any other may be valid too. */
+  readonly isOpen?: boolean;
+}
+
 /** What a schema says about one place in a resource. Asking twice gives the same object. Types may contain themselves. */
-export interface FieldSchema {
+export interface FieldSchema extends FieldDetails {
   readonly type: FieldType;
   /** The short name of an object's definition, such as `Container`. */
   readonly typeName?: string;

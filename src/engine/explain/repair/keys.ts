@@ -1,0 +1,81 @@
+// Turns the correction of a key's path into edits of the text that holds the key.
+import { code, listed } from '../../words.ts';
+import { addEntry, asWritten, type Edit, remove, renameKey, setAt, type Value } from '../../yaml/edit/index.ts';
+import { type Site, siteOf } from '../../yaml/edit/written.ts';
+import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, type Path, type Scalar } from '../../yaml/node.ts';
+import { keysOf, pathText } from '../shared/wording.ts';
+import { hasType } from './mismatches.ts';
+import type { Place } from './place.ts';
+import { retype } from './retype.ts';
+import { type Rewrite, rewrite } from './rewrite.ts';
+import type { Correction } from './search.ts';
+
+/** "did you mean `env`?" or "belongs under `spec`", to show beside the key. */
+export function correctionLabel({ changes: [{ operator }], path }: Correction): string {
+  if (operator === 'unwrap') return 'a level too many';
+  if (operator === 'rename') return `did you mean ${pathText(path.slice(-1))}?`;
+  const map = path.slice(0, -1);
+  return map.length > 0 ? `belongs under ${pathText(map)}` : 'belongs at the top level';
+}
+
+/** For a correction of `keys` syntax. The text may be a patch, which holds only a part of the document. */
+export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
+  const site = siteOf(key);
+  const value = site?.isKey ? get(site.parent?.node, key.text) : undefined;
+  if (!site?.parent || !value) return [];
+  const [{ operator, from }] = correction.changes;
+  const { path, field } = correction;
+  const owner = site.parent.node;
+  if (operator === 'unwrap') {
+    const entries = entriesOf(value);
+    if (owner.kind !== 'map' || entries.some(([{ text }]) => get(owner, text))) return [];
+    const lifted = entries.map(([{ text }, inner]) => addEntry(owner, text, asWritten(inner), key.text));
+    return [rewrite(`Take ${listed(keysOf(value).map(code))} out of ${code(key.text)}`, lifted, remove(key))];
+  }
+  const name = String(path.at(-1));
+  if (operator === 'rename' && !get(owner, name)) {
+    const [retyped] = field && !hasType(value, field) ? retype(value, { field, name }) : [];
+    return [rewrite(`Rename it to ${code(name)}`, renameKey(site.node as Scalar, name), retyped?.edits ?? [])];
+  }
+  const edits = moved(site, value, from.path, correction);
+  const title = operator === 'rename' ? `Move its entries into ${code(name)}` : `Move it to ${pathText(path)}`;
+  return edits.length > 0 ? [rewrite(title, edits)] : [];
+}
+
+function moved(key: Site, value: Node, from: Path, to: Place): Edit[] {
+  let shared = 0;
+  while (shared < from.length && from[shared] === to.path[shared]) shared++;
+  let ancestor: Site | undefined = key.parent;
+  // What the move leaves empty goes with it.
+  let leftover = key.node;
+  for (let depth = from.length, isEmptied = true; depth > shared && ancestor; depth--) {
+    isEmptied &&= childrenOf(ancestor.node).length === 1;
+    if (isEmptied) leftover = ancestor.node;
+    ancestor = ancestor.parent;
+  }
+  const added = ancestor ? addedAt(ancestor.node, shared, to, value) : [];
+  return added.length > 0 ? [remove(leftover), ...added] : [];
+}
+
+/** `written` is the text's node at `depth` of the path. Gives no edits where a value of the text would be lost. */
+function addedAt(written: Node, depth: number, to: Place, value: Node): Edit[] {
+  const there = getIn(written, to.path.slice(depth));
+  if (there?.kind === 'list') return itemsOf(value).map((item) => setAt(there, [there.items.length], asWritten(item)));
+  if (there?.kind === 'map') {
+    const entries = entriesOf(value);
+    if (entries.some(([{ text }]) => get(there, text))) return [];
+    return entries.map(([{ text }, inner]) => setAt(there, [text], asWritten(inner)));
+  }
+  if (there && there.tag !== 'null') return [];
+  // Wraps the value in each level that the text lacks. A new list item needs its merge key, or a merge would not find it.
+  let [place, content]: [Place, Value] = [to, asWritten(value)];
+  while (place.parent && place.parent.path.length > depth && !getIn(written, place.parent.path.slice(depth))) {
+    const { parent } = place;
+    const step = place.path.at(-1);
+    const keys = (parent.parent?.field?.mergeKeys ?? []).filter((name) => get(parent.node, name));
+    const identity = keys.map((name): [string, Value] => [name, get(parent.node, name)]);
+    content = typeof step === 'number' ? [content] : new Map([...identity, [String(step), content]]);
+    place = parent;
+  }
+  return [setAt(written, place.path.slice(depth), content)];
+}

@@ -1,0 +1,190 @@
+// The ways in which one step of a path may be wrong. Each operator says where the step may have been meant to lead.
+import { hasField, nodeKindOf } from '../../schema-view/view.ts';
+import { get, itemsOf, type Node, textOf } from '../../yaml/node.ts';
+import { nearMatches, resembles } from '../shared/near.ts';
+import { keysOf } from '../shared/wording.ts';
+import { isList, type Place, selectorOf, stepInto } from './place.ts';
+import type { PathQuery } from './search.ts';
+
+export interface Change {
+  /**
+   * - `rename`: another key or item in the same place.
+   * - `escape`: several steps are one key, such as `prometheus.io/scrape`.
+   * - `wrap`: levels are missing above the step. `unwrap`: the step is a level too many. `move`: it belongs elsewhere.
+   */
+  readonly operator: 'rename' | 'escape' | 'wrap' | 'unwrap' | 'move';
+  /** The step as written, and the place that it was looked for in. */
+  readonly step: string;
+  readonly from: Place;
+  readonly to: Place;
+  /** How many of the written steps `to` stands for. */
+  readonly consumed: number;
+  readonly cost: number;
+  /** Whether the spelling alone is evidence for it. */
+  readonly isSlip?: boolean;
+}
+
+/** `steps` are those still to follow from `place`. */
+type Operator = (place: Place, steps: readonly string[], query: PathQuery) => Change[];
+
+const COSTS = {
+  escape: 0.2,
+  alias: 0.5,
+  spelling: 0.6,
+  /** For each level that a move climbs, or descends through a map that the document has. */
+  level: 1,
+  /** For each map that a move has to create. */
+  newLevel: 4,
+  unwrap: 0.9,
+  partOfName: 6,
+  sameType: 7,
+};
+
+const DEEPEST = 6;
+
+/** A field is taken to belong in these only if the resource has them. */
+const RARE =
+  /^(?:status|initContainers|ephemeralContainers|volumeClaimTemplates|volumes|env|affinity|lifecycle|managedFields|ownerReferences)$/;
+
+type Details = Pick<Change, 'operator' | 'cost' | 'isSlip'> & { consumed?: number };
+
+/** The change that puts `names` in place of the step, if they lead anywhere. */
+function change(from: Place, step: string, names: readonly string[], details: Details): Change[] {
+  const to = names.reduce<Place | undefined>((place, name) => place && stepInto(place, name), from);
+  return to ? [{ step, from, to, consumed: 1, ...details }] : [];
+}
+
+const renameKey: Operator = (place, [step = ''], { aliases, syntax, value }) => {
+  if (isList(place)) return [];
+  const { node, field } = place;
+  const renames = (names: readonly string[], cost: number, isSlip = false): Change[] =>
+    names.flatMap((name, rank) => change(place, step, [name], { operator: 'rename', cost: cost + rank / 100, isSlip }));
+  if (hasField(field, step)) {
+    // `command` for `args`, or `initContainers` for `containers`.
+    const items = field?.field(step)?.items();
+    const sameType = keysOf(node).filter((name) => {
+      const other = field?.field(name)?.items();
+      return name !== step && items && other?.type === items.type && other.typeName === items.typeName;
+    });
+    return renames(sameType, COSTS.sameType, true);
+  }
+  const names = [...new Set([...keysOf(node), ...(field?.fieldNames ?? [])])].filter((name) => name !== step);
+  const known = (aliases?.get(step) ?? []).filter((name) => names.includes(name));
+  const loose = step.toLowerCase().replace(/[-_]/g, '');
+  const sharesPart = (name: string): boolean =>
+    Math.min(name.length, loose.length) > 2 && (name.includes(loose) || loose.startsWith(name) || loose.endsWith(name));
+  const related = value || syntax === 'dotted' ? names.filter((name) => sharesPart(name.toLowerCase())) : [];
+  return [
+    ...renames(known, COSTS.alias, true),
+    ...renames(nearMatches(step, names), COSTS.spelling, true),
+    ...renames(related, COSTS.partOfName),
+  ];
+};
+
+/** An item by its name alone, by a misspelt selector, or by a position past the end. */
+const renameItem: Operator = (place, [step = ''], { syntax }) => {
+  const items = itemsOf(place.node);
+  const [key, written] = selectorOf(step) ?? ['name', step];
+  const values = items.map((item) => textOf(key ? get(item, key) : item));
+  const wanted = written.replace(/["']/g, '');
+  const isMeant = (value: string): boolean =>
+    value === wanted || (written !== step && value !== '' && (items.length === 1 || resembles(wanted, value)));
+  const meant = values.flatMap((value, index) =>
+    isMeant(value) ? [syntax === 'dotted' ? `[${key}=${value}]` : String(index)] : [],
+  );
+  // In a JSON patch the last item would be overwritten or removed, which a wrong position is no evidence for.
+  const isPastEnd = syntax === 'dotted' && /^\d+$/.test(step) && items.length > 0 && Number(step) >= items.length;
+  return [...meant, ...(isPastEnd ? [String(items.length - 1)] : [])]
+    .filter((name) => name !== step)
+    .flatMap((name) => change(place, step, [name], { operator: 'rename', cost: COSTS.spelling, isSlip: true }));
+};
+
+/** A key with the path's separator in it has been cut into several steps. */
+const escapeKey: Operator = (place, steps, { syntax }) => {
+  if (syntax === 'keys') return [];
+  const values = place.field?.type === 'map' ? place.field.field('') : undefined;
+  const holdsScalars = values !== undefined && nodeKindOf(values) === 'scalar';
+  return steps.flatMap((_, last) => {
+    const key = steps.slice(0, last + 1).join(syntax === 'pointer' ? '/' : '.');
+    const isKey = last > 0 && (get(place.node, key) || (holdsScalars && last === steps.length - 1));
+    const details = { operator: 'escape', cost: COSTS.escape, consumed: last + 1, isSlip: true } as const;
+    return isKey ? change(place, key, [key], details) : [];
+  });
+};
+
+/** `spec.replicas` as one key. */
+const splitKey: Operator = (place, [step = '']) => {
+  const names = step.split('.');
+  const splits = names.length > 1 ? change(place, step, names, { operator: 'wrap', cost: COSTS.escape }) : [];
+  return splits.filter(({ to }) => to.node || (to.field && place.field?.type === 'object'));
+};
+
+/** A label or an annotation that stands beside its map. */
+const intoStringMap: Operator = (place, [step = '', ...rest], { value, at }) => {
+  const { node, field, path } = place;
+  if (value?.kind !== 'scalar' || rest.length > 0 || hasField(field, step) !== false) return [];
+  const keys = node?.kind === 'map' && at ? node.keys : [];
+  const above = keys.findLast(({ text, start }) => at && start < at.start && field?.field(text))?.text;
+  const isQualified = path.at(-1) === 'metadata' && /[./]/.test(step);
+  const maps = ['pairs', ...(above ? [above] : []), ...(isQualified ? ['labels', 'annotations'] : [])];
+  return maps
+    .filter((name) => field?.field(name)?.type === 'map' && field.field(name)?.field(step)?.type === 'string')
+    .flatMap((name) => change(place, step, [name, step], { operator: 'wrap', cost: COSTS.newLevel + COSTS.level }));
+};
+
+/** A wrapper, such as `metadata` in a target, around fields that belong in the map itself. */
+const unwrap: Operator = (place, [step = '', next], { value, syntax }) => {
+  if (hasField(place.field, step) || isList(place)) return [];
+  const names = next === undefined ? (syntax === 'keys' ? keysOf(value) : []) : [next];
+  const belongs = (name: string): boolean => hasField(place.field, name) ?? get(place.node, name) !== undefined;
+  return names.length > 0 && names.every(belongs)
+    ? change(place, step, [], { operator: 'unwrap', cost: COSTS.unwrap })
+    : [];
+};
+
+/** The same step, in a map further down, further up, or down another branch. */
+const move: Operator = (from, [step = ''], query) => {
+  if (hasField(from.field, step) || (isList(from) && /^(?:\d+|-|\*|\[.*\])$/.test(step))) return [];
+  const changes: Change[] = [];
+  const visit = (place: Place, operator: Change['operator'], cost: number, depth: number, skipped?: Place): void => {
+    const to = place === from ? undefined : stepInto(place, step);
+    const isHome = isList(place) ? to?.node && selectorOf(step) : (hasField(place.field, step) ?? to?.node);
+    if (to && isHome) changes.push({ operator, step, from, to, consumed: 1, cost });
+    if (depth === DEEPEST) return;
+    for (const [name, extra] of waysDown(place, query)) {
+      const child = name === skipped?.steps.at(-1) ? undefined : stepInto(place, name);
+      if (child) visit(child, operator, cost + extra, depth + 1);
+    }
+  };
+  visit(from, 'wrap', 0, 0);
+  for (let below = from, up = 1; below.parent; below = below.parent, up++) {
+    // The other items of a list are other things, such as other containers.
+    if (!isList(below.parent)) visit(below.parent, 'move', up * COSTS.level, 0, below);
+  }
+  return changes;
+};
+
+const MOST_ITEMS = 20;
+
+/** The steps from a place to the maps and lists in it, each with its cost. */
+function waysDown(place: Place, { at, mustExist }: PathQuery): [string, number][] {
+  const { node, field } = place;
+  const isAbove = ({ start }: Node): boolean => at !== undefined && start < at.start;
+  if (isList(place)) {
+    const items = itemsOf(node);
+    // In a text, a key can only have slipped out of the item above it.
+    if (at) return items.some(isAbove) ? [[String(items.findLastIndex(isAbove)), 0]] : [];
+    const count = mustExist ? Math.min(items.length, MOST_ITEMS) : 1;
+    return Array.from({ length: count }, (_, index) => [String(index), index / 100]);
+  }
+  const names = field && !field.isOpen ? field.fieldNames : keysOf(node).filter((name) => name !== 'status');
+  return names.flatMap((name): [string, number][] => {
+    const child = get(node, name);
+    if (!child) return node && !mustExist && !RARE.test(name) ? [[name, COSTS.newLevel]] : [];
+    // Of the maps that a text has, the one that ends just above the key is the likeliest.
+    const distance = !at ? 0 : isAbove(child) ? 0.5 - 0.5 / Math.max(at.start - child.end, 1) : 0.5;
+    return child.kind === 'scalar' && !field?.field(name) ? [] : [[name, COSTS.level + distance]];
+  });
+}
+
+export const OPERATORS: readonly Operator[] = [escapeKey, renameKey, renameItem, splitKey, unwrap, move, intoStringMap];

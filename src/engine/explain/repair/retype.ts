@@ -1,0 +1,214 @@
+// Rewrites a value that has the wrong type. Each way to read it is tried, and those that fit the schema best are kept.
+import { attempt, Stop } from '../../failure.ts';
+import { type FieldSchema, nodeKindOf } from '../../schema-view/view.ts';
+import { code, listed } from '../../words.ts';
+import { asWritten, renderYaml, replaceSpan, replaceValue, type Value, wrapUnder } from '../../yaml/edit/index.ts';
+import { siteOf } from '../../yaml/edit/written.ts';
+import {
+  childrenOf,
+  entriesOf,
+  get,
+  isNull,
+  itemsOf,
+  type Node,
+  type Path,
+  type Scalar,
+  textOf,
+} from '../../yaml/node.ts';
+import { readFirstDocument } from '../../yaml/read-json.ts';
+import { isTrue, resolveTag } from '../../yaml/resolve.ts';
+import { sourceOf } from '../../yaml/source.ts';
+import { nearMatches } from '../shared/near.ts';
+import { writtenText } from '../shared/spans.ts';
+import { likelyKeys } from './likely-keys.ts';
+import { countMismatches, takesTag } from './mismatches.ts';
+import type { Rewrite } from './rewrite.ts';
+import { expandShortForm, PAIR_LISTS, pairIn, pairText, shortFormOf } from './short-forms.ts';
+
+export interface Wanted {
+  readonly field?: FieldSchema;
+  /** Where there is no schema: the kind of node that belongs there. */
+  readonly kind?: Node['kind'];
+  /** The name of the field, or of the list that the value is an item of. */
+  readonly name?: string;
+  /** For a list item: the key that the list is merged by. */
+  readonly mergeKey?: string;
+  /** For a value in a patch: what the resource has at that place. */
+  readonly old?: Node;
+}
+
+/** One way to read the value. Its edits replace the value, unless it has its own. */
+interface Reading extends Partial<Rewrite> {
+  readonly title: string;
+  readonly value: Value;
+}
+
+const MOST_OFFERED = 3;
+
+/** Likeliest first. */
+export function retype(found: Node, wanted: Wanted): Rewrite[] {
+  const node = siteOf(found)?.node;
+  const kind = wanted.kind ?? (wanted.field && nodeKindOf(wanted.field));
+  if (!node || !kind || isNull(node)) return [];
+  const readings = { list: asList, map: asMap, scalar: asScalar }[kind](node, wanted);
+  const counts = readings.map(({ value }) => mismatchesOf(value, wanted.field));
+  const fewest = Math.min(...counts);
+  return readings
+    .filter((_, index) => counts[index] === fewest)
+    .slice(0, MOST_OFFERED)
+    .map(({ value, ...details }) => ({ edits: [replaceValue(node, value)], ...details }));
+}
+
+function mismatchesOf(value: Value, field: FieldSchema | undefined): number {
+  const read = attempt(() => readFirstDocument(sourceOf('', renderYaml(value))));
+  return !read || read instanceof Stop ? Number.MAX_SAFE_INTEGER : countMismatches(read, field);
+}
+
+function writtenEntries(map: Node): [string, Value][] {
+  return entriesOf(map).map(([{ text }, value]) => [text, asWritten(value)]);
+}
+
+/** The value as it is, further down. */
+function wrapped(title: string, node: Node, path: Path): Reading {
+  const value = path.reduceRight<Value>(
+    (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
+    asWritten(node),
+  );
+  return { title, value, edits: [wrapUnder(node, path)] };
+}
+
+/** The fields of a map that would take the whole value, for when the key above it was left out. */
+export function fieldsTaking(node: Node, map: FieldSchema | undefined): string[] {
+  if (node.kind === 'scalar' || map?.isOpen) return [];
+  return (map?.fieldNames ?? []).filter((name) => {
+    const field = map?.field(name);
+    return field && nodeKindOf(field) === node.kind && countMismatches(node, field) === 0;
+  });
+}
+
+function asList(node: Node, wanted: Wanted): Reading[] {
+  const { field, name = '', old } = wanted;
+  const item = field?.items();
+  const [mergeKey] = field?.mergeKeys ?? [];
+  const asOneItem = wrapped('Make it an item of a list', node, [0]);
+  if (!mergeKey && itemsOf(old).length > 0 && !field?.strategies.includes('merge')) {
+    return [
+      { ...asOneItem, note: "It takes the place of the resource's own list.", admitsLoss: true },
+      { title: "Make it a list, after the resource's own items", value: [...itemsOf(old), asWritten(node)] },
+    ];
+  }
+  if (node.kind === 'scalar') {
+    if (mergeKey || item?.type === 'object') {
+      const items = asMap(node, { field: item, name, mergeKey });
+      return items.map(({ value }) => ({ title: asOneItem.title, value: [value] }));
+    }
+    const parts = runTogether(node, name);
+    return [parts ? { title: 'Start each entry with a dash and a space', value: parts } : asOneItem];
+  }
+  const entries = entriesOf(node);
+  if (PAIR_LISTS.includes(name)) return [{ title: 'Write each as `- KEY=value`', value: entries.map(pairText) }];
+  if (entries.some(([key]) => /^-\w/.test(key.text))) {
+    const unglued = writtenEntries(node).map(([key, value]): [string, Value] => [key.replace(/^-/, ''), value]);
+    return [{ title: 'Put a space after the dash', value: [new Map(unglued)] }];
+  }
+  if (mergeKey && get(node, mergeKey)) return [asOneItem];
+  const named = (mergeKey ? likelyKeys(node, mergeKey, undefined, old) : []).map((key) => ({
+    title: `Make it an item with ${code(`${mergeKey}: ${textOf(key)}`)}`,
+    value: [new Map([[mergeKey, key], ...writtenEntries(node)])],
+  }));
+  const isItem = entries.every(([{ text }]) => item?.field(text));
+  if (isItem) return named.length > 0 ? named : [asOneItem];
+  const nameKey = mergeKey ?? (item?.field('name') && 'name');
+  return [
+    ...(nameKey && !get(node, nameKey) ? [byName(node, nameKey, item)] : []),
+    ...(mergeKey ? [] : [asOneItem]),
+    ...fieldsTaking(node, item).map((inner) => wrapped(`Put it under ${code(`- ${inner}:`)}`, node, [0, inner])),
+  ];
+}
+
+/** Lines with no dashes, or with no space after them, run together into one string. */
+function runTogether(node: Scalar, name: string): string[] | undefined {
+  const isPlain = node.style === 'plain';
+  const hasSpaces = PAIR_LISTS.includes(name) || name === 'args' || name === 'command' || name === '';
+  const parts = isPlain ? writtenText(node).split(hasSpaces ? /\s*\n\s*/ : /[\s,]+/) : [];
+  const isFlag = (part: string): boolean => !PAIR_LISTS.includes(name) && hasSpaces && part.startsWith('-');
+  const items = parts.map((part) => (isFlag(part) ? part : part.replace(/^-/, ''))).filter(Boolean);
+  return items.length > 0 && items.join() !== node.text ? items : undefined;
+}
+
+/** A map by name, as Compose files and Helm values have it. */
+function byName(node: Node, nameKey: string, item: FieldSchema | undefined): Reading {
+  const others = item?.fieldNames.filter((name) => name !== nameKey) ?? [];
+  const valueKey = others.length === 1 ? (others[0] as string) : 'value';
+  const isText = (item?.field(valueKey)?.type ?? 'string') === 'string';
+  const items = entriesOf(node).map(([{ text }, value]) => {
+    const rest: [string, Value][] =
+      value.kind === 'map' ? writtenEntries(value) : [[valueKey, isText ? textOf(value) : value]];
+    return new Map([[nameKey, text], ...rest]);
+  });
+  return { title: `Write each entry as an item with a ${code(nameKey)}`, value: items };
+}
+
+function asMap(node: Node, { field, name = '', mergeKey }: Wanted): Reading[] {
+  if (node.kind === 'scalar') {
+    const nameKey = mergeKey ?? (field?.type === 'object' && field.field('name') ? 'name' : undefined);
+    const expanded = expandShortForm(node, name, nameKey);
+    const value = expanded && field?.field('pairs') && field.type === 'object' ? { pairs: expanded } : expanded;
+    return value ? [{ title: `Write it with ${listed(Object.keys(value).map((key) => code(`${key}:`)))}`, value }] : [];
+  }
+  const items = itemsOf(node);
+  const isPair = (item: Node): boolean => entriesOf(item).length === 2 && !!get(item, 'name') && !!get(item, 'value');
+  const pairs = items.map((item): [string, Value][] => {
+    if (isPair(item) && field?.type !== 'object') return [[textOf(get(item, 'name')), get(item, 'value')]];
+    return item.kind === 'map' ? writtenEntries(item) : Object.entries(pairIn(textOf(item)) ?? {});
+  });
+  const map = new Map(pairs.flat());
+  const readings = fieldsTaking(node, field).map((inner) =>
+    wrapped(`Put it under ${code(`${inner}:`)}`, node, [inner]),
+  );
+  if (items.length === 1 && items[0]?.kind === 'map' && !isPair(items[0]))
+    return [{ title: 'Drop the dash', value: asWritten(items[0]) }, ...readings];
+  if (map.size === pairs.flat().length && pairs.every((some) => some.length > 0))
+    return [{ title: 'Write it as `key: value` lines, with no dashes', value: map }, ...readings];
+  const [key] = map.keys();
+  if (!key || map.size > 1 || (name !== 'target' && name !== 'select')) return readings;
+  const pattern = items.map((item) => textOf(get(item, key))).join('|');
+  return [{ title: `Match any of them, with ${code(`${key}: ${pattern}`)}`, value: { [key]: pattern } }];
+}
+
+const TRUTHS = new Map([
+  ...['true', 'yes', 'on', '1'].map((word) => [word, 'true'] as const),
+  ...['false', 'no', 'off', '0'].map((word) => [word, 'false'] as const),
+]);
+
+function asScalar(node: Node, { field, name = '' }: Wanted): Reading[] {
+  if (node.kind === 'scalar') return field ? converted(node, field) : [];
+  const short = shortFormOf(node, name);
+  if (short) return [short];
+  const [only, ...others] = childrenOf(node);
+  const isSingle = only?.kind === 'scalar' && others.length === 0;
+  const [key] = node.kind === 'map' ? node.keys : [];
+  const title = key ? `Drop ${code(`${key.text}:`)} before the value` : 'Take it out of the list';
+  const unwrapped = isSingle ? [{ title, value: asWritten(only) }] : [];
+  // `- --flag: x` is a map, though it was meant as one argument.
+  const text = writtenText(node).trim();
+  const quoted =
+    field?.type === 'string' && !text.includes('\n') ? [{ title: 'Quote it, as one string', value: text }] : [];
+  return !key || /^(?:path|file|name|value)$/.test(key.text) ? [...unwrapped, ...quoted] : [...quoted, ...unwrapped];
+}
+
+function converted(node: Scalar, field: FieldSchema): Reading[] {
+  if (field.type === 'string') {
+    const choices = field.choices.includes(node.text) ? [] : nearMatches(node.text, field.choices);
+    if (choices.length > 0) return choices.map((value) => ({ title: `Write ${code(value)}`, value }));
+    return node.style === 'plain' ? [{ title: `Put ${code(node.text)} in quotes`, value: node.text }] : [];
+  }
+  const bare = node.text.replace(/[\s“”‘’]/g, '');
+  const word = bare.toLowerCase();
+  const truth = TRUTHS.get(nearMatches(word, ['true', 'false'])[0] ?? word);
+  const text =
+    field.type === 'boolean' ? (truth ?? (resolveTag(bare, '1.1') === 'bool' ? String(isTrue(bare)) : '')) : bare;
+  const tag = resolveTag(text, '1.1');
+  if (tag === 'str' || !takesTag(field, tag)) return [];
+  return [{ title: `Write ${code(text)}, without quotes`, value: text, edits: [replaceSpan(node, text)] }];
+}

@@ -1,0 +1,82 @@
+// Strings that stand for maps, and maps that stand for strings, as `kustomize edit` and other tools write them.
+import { code } from '../../words.ts';
+import { asWritten, renderYaml } from '../../yaml/edit/index.ts';
+import { entriesOf, get, type Node, type Scalar, textOf } from '../../yaml/node.ts';
+import { writtenText } from '../shared/spans.ts';
+
+/** Fields of a generator whose entries are written `KEY=value`. */
+export const PAIR_LISTS = ['literals', 'files'];
+
+export function pairText([key, value]: [Scalar, Node]): string {
+  const text = value.kind === 'scalar' && value.tag === 'str' ? value.text : writtenText(value);
+  return key.text.includes('=') ? `${key.text}: ${text}`.trimEnd() : `${key.text}=${text}`;
+}
+
+/** `a=b`, `a:b` or `a b`. */
+export function pairIn(text: string): Record<string, string> | undefined {
+  const [, key, value = ''] = /^([\w./-]+) *[=:] *(.*)$/s.exec(text) ?? /^([\w./-]+) +(\S*)$/.exec(text) ?? [];
+  return key ? { [key]: value } : undefined;
+}
+
+/** A plain value as a list item with this key: `regcred` is a name, and `A=1` a name and a value. */
+export function itemFrom(node: Node, key: string): object {
+  const [, name, value] = (key === 'name' && /^([^=\s]+)=(.*)$/s.exec(textOf(node))) || [];
+  return name ? { name, value } : { [key]: node };
+}
+
+/** The map that a string in the field `name` stands for. `nameKey` is the key that names such a map, if one does. */
+export function expandShortForm(node: Scalar, name: string, nameKey?: string): object | undefined {
+  const { text } = node;
+  const pair = pairIn(text);
+  // With no space after its colon, a key and its value are one string.
+  if (/^(?:path|name|kind|fieldPath):\S/i.test(text)) return pair;
+  switch (name) {
+    case 'patches':
+    case 'patchesJson6902':
+      return { [/\n|: |^[[{]/.test(text) ? 'patch' : 'path']: asWritten(node) };
+    case 'replacements':
+    case 'openapi':
+      return { path: text };
+    case 'images': {
+      const [, old, image = '', newTag] = /^(?:([^=]+)=)?(.*?)(?::([\w.-]+))?$/s.exec(text) ?? [];
+      return { name: old ?? image, ...(old && { newName: image }), ...(newTag && { newTag }) };
+    }
+    case 'replicas':
+      return /=\d+$/.test(text) ? { name: text.split('=')[0], count: Number(text.split('=')[1]) } : undefined;
+    case 'target':
+    case 'select': {
+      const [first = '', second] = text.split('/');
+      return second ? { kind: first, name: second } : /^[A-Z]/.test(first) ? { kind: first } : { name: first };
+    }
+    default:
+      return nameKey ? itemFrom(node, nameKey) : pair;
+  }
+}
+
+/** The string that a map or a list in the field `name` stands for. */
+export function shortFormOf(node: Node, name: string): { title: string; value: string } | undefined {
+  if (name === 'patch' || (get(node, 'kind') && name !== 'resources'))
+    return { title: 'Make it text, with `|`', value: renderYaml(asWritten(node)) };
+  if (node.kind === 'list') {
+    const value = node.items.map(textOf).join('|');
+    const isPattern = node.items.length > 1 && ['name', 'kind', 'namespace'].includes(name);
+    return isPattern ? { title: `Match any of them, with ${code(value)}`, value } : undefined;
+  }
+  if (name.endsWith('Selector')) {
+    const value = entriesOf(get(node, 'matchLabels') ?? node)
+      .map(pairText)
+      .join(',');
+    return { title: `Write it as ${code(value)}`, value };
+  }
+  const entries = entriesOf(node);
+  const [key, value] = [get(node, 'name') ?? get(node, 'key'), get(node, 'value') ?? get(node, 'path')];
+  const pair =
+    entries.length === 1
+      ? entries[0]
+      : entries.length === 2 && key?.kind === 'scalar' && value
+        ? ([key, value] as [Scalar, Node])
+        : undefined;
+  return pair?.[1].kind === 'scalar' && PAIR_LISTS.includes(name)
+    ? { title: 'Write it as one string, `KEY=value`', value: pairText(pair) }
+    : undefined;
+}

@@ -1,0 +1,91 @@
+// The one place where rules, fixes and completion ask what may be written in a document. Every answer is a
+// FieldSchema, whether it comes from OpenAPI, from the Go types of kustomize or kubectl, or from the resource itself.
+import { isKustomization } from '../kustomize/files/file-names.ts';
+import { memoize } from '../memoize.ts';
+import { apiVersionOf, idOf } from '../resource/identity.ts';
+import { KUBECTL_SCHEMA, KUSTOMIZE_SCHEMA } from '../schema/builtin.ts';
+import type { FieldSchema, KindName, Schema } from '../schema/schema.ts';
+import type { Tool, Trace } from '../trace/trace.ts';
+import { get, type Node, textOf } from '../yaml/node.ts';
+import { JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } from './config.ts';
+import { GO_TYPES_SCHEMA } from './go-types.ts';
+import { inferredSchema } from './inferred.ts';
+
+export { type FieldSchema, type KindName, schemaAt } from '../schema/schema.ts';
+export { configSchema, JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } from './config.ts';
+
+/** A resource, or only its `apiVersion` and `kind`. */
+export type KindOf = Node | KindName;
+
+export interface SchemaView {
+  /** The kind as Kubernetes 1.34 has it. Undefined for a custom resource and for a retired API version. */
+  current(of: KindOf): FieldSchema | undefined;
+  /** Like `current`, but a retired API version is described as kustomize knows it. */
+  kind(of: KindOf): FieldSchema | undefined;
+  /** Like `kind`, but an unknown kind is inferred from the resource's own fields, and is then `isOpen`. */
+  resource(resource: Node): FieldSchema;
+  /** For any document of a file: a kustomization, a plugin config, a JSON patch or a resource. */
+  document(document: Node): FieldSchema;
+  /** The kind as this tool's strategic merge sees it. Ask it for `strategies` and `mergeKeys`. */
+  merging(tool: Tool, of: KindOf): FieldSchema | undefined;
+  /** Every current kind. */
+  kinds(): readonly KindName[];
+  isClusterScoped(of: KindOf): boolean;
+}
+
+/** What every resource has under `metadata`. */
+export const METADATA_SCHEMA = KUBECTL_SCHEMA.resource('v1', 'ConfigMap')?.field('metadata') as FieldSchema;
+
+/** The same object for as long as the schemas are the same, so it can key a cache. Without a trace: the built-in ones. */
+export function schemaView(trace?: Trace): SchemaView {
+  return viewOver(trace?.tool === 'kustomize' ? trace.schema : KUSTOMIZE_SCHEMA);
+}
+
+const viewOver = memoize((kustomizeSchema: Schema): SchemaView => {
+  const kinds = KUBECTL_SCHEMA.kinds();
+  const current = (of: KindOf): FieldSchema | undefined => kindIn(KUBECTL_SCHEMA, of);
+  const kind = (of: KindOf): FieldSchema | undefined => current(of) ?? kindIn(KUSTOMIZE_SCHEMA, of);
+  const resource = (node: Node): FieldSchema => kind(node) ?? inferredSchema(node, METADATA_SCHEMA);
+  return {
+    current,
+    kind,
+    resource,
+    document(node) {
+      if (node.source && !node.source.host && isKustomization(node.source.file)) return KUSTOMIZATION_SCHEMA;
+      if (node.kind === 'list') return JSON_PATCH_SCHEMA;
+      if (textOf(get(node, 'apiVersion')) === 'builtin') return pluginSchema(textOf(get(node, 'kind')));
+      // A patch may leave its API version out, and a retired version had much the same fields as its successor.
+      const id = idOf(node);
+      const namesake = id.group.includes('.') ? undefined : kinds.find((known) => known.kind === id.kind);
+      return current(node) ?? (namesake && current(namesake)) ?? resource(node);
+    },
+    merging: (tool, of) => kindIn(tool === 'kubectl' ? GO_TYPES_SCHEMA : kustomizeSchema, of),
+    kinds: () => kinds,
+    isClusterScoped(of) {
+      const { apiVersion, kind } = kindNameOf(of);
+      return KUBECTL_SCHEMA.isClusterScoped(apiVersion, kind);
+    },
+  };
+});
+
+function kindNameOf(of: KindOf): KindName {
+  if ('apiVersion' in of) return of;
+  const id = idOf(of);
+  return { apiVersion: apiVersionOf(id), kind: id.kind };
+}
+
+function kindIn(schema: Schema, of: KindOf): FieldSchema | undefined {
+  const { apiVersion, kind } = kindNameOf(of);
+  return schema.resource(apiVersion, kind);
+}
+
+/** The kind of node that a field takes. Undefined where it takes any. */
+export function nodeKindOf({ type }: FieldSchema): Node['kind'] | undefined {
+  return type === 'any' ? undefined : type === 'list' ? 'list' : type === 'map' || type === 'object' ? 'map' : 'scalar';
+}
+
+/** Whether a map has this field. Undefined where the schema cannot tell, as for labels or an inferred kind. */
+export function hasField(schema: FieldSchema | undefined, name: string): boolean | undefined {
+  if (schema?.type !== 'object' || schema.isOpen || schema.fieldNames.length === 0) return undefined;
+  return schema.field(name) !== undefined;
+}
