@@ -1,5 +1,5 @@
 import type { Entry } from '../../engine/explain/entry.ts';
-import { building, CONTAINER, jsonPatch, kubectl, operation } from '../../engine/explain/examples.ts';
+import { CONTAINER, jsonPatch, kubectl, operation } from '../../engine/explain/examples.ts';
 
 /** All that a server says of any JSON patch that does not apply. */
 const REJECTED = ['the server rejected our request due to an error in our request'];
@@ -115,15 +115,6 @@ export const JSON_PATCHES: { title: string; entries: Entry[] } = {
         server: REJECTED,
       },
       example: () => jsonPatch(operation('delete', `${CONTAINER}/args`)),
-    },
-    {
-      code: 'json-patch-no-target',
-      title: 'A JSON patch has no target',
-      explanation:
-        'A list of operations does not say which resource it is for, so its entry needs a `target`. Before kustomize 5.8, an empty patch file gives the same message.',
-      messages: { kustomize: ['must specify a target for', 'must specify the target name'] },
-      example: () =>
-        building('patches:\n- path: patch.yaml\n', { 'patch.yaml': operation('add', '/spec/replicas', '2') }),
     },
     {
       code: 'patch-type-mismatch',

@@ -149,35 +149,6 @@ export const KUSTOMIZATIONS: { title: string; entries: Entry[] } = {
       example: () => building('apiVersion: kustomize.config.k8s.io/v1\n'),
     },
     {
-      code: 'patch-entry-invalid',
-      title: 'A patch entry has no patch',
-      explanation:
-        'An entry needs a file in `path`, or text in `patch`. A dash before `target` or `path` often splits one entry into two.',
-      messages: {
-        kustomize: [
-          'must specify one of patch and path in',
-          'patch appears to be empty',
-          'empty file path and empty',
-          'seems to be empty',
-        ],
-      },
-      example: () => building('patches:\n- path: patch.yaml\n- target: {kind: Deployment}\n', PATCH),
-    },
-    {
-      code: 'patch-entry-invalid',
-      title: 'A patch entry has two patches',
-      explanation:
-        'An entry takes `path` or `patch`, not both. The second most likely lacks the dash that starts an entry of its own.',
-      messages: {
-        kustomize: ["patch and path can't be set at the same time", 'must specify a file path or jsonOp, not both'],
-      },
-      example: () =>
-        building(
-          'patches:\n- path: patch.yaml\n  patch: |\n    {apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {replicas: 2}}\n',
-          PATCH,
-        ),
-    },
-    {
       code: 'kustomization-invalid',
       title: 'The sort order is not one that kustomize has',
       explanation: '`sortOptions.order` is `fifo` or `legacy`, and only `legacy` takes `legacySortOptions`.',

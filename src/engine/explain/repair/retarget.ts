@@ -1,5 +1,6 @@
 // The retarget operator: finds the resources that a name, a selector or a patch was probably meant for.
 
+import { distance } from 'fastest-levenshtein';
 import { type Target, targetsFor } from '../../derive/targets.ts';
 import { attempt, Stop } from '../../failure.ts';
 import { idsOf } from '../../kustomize/replacements/source.ts';
@@ -20,6 +21,7 @@ import { failedLayer, resourcesAtFailure } from '../shared/at-failure.ts';
 import { setOrRemove } from '../shared/edits.ts';
 import { type JsonStep, tryOn } from '../shared/json-patch/json-step.ts';
 import { nearMatches, resembles } from '../shared/near.ts';
+import { keysOf } from '../shared/wording.ts';
 
 export type IdPart = keyof ResourceId;
 
@@ -39,7 +41,7 @@ const MOST_OFFERED = 3;
 const HIGHEST_COST = 6;
 
 /** How unlikely it is that someone who meant `id` wrote `wanted`, given the fields in which the two differ. */
-export function retargetCost(wanted: Partial<ResourceId>, id: ResourceId, differing: readonly string[]): number {
+function retargetCost(wanted: Partial<ResourceId>, id: ResourceId, differing: readonly string[]): number {
   const costOf = (part: string): number => {
     if (part === 'group' || part === 'version') return 0.5;
     if (part !== 'name' && part !== 'kind') return 1;
@@ -87,6 +89,34 @@ export function nearestResources(
   return [...namesakes, ...byLikeness(patch, others, ({ resource }) => resource.node)].slice(0, MOST_OFFERED);
 }
 
+/** The resources that some fields of a selector exclude, nearest first. Of two as near, the closer name comes first. */
+export function nearestToSelector(
+  wanted: Pick<ResourceId, 'kind' | 'name'>,
+  resources: readonly Resource[],
+  excluding: (resource: Resource) => readonly string[],
+): Resource[] {
+  return resources
+    .flatMap((resource) => {
+      const [id, fields] = [idOf(resource.node), excluding(resource)];
+      const spelling = distance(id.name, wanted.name) / (id.name.length + wanted.name.length);
+      return fields.length > 0 ? { resource, cost: retargetCost(wanted, id, fields) + spelling / 4 } : [];
+    })
+    .sort((a, b) => a.cost - b.cost)
+    .map(({ resource }) => resource);
+}
+
+/** Whether a resource has, or may have, the outer fields that a patch writes. Undefined where no schema can tell. */
+export function canHold(resource: Node, patch: Node): boolean | undefined {
+  const schema = kindIn(KUBECTL_SCHEMA, resource);
+  const paths = [
+    ...itemsOf(patch).map((operation) => parsePointer(textOf(get(operation, 'path')))),
+    ...keysOf(patch).map((key) => [key]),
+    ...keysOf(get(patch, 'spec')).map((key) => ['spec', key]),
+  ].map((path) => path.slice(0, path[0] === 'spec' ? 2 : 1));
+  const absent = paths.filter((path) => !path.at(-1)?.startsWith('$') && !getIn(resource, path));
+  return absent.length === 0 || (schema && absent.every((path) => schemaAt(schema, path)));
+}
+
 /** Sorts by how much of a merge patch, or of a JSON patch's paths, each resource has. */
 export function byLikeness<T>(patch: Node, items: readonly T[], resourceOf: (item: T) => Node): T[] {
   const likeness = patch.kind === 'list' ? sharedPaths : sharedKeys;
@@ -131,16 +161,20 @@ export function likelyTargets(patch: Node | undefined, trace: Trace): { resource
   const step: JsonStep = { type: 'json', via: 'patches', documents: [], matched: [], trace, layer: failedLayer(trace) };
   const ranked = byLikeness(patch, resources, ({ node }) => node);
   const working = ranked.filter((resource) => !(tryOn(step, resource, operations) instanceof Stop));
-  // A patch that works nowhere has a second fault, which a fix of its own can mend once there is a target.
+  // A patch that works nowhere has a second cause, which gets its own fix once there is a target.
   const likely = working.length > 0 ? working.slice(0, MOST_OFFERED) : ranked.slice(0, 1);
   return likely.map((resource) => ({ resource, target: targetsFor([resource], resources)[0] }));
 }
 
+/** What must be written to name this part of a resource's id. The empty string means that it is left out. */
+export function valueToWrite({ resource, id }: Pick<Nearby, 'resource' | 'id'>, part: IdPart): string {
+  return part === 'namespace' && id[part] === 'default' && !idOf(resource.node).namespace ? '' : id[part];
+}
+
 /** For an entry that names a resource with the fields `kind`, `name` and so on. */
-export function matching(entry: Node, { resource, id, differing }: Omit<Nearby, 'isNamesake'>): Candidate {
-  const value = (part: IdPart): string =>
-    part === 'namespace' && id[part] === 'default' && !idOf(resource.node).namespace ? '' : id[part];
-  const changed = differing.filter((part) => textOf(get(entry, part)) !== value(part));
+export function matching(entry: Node, nearby: Omit<Nearby, 'isNamesake'>): Candidate {
+  const value = (part: IdPart): string => valueToWrite(nearby, part);
+  const changed = nearby.differing.filter((part) => textOf(get(entry, part)) !== value(part));
   const words = changed.map((part) => (value(part) ? code(`${part}: ${value(part)}`) : `no ${code(part)}`));
   return candidate(`Use ${listed(words)}`, ...changed.map((part) => setOrRemove(entry, [part], value(part))));
 }

@@ -26,3 +26,14 @@ function slipsBetween(a: string, b: string): number {
 export function resembles(a: string, b: string): boolean {
   return nearMatches(a, [b]).length > 0 || (Math.min(a.length, b.length) > 1 && (a.includes(b) || b.includes(a)));
 }
+
+/**
+ * Whether `written` is `actual` with at most its case changed, or letters swapped, added or dropped. Stricter than
+ * `nearMatches`, for a fix that destroys something: `api-v1` and `team-a` are not typos for `api-v2` and `team-b`.
+ */
+export function isTypoFor(written: string, actual: string): boolean {
+  const [a, b] = [written.toLowerCase(), actual.toLowerCase()];
+  if (a === b) return true;
+  if (a.replace(/[a-z]/g, '') !== b.replace(/[a-z]/g, '') || nearMatches(a, [b]).length === 0) return false;
+  return a.length !== b.length || [...a].sort().join('') === [...b].sort().join('');
+}

@@ -23,11 +23,8 @@ export type PatchEntryFailure =
   | { kind: 'smp-several-matches'; at: Span; document: MapNode; id: ResourceId; matches: readonly Resource[] }
   | { kind: 'smp-config-empty'; at: Span }
   | { kind: 'smp-files-empty'; at: Span; paths: readonly Scalar[]; inline: string }
-  | {
-      kind: 'json6902-no-target' | 'json6902-no-name' | 'json6902-no-text' | 'json6902-two-texts';
-      at: Span;
-      entry: MapNode;
-    }
+  | { kind: 'json6902-no-target' | 'json6902-no-name'; at: Span; entry: MapNode }
+  | { kind: 'json6902-no-text' | 'json6902-two-texts'; at: Span; entry: MapNode }
   | { kind: 'json6902-file-empty'; at: Span; path: string }
   | { kind: 'json6902-no-operations'; at: Span; path: string; text: string }
   | { kind: 'patched-resource-not-map'; at: Span; resource: Resource; after: Node };

@@ -18,7 +18,15 @@ import type { Keys, ResourceSet } from './resource-set.ts';
 const PATTERN_FIELDS = ['group', 'version', 'kind', 'name', 'namespace'] as const;
 
 /** Cheapest first, but for the selectors: kustomize parses one only for a resource that has passed the rest. */
-const TARGET_FIELDS = ['kind', 'name', 'group', 'version', 'namespace', 'labelSelector', 'annotationSelector'] as const;
+export const TARGET_FIELDS = [
+  'kind',
+  'name',
+  'group',
+  'version',
+  'namespace',
+  'labelSelector',
+  'annotationSelector',
+] as const;
 
 export type TargetField = (typeof TARGET_FIELDS)[number];
 

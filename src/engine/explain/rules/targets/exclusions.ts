@@ -1,4 +1,4 @@
-// Why one field of a selector passes over a resource, and what it would have to say instead.
+// Why one field of a selector excludes a resource, and what it would have to say instead.
 import { attempt, Stop } from '../../../failure.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import type { TargetField } from '../../../kustomize/resource-set/select.ts';
@@ -22,7 +22,7 @@ export interface Exclusion {
   readonly why: string;
   /** What the field must say. The empty string drops it. */
   readonly wanted: string;
-  /** Whether the field looks like a slip for this very resource, and not like a wish for another one. */
+  /** Whether the field looks like a slip for this very resource, rather than the name of another one. */
   readonly isSlip: boolean;
   readonly related?: Mark;
 }
@@ -175,7 +175,7 @@ function bySelector(field: 'labelSelector' | 'annotationSelector', comparison: C
   const found = pairs.get(key);
   const [nearKey] = found ? [] : nearMatches(key, pairs.keys());
   const isNearValue = found && values.length === 1 && nearMatches(values[0] as string, [found.text]).length > 0;
-  const mended = nearKey
+  const corrected = nearKey
     ? selector[field].replace(key, nearKey)
     : isNearValue
       ? selector[field].replace(`=${values[0]}`, `=${found.text}`)
@@ -183,5 +183,5 @@ function bySelector(field: 'labelSelector' | 'annotationSelector', comparison: C
   const reason = found
     ? `the ${what} ${code(key)} of ${name} does not meet ${written}`
     : `${name} has no ${what} ${code(key)}`;
-  return { field, reason, why: EVERY_FIELD, wanted: mended, isSlip: mended !== '' };
+  return { field, reason, why: EVERY_FIELD, wanted: corrected, isSlip: corrected !== '' };
 }

@@ -1,18 +1,40 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { NO_MATCH_FAILURES } from './no-match.ts';
-import { overmatchedTargets } from './overmatched.ts';
-import { overruledPatches } from './overruled.ts';
-import { PATCH_ENTRY_FAILURES } from './patch-entries.ts';
-import { SELECTOR_FAILURES } from './selectors.ts';
-import { unmatchedSelects, unmatchedTargets } from './unmatched.ts';
+import { JSON_PATCH_NO_TARGET, NO_TARGET_FAILURES } from './json-patch-no-target.ts';
+import { LABEL_SELECTOR_FAILURES, LABEL_SELECTOR_INVALID } from './label-selector-invalid.ts';
+import { MULTI_DOC_FAILURES, MULTI_DOC_PATCH_WITH_TARGET } from './multi-doc-patch-with-target.ts';
+import { overruledPatches } from './patch-change-discarded.ts';
+import { PATCH_ENTRY_FAILURES, PATCH_ENTRY_INVALID } from './patch-entry-invalid.ts';
+import { NO_MATCH_FAILURES, SMP_NO_MATCH } from './smp-no-match.ts';
+import { SEVERAL_MATCHES_FAILURES, SMP_SEVERAL_MATCHES } from './smp-several-matches.ts';
+import { REGEX_FAILURES, TARGET_BAD_REGEX } from './target-bad-regex.ts';
+import { TARGET_MATCHES_NOTHING, unmatchedSelects, unmatchedTargets } from './target-matches-nothing.ts';
+import { overmatchedTargets, TARGET_MATCHES_TOO_MUCH } from './target-matches-too-much.ts';
 
 export const TARGETS = {
   rules: [unmatchedTargets, overmatchedTargets, unmatchedSelects, overruledPatches],
-  failures: [PATCH_ENTRY_FAILURES, NO_MATCH_FAILURES, SELECTOR_FAILURES],
+  failures: [
+    LABEL_SELECTOR_FAILURES,
+    MULTI_DOC_FAILURES,
+    NO_MATCH_FAILURES,
+    NO_TARGET_FAILURES,
+    PATCH_ENTRY_FAILURES,
+    REGEX_FAILURES,
+    SEVERAL_MATCHES_FAILURES,
+  ],
 } satisfies Subject;
 
 export const TARGETS_SECTION: Section = {
   title: 'Finding the resource',
-  entries: [],
+  entries: [
+    SMP_NO_MATCH,
+    SMP_SEVERAL_MATCHES,
+    TARGET_MATCHES_NOTHING,
+    TARGET_MATCHES_TOO_MUCH,
+    TARGET_BAD_REGEX,
+    LABEL_SELECTOR_INVALID,
+    JSON_PATCH_NO_TARGET,
+    MULTI_DOC_PATCH_WITH_TARGET,
+    PATCH_ENTRY_INVALID,
+  ],
 };

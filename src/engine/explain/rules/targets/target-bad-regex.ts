@@ -1,15 +1,27 @@
-// A regular expression or a label selector that does not parse.
+// A field that is read as a regular expression, and does not parse as one.
 
 import type { FailureOf } from '../../../failure.ts';
 import { code } from '../../../words.ts';
 import { replaceText } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { type Span, textOf } from '../../../yaml/node.ts';
-import { spanWithin } from '../../../yaml/position.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { jsonPatch, operation } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
 
-export const SELECTOR_FAILURES: FailureRules<FailureOf<'bad-regex' | 'bad-label-selector'>> = {
+export const TARGET_BAD_REGEX: readonly Entry[] = [
+  {
+    code: 'target-bad-regex',
+    title: 'A target is not a regular expression',
+    explanation:
+      'The kind, name and namespace of a target are regular expressions, not globs. Write `.*` for any text, or leave the field out.',
+    messages: { kustomize: ['error parsing regexp'] },
+    example: () => jsonPatch(operation('add', '/spec/replicas', '2'), 'kind: Deployment, name: "*"'),
+  },
+];
+
+export const REGEX_FAILURES: FailureRules<FailureOf<'bad-regex'>> = {
   'bad-regex'({ at, pattern, problem }) {
     const looksAround = /\(\?<?[=!]/.test(pattern);
     const isGlob = /(?:^|[|(])[*?]/.test(pattern) && !looksAround;
@@ -30,31 +42,6 @@ export const SELECTOR_FAILURES: FailureRules<FailureOf<'bad-regex' | 'bad-label-
           : [pattern.replace(/[\\^$*+?()[\]{}]/g, '\\$&')];
         const closed = problem.startsWith('missing closing') ? [pattern + problem.slice(-1)] : [];
         return looksAround ? [] : [...closed, ...meant].flatMap((text) => rewritten(at, pattern, text));
-      },
-    });
-  },
-
-  'bad-label-selector'({ at, selector, token }) {
-    const node = siteOf(at)?.node;
-    const from = token ? selector.indexOf(token) : -1;
-    return error('label-selector-invalid', {
-      message: `${code(selector)} is not a valid selector`,
-      at: node?.kind === 'scalar' && from >= 0 ? spanWithin(node, from, from + token.length) : at,
-      label: token ? 'not allowed here' : 'ends too early',
-      why: 'A selector reads `app=api,tier!=db` or `env in (dev,test)`. It takes no wildcards or quotes, and each value must be fit for a label, even in an `annotationSelector`.',
-      candidates() {
-        const meant = selector
-          .replace(/["'{}]/g, '')
-          .replace(/\s*:\s*/g, '=')
-          .replace(/\s*(?:&&|;|\sand\s)\s*|(?<==[\w.-]+)\s+(?=[\w./-]+!?=)/gi, ',')
-          .replace(/\bnot in\b/g, 'notin')
-          .replace(/\b(in|notin) *\[(.*?)\]/g, '$1 ($2)')
-          .replace(
-            /(!?)=\(?([\w.-]+(?:\|[\w.-]+)+)\)?/g,
-            (_, not: string, values: string) => ` ${not && 'not'}in (${values.replaceAll('|', ',')})`,
-          )
-          .replace(/=\.?\*(?=,|$)|,\s*$/g, '');
-        return rewritten(at, selector, meant);
       },
     });
   },

@@ -1,18 +1,35 @@
 // A `target` that selects more than its patch was written for.
+
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import { originalId } from '../../../resource/bookkeeping.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { kindIn } from '../../../resource/kind-schema.ts';
 import type { Resource } from '../../../resource/resource.ts';
-import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
 import type { PlacedStep } from '../../../trace/steps.ts';
-import type { Change, PatchRun, Trace } from '../../../trace/trace.ts';
+import type { PatchRun, Run, Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
-import { changesOf, remove, setAt } from '../../../yaml/edit/index.ts';
-import { entriesOf, get, getKey, type Node, type Path } from '../../../yaml/node.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { remove, setAt } from '../../../yaml/edit/index.ts';
+import { getKey } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, configMap } from '../../examples.ts';
+import type { Finding } from '../../finding.ts';
+import { canHold } from '../../repair/retarget.ts';
 import { finishedSteps, stepAfterFix } from '../../shared/steps.ts';
 import { namesOf } from '../../shared/wording.ts';
+
+export const TARGET_MATCHES_TOO_MUCH: readonly Entry[] = [
+  {
+    code: 'target-matches-too-much',
+    title: 'A target selects more than was meant',
+    explanation:
+      'With a `target`, the name inside the patch is ignored, and a field that the target leaves out matches everything. Narrow the target, or drop it.',
+    example: () =>
+      building('patches:\n- path: patch.yaml\n  target: {kind: ConfigMap}\n', {
+        'app.yaml': `${configMap('shop')}---\n${configMap('debug')}`,
+        'patch.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: debug\n$patch: delete\n',
+      }),
+  },
+];
 
 interface Excess {
   readonly meant: readonly Resource[];
@@ -23,9 +40,9 @@ interface Excess {
 
 export function overmatchedTargets(trace: Trace): Finding[] {
   return finishedSteps(trace, 'patch').flatMap((placed) => {
-    const { patch, changes } = placed.step;
+    const { patch } = placed.step;
     if (!patch?.target || patch.matched.length < 2) return [];
-    const excess = beyondNamed(patch, patch.target) ?? beyondKind(patch, patch.target, changes);
+    const excess = beyondNamed(patch, patch.target) ?? beyondKind(patch, patch.target);
     return excess ? findingOf(placed, patch, patch.target, excess) : [];
   });
 }
@@ -47,31 +64,12 @@ function beyondNamed({ type, documents: [document], matched }: PatchRun, target:
 }
 
 /** The target gives no kind, and the patch writes fields that only some of the kinds have. */
-function beyondKind({ matched }: PatchRun, target: Selector, changes: readonly Change[]): Excess | undefined {
-  if (target.kind || new Set(matched.map(({ node }) => idOf(node).kind)).size < 2) return undefined;
-  const meant = changes.flatMap((change) => (change.before && suits(change, change.before.node) ? change.before : []));
-  if (meant.length === 0 || meant.length === changes.length) return undefined;
-  return {
-    meant,
-    field: 'kind',
-    why: 'A target without `kind` selects resources of every kind, and a Service often shares its name and labels with a Deployment.',
-  };
-}
-
-/** Whether the kind has the outer fields that the patch writes, as far as a schema can tell. */
-function suits({ document, operations = [] }: Change, resource: Node): boolean {
-  const root = kindIn(KUBECTL_SCHEMA, resource);
-  const paths: Path[] = [
-    ...operations.map(({ path }) => path),
-    ...entriesOf(document).flatMap(([{ text }, value]) =>
-      text === 'spec' ? entriesOf(value).map(([key]) => [text, key.text]) : [[text]],
-    ),
-  ];
-  return paths.every(([first, second]) => {
-    if (!root || typeof first !== 'string' || first.startsWith('$')) return true;
-    const field = root.field(first);
-    return field && (first !== 'spec' || typeof second !== 'string' || second.startsWith('$') || field.field(second));
-  });
+function beyondKind({ matched, documents: [document] }: PatchRun, target: Selector): Excess | undefined {
+  if (target.kind || !document || new Set(matched.map(({ node }) => idOf(node).kind)).size < 2) return undefined;
+  const meant = matched.filter(({ node }) => canHold(node, document) !== false);
+  const why =
+    'A target without `kind` selects resources of every kind, and a Service often shares its name and labels with a Deployment.';
+  return meant.length > 0 && meant.length < matched.length ? { meant, field: 'kind', why } : undefined;
 }
 
 function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { meant, field, why }: Excess): Finding {
@@ -80,8 +78,6 @@ function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { mean
 
   const deletes = placed.step.changes.some(({ after }) => !after);
   const key = getKey(patch.entry, 'target');
-  const accepts: Candidate['accepts'] = ({ trace }) =>
-    stepAfterFix(trace, placed)?.patch?.matched.length === meant.length;
   const valuesOf = (part: Excess['field']): string => [...new Set(meant.map(({ node }) => idOf(node)[part]))].join('|');
   return {
     code: 'target-matches-too-much',
@@ -98,24 +94,16 @@ function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { mean
     ],
     candidates() {
       const fields = field === 'name' && !target.kind ? (['kind', 'name'] as const) : [field];
-      const narrowed = {
-        title: `Narrow the target to ${listed(fields.map((part) => code(`${part}: ${valuesOf(part)}`)))}`,
-        changes: changesOf(fields.map((part) => setAt(target.node, [part], valuesOf(part)))),
-        accepts,
-      };
-      const canDrop = key && field !== 'kind' && get(patch.documents[0], 'kind');
-      return [
-        ...(canDrop
-          ? [
-              {
-                title: 'Drop the target, and let the patch name its resource',
-                changes: changesOf([remove(key)]),
-                accepts,
-              },
-            ]
-          : []),
-        narrowed,
-      ];
+      const narrowed = candidate(
+        `Narrow the target to ${listed(fields.map((part) => code(`${part}: ${valuesOf(part)}`)))}`,
+        fields.map((part) => setAt(target.node, [part], valuesOf(part))),
+      );
+      const dropped =
+        key && field !== 'kind'
+          ? [candidate('Drop the `target`, and let the patch name its resource', remove(key))]
+          : [];
+      const accepts = ({ trace }: Run): boolean => stepAfterFix(trace, placed)?.patch?.matched.length === meant.length;
+      return [...dropped, narrowed].map((one) => ({ ...one, accepts }));
     },
   };
 }

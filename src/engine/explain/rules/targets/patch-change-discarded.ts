@@ -18,7 +18,7 @@ const REPLICAS: Path = ['spec', 'replicas'];
 /** What a layer's patches put at `path`, by lineage. */
 const patchedAt = memoize((path: Path) =>
   memoize((layer: Layer) => {
-    // In a merge patch, a namespace only says which resource is meant. A count for many is a default, made to be overruled.
+    // In a merge patch, a namespace only says which resource is meant. A count for several resources is a default.
     const counts = ({ type, matched }: PatchRun): boolean =>
       path === NAMESPACE ? type === 'json' : matched.length === 1;
     const patched = new Map<string, Node>();
@@ -72,7 +72,7 @@ function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result
     at: patched,
     label: 'overwritten',
     why: `${code(action)} runs after \`patches\`, wherever the two stand in the file.`,
-    related: [{ at: result, label: 'has the last word' }],
+    related: [{ at: result, label: 'sets the final value' }],
     candidates,
   };
 }

@@ -1,0 +1,120 @@
+// An entry of `patches`, or of its two deprecated forerunners, with no patch in it or with two.
+
+import type { PatchEntryFailure } from '../../../kustomize/patches/failures.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, listed } from '../../../words.ts';
+import { remove } from '../../../yaml/edit/index.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
+import { get, getKey, type MapNode, type Span } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, containerPatch } from '../../examples.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { failedLayer } from '../../shared/at-failure.ts';
+import { dashBefore, joiningNeighbour } from '../../shared/edits.ts';
+import { listingOf, unlist } from '../../shared/listing.ts';
+import { headOf } from '../../shared/spans.ts';
+
+export const PATCH_ENTRY_INVALID: readonly Entry[] = [
+  {
+    code: 'patch-entry-invalid',
+    title: 'A patch entry has no patch',
+    explanation:
+      'An entry needs a file in `path`, or text in `patch`. A dash before `target` or `path` often splits one entry into two.',
+    messages: {
+      kustomize: [
+        'must specify one of patch and path in',
+        'patch appears to be empty',
+        'empty file path and empty',
+        'seems to be empty',
+      ],
+    },
+    example: () =>
+      building('patches:\n- path: patch.yaml\n- target: {kind: Deployment}\n', {
+        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+      }),
+  },
+  {
+    code: 'patch-entry-invalid',
+    title: 'A patch entry has two patches',
+    explanation:
+      'An entry takes `path` or `patch`, not both. The second most likely lacks the dash that starts an entry of its own.',
+    messages: {
+      kustomize: ["patch and path can't be set at the same time", 'must specify a file path or jsonOp, not both'],
+    },
+    example: () =>
+      building(
+        'patches:\n- path: patch.yaml\n  patch: |\n    {apiVersion: apps/v1, kind: Deployment, metadata: {name: api}, spec: {replicas: 2}}\n',
+        { 'patch.yaml': containerPatch('image: shop/api:2.0.0\n') },
+      ),
+  },
+];
+
+type EntryFailure = Extract<
+  PatchEntryFailure,
+  { kind: `${string}-${'no-text' | 'two-texts' | 'empty' | 'no-operations'}` }
+>;
+
+const ONE_TEXT = 'An entry takes exactly one of `path`, which names a file, and `patch`, which holds the text.';
+
+export const PATCH_ENTRY_FAILURES: FailureRules<EntryFailure> = {
+  'patch-has-no-text': ({ entry }, trace) => noText(entry, trace),
+  'json6902-no-text': ({ entry }, trace) => noText(entry, trace),
+  'patch-has-two-texts': ({ entry }) => twoTexts(entry),
+  'json6902-two-texts': ({ entry }) => twoTexts(entry),
+
+  'smp-config-empty': ({ at }) =>
+    error('patch-entry-invalid', {
+      message: 'This transformer names no patch',
+      at,
+      label: 'needs `paths` or `patches`',
+      why: '`paths` lists patch files, and `patches` holds their text.',
+    }),
+
+  'smp-files-empty': ({ at }, trace) =>
+    empty(at, trace, '`patchesStrategicMerge` needs at least one patch. Comments do not count.'),
+  'json6902-file-empty': ({ at }, trace) => empty(at, trace, NEEDS_OPERATION),
+  'json6902-no-operations'({ at, path }, trace) {
+    const entry = failedLayer(trace).kustomization?.patchesJson6902.find(
+      (candidate) => path && candidate.path === path,
+    );
+    return empty(entry?.node ?? at, trace, NEEDS_OPERATION);
+  },
+};
+
+const NEEDS_OPERATION = 'An entry of `patchesJson6902` needs at least one operation. Comments do not count.';
+
+function removingEntry(at: Span, trace: Trace): Candidate[] {
+  const listing = listingOf(trace, at);
+  return listing ? [candidate('Remove the entry', unlist(listing))] : [];
+}
+
+function empty(at: Span, trace: Trace, why: string): Finding[] {
+  const candidates = (): Candidate[] => removingEntry(at, trace);
+  return error('patch-entry-invalid', { message: 'This patch is empty', at, label: 'holds nothing', why, candidates });
+}
+
+function noText(entry: MapNode, trace: Trace): Finding[] {
+  return error('patch-entry-invalid', {
+    message: 'This entry has no patch',
+    at: getKey(entry, 'patch') ?? headOf(entry),
+    label: get(entry, 'patch') ? 'empty' : 'needs `path` or `patch`',
+    why: `${ONE_TEXT} Each dash starts a new entry.`,
+    candidates: () => [...joiningNeighbour(entry), ...removingEntry(entry, trace)],
+  });
+}
+
+function twoTexts(entry: MapNode): Finding[] {
+  const keys = entry.keys.filter(({ text }) => /^(?:path|patch|jsonOp)$/i.test(text));
+  const second = keys.at(-1);
+  return error('patch-entry-invalid', {
+    message: `This entry has both ${listed(keys.map(({ text }) => code(text)))}`,
+    at: second ?? entry,
+    label: 'a second patch',
+    why: ONE_TEXT,
+    candidates() {
+      const splits = second && siteOf(entry)?.parent ? dashBefore(second, 'Start a new entry here, with a dash') : [];
+      return [...splits, ...keys.map((key) => candidate(`Remove ${code(key.text)}`, remove(key)))];
+    },
+  });
+}

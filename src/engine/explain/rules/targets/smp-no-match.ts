@@ -1,0 +1,197 @@
+// A strategic merge patch with no `target` that names no resource.
+
+import { targetsFor } from '../../../derive/targets.ts';
+import type { FailureOf } from '../../../failure.ts';
+import { idsOf } from '../../../kustomize/replacements/source.ts';
+import { apiVersionOf, describe, idOf, nameOf, type ResourceId, sameId } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { failedStep, type PlacedStep } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, listed } from '../../../words.ts';
+import { remove, setAt } from '../../../yaml/edit/index.ts';
+import { get, getIn, type MapNode, type Node, type Path, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { containerPatch, DEPLOYMENT, mergePatch } from '../../examples.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { canHold, type IdPart, type Nearby, nearestResources, valueToWrite } from '../../repair/retarget.ts';
+import { setOrRemove } from '../../shared/edits.ts';
+import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
+import { isTypoFor, resembles } from '../../shared/near.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
+import { namesOf } from '../../shared/wording.ts';
+import { isDeletion, outOfReach } from './out-of-reach.ts';
+
+export const SMP_NO_MATCH: readonly Entry[] = [
+  {
+    code: 'smp-no-match',
+    title: 'A patch names no resource of the build',
+    explanation:
+      'Without a `target`, the API version, kind, name and namespace of a patch must all be those of a resource at that step. Often the base has set a namespace. Correct the part that differs, or add a `target`.',
+    messages: {
+      kustomize: [
+        'failed to find unique target for patch',
+        'no resource matches strategic merge patch',
+        'no matches for Id',
+      ],
+    },
+    example: () =>
+      mergePatch(containerPatch('image: shop/api:2.0.0\n'), {
+        'app.yaml': DEPLOYMENT.replace('name: api\n', 'name: api\n  namespace: shop\n'),
+      }),
+  },
+];
+
+const BY_IDENTITY =
+  'With no `target`, a patch finds its resource by `apiVersion`, `kind`, name and namespace, and all four must match.';
+
+type NoMatch = FailureOf<'smp-no-match'>;
+
+export const NO_MATCH_FAILURES: FailureRules<NoMatch> = {
+  'smp-no-match'(failure, trace) {
+    const { at, id, document, candidates: visible } = failure;
+    const isNamed = ({ node }: Resource): boolean => idOf(node).name === id.name && idOf(node).kind === id.kind;
+    const hasNamesake = visible.some(isNamed);
+    const isMeant = (resource: Resource): boolean =>
+      idsOf(resource).some((had) => sameId(had, id, trace.schema)) || (!hasNamesake && isNamed(resource));
+    const absent = outOfReach(trace, failedStep(trace) as PlacedStep, isMeant);
+    const details = absent ? { at, candidates: () => dropping(document, trace), ...absent } : mismatch(failure, trace);
+    return error('smp-no-match', details);
+  },
+};
+
+function mismatch(
+  { at, id, document, candidates: visible }: NoMatch,
+  trace: Trace,
+): Omit<Finding, 'code' | 'severity'> {
+  const nearby = nearestResources(id, visible, trace.schema, document);
+  const [nearest] = nearby;
+  const later = nearest ? givenLater(id, nearest, trace) : [];
+  const path = PATH_OF[(nearest?.isNamesake && nearest.differing[0]) || 'name'];
+  const all =
+    visible.length > 0 ? `${visible.length > 1 ? 'are' : 'is only'} ${namesOf(visible)}` : 'are no resources at all';
+  const order = ' Patches run before `namespace`, `namePrefix` and `nameSuffix`, so they see the earlier values.';
+  return {
+    message: headline(id, nearest),
+    at: getIn(document, path) ?? at,
+    label: getIn(document, path) ? 'matches no resource' : `gives no ${code(String(path.at(-1)))}`,
+    why: BY_IDENTITY + (later.length > 0 ? order : ''),
+    related: [...nearby.map(pointingAtDifference), ...later],
+    notes: nearest ? [] : [`At this step there ${all}.`],
+    candidates() {
+      if (id.name.includes('*')) return byPattern(id, trace);
+      const isListed = nearest?.id.name === id.name && nearest.id.kind === id.kind;
+      const listing = isListed ? [] : listingFileWith(id, trace);
+      if (isDeletion(document)) {
+        // A deletion goes to no other resource than a namesake, and that comes first only if it is clearly the one meant.
+        const deleting = nearby.filter(({ isNamesake }) => isNamesake).map((one) => correcting(document, one));
+        const isClear =
+          nearest &&
+          (later.length > 0 || (['name', 'kind'] as const).every((part) => isTypoFor(id[part], nearest.id[part])));
+        return [...deleting.splice(0, isClear ? 1 : 0), ...dropping(document, trace), ...deleting];
+      }
+      // A namesake of another kind is the one meant only if it can hold what the patch writes.
+      const isRelated =
+        nearest?.isNamesake &&
+        (resembles(id.kind, nearest.id.kind) ||
+          id.kind === nearest.id.kind ||
+          canHold(nearest.resource.node, document));
+      const [best = [], ...others] = nearby.map((one) => retargeting(document, one, visible, trace));
+      return [
+        ...listing,
+        ...(isRelated ? [] : asResource(document, trace)),
+        ...best,
+        ...others.flatMap(([first]) => first ?? []),
+      ];
+    },
+  };
+}
+
+const PATH_OF: Record<IdPart, Path> = {
+  group: ['apiVersion'],
+  version: ['apiVersion'],
+  kind: ['kind'],
+  name: ['metadata', 'name'],
+  namespace: ['metadata', 'namespace'],
+};
+
+function headline(id: ResourceId, nearest: Nearby | undefined): string {
+  const wanted = describe(id);
+  const [part] = nearest?.isNamesake ? nearest.differing : [];
+  if (!nearest || !part || part === 'name' || part === 'kind') return `There is no ${wanted} for this patch to change`;
+  if (part !== 'namespace')
+    return `${wanted} is ${code(apiVersionOf(nearest.id))}, but the patch ${id.version ? `says ${code(apiVersionOf(id))}` : 'has no `apiVersion`'}`;
+  const has = idOf(nearest.resource.node).namespace;
+  return `${wanted} ${has ? `is in namespace ${code(has)}` : 'has no namespace at this step'}, but the patch ${id.namespace ? `says ${code(id.namespace)}` : 'gives none'}`;
+}
+
+/** The failed entry, if it could take a `target`. */
+function targetableEntry(trace: Trace): Node | undefined {
+  const patch = failedStep(trace)?.step.patch;
+  return patch?.via === 'patches' && patch.documents.length === 1 ? patch.entry : undefined;
+}
+
+/** Where the failed entry is listed, if it holds no other patch. */
+function ownListing(trace: Trace): Listing | undefined {
+  const patch = failedStep(trace)?.step.patch;
+  return patch?.entry && patch.documents.length === 1 ? listingOf(trace, patch.entry) : undefined;
+}
+
+function dropping(document: MapNode, trace: Trace): Candidate[] {
+  const listing = ownListing(trace);
+  return [candidate('Remove this patch', listing ? unlist(listing) : remove(document))];
+}
+
+/** Only a `target` takes a pattern. */
+function byPattern({ kind, name, namespace }: ResourceId, trace: Trace): Candidate[] {
+  const entry = targetableEntry(trace);
+  const target = { kind, name: name.replace(/\.?\*/g, '.*'), ...(namespace && { namespace }) };
+  const title = `Select each ${kind} that matches ${code(target.name)}, with a \`target\``;
+  return entry ? [candidate(title, setAt(entry, ['target'], target))] : [];
+}
+
+/** Gives the patch the parts of the resource's id that it has wrong. */
+function correcting(document: MapNode, nearby: Nearby): Candidate {
+  const values = new Map(
+    nearby.differing.map((part) => {
+      const path = PATH_OF[part];
+      return [path.join('.'), path[0] === 'apiVersion' ? apiVersionOf(nearby.id) : valueToWrite(nearby, part)];
+    }),
+  );
+  const words = [...values].map(([path, value]) =>
+    value ? code(`${path.split('.').at(-1)}: ${value}`) : 'no `namespace`',
+  );
+  const change =
+    words.join() === 'no `namespace`' ? 'Take `namespace` out of the patch' : `Give the patch ${listed(words)}`;
+  return candidate(
+    isDeletion(document) ? `${change}, so that it deletes ${nameOf(nearby.resource.node)}` : change,
+    ...[...values].map(([path, value]) => setOrRemove(document, path.split('.'), value)),
+  );
+}
+
+function retargeting(document: MapNode, nearby: Nearby, visible: readonly Resource[], trace: Trace): Candidate[] {
+  const { resource, differing } = nearby;
+  const corrected = correcting(document, nearby);
+  const entry = targetableEntry(trace);
+  if (!entry || differing.includes('kind')) return [corrected];
+  const targeting = setAt(entry, ['target'], targetsFor([resource], visible)[0]);
+  if (!differing.includes('name') || givenLater(idOf(document), nearby, trace).length > 0)
+    return [corrected, candidate(`Select ${nameOf(resource.node)} with a \`target\``, targeting)];
+  const option = ['options', 'allowNameChange'];
+  const renaming = candidate(
+    `Rename ${nameOf(resource.node)} to ${code(idOf(document).name)}`,
+    targeting,
+    setAt(entry, option, true),
+  );
+  return textOf(getIn(entry, option)) === 'true' ? [renaming, corrected] : [corrected, renaming];
+}
+
+/** A patch cannot add a resource, though people list whole ones as patches in the hope that it will. */
+function asResource(document: MapNode, trace: Trace): Candidate[] {
+  const listing = ownListing(trace);
+  const isPartial =
+    /^(?:Deployment|StatefulSet|DaemonSet)$/.test(idOf(document).kind) && !getIn(document, ['spec', 'selector']);
+  if (!listing || document.source?.host || isPartial) return [];
+  const path = textOf(get(listing.item, 'path') ?? listing.item);
+  return [candidate(`Add ${code(path)} as a new resource, under \`resources\``, relist(listing, 'resources', path))];
+}

@@ -1,0 +1,195 @@
+// A patch's `target`, or a replacement's `select`, that picks no resource.
+
+import { attempt, Stop } from '../../../failure.ts';
+import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
+import type { Selector } from '../../../kustomize/kustomization/selector.ts';
+import { selectorTest } from '../../../kustomize/replacements/targets.ts';
+import { failedFields, TARGET_FIELDS, type TargetField } from '../../../kustomize/resource-set/select.ts';
+import { memoize } from '../../../memoize.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
+import type { Step, Trace } from '../../../trace/trace.ts';
+import { capitalised, code, listed } from '../../../words.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, operation } from '../../examples.ts';
+import type { Candidate, Finding } from '../../finding.ts';
+import { nearestToSelector } from '../../repair/retarget.ts';
+import { setOrRemove } from '../../shared/edits.ts';
+import { replacementAt } from '../../shared/replacement-steps.ts';
+import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
+import { namesOf } from '../../shared/wording.ts';
+import { type Exclusion, exclusionBy, isAkin } from './exclusions.ts';
+import { isDeletion, outOfReach } from './out-of-reach.ts';
+
+export const TARGET_MATCHES_NOTHING: readonly Entry[] = [
+  {
+    code: 'target-matches-nothing',
+    title: 'A target selects no resource',
+    explanation:
+      'kustomize skips a patch or replacement that selects nothing. Every field must match, as a whole regular expression, at that step: the same kustomization adds its prefix, namespace and labels only after its `patches`.',
+    example: () =>
+      building('namePrefix: prod-\npatches:\n- path: patch.yaml\n  target: {kind: Deployment, name: prod-api}\n', {
+        'patch.yaml': operation('add', '/spec/replicas', '2'),
+      }),
+  },
+];
+
+interface Search {
+  readonly trace: Trace;
+  readonly placed: PlacedStep;
+  readonly selector: Selector;
+  /** The start of the message. */
+  readonly headline: string;
+  /** The fields of a selector that exclude a resource. */
+  readonly excluding: (selector: Selector, resource: Resource) => TargetField[];
+  /** Whether the same step of a rebuilt run selects something. */
+  readonly selects: (step: Step) => boolean;
+}
+
+export function unmatchedTargets(trace: Trace): Finding[] {
+  const steps = finishedSteps(trace, 'patch').filter(({ step: { patch } }) => patch?.target && patch.documents[0]);
+  return idleEverywhere(steps, ({ patch }) => patch?.matched.length === 0).map((placed) =>
+    findingOf({
+      trace,
+      placed,
+      selector: placed.step.patch?.target as Selector,
+      headline: 'The target of this patch matches nothing',
+      excluding: (selector, { node }) => failedFields(node, selector, trace.schema),
+      selects: ({ patch }) => Boolean(patch?.matched.length),
+    }),
+  );
+}
+
+export function unmatchedSelects(trace: Trace): Finding[] {
+  const blank = Object.fromEntries(TARGET_FIELDS.map((field) => [field, '']));
+  const testsOf = memoize((selector: Selector) =>
+    TARGET_FIELDS.map((field) => selectorTest({ ...selector, ...blank, [field]: selector[field] })),
+  );
+  const excluding: Search['excluding'] = (selector, resource) =>
+    TARGET_FIELDS.filter((_, index) => !testsOf(selector)[index]?.(resource));
+  const idle = idleEverywhere(finishedSteps(trace, 'replacements'), (step) => idleSelects(step).length > 0);
+  return idle.flatMap((placed) => {
+    const selectors = idleSelects(placed.step);
+    const selects = (step: Step): boolean => !step.failed && idleSelects(step).length < selectors.length;
+    const headline = 'This replacement selects nothing';
+    // What `reject` takes away again was taken on purpose.
+    return selectors
+      .filter((selector) => !resourcesBefore(trace, placed).some(selectorTest(selector)))
+      .map((selector) => findingOf({ trace, placed, selector, headline, excluding, selects }));
+  });
+}
+
+/** A replacement changes every resource that it selects, even where the value stays the same. */
+function idleSelects(step: Step): Selector[] {
+  return (replacementAt(step)?.targets ?? []).flatMap((target) => {
+    if (!target?.select) return [];
+    const selects = selectorTest(target.select);
+    return step.changes.some(({ before }) => before && selects(before)) ? [] : target.select;
+  });
+}
+
+interface NearMiss {
+  readonly resource: Resource;
+  readonly exclusions: readonly Exclusion[];
+}
+
+const MOST_COMPARED = 50;
+
+/** Undefined where a selector does not parse, which kustomize notices only once a resource has passed the other fields. */
+function excludedBy({ excluding }: Search, selector: Selector, resource: Resource): TargetField[] | undefined {
+  const fields = attempt(() => excluding(selector, resource));
+  return fields instanceof Stop ? undefined : fields;
+}
+
+/** Best first: those that only slips exclude, then the nearest. */
+function nearMisses(search: Search): NearMiss[] {
+  const { trace, placed, selector } = search;
+  const name = selector.name || idOf(placed.step.patch?.documents[0] ?? selector.node).name;
+  const doubts = ({ exclusions }: NearMiss): number => exclusions.filter(({ isSlip }) => !isSlip).length;
+  const fieldsOf = (resource: Resource): TargetField[] => excludedBy(search, selector, resource) ?? [];
+  return nearestToSelector({ kind: selector.kind, name }, resourcesBefore(trace, placed), fieldsOf)
+    .slice(0, MOST_COMPARED)
+    .map((resource) => ({
+      resource,
+      exclusions: fieldsOf(resource).map((field) => exclusionBy(field, { ...search, resource })),
+    }))
+    .sort((a, b) => doubts(a) - doubts(b));
+}
+
+function findingOf(search: Search): Finding {
+  const { trace, selector, placed, headline } = search;
+  const misses = nearMisses(search);
+  const [nearest] = misses;
+  const isSlip = nearest?.exclusions.every((exclusion) => exclusion.isSlip) ?? false;
+  // A base or component may serve overlays that do have the resource.
+  const mayBeMeant = placed.layers.length > 1 && !isSlip;
+  const [first, ...others] = nearest?.exclusions ?? [];
+  const field = first?.field ?? 'kind';
+  const finding: Finding = {
+    code: 'target-matches-nothing',
+    severity: mayBeMeant ? 'note' : 'warning',
+    message: headline + (field === 'kind' && selector.kind ? `: there is no ${code(selector.kind)} at this step` : ''),
+    at: spanOf(selector, field),
+    label: 'matches nothing',
+    why: 'kustomize skips an entry that selects no resource, and says nothing.',
+    notes: mayBeMeant ? [`That may be deliberate, if other builds use ${code(placed.layer.dir)} too.`] : [],
+  };
+  const absent =
+    !isSlip && outOfReach(trace, placed, (resource) => excludedBy(search, selector, resource)?.length === 0);
+  if (absent) {
+    // An entry for a whole kind may be one that only some users of a component need.
+    const severity = selector.name || !nearest ? 'warning' : finding.severity;
+    const at = spanOf(selector, selector.name ? 'name' : 'kind');
+    return { ...finding, ...absent, severity, at, message: `${headline}: ${absent.message}`, notes: [] };
+  }
+  const isUnrelated = others.some((other) => !other.isSlip) || (field === 'kind' && !first?.isSlip && !selector.name);
+  if (!nearest || !first || isUnrelated) return finding;
+  return {
+    ...finding,
+    message: `${headline}: ${first.reason}`,
+    label: `excludes ${nameOf(nearest.resource.node)}`,
+    why: first.why,
+    related: [
+      first.related ?? [],
+      others.map((other) => ({ at: spanOf(selector, other.field), label: other.reason })),
+    ].flat(),
+    candidates() {
+      const asNear = misses.filter(({ exclusions }) => exclusions.length <= others.length + 1);
+      const deletes = isDeletion(placed.step.patch?.documents[0]);
+      // Another name is worth offering where it is akin to the written one, or where there is no other. Not so to delete.
+      const isLikely = ({ isSlip: isOwnSlip, field, wanted }: Exclusion): boolean =>
+        isOwnSlip ||
+        (!isSlip && !deletes && (field !== 'name' || asNear.length === 1 || isAkin(selector.name, wanted)));
+      const likely = asNear.filter(({ exclusions }) => exclusions.every(isLikely));
+      const distinct = new Map(
+        likely.map((miss) => [miss.exclusions.map(({ wanted }) => wanted || miss.resource.lineage).join(), miss]),
+      );
+      return [...distinct.values()].slice(0, 3).map((miss) => selecting(search, miss));
+    },
+  };
+}
+
+/** Corrects the fields that exclude a resource, and names all that the selector then hits. */
+function selecting(search: Search, { resource, exclusions }: NearMiss): Candidate {
+  const { trace, placed, selector, selects } = search;
+  const id = idOf(resource.node);
+  // Without the field that was meant to narrow it, the selector must name the resource.
+  const isWidened = exclusions.some(({ field, wanted }) => !wanted && field.endsWith('Selector'));
+  const added = (['kind', 'name'] as const).filter((field) => isWidened && !selector[field]);
+  const values = [...exclusions, ...added.map((field) => ({ field, wanted: id[field] }))];
+  const corrected = { ...selector, ...Object.fromEntries(values.map(({ field, wanted }) => [field, wanted])) };
+  const hits = resourcesBefore(trace, placed).filter((other) => excludedBy(search, corrected, other)?.length === 0);
+  const words = values.map(({ field, wanted }) =>
+    wanted ? `set ${code(field)} to ${code(wanted)}` : `drop ${code(field)}`,
+  );
+  const edits = values.map(({ field, wanted }) =>
+    setOrRemove(selector.node, [entryOf(selector, field)?.[0].text ?? field], wanted),
+  );
+  return {
+    ...candidate(capitalised(listed(words)), ...edits),
+    note: `It then ${isDeletion(placed.step.patch?.documents[0]) ? 'deletes' : 'selects'} ${namesOf(hits)}.`,
+    accepts: (fixed) => selects(stepAfterFix(fixed.trace, placed) ?? placed.step),
+  };
+}
