@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { originsOf } from '../trace/origins.ts';
 import { failedLayers, stepsOf } from '../trace/steps.ts';
+import { get, NOWHERE, stringNode } from '../yaml/node.ts';
+import { readYamlAsJson } from '../yaml/read-json.ts';
 import { createBuilder } from './build.ts';
 
 const build = (files, options = {}) => createBuilder()({ files, ...options });
@@ -107,4 +109,15 @@ test('a failure among resources that cannot be printed is still a result', () =>
   });
   expect(run.exit).toBe(1);
   expect(run.stderr).toContain('mapping key "x" already defined');
+});
+
+test('a build can start from a kustomization that is part of another file', () => {
+  const files = {
+    'deploy.yaml': 'name: shop\nkustomize:\n  resources: [map.yaml]\n  namespace: live\n',
+    'map.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n',
+  };
+  const top = (loader) => get(readYamlAsJson(loader.read(stringNode('deploy.yaml', NOWHERE)).source), 'kustomize');
+  const { stdout, trace } = createBuilder()({ files }, top);
+  expect(stdout).toBe(`${files['map.yaml']}  namespace: live\n`);
+  expect(originsOf(trace).at(-1)).toEqual({ file: 'deploy.yaml', line: 4 });
 });

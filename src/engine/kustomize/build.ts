@@ -8,34 +8,38 @@ import { Loader } from './files/loader.ts';
 import { Accumulator } from './layers/accumulator.ts';
 import { nothingSpent } from './layers/budget.ts';
 import { finish, metadataOption, print } from './layers/finish.ts';
-import { Forecast } from './layers/forecast.ts';
-import { draftLayer, type LayerDraft, openLayer, runLayer } from './layers/layer.ts';
+import { draftLayer, openLayer, runLayer, type TopKustomization } from './layers/layer.ts';
 import { createLayerCache } from './layers/layer-cache.ts';
-import { chooseSchema, NO_SCHEMA_CHOSEN } from './layers/openapi.ts';
-import type { Build, Position } from './layers/scope.ts';
+import { chooseSchema } from './layers/openapi.ts';
+import type { Build, Position, Scope } from './layers/scope.ts';
+import { createSettingsCache } from './layers/settings.ts';
+import { SizeCheck } from './layers/size-check.ts';
 import { kustomizeMessage } from './messages.ts';
 import type { KustomizeInput } from './stage.ts';
 
 /** `kustomize build`. */
-export function createBuilder(): (input: KustomizeInput) => Run {
+export function createBuilder(): (input: KustomizeInput, top?: TopKustomization) => Run {
   const files = createFileCache();
   const cache = createLayerCache();
-  return (input) => {
+  const settingsFor = createSettingsCache();
+  return (input, top) => {
     const tree = new FileTree(input, files);
     const dir = tree.real(tree.resolve('.', input.dir || '.'));
     const loader = new Loader(tree, dir, input.loadRestrictor !== 'LoadRestrictionsNone');
+    const position: Position = { key: dir, at: NOWHERE, component: false, listsTransformers: false, helmNamespace: '' };
+    const root = draftLayer(dir, position);
     const build: Build = {
-      input,
       cache,
       warnings: flagWarnings(input),
       spent: nothingSpent(),
-      forecast: new Forecast(loader),
-      openapi: NO_SCHEMA_CHOSEN,
+      sizeCheck: new SizeCheck(loader, root),
+      settings: settingsFor(input),
     };
-    const position: Position = { key: dir, at: NOWHERE, component: false, listsTransformers: false, helmNamespace: '' };
-    const root = draftLayer(dir, position);
 
-    const outcome = attempt(() => buildRoot(build, position, loader, root));
+    const outcome = attempt(() => {
+      checkFolder(tree, input.dir);
+      return buildRoot(openLayer(build, position, loader, root, new Accumulator(build), top));
+    });
     const stop = outcome instanceof Stop ? unwrappedIfOurs(outcome) : undefined;
     const { output = [], stdout = '' } = outcome instanceof Stop ? {} : outcome;
     root.failed = stop !== undefined;
@@ -44,7 +48,7 @@ export function createBuilder(): (input: KustomizeInput) => Run {
       .join('');
     const filesRead = new Set<string>();
     for (const entry of loader.probes.values()) if (typeof entry === 'object') filesRead.add(entry.source.file);
-    const { schema } = build.openapi;
+    const { schema } = build.settings;
     return {
       exit: stop ? 1 : 0,
       stdout,
@@ -54,20 +58,14 @@ export function createBuilder(): (input: KustomizeInput) => Run {
   };
 }
 
-function buildRoot(
-  build: Build,
-  position: Position,
-  loader: Loader,
-  root: LayerDraft,
-): { output: Resource[]; stdout: string } {
-  const { tree } = loader;
+function checkFolder(tree: FileTree, dir = ''): void {
   if (exceedsBytes([...tree.contents.values()], LIMITS.totalBytes))
     fail({ kind: 'limit-exceeded', at: NOWHERE, limit: 'totalBytes' });
-  const dir = build.input.dir || '.';
-  new Loader(tree, '.', false).folderAt(stringNode(dir, NOWHERE), dir);
+  new Loader(tree, '.', false).folderAt(stringNode(dir || '.', NOWHERE), dir || '.');
+}
 
-  const opened = openLayer(build, position, loader, root, new Accumulator(build.spent));
-  const { kustomization } = opened;
+function buildRoot(opened: Scope): { output: Resource[]; stdout: string } {
+  const { kustomization, position } = opened;
   const originDir = kustomization.buildMetadata.length > 0 ? '.' : undefined;
   const listsTransformers = metadataOption(kustomization, 'transformerAnnotations') !== undefined;
   const scope = { ...opened, position: { ...position, originDir, listsTransformers } };

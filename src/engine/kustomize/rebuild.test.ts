@@ -1,12 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { resultOf } from '../engine.ts';
+import { createRunner } from '../runner.ts';
 import { originsOf } from '../trace/origins.ts';
 import { layersOf, stepsOf } from '../trace/steps.ts';
 import { placeOf } from '../yaml/position.ts';
 import { createBuilder } from './build.ts';
 
 const pod = (container) =>
-  `apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers: [{name: ${container}, envFrom: [{configMapRef: {name: settings}}]}]\n`;
+  `apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers: [{name: ${container}, image: web:1, args: [$(WHO)], envFrom: [{configMapRef: {name: settings}}]}]\n`;
+
+const copy = (fieldPath) =>
+  `{source: {name: left-web, fieldPath: ${fieldPath}}, targets: [{select: {kind: ConfigMap}, fieldPaths: [data.copy], options: {create: true}}]}`;
 
 /** The versions that each file can take. The first ones build together, and null is a missing file. */
 const VERSIONS = {
@@ -16,13 +21,18 @@ const VERSIONS = {
     'resources: [../left, ../right]\nbuildMetadata: [originAnnotations, transformerAnnotations]',
     'resources: [../left, ../right]\nnamespace: shop\nopenapi: {path: schema.json}',
     'resources: [../base, ../left]',
+    '{resources: [../left, ../alias], images: [{name: web, newTag: "2"}]}',
+    '{resources: [../left, ../right], images: [{name: wep, newTag: "3"}], replacements: [{path: copy.yaml}]}',
   ],
+  'app/copy.yaml': [copy('metadata.name'), copy('spec.containers.0.image'), copy('spec.nothing')],
   'app/schema.json': ['{"definitions": {}}'],
   'left/kustomization.yaml': [
     '{resources: [../base], namePrefix: left-}',
     '{bases: [../base], namePrefix: other-, components: [../part]}',
     '{resources: [../base], namePrefix: left-, openapi: {path: ../app/schema.json}}',
     'resources: [../app]',
+    '{resources: [../base], namePrefix: left-, vars: [{name: WHO, objref: {apiVersion: v1, kind: Pod, name: web}}]}',
+    '{resources: [../alias], namePrefix: left-, images: [{name: web, newName: shop}]}',
   ],
   'right/kustomization.yaml': [
     '{resources: [../base], nameSuffix: -right, patches: [{path: patch.yaml}]}',
@@ -41,10 +51,14 @@ const VERSIONS = {
   'base/logo': [Uint8Array.of(0xff, 1), Uint8Array.of(0xff, 2), 'text'],
 };
 
+const linkTo = (dir) => ({ alias: dir });
+
 const OPTIONS = {
   dir: ['app', 'left', 'right'],
   root: ['/project', '/elsewhere'],
   stock: [false, true],
+  symlinks: [linkTo('base'), linkTo('right'), {}],
+  enableManagedbyLabel: [false, true],
   loadRestrictor: ['LoadRestrictionsNone', 'LoadRestrictionsRootOnly'],
 };
 
@@ -52,13 +66,16 @@ function inputOf(choices) {
   const pick = (table) =>
     Object.entries(table).map(([name, versions]) => [name, versions[(choices[name] ?? 0) % versions.length]]);
   return {
+    tool: 'kustomize',
     ...Object.fromEntries(pick(OPTIONS)),
     files: Object.fromEntries(pick(VERSIONS).filter(([, content]) => content !== null)),
   };
 }
 
-function observed({ exit, stdout, stderr, trace }) {
+function observed(runner, input) {
+  const { exit, stdout, stderr, trace, explain } = resultOf(runner(input), runner);
   return {
+    diagnostics: JSON.stringify(explain()),
     exit,
     stdout,
     stderr,
@@ -75,14 +92,14 @@ function observed({ exit, stdout, stderr, trace }) {
 }
 
 test('a warm builder gives what a fresh one gives, after any edits', { timeout: 60_000 }, () => {
-  const edit = fc.tuple(fc.constantFrom(...Object.keys({ ...VERSIONS, ...OPTIONS })), fc.nat(4));
+  const edit = fc.tuple(fc.constantFrom(...Object.keys({ ...VERSIONS, ...OPTIONS })), fc.nat(6));
   const property = fc.property(fc.array(edit, { minLength: 8, maxLength: 16 }), (edits) => {
-    const warm = createBuilder();
+    const warm = createRunner();
     let choices = {};
     for (const [name, version] of edits) {
       const edited = { ...choices, [name]: version };
-      const run = warm(inputOf(edited));
-      expect(observed(run)).toEqual(observed(createBuilder()(inputOf(edited))));
+      const run = observed(warm, inputOf(edited));
+      expect(run).toEqual(observed(createRunner(), inputOf(edited)));
       // An edit that breaks the build is undone, or most builds would stop early.
       if (run.exit === 0) choices = edited;
     }
@@ -120,4 +137,20 @@ test('resources that an edit does not reach stay the same objects, in the edited
   const before = build({ files }).trace.output;
   const after = build({ files: { ...files, 'b.yaml': `\n${files['b.yaml']}` } }).trace.output;
   expect(after.map(({ node }, index) => node === before[index].node)).toEqual([true, false]);
+});
+
+test('a base is built again when a symbolic link that it follows leads elsewhere', () => {
+  const build = createBuilder();
+  const map = (name) => `{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}}`;
+  const files = {
+    'app/kustomization.yaml': 'resources: [../base]',
+    'base/kustomization.yaml': 'resources: [../current]',
+    'one/kustomization.yaml': 'resources: [map.yaml]',
+    'one/map.yaml': map('one'),
+    'two/kustomization.yaml': 'resources: [map.yaml]',
+    'two/map.yaml': map('two'),
+  };
+  for (const name of ['one', 'two']) {
+    expect(build({ files, dir: 'app', symlinks: { current: name } }).stdout).toContain(`name: ${name}`);
+  }
 });

@@ -20,6 +20,10 @@ export interface Span {
 
 export const NOWHERE: Span = { source: null, start: 0, end: 0 };
 
+export function wholeOf(source: Source): Span {
+  return { source, start: 0, end: source.text.length };
+}
+
 /** An `untagged` scalar gets its type from its text and style when it is printed. */
 export type Tag = 'str' | 'int' | 'float' | 'bool' | 'null' | 'timestamp' | 'binary' | 'merge' | 'untagged';
 

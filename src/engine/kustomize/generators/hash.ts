@@ -26,7 +26,7 @@ export function hashNames(resources: ResourceSet, schema: Schema): void {
   for (const resource of resources.all()) {
     const { node } = resource;
     if (!hasFlag(node, 'needsHash')) continue;
-    resources.revise(resource, [HASH, schema], () => {
+    resources.revise(resource, HASH, () => {
       const name = `${idOf(node).name}-${nameHashOf(node)}`;
       const at = getIn(node, ['metadata', 'name']) ?? node;
       return { after: withNode(resource, withName(rememberId(node, schema), name, at)) };

@@ -1,6 +1,6 @@
 import { fail, within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
-import { isNull, type Source, type Span } from '../../yaml/node.ts';
+import { isNull, type Node, type Source, type Span } from '../../yaml/node.ts';
 import { readYamlAsJson } from '../../yaml/read-json.ts';
 import { decode } from '../decoding/decode.ts';
 import { entryOf, spanOf } from '../decoding/shape.ts';
@@ -35,7 +35,14 @@ export function findKustomization(loader: Loader, at: Span): string {
 }
 
 export const readKustomization: (source: Source) => Kustomization = memoize((source: Source) =>
-  within('invalid Kustomization', () => decode(KUSTOMIZATION, readYamlAsJson(source), 'strict')),
+  decodeKustomization(within(INVALID, () => readYamlAsJson(source))),
+);
+
+const INVALID = 'invalid Kustomization';
+
+/** Takes a value in JSON form. */
+export const decodeKustomization: (node: Node) => Kustomization = memoize((node: Node) =>
+  within(INVALID, () => decode(KUSTOMIZATION, node, 'strict')),
 );
 
 export function deprecationWarnings(kustomization: Kustomization): string[] {
@@ -50,9 +57,8 @@ function isWritten(kustomization: Kustomization, field: Field): boolean {
   return entry !== undefined && !isNull(entry[1]);
 }
 
-export function checkKustomization(kustomization: Kustomization, source: Source, loader: Loader): void {
-  if (!hasContent(kustomization))
-    fail({ kind: 'kustomization-empty', at: { source, start: 0, end: source.text.length } });
+export function checkKustomization(kustomization: Kustomization, whole: Span, loader: Loader): void {
+  if (!hasContent(kustomization)) fail({ kind: 'kustomization-empty', at: whole });
   const givenKind = kustomization.kind || 'Kustomization';
   const badKind = givenKind !== 'Kustomization' && givenKind !== 'Component';
   const version = `kustomize.config.k8s.io/${givenKind === 'Component' ? 'v1alpha1' : 'v1beta1'}`;

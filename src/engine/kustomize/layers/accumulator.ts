@@ -7,7 +7,8 @@ import type { Span } from '../../yaml/node.ts';
 import { NO_VARS, type Vars } from '../references/vars.ts';
 import { ResourceSet } from '../resource-set/resource-set.ts';
 import { EMPTY_CONFIG, type TransformerConfig } from '../transformer-config/config.ts';
-import { type Spent, spend } from './budget.ts';
+import { spend } from './budget.ts';
+import type { Build } from './scope.ts';
 
 interface IdIndex {
   readonly schema: Schema;
@@ -24,9 +25,10 @@ export class Accumulator {
   /** Dropped whenever a step renames or deletes something, and made again when it is next needed. */
   #index: IdIndex | undefined;
 
-  constructor(spent: Spent) {
-    this.resources = new ResourceSet((change, weight) =>
-      spend(spent, 'traceBytes', weight, ((change.after ?? change.before) as Resource).node),
+  constructor(build: Build) {
+    this.resources = new ResourceSet(
+      () => build.settings,
+      (change, weight) => spend(build.spent, 'traceBytes', weight, ((change.after ?? change.before) as Resource).node),
     );
   }
 

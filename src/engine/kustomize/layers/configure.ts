@@ -1,4 +1,5 @@
 // Turns a kustomization's fields, and the plugin configs that it lists, into plugins that are ready to run.
+
 import { attempt, fail, Stop, within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { originalId } from '../../resource/bookkeeping.ts';
@@ -10,7 +11,9 @@ import { writeYaml } from '../../yaml/write.ts';
 import { type Dialect, decode } from '../decoding/decode.ts';
 import { encode } from '../decoding/encode.ts';
 import type { Shape } from '../decoding/shape.ts';
-import type { Generator, Transformer } from '../plugin.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
+import type { Builtin, Generator, Transformer } from '../plugin.ts';
+import type { TransformerConfig } from '../transformer-config/config.ts';
 import { Accumulator } from './accumulator.ts';
 import { COMBINED_KINDS, GENERATORS, TRANSFORMERS } from './builtins.ts';
 import { externalGenerator, externalTransformer } from './external.ts';
@@ -39,10 +42,17 @@ export function configureGenerators(scope: Scope): Configured<Generator>[] {
   return [...ofFields, ...listed];
 }
 
+/** The same objects at every rebuild, since a step's results are kept under its config. */
+const configsOf = memoize((kustomization: Kustomization) =>
+  memoize((config: TransformerConfig) =>
+    memoize((builtin: Builtin<unknown>) => builtin.fromKustomization?.(kustomization, config) ?? []),
+  ),
+);
+
 export function configureTransformers(scope: Scope): Configured<readonly Transformer[]>[] {
   const context = contextOf(scope);
   const ofFields = TRANSFORMERS.flatMap((builtin) =>
-    (builtin.fromKustomization?.(scope.kustomization, scope.accumulator.config) ?? []).map((config) =>
+    configsOf(scope.kustomization)(scope.accumulator.config)(builtin).map((config) =>
       fromField(scope, builtin, config, () => builtin.configure(config, context)),
     ),
   );
@@ -84,7 +94,7 @@ function fromField<Plugin>(
 function gatherConfigs(scope: Scope, field: 'generators' | 'transformers' | 'validators'): MapNode[] {
   const entries = scope.kustomization[field];
   if (entries.length === 0) return [];
-  const aside: Scope = { ...scope, accumulator: new Accumulator(scope.build.spent), children: [] };
+  const aside: Scope = { ...scope, accumulator: new Accumulator(scope.build), children: [] };
   const paths: Scalar[] = [];
   for (const entry of entries) {
     const inline = attempt(() => readDistinctResources(inlineSource(entry), schemaOf(scope)));

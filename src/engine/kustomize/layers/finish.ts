@@ -45,7 +45,7 @@ export function finish(scope: Scope): Resource[] {
   pass('localConfig', 'drop local config', (resources) => dropLocalConfig(resources, context.schema));
   accumulator.requireUniqueIds(schemaOf(scope), kustomization.node);
 
-  const { reorder, enableManagedbyLabel } = build.input;
+  const { reorder, enableManagedbyLabel } = build.settings.options;
   if (reorder && kustomization.sortOptions) context.warn(ORDER_SET_TWICE);
   const managedBy = metadataOption(kustomization, 'managedByLabel') ?? (enableManagedbyLabel ? NOWHERE : undefined);
   if (managedBy) addManagedByLabel(scope, managedBy);

@@ -6,8 +6,8 @@ import type { Loader, Probes } from '../files/loader.ts';
 import type { Vars } from '../references/vars.ts';
 import type { TransformerConfig } from '../transformer-config/config.ts';
 import { canAfford, type Spent, spendAll, spentSince } from './budget.ts';
-import { type SchemaState, sameSchemaState } from './openapi.ts';
 import type { Build, Position } from './scope.ts';
+import type { Settings } from './settings.ts';
 
 /** What a base hands to the layer that lists it. */
 export interface BaseResult {
@@ -19,11 +19,11 @@ export interface BaseResult {
 
 /** A result, with all that it depended on and all that making it did to the run. */
 interface Remembered {
-  readonly settings: string;
-  readonly openapiBefore: SchemaState;
+  readonly inherited: string;
+  readonly settings: Settings;
   readonly probes: Probes;
   readonly result: BaseResult;
-  readonly openapiAfter: SchemaState;
+  readonly settingsAfter: Settings;
   readonly warnings: readonly string[];
   readonly spent: Spent;
 }
@@ -44,14 +44,14 @@ export function createLayerCache(): LayerCache {
 
 /** The result of `make`, or of an earlier run's if nothing that it looked at has changed since. */
 export function reuseBase(build: Build, position: Position, loader: Loader, make: () => BaseResult): BaseResult {
-  const { input, cache } = build;
-  const { key, at, ...inherited } = position;
-  const settings = JSON.stringify([input.root, input.stock, input.loadRestrictor, inherited]);
+  const { cache, settings } = build;
+  const { key, at, ...fromAbove } = position;
+  const inherited = JSON.stringify(fromAbove);
   const known = cache.find(
     key,
     (old) =>
       old.settings === settings &&
-      sameSchemaState(old.openapiBefore, build.openapi) &&
+      old.inherited === inherited &&
       isCurrent(old.probes, loader) &&
       // A layer that would pass a limit is built again, so that it stops where a first build would.
       canAfford(build.spent, old.spent),
@@ -60,19 +60,19 @@ export function reuseBase(build: Build, position: Position, loader: Loader, make
     for (const [path, entry] of known.probes) loader.probes.set(path, entry);
     for (const warning of known.warnings) build.warnings.push(warning);
     spendAll(build.spent, known.spent);
-    build.openapi = known.openapiAfter;
+    build.settings = known.settingsAfter;
     return listedAt(known.result, at);
   }
 
-  const before = { openapi: build.openapi, warnings: build.warnings.length, spent: { ...build.spent } };
+  const before = { warnings: build.warnings.length, spent: { ...build.spent } };
   const result = make();
   cache.add(key, {
     settings,
-    openapiBefore: before.openapi,
+    inherited,
     probes: loader.probes,
     // The entry would keep an old version of the parent's file alive.
     result: listedAt(result, NOWHERE),
-    openapiAfter: build.openapi,
+    settingsAfter: build.settings,
     warnings: build.warnings.slice(before.warnings),
     spent: spentSince(before.spent, build.spent),
   });

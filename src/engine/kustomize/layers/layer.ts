@@ -1,14 +1,17 @@
 // The order in which a kustomization's fields take effect, and the bases and components that it lists.
+
 import { fail, within } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
 import type { Layer, Step } from '../../trace/trace.ts';
-import { type Scalar, stringNode } from '../../yaml/node.ts';
+import { type Node, type Scalar, type Source, stringNode, wholeOf } from '../../yaml/node.ts';
+import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
 import type { Loader } from '../files/loader.ts';
 import { joinPath } from '../files/paths.ts';
 import { isRemoteRepository } from '../files/remote.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import {
   checkKustomization,
+  decodeKustomization,
   deprecationWarnings,
   findKustomization,
   readKustomization,
@@ -38,6 +41,12 @@ export function draftLayer(dir: string, { component, at }: Position): LayerDraft
   return { kind: 'layer', dir, component, at, children: [], failed: true };
 }
 
+/**
+ * Gives the kustomization at the top of a build, in JSON form, in place of the folder's file. Its nodes may come from
+ * any file. Tools that deploy a folder work this way: they edit its kustomization, or write one, and then build.
+ */
+export type TopKustomization = (loader: Loader) => Node;
+
 /** Reads a folder's kustomization. */
 export function openLayer(
   build: Build,
@@ -45,14 +54,16 @@ export function openLayer(
   loader: Loader,
   draft: LayerDraft,
   accumulator: Accumulator,
+  top?: TopKustomization,
 ): Scope {
-  const fileName = findKustomization(loader, position.at);
-  const { source } = loader.read(stringNode(fileName, position.at));
-  draft.file = source.file;
-  const kustomization = readKustomization(source);
+  const fileName = top ? (KUSTOMIZATION_FILES[0] as string) : findKustomization(loader, position.at);
+  const given = top?.(loader);
+  const whole = given ?? wholeOf(loader.read(stringNode(fileName, position.at)).source);
+  draft.file = whole.source?.file;
+  const kustomization = given ? decodeKustomization(given) : readKustomization(whole.source as Source);
   draft.kustomization = kustomization;
   build.warnings.push(...deprecationWarnings(kustomization));
-  checkKustomization(kustomization, source, loader);
+  checkKustomization(kustomization, whole, loader);
   return { build, position, loader, kustomization, fileName, accumulator, children: draft.children, listed: new Map() };
 }
 
@@ -77,7 +88,7 @@ export function addBase(scope: Scope, entry: Scalar, loader: Loader): void {
   const slot = children.length;
   const base = sharingProbes(scope, loader, () =>
     reuseBase(build, position, loader, (): BaseResult => {
-      const own = new Accumulator(build.spent);
+      const own = new Accumulator(build);
       const layer = runBelow(scope, position, loader, own);
       return { layer, resources: own.resources.all(), config: own.config, vars: own.vars };
     }),
@@ -133,7 +144,7 @@ function addComponent(scope: Scope, entry: Scalar): void {
 
 function runBelow(parent: Scope, position: Position, loader: Loader, accumulator: Accumulator): Layer {
   const { dir, absoluteDir } = loader;
-  parent.build.forecast.enter(dir, parent.build.spent);
+  parent.build.sizeCheck.enter(dir, parent.build.spent);
   const draft = draftLayer(dir, position);
   parent.children.push(draft);
   const scope = within(`couldn't make target for path '${absoluteDir}'`, () =>

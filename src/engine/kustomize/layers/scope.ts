@@ -7,21 +7,20 @@ import type { Loader } from '../files/loader.ts';
 import { baseName } from '../files/paths.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import type { Context, Transformer } from '../plugin.ts';
-import type { KustomizeInput } from '../stage.ts';
 import type { Accumulator } from './accumulator.ts';
 import { type Spent, spend } from './budget.ts';
-import type { Forecast } from './forecast.ts';
 import type { LayerCache } from './layer-cache.ts';
-import { noteKind, type SchemaState } from './openapi.ts';
+import { noteKind } from './openapi.ts';
+import type { Settings } from './settings.ts';
+import type { SizeCheck } from './size-check.ts';
 
 /** What all layers of one run share. */
 export interface Build {
-  readonly input: KustomizeInput;
   readonly cache: LayerCache;
   readonly warnings: string[];
   readonly spent: Spent;
-  readonly forecast: Forecast;
-  openapi: SchemaState;
+  readonly sizeCheck: SizeCheck;
+  settings: Settings;
 }
 
 /** Where a layer stands in the tree, and what it inherits there. */
@@ -52,7 +51,7 @@ export interface Scope {
 }
 
 export function schemaOf({ build }: Scope): Schema {
-  return build.openapi.schema;
+  return build.settings.schema;
 }
 
 export function contextOf(scope: Scope): Context {
@@ -64,7 +63,7 @@ export function contextOf(scope: Scope): Context {
       return schemaOf(scope);
     },
     dirName: baseName(loader.absoluteDir),
-    stock: build.input.stock ?? false,
+    stock: build.settings.options.stock ?? false,
     warn: (line) => build.warnings.push(line),
   };
 }

@@ -44,8 +44,8 @@ export function applyToEach(
 ): void {
   const { stock } = context;
   const schema = remembersId ? context.schema : undefined;
-  const inputs = [patch.document, stock, schema] as const;
-  for (const resource of targets) resources.revise(resource, inputs, () => apply(resource, patch, stock, schema));
+  for (const resource of targets)
+    resources.revise(resource, patch.document, () => apply(resource, patch, stock, schema));
 }
 
 function apply(

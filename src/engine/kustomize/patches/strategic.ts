@@ -42,7 +42,7 @@ export function mergeInto(
   patch: MapNode,
   schema: Schema,
 ): void {
-  resources.revise(resource, [patch, document, schema], () => {
+  resources.revise(resource, patch, () => {
     const { after, lists } = merged(resource.node, patch, schema);
     return { after: after ? withNode(resource, after) : null, document, lists };
   });

@@ -57,7 +57,7 @@ export function followRenames(resources: ResourceSet, config: TransformerConfig,
       lookups.push({ spec, field, name, referent });
       return referent;
     };
-    resources.revise(resource, [allSpecs, lookups], () => ({
+    resources.revise(resource, lookups, () => ({
       after: withNode(
         resource,
         specs().reduce((node, spec) => followField(node, spec, find), resource.node),

@@ -6,30 +6,25 @@ import type { Change } from '../../trace/trace.ts';
 import { weightOf } from '../../trace/weight.ts';
 import type { MapNode, Node, Scalar } from '../../yaml/node.ts';
 
-/** All that a step's result depends on besides the resource. It is remembered for as long as the first of them lives. */
-export type Inputs = readonly [object, ...unknown[]];
-
 export type Revised = Omit<Change, 'before'>;
 
 interface Revision {
-  readonly inputs: Inputs;
   /** Missing where there is nothing to record. */
   readonly change?: Change;
   readonly weight: number;
 }
 
-const revisionsUnder = memoize((_: object) => new WeakMap<Resource, Revision>());
+const revisionsUnder = memoize((_config: object) => memoize((_settings: object) => new WeakMap<Resource, Revision>()));
 
-/** What `make` gives, or gave last time for the very same resource and inputs. */
-export function revision(before: Resource, inputs: Inputs, make: () => Revised): Revision {
-  const revisions = revisionsUnder(inputs[0]);
+/** What `make` gives, or gave last time for the very same settings, config and resource. */
+export function revision(settings: object, config: object, before: Resource, make: () => Revised): Revision {
+  const revisions = revisionsUnder(config)(settings);
   const last = revisions.get(before);
-  if (last?.inputs.length === inputs.length && last.inputs.every((input, index) => input === inputs[index]))
-    return last;
+  if (last) return last;
   const revised = make();
   const isIdle = revised.after === before && !revised.document && !revised.operations;
   const change = isIdle ? undefined : { before, ...revised };
-  const made = { inputs, change, weight: change ? weightOf(change) : 0 };
+  const made = { change, weight: change ? weightOf(change) : 0 };
   revisions.set(before, made);
   return made;
 }

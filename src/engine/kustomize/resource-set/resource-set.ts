@@ -5,7 +5,7 @@ import type { Resource } from '../../resource/resource.ts';
 import type { Change } from '../../trace/trace.ts';
 import { weightOf } from '../../trace/weight.ts';
 import type { MapNode } from '../../yaml/node.ts';
-import { type Inputs, type Revised, recycled, recycledStart, revision } from './recycle.ts';
+import { type Revised, recycled, recycledStart, revision } from './recycle.ts';
 
 interface Slot {
   resource: Resource;
@@ -29,10 +29,12 @@ export class ResourceSet {
   readonly #indexes = new Map<Keys, Index>();
   /** The slot of each version that has come in. */
   readonly #versions: Slot[] = [];
+  readonly #settings: () => object;
   readonly #onChange: (change: Change, weight: number) => void;
   #changes: Change[] = [];
 
-  constructor(onChange: (change: Change, weight: number) => void) {
+  constructor(settings: () => object, onChange: (change: Change, weight: number) => void) {
+    this.#settings = settings;
     this.#onChange = onChange;
   }
 
@@ -93,11 +95,11 @@ export class ResourceSet {
   }
 
   /**
-   * Like `update`, for a change that depends on nothing but the resource and `inputs`, so a rebuild can skip it.
-   * One with a detail is noted even if the resource stays the same.
+   * Like `update`, for a change that depends on nothing but the resource, the step's `config` and the build's
+   * settings, so a rebuild can skip it. One with a detail is noted even if the resource stays the same.
    */
-  revise(resource: Resource, inputs: Inputs, make: () => Revised): void {
-    const { change, weight } = revision(resource, inputs, make);
+  revise(resource: Resource, config: object, make: () => Revised): void {
+    const { change, weight } = revision(this.#settings(), config, resource, make);
     if (change) this.#replace(change, weight);
   }
 

@@ -21,7 +21,7 @@ export const PREFIX: Builtin<Decoded<typeof PREFIX_CONFIG>> = {
     kustomization.namePrefix
       ? [{ node: kustomization.node, prefix: scalarOf(kustomization, 'namePrefix'), fieldSpecs }]
       : [],
-  configure: (config, context) => [addAffix('namePrefix', config.prefix, requireSpecs(config), context)],
+  configure: (config, context) => [addAffix('namePrefix', config.prefix, config, context)],
 };
 
 export const SUFFIX: Builtin<Decoded<typeof SUFFIX_CONFIG>> = {
@@ -32,7 +32,7 @@ export const SUFFIX: Builtin<Decoded<typeof SUFFIX_CONFIG>> = {
     kustomization.nameSuffix
       ? [{ node: kustomization.node, suffix: scalarOf(kustomization, 'nameSuffix'), fieldSpecs }]
       : [],
-  configure: (config, context) => [addAffix('nameSuffix', config.suffix, requireSpecs(config), context)],
+  configure: (config, context) => [addAffix('nameSuffix', config.suffix, config, context)],
 };
 
 /** Their names mean something to the cluster. */
@@ -42,7 +42,12 @@ const NEVER_RENAMED = [
   { kind: 'Namespace' },
 ];
 
-function requireSpecs(config: { node: MapNode; fieldSpecs: readonly FieldSpec[] }): readonly FieldSpec[] {
+interface AffixConfig {
+  readonly node: MapNode;
+  readonly fieldSpecs: readonly FieldSpec[];
+}
+
+function requireSpecs(config: AffixConfig): readonly FieldSpec[] {
   const given = config.fieldSpecs.length > 0 || spanOf(config, 'fieldSpecs').kind === 'list';
   return given ? config.fieldSpecs : fail({ kind: 'field-specs-missing', at: config.node });
 }
@@ -50,9 +55,10 @@ function requireSpecs(config: { node: MapNode; fieldSpecs: readonly FieldSpec[] 
 function addAffix(
   action: 'namePrefix' | 'nameSuffix',
   affix: Scalar,
-  specs: readonly FieldSpec[],
+  config: AffixConfig,
   context: Context,
 ): Transformer {
+  const specs = requireSpecs(config);
   const remember = action === 'namePrefix' ? rememberPrefix : rememberSuffix;
   const edit: FieldEdit = {
     at: affix,
@@ -80,9 +86,8 @@ function addAffix(
     at: affix,
     apply(resources) {
       const { schema } = context;
-      const inputs = [affix, action, specs, schema] as const;
       for (const resource of resources.all()) {
-        resources.revise(resource, inputs, () => ({ after: withNode(resource, renamed(resource.node, schema)) }));
+        resources.revise(resource, config, () => ({ after: withNode(resource, renamed(resource.node, schema)) }));
       }
     },
   };

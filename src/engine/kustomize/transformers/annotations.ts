@@ -12,8 +12,9 @@ export const ANNOTATIONS: Builtin<Decoded<typeof CONFIG>> = {
     commonAnnotations.length > 0
       ? [{ node, annotations: commonAnnotations, fieldSpecs: config.commonAnnotations }]
       : [],
-  configure({ node, annotations, fieldSpecs }) {
+  configure(config) {
+    const { node, annotations } = config;
     const at = entryOf({ node, commonAnnotations: annotations }, 'commonAnnotations')?.[0] ?? node;
-    return [setPairs('commonAnnotations', at, annotations, fieldSpecs)];
+    return [setPairs('commonAnnotations', at, annotations, config)];
   },
 };

@@ -26,24 +26,27 @@ export const IMAGES: Builtin<Decoded<typeof CONFIG>> = {
   shape: CONFIG,
   fromKustomization: ({ images, imageTags }, config) =>
     [...images, ...imageTags].map((imageTag) => ({ node: imageTag.node, imageTag, fieldSpecs: config.images })),
-  configure: ({ imageTag: entry, fieldSpecs }) => [
-    {
-      action: 'images',
-      title: `images ${entry.name}`,
-      at: entry.node,
-      apply(resources) {
-        const edit = editFor(entry);
-        for (const resource of resources.having(stemsUnder(fieldSpecs), [
-          stemMatchedBy(entry.name) ?? ANY_IMAGE,
-          DISTURBED,
-        ])) {
-          resources.revise(resource, [entry, fieldSpecs], () => ({
-            after: withNode(resource, editImages(resource.node, fieldSpecs, edit)),
-          }));
-        }
+  configure(config) {
+    const { imageTag: entry, fieldSpecs } = config;
+    return [
+      {
+        action: 'images',
+        title: `images ${entry.name}`,
+        at: entry.node,
+        apply(resources) {
+          const edit = editFor(entry);
+          for (const resource of resources.having(stemsUnder(fieldSpecs), [
+            stemMatchedBy(entry.name) ?? ANY_IMAGE,
+            DISTURBED,
+          ])) {
+            resources.revise(resource, config, () => ({
+              after: withNode(resource, editImages(resource.node, fieldSpecs, edit)),
+            }));
+          }
+        },
       },
-    },
-  ],
+    ];
+  },
 };
 
 function editFor(entry: Entry): FieldEdit {

@@ -1,5 +1,4 @@
 import { within } from '../../failure.ts';
-import { memoize } from '../../memoize.ts';
 import { type Decoded, entryOf, stringMap, struct } from '../decoding/shape.ts';
 import { FIELD_SPECS, type FieldSpec, fieldSpec } from '../field-paths/field-spec.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
@@ -17,21 +16,19 @@ export const LABELS: Builtin<Decoded<typeof CONFIG> & { common?: true }> = {
   fromKustomization({ node, labels, commonLabels }, config) {
     if (labels.length === 0 && commonLabels.length === 0) return [];
     return [
-      ...labels.map((entry) => ({ node: entry.node, labels: entry.pairs, fieldSpecs: specsUnder(config)(entry) })),
+      ...labels.map((entry) => ({ node: entry.node, labels: entry.pairs, fieldSpecs: specsOf(entry, config) })),
       // Even an empty one runs, which shows in `transformerAnnotations`.
       { node, labels: commonLabels, fieldSpecs: config.commonLabels, common: true },
     ];
   },
-  configure({ node, labels, fieldSpecs, common }) {
+  configure(config) {
+    const { node, labels, common } = config;
     const at = common ? entryOf({ node, commonLabels: labels }, 'commonLabels')?.[0] : undefined;
-    return [setPairs(common ? 'commonLabels' : 'labels', at ?? node, labels, fieldSpecs)];
+    return [setPairs(common ? 'commonLabels' : 'labels', at ?? node, labels, config)];
   },
 };
 
 type Entry = Kustomization['labels'][number];
-
-/** The same list at every rebuild, so that the step's results can be reused. */
-const specsUnder = memoize((config: TransformerConfig) => memoize((entry: Entry) => specsOf(entry, config)));
 
 function specsOf(entry: Entry, config: TransformerConfig): readonly FieldSpec[] {
   const merge = (specs: readonly FieldSpec[], more: readonly FieldSpec[], what = 'labels'): readonly FieldSpec[] =>

@@ -62,11 +62,10 @@ export const NAMESPACE: Builtin<Decoded<typeof CONFIG>> = {
         at: namespace,
         apply(resources) {
           const { schema } = context;
-          const inputs = [config.node, namespace, config.fieldSpecs, schema] as const;
           for (const resource of namespace.text ? resources.all() : []) {
             if (textOf(annotationOf(resource.node, 'internal.config.kubernetes.io/helm-generated')) === 'true')
               continue;
-            resources.revise(resource, inputs, () => ({
+            resources.revise(resource, config, () => ({
               after: withNode(resource, inNamespace(rememberId(resource.node, schema), namespace, config, schema)),
             }));
             const id = idOf((resources.get(resource.lineage) as Resource).node);

@@ -8,7 +8,12 @@ import type { FieldSpec } from '../field-paths/field-spec.ts';
 import { editFields, type FieldEdit, untagged } from '../field-paths/field-walker.ts';
 import type { Transformer } from '../plugin.ts';
 
-export function setPairs(action: string, at: Span, pairs: Pairs, specs: readonly FieldSpec[]): Transformer {
+export function setPairs(
+  action: string,
+  at: Span,
+  pairs: Pairs,
+  config: { fieldSpecs: readonly FieldSpec[] },
+): Transformer {
   const entries = pairs.map(([key, value]) => ({
     key: untagged(key.text, key),
     value: quotedIfAmbiguous(stringNode(value.text, value)),
@@ -43,18 +48,17 @@ export function setPairs(action: string, at: Span, pairs: Pairs, specs: readonly
         return same ? field : mapNode(keys, values, field, field.flow);
       },
     };
-    const after = withNode(resource, editFields(resource.node, specs, edit));
+    const after = withNode(resource, editFields(resource.node, config.fieldSpecs, edit));
     return linked.length > 0 ? { ...after, links: new Set([...(after.links ?? []), ...linked]) } : after;
   }
 
-  const inputs = [pairs, at, specs] as const;
   return {
     action,
     title: action,
     at,
     apply(resources) {
       for (const resource of entries.length > 0 ? resources.all() : []) {
-        resources.revise(resource, inputs, () => ({ after: withPairs(resource) }));
+        resources.revise(resource, config, () => ({ after: withPairs(resource) }));
       }
     },
   };

@@ -1,9 +1,13 @@
-// Folders that each list the one before twice would take a long time to reach a limit. Counting them takes none.
+// When each folder lists the one before it twice, the build doubles at every level and takes long to reach a limit.
+// Counting the layers and resources first is quick, since each folder is counted once.
+
 import { attempt, fail, Stop } from '../../failure.ts';
 import { LIMITS } from '../../limits.ts';
 import { readResources } from '../../resource/read.ts';
+import type { Layer } from '../../trace/trace.ts';
 import { NOWHERE, type Scalar, stringNode } from '../../yaml/node.ts';
 import { Loader } from '../files/loader.ts';
+import type { Kustomization } from '../kustomization/fields.ts';
 import { findKustomization, readKustomization } from '../kustomization/read.ts';
 import type { Spent } from './budget.ts';
 
@@ -11,34 +15,34 @@ const COUNTED = ['layers', 'resources'] as const;
 
 type Count = Pick<Spent, (typeof COUNTED)[number]>;
 
-/** The share of a limit that a build uses first, so that an early failure is still told as kustomize tells it. */
-const HEAD_START = 1 / 25;
+/** Counting starts once a build has used this share of a limit, so that an early failure is reported first. */
+const SHARE_BEFORE_COUNTING = 1 / 25;
 
 /** Watches the folders that a build enters. */
-export class Forecast {
+export class SizeCheck {
   readonly #root: Loader;
+  readonly #top: Layer;
   readonly #entered = new Set<string>();
   readonly #counts = new Map<string, Count>();
 
-  constructor({ tree, dir }: Loader) {
+  constructor({ tree, dir }: Loader, top: Layer) {
+    this.#top = top;
     // A loader of its own, so that what it looks at does not count as read.
     this.#root = new Loader(tree, dir, false);
   }
 
   /** Once folders repeat in a sizeable build, fails if the whole tree is sure to pass a limit. */
   enter(dir: string, spent: Spent): void {
-    const isSizeable = COUNTED.some((limit) => spent[limit] > LIMITS[limit] * HEAD_START);
-    if (isSizeable && this.#entered.has(dir)) this.#countFolder(this.#root);
+    const isSizeable = COUNTED.some((limit) => spent[limit] > LIMITS[limit] * SHARE_BEFORE_COUNTING);
+    if (isSizeable && this.#entered.has(dir)) this.#countFolder(this.#root, this.#top.kustomization);
     this.#entered.add(dir);
   }
 
-  #countFolder(loader: Loader): Count {
+  #countFolder(loader: Loader, given?: Kustomization): Count {
     const known = this.#counts.get(loader.dir);
     if (known) return known;
-    const name = stringNode(findKustomization(loader, NOWHERE), NOWHERE);
-    const { resources, bases, components, configMapGenerator, secretGenerator } = readKustomization(
-      loader.read(name).source,
-    );
+    const { resources, bases, components, configMapGenerator, secretGenerator } =
+      given ?? readKustomization(loader.read(stringNode(findKustomization(loader, NOWHERE), NOWHERE)).source);
     const generated = [...configMapGenerator, ...secretGenerator].filter(({ behavior }) => behavior === '');
     const count = { layers: 0, resources: generated.length };
     for (const entry of [...resources, ...bases, ...components]) {
