@@ -1,9 +1,10 @@
 // Completion, hover and go to definition, as plain data for any editor.
 import { contentIn } from '../input.ts';
+import { nodeKindOf } from '../schema-view/view.ts';
 import { code } from '../words.ts';
 import { entriesOf, getIn, textOf } from '../yaml/node.ts';
 import { type Cursor, cursorAt } from './cursor.ts';
-import { type Field, fieldAt } from './field.ts';
+import { choicesOf, descriptionOf, type Field, fieldAt, typeText } from './field.ts';
 import { fileSuggestions, namesFile, referencedFile } from './file-names.ts';
 import { fieldOfPointer, isPointer, pointerSuggestions } from './pointers.ts';
 import { presentValues } from './present-values.ts';
@@ -43,33 +44,42 @@ export function completionsAt(question: Question): Completions | undefined {
 }
 
 function suggestionsAt({ file, trace }: Question, cursor: Cursor, surroundings: Surroundings): Suggestion[] {
-  const { sort, files, targets } = surroundings;
-  if (sort === 'json-patch' && isPointer(cursor)) return pointerSuggestions(targets(), cursor);
+  const { sort, files } = surroundings;
+  if (sort === 'json-patch' && isPointer(cursor)) return pointerSuggestions(surroundings, cursor);
   if (namesFile(sort, cursor)) return fileSuggestions(files, file, cursor);
   const field = fieldUnder(cursor, surroundings, cursor.path);
   // After a dash, the first key of an item looks like a scalar until it has its colon.
-  const startsItem = typeof cursor.path.at(-1) === 'number' && field?.form === 'map';
+  const startsItem = typeof cursor.path.at(-1) === 'number' && field && nodeKindOf(field.schema) === 'map';
   if (cursor.onKey || startsItem) return field ? keySuggestions(field, cursor) : [];
-  const choices = (field?.choices ?? []).map((label): Suggestion => ({ label, sort: 'value' }));
+  const choices = (field ? choicesOf(field) : []).map((label): Suggestion => ({ label, sort: 'value' }));
   return [...presentValues(surroundings, cursor, trace), ...choices];
 }
 
 /** The `value` of a JSON patch operation is whatever its `path` leads to. */
-function fieldUnder(cursor: Cursor, { sort, root, targets }: Surroundings, path: Cursor['path']): Field | undefined {
+function fieldUnder(cursor: Cursor, surroundings: Surroundings, path: Cursor['path']): Field | undefined {
+  const { sort, root } = surroundings;
   const [index, , ...rest] = path;
   if (sort !== 'json-patch' || index === undefined || cursor.path[1] !== 'value') return fieldAt(root, path);
-  return fieldAt(fieldOfPointer(targets(), cursor, textOf(getIn(cursor.document, [index, 'path']))), rest);
+  return fieldAt(fieldOfPointer(surroundings, cursor, textOf(getIn(cursor.document, [index, 'path']))), rest);
 }
 
 function keySuggestions(field: Field, { document, path, keyIsComplete }: Cursor): Suggestion[] {
   const written = new Set(entriesOf(getIn(document, path)).map(([key]) => key.text));
-  return field.keys
+  return field.schema.fieldNames
     .filter((key) => !written.has(key))
     .map((key): Suggestion => {
-      const { type, form, about, deprecated, choices } = field.child(key) as Field;
-      const colon = keyIsComplete ? '' : form === 'scalar' ? ': ' : ':';
-      const continues = colon === ': ' && (choices.length > 0 || /^(kind|name|path|from)$/.test(key));
-      return { label: key, sort: 'key', text: key + colon, detail: type, about, deprecated, continues };
+      const inner = fieldAt(field, [key]) as Field;
+      const { schema } = inner;
+      const colon = keyIsComplete ? '' : (nodeKindOf(schema) ?? 'scalar') === 'scalar' ? ': ' : ':';
+      return {
+        label: key,
+        sort: 'key',
+        text: key + colon,
+        detail: typeText(schema),
+        about: descriptionOf(inner),
+        deprecated: schema.successor !== undefined,
+        continues: colon === ': ' && (choicesOf(inner).length > 0 || /^(kind|name|path|from)$/.test(key)),
+      };
     })
     .sort((a, b) => Number(a.deprecated ?? false) - Number(b.deprecated ?? false));
 }
@@ -83,7 +93,7 @@ export function hoverAt(question: Question): Hover | undefined {
 }
 
 function paragraphsAt({ file }: Question, cursor: Cursor, surroundings: Surroundings): string[] {
-  const { sort, files, targets } = surroundings;
+  const { sort, files } = surroundings;
   const { word, path, onKey } = cursor;
   if (namesFile(sort, cursor)) {
     const referenced = referencedFile(files, file, cursor);
@@ -91,14 +101,14 @@ function paragraphsAt({ file }: Question, cursor: Cursor, surroundings: Surround
   }
   const onPointer = sort === 'json-patch' && isPointer(cursor);
   const field = onPointer
-    ? fieldOfPointer(targets(), cursor, word)
+    ? fieldOfPointer(surroundings, cursor, word)
     : onKey
       ? fieldUnder(cursor, surroundings, [...path, word])
       : undefined;
   if (!field) return [];
-  const { type, about, choices } = field;
-  const few = choices.length > 0 && choices.length <= 5 && type !== 'boolean';
-  return [`${code(word)}: ${type}`, ...about, ...(few ? [`Takes ${choices.map(code).join(', ')}.`] : [])];
+  const { choices } = field.schema;
+  const takes = choices.length > 0 && choices.length <= 5 ? [`Takes ${choices.map(code).join(', ')}.`] : [];
+  return [`${code(word)}: ${typeText(field.schema)}`, ...descriptionOf(field), ...takes];
 }
 
 /** The file that the reference under the cursor names. */

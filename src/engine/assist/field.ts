@@ -1,29 +1,81 @@
-/** What may be written at one place of a document, whichever kind of document it is. */
+// A field of the document under the cursor, and how completion and hover describe it.
+import { type FieldSchema, type KindName, METADATA_SCHEMA, type SchemaView, schemaAt } from '../schema-view/view.ts';
+import { code, listed } from '../words.ts';
+import { mapNode, NOWHERE, type Node, type Path } from '../yaml/node.ts';
+
 export interface Field {
-  /** In a few words: `string`, `list of Container`. */
-  readonly type: string;
-  readonly form: 'scalar' | 'map' | 'list';
-  /** Sentences of our own, with code between backticks. */
-  readonly about: readonly string[];
-  readonly deprecated?: boolean;
-  readonly keys: readonly string[];
-  readonly choices: readonly string[];
-  child(step: string | number): Field | undefined;
+  readonly schema: FieldSchema;
+  /** In a resource: the same field as each tool's strategic merge sees it. */
+  readonly merging?: { readonly kustomize?: FieldSchema; readonly kubectl?: FieldSchema };
 }
 
-export function fieldAt(root: Field | undefined, path: readonly (string | number)[]): Field | undefined {
-  return path.reduce((field, step) => field?.child(step), root);
+export function fieldAt(root: Field | undefined, path: Path): Field | undefined {
+  const schema = schemaAt(root?.schema, path);
+  const merging = root?.merging && {
+    kustomize: schemaAt(root.merging.kustomize, path),
+    kubectl: schemaAt(root.merging.kubectl, path),
+  };
+  return schema && { schema, merging };
 }
 
-export function scalarField(about: string, choices: readonly string[] = [], type = 'string'): Field {
-  return { type, form: 'scalar', about: [about], keys: [], choices, child: () => undefined };
+/** The fields of a kind that nothing describes are inferred from `sample`, a resource of that kind. */
+export function resourceField(view: SchemaView, { apiVersion, kind }: KindName, sample?: Node): Field {
+  const kinds = view.kinds();
+  const namesakes = kinds.filter((known) => known.kind === kind);
+  const inVersion = kinds.filter((known) => known.apiVersion === apiVersion);
+  const header = new Map([
+    ['apiVersion', headerField('The API group and version.', namesakes.length > 0 ? namesakes : kinds, 'apiVersion')],
+    ['kind', headerField('The type of the resource.', inVersion.length > 0 ? inVersion : kinds, 'kind')],
+  ]);
+  // A patch with a `target` may leave its API version out.
+  const name = { apiVersion: apiVersion || (namesakes[0]?.apiVersion ?? ''), kind };
+  const body = view.kind(name) ?? view.resource(sample ?? mapNode([], [], NOWHERE));
+  return {
+    schema: { ...body, field: (key) => header.get(key) ?? body.field(key) },
+    merging: { kustomize: view.merging('kustomize', name), kubectl: view.merging('kubectl', name) ?? view.kind(name) },
+  };
 }
 
-export function mapField(fields: Readonly<Record<string, Field>>): Field {
-  const child = (key: string | number): Field | undefined => (Object.hasOwn(fields, key) ? fields[key] : undefined);
-  return { type: 'map', form: 'map', about: [], keys: Object.keys(fields), choices: [], child };
+function headerField(description: string, kinds: readonly KindName[], part: keyof KindName): FieldSchema {
+  const string = METADATA_SCHEMA.field('name') as FieldSchema;
+  return { ...string, description, choices: [...new Set(kinds.map((known) => known[part]))] };
 }
 
-export function listField(item: Field): Field {
-  return { type: 'list', form: 'list', about: [], keys: [], choices: [], child: () => item };
+export function choicesOf({ schema }: Field): readonly string[] {
+  return schema.type === 'boolean' ? ['true', 'false'] : schema.choices;
+}
+
+/** In a few words: `string`, `list of Container`. */
+export function typeText(schema: FieldSchema | undefined): string {
+  if (schema?.type === 'list') {
+    const item = typeText(schema.items());
+    return `list of ${item}${/^(?:string|integer|number|boolean|map)$/.test(item) ? 's' : ''}`;
+  }
+  if (schema?.type === 'int-or-string') return 'integer or string';
+  return schema?.typeName ?? (schema?.type === 'object' ? 'map' : (schema?.type ?? 'any'));
+}
+
+/** Sentences, with code between backticks. */
+export function descriptionOf({ schema, merging }: Field): string[] {
+  return [
+    ...(schema.description ? [schema.description] : []),
+    ...(schema.successor ? [`Deprecated: use ${code(schema.successor)}.`] : []),
+    ...(schema.type === 'list' && merging ? mergeText(schema, merging) : []),
+  ];
+}
+
+function mergeText({ isOpen }: FieldSchema, merging: NonNullable<Field['merging']>): string[] {
+  const [kubectl, kustomize] = [mergeVerb(merging.kubectl), mergeVerb(merging.kustomize)];
+  // kubectl has no strategic merge for a kind that it does not know.
+  if (isOpen) return [`In kustomize a strategic merge ${kustomize}.`];
+  return kubectl === kustomize
+    ? [`A strategic merge ${kubectl}, in kustomize and in kubectl.`]
+    : [`In kustomize a strategic merge ${kustomize}.`, `In kubectl it ${kubectl}.`];
+}
+
+function mergeVerb(schema: FieldSchema | undefined): string {
+  if (!schema?.strategies.includes('merge')) return 'replaces this list whole';
+  return schema.mergeKeys.length > 0
+    ? `merges this list by ${listed(schema.mergeKeys.map(code))}`
+    : 'merges this list as a set';
 }

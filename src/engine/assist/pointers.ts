@@ -3,31 +3,21 @@ import { namingField } from '../derive/match-items.ts';
 import { attempt, Stop } from '../failure.ts';
 import { applyJsonPatch, readOperations } from '../patch/json-patch.ts';
 import { parsePointer, pointerTo } from '../patch/pointer.ts';
-import { apiVersionOf, idOf } from '../resource/identity.ts';
+import { idOf } from '../resource/identity.ts';
+import { nodeKindOf } from '../schema-view/view.ts';
 import { counted } from '../words.ts';
-import {
-  childrenOf,
-  entriesOf,
-  get,
-  getIn,
-  itemsOf,
-  listNode,
-  type MapNode,
-  NOWHERE,
-  type Node,
-  textOf,
-} from '../yaml/node.ts';
+import { childrenOf, entriesOf, get, getIn, itemsOf, listNode, NOWHERE, type Node, textOf } from '../yaml/node.ts';
 import type { Cursor } from './cursor.ts';
-import type { Field } from './field.ts';
-import { resourceField } from './kubernetes-fields.ts';
+import { descriptionOf, type Field, fieldAt, typeText } from './field.ts';
 import type { Suggestion } from './suggestion.ts';
+import { fieldOfResource, type Surroundings } from './surroundings.ts';
 
 /** Enough to show what differs among the targets, without going through thousands. */
 const MOST_TARGETS = 20;
 const LONGEST_DETAIL = 40;
 
 /** Where a pointer has got to: in each target that has the place, and in the schema. */
-interface Spot {
+interface Reached {
   readonly nodes: readonly Node[];
   readonly field?: Field;
 }
@@ -36,13 +26,17 @@ export function isPointer({ path, onKey }: Cursor): boolean {
   return !onKey && path.length === 2 && (path[1] === 'path' || path[1] === 'from');
 }
 
-export function pointerSuggestions(targets: readonly MapNode[], cursor: Cursor): Suggestion[] {
+export function pointerSuggestions(surroundings: Surroundings, cursor: Cursor): Suggestion[] {
   const { typed } = cursor;
   const steps = parsePointer(typed);
-  const { spot, depth } = follow(startOf(targets, cursor), steps.slice(0, -1));
+  const { reached, depth } = follow(startOf(surroundings, cursor), steps.slice(0, -1));
   // What leads nowhere may be the start of a key with a slash in it, which the suggestion then writes as `~1`.
   const done = typed.startsWith('/') ? typed.split('/', depth + 1).join('/').length + 1 : 0;
-  const hidesValues = targets.some((target) => idOf(target).kind === 'Secret');
+  const hidesValues = surroundings.targets().some((target) => idOf(target).kind === 'Secret');
+  const describe = (key: string): string[] | undefined => {
+    const field = fieldAt(reached.field, [key]);
+    return field && descriptionOf(field);
+  };
   const suggestions = new Map<string, Suggestion>();
   const suggest = (step: string, detail: string, about?: readonly string[], name = ''): void => {
     const escaped = pointerTo([step]).slice(1);
@@ -52,61 +46,61 @@ export function pointerSuggestions(targets: readonly MapNode[], cursor: Cursor):
       suggestions.set(step, { label: step, sort: 'key', text, filter, detail, about, column: cursor.column + done });
   };
 
-  for (const node of spot.nodes) {
-    for (const [{ text }, value] of entriesOf(node))
-      suggest(text, summaryOf(value, hidesValues), spot.field?.child(text)?.about);
+  for (const node of reached.nodes) {
+    for (const [{ text }, value] of entriesOf(node)) suggest(text, summaryOf(value, hidesValues), describe(text));
     for (const [index, item] of itemsOf(node).entries()) {
       const name = textOf(get(item, namingField(item) ?? ''));
       suggest(String(index), name || summaryOf(item, hidesValues), undefined, name);
     }
   }
-  if (spot.field?.form === 'list' || spot.nodes.some(({ kind }) => kind === 'list'))
-    suggest('-', 'the end of the list');
-  for (const key of spot.field?.keys ?? []) {
-    const field = spot.field?.child(key);
-    suggest(key, `not set · ${field?.type}`, field?.about);
-  }
+  if (isList(reached)) suggest('-', 'the end of the list');
+  const schema = reached.field?.schema;
+  for (const key of schema?.fieldNames ?? []) suggest(key, `not set · ${typeText(schema?.field(key))}`, describe(key));
   return [...suggestions.values()];
 }
 
 /** What the schema says of the place that a whole pointer leads to. */
-export function fieldOfPointer(targets: readonly MapNode[], cursor: Cursor, pointer: string): Field | undefined {
+export function fieldOfPointer(surroundings: Surroundings, cursor: Cursor, pointer: string): Field | undefined {
   const steps = parsePointer(pointer);
-  const { spot, depth } = follow(startOf(targets, cursor), steps);
-  return depth === steps.length ? spot.field : undefined;
+  const { reached, depth } = follow(startOf(surroundings, cursor), steps);
+  return depth === steps.length ? reached.field : undefined;
 }
 
 /** The targets as the operations above the cursor leave them. */
-function startOf(targets: readonly MapNode[], { document, path }: Cursor): Spot {
+function startOf(surroundings: Surroundings, { document, path }: Cursor): Reached {
   const earlier = listNode(
     itemsOf(document)
       .slice(0, Number(path[0]))
       .filter((item) => textOf(get(item, 'op')) !== 'test'),
     NOWHERE,
   );
+  const targets = surroundings.targets();
   const nodes = targets.slice(0, MOST_TARGETS).map((target) => {
     const patched = attempt(() => applyJsonPatch(target, readOperations(earlier), { tool: 'kustomize' }).after);
     return patched instanceof Stop ? target : patched;
   });
-  const id = targets[0] && idOf(targets[0]);
-  return { nodes, field: id && resourceField(apiVersionOf(id), id.kind) };
+  return { nodes, field: targets[0] && fieldOfResource(surroundings.view, targets[0]) };
 }
 
-function follow(start: Spot, steps: readonly string[]): { spot: Spot; depth: number } {
-  let spot = start;
+function isList({ nodes, field }: Reached): boolean {
+  return field?.schema.type === 'list' || nodes.some(({ kind }) => kind === 'list');
+}
+
+function follow(start: Reached, steps: readonly string[]): { reached: Reached; depth: number } {
+  let reached = start;
   for (const [depth, text] of steps.entries()) {
-    const isItem =
-      /^(-|\d+)$/.test(text) && (spot.field?.form === 'list' || spot.nodes.some(({ kind }) => kind === 'list'));
+    const isItem = /^(-|\d+)$/.test(text) && isList(reached);
     const step = isItem ? Number(text) : text;
-    const next: Spot = {
-      nodes: spot.nodes.flatMap((node) => getIn(node, [step]) ?? []),
-      field: spot.field?.child(step),
+    const next: Reached = {
+      nodes: reached.nodes.flatMap((node) => getIn(node, [step]) ?? []),
+      field: fieldAt(reached.field, [step]),
     };
-    if (next.nodes.length === 0 && (next.field?.form ?? 'scalar') === 'scalar' && !spot.field?.keys.includes(text))
-      return { spot, depth };
-    spot = next;
+    const isScalar = ((next.field && nodeKindOf(next.field.schema)) ?? 'scalar') === 'scalar';
+    if (next.nodes.length === 0 && isScalar && !reached.field?.schema.fieldNames.includes(text))
+      return { reached, depth };
+    reached = next;
   }
-  return { spot, depth: steps.length };
+  return { reached, depth: steps.length };
 }
 
 function summaryOf(node: Node, hidesValues: boolean): string {

@@ -10,15 +10,20 @@ import { failedFields } from '../kustomize/resource-set/select.ts';
 import { documentOf } from '../resource/document.ts';
 import { apiVersionOf, idOf } from '../resource/identity.ts';
 import { readResources } from '../resource/read.ts';
+import {
+  JSON_PATCH_SCHEMA,
+  KUSTOMIZATION_SCHEMA,
+  pluginSchema,
+  type SchemaView,
+  schemaView,
+} from '../schema-view/view.ts';
 import { precedesNewPatch } from '../trace/patch-order.ts';
 import { baseResources, layersOf, type PlacedStep, resourcesBefore, stepsOf } from '../trace/steps.ts';
 import type { Trace } from '../trace/trace.ts';
 import { entriesOf, get, getIn, type MapNode, mapNode, NOWHERE, type Node, textOf } from '../yaml/node.ts';
 import { sourceOf } from '../yaml/source.ts';
 import { type Cursor, type Level, MARK } from './cursor.ts';
-import type { Field } from './field.ts';
-import { resourceField } from './kubernetes-fields.ts';
-import { JSON_PATCH_FIELD, KUSTOMIZATION_FIELD, pluginField } from './kustomization-fields.ts';
+import { type Field, resourceField } from './field.ts';
 
 /** A position in a file of a run. Lines and columns count from 1. */
 export interface Question {
@@ -36,6 +41,7 @@ export type Sort = 'kustomization' | 'plugin' | 'json-patch' | 'resource';
 export interface Surroundings {
   readonly sort: Sort;
   readonly root: Field;
+  readonly view: SchemaView;
   readonly files: Files;
   /** Whether a kustomization holds the document or lists it as a patch. */
   readonly isListed: boolean;
@@ -48,6 +54,7 @@ export interface Surroundings {
 export function surroundingsOf(question: Question, cursor: Cursor): Surroundings {
   const { trace, file } = question;
   const { document, host } = cursor;
+  const view = schemaView(trace);
   const entry = entryOf(question, cursor);
   const present = (): readonly MapNode[] => presentAt(question, entry);
   const aimedAt = (): MapNode[] => matching(present(), entry.target, trace);
@@ -59,6 +66,7 @@ export function surroundingsOf(question: Question, cursor: Cursor): Surroundings
   const surroundings = (sort: Sort, root: Field): Surroundings => ({
     sort,
     root,
+    view,
     files: trace.input.files,
     isListed: entry.file !== undefined,
     present,
@@ -67,16 +75,20 @@ export function surroundingsOf(question: Question, cursor: Cursor): Surroundings
 
   const isKubectlPatch = trace.input.tool === 'kubectl' && file === PATCH_FILE;
   const written = (key: string): string => textOf(get(document, key)).replace(MARK, '');
-  if (!host && isKustomization(file)) return surroundings('kustomization', KUSTOMIZATION_FIELD);
-  if (document.kind === 'list') return surroundings('json-patch', JSON_PATCH_FIELD);
-  if (written('apiVersion') === 'builtin') return surroundings('plugin', pluginField(written('kind')));
+  if (!host && isKustomization(file)) return surroundings('kustomization', { schema: KUSTOMIZATION_SCHEMA });
+  if (document.kind === 'list') return surroundings('json-patch', { schema: JSON_PATCH_SCHEMA });
+  if (written('apiVersion') === 'builtin') return surroundings('plugin', { schema: pluginSchema(written('kind')) });
   // With a `target`, and in kubectl, the kind that a patch gives counts for nothing.
   const [target] = (entry.target || isKubectlPatch) && cursor.path[0] !== 'kind' ? aimedAt() : [];
-  const id = target && idOf(target);
-  return surroundings(
-    'resource',
-    id ? resourceField(apiVersionOf(id), id.kind) : resourceField(written('apiVersion'), written('kind')),
-  );
+  if (target) return surroundings('resource', fieldOfResource(view, target));
+  const name = { apiVersion: written('apiVersion'), kind: written('kind') };
+  const sample = view.kind(name) || !entry.file ? undefined : present().find((node) => idOf(node).kind === name.kind);
+  return surroundings('resource', resourceField(view, name, sample));
+}
+
+export function fieldOfResource(view: SchemaView, resource: Node): Field {
+  const id = idOf(resource);
+  return resourceField(view, { apiVersion: apiVersionOf(id), kind: id.kind }, resource);
 }
 
 /** The entry that the cursor is in, or that lists the file that it is in. */

@@ -14,11 +14,13 @@ const MOST_SAMPLES = 50;
 
 export function inferredSchema(resource: Node, metadata: FieldSchema): FieldSchema {
   const own = fromSamples([resource]);
+  const header = (name: string): FieldSchema | undefined =>
+    name === 'apiVersion' || name === 'kind' ? metadata.field('name') : undefined;
   return {
     ...own,
     type: 'object',
     fieldNames: [...new Set(['apiVersion', 'kind', 'metadata', ...own.fieldNames])],
-    field: (name) => (name === 'metadata' ? metadata : own.field(name)),
+    field: (name) => (name === 'metadata' ? metadata : (own.field(name) ?? header(name))),
   };
 }
 
