@@ -8,14 +8,12 @@ import { KUSTOMIZATIONS } from './kustomizations.ts';
 import { MERGE_PATCHES } from './merge-patches.ts';
 import { SELECTION } from './selection.ts';
 import { TEXT } from './text.ts';
-import { TRANSFORMERS } from './transformers.ts';
 
 export const SECTIONS: readonly { title: string; entries: readonly Entry[] }[] = [
   ...BY_SUBJECT.map(({ title, entries }) => ({ title, entries: entries.flat() })),
   JSON_PATCHES,
   MERGE_PATCHES,
   SELECTION,
-  TRANSFORMERS,
   GENERATORS,
   KUSTOMIZATIONS,
   TEXT,

@@ -1,8 +1,7 @@
 import type { Entry } from '../../engine/explain/entry.ts';
-import { building, configMap, containerPatch, DEPLOYMENT, layered, tree } from '../../engine/explain/examples.ts';
+import { building, containerPatch } from '../../engine/explain/examples.ts';
 
 const PATCH = { 'patch.yaml': containerPatch('image: shop/api:2.0.0\n') };
-const CHART = 'helmCharts:\n- name: cache\n  releaseName: shop\n';
 
 export const KUSTOMIZATIONS: { title: string; entries: Entry[] } = {
   title: 'Kustomizations and their files',
@@ -63,60 +62,6 @@ export const KUSTOMIZATIONS: { title: string; entries: Entry[] } = {
         building(
           'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {name: "a.*"}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n',
         ),
-    },
-    {
-      code: 'file-not-found',
-      title: 'A listed file or folder is missing',
-      explanation:
-        'Paths are relative to the kustomization that lists them, case counts, and there are no globs. A listed folder needs a kustomization of its own.',
-      messages: {
-        kustomize: [
-          'no such file or directory',
-          "unable to find one of 'kustomization.yaml'",
-          'The system cannot find the',
-        ],
-      },
-      example: () => tree({ 'kustomization.yaml': 'resources:\n- app.yml\n', 'app.yaml': DEPLOYMENT }),
-    },
-    {
-      code: 'load-restriction',
-      title: "A file lies outside the kustomization's folder",
-      explanation:
-        'A kustomization may list files only in or below its own folder, but folders anywhere. Give the other folder a kustomization and list the folder, or build with `--load-restrictor LoadRestrictionsNone`.',
-      messages: { kustomize: ['security; file … is not in or below'] },
-      example: () =>
-        tree(
-          { 'prod/kustomization.yaml': 'resources:\n- ../shared/app.yaml\n', 'shared/app.yaml': DEPLOYMENT },
-          'prod',
-        ),
-    },
-    {
-      code: 'directory-cycle',
-      title: 'A kustomization includes a folder that contains it',
-      explanation: 'An overlay may not lie inside its base. Move the base into a folder beside the overlay.',
-      messages: { kustomize: ['cycle detected: candidate root'] },
-      example: () => tree({ ...building('').files, 'prod/kustomization.yaml': 'resources:\n- ..\n' }, 'prod'),
-    },
-    {
-      code: 'component-misplaced',
-      title: 'A component is listed as a resource, or the reverse',
-      explanation:
-        'A folder whose kustomization says `kind: Component` belongs under `components`, and any other under `resources`.',
-      messages: { kustomize: ["expected kind != 'Component' for path", "expected kind 'Component' for path"] },
-      example: () => building('- debug\n', { 'debug/kustomization.yaml': 'kind: Component\nnameSuffix: -debug\n' }),
-    },
-    {
-      code: 'duplicate-resource-id',
-      title: 'One resource arrives twice',
-      explanation:
-        'Two resources have the same kind, name and namespace: two layers share a base, or a patch is listed under `resources`. Include it once, or give each copy a prefix or namespace of its own.',
-      messages: {
-        kustomize: [
-          'may not add resource with an already registered id',
-          'namespace transformation produces ID conflict',
-        ],
-      },
-      example: () => layered('', '- patch.yaml\n', { 'prod/patch.yaml': PATCH['patch.yaml'] }),
     },
     {
       code: 'kustomization-invalid',
@@ -190,23 +135,6 @@ export const KUSTOMIZATIONS: { title: string; entries: Entry[] } = {
           'labels.yaml':
             'apiVersion: builtin\nkind: LabelsTransformer\nmetadata:\n  name: team\nlabels: {team: shop}\nfieldSpecs:\n- {path: metadata/labels, create: true}\n',
         }),
-    },
-    {
-      code: 'uses-stand-in',
-      title: 'The build rests on pasted output',
-      explanation:
-        'A file under `.patchlab/` stands in for a remote base, a chart or a plugin. It does not follow later changes to the original, so the real build may differ.',
-      example: () => building(CHART, { '.patchlab/helm-cache-f1112d71.yaml': configMap('shop-cache') }),
-    },
-    {
-      code: 'needs-stand-in',
-      title: 'An entry needs a network or another program',
-      explanation:
-        'Patchlab fetches nothing and runs no Helm or plugin. Run the command that it shows, and paste the output in. The real kustomize needs `--enable-helm` for a chart, and `--enable-alpha-plugins` for a plugin.',
-      messages: {
-        kustomize: ['must specify --enable-helm', 'external plugins disabled', 'unable to load external plugin'],
-      },
-      example: () => building(CHART),
     },
   ],
 };

@@ -1,17 +1,37 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { DUPLICATE_FAILURES } from './duplicates.ts';
-import { FILE_FAILURES } from './files.ts';
-import { LAYER_FAILURES } from './layers.ts';
-import { LIMIT_FAILURES } from './limits.ts';
-import { standIns } from './stand-ins.ts';
+import { COMPONENT_FAILURES, COMPONENT_MISPLACED } from './component-misplaced.ts';
+import { CYCLE_FAILURES, DIRECTORY_CYCLE } from './directory-cycle.ts';
+import { DUPLICATE_FAILURES, DUPLICATE_RESOURCE_ID } from './duplicate-resource-id.ts';
+import { FILE_NOT_FOUND, NOT_FOUND_FAILURES } from './file-not-found.ts';
+import { LIMIT_EXCEEDED, LIMIT_FAILURES } from './limit-exceeded.ts';
+import { LOAD_RESTRICTION, LOAD_RESTRICTION_FAILURES } from './load-restriction.ts';
+import { NEEDS_STAND_IN, STAND_IN_FAILURES } from './needs-stand-in.ts';
+import { standIns, USES_STAND_IN } from './uses-stand-in.ts';
 
 export const FILES = {
   rules: [standIns],
-  failures: [FILE_FAILURES, LAYER_FAILURES, DUPLICATE_FAILURES, LIMIT_FAILURES],
+  failures: [
+    NOT_FOUND_FAILURES,
+    LOAD_RESTRICTION_FAILURES,
+    COMPONENT_FAILURES,
+    CYCLE_FAILURES,
+    DUPLICATE_FAILURES,
+    LIMIT_FAILURES,
+    STAND_IN_FAILURES,
+  ],
 } satisfies Subject;
 
 export const FILES_SECTION: Section = {
   title: 'Files and folders',
-  entries: [],
+  entries: [
+    FILE_NOT_FOUND,
+    LOAD_RESTRICTION,
+    COMPONENT_MISPLACED,
+    DIRECTORY_CYCLE,
+    DUPLICATE_RESOURCE_ID,
+    NEEDS_STAND_IN,
+    USES_STAND_IN,
+    LIMIT_EXCEEDED,
+  ],
 };

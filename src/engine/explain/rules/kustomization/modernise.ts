@@ -1,18 +1,9 @@
 // Rewrites deprecated fields as `kustomize edit fix` does, but as text, so that comments and layout stay.
-import {
-  appendItem,
-  asWritten,
-  changesOf,
-  cutItem,
-  type Edit,
-  insertItem,
-  remove,
-  renameKey,
-  replaceValue,
-  wrapUnder,
-} from '../../../yaml/edit/index.ts';
-import { entriesOf, itemsOf, type MapNode, type Node, type Scalar, type Source, textOf } from '../../../yaml/node.ts';
+
+import { changesOf, cutItem, type Edit, insertItem, remove, renameKey, wrapUnder } from '../../../yaml/edit/index.ts';
+import { itemsOf, type MapNode, type Source, textOf } from '../../../yaml/node.ts';
 import { readFirstDocument } from '../../../yaml/read-json.ts';
+import { fieldOf, labelsEdits } from '../../shared/common-labels.ts';
 
 type Placement = 'first' | 'last';
 
@@ -21,21 +12,6 @@ export interface Plan {
   readonly merges: Placement;
   /** `patchesJson6902` runs after the namespace, prefix and labels, which no entry of `patches` can. */
   readonly keepsJson6902?: boolean;
-}
-
-function fieldOf(root: Node | undefined, name: string): [Scalar, Node] | undefined {
-  return entriesOf(root).findLast(([key]) => key.text.toLowerCase() === name.toLowerCase());
-}
-
-/** Turns `commonLabels` into the last entry of `labels`. */
-export function labelsEdits(root: MapNode, options: object): Edit[] {
-  const [key, pairs] = fieldOf(root, 'commonLabels') ?? [];
-  if (!key || !pairs) return [];
-  if (entriesOf(pairs).length === 0) return [remove(key)];
-  const entry = { pairs: asWritten(pairs), ...options };
-  const [, labels] = fieldOf(root, 'labels') ?? [];
-  if (!labels) return [renameKey(key, 'labels'), replaceValue(pairs, [entry])];
-  return [remove(key), labels.kind === 'list' ? appendItem(labels, entry) : replaceValue(labels, [entry])];
 }
 
 function moveEdits(root: MapNode, from: string, to: string, placement: Placement): Edit[] {

@@ -1,18 +1,19 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { REPLACEMENT_FAILURES } from './failures.ts';
 import { looseSelectors } from './loose-selector.ts';
-import { outdatedCopies } from './outdated-copies.ts';
+import { INVALID_REPLACEMENT_FAILURES, REPLACEMENT_INVALID } from './replacement-invalid.ts';
+import { NOT_FOUND_FAILURES, REPLACEMENT_NOT_FOUND } from './replacement-not-found.ts';
+import { outdatedCopies, REPLACEMENT_RUNS_TOO_EARLY } from './replacement-runs-too-early.ts';
 import { splitKeys } from './split-keys.ts';
-import { unfilledVars } from './unfilled-vars.ts';
-import { VAR_FAILURES } from './vars.ts';
+import { VAR_FAILURES, VAR_INVALID } from './var-invalid.ts';
+import { unfilledVars, VAR_NOT_REPLACED } from './var-not-replaced.ts';
 
 export const REPLACEMENTS = {
   rules: [splitKeys, looseSelectors, outdatedCopies, unfilledVars],
-  failures: [REPLACEMENT_FAILURES, VAR_FAILURES],
+  failures: [NOT_FOUND_FAILURES, INVALID_REPLACEMENT_FAILURES, VAR_FAILURES],
 } satisfies Subject;
 
 export const REPLACEMENTS_SECTION: Section = {
   title: 'Replacements and vars',
-  entries: [],
+  entries: [REPLACEMENT_NOT_FOUND, REPLACEMENT_INVALID, REPLACEMENT_RUNS_TOO_EARLY, VAR_INVALID, VAR_NOT_REPLACED],
 };

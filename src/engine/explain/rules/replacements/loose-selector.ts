@@ -5,9 +5,9 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { get, getIn, type Scalar, textOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
-import { rewritingPath } from '../../shared/dotted-paths.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { rewritingPath } from './field-paths.ts';
 
 const PLAIN_SELECTOR = /\[(\w+)=([\w-]+)\]/g;
 

@@ -1,10 +1,11 @@
 // A replacement that creates a label or an annotation whose key has dots in it.
+
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import type { Finding } from '../../finding.ts';
-import { rewritingPath, withKeyWhole } from '../../shared/dotted-paths.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { rewritingPath, withKeyWhole } from './field-paths.ts';
 
 export function splitKeys(trace: Trace): Finding[] {
   return finishedSteps(trace, 'replacements').flatMap(({ step }) => {

@@ -39,10 +39,10 @@ import { byLikeness } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { listingOf, unlist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
+import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { contains, headOf } from '../../shared/spans.ts';
-import { repeatedKeyFixes } from '../yaml/repeated-key-failures.ts';
 import { countMisfitsUnder } from '../yaml/syntax/misfit-count.ts';
-import { asMap } from '../yaml/values.ts';
+import { asMap } from './collections.ts';
 
 export const IDENTITY_FAILURES: FailureRules<FailureOf<'missing-identity'>> = {
   'missing-identity'({ document }, trace) {

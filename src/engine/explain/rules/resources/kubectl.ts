@@ -12,7 +12,7 @@ import { error, type FailureRules } from '../../finding.ts';
 import { quoting } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
 import { pathText } from '../../shared/wording.ts';
-import { asMap, itemsNotAList } from '../yaml/values.ts';
+import { asMap, itemsNotAList } from './collections.ts';
 import { addingKind, corrections } from './identity.ts';
 
 type ObjectFailure = Exclude<

@@ -1,18 +1,42 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { changedSelectors, lostPods } from './changed-selectors.ts';
-import { namespacedClusterKinds } from './cluster-scope.ts';
-import { TRANSFORMER_FAILURES } from './failures.ts';
-import { images } from './images.ts';
-import { staleReferences } from './stale-references.ts';
-import { movedSubjects, strandedSubjects } from './subjects.ts';
+import { CLUSTER_SCOPED_NAMESPACED, namespacedClusterKinds } from './cluster-scoped-namespaced.ts';
+import { IMAGE_INVALID, invalidImages } from './image-invalid.ts';
+import { IMAGE_MATCHES_NOTHING, unmatchedImages } from './image-matches-nothing.ts';
+import { doubledSuffixes, IMAGE_SUFFIX_DOUBLED } from './image-suffix-doubled.ts';
+import { AMBIGUOUS_REFERENCE_FAILURES, NAME_REFERENCE_AMBIGUOUS } from './name-reference-ambiguous.ts';
+import { NAME_REFERENCE_STALE, staleReferences } from './name-reference-stale/index.ts';
+import { strandedSubjects } from './name-reference-stale/subjects.ts';
+import { REPLICAS_FAILURES, REPLICAS_MATCH_NOTHING } from './replicas-match-nothing.ts';
+import { changedSelectors, lostPods, SELECTOR_CHANGED } from './selector-changed.ts';
+import { movedSubjects, SUBJECT_MOVED } from './subject-moved.ts';
 
 export const TRANSFORMERS = {
-  rules: [images, staleReferences, strandedSubjects, movedSubjects, changedSelectors, lostPods, namespacedClusterKinds],
-  failures: [TRANSFORMER_FAILURES],
+  rules: [
+    unmatchedImages,
+    doubledSuffixes,
+    invalidImages,
+    staleReferences,
+    strandedSubjects,
+    movedSubjects,
+    changedSelectors,
+    lostPods,
+    namespacedClusterKinds,
+  ],
+  failures: [AMBIGUOUS_REFERENCE_FAILURES, REPLICAS_FAILURES],
 } satisfies Subject;
 
 export const TRANSFORMERS_SECTION: Section = {
   title: 'Images, names and labels',
-  entries: [],
+  entries: [
+    IMAGE_MATCHES_NOTHING,
+    IMAGE_INVALID,
+    IMAGE_SUFFIX_DOUBLED,
+    REPLICAS_MATCH_NOTHING,
+    NAME_REFERENCE_STALE,
+    NAME_REFERENCE_AMBIGUOUS,
+    SELECTOR_CHANGED,
+    SUBJECT_MOVED,
+    CLUSTER_SCOPED_NAMESPACED,
+  ],
 };

@@ -1,11 +1,10 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { droppedText } from './dropped-text.ts';
-import { pastedCharacters } from './pasted.ts';
-import { REPEATED_KEY_FAILURES } from './repeated-key-failures.ts';
-import { repeatedKeys } from './repeated-keys.ts';
+import { DUPLICATE_KEY, REPEATED_KEY_FAILURES, repeatedKeys } from './duplicate-key.ts';
+import { PASTED_CHARACTER, pastedCharacters } from './pasted-character.ts';
 import { SYNTAX_FAILURES } from './syntax/syntax.ts';
-import { VALUE_FAILURES } from './values.ts';
+import { droppedText, TEXT_IGNORED } from './text-ignored.ts';
+import { VALUE_FAILURES, YAML_VALUE_INVALID } from './yaml-value-invalid.ts';
 
 export const YAML = {
   rules: [droppedText, pastedCharacters, repeatedKeys],
@@ -14,5 +13,5 @@ export const YAML = {
 
 export const YAML_SECTION: Section = {
   title: 'YAML and text',
-  entries: [],
+  entries: [YAML_VALUE_INVALID, DUPLICATE_KEY, TEXT_IGNORED, PASTED_CHARACTER],
 };

@@ -1,32 +1,52 @@
 // YAML that parses, but holds a key or a value that a resource cannot.
 
 import type { FailureOf } from '../../../failure.ts';
-import { nameOf } from '../../../resource/identity.ts';
 import { stepsOf } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code, typeText } from '../../../words.ts';
-import { remove, replaceSpan, replaceValue, wrapInList } from '../../../yaml/edit/index.ts';
+import { remove, replaceSpan, replaceValue } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { childrenOf, entriesOf, get, isNull, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import type { Entry } from '../../entry.ts';
+import { building, configMap } from '../../examples.ts';
+import { error, type FailureRules } from '../../finding.ts';
 import { quoting } from '../../shared/edits.ts';
-import { contains, headOf, writtenText } from '../../shared/spans.ts';
-import { toMap } from '../kustomization/wrong-type.ts';
+import { contains, writtenText } from '../../shared/spans.ts';
 
-type ValueFailure = FailureOf<
-  | 'non-string-key'
-  | 'null-key'
-  | 'invalid-merge-key'
-  | 'tag-mismatch'
-  | 'non-finite-number'
-  | 'unprintable-string'
-  | 'metadata-is-list'
-  | 'list-items-not-a-list'
-  | 'comma-in-name'
->;
+export const YAML_VALUE_INVALID: readonly Entry[] = [
+  {
+    code: 'yaml-value-invalid',
+    title: 'A key is not a string',
+    explanation:
+      'Resources pass through JSON, whose keys are strings. Quote a key such as `8080`. An unquoted `{{ template }}` is read as a map whose key is a map: quote it, or render it first.',
+    messages: {
+      kustomize: [
+        'json: unsupported type: map[interface {}]interface {}',
+        'yaml: invalid map key',
+        'unsupported map key of type',
+      ],
+    },
+    example: () => building('', { 'app.yaml': configMap('ports', '  8080: shop/api\n') }),
+  },
+  {
+    code: 'yaml-value-invalid',
+    title: 'A value cannot be read as the type that it needs',
+    explanation:
+      'JSON has no infinity, a tag such as `!!int` must suit its value, and kubectl wants names, labels and annotations to be strings. Quotes usually mend it.',
+    messages: {
+      kustomize: ['json: unsupported value', 'yaml: cannot decode !!'],
+      kubectl: ['into Go struct field ObjectMeta.', 'parsing time'],
+    },
+    example: () => building('', { 'app.yaml': configMap('settings', '  limit: .inf\n') }),
+  },
+];
 
-export const VALUE_FAILURES: FailureRules<ValueFailure> = {
+export const VALUE_FAILURES: FailureRules<
+  FailureOf<
+    'non-string-key' | 'null-key' | 'invalid-merge-key' | 'tag-mismatch' | 'non-finite-number' | 'unprintable-string'
+  >
+> = {
   'non-string-key'({ at, key }) {
     const siblings = siteOf(key);
     const map = siblings?.isKey && !/^["']/.test(writtenText(key)) ? siblings.parent?.node : undefined;
@@ -132,25 +152,6 @@ export const VALUE_FAILURES: FailureRules<ValueFailure> = {
       ],
     });
   },
-
-  'metadata-is-list': ({ at, field, resource }) =>
-    error('resource-invalid', {
-      message: `The ${code(field)} of ${nameOf(resource)} are a list`,
-      at,
-      label: 'must be a map',
-      why: `${code(field)} takes \`key: value\` lines, with no dash before them.`,
-      candidates: () => asMap(siteOf(at)?.node),
-    }),
-
-  'list-items-not-a-list': ({ items }) => itemsNotAList(items),
-
-  'comma-in-name': ({ at, resource }) =>
-    error('resource-invalid', {
-      message: `The name of ${nameOf(resource)} holds a comma`,
-      at,
-      label: 'has a comma',
-      why: "kustomize keeps a resource's earlier names with commas between them, and crashes on this one.",
-    }),
 };
 
 /** The value whose place this one took. */
@@ -165,18 +166,4 @@ function overwrittenBy(value: Scalar, trace: Trace): Node | undefined {
   };
   const changes = stepsOf(trace).flatMap(({ step }) => (step.action === 'replacements' ? step.changes : []));
   return changes.map(({ before, after }) => oldIn(before?.node, after?.node)).find(Boolean);
-}
-
-export function asMap(list: Node | undefined): Candidate[] {
-  return list?.kind === 'list' ? toMap(list, '').map(({ title, edits }) => candidate(title, edits)) : [];
-}
-
-export function itemsNotAList(items: Node): Finding[] {
-  return error('resource-invalid', {
-    message: `The \`items\` of this list are ${typeText(items)}`,
-    at: headOf(items),
-    label: 'must be a list',
-    why: '`items` holds the resources of a List, each starting with a dash.',
-    candidates: () => (items.kind === 'map' ? [candidate('Make it a list with this one item', wrapInList(items))] : []),
-  });
 }

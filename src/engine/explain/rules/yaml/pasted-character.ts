@@ -1,11 +1,24 @@
-// Characters that web pages and word processors put in the place of the ones that YAML means something by.
+// Characters that web pages and word processors put in place of those that YAML uses.
+
 import type { Trace } from '../../../trace/trace.ts';
 import { counted } from '../../../words.ts';
 import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { entriesOf, type Node, type Scalar } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, configMap } from '../../examples.ts';
 import type { Finding, RuleContext } from '../../finding.ts';
 import { ruleOverTexts } from './readings.ts';
+
+export const PASTED_CHARACTER: readonly Entry[] = [
+  {
+    code: 'pasted-character',
+    title: 'Curly quotes or non-breaking spaces were pasted in',
+    explanation:
+      'Web pages and word processors swap quotes, spaces and hyphens for look-alikes. YAML takes those for ordinary text, so they end up in keys and values.',
+    example: () => building('', { 'app.yaml': configMap('settings', '  mode: “live”\n') }),
+  },
+];
 
 interface Impostor {
   readonly name: string;

@@ -1,25 +1,54 @@
-// A var that has no value, or no place to go.
+// A var that has no value, or several.
+
 import type { FailureOf } from '../../../failure.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { gvkOfVar } from '../../../kustomize/references/var-value.ts';
 import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity.ts';
-import { code, typeText } from '../../../words.ts';
+import { code } from '../../../words.ts';
 import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { get } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, layered } from '../../examples.ts';
 import { error, type FailureRules } from '../../finding.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
-import { deadEndAt, pathsMeant, rewritingPath } from '../../shared/dotted-paths.ts';
-import { quoting } from '../../shared/edits.ts';
 import { pointingAtDifference } from '../../shared/nearby.ts';
 import { contains, pointingAt } from '../../shared/spans.ts';
 import { didYouMean } from '../../shared/wording.ts';
+import { deadEndAt, pathsMeant, rewritingPath } from './field-paths.ts';
 
-type VarFailure = FailureOf<
-  'var-repeated' | 'var-ambiguous' | 'var-matches-nothing' | 'var-field-missing' | 'var-field-not-text'
->;
+export function variable(name: string): string {
+  return `- name: API\n  objref: {apiVersion: apps/v1, kind: Deployment, name: ${name}}\n`;
+}
 
-export const VAR_FAILURES: FailureRules<VarFailure> = {
+export const VAR_INVALID: readonly Entry[] = [
+  {
+    code: 'var-invalid',
+    title: 'A var finds no resource or field',
+    explanation:
+      '`objref` must name one resource of the build, with its API version and kind, and `fieldref` a field that it has. `vars` are deprecated in favour of `replacements`.',
+    messages: {
+      kustomize: [
+        'cannot be mapped to a field in the set of known resources',
+        'not found in corresponding resource',
+        'resId matches for var',
+      ],
+    },
+    example: () => building(`vars:\n${variable('apl')}`),
+  },
+  {
+    code: 'var-invalid',
+    title: 'A var is declared twice',
+    explanation:
+      'The names of vars are global to a build, so a base that declares one can be included only once. Replacements have no such limit.',
+    messages: { kustomize: ["var '…' already encountered"] },
+    example: () => layered(`vars:\n${variable('api')}`, `vars:\n${variable('api')}`),
+  },
+];
+
+export const VAR_FAILURES: FailureRules<
+  FailureOf<'var-repeated' | 'var-ambiguous' | 'var-matches-nothing' | 'var-field-missing'>
+> = {
   'var-repeated'({ at, declaration, earlier }) {
     const isSameText = contains(earlier.node, declaration.node);
     return error('var-invalid', {
@@ -84,13 +113,4 @@ export const VAR_FAILURES: FailureRules<VarFailure> = {
       candidates: () => rewritingPath(at, meant),
     });
   },
-
-  'var-field-not-text': ({ at, path, resource, found, role }) =>
-    error('resource-invalid', {
-      message: `This ${role} of ${nameOf(resource)} is ${typeText(found)}, where vars need a string`,
-      at,
-      label: 'not a string',
-      why: `Once a build has \`vars\`, kustomize looks for them in ${code(path)}, and takes only strings there.`,
-      candidates: () => (found.kind === 'scalar' ? [candidate('Put it in quotes', quoting(found))] : []),
-    }),
 };

@@ -1,28 +1,44 @@
-// Why a reference was left behind, and how to bring it along.
+// A reference that keeps the old name of a renamed resource: why, and how to bring it along.
 
-import { groupBy } from '../../../group.ts';
-import { specsFor } from '../../../kustomize/field-paths/field-spec.ts';
-import { referenceSpecsOf } from '../../../kustomize/references/name-references.ts';
-import { DEFAULT_CONFIG } from '../../../kustomize/transformer-config/config.ts';
-import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, type PlacedStep } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, counted, listed } from '../../../words.ts';
-import { changesOf, setAt } from '../../../yaml/edit/index.ts';
-import { get, type MapNode, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate, Finding } from '../../finding.ts';
-import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
-import type { Field } from '../../shared/scalar-fields.ts';
+import { groupBy } from '../../../../group.ts';
+import { specsFor } from '../../../../kustomize/field-paths/field-spec.ts';
+import { referenceSpecsOf } from '../../../../kustomize/references/name-references.ts';
+import { DEFAULT_CONFIG } from '../../../../kustomize/transformer-config/config.ts';
+import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../../resource/identity.ts';
+import { changesByLineage, type PlacedStep } from '../../../../trace/steps.ts';
+import type { Trace } from '../../../../trace/trace.ts';
+import { code, counted, listed } from '../../../../words.ts';
+import { changesOf, setAt } from '../../../../yaml/edit/index.ts';
+import { get, type MapNode, type Node } from '../../../../yaml/node.ts';
+import { candidate } from '../../../candidate.ts';
+import type { Entry } from '../../../entry.ts';
+import { building, QUEUE } from '../../../examples.ts';
+import type { Candidate, Finding } from '../../../finding.ts';
+import { proposeConfiguration, specPath } from '../../../shared/field-specs.ts';
+import { findStale, type Stale } from './references.ts';
 
-export interface Stale {
-  readonly reference: Field;
-  readonly referrer: Resource;
-  readonly referent: Resource;
+export const NAME_REFERENCE_STALE: readonly Entry[] = [
+  {
+    code: 'name-reference-stale',
+    title: 'A reference keeps a name that was changed',
+    explanation:
+      'After a prefix, suffix or hash, kustomize updates the references that it knows, within one namespace. Give the generator the namespace of its user, or list the field as a `nameReference` in `configurations`.',
+    messages: { server: ['configmap "…" not found', 'secret "…" not found', 'CreateContainerConfigError'] },
+    example: () =>
+      building('configMapGenerator:\n- name: settings\n  literals: [mode=live]\n', {
+        'app.yaml': `${QUEUE}  configMapName: settings\n`,
+      }),
+  },
+];
+
+export function staleReferences(trace: Trace): Finding[] {
+  const causes = groupBy(findStale(trace), (one) =>
+    isElsewhere(one, trace) ? one.referent.lineage : `${idOf(one.referrer.node).kind} ${isKnownReference(one)}`,
+  );
+  return [...causes.values()].map((group) => explainStale(group, trace));
 }
 
-export function isElsewhere({ referrer, referent }: Stale, { schema }: Trace): boolean {
+function isElsewhere({ referrer, referent }: Stale, { schema }: Trace): boolean {
   const [from, to] = [idOf(referrer.node), idOf(referent.node)];
   return (
     (from.namespace || 'default') !== (to.namespace || 'default') &&
@@ -30,7 +46,7 @@ export function isElsewhere({ referrer, referent }: Stale, { schema }: Trace): b
   );
 }
 
-export function isKnownReference({ reference, referrer, referent }: Stale): boolean {
+function isKnownReference({ reference, referrer, referent }: Stale): boolean {
   const path = specPath(reference.path);
   return specsFor(referenceSpecsOf(DEFAULT_CONFIG.nameReference), idOf(referrer.node)).some(
     (spec) =>
@@ -40,7 +56,7 @@ export function isKnownReference({ reference, referrer, referent }: Stale): bool
   );
 }
 
-export function explainStale(group: readonly Stale[], trace: Trace): Finding {
+function explainStale(group: readonly Stale[], trace: Trace): Finding {
   const [first, ...more] = group as [Stale, ...Stale[]];
   const { reference, referrer, referent } = first;
   const [from, to] = [idOf(referrer.node), idOf(referent.node)];

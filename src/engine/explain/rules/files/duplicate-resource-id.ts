@@ -11,11 +11,29 @@ import { remove } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { containerPatch, layered } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { resourcesIn } from '../../shared/files.ts';
 import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
 import { contains, nameSpanOf } from '../../shared/spans.ts';
+
+export const DUPLICATE_RESOURCE_ID: readonly Entry[] = [
+  {
+    code: 'duplicate-resource-id',
+    title: 'One resource arrives twice',
+    explanation:
+      'Two resources have the same kind, name and namespace: two layers share a base, or a patch is listed under `resources`. Include it once, or give each copy a prefix or namespace of its own.',
+    messages: {
+      kustomize: [
+        'may not add resource with an already registered id',
+        'namespace transformation produces ID conflict',
+      ],
+    },
+    example: () => layered('', '- patch.yaml\n', { 'prod/patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),
+  },
+];
 
 const ONE_ID = 'No two resources of a build may share API version, kind, name and namespace.';
 

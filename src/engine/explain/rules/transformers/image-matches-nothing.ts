@@ -1,35 +1,44 @@
-// An `images` entry that changes no image, or makes one that cannot be pulled.
+// An `images` entry that changes no image, or misses one in a custom resource.
+
 import { attempt, Stop } from '../../../failure.ts';
-import { decode } from '../../../kustomize/decoding/decode.ts';
-import { type Decoded, spanOf } from '../../../kustomize/decoding/shape.ts';
-import { IMAGE } from '../../../kustomize/kustomization/fields.ts';
+import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { imageMatcher, splitImage, stemOf } from '../../../kustomize/transformers/image-name.ts';
-import { memoize } from '../../../memoize.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
-import { addEntry, changesOf, remove, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
-import { get, getIn, getKey, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
+import { addEntry, changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
+import { get, getIn, textOf } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { layered } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { type Field, fieldsOf } from '../../shared/scalar-fields.ts';
+import type { Field } from '../../shared/scalar-fields.ts';
 import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
+import { type ImageEntry, imageFieldsOf, imageSteps } from './image-steps.ts';
 
-type Entry = Decoded<typeof IMAGE>;
+export const IMAGE_MATCHES_NOTHING: readonly Entry[] = [
+  {
+    code: 'image-matches-nothing',
+    title: 'An images entry changes no image',
+    explanation:
+      '`name` is the whole name of the image as it is at that step, after any `newName` in a base. Outside `containers` and `initContainers`, a field must be listed in `configurations`.',
+    example: () =>
+      layered(
+        'images:\n- {name: shop/api, newName: registry.example.com/api}\n',
+        'images:\n- {name: shop/api, newTag: 2.0.0}\n',
+      ),
+  },
+];
 
 interface Image extends Field {
   readonly resource: Resource;
   /** Without its tag and digest. */
   readonly name: string;
 }
-
-const imageFieldsOf = memoize((node: MapNode) => fieldsOf(node, (key) => /image|^value$|^repository$/i.test(key)));
-const entryAt = memoize((node: Node) => attempt(() => decode(IMAGE, node, 'lenient')));
 
 function isContainerImage({ path }: Field): boolean {
   return path.at(-1) === 'image' && ['containers', 'initContainers'].includes(String(path.at(-3)));
@@ -43,32 +52,25 @@ function isWholeImage({ path }: Field): boolean {
   return /image/i.test(String(path.findLast((step) => typeof step === 'string')));
 }
 
-function owner({ resource }: Image): string {
-  return nameOf(resource.node);
-}
-
-export function images(trace: Trace): Finding[] {
-  const steps = finishedSteps(trace, 'images');
+export function unmatchedImages(trace: Trace): Finding[] {
+  const steps = imageSteps(trace);
   if (steps.length === 0) return [];
-  const idle = new Set(idleEverywhere(steps, ({ changes }) => changes.length === 0));
+  const idle = new Set(idleEverywhere(finishedSteps(trace, 'images'), ({ changes }) => changes.length === 0));
   const inCustomKinds = trace.output
     .filter(({ node }) => idOf(node).group.includes('.'))
     .flatMap(imagesOf)
     .filter((image) => isWholeImage(image) && !isContainerImage(image));
-  return steps.flatMap((placed) => {
-    const entry = entryAt(placed.step.at as Node);
-    if (entry instanceof Stop || !entry.name) return [];
-    if (idle.has(placed)) return unmatched(entry, placed, trace);
-    return [
-      ...doubledSuffix(entry, placed),
-      ...misplacedPart(entry, placed),
-      ...leftBehind(inCustomKinds, entry, placed, trace),
-    ];
-  });
+  return steps.flatMap(({ entry, placed }) =>
+    idle.has(placed) ? unmatched(entry, placed, trace) : leftBehind(inCustomKinds, entry, placed, trace),
+  );
+}
+
+function owner({ resource }: Image): string {
+  return nameOf(resource.node);
 }
 
 /** An entry that changed some containers, while a custom resource in its reach keeps the same image. */
-function leftBehind(candidates: readonly Image[], entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
+function leftBehind(candidates: readonly Image[], entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding[] {
   const { changes } = placed.step;
   const left = candidates.filter(({ name, resource: { lineage }, value }) => {
     if (name !== entry.name || changes.length === 0 || changes.some(({ after }) => after?.lineage === lineage))
@@ -81,7 +83,7 @@ function leftBehind(candidates: readonly Image[], entry: Entry, placed: PlacedSt
   return left.length > 0 ? [outOfReach(left, entry, placed, trace)] : [];
 }
 
-function outOfReach(unreached: readonly Image[], entry: Entry, placed: PlacedStep, trace: Trace): Finding {
+function outOfReach(unreached: readonly Image[], entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding {
   const [first] = unreached as [Image];
   // A spec for `env/value` or `repository` would also rewrite what is no whole image.
   const specs = unreached
@@ -102,7 +104,7 @@ function outOfReach(unreached: readonly Image[], entry: Entry, placed: PlacedSte
   };
 }
 
-function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
+function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding[] {
   const matches = attempt(() => imageMatcher(entry.name, entry.node));
   if (matches instanceof Stop) return [];
   const all = resourcesBefore(trace, placed).flatMap(imagesOf);
@@ -210,55 +212,6 @@ function unmatched(entry: Entry, placed: PlacedStep, trace: Trace): Finding[] {
       candidates: () => [
         { title: 'Remove the entry', changes: changesOf([remove(entry.node)]), note: 'The output stays as it is.' },
       ],
-    },
-  ];
-}
-
-function doubledSuffix(entry: Entry, { step }: PlacedStep): Finding[] {
-  const { tagSuffix } = entry;
-  if (!tagSuffix) return [];
-  const doubled = step.changes
-    .flatMap(({ after }) => (after ? imageFieldsOf(after.node) : []))
-    .find(({ value }) => value.text.endsWith(tagSuffix + tagSuffix));
-  if (!doubled) return [];
-  const tag = splitImage(doubled.value.text).tag.slice(0, -tagSuffix.length);
-  const at = spanOf(entry, 'tagSuffix');
-  return [
-    {
-      code: 'image-suffix-doubled',
-      severity: 'warning',
-      message: `\`tagSuffix\` is added twice, which gives ${code(doubled.value.text)}`,
-      at,
-      label: 'added twice',
-      why: 'kustomize goes over the containers of a pod template in two passes, and each adds the suffix.',
-      candidates: () => [candidate(`Set \`newTag\` to ${code(tag)}`, remove(at), addEntry(entry.node, 'newTag', tag))],
-    },
-  ];
-}
-
-/** A digest given as the tag, or a tag given with the name while the old one stays. */
-function misplacedPart(entry: Entry, { step }: PlacedStep): Finding[] {
-  const { name, tag } = splitImage(entry.newName);
-  const digestKey = entry.newTag.startsWith('sha256:') && getKey(entry.node, 'newTag');
-  if (!digestKey && !tag) return [];
-  const broken = step.changes
-    .flatMap(({ after }) => (after ? imageFieldsOf(after.node) : []))
-    .find(({ value }) => value.text.includes(digestKey ? `:${entry.newTag}` : `${entry.newName}:`));
-  if (!broken) return [];
-  const at = spanOf(entry, digestKey ? 'newTag' : 'newName');
-  const edits = digestKey
-    ? [renameKey(digestKey, 'digest')]
-    : [replaceValue(at, name), ...(entry.newTag ? [] : [addEntry(entry.node, 'newTag', tag)])];
-  const title = digestKey ? 'Give it as `digest`' : 'Give the tag in `newTag` alone';
-  return [
-    {
-      code: 'image-invalid',
-      severity: 'warning',
-      message: `This entry gives ${code(broken.value.text)}, which is no valid image`,
-      at,
-      label: digestKey ? 'a digest, not a tag' : 'has a tag in it',
-      why: 'kustomize joins `newName`, `newTag` and `digest` as they are, and keeps the old tag where it is given no other.',
-      candidates: () => [candidate(title, edits)],
     },
   ];
 }

@@ -1,19 +1,67 @@
-// Keys that are written twice where the real tools take one and drop the other.
+// A key that stands twice in one map. That is an error in a resource, and elsewhere the tools silently use one of the two.
 
+import type { FailureOf } from '../../../failure.ts';
 import type { Shape } from '../../../kustomize/decoding/shape.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code, counted } from '../../../words.ts';
 import { changesOf, remove, replaceSpan } from '../../../yaml/edit/index.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, type MapNode, type Node, type Scalar } from '../../../yaml/node.ts';
 import { hasRepeatedKey } from '../../../yaml/rewrite.ts';
 import { candidate } from '../../candidate.ts';
-import type { Candidate, Finding, RuleContext } from '../../finding.ts';
+import type { Entry } from '../../entry.ts';
+import { building, containerPatch, operation } from '../../examples.ts';
+import { type Candidate, error, type FailureRules, type Finding, type RuleContext } from '../../finding.ts';
 import { joinEdits } from '../../shared/edits.ts';
+import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
-type Entry = [key: Scalar, value: Node];
+export const DUPLICATE_KEY: readonly Entry[] = [
+  {
+    code: 'duplicate-key',
+    title: 'A key is written twice',
+    explanation:
+      'In a resource that is an error. In a kustomization, a JSON patch or any input of kubectl the last one wins without a word, and in a strategic merge patch for kustomize the first. A list item that lacks its dash has the same effect.',
+    messages: {
+      kustomize: ['mapping key … already defined at line', 'already set in map', 'illegally repeats the key'],
+    },
+    example: () =>
+      building('patches:\n- path: patch.yaml\npatches:\n- path: scale.yaml\n  target: {kind: Deployment}\n', {
+        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+        'scale.yaml': operation('add', '/spec/replicas', '2'),
+      }),
+  },
+];
+
+const MOST_REPORTED = 10;
+
+export const REPEATED_KEY_FAILURES: FailureRules<FailureOf<'duplicate-key'>> = {
+  'duplicate-key'({ at, repeats }) {
+    // Every key of an entry that lacks its dash is repeated, for that one reason.
+    const maps = repeats.map(({ key }) => siteOf(key)?.parent);
+    const distinct = repeats.filter(
+      (_, index) => maps[index]?.parent?.node.kind !== 'list' || maps[index]?.node !== maps[index - 1]?.node,
+    );
+    const details = {
+      label: 'set again',
+      why: 'A key may stand only once in a map. kustomize refuses to pick one of the two.',
+    };
+    if (distinct.length === 0) return error('duplicate-key', { ...details, message: 'This map sets a key twice', at });
+    return distinct.slice(0, MOST_REPORTED).flatMap(({ key, first }) =>
+      error('duplicate-key', {
+        ...details,
+        message: `${code(key.text)} is set twice in the same map`,
+        at: key,
+        related: [{ at: first, label: 'first set here' }],
+        candidates: () => repeatedKeyFixes(first, key),
+      }),
+    );
+  },
+};
+
+type Pair = [key: Scalar, value: Node];
 
 const MOST_IN_A_FILE = 10;
 
@@ -46,8 +94,8 @@ const inTexts = ruleOverTexts((reading) => {
 });
 
 function findingsIn(map: MapNode, reading: Reading, ignoresCase: boolean, isItem: boolean): Finding[] {
-  const seen = new Map<string, Entry>();
-  const pairs: [Entry, Entry][] = [];
+  const seen = new Map<string, Pair>();
+  const pairs: [Pair, Pair][] = [];
   // What `<<` merges in was written elsewhere, and is there to be overridden.
   for (const entry of entriesOf(map).filter(([key]) => key.start >= map.start && !key.collection)) {
     const name = ignoresCase ? entry[0].text.toLowerCase() : entry[0].text;
@@ -61,7 +109,7 @@ function findingsIn(map: MapNode, reading: Reading, ignoresCase: boolean, isItem
   return pairs.slice(0, MOST_IN_A_FILE).map((pair) => repeated(pair, reading));
 }
 
-function missingDash(map: MapNode, [[earlier], [later]]: [Entry, Entry], { source, role }: Reading): Finding {
+function missingDash(map: MapNode, [[earlier], [later]]: [Pair, Pair], { source, role }: Reading): Finding {
   const noun = role === 'JSON patch' || get(map, 'op') ? 'operation' : 'item';
   return {
     code: 'duplicate-key',
@@ -85,7 +133,7 @@ function missingDash(map: MapNode, [[earlier], [later]]: [Entry, Entry], { sourc
   };
 }
 
-function repeated([earlier, later]: [Entry, Entry], { role }: Reading): Finding {
+function repeated([earlier, later]: [Pair, Pair], { role }: Reading): Finding {
   const isRespelt = earlier[0].text !== later[0].text;
   // Two spellings reach Go in sorted order, whichever was written first.
   const firstWins = isRespelt ? earlier[0].text > later[0].text : role === 'merge patch';

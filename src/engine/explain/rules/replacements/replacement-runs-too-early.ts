@@ -1,4 +1,5 @@
 // A replacement copies a value that a later step then changes.
+
 import { attempt, Stop } from '../../../failure.ts';
 import { groupBy } from '../../../group.ts';
 import { locate, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
@@ -12,9 +13,26 @@ import { code } from '../../../words.ts';
 import { asWritten, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, type Node, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { layered } from '../../examples.ts';
 import type { Finding } from '../../finding.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { INTO_MODE } from './replacement-invalid.ts';
+
+export const REPLACEMENT_RUNS_TOO_EARLY: readonly Entry[] = [
+  {
+    code: 'replacement-runs-too-early',
+    title: 'A replacement in a base misses the value of an overlay',
+    explanation:
+      'A replacement runs once, with the kustomization or component that lists it. Repeat it in the layer that changes its source, or move it there.',
+    example: () =>
+      layered(
+        `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.0.image}\n${INTO_MODE}`,
+        'images:\n- {name: shop/api, newTag: 2.0.0}\n',
+      ),
+  },
+];
 
 /** These run once every layer is done, so no replacement could come after them. */
 const FINAL_PASSES = new Set(['hash', 'nameReference', 'vars']);

@@ -1,41 +1,14 @@
-// A key that stands twice in one map.
+// Fixes for a key that stands twice in one map.
 
-import type { FailureOf } from '../../../failure.ts';
-import { code, listed } from '../../../words.ts';
-import { remove, replaceSpan } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
-import { sameValue } from '../../../yaml/equal.ts';
-import { childrenOf, entriesOf, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
-import { dashBefore, joinEdits } from '../../shared/edits.ts';
-import { writtenText } from '../../shared/spans.ts';
-
-const MOST_REPORTED = 10;
-
-export const REPEATED_KEY_FAILURES: FailureRules<FailureOf<'duplicate-key'>> = {
-  'duplicate-key'({ at, repeats }) {
-    // Every key of an entry that lacks its dash is repeated, for that one reason.
-    const maps = repeats.map(({ key }) => siteOf(key)?.parent);
-    const distinct = repeats.filter(
-      (_, index) => maps[index]?.parent?.node.kind !== 'list' || maps[index]?.node !== maps[index - 1]?.node,
-    );
-    const details = {
-      label: 'set again',
-      why: 'A key may stand only once in a map. kustomize refuses to pick one of the two.',
-    };
-    if (distinct.length === 0) return error('duplicate-key', { ...details, message: 'This map sets a key twice', at });
-    return distinct.slice(0, MOST_REPORTED).flatMap(({ key, first }) =>
-      error('duplicate-key', {
-        ...details,
-        message: `${code(key.text)} is set twice in the same map`,
-        at: key,
-        related: [{ at: first, label: 'first set here' }],
-        candidates: () => repeatedKeyFixes(first, key),
-      }),
-    );
-  },
-};
+import { code, listed } from '../../words.ts';
+import { remove, replaceSpan } from '../../yaml/edit/index.ts';
+import { siteOf } from '../../yaml/edit/written.ts';
+import { sameValue } from '../../yaml/equal.ts';
+import { childrenOf, entriesOf, isNull, type Node, type Scalar } from '../../yaml/node.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
+import { dashBefore, joinEdits } from './edits.ts';
+import { writtenText } from './spans.ts';
 
 /** Ways to leave one of the two, those that lose nothing first. */
 export function repeatedKeyFixes(first: Scalar, repeat: Scalar): Candidate[] {

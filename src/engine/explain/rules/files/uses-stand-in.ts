@@ -2,8 +2,21 @@ import { isStandIn } from '../../../kustomize/files/file-names.ts';
 import { stepsOf } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
+import type { Entry } from '../../entry.ts';
+import { building, configMap } from '../../examples.ts';
 import type { Finding } from '../../finding.ts';
 import { headOf } from '../../shared/spans.ts';
+import { CHART } from './needs-stand-in.ts';
+
+export const USES_STAND_IN: readonly Entry[] = [
+  {
+    code: 'uses-stand-in',
+    title: 'The build rests on pasted output',
+    explanation:
+      'A file under `.patchlab/` stands in for a remote base, a chart or a plugin. It does not follow later changes to the original, so the real build may differ.',
+    example: () => building(CHART, { '.patchlab/helm-cache-f1112d71.yaml': configMap('shop-cache') }),
+  },
+];
 
 /** A build that rests on pasted output says so. */
 export function standIns(trace: Trace): Finding[] {

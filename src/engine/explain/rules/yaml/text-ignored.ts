@@ -1,14 +1,28 @@
 // Text after a document that the real tools never read.
+
 import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { columnAt, lineEndAt } from '../../../yaml/edit/written.ts';
 import type { Node } from '../../../yaml/node.ts';
 import { encodingOf } from '../../../yaml/source.ts';
 import { lineStartAt, skip } from '../../../yaml/syntax/lines.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
 import type { Candidate } from '../../finding.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
+export const TEXT_IGNORED: readonly Entry[] = [
+  {
+    code: 'text-ignored',
+    title: 'Part of a file is never read',
+    explanation:
+      'Of a kustomization, a JSON patch or a file in UTF-16, only the first document is read. Any document also ends at `...`, at its closing bracket, or at a line that is indented less than its first.',
+    example: () => building('---\nnamespace: shop\n'),
+  },
+];
+
 const NOTHING = /(?:\s+|#.*|^(?:---|\.\.\.)(?!\S))*/my;
+
 const MARKER = /^(?:---|\.\.\.)(?!\S).*\r?\n?/gm;
 
 export const droppedText = ruleOverTexts((reading) => {

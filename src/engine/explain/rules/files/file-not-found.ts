@@ -1,4 +1,4 @@
-// An entry that leads to no file, or to one that may not be read.
+// An entry that leads to no file, or to the wrong kind of one.
 
 import type { FailureOf } from '../../../failure.ts';
 import { isKustomization, KUSTOMIZATION_FILES } from '../../../kustomize/files/file-names.ts';
@@ -6,36 +6,40 @@ import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/fi
 import { type Pattern, wholePattern } from '../../../resource/regex.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
-import {
-  changesOf,
-  insertItem,
-  remove,
-  renameKey,
-  renderYaml,
-  replaceText,
-  replaceValue,
-} from '../../../yaml/edit/index.ts';
+import { insertItem, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
-import { get, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
+import { get, NOWHERE, type Scalar } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { DEPLOYMENT, tree } from '../../examples.ts';
 import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
-import { headerOf } from '../../shared/components.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
 import { didYouMean } from '../../shared/wording.ts';
+import { kustomizationOf, repointing } from './paths.ts';
 
-type FileFailure = FailureOf<
-  | 'file-not-found'
-  | 'folder-for-file'
-  | 'file-for-folder'
-  | 'folder-not-relative'
-  | 'load-restriction'
-  | 'kustomization-missing'
->;
+export const FILE_NOT_FOUND: readonly Entry[] = [
+  {
+    code: 'file-not-found',
+    title: 'A listed file or folder is missing',
+    explanation:
+      'Paths are relative to the kustomization that lists them, case counts, and there are no globs. A listed folder needs a kustomization of its own.',
+    messages: {
+      kustomize: [
+        'no such file or directory',
+        "unable to find one of 'kustomization.yaml'",
+        'The system cannot find the',
+      ],
+    },
+    example: () => tree({ 'kustomization.yaml': 'resources:\n- app.yml\n', 'app.yaml': DEPLOYMENT }),
+  },
+];
 
-export const FILE_FAILURES: FailureRules<FileFailure> = {
+export const NOT_FOUND_FAILURES: FailureRules<
+  FailureOf<'file-not-found' | 'folder-for-file' | 'file-for-folder' | 'folder-not-relative' | 'kustomization-missing'>
+> = {
   'file-not-found'({ at, path, wanted }, trace) {
     const { dir } = failedLayer(trace);
     const parts = at.text
@@ -108,18 +112,6 @@ export const FILE_FAILURES: FailureRules<FileFailure> = {
         );
         return meant.flatMap((text) => repointing(`Use ${code(text)}`, at, text));
       },
-    }),
-
-  'load-restriction': ({ at, path, dir }, trace) =>
-    error('load-restriction', {
-      message: `${code(at.text)} lies outside the folder of this kustomization`,
-      at,
-      label: `not in or below ${code(dir)}`,
-      why: 'A kustomization may read files only from its own folder and below. It may include any folder that has a kustomization of its own.',
-      notes: [
-        '`--load-restrictor LoadRestrictionsNone` lifts the rule, but every tool that builds this folder then needs that flag.',
-      ],
-      candidates: () => [...sharingFolder(at, path, trace), ...copying(at, path, dir, trace)],
     }),
 
   'kustomization-missing'({ at, dir }, trace) {
@@ -202,18 +194,6 @@ function runTogether(at: Scalar, paths: readonly string[], trace: Trace): Findin
   });
 }
 
-function kustomizationOf(dir: string, paths: readonly string[]): Candidate['changes'] {
-  const resources = paths.map((path) => relativePath(dir, path)).sort();
-  return { [joinPath(dir, 'kustomization.yaml')]: renderYaml({ ...headerOf('Kustomization'), resources }) };
-}
-
-/** The path may be only the end of what is written, as in a generator's `key=path`. */
-function repointing(title: string, at: Scalar, path: string): Candidate[] {
-  const written = siteOf(at)?.node;
-  if (written?.kind !== 'scalar' || !written.text.endsWith(at.text)) return [];
-  return [candidate(title, replaceText(written, written.text.length - at.text.length, written.text.length, path))];
-}
-
 /** Files and kustomization folders that the path could be a slip for, or that have its name in another place. */
 function similarPaths(path: string, written: string, trace: Trace): string[] {
   const files = pathsOf(trace);
@@ -270,42 +250,4 @@ function expanding(at: Scalar, trace: Trace, pattern: Pattern): Candidate[] {
   if (!entry || list?.kind !== 'list' || !first) return [];
   const inserted = others.map((path) => insertItem(list, entry.index + 1, isPath ? { path } : path));
   return [candidate(`List ${listed([first, ...others].map(code))}`, replaceValue(at, first), inserted)];
-}
-
-/** Lists the file's folder instead, along with the other files that this kustomization takes from it. */
-function sharingFolder(at: Scalar, path: string, trace: Trace): Candidate[] {
-  const listing = listingOf(trace, at);
-  if (listing?.field !== 'resources' && listing?.field !== 'bases') return [];
-  const { dir } = failedLayer(trace);
-  const folder = dirName(path);
-  const reference = relativePath(dir, folder);
-  const entries = listing.list.items.filter(
-    (item) => dirName(joinPath(dir, textOf(item))) === folder && sourceAt(trace, joinPath(dir, textOf(item))),
-  );
-  const edits = entries.map((item, index) => (index === 0 ? replaceValue(item, reference) : remove(item)));
-  if (pathsOf(trace).some((other) => dirName(other) === folder && isKustomization(other))) {
-    const note = isKustomization(path) ? undefined : 'That brings in all that its kustomization lists.';
-    return [{ ...candidate(`List the folder ${code(reference)}`, edits), note }];
-  }
-  const created = kustomizationOf(
-    folder,
-    entries.map((item) => joinPath(dir, textOf(item))),
-  );
-  return [
-    {
-      title: `Give ${code(reference)} a kustomization, and list the folder`,
-      changes: { ...changesOf(edits), ...created },
-    },
-  ];
-}
-
-function copying(at: Scalar, path: string, dir: string, trace: Trace): Candidate[] {
-  const source = sourceAt(trace, path);
-  const copy = joinPath(dir, baseName(path));
-  if (!source || source.bytes || sourceAt(trace, copy) || isKustomization(path)) return [];
-  return repointing(`Copy ${code(baseName(path))} into this folder`, at, baseName(path)).map(({ title, changes }) => ({
-    title,
-    changes: { ...changes, [copy]: source.text },
-    note: 'The copy will not follow later changes to the original.',
-  }));
 }

@@ -1,13 +1,30 @@
-// kustomize gives a namespace to every kind that it does not know to be cluster-scoped.
+// kustomize gives a namespace to every kind that it does not know to be cluster-scoped (kustomize: kyaml/resid/gvk.go).
+
 import { apiVersionOf, describe, idOf, type ResourceId } from '../../../resource/identity.ts';
 import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
 import type { PlacedStep } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { listed } from '../../../words.ts';
 import { getIn, textOf } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
 import type { Finding } from '../../finding.ts';
 import { proposeLatePatch } from '../../shared/late-patch.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+
+export const CLUSTER_SCOPED_NAMESPACED: readonly Entry[] = [
+  {
+    code: 'cluster-scoped-namespaced',
+    title: 'A cluster-scoped resource gets a namespace',
+    explanation:
+      '`namespace` is set on every kind that kustomize does not know to be cluster-scoped, which includes all custom kinds. Remove it again in `transformers`, or list the resource in a kustomization without `namespace`.',
+    example: () =>
+      building('namespace: shop\n', {
+        'app.yaml':
+          'apiVersion: cert-manager.io/v1\nkind: ClusterIssuer\nmetadata:\n  name: internal\nspec:\n  selfSigned: {}\n',
+      }),
+  },
+];
 
 /** Custom kinds in wide use, whose definitions are seldom in the same build. A name that starts with Cluster proves nothing. */
 const WELL_KNOWN = [

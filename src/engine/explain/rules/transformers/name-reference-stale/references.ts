@@ -1,13 +1,19 @@
-import { groupBy } from '../../../group.ts';
-import { memoize } from '../../../memoize.ts';
-import { idOf, isClusterScoped } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { get, type MapNode, textOf } from '../../../yaml/node.ts';
-import type { Finding } from '../../finding.ts';
-import { type Field, fieldsOf } from '../../shared/scalar-fields.ts';
-import { finishedSteps } from '../../shared/steps.ts';
-import { explainStale, isElsewhere, isKnownReference, type Stale } from './stale-causes.ts';
+// Finds the fields that still hold the old name of a resource. The keys that lead to a field say which kind it names.
+
+import { groupBy } from '../../../../group.ts';
+import { memoize } from '../../../../memoize.ts';
+import { idOf, isClusterScoped } from '../../../../resource/identity.ts';
+import type { Resource } from '../../../../resource/resource.ts';
+import type { Step, Trace } from '../../../../trace/trace.ts';
+import { get, type MapNode, textOf } from '../../../../yaml/node.ts';
+import { type Field, fieldsOf } from '../../../shared/scalar-fields.ts';
+import { finishedSteps } from '../../../shared/steps.ts';
+
+export interface Stale {
+  readonly reference: Field;
+  readonly referrer: Resource;
+  readonly referent: Resource;
+}
 
 interface Reference extends Field {
   /** In lower case: the kind that stands beside the name, or the keys that lead to it. */
@@ -15,6 +21,7 @@ interface Reference extends Field {
 }
 
 const NAMING_KEY = /^(?:name|host)$|(?:Name|Names|Ref|[sS]ecrets?|[cC]onfigMaps?|[sS]ervice|[sS]erviceAccount)$/;
+
 const OWN_NAMES = new Set(['containers', 'env', 'ports', 'volumes', 'volumeMounts']);
 
 const referencesOf = memoize((resource: MapNode): Reference[] => {
@@ -53,7 +60,7 @@ const renamesIn = memoize(({ changes }: Step) =>
     .map(({ before }) => before as Resource),
 );
 
-export function staleReferences(trace: Trace): Finding[] {
+export function findStale(trace: Trace): Stale[] {
   const renamed = finishedSteps(trace, 'hash', 'namePrefix', 'nameSuffix', 'patch').flatMap(({ step }) =>
     renamesIn(step),
   );
@@ -71,7 +78,7 @@ export function staleReferences(trace: Trace): Finding[] {
 
   const printed = new Map(trace.output.map((resource) => [resource.lineage, resource]));
   const currently = groupBy(trace.output, ({ node }) => idOf(node).name);
-  const stale = suspects.flatMap(({ reference, referrer }): Stale[] => {
+  return suspects.flatMap(({ reference, referrer }): Stale[] => {
     const { value, hint, parent } = reference;
     const fits = ({ node }: Resource): boolean => hintsAt(hint, idOf(node).kind);
     const namespace = textOf(get(parent, 'namespace')) || idOf(referrer.node).namespace;
@@ -87,8 +94,4 @@ export function staleReferences(trace: Trace): Finding[] {
     const referent = referents.find(isLocal) ?? referents.find((other) => !isApart(other));
     return referent && idOf(referent.node).name !== value.text ? [{ reference, referrer, referent }] : [];
   });
-  const causes = groupBy(stale, (one) =>
-    isElsewhere(one, trace) ? one.referent.lineage : `${idOf(one.referrer.node).kind} ${isKnownReference(one)}`,
-  );
-  return [...causes.values()].map((group) => explainStale(group, trace));
 }

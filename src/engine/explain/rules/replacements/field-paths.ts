@@ -1,17 +1,17 @@
 // Guesses at what a path such as `spec.containers.[name=app].image` was meant to be.
 
-import { isItemSelector, splitDottedPath } from '../../kustomize/field-paths/field-path.ts';
-import { parsePointer } from '../../patch/pointer.ts';
-import { code, counted, hasOnly, typeText } from '../../words.ts';
-import { replaceValue } from '../../yaml/edit/index.ts';
-import { siteOf } from '../../yaml/edit/written.ts';
-import { get, itemsOf, type Node, type Span, textOf } from '../../yaml/node.ts';
-import { spanWithin } from '../../yaml/position.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate, Mark } from '../finding.ts';
-import { nearMatches, resembles } from './near.ts';
-import { headOf } from './spans.ts';
-import { keysOf } from './wording.ts';
+import { isItemSelector, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
+import { parsePointer } from '../../../patch/pointer.ts';
+import { code, counted, hasOnly, typeText } from '../../../words.ts';
+import { replaceValue } from '../../../yaml/edit/index.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
+import { get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
+import { spanWithin } from '../../../yaml/position.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate, Mark } from '../../finding.ts';
+import { nearMatches, resembles } from '../../shared/near.ts';
+import { headOf } from '../../shared/spans.ts';
+import { keysOf } from '../../shared/wording.ts';
 
 /** What a step could be a slip for, given what is there. */
 function stepsFor(step: string, found: Node): string[] {

@@ -1,4 +1,5 @@
-// Labels that reach into selectors, and selectors that lose their pods.
+// Labels that are also written into selectors, and selectors that lose their pods.
+
 import { memoize } from '../../../memoize.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import type { PlacedStep } from '../../../trace/steps.ts';
@@ -16,12 +17,34 @@ import {
   type Scalar,
   textOf,
 } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { layered } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
+import { labelsEdits } from '../../shared/common-labels.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { labelsEdits } from '../kustomization/modernise.ts';
+
+export const SELECTOR_CHANGED: readonly Entry[] = [
+  {
+    code: 'selector-changed',
+    title: 'A selector changes',
+    explanation:
+      '`commonLabels` and `includeSelectors` also write into selectors. The selector of a live workload, like most of a running Pod, cannot change: the object must be created anew. Use `labels` with `includeTemplates` instead.',
+    messages: {
+      server: [
+        'field is immutable',
+        '`selector` does not match template `labels`',
+        'pod updates may not change fields',
+        'updates to statefulset spec for fields other than',
+      ],
+    },
+    example: () => layered('', 'commonLabels:\n  version: v7\n'),
+  },
+];
 
 const IMMUTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet']);
+
 const VOLATILE_KEY = /(?:^|[/._-])(?:version|commit|sha|build|revision|tag|date|timestamp|chart)(?:$|[._-])/i;
+
 const VOLATILE_VALUE = /^v?\d+\.\d+|^(?=.*\d)[\da-f]{7,40}$/;
 
 function selectorOf(resource: Node): Node | undefined {

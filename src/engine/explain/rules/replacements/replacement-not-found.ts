@@ -1,84 +1,65 @@
 // A replacement whose source or target is not there.
+
 import type { FailureOf } from '../../../failure.ts';
-import { splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
+import { splitDottedPath, type Walk } from '../../../kustomize/field-paths/field-path.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
-import { stepsOf } from '../../../trace/steps.ts';
-import type { Run } from '../../../trace/trace.ts';
+import { failedStep, stepsOf } from '../../../trace/steps.ts';
+import type { Run, Trace } from '../../../trace/trace.ts';
 import { code, counted, typeText } from '../../../words.ts';
-import { renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
-import { entriesOf, get, getIn, isNull, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
+import { childrenOf, get, getIn, itemsOf, type Node, type Scalar, type Span, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
+import { retype } from '../../repair/retype.ts';
+import { candidatesOf } from '../../repair/rewrite.ts';
 import { becomingComponent } from '../../shared/components.ts';
-import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from '../../shared/dotted-paths.ts';
-import { joiningNeighbour, removing } from '../../shared/edits.ts';
 import { enlist } from '../../shared/listing.ts';
-import { resembles } from '../../shared/near.ts';
 import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
-import { headOf, pointingAt } from '../../shared/spans.ts';
-import { didYouMean, namesOf } from '../../shared/wording.ts';
+import { headOf } from '../../shared/spans.ts';
+import { didYouMean } from '../../shared/wording.ts';
+import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from './field-paths.ts';
 
-type ReplacementFailure = FailureOf<
-  | 'replacement-incomplete'
-  | 'replacement-overspecified'
-  | 'replacements-file-scalar'
-  | 'source-matches-nothing'
-  | 'source-ambiguous'
-  | 'source-field-missing'
-  | 'source-index-out-of-range'
-  | 'target-field-missing'
-  | 'position-past-end'
-  | 'selector-never-matches'
-  | 'delimiter-on-collection'
->;
+export const REPLACEMENT_NOT_FOUND: readonly Entry[] = [
+  {
+    code: 'replacement-not-found',
+    title: 'A replacement finds no source or no field',
+    explanation:
+      'The source must select exactly one resource, and each field path must exist in every selected target. Correct the path, narrow `select`, or set `create: true` in its `options`. A key with dots goes in brackets: `[app.kubernetes.io/name]`.',
+    messages: {
+      kustomize: [
+        'unable to find …field … in replacement target',
+        'nothing selected by',
+        'is missing for replacement source',
+        'error looking up replacement source',
+      ],
+    },
+    example: () =>
+      building(
+        'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.serviceAccountName]\n',
+      ),
+  },
+];
 
-const FORM =
-  'A replacement has a `source` or a `sourceValue`, and `targets`, each with a `select`. Or it has only a `path`, to a file of those.';
 const DOTTED =
   'A field path has dots between its steps. An item is `0` or `[name=app]`, and a key with dots in it is `[example.com/key]`.';
 
-export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
-  'replacement-incomplete'({ at, missing }) {
-    const entry = siteOf(at)?.node;
-    return error('replacement-invalid', {
-      message: `This ${missing === 'select' ? 'target' : 'replacement'} has no ${code(missing)}`,
-      at: entry ? headOf(entry) : at,
-      label: `needs ${code(missing)}`,
-      why: FORM,
-      candidates() {
-        const misspelt = entriesOf(entry).filter(([key]) => key.text !== missing && resembles(key.text, missing));
-        return [
-          ...misspelt.map(([key]) =>
-            candidate(`Rename ${code(key.text)} to ${code(missing)}`, renameKey(key, missing)),
-          ),
-          ...joiningNeighbour(at),
-        ];
-      },
-    });
-  },
-
-  'replacement-overspecified': ({ at, both }) =>
-    error('replacement-invalid', {
-      message:
-        both === 'path-and-inline'
-          ? 'This replacement has a `path`, and fields of its own'
-          : 'This replacement has both `source` and `sourceValue`',
-      at,
-      label: 'one too many',
-      why: FORM,
-      candidates: () => removing(`Remove ${both === 'path-and-inline' ? '`path`' : '`sourceValue`'}`, at),
-    }),
-
-  'replacements-file-scalar': ({ at, document }) =>
-    error('replacement-invalid', {
-      message: isNull(document) ? 'This file of replacements is empty' : 'This file holds no replacements',
-      at,
-      label: 'holds neither a map nor a list',
-      why: FORM,
-    }),
-
+export const NOT_FOUND_FAILURES: FailureRules<
+  FailureOf<
+    | 'source-matches-nothing'
+    | 'source-field-missing'
+    | 'source-index-out-of-range'
+    | 'target-field-missing'
+    | 'position-past-end'
+    | 'selector-never-matches'
+    | 'field-not-a-collection'
+    | 'field-of-wrong-kind'
+    | 'field-is-empty'
+  >
+> = {
   'source-matches-nothing'({ at, source, resources }, trace) {
     const wanted = givenParts(source);
     const nearby = nearestResources(wanted, resources, trace.schema);
@@ -96,24 +77,6 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       ],
     });
   },
-
-  'source-ambiguous': ({ source, matches }) =>
-    error('replacement-invalid', {
-      message: `This \`source\` matches ${namesOf(matches)}`,
-      at: headOf(source.node),
-      label: 'must match only one',
-      why: 'A replacement copies one value, so its source is one resource. Earlier names count too.',
-      related: pointingAt(
-        matches.map(({ node }) => node),
-        'matches',
-      ),
-      candidates: () =>
-        matches
-          .slice(0, 3)
-          .map((resource) =>
-            matching(source.node, { resource, id: idOf(resource.node), differing: ['kind', 'name', 'namespace'] }),
-          ),
-    }),
 
   'source-field-missing'({ at, path, resource, reached }) {
     const isEmptyThere = reached.missing === undefined;
@@ -197,15 +160,9 @@ export const REPLACEMENT_FAILURES: FailureRules<ReplacementFailure> = {
       candidates: () => rewritingPath(at, [path.replace(step, () => step.replace(/[\^$\\]/g, ''))]),
     }),
 
-  'delimiter-on-collection': ({ at, path, resource, found }) =>
-    error('replacement-invalid', {
-      message: `${code(path)} of ${nameOf(resource)} is ${typeText(found)}, which a \`delimiter\` cannot cut`,
-      at,
-      label: 'works only on text',
-      why: '`delimiter` and `index` pick a part of a string.',
-      related: [{ at: headOf(found), label: typeText(found) }],
-      candidates: () => removing('Remove `delimiter`', at),
-    }),
+  'field-not-a-collection': (failure, trace) => wrongShape(failure, 'map', trace),
+  'field-of-wrong-kind': (failure, trace) => wrongShape(failure, failure.expected, trace),
+  'field-is-empty': (failure, trace) => wrongShape(failure, failure.expected, trace),
 };
 
 /** The target whose `fieldPaths` has this entry. */
@@ -229,4 +186,44 @@ function rejecting(target: Node | undefined, resource: Node): Candidate[] {
       accepts: changesSomething,
     },
   ];
+}
+
+/** Either the resource is written wrong or the path is. Only a replacement's paths are the reader's own. */
+function wrongShape(
+  { path, resource, found }: Walk & { found: Node },
+  expected: Node['kind'],
+  trace: Trace,
+): Finding[] {
+  const step = failedStep(trace)?.step;
+  const written = step?.action === 'replacements' ? pathWritten(siteOf(step.at)?.node, path) : undefined;
+  const wanted = expected === 'scalar' ? 'a single value' : `a ${expected}`;
+  if (written) {
+    const appends = found.kind === 'list' && splitDottedPath(path).includes('-');
+    return error('replacement-not-found', {
+      message: appends
+        ? "A target's path has no `-` for the end of a list"
+        : `${code(path)} expects ${wanted} where ${nameOf(resource)} has ${typeText(found)}`,
+      at: appends ? spanOfDottedStep(written, splitDottedPath(path).indexOf('-')) : written,
+      label: appends ? 'read as a key' : 'does not fit the resource',
+      why: appends
+        ? 'To append, end the path in a selector that matches no item, such as `[name=new]`, with `create: true`.'
+        : 'A step into a list is a position, `*` or `[name=value]`, and a step into a map is a key.',
+      related: [deadEndAt(found)],
+      candidates: () => rewritingPath(written, pathsMeant(path, resource)),
+    });
+  }
+  return error('resource-invalid', {
+    message: `${nameOf(resource)} has ${typeText(found)} where ${code(step?.action ?? 'kustomize')} expects ${wanted}`,
+    at: headOf(found),
+    label: `not ${wanted}`,
+    why: `This step follows the path ${code(path)} in every resource of the kinds that it covers, whether or not it has anything to change there.`,
+    candidates: () => candidatesOf(retype(found, { kind: expected })),
+  });
+}
+
+function pathWritten(node: Node | undefined, path: string): Scalar | undefined {
+  if (!node || node.kind === 'scalar') return node?.text === path ? node : undefined;
+  return childrenOf(node)
+    .map((child) => pathWritten(child, path))
+    .find(Boolean);
 }

@@ -1,0 +1,73 @@
+// A kustomization that includes itself, or a folder that contains it (kustomize: api/internal/loader/fileloader.go).
+
+import type { FailureOf } from '../../../failure.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
+import { dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
+import { failedLayers } from '../../../trace/steps.ts';
+import type { Runner, Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { changesOf, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
+import type { Scalar } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, tree } from '../../examples.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { failedLayer } from '../../shared/at-failure.ts';
+import { headerOf } from '../../shared/components.ts';
+import { pathsOf, sourceAt } from '../../shared/files.ts';
+import { listingOf, unlist } from '../../shared/listing.ts';
+
+export const DIRECTORY_CYCLE: readonly Entry[] = [
+  {
+    code: 'directory-cycle',
+    title: 'A kustomization includes a folder that contains it',
+    explanation: 'An overlay may not lie inside its base. Move the base into a folder beside the overlay.',
+    messages: { kustomize: ['cycle detected: candidate root'] },
+    example: () => tree({ ...building('').files, 'prod/kustomization.yaml': 'resources:\n- ..\n' }, 'prod'),
+  },
+];
+
+export const CYCLE_FAILURES: FailureRules<FailureOf<'directory-cycle'>> = {
+  'directory-cycle'({ at, path, dir }, trace, { rerun }) {
+    const isLoop = failedLayers(trace).some((layer) => layer.dir === path);
+    const listing = listingOf(trace, at);
+    return error('directory-cycle', {
+      message: isLoop
+        ? `${code(at.text)} leads back to a kustomization that is being built`
+        : `${code(at.text)} is a folder that contains ${code(dir)}`,
+      at,
+      label: isLoop ? 'closes a loop' : 'counts as a cycle',
+      why: isLoop
+        ? 'A kustomization cannot include itself, directly or through others.'
+        : 'kustomize refuses any folder that contains a kustomization under way, even where nothing loops. A base belongs beside its overlays, as `base` and `overlays/dev`.',
+      candidates: () =>
+        isLoop ? (listing ? [candidate('Remove the entry', unlist(listing))] : []) : movingBase(at, path, trace, rerun),
+    });
+  },
+};
+
+/** Moves a base and its files into a folder beside its overlays. Its old place goes on building the same. */
+function movingBase(at: Scalar, dir: string, trace: Trace, rerun: Runner): Candidate[] {
+  const home = joinPath(dir, 'base');
+  const paths = pathsOf(trace);
+  const own = paths.filter((path) => dirName(path) === dir);
+  const file = own.find(isKustomization);
+  if (!file || paths.some((path) => path.startsWith(`${home}/`))) return [];
+  const { exit, trace: base } = rerun({ tool: 'kustomize', files: trace.input.files, dir });
+  const moved = [...base.filesRead].flatMap((path) => sourceAt(trace, path) ?? []);
+  if (exit !== 0 || moved.some(({ file: path, bytes }) => bytes || relativePath(dir, path).startsWith('..'))) return [];
+  const moves = moved.flatMap(({ file: path, text }) => [
+    [path, null],
+    [joinPath(home, relativePath(dir, path)), text],
+  ]);
+  const forwarding = { [file]: renderYaml({ ...headerOf('Kustomization'), resources: ['base'] }) };
+  const repointing = changesOf([replaceValue(at, relativePath(failedLayer(trace).dir, home))]);
+  const note = 'Other overlays that list the old folder need the same change.';
+  return [
+    {
+      title: `Move the base into ${code(home)}`,
+      changes: { ...Object.fromEntries(moves), ...forwarding, ...repointing },
+      note,
+    },
+  ];
+}

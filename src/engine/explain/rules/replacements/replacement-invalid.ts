@@ -1,0 +1,183 @@
+// A replacement that lacks a part, has one too many, or has a path that cannot be followed.
+
+import type { FailureOf } from '../../../failure.ts';
+import type { TransformerFailure } from '../../../kustomize/transformers/failures.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import { code, typeText } from '../../../words.ts';
+import { renameKey } from '../../../yaml/edit/index.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
+import { entriesOf, isNull } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, configMap } from '../../examples.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { matching } from '../../repair/retarget.ts';
+import { joiningNeighbour, removing } from '../../shared/edits.ts';
+import { resembles } from '../../shared/near.ts';
+import { headOf, pointingAt } from '../../shared/spans.ts';
+import { namesOf } from '../../shared/wording.ts';
+import { pathsMeant, rewritingPath } from './field-paths.ts';
+
+export const INTO_MODE =
+  '  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n';
+
+export const REPLACEMENT_INVALID: readonly Entry[] = [
+  {
+    code: 'replacement-invalid',
+    title: 'The source of a replacement fits several resources',
+    explanation: 'A source must select exactly one resource. Add its `kind`, `name` or `namespace`.',
+    messages: { kustomize: ['multiple matches for selector'] },
+    example: () =>
+      building(`- settings.yaml\nreplacements:\n- source: {name: api}\n${INTO_MODE}`, {
+        'settings.yaml': configMap('api'),
+      }),
+  },
+  {
+    code: 'replacement-invalid',
+    title: 'A replacement is incomplete or contradicts itself',
+    explanation:
+      'A replacement has one `source` or `sourceValue`, and `targets` that each have a `select`. An entry with `path` has nothing else. `delimiter` and `index` work on a string only.',
+    messages: {
+      kustomize: [
+        'replacements must specify a source and at least one target',
+        'target must specify resources to select',
+        'cannot specify both path and inline replacement',
+        'value and resource selectors are mutually exclusive',
+        'delimiter option can only be used with scalar nodes',
+        'is out of bounds for value',
+        'unsupported replacement type encountered',
+      ],
+    },
+    example: () => building('replacements:\n- source: {kind: Deployment}\n'),
+  },
+  {
+    code: 'replacement-invalid',
+    title: 'A field path is malformed',
+    explanation:
+      'The path of a replacement has keys, positions and `[key=value]` selectors between dots. `*` stands for every item, but only in a target.',
+    messages: {
+      kustomize: [
+        'wildcard is not supported in PathGetter',
+        'list path element must contain fieldName=fieldValue',
+        'cannot set or create an empty field name',
+        'array index … cannot be negative',
+      ],
+    },
+    example: () =>
+      building(
+        `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.*.image}\n${INTO_MODE}`,
+      ),
+  },
+];
+
+const FORM =
+  'A replacement has a `source` or a `sourceValue`, and `targets`, each with a `select`. Or it has only a `path`, to a file of those.';
+
+const PATH_PROBLEMS: Record<
+  (TransformerFailure & { kind: 'bad-field-path' })['problem'],
+  [label: string, why: string]
+> = {
+  'empty-key': ['has an empty step', 'Two separators in a row, or one at the end, make a step with no name.'],
+  wildcard: ['has a `*`', "`*` works only in a target's `fieldPaths`. Anywhere else a path leads to one value."],
+  'negative-position': ['has a negative position', 'Positions count from 0. In a source, `-` is the last item.'],
+  'selector-without-value': [
+    'has a selector with no `=`',
+    'An item is `0` or `[name=app]`. Only a key with dots in it stands alone in brackets.',
+  ],
+};
+
+export const INVALID_REPLACEMENT_FAILURES: FailureRules<
+  FailureOf<
+    | 'replacement-incomplete'
+    | 'replacement-overspecified'
+    | 'replacements-file-scalar'
+    | 'source-ambiguous'
+    | 'delimiter-on-collection'
+    | 'bad-field-path'
+  >
+> = {
+  'replacement-incomplete'({ at, missing }) {
+    const entry = siteOf(at)?.node;
+    return error('replacement-invalid', {
+      message: `This ${missing === 'select' ? 'target' : 'replacement'} has no ${code(missing)}`,
+      at: entry ? headOf(entry) : at,
+      label: `needs ${code(missing)}`,
+      why: FORM,
+      candidates() {
+        const misspelt = entriesOf(entry).filter(([key]) => key.text !== missing && resembles(key.text, missing));
+        return [
+          ...misspelt.map(([key]) =>
+            candidate(`Rename ${code(key.text)} to ${code(missing)}`, renameKey(key, missing)),
+          ),
+          ...joiningNeighbour(at),
+        ];
+      },
+    });
+  },
+
+  'replacement-overspecified': ({ at, both }) =>
+    error('replacement-invalid', {
+      message:
+        both === 'path-and-inline'
+          ? 'This replacement has a `path`, and fields of its own'
+          : 'This replacement has both `source` and `sourceValue`',
+      at,
+      label: 'one too many',
+      why: FORM,
+      candidates: () => removing(`Remove ${both === 'path-and-inline' ? '`path`' : '`sourceValue`'}`, at),
+    }),
+
+  'replacements-file-scalar': ({ at, document }) =>
+    error('replacement-invalid', {
+      message: isNull(document) ? 'This file of replacements is empty' : 'This file holds no replacements',
+      at,
+      label: 'holds neither a map nor a list',
+      why: FORM,
+    }),
+
+  'source-ambiguous': ({ source, matches }) =>
+    error('replacement-invalid', {
+      message: `This \`source\` matches ${namesOf(matches)}`,
+      at: headOf(source.node),
+      label: 'must match only one',
+      why: 'A replacement copies one value, so its source is one resource. Earlier names count too.',
+      related: pointingAt(
+        matches.map(({ node }) => node),
+        'matches',
+      ),
+      candidates: () =>
+        matches
+          .slice(0, 3)
+          .map((resource) =>
+            matching(source.node, { resource, id: idOf(resource.node), differing: ['kind', 'name', 'namespace'] }),
+          ),
+    }),
+
+  'delimiter-on-collection': ({ at, path, resource, found }) =>
+    error('replacement-invalid', {
+      message: `${code(path)} of ${nameOf(resource)} is ${typeText(found)}, which a \`delimiter\` cannot cut`,
+      at,
+      label: 'works only on text',
+      why: '`delimiter` and `index` pick a part of a string.',
+      related: [{ at: headOf(found), label: typeText(found) }],
+      candidates: () => removing('Remove `delimiter`', at),
+    }),
+
+  'bad-field-path'({ at, path, resource, problem }) {
+    const [label, why] = PATH_PROBLEMS[problem];
+    const candidates = (): Candidate[] =>
+      rewritingPath(
+        at,
+        pathsMeant(path.replace(/\.(?:\*|-\d+)(?=\.|$)/, '.0'), resource).concat(
+          problem === 'wildcard' ? path.replace('*', '0') : [],
+        ),
+      );
+    return error('replacement-invalid', {
+      message: path ? `The path ${code(path)} ${label}` : 'A field spec of this step has no `path`',
+      at,
+      label,
+      why,
+      candidates,
+    });
+  },
+};

@@ -1,0 +1,50 @@
+// A digest given as the tag, or a tag given with the name while the old one stays.
+
+import { spanOf } from '../../../kustomize/decoding/shape.ts';
+import { splitImage } from '../../../kustomize/transformers/image-name.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { addEntry, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
+import { getKey } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import type { Finding } from '../../finding.ts';
+import { imageSteps, imagesAfter } from './image-steps.ts';
+
+export const IMAGE_INVALID: readonly Entry[] = [
+  {
+    code: 'image-invalid',
+    title: 'An images entry makes an image with two tags',
+    explanation:
+      'kustomize joins the parts as they are given. `newName` takes no tag, and a `sha256:` value belongs in `digest`, not in `newTag`.',
+    messages: { server: ['InvalidImageName', 'invalid reference format'] },
+    example: () => building('images:\n- {name: shop/api, newName: "mirror/api:2.0.0"}\n'),
+  },
+];
+
+export function invalidImages(trace: Trace): Finding[] {
+  return imageSteps(trace).flatMap(({ entry, placed }): Finding | [] => {
+    const { name, tag } = splitImage(entry.newName);
+    const digestKey = entry.newTag.startsWith('sha256:') && getKey(entry.node, 'newTag');
+    const sign = digestKey ? `:${entry.newTag}` : tag && `${entry.newName}:`;
+    const broken = sign && imagesAfter(placed).find((image) => image.includes(sign));
+    if (!broken) return [];
+    const at = spanOf(entry, digestKey ? 'newTag' : 'newName');
+    return {
+      code: 'image-invalid',
+      severity: 'warning',
+      message: `This entry gives ${code(broken)}, which is no valid image`,
+      at,
+      label: digestKey ? 'a digest, not a tag' : 'has a tag in it',
+      why: 'kustomize joins `newName`, `newTag` and `digest` as they are, and keeps the old tag where it is given no other.',
+      candidates() {
+        if (digestKey) return [candidate('Give it as `digest`', renameKey(digestKey, 'digest'))];
+        if (entry.newTag) return [candidate(`Remove ${code(`:${tag}`)} from \`newName\``, replaceValue(at, name))];
+        return [
+          candidate(`Move ${code(tag)} to \`newTag\``, replaceValue(at, name), addEntry(entry.node, 'newTag', tag)),
+        ];
+      },
+    };
+  });
+}

@@ -1,0 +1,31 @@
+// The entries of `images` that a build ran, and the fields that they may change.
+
+import { attempt, Stop } from '../../../failure.ts';
+import { decode } from '../../../kustomize/decoding/decode.ts';
+import type { Decoded } from '../../../kustomize/decoding/shape.ts';
+import { IMAGE } from '../../../kustomize/kustomization/fields.ts';
+import { memoize } from '../../../memoize.ts';
+import type { PlacedStep } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import type { MapNode, Node } from '../../../yaml/node.ts';
+import { fieldsOf } from '../../shared/scalar-fields.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+
+export type ImageEntry = Decoded<typeof IMAGE>;
+
+export const imageFieldsOf = memoize((node: MapNode) =>
+  fieldsOf(node, (key) => /image|^value$|^repository$/i.test(key)),
+);
+const entryAt = memoize((node: Node) => attempt(() => decode(IMAGE, node, 'lenient')));
+
+export function imageSteps(trace: Trace): { entry: ImageEntry; placed: PlacedStep }[] {
+  return finishedSteps(trace, 'images').flatMap((placed) => {
+    const entry = entryAt(placed.step.at as Node);
+    return entry instanceof Stop || !entry.name ? [] : { entry, placed };
+  });
+}
+
+/** The images in the resources that a step changed, as it left them. */
+export function imagesAfter({ step }: PlacedStep): string[] {
+  return step.changes.flatMap(({ after }) => (after ? imageFieldsOf(after.node) : [])).map(({ value }) => value.text);
+}

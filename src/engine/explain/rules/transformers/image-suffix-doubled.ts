@@ -1,0 +1,44 @@
+// kustomize runs two image filters, and each adds `tagSuffix` (kustomize: api/internal/builtins/ImageTagTransformer.go).
+
+import { spanOf } from '../../../kustomize/decoding/shape.ts';
+import { splitImage } from '../../../kustomize/transformers/image-name.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { addEntry, remove } from '../../../yaml/edit/index.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import type { Finding } from '../../finding.ts';
+import { imageSteps, imagesAfter } from './image-steps.ts';
+
+export const IMAGE_SUFFIX_DOUBLED: readonly Entry[] = [
+  {
+    code: 'image-suffix-doubled',
+    title: 'tagSuffix is added twice',
+    explanation:
+      'kustomize visits the containers of a pod template twice, and adds the suffix each time. Write the whole tag in `newTag`.',
+    example: () => building('images:\n- {name: shop/api, tagSuffix: -debug}\n'),
+  },
+];
+
+export function doubledSuffixes(trace: Trace): Finding[] {
+  return imageSteps(trace).flatMap(({ entry, placed }): Finding | [] => {
+    const { tagSuffix } = entry;
+    const doubled = tagSuffix ? imagesAfter(placed).filter((image) => image.endsWith(tagSuffix + tagSuffix)) : [];
+    if (!doubled[0]) return [];
+    const [tag = '', ...otherTags] = new Set(doubled.map((image) => splitImage(image).tag.slice(0, -tagSuffix.length)));
+    const at = spanOf(entry, 'tagSuffix');
+    const title = `Set \`newTag\` to ${code(tag)}, in place of \`tagSuffix\``;
+    return {
+      code: 'image-suffix-doubled',
+      severity: 'warning',
+      message: `\`tagSuffix\` is added twice, which gives ${code(doubled[0])}`,
+      at,
+      label: 'added twice',
+      why: 'kustomize goes over the containers of a pod template in two passes, and each adds the suffix.',
+      // One `newTag` would put containers that run different versions on the same one.
+      candidates: () =>
+        otherTags.length > 0 ? [] : [candidate(title, remove(at), addEntry(entry.node, 'newTag', tag))],
+    };
+  });
+}
