@@ -1,3 +1,5 @@
+import { type Draft, type DraftType, draftOf } from '../derive/drafts.ts';
+import { Wiring } from '../derive/wiring.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import { documentOf } from '../resource/document.ts';
 import { resourcesBefore, stepsOf } from '../trace/steps.ts';
@@ -7,8 +9,6 @@ import { sameValue } from '../yaml/equal.ts';
 import { jsonText } from '../yaml/json-form.ts';
 import { get, itemsOf, type MapNode, type Node, type Source, textOf } from '../yaml/node.ts';
 import type { Candidate, Effect, PatchStep } from './convert.ts';
-import { type Draft, type DraftType, draftOf } from './drafts.ts';
-import { Wiring } from './wiring.ts';
 
 /** Best is new text under the same entry. Failing that, each resource gets an entry of its own. */
 export function rewritesOf(trace: Trace, placed: PatchStep, effects: readonly Effect[], type: DraftType): Candidate[] {

@@ -2,6 +2,7 @@
 import type { Fix, PatchType, Place } from '../api.ts';
 import { placeName } from '../derive/address-words.ts';
 import { differencesBetween } from '../derive/differences.ts';
+import { type DraftType, isMergeable } from '../derive/drafts.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { attempt, Stop } from '../failure.ts';
@@ -19,7 +20,6 @@ import { jsonText } from '../yaml/json-form.ts';
 import type { MapNode } from '../yaml/node.ts';
 import { rangeOf } from '../yaml/position.ts';
 import { rewritesOf } from './convert-entry.ts';
-import { type DraftType, isMergeable } from './drafts.ts';
 import { derivePatch } from './for-kubectl.ts';
 import { differencesInMeaning } from './meaning.ts';
 import { missesOf } from './misses.ts';

@@ -1,5 +1,6 @@
 // Proposals for `kustomize build`.
 import type { Fix } from '../api.ts';
+import { Wiring } from '../derive/wiring.ts';
 import { withFix } from '../input.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
 import { checkedAgainstOtherBuilds } from '../project/other-builds.ts';
@@ -16,7 +17,6 @@ import { missesOf, nodesOf } from './misses.ts';
 import type { Proposals } from './propose.ts';
 import { type Search, type Solution, search } from './search.ts';
 import { editSources } from './source-edits.ts';
-import { Wiring } from './wiring.ts';
 
 const MOST_BLOCKERS = 5;
 const TYPE_NAMES = { strategic: 'strategic merge ', json: 'JSON ' };

@@ -1,6 +1,7 @@
 // Proposals for `kubectl patch`, which takes one patch: the new one also does what the old one did.
 
 import type { Fix, PatchType } from '../api.ts';
+import { valuesIn } from '../derive/drafts.ts';
 import { deriveJsonPatch } from '../derive/json-patch.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
@@ -15,7 +16,6 @@ import { addEntry, appendItem, changesOf, type Edit, remove, renderYaml, replace
 import { sameValue } from '../yaml/equal.ts';
 import { toJsonForm } from '../yaml/json-form.ts';
 import { entriesOf, get, type MapNode, type Node } from '../yaml/node.ts';
-import { valuesIn } from './drafts.ts';
 import type { Goal } from './edited-output.ts';
 import { missesOf, nodesOf } from './misses.ts';
 import type { Proposals } from './propose.ts';

@@ -1,18 +1,18 @@
 // Finds one patch for each edited resource, such that together they give the edited output.
 import type { Fix } from '../api.ts';
+import { type Draft, type DraftType, draftOf, removalsOf } from '../derive/drafts.ts';
+import { type Field, Wiring } from '../derive/wiring.ts';
 import { documentOf } from '../resource/document.ts';
 import { failedStep } from '../trace/steps.ts';
 import type { Run, Trace } from '../trace/trace.ts';
 import { sameValue } from '../yaml/equal.ts';
 import { toJsonForm } from '../yaml/json-form.ts';
 import { getIn, type MapNode, type Node } from '../yaml/node.ts';
-import { type Draft, type DraftType, draftOf, removalsOf } from './drafts.ts';
 import type { Goal } from './edited-output.ts';
 import { hashesToRestore, withHashes } from './hashes.ts';
 import { type Miss, missesOf, nodesOf } from './misses.ts';
 import { rebase } from './rebase.ts';
-import { type Field, stagesOf } from './stages.ts';
-import { Wiring } from './wiring.ts';
+import { stagesOf } from './stages.ts';
 
 interface Choice {
   readonly field: Field;

@@ -1,4 +1,5 @@
 // The points in a build at which a new patch can run, and the resources that it would meet there.
+import type { Field } from '../derive/wiring.ts';
 import { memoize } from '../memoize.ts';
 import { idOf } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
@@ -7,10 +8,8 @@ import { type PlacedStep, resourcesBefore, stepsOf } from '../trace/steps.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { EarlierNames } from './rebase.ts';
 
-/** The field of the built kustomization that gets the patch as its last entry. */
-export type Field = 'patches' | 'transformers';
-
 export interface Stage {
+  /** The field of the built kustomization that gets the patch as its last entry. */
   readonly field: Field;
   readonly resources: ReadonlyMap<string, Resource>;
   readonly names: EarlierNames;

@@ -57,6 +57,11 @@ export class Project {
     return this.#files.real(this.#files.resolve('.', dir || '.'));
   }
 
+  /** Whether there is a file or a folder at this path. */
+  has(path: string): boolean {
+    return this.#tree.find(path) !== undefined;
+  }
+
   reach(dir: string): Reach {
     return this.#folders.reach(joinPath(dir));
   }

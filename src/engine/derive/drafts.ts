@@ -1,8 +1,5 @@
 // The patches that might make one change to one resource. Only a rebuild tells which of them do.
 
-import { deriveJsonPatch } from '../derive/json-patch.ts';
-import { deriveStrategicPatch, withIdentity } from '../derive/strategic-patch.ts';
-import { type Target, targetsFor } from '../derive/targets.ts';
 import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
 import { documentOf } from '../resource/document.ts';
@@ -11,6 +8,9 @@ import type { Resource } from '../resource/resource.ts';
 import type { Schema } from '../schema/schema.ts';
 import { childrenOf, type MapNode, NOWHERE, type Node } from '../yaml/node.ts';
 import { fromPlain } from '../yaml/plain.ts';
+import { deriveJsonPatch } from './json-patch.ts';
+import { deriveStrategicPatch, withIdentity } from './strategic-patch.ts';
+import { type Target, targetsFor } from './targets.ts';
 
 export type DraftType = 'strategic' | 'json';
 

@@ -17,7 +17,9 @@ import {
 } from '../yaml/edit/index.ts';
 import { childrenOf, type Node } from '../yaml/node.ts';
 import type { Draft } from './drafts.ts';
-import type { Field } from './stages.ts';
+
+/** The field of a kustomization that gets a patch. */
+export type Field = 'patches' | 'transformers';
 
 const LONGEST_STEM = 80;
 

@@ -1,0 +1,93 @@
+// Where a fix to a shared file would change other builds, looks for one that does the same within the built overlay.
+import type { Fix } from '../../api.ts';
+import { attempt, Stop } from '../../failure.ts';
+import { withFix } from '../../input.ts';
+import type { KustomizeInput } from '../../kustomize/stage.ts';
+import type { Run, Runner } from '../../trace/trace.ts';
+import { code } from '../../words.ts';
+import { changesOf, remove } from '../../yaml/edit/index.ts';
+import { projectOf } from '../cache.ts';
+import { editedOutside, fewestBuildsFirst, withOtherBuilds } from '../other-builds.ts';
+import { beforeComponent } from './before-component.ts';
+import { inCopy } from './copy.ts';
+import { aroundBase, inOwnPatches } from './patches.ts';
+import { layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
+
+/**
+ * The fixes of one finding, each with what it does to other builds, and with a local version of each that changes
+ * any. Those that change the fewest come first. `works` says whether a local version is rid of the finding.
+ */
+export function withLocalVersions(
+  given: readonly Fix[],
+  run: Run,
+  runner: Runner,
+  works: (candidate: Fix) => boolean,
+): Fix[] {
+  const { input } = run.trace;
+  const fixes = given.map((fix) => withOtherBuilds(fix, input, runner));
+  const harmful = fixes
+    .filter(({ alsoChanges, changes }) => alsoChanges && editedOutside(changes, input).length > 0)
+    .map((fix): SharedFix => {
+      const fixed = runner(withFix(input, fix));
+      return { fix, run, fixed, runner, project: projectOf(input as KustomizeInput, runner) };
+    });
+  const versions = new Map<Fix, Fix | undefined>();
+  for (const shared of harmful) {
+    // A copy is the last resort, and one is enough.
+    const mayCopy = harmful.length === fixes.length && ![...versions.values()].some(Boolean) && isWorthCopying(shared);
+    const found = attempt(() => firstThatWorks(candidatesFor(shared, mayCopy), shared, works));
+    versions.set(shared.fix, found instanceof Stop ? undefined : found);
+  }
+  const all = fixes.flatMap((fix) => [versions.get(fix) ?? [], fix].flat());
+  const keys = all.map(({ changes, type }) => JSON.stringify([changes, type]));
+  return fewestBuildsFirst(all.filter((_, index) => keys.indexOf(keys[index] as string) === index));
+}
+
+/** Those that keep most in common with the other builds come first. */
+function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | undefined> {
+  yield beforeComponent(shared);
+  yield* inOwnPatches(shared);
+  yield* aroundBase(shared);
+  yield withoutComponent(shared);
+  if (mayCopy) yield inCopy(shared);
+}
+
+function firstThatWorks(
+  candidates: Iterable<Fix | undefined>,
+  { fix, run, fixed, runner }: SharedFix,
+  works: (candidate: Fix) => boolean,
+): Fix | undefined {
+  const { input } = run.trace;
+  for (const candidate of candidates) {
+    if (!candidate) continue;
+    const noted = { ...candidate, note: [fix.note, candidate.note].filter(Boolean).join(' ') };
+    const rebuilt = runner(withFix(input, noted));
+    const isSame =
+      rebuilt.stdout === fixed.stdout && rebuilt.trace.stop?.failure.kind === fixed.trace.stop?.failure.kind;
+    if (!isSame || !works(noted)) continue;
+    // Builds that list the overlay change with it, whatever the fix.
+    const local = withOtherBuilds(noted, input, runner);
+    if ((local.alsoChanges?.length ?? 0) < (fix.alsoChanges?.length ?? 0)) return local;
+  }
+  return undefined;
+}
+
+/** For a Component that would have nothing left to do here. */
+function withoutComponent(shared: SharedFix): Fix | undefined {
+  const [{ layer } = {}] = layersChangedBy(shared);
+  const listing = layer?.component ? listingOf(shared, layer) : undefined;
+  if (!listing || shared.fixed.exit !== 0) return undefined;
+  const { list, entry } = listing;
+  return {
+    title: `Take ${code(entry.text)} out of \`components\``,
+    changes: changesOf([remove(list.items.length > 1 ? entry : list)]),
+    note: `It would change nothing else in ${code(shared.run.trace.root.dir)}.`,
+  };
+}
+
+/** Parting from a base is too much for a build that works, and parting from anything too much for the same output. */
+function isWorthCopying(shared: SharedFix): boolean {
+  const { run, fixed } = shared;
+  if (run.exit !== 0) return true;
+  return fixed.stdout !== run.stdout && layersChangedBy(shared).every(({ layer }) => layer.component);
+}

@@ -1,0 +1,57 @@
+import type { Fix } from '../../api.ts';
+import { baseName, joinPath } from '../../kustomize/files/paths.ts';
+import type { Layer, Run, Runner } from '../../trace/trace.ts';
+import { entriesOf, itemsOf, type ListNode, type Scalar } from '../../yaml/node.ts';
+import type { Project } from '../project.ts';
+
+/** A fix that edits files which other builds read. */
+export interface SharedFix {
+  readonly fix: Fix;
+  /** The overlay's build as it is. */
+  readonly run: Run;
+  /** And with the fix. */
+  readonly fixed: Run;
+  readonly project: Project;
+  readonly runner: Runner;
+}
+
+/** A base or Component that the overlay lists, in both builds. */
+export interface ListedLayer {
+  readonly layer: Layer;
+  readonly fixedLayer: Layer;
+}
+
+/** Those that the overlay lists itself, and that read a file which the fix changes. */
+export function layersChangedBy({ fix, run, fixed, project }: SharedFix): ListedLayer[] {
+  const readers = new Set(project.readersOf(Object.keys(fix.changes)).map(({ dir }) => dir));
+  const listedIn = ({ trace }: Run): Layer[] => trace.root.children.filter((child) => child.kind === 'layer');
+  const fixedLayers = listedIn(fixed);
+  return listedIn(run).flatMap((layer, index) => {
+    const fixedLayer = fixedLayers[index];
+    return readers.has(layer.dir) && fixedLayer?.dir === layer.dir ? { layer, fixedLayer } : [];
+  });
+}
+
+/** A path in the overlay's folder at which there is nothing yet. `taken` gains it. */
+export function freePath({ run, project }: SharedFix, wanted: string, taken = new Set<string>()): string {
+  const [, stem, extension] = /^(.+?)(\.[^.]*)?$/s.exec(baseName(wanted)) as RegExpExecArray;
+  for (let count = 1; ; count++) {
+    const path = joinPath(run.trace.root.dir, `${stem}${count > 1 ? `-${count}` : ''}${extension ?? ''}`);
+    if (project.has(path) || taken.has(path)) continue;
+    taken.add(path);
+    return path;
+  }
+}
+
+/** Where the overlay's kustomization lists a layer. */
+export function listingOf(
+  { run }: SharedFix,
+  { at }: Layer,
+): { list: ListNode; index: number; entry: Scalar } | undefined {
+  for (const [, list] of entriesOf(run.trace.root.kustomization?.node)) {
+    const index = itemsOf(list).findIndex(({ start }) => start === at.start);
+    const entry = itemsOf(list)[index];
+    if (list.kind === 'list' && entry?.kind === 'scalar') return { list, index, entry };
+  }
+  return undefined;
+}
