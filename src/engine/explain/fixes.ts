@@ -1,6 +1,6 @@
 import type { FileContent, Fix } from '../api.ts';
 import { contentIn, withFix } from '../input.ts';
-import { checkedAgainstOtherBuilds } from '../project/other-builds.ts';
+import { withLocalVersions } from '../project/local/local-fixes.ts';
 import type { ToolInput } from '../stages.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
@@ -64,7 +64,7 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     .filter((candidate, index) => candidates.findIndex((other) => isSameChange(other, candidate)) === index)
     .flatMap((candidate) => guarded(() => (works(candidate) ? [candidate] : []), onDefect))
     .map(({ title, changes, type, note }) => ({ title, changes, ...(type && { type }), ...(note && { note }) }));
-  return checkedAgainstOtherBuilds(fixes, input, rerun);
+  return withLocalVersions(fixes, run, rerun, (other) => findingsOf(other, rerun, onDefect));
 }
 
 function isSame(a: Finding, b: Finding): boolean {

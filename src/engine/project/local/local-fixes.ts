@@ -1,6 +1,7 @@
 // Where a fix to a shared file would change other builds, looks for one that does the same within the built overlay.
-import type { Fix } from '../../api.ts';
+import type { Diagnostic, Fix } from '../../api.ts';
 import { attempt, Stop } from '../../failure.ts';
+import { groupBy } from '../../group.ts';
 import { withFix } from '../../input.ts';
 import type { KustomizeInput } from '../../kustomize/stage.ts';
 import type { Run, Runner } from '../../trace/trace.ts';
@@ -13,16 +14,13 @@ import { inCopy } from './copy.ts';
 import { aroundBase, inOwnPatches } from './patches.ts';
 import { layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
 
+type FindingsOf = (run: Run) => readonly Pick<Diagnostic, 'code' | 'severity'>[];
+
 /**
  * The fixes of one finding, each with what it does to other builds, and with a local version of each that changes
- * any. Those that change the fewest come first. `works` says whether a local version is rid of the finding.
+ * any. Those that change the fewest come first.
  */
-export function withLocalVersions(
-  given: readonly Fix[],
-  run: Run,
-  runner: Runner,
-  works: (candidate: Fix) => boolean,
-): Fix[] {
+export function withLocalVersions(given: readonly Fix[], run: Run, runner: Runner, findingsOf: FindingsOf): Fix[] {
   const { input } = run.trace;
   const fixes = given.map((fix) => withOtherBuilds(fix, input, runner));
   const harmful = fixes
@@ -35,7 +33,7 @@ export function withLocalVersions(
   for (const shared of harmful) {
     // A copy is the last resort, and one is enough.
     const mayCopy = harmful.length === fixes.length && ![...versions.values()].some(Boolean) && isWorthCopying(shared);
-    const found = attempt(() => firstThatWorks(candidatesFor(shared, mayCopy), shared, works));
+    const found = attempt(() => firstThatWorks(candidatesFor(shared, mayCopy), shared, findingsOf));
     versions.set(shared.fix, found instanceof Stop ? undefined : found);
   }
   const all = fixes.flatMap((fix) => [versions.get(fix) ?? [], fix].flat());
@@ -52,10 +50,11 @@ function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | un
   if (mayCopy) yield inCopy(shared);
 }
 
+/** One that does as well as the shared fix: the same output, and no problem that this would not leave too. */
 function firstThatWorks(
   candidates: Iterable<Fix | undefined>,
   { fix, run, fixed, runner }: SharedFix,
-  works: (candidate: Fix) => boolean,
+  findingsOf: FindingsOf,
 ): Fix | undefined {
   const { input } = run.trace;
   for (const candidate of candidates) {
@@ -64,12 +63,23 @@ function firstThatWorks(
     const rebuilt = runner(withFix(input, noted));
     const isSame =
       rebuilt.stdout === fixed.stdout && rebuilt.trace.stop?.failure.kind === fixed.trace.stop?.failure.kind;
-    if (!isSame || !works(noted)) continue;
+    if (!isSame || hasMoreFindings(rebuilt, fixed, findingsOf)) continue;
     // Builds that list the overlay change with it, whatever the fix.
     const local = withOtherBuilds(noted, input, runner);
     if ((local.alsoChanges?.length ?? 0) < (fix.alsoChanges?.length ?? 0)) return local;
   }
   return undefined;
+}
+
+/** By code, since the findings in a copy are in another file. */
+function hasMoreFindings(run: Run, other: Run, findingsOf: FindingsOf): boolean {
+  const byCode = (one: Run): Map<string, unknown[]> =>
+    groupBy(
+      findingsOf(one).filter(({ severity }) => severity !== 'note'),
+      (finding) => finding.code,
+    );
+  const allowed = byCode(other);
+  return [...byCode(run)].some(([kind, { length }]) => length > (allowed.get(kind)?.length ?? 0));
 }
 
 /** For a Component that would have nothing left to do here. */
