@@ -2,9 +2,9 @@ import type { Diagnostic, Excerpt, Fix, Severity } from '../api.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
 import { rangeOf } from '../yaml/position.ts';
+import { type DefectHandler, defectNote } from './defect.ts';
 import type { Finding } from './finding.ts';
 import { checkedFixes } from './fixes.ts';
-import type { DefectHandler } from './guard.ts';
 import { findingsOf } from './run-rules.ts';
 import { failedLayer } from './shared/at-failure.ts';
 import { pathsOf } from './shared/files.ts';
@@ -14,7 +14,7 @@ const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 export function explain(run: Run, rerun: Runner, onDefect: DefectHandler = () => {}): Diagnostic[] {
   const findings = firstOfEachCode(findingsOf(run, rerun, onDefect));
   return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity)).map((finding) =>
-    diagnosticOf(finding, run, () => checkedFixes(finding, run, rerun, onDefect)),
+    diagnosticOf(finding, run, () => checkedFixes(finding, run, rerun, onDefect), onDefect),
   );
 }
 
@@ -43,8 +43,14 @@ function excerptOf(at: Span, label: string): Excerpt | undefined {
   return range ? { ...range, label } : undefined;
 }
 
-function diagnosticOf(finding: Finding, { stderr, trace }: Run, findFixes: () => Fix[]): Diagnostic {
-  const { code, severity, message, at, label, why, related = [], notes = [], standIn } = finding;
+function diagnosticOf(
+  finding: Finding,
+  { stderr, trace }: Run,
+  findFixes: () => Fix[],
+  onDefect: DefectHandler,
+): Diagnostic {
+  const { code, severity, message, at, label, why, related = [], standIn } = finding;
+  const notes = [...(finding.notes ?? [])];
   const toolMessage = finding.toolMessage ?? (severity === 'error' ? stderr.trimEnd() : undefined);
   const file = failedLayer(trace).file ?? trace.root.file ?? pathsOf(trace)[0] ?? 'kustomization.yaml';
   let fixes: Fix[] | undefined;
@@ -55,12 +61,18 @@ function diagnosticOf(finding: Finding, { stderr, trace }: Run, findFixes: () =>
     ...(excerptOf(at, label) ?? { file, line: 1, column: 1, endLine: 1, endColumn: 1, label: '' }),
     why,
     related: related.flatMap((other) => excerptOf(other.at, other.label) ?? []),
-    notes: [...notes],
+    notes,
     ...(toolMessage && { toolMessage }),
     ...(standIn && { standIn }),
     // Each fix costs a rebuild, so they are worked out when first read.
     get fixes() {
-      fixes ??= findFixes();
+      try {
+        fixes ??= findFixes();
+      } catch (error) {
+        onDefect(error);
+        fixes = [];
+        notes.push(`No fix could be worked out. ${defectNote(error)}`);
+      }
       return fixes;
     },
   };

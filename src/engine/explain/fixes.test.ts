@@ -15,12 +15,13 @@ describe('checking candidates', () => {
     'app.yaml': documents(deployment('api'), deployment('web', { args: ['a'] })),
   });
 
-  function offered(candidates, onDefect = rethrow) {
+  function checked(candidates, given = input) {
     const rerun = createRunner();
-    const run = rerun(input);
+    const run = rerun(given);
     const [finding] = findingsOf(run, rerun, rethrow);
-    return checkedFixes({ ...finding, candidates }, run, rerun, onDefect).map(({ title }) => title);
+    return checkedFixes({ ...finding, candidates }, run, rerun, rethrow);
   }
+  const offered = (candidates) => checked(candidates).map(({ title }) => title);
   const rewriting = (title, text) => ({ title, changes: { 'kustomization.yaml': text } });
 
   it('keeps only those that mend the problem and damage nothing', () => {
@@ -33,24 +34,56 @@ describe('checking candidates', () => {
         rewriting('broken YAML', 'resources: ['),
         rewriting('another failure on its own line', patch({ op: 'remove', path: '/spec/nothing' })),
         rewriting("erases the other target's list", patch({ op: 'add', path: ARGS, value: [] }, append)),
-        rewriting('good', harmless),
-        rewriting('good again', harmless),
+        rewriting('Replace it', harmless),
+        rewriting('Replace it again', harmless),
       ]),
-    ).toEqual(['good']);
+    ).toEqual(['Replace it']);
   });
 
-  it('loses only the candidate that throws, and tells of it', () => {
-    const defects = [];
-    const good = rewriting('good', 'resources: [app.yaml]\n');
-    const throwing = { ...rewriting('bad', 'resources: []\n'), accepts: () => rethrow(new Error('bug')) };
-    expect(
-      offered(
-        () => [throwing, good],
-        (error) => defects.push(error.message),
-      ),
-    ).toEqual(['good']);
-    expect(defects).toEqual(['bug']);
+  const replicas = { op: 'add', path: '/spec/replicas', value: 2 };
+
+  it('refuses one that draws a warning of any code', () => {
+    const misplaced = patch({ ...replicas, path: '/spec/template/colour' });
+    expect(offered(() => [rewriting('Remove it', misplaced)])).toEqual([]);
   });
+
+  it('names a value that the title does not say is dropped', () => {
+    const given = {
+      ...input,
+      files: { ...input.files, 'kustomization.yaml': patch({ ...append, value: '--verbose' }) },
+    };
+    const candidates = () => [rewriting('Scale it', patch(replicas))];
+    expect(checked(candidates, given)[0].title).toBe('Scale it, dropping `--verbose`');
+  });
+
+  it('refuses one that loses a deletion without saying so', () => {
+    const given = { ...input, files: { ...input.files, 'kustomization.yaml': patch({ op: 'remove', path: ARGS }) } };
+    const titles = (title) => checked(() => [rewriting(title, patch(replicas))], given).length;
+    expect([titles('Scale it'), titles('Remove the operation')]).toEqual([0, 1]);
+  });
+
+  it('puts back the comments that a candidate leaves out', () => {
+    const text = `# Why\nresources: [app.yaml]\npatches: # for now\n- target: {kind: Deployment}\n  patch: '${JSON.stringify([append])}'\nnamePrefix: a-\n`;
+    const given = { ...input, files: { ...input.files, 'kustomization.yaml': text } };
+    const [fix] = checked(() => [rewriting('Remove the patch', 'resources: [app.yaml]\nnamePrefix: a-\n')], given);
+    expect(fix.changes['kustomization.yaml']).toBe('# Why\nresources: [app.yaml]\n# for now\nnamePrefix: a-\n');
+  });
+});
+
+it('says so when a rule throws on a build that works', () => {
+  const rerun = createRunner();
+  const done = rerun(oneLayer(deployment('api'), {}));
+  const trace = Object.defineProperty({ ...done.trace }, 'output', { get: () => rethrow(new Error('bug')) });
+  expect(explain({ ...done, trace }, rerun)).toMatchObject([
+    { code: 'unexplained', severity: 'warning', notes: [expect.stringContaining('Error: bug')] },
+  ]);
+});
+
+it('says so when working out the fixes throws', () => {
+  const done = createRunner()(oneLayer(deployment('api'), { namePerfix: 'a-' }));
+  const [diagnostic] = explain(done, () => rethrow(new Error('bug')));
+  expect(diagnostic.fixes).toEqual([]);
+  expect(diagnostic.notes).toContainEqual(expect.stringContaining('Error: bug'));
 });
 
 it('still reports a failure when its rule throws', () => {

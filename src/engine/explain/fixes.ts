@@ -1,132 +1,145 @@
-import type { FileContent, Fix } from '../api.ts';
-import { contentIn, withFix } from '../input.ts';
+// Turns a finding's candidates into fixes, by rebuilding with each.
+import type { Fix } from '../api.ts';
+import { withFix } from '../input.ts';
 import { withLocalVersions } from '../project/local/local-fixes.ts';
-import type { ToolInput } from '../stages.ts';
 import type { Run, Runner } from '../trace/trace.ts';
-import type { Span } from '../yaml/node.ts';
-import { placeOf, spanInFile } from '../yaml/position.ts';
-import { sourceOf } from '../yaml/source.ts';
+import { causedFindings, isInEditedText, isResolved, newFindings, type Outcome } from './check/outcome.ts';
+import {
+  isHarmless,
+  isRemoval,
+  losesDeletion,
+  lostComments,
+  namingDrops,
+  tidied,
+  withComments,
+} from './check/user-text.ts';
+import type { DefectHandler } from './defect.ts';
 import type { Candidate, Finding } from './finding.ts';
-import { type DefectHandler, guarded } from './guard.ts';
-import { lineAt } from './rules/yaml/syntax/repairs.ts';
 import { findingsOf } from './run-rules.ts';
-import { completedSteps } from './shared/at-failure.ts';
 
-/** Warnings that something was lost. A fix may uncover one, but not write the line that draws it. */
-const LOSSES: ReadonlySet<string> = new Set([
-  'add-overwrites',
-  'crd-list-replaced',
-  'generator-file-replaced',
-  'list-replaced',
-  'missing-merge-key',
-  'null-deletes',
-  'openapi-replaces-built-in',
-  'port-protocol-clash',
-]);
+/** For one finding. */
+const MOST_REBUILDS = 24;
+const MOST_OFFERED = 5;
+/** How many candidates of a further finding are tried. */
+const MOST_FOLLOWED = 3;
 
-/** The candidates that, once rebuilt, are rid of the problem and leave the run no worse. */
+/** Candidates that were applied one after the other, and the run after the last. */
+interface Attempt extends Outcome {
+  readonly applied: readonly Candidate[];
+}
+
+/**
+ * The candidates that resolve the finding and cause no other. Where one leaves a further error, or a warning in the
+ * text that it edits, it is also offered together with the fixes of those.
+ */
 export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect: DefectHandler): Fix[] {
-  const { input } = run.trace;
-  const before = findingsOf(run, rerun, onDefect);
-  const isKnown = (other: Finding): boolean => before.some((known) => isSame(known, other));
-  const timesIn = (findings: readonly Finding[]): number => findings.filter((other) => isSame(other, finding)).length;
+  const start: Attempt = { run, findings: findingsOf(run, rerun, onDefect), applied: [] };
+  let rebuilds = 0;
 
-  function works(candidate: Candidate): boolean {
-    const fixed = rerun(withFix(input, candidate));
-    const gained = fixed.exit === 0 ? 1 : run.exit === 0 ? -1 : completedSteps(fixed) - completedSteps(run);
-    // Mending one failure may uncover the next, but it may not cause an earlier one.
-    if (gained < 0 || candidate.accepts?.(fixed) === false) return false;
-    const after = findingsOf(fixed, rerun, onDefect);
-    const isCaused = (other: Finding): boolean =>
-      other.severity === 'error'
-        ? gained === 0 && (isOnNewLine(other, input) || sameLine(other.at, finding.at))
-        : other.severity === 'warning' && LOSSES.has(other.code) && !candidate.admitsLoss && isOnNewLine(other, input);
-    if (timesIn(after) < timesIn(before)) return !after.some((other) => !isKnown(other) && isCaused(other));
-    // A run stops at its first failure, so the same mistake made again further on shows only now.
-    const isRewritten = timesWritten(finding.at, fixed.trace.input) < timesWritten(finding.at, input);
-    const isElsewhere = (other: Finding): boolean =>
-      !sameFile(other.at, finding.at) ||
-      lineOf(other.at) !== lineOf(finding.at) ||
-      (isRewritten && !sameLine(other.at, finding.at));
-    const hasMovedOn = (other: Finding): boolean =>
-      !isCaused(other) && (fixed.stderr !== run.stderr || isElsewhere(other));
+  function rebuilt(from: Attempt, candidate: Candidate): Run {
+    rebuilds++;
+    return rerun(withFix(from.run.trace.input, candidate));
+  }
+
+  function apply(given: Candidate, target: Finding, from: Attempt): Attempt | undefined {
+    const { input } = from.run.trace;
+    let candidate = tidied(given, input);
+    if (!candidate || rebuilds >= MOST_REBUILDS) return undefined;
+    let fixed = rebuilt(from, candidate);
+    const lost = lostComments(candidate, input.files);
+    if (lost.length > 0) {
+      const plain = fixed;
+      candidate = withComments(candidate, lost, input.files);
+      fixed = rebuilt(from, candidate);
+      if (lostComments(candidate, input.files).length > 0 || fixed.exit !== plain.exit || fixed.stdout !== plain.stdout)
+        return undefined;
+    }
+    // A run that still fails has no output to judge yet.
+    if (fixed.exit === 0 && candidate.accepts?.(fixed) === false) return undefined;
+    if (losesDeletion(candidate, from.run, fixed)) return undefined;
+    const next = {
+      run: fixed,
+      findings: findingsOf(fixed, rerun, onDefect),
+      applied: [...from.applied, namingDrops(candidate, input.files)],
+    };
+    return isResolved(target, from, next) ? next : undefined;
+  }
+
+  /** The next error, or else a new warning in the text that the attempt edits. */
+  function remaining(attempt: Attempt): Finding | undefined {
+    if (attempt.run.exit !== 0)
+      return finding.severity === 'error' ? attempt.findings.find(({ severity }) => severity === 'error') : undefined;
+    if (finding.severity === 'note' || attempt.applied.some(({ admitsLoss }) => admitsLoss)) return undefined;
+    return newFindings(start, attempt).find((other) => isInEditedText(other, start, attempt));
+  }
+
+  function isSound(attempt: Attempt): boolean {
+    const isAdmitted = ({ severity }: Finding): boolean =>
+      severity === 'warning' && attempt.applied.some(({ admitsLoss }) => admitsLoss);
     return (
-      finding.severity === 'error' &&
-      timesIn(before) === 1 &&
-      after.filter((other) => isSame(other, finding)).every(hasMovedOn)
+      isResolved(finding, start, attempt) &&
+      causedFindings(finding, start, attempt).every(isAdmitted) &&
+      attempt.applied[0]?.accepts?.(attempt.run) !== false
     );
   }
 
-  const candidates = guarded(() => finding.candidates?.() ?? [], onDefect)
-    .map((candidate) => keepingLineEnds(candidate, input))
-    .filter((candidate) => isChange(candidate, input));
-  const fixes = candidates
-    .filter((candidate, index) => candidates.findIndex((other) => isSameChange(other, candidate)) === index)
-    .flatMap((candidate) => guarded(() => (works(candidate) ? [candidate] : []), onDefect))
-    .map(({ title, changes, type, note }) => ({ title, changes, ...(type && { type }), ...(note && { note }) }));
-  return withLocalVersions(fixes, run, rerun, (other) => findingsOf(other, rerun, onDefect));
+  /** The attempt with the fixes of as many remaining findings as can be resolved. */
+  function continued(attempt: Attempt): Attempt | undefined {
+    const next = rebuilds < MOST_REBUILDS ? remaining(attempt) : undefined;
+    if (!next) return undefined;
+    for (const candidate of next.candidates?.().slice(0, MOST_FOLLOWED) ?? []) {
+      // Those after it are less likely to be what the user meant.
+      if (!isHarmless(candidate, next, attempt.run.trace.input.files)) break;
+      const further = apply(candidate, next, attempt);
+      const last = further && (continued(further) ?? (isSound(further) ? further : undefined));
+      if (last) return last;
+    }
+    return undefined;
+  }
+
+  const isOneOfSeveral = start.findings.some((other) => other !== finding && other.severity === 'error');
+  const best: Attempt[] = [];
+  const partial: Attempt[] = [];
+  const unsound: Attempt[] = [];
+  for (const candidate of finding.candidates?.() ?? []) {
+    if (best.length >= MOST_OFFERED) break;
+    const alone = apply(candidate, finding, start);
+    if (!alone) continue;
+    if (isSound(alone)) {
+      const combined = continued(alone);
+      if (!combined) best.push(alone);
+      // The other errors are listed already, with fixes of their own.
+      else if (isOneOfSeveral) best.push(alone, combined);
+      else {
+        best.push(combined);
+        partial.push(alone);
+      }
+    } else if (remaining(alone)?.code !== finding.code) unsound.push(alone);
+  }
+  // A candidate that causes a finding is more often a wrong guess than half of a fix, so it is a last resort.
+  if (best.every(({ applied }) => applied.some(isRemoval)))
+    best.unshift(...unsound.flatMap((attempt) => continued(attempt) ?? []));
+  const fixes = [...best, ...partial].map(({ applied }) => joined(applied));
+  const distinct = fixes.filter((fix, index) => fixes.findIndex((other) => isSameChange(other, fix)) === index);
+  return withLocalVersions(distinct.slice(0, MOST_OFFERED), run, rerun, (other) => findingsOf(other, rerun, onDefect));
 }
 
-function isSame(a: Finding, b: Finding): boolean {
-  return a.code === b.code && a.message === b.message;
+function joined(applied: readonly Candidate[]): Fix {
+  const titles = [...new Set(applied.map(({ title }) => title))].map((title, index) => {
+    const times = applied.filter((other) => other.title === title).length;
+    return `${index === 0 ? title : title.charAt(0).toLowerCase() + title.slice(1)}${times > 1 ? ` (${times} times)` : ''}`;
+  });
+  const type = applied.findLast((candidate) => candidate.type)?.type;
+  const note = [...new Set(applied.flatMap((candidate) => candidate.note ?? []))].join(' ');
+  return {
+    title: titles.join(', then '),
+    changes: Object.assign({}, ...applied.map(({ changes }) => changes)),
+    ...(type && { type }),
+    ...(note && { note }),
+  };
 }
 
-function sameFile(a: Span, b: Span): boolean {
-  return placeOf(a)?.file === placeOf(b)?.file;
-}
-
-function sameLine(a: Span, b: Span): boolean {
-  return sameFile(a, b) && placeOf(a)?.line === placeOf(b)?.line && lineOf(a) === lineOf(b);
-}
-
-function lineOf(at: Span): string {
-  const { source, start } = spanInFile(at);
-  return source ? wordsOf(lineAt(source.text, start).text) : '';
-}
-
-/** A line that was only moved, indented or given a dash is still the same line. */
-function wordsOf(line: string): string {
-  return line.replace(/^[\s-]*/, '').trimEnd();
-}
-
-/** How many lines of that file read as the line of this span does. */
-function timesWritten(at: Span, input: ToolInput): number {
-  const file = placeOf(at)?.file ?? '';
-  const line = lineOf(at);
-  return sourceOf(file, contentAt(input, file) ?? '')
-    .text.split('\n')
-    .filter((other) => wordsOf(other) === line).length;
-}
-
-/** Whether a finding of the fixed run is on a line that the input did not have. */
-function isOnNewLine({ at }: Finding, input: ToolInput): boolean {
-  return placeOf(at) !== null && timesWritten(at, input) === 0;
-}
-
-function contentAt(input: ToolInput, path: string): FileContent | undefined {
-  return contentIn(input.files, path);
-}
-
-/** Edits work on decoded text, so writing that back to a file that is not UTF-8 would lose its other bytes. */
-function isChange({ changes, type }: Candidate, input: ToolInput): boolean {
-  const entries = Object.entries(changes);
-  if (entries.some(([path, text]) => text?.includes('\ufffd') && sourceOf(path, contentAt(input, path) ?? '').bytes))
-    return false;
-  const changesType = type !== undefined && input.tool === 'kubectl' && type !== input.type;
-  return changesType || entries.some(([path, text]) => (text ?? undefined) !== contentAt(input, path));
-}
-
-function isSameChange(a: Candidate, b: Candidate): boolean {
+function isSameChange(a: Fix, b: Fix): boolean {
   const paths = Object.keys({ ...a.changes, ...b.changes });
   return a.type === b.type && paths.every((path) => a.changes[path] === b.changes[path]);
-}
-
-/** For a rule that writes a file afresh. */
-function keepingLineEnds(candidate: Candidate, input: ToolInput): Candidate {
-  const changes = Object.entries(candidate.changes).map(([path, text]) => {
-    const old = contentAt(input, path);
-    const isCrlf = typeof old === 'string' && old.includes('\r\n') && !/(?<!\r)\n/.test(old);
-    return [path, isCrlf && text ? text.replace(/\r?\n/g, '\r\n') : text];
-  });
-  return { ...candidate, changes: Object.fromEntries(changes) };
 }

@@ -1,41 +1,51 @@
-import type { Failure } from '../failure.ts';
-import type { Run, Runner } from '../trace/trace.ts';
+import type { Run, Runner, Trace } from '../trace/trace.ts';
+import { NOWHERE } from '../yaml/node.ts';
 import { spanInFile } from '../yaml/position.ts';
 import { oneForEachCause } from './causes.ts';
+import { type DefectHandler, defectFinding } from './defect.ts';
 import { failure } from './failure-rules.ts';
 import type { Finding, Rule } from './finding.ts';
-import { type DefectHandler, guarded } from './guard.ts';
 import { SUBJECTS } from './subjects.ts';
 
 const RULES: readonly Rule[] = [failure, ...SUBJECTS.flatMap(({ rules }): Rule[] => rules)];
 
 const known = new WeakMap<Run, readonly Finding[]>();
 
-/** What all rules make of a run. A base that is included twice has its faults told once. */
+/** What all rules make of a run. */
 export function findingsOf(run: Run, rerun: Runner, onDefect: DefectHandler): readonly Finding[] {
   let findings = known.get(run);
   if (!findings) {
+    const { trace } = run;
     const context = { ...run, rerun };
-    const { stop } = run.trace;
-    // Past a limit, the other rules would go over all that grew, and each of their fixes would build it again.
-    const rules = stop?.failure.kind === 'limit-exceeded' ? [failure] : RULES;
-    const all = rules.flatMap((rule) => guarded(() => rule(run.trace, context), onDefect));
-    if (stop && !all.some(({ severity }) => severity === 'error')) all.push(unexplained(stop.failure));
-    const keyOf = ({ code, message, at }: Finding): string =>
-      `${code} ${at.source?.file} ${spanInFile(at).start} ${message}`;
-    findings = oneForEachCause([...new Map(all.map((finding) => [keyOf(finding), finding])).values()]);
+    const all = rulesFor(trace).flatMap((rule) => {
+      try {
+        return rule(trace, context);
+      } catch (error) {
+        onDefect(error);
+        return rule === failure
+          ? defectFinding('error', trace.stop?.failure.at ?? NOWHERE, error)
+          : defectFinding('warning', NOWHERE, error);
+      }
+    });
+    if (trace.stop && !all.some(({ severity }) => severity === 'error'))
+      all.push(defectFinding('error', trace.stop.failure.at, `no rule explains ${trace.stop.failure.kind}`));
+    findings = oneForEachCause(withoutRepeats(all));
     known.set(run, findings);
   }
   return findings;
 }
 
-function unexplained({ at }: Failure): Finding {
-  return {
-    code: 'unexplained',
-    severity: 'error',
-    message: 'The build stops here',
-    at,
-    label: 'the place of the failure',
-    why: "Patchlab met a bug of its own while working out the cause. The real tool's message still holds.",
-  };
+/** Past a limit, the other rules would go over all that grew, and each of their fixes would build it again. */
+function rulesFor({ stop }: Trace): readonly Rule[] {
+  return stop?.failure.kind === 'limit-exceeded' ? [failure] : RULES;
+}
+
+/** A base that is included twice gives each of its findings twice. */
+function withoutRepeats(findings: readonly Finding[]): Finding[] {
+  const seen = new Set<string>();
+  return findings.filter(({ code, severity, about, at }) => {
+    const { source, start, end } = spanInFile(at);
+    const key = JSON.stringify([code, severity, about, source?.file, start, end]);
+    return !seen.has(key) && seen.add(key);
+  });
 }

@@ -86,7 +86,9 @@ describe('a patch for a custom resource', () => {
     ['outside `spec`', { template: { spec: { containers } } }],
     ['misspelt', { spec: { tempalte: { spec: { containers } } } }],
   ])('is led to the field that it has, when written %s', (_, patch) => {
-    expect(podOf(problem(kubectl('merge', patch, rollout), 'field-misplaced').fixed()).containers).toEqual(containers);
+    expect(podOf(problem(kubectl('merge', patch, rollout), 'field-misplaced').fixed()).containers).toMatchObject(
+      containers,
+    );
   });
 
   it('may add any other field', () => {

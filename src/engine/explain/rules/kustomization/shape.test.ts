@@ -96,7 +96,7 @@ it('reports independent mistakes together, each with its own fix and one for all
     [5, 'Put `path:` before it'],
     [8, 'Put `2` in quotes'],
   ]);
-  expect(problem(input, 'patches-entry-string').fixed(/all 3/).resources[0]).toMatchObject({
+  expect(problem(input, 'patches-entry-string').fixed(/then .*then /).resources[0]).toMatchObject({
     metadata: { name: 'a-api' },
     spec: { replicas: 3 },
   });

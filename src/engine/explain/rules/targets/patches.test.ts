@@ -94,9 +94,11 @@ it('drops the target of several patches, or gives each its own entry', () => {
 it.each([
   ['target-bad-regex', { kind: 'Deployment', name: '*pi' }, 'Write `.*pi`'],
   ['label-selector-invalid', { labelSelector: 'app: api' }, 'Write `app=api`'],
-  ['label-selector-invalid', { labelSelector: 'app=a|b' }, 'Write `app in (a,b)`'],
+  ['label-selector-invalid', { labelSelector: 'app=api|b' }, 'Write `app in (api,b)`'],
 ])('mends %s in %j', (code, target, title) => {
-  expect(problem(build([{ target, patch: yamlOf(scale({ name: 'any' })) }]), code).fixes[0].title).toBe(title);
+  const labelled = { ...deployment('api'), metadata: { name: 'api', labels: { app: 'api' } } };
+  const input = oneLayer(labelled, { patches: [{ target, patch: yamlOf(scale({ name: 'any' })) }] });
+  expect(problem(input, code).fixes[0].title).toBe(title);
 });
 
 describe('a patch under the wrong field or key', () => {

@@ -1,0 +1,120 @@
+// Compares what the rules find before and after a candidate.
+import { contentIn, PATCH_FILE } from '../../input.ts';
+import { stepsOf } from '../../trace/steps.ts';
+import type { Run } from '../../trace/trace.ts';
+import { childrenOf, type Node, type Span } from '../../yaml/node.ts';
+import { placeOf, spanInFile } from '../../yaml/position.ts';
+import { sourceOf } from '../../yaml/source.ts';
+import { lineStartAt } from '../../yaml/syntax/lines.ts';
+import type { Finding } from '../finding.ts';
+import { identityOf } from '../identity.ts';
+import { completedSteps } from '../shared/at-failure.ts';
+import { contains, writtenText } from '../shared/spans.ts';
+import { kustomizationsOf } from '../shared/steps.ts';
+
+export interface Outcome {
+  readonly run: Run;
+  readonly findings: readonly Finding[];
+}
+
+/** Positive if the second run gets further than the first. */
+function progress({ run: before }: Outcome, { run: after }: Outcome): number {
+  return after.exit === 0 ? 1 : before.exit === 0 ? -1 : completedSteps(after) - completedSteps(before);
+}
+
+/** Whether the finding is gone, and the run gets at least as far as it did. */
+export function isResolved(finding: Finding, before: Outcome, after: Outcome): boolean {
+  if (progress(before, after) < 0) return false;
+  const alike = ({ findings }: Outcome): Finding[] =>
+    findings.filter((other) => identityOf(other) === identityOf(finding));
+  if (alike(after).length < alike(before).length) {
+    const isMoved = (other: Finding): boolean =>
+      other.code === finding.code && writtenText(other.at) === writtenText(finding.at);
+    return finding.severity === 'error' || !newFindings(before, after).some(isMoved);
+  }
+  // A run stops at its first failure, so the same slip made again further on shows only now.
+  return (
+    finding.severity === 'error' &&
+    (progress(before, after) > 0 ||
+      timesWritten(finding.at, after) < timesWritten(finding.at, before) ||
+      alike(after).every((other) => isFurtherOn(other.at, finding.at)))
+  );
+}
+
+/** For spans in two versions of a file. Text that was only pushed down has as much after it as before. */
+function isFurtherOn(later: Span, earlier: Span): boolean {
+  const [first, second] = [spanInFile(earlier), spanInFile(later)];
+  const textAfter = ({ source, start }: Span): number => (source?.text.length ?? 0) - start;
+  return second.start > first.end && textAfter(second) < textAfter(first) - lineOf(earlier).length;
+}
+
+/** The errors and warnings that were not there before. */
+export function newFindings(before: Outcome, after: Outcome): Finding[] {
+  const known = new Set(before.findings.map(identityOf));
+  return after.findings.filter((other) => other.severity !== 'note' && !known.has(identityOf(other)));
+}
+
+/** The findings that the change brought about, as opposed to those that the failure had hidden. */
+export function causedFindings(resolved: Finding, before: Outcome, after: Outcome): Finding[] {
+  const count = ({ findings }: Outcome, { code, severity }: Finding): number =>
+    findings.filter((other) => other !== resolved && other.code === code && other.severity === severity).length;
+  return newFindings(before, after).filter((other) => {
+    // With no more of its code than before, it is an old one whose text was edited or moved.
+    if (count(after, other) <= count(before, other)) return false;
+    const isOnNewLine = other.at.source !== null && timesWritten(other.at, before) === 0;
+    if (other.severity === 'error')
+      return progress(before, after) === 0 && (isOnNewLine || isSameLine(other.at, resolved.at));
+    // Some rules list only their first findings, so resolving one can bring the next into view.
+    return isOnNewLine || (before.run.exit === 0 && other.code !== resolved.code);
+  });
+}
+
+/** Whether a finding is in a patch, kustomization entry or document that differs between the two runs. */
+export function isInEditedText({ at }: Finding, before: Outcome, after: Outcome): boolean {
+  const { trace } = after.run;
+  if (trace.tool === 'kubectl' && at.source?.file === PATCH_FILE) return true;
+  const entries = kustomizationsOf(trace).flatMap(({ node }) =>
+    childrenOf(node).flatMap((value) => (value.kind === 'list' ? value.items : value)),
+  );
+  const patches = stepsOf(trace).flatMap(({ step: { patch } }) =>
+    patch ? [[patch.entry ?? [], ...patch.documents].flat()] : [],
+  );
+  const documents = stepsOf(trace).flatMap(({ step }) =>
+    step.action === 'load' ? step.changes.flatMap(({ after: loaded }) => loaded?.node ?? []) : [],
+  );
+  const units = [...patches, ...[...entries, ...documents].map((node) => [node])];
+  const isEdited = (node: Node): boolean => !textAt(node, before).includes(writtenText(spanInFile(node)));
+  return units.some((parts) => parts.some((part) => contains(part, at)) && parts.some(isEdited));
+}
+
+function isSameLine(a: Span, b: Span): boolean {
+  return a.source?.file === b.source?.file && placeOf(a)?.line === placeOf(b)?.line && lineOf(a) === lineOf(b);
+}
+
+/** How many lines of its file, in that run, read as the line of this span does. */
+function timesWritten(at: Span, outcome: Outcome): number {
+  const line = lineOf(at);
+  return textAt(at, outcome)
+    .split(LINE_BOUNDARY)
+    .filter((other) => withoutMargin(other) === line).length;
+}
+
+/** The text that a span's file has in that run. */
+function textAt({ source }: Span, { run }: Outcome): string {
+  return source ? sourceOf(source.file, contentIn(run.trace.input.files, source.file) ?? '').text : '';
+}
+
+/** A JSON patch is often one long line, so a brace ends a line too. */
+const LINE_BOUNDARY = /[\n{}]/;
+
+function lineOf(at: Span): string {
+  const { source, start } = spanInFile(at);
+  if (!source) return '';
+  const head = source.text.slice(lineStartAt(source.text, start), start).split(LINE_BOUNDARY).at(-1);
+  return withoutMargin(`${head}${source.text.slice(start).split(LINE_BOUNDARY, 1)[0]}`);
+}
+
+/** A line that was only moved, indented or given a dash is still the same line. */
+function withoutMargin(line: string): string {
+  return line.replace(/^[\s-]*/, '').trimEnd();
+}
