@@ -1,9 +1,10 @@
 import { statSync, writeFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Files, Result } from '../engine/api.ts';
 import { createEngine } from '../engine/index.ts';
 import { effectiveNamespace, idOf, NO_NAMESPACE } from '../engine/resource/identity.ts';
+import { stepsOf } from '../engine/trace/steps.ts';
 import { writeYaml } from '../engine/yaml/write.ts';
 import { Disk } from './disk.ts';
 import { explanationsOf } from './explanation.ts';
@@ -21,7 +22,9 @@ const IDLE_SWITCHES = [
   'network',
   'stack-trace',
 ];
-const IDLE_VALUES = ['helm-api-versions', 'helm-command', 'helm-kube-version', 'mount', 'network-name'];
+/** In kustomize these change what a chart renders. */
+const HELM_OVERRIDES = ['helm-api-versions', 'helm-kube-version'];
+const IDLE_VALUES = [...HELM_OVERRIDES, 'helm-command', 'mount', 'network-name'];
 
 const OPTIONS = {
   ...Object.fromEntries(IDLE_SWITCHES.map((name) => [name, { type: 'boolean' } as const])),
@@ -39,12 +42,18 @@ export function build(args: readonly string[]): number {
     options: OPTIONS,
     allowPositionals: true,
   });
-  const dir = (onlyFolder(positionals) ?? '.').replaceAll(sep, '/');
+  const folder = onlyFolder(positionals) ?? '.';
   const flags = flagsOf(values);
+  // As from an unset variable in a script, where building the current folder would deploy the wrong thing.
+  if (folder === '') {
+    say('Error: must build at directory: directory path cannot be empty');
+    return 1;
+  }
   const disk = new Disk('.');
+  const dir = disk.paths.fromArgument(folder);
   const engine = createEngine();
   const run = (files: Files): Result =>
-    engine.build({ files, dir, root: disk.root, symlinks: Object.fromEntries(disk.symlinks), ...flags });
+    engine.build({ files, dir, root: disk.paths.root, symlinks: Object.fromEntries(disk.symlinks), ...flags });
 
   const reached = disk.reach(dir);
   let result = run(disk.filesOf(reached));
@@ -54,9 +63,14 @@ export function build(args: readonly string[]): number {
   if (!values.output) process.stdout.write(result.stdout);
   else if (result.exit === 0) writeOutput(values.output, result);
 
+  const helmFlag = HELM_OVERRIDES.find((name) => name in values);
+  if (helmFlag && stepsOf(result.trace).some(({ step }) => step.chart))
+    say(`warning: --${helmFlag} does not reach a stand-in. Set kubeVersion or apiVersions in the chart's entry.`);
+
   const diagnostics = result.explain();
   if (diagnostics.length === 0) return result.exit;
-  const explanations = explanationsOf(diagnostics.slice(0, MOST_EXPLAINED), result.trace.input.files, wantsColour());
+  const quotable = disk.withoutPlaceholders(result.trace.input.files);
+  const explanations = explanationsOf(diagnostics.slice(0, MOST_EXPLAINED), quotable, wantsColour());
   process.stderr.write(result.stderr ? `\n${explanations}` : explanations);
   if (diagnostics.length > MOST_EXPLAINED)
     say(`\n${diagnostics.length - MOST_EXPLAINED} more are not shown. The playground lists them all.`);

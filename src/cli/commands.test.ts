@@ -1,5 +1,7 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, it, vi } from 'vitest';
 import { readLink } from '../workspace/link/link.ts';
 import { folderWith } from '../workspace/testing/disk.ts';
@@ -123,6 +125,52 @@ describe('build', () => {
     expect(readdirSync(join(root, 'out'))).toEqual(['.keep', 'v1_pod_a.yaml']);
   });
 
+  it('refuses an empty DIR, as kustomize does', () => {
+    expect(run(build, join(folderWith(TREE), 'base'), [''])).toEqual({
+      exit: 1,
+      stdout: '',
+      stderr: 'Error: must build at directory: directory path cannot be empty\n',
+    });
+  });
+
+  it('gives the real error though a file beside the kustomization is unreadable', () => {
+    const root = withOverlay('resources:\n- gone.yaml\n', { 'overlays/prod/private.yaml': pod('b') });
+    chmodSync(root, 0o755);
+    chmodSync(join(root, 'overlays/prod/private.yaml'), 0);
+    // Root can read any file.
+    const asNobody = (args) => {
+      const user = process.geteuid();
+      if (user === 0) process.seteuid(65_534);
+      try {
+        return build(args);
+      } finally {
+        process.seteuid(user);
+      }
+    };
+    expect(run(asNobody, root, ['overlays/prod']).stderr).toContain('gone.yaml: no such file or directory');
+  });
+
+  it.each([
+    [{ 'docs/a.md': '' }, 'docs'],
+    [{ 'app/kustomization.yaml': 'resources: [../docs]', 'docs/a.md': '' }, 'app'],
+    [{ 'app/kustomization.yaml': 'resources: [docs/kep]', 'app/docs/a.md': '' }, 'app'],
+    [{ 'docs/a.md': '' }, 'nowhere'],
+  ])('names no file that is not on the disk, in %j', (files, dir) => {
+    expect(run(build, folderWith(files), [dir]).stderr).not.toContain('.keep');
+  });
+
+  it.runIf(existsSync('/dev/full'))('says that the disk is full, with no stack trace', () => {
+    const command = [import.meta.resolve('tsx'), fileURLToPath(new URL('patchlab.ts', import.meta.url))];
+    const { status, stderr } = spawnSync('sh', ['-c', 'node --import "$0" "$1" build base > /dev/full', ...command], {
+      cwd: folderWith(TREE),
+      encoding: 'utf8',
+    });
+    expect([status, stderr]).toEqual([
+      1,
+      'patchlab: cannot write the output: ENOSPC: no space left on device, write\n',
+    ]);
+  });
+
   it.each([[['a', 'b']], [['--reorder', 'random']]])('refuses the arguments %j', (args) => {
     expect(() => run(build, folderWith(), args)).toThrow(UsageError);
   });
@@ -164,6 +212,19 @@ describe('link', () => {
     symlinkSync('keys/v2', join(root, 'current'));
     const { 'kustomization.yaml': _, ...others } = filesOf(run(link, root, ['.']));
     expect(others).toEqual({ current: 'masked-1' });
+  });
+
+  it("says which kustomization it chose in a repository's root, and names the others", () => {
+    const root = folderWith({ ...TREE, 'overlays/dev/kustomization.yaml': 'resources: [../../base]' });
+    const { stdout, stderr } = run(link, root, ['.']);
+    expect(readLink(new URL(stdout).hash).dir).toBe('overlays/dev');
+    expect(stderr).toBe(
+      'warning: . has no kustomization, so the link builds overlays/dev. For another, name it: overlays/prod.\n',
+    );
+  });
+
+  it('refuses an empty DIR', () => {
+    expect(() => run(link, folderWith(TREE), [''])).toThrow('is empty');
   });
 
   it('says that a folder is missing', () => {

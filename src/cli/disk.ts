@@ -1,39 +1,41 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
 import type { FileContent, Files } from '../engine/api.ts';
 import { contentOf } from '../engine/content.ts';
-import { dirName, isWithin, joinPath } from '../engine/kustomize/files/paths.ts';
+import { baseName, dirName, isWithin, joinPath } from '../engine/kustomize/files/paths.ts';
 import { LIMITS } from '../engine/limits.ts';
 import { Folders, type Reach, type Tree } from '../engine/project/folders.ts';
 import type { Source } from '../engine/yaml/node.ts';
 import { sourceOf } from '../engine/yaml/source.ts';
 import { isManifestName } from '../workspace/import/entries.ts';
+import { DiskPaths } from './disk-paths.ts';
 
 const MOST_NEIGHBOURS = 200;
 const LARGEST_NEIGHBOUR = 1024 * 1024;
 
-/** The disk as a tree that reads only what it is asked for. Paths have slashes, and start from `root`. */
+/** The disk as a tree that reads only what it is asked for. Paths have slashes, and start from `paths.root`. */
 export class Disk implements Tree {
-  readonly root: string;
+  readonly paths: DiskPaths;
   /** The real path of each path that was found through a symbolic link. */
   readonly symlinks = new Map<string, string>();
   readonly #contents = new Map<string, FileContent>();
   readonly #folders = new Folders(this);
 
   constructor(root: string) {
-    this.root = realpathSync.native(root);
+    this.paths = new DiskPaths(realpathSync.native(root));
   }
 
   find(path: string): { path: string; folder: boolean } | undefined {
-    const absolute = resolve(this.root, path);
+    const absolute = this.paths.toNative(path);
     try {
       const stats = statSync(absolute);
       // A device or a pipe might never end.
       if (!stats.isFile() && !stats.isDirectory()) return undefined;
-      const real = realpathSync.native(absolute);
-      if (real !== absolute) this.symlinks.set(this.#pathOf(absolute), this.#pathOf(real));
-      return { path: this.#pathOf(real), folder: stats.isDirectory() };
-    } catch {
+      const [named, real] = [this.paths.normal(path), this.paths.fromNative(realpathSync.native(absolute))];
+      if (real !== named) this.symlinks.set(named, real);
+      return { path: real, folder: stats.isDirectory() };
+    } catch (error) {
+      // To call it missing would send the user looking for a typo.
+      if ((error as NodeJS.ErrnoException).code === 'EACCES') throw error;
       return undefined;
     }
   }
@@ -43,7 +45,7 @@ export class Disk implements Tree {
     if (content === undefined) {
       // Its length is all that the engine looks at in a file that is too large.
       const tooLarge = this.sizeOf(path) > LIMITS.fileBytes;
-      content = tooLarge ? new Uint8Array(LIMITS.fileBytes + 1) : contentOf(readFileSync(resolve(this.root, path)));
+      content = tooLarge ? new Uint8Array(LIMITS.fileBytes + 1) : contentOf(readFileSync(this.paths.toNative(path)));
       this.#contents.set(path, content);
     }
     return content;
@@ -59,14 +61,14 @@ export class Disk implements Tree {
 
   list(path: string): string[] {
     try {
-      return readdirSync(resolve(this.root, path)).sort();
+      return readdirSync(this.paths.toNative(path)).sort();
     } catch {
       return [];
     }
   }
 
   sizeOf(path: string): number {
-    return statSync(resolve(this.root, path)).size;
+    return statSync(this.paths.toNative(path)).size;
   }
 
   /** A folder with none of `files` in it gets an empty one, since that is the only way to say that it exists. */
@@ -81,6 +83,11 @@ export class Disk implements Tree {
     ]);
   }
 
+  /** Without the empty files that `filesOf` made up. */
+  withoutPlaceholders(files: Files): Files {
+    return Object.fromEntries(Object.entries(files).filter(([path]) => this.#contents.has(path)));
+  }
+
   /** Adds what lies beside each thing that is missing: the message depends on it, and so does "did you mean". */
   withNeighbours(reached: Reach): Pick<Reach, 'files' | 'folders'> {
     const [files, folders] = [new Set(reached.files), new Set(reached.folders)];
@@ -89,21 +96,33 @@ export class Disk implements Tree {
     for (const { path, folder } of nearest) (folder ? folders : files).add(path);
     for (const folder of around) {
       for (const name of this.list(folder).slice(0, MOST_NEIGHBOURS)) {
-        const found = this.find(joinPath(folder, name));
-        const isSmall = found && !found.folder && this.sizeOf(found.path) <= LARGEST_NEIGHBOUR;
-        if (isSmall && (isManifestName(name) || /kustomiz|env$|properties$/i.test(name))) files.add(found.path);
-        const mayBeMeant = found?.folder && nearest.some(({ path }) => path === folder);
-        if (mayBeMeant) for (const file of this.reach(found.path).files) files.add(file);
+        const mayBeMeant = nearest.some(({ path }) => path === folder);
+        for (const file of this.#neighbour(joinPath(folder, name), mayBeMeant)) files.add(file);
       }
     }
     return { files, folders };
   }
 
-  #nearestTo(path: string): { path: string; folder: boolean } {
-    return this.find(path) ?? this.#nearestTo(this.#pathOf(resolve(this.root, path, '..')));
+  /** The files that are worth reading at a path. None if any is unreadable, since the build did not ask for them. */
+  #neighbour(path: string, mayBeMeant: boolean): string[] {
+    try {
+      const found = this.find(path);
+      if (!found) return [];
+      const name = baseName(path);
+      const isConfig = isManifestName(name) || /kustomiz|env$|properties$/i.test(name);
+      const isWanted = found.folder ? mayBeMeant : isConfig && this.sizeOf(found.path) <= LARGEST_NEIGHBOUR;
+      const files = isWanted ? [...this.reach(found.path).files] : [];
+      for (const file of files) this.read(file);
+      return files;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).syscall) return [];
+      throw error;
+    }
   }
 
-  #pathOf(absolute: string): string {
-    return relative(this.root, absolute).replaceAll(sep, '/') || '.';
+  #nearestTo(path: string): { path: string; folder: boolean } {
+    const above = this.paths.normal(joinPath(path, '..'));
+    // On Windows the walk can leave a drive, and then ends without finding anything.
+    return this.find(path) ?? (above === path ? { path, folder: true } : this.#nearestTo(above));
   }
 }

@@ -1,6 +1,5 @@
 // A folder on the disk as a workspace, for the page and for links.
 import { accessSync, constants, readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { isKustomization } from '../engine/kustomize/files/file-names.ts';
 import { joinPath } from '../engine/kustomize/files/paths.ts';
 import { admit, isSkippedName } from '../workspace/import/entries.ts';
@@ -11,6 +10,10 @@ import { Disk } from './disk.ts';
 
 export interface Folder extends Imported {
   readonly notes: readonly string[];
+  /** Where each symbolic link led, before it became a copy. */
+  readonly symlinks: Readonly<Record<string, string>>;
+  /** What is built, in words, where that is not the folder itself. */
+  readonly choice?: string;
 }
 
 /**
@@ -18,7 +21,9 @@ export interface Folder extends Imported {
  * With `needed`, a folder that has a kustomization gives only what that names.
  */
 export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
-  const found = new Disk('.').find(dir);
+  if (dir === '') throw new Refusal('the name of the folder is empty');
+  const here = new Disk('.');
+  const found = here.find(here.paths.fromArgument(dir));
   if (!found?.folder) throw new Refusal(found ? `${dir} is not a folder` : `${dir}: no such folder`);
   const disk = new Disk(dir);
   const hasKustomization = disk.list('.').some(isKustomization);
@@ -42,23 +47,37 @@ export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
     (most, path) => Math.max(most, (/^(\.\.\/)*/.exec(path)?.[0].length ?? 0) / 3),
     0,
   );
-  const above = climb > 0 ? disk.root.split(/[/\\]/).slice(-climb) : [];
+  const above = climb > 0 ? disk.paths.root.split('/').slice(-climb) : [];
   const { workspace, imported } = importFiles(
     Object.fromEntries(Object.entries(files).map(([path, content]) => [joinPath(...above, path), content])),
   );
   const [start] = dirs;
+  const symlinks = Object.fromEntries([...disk.symlinks].map((ends) => ends.map((path) => joinPath(...above, path))));
   return {
     workspace: start === undefined ? workspace : { ...workspace, dir: joinPath(...above, start) },
     imported,
     notes,
+    symlinks,
+    choice: hasKustomization ? undefined : choiceAmong(dirs, dir),
   };
+}
+
+const MOST_LISTED = 10;
+
+function choiceAmong(dirs: readonly string[], dir: string): string {
+  const [first, ...others] = dirs.map((nested) => joinPath(dir, nested));
+  if (first === undefined) return `${dir} has no kustomization to build, so Patchlab chose or made one`;
+  const rest = others.length > MOST_LISTED ? ` and ${others.length - MOST_LISTED} more` : '';
+  const alternatives =
+    others.length > 0 ? ` For another, name it: ${others.slice(0, MOST_LISTED).join(', ')}${rest}.` : '';
+  return `${dir} has no kustomization, so the link builds ${first}.${alternatives}`;
 }
 
 /** Symbolic links are followed only where a kustomization names them. */
 function filesUnder(disk: Disk, folder: string): string[] {
-  return readdirSync(resolve(disk.root, folder), { withFileTypes: true }).flatMap((entry) => {
+  return readdirSync(disk.paths.toNative(folder), { withFileTypes: true }).flatMap((entry) => {
     const path = joinPath(folder, entry.name);
-    if (isSkippedName(entry.name) || !isReadable(resolve(disk.root, path))) return [];
+    if (isSkippedName(entry.name) || !isReadable(disk.paths.toNative(path))) return [];
     return entry.isDirectory() ? filesUnder(disk, path) : entry.isFile() ? [path] : [];
   });
 }

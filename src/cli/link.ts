@@ -27,7 +27,7 @@ export function link(args: readonly string[]): number {
     throw new UsageError(`--base must be an http or https URL, not "${values.base}"`);
   }
   const flags = flagsOf(values);
-  const { workspace, imported, notes } = readFolder(dir, 'needed');
+  const { workspace, imported, notes, choice } = readFolder(dir, 'needed');
   const choices = { imported: Object.keys(imported), realSecrets: values['include-secrets'] };
   const shared = prepareShare(createEngine(), { ...workspace, flags }, choices);
   const url = linkTo(shared.workspace, new URL(values.base).href);
@@ -37,6 +37,7 @@ export function link(args: readonly string[]): number {
     );
   }
 
+  if (choice) say(`warning: ${choice}`);
   for (const note of notes) say(`warning: ${note}`);
   if (shared.masked) say(`note: Secret values are masked in ${shared.withSecrets.join(', ')}`);
   for (const { file, line, what } of shared.lookAlikes)

@@ -25,10 +25,12 @@ function statusAfter(error: NodeJS.ErrnoException): number {
   return isUsage ? 2 : 1;
 }
 
-// `patchlab build | head` closes the pipe early, and that is no failure.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    // `patchlab build | head` closes the pipe early, and that is no failure.
+    if (error.code === 'EPIPE') return;
+    if (stream === process.stdout) say(`patchlab: cannot write the output: ${error.message}`);
+    process.exit(1);
   });
 }
 

@@ -42,9 +42,9 @@ function offerOf(dir: string): Offer {
   return {
     key: randomBytes(16).toString('hex'),
     read() {
-      const { workspace, imported } = readFolder(dir, 'all');
+      const { workspace, imported, symlinks } = readFolder(dir, 'all');
       const generated = Object.keys(workspace.files).filter((path) => !Object.hasOwn(imported, path));
-      return { name: basename(resolve(dir)), payload: toPayload(workspace), generated };
+      return { name: basename(resolve(dir)), payload: toPayload(workspace), generated, symlinks };
     },
   };
 }

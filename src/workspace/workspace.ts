@@ -10,6 +10,8 @@ export interface Workspace {
   readonly mode: Mode;
   /** For kubectl: `resource.yaml` and `patch.yaml`. For Compare: `resource.yaml` and those of COMPARE_FILES. */
   readonly files: Files;
+  /** Where each symbolic link led when the files were imported and it became a copy. Not part of a share link. */
+  readonly symlinks?: Readonly<Record<string, string>>;
   /** The folder that kustomize builds. */
   readonly dir: string;
   readonly flags: BuildFlags;

@@ -17,8 +17,8 @@ async function fetchFolder(key: string): Promise<Opened> {
   if (response?.status === 500) throw new Refusal(await response.text());
   if (!response?.ok)
     throw new Refusal('This address no longer opens a folder. Run `patchlab DIR` again for a new one.');
-  const { name, payload, generated }: ServedFolder = await response.json();
-  const workspace = fromPayload(payload);
+  const { name, payload, generated, symlinks }: ServedFolder = await response.json();
+  const workspace = { ...fromPayload(payload), symlinks };
   const imported = Object.fromEntries(Object.entries(workspace.files).filter(([path]) => !generated.includes(path)));
   return { workspace, owner: { kind: 'folder', name, imported } };
 }

@@ -1,7 +1,7 @@
 // The check that every change passes before it is offered: what does it do to the builds that are not on screen?
 import type { Fix } from '../api.ts';
 import { contentIn, withChanges } from '../input.ts';
-import { isWithin, joinPath } from '../kustomize/files/paths.ts';
+import { isWithin, joinPath, rootPath } from '../kustomize/files/paths.ts';
 import type { KustomizeInput } from '../kustomize/stage.ts';
 import type { ToolInput } from '../stages.ts';
 import type { Runner } from '../trace/trace.ts';
@@ -39,7 +39,7 @@ export function buildsChangedBy(changes: Changes, input: ToolInput, runner: Runn
 export function editedOutside(changes: Changes, input: ToolInput): string[] {
   if (input.tool !== 'kustomize') return [];
   const absolute = (path: string): string =>
-    joinPath('/', path.startsWith('/') ? '' : (input.root ?? '/project'), input.symlinks?.[path] ?? path);
+    joinPath('/', path.startsWith('/') ? '' : rootPath(input.root ?? '/project'), input.symlinks?.[path] ?? path);
   const dir = absolute(joinPath(input.dir || '.'));
   return Object.keys(changes).filter(
     (path) => contentIn(input.files, path) !== undefined && !isWithin(absolute(path), dir),

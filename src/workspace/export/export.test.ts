@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { readFolder } from '../../cli/folder.ts';
 import { createEngine } from '../../engine/index.ts';
 import { confined } from '../confine.ts';
 import { unwrapped } from '../import/folder.ts';
@@ -118,6 +119,34 @@ describe('a git patch', () => {
     execFileSync('git', ['init', '-q'], { cwd: root });
     apply(join(root, 'deploy'), toGitPatch({ 'a.yaml': 'a: 1\r\n' }, { 'a.yaml': 'a: 2\r\n', 'b.yaml': 'b' }));
     expect(filesIn(join(root, 'deploy'))).toEqual({ 'a.yaml': 'a: 2\r\n', 'b.yaml': 'b' });
+  });
+
+  it('makes an empty file in a subfolder of a repository, and says where to apply it', () => {
+    const imported = { 'base/kustomization.yaml': 'a\n' };
+    const root = folderWith({ 'deploy/base/kustomization.yaml': 'a\n' });
+    execFileSync('git', ['init', '-q'], { cwd: root });
+    const patch = toGitPatch(imported, { ...imported, 'base/empty.env': '' });
+    apply(join(root, 'deploy'), patch);
+    expect(filesIn(join(root, 'deploy'))).toEqual({ ...imported, 'base/empty.env': '' });
+    expect(new TextDecoder().decode(patch)).toMatch(/^# Run "git apply" .* "base\/kustomization.yaml" is a path/);
+  });
+
+  it('changes the files that symbolic links lead to', () => {
+    const root = folderWith({
+      'app/kustomization.yaml': 'resources: [base, pod.yaml]\n',
+      'shared/kustomization.yaml': 'resources: []\n',
+      'pods/a.yaml': 'a: 1\n',
+    });
+    symlinkSync('../shared', join(root, 'app/base'));
+    symlinkSync('../pods/a.yaml', join(root, 'app/pod.yaml'));
+    const { imported, symlinks } = readFolder(join(root, 'app'), 'all');
+    const edits = { 'app/base/kustomization.yaml': 'resources: [n]\n', 'app/base/n': 'n\n', 'app/pod.yaml': 'a: 2\n' };
+    apply(root, toGitPatch(imported, { ...imported, ...edits }, symlinks));
+    expect(filesIn(join(root, 'shared'))).toEqual({ 'kustomization.yaml': 'resources: [n]\n', n: 'n\n' });
+    expect(filesIn(join(root, 'pods'))).toEqual({ 'a.yaml': 'a: 2\n' });
+    expect(() => toGitPatch(imported, { ...imported, ...edits, 'pods/a.yaml': 'a: 3\n' }, symlinks)).toThrow(
+      'one file',
+    );
   });
 
   it('is empty when nothing changed', () => {

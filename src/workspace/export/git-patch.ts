@@ -3,32 +3,87 @@ import { strFromU8, strToU8 } from 'fflate';
 import type { FileContent, Files } from '../../engine/api.ts';
 import { bytesOf } from '../../engine/content.ts';
 import { contentIn } from '../../engine/input.ts';
-import { confined } from '../confine.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { joinPath } from '../../engine/kustomize/files/paths.ts';
+import { confined, foldersAbove } from '../confine.ts';
 import { changedPaths } from '../files.ts';
-import { DEFAULTS } from '../workspace.ts';
+import { Refusal } from '../refusal.ts';
+import { DEFAULTS, type Workspace } from '../workspace.ts';
 
 const NO_FILE = '/dev/null';
 
 /** What `git apply` needs, in the imported folder, to turn `imported` into `edited`. Empty if they are the same. */
-export function toGitPatch(imported: Files, edited: Files): Uint8Array {
+export function toGitPatch(imported: Files, edited: Files, symlinks: Workspace['symlinks'] = {}): Uint8Array {
   const inFolder = (files: Files): Files => confined({ ...DEFAULTS, files }).files;
   const [before, after] = [inFolder(imported), inFolder(edited)];
-  const paths = changedPaths(before, after).sort();
-  const patches = paths.map((path) => patchOf(path, contentIn(before, path), contentIn(after, path)));
+  const changes = new Map<string, Change>();
+  const notes: string[] = [];
+  for (const path of changedPaths(before, after).sort()) {
+    const change = { path, before: contentIn(before, path), after: contentIn(after, path) };
+    if (isSame(change.before, change.after)) continue;
+    if (change.after === undefined && Object.hasOwn(symlinks, path)) {
+      notes.push(`Delete the symbolic link ${quoted(path)} yourself.`);
+      continue;
+    }
+    // git changes nothing through a symbolic link, so the change goes to the file that the link leads to.
+    const real = realPath(path, symlinks);
+    const other = changes.get(real);
+    if (other && !isSame(other.after, change.after)) {
+      throw new Refusal(
+        `${other.path} and ${path} are one file on the disk, by a symbolic link, but they differ here. Make them the same, or undo the changes to one.`,
+      );
+    }
+    changes.set(real, change);
+    if (change.after === undefined && change.before?.length === 0)
+      notes.push(`Below the top of a repository, delete the empty file ${quoted(real)} yourself: git skips it there.`);
+  }
+  if (changes.size + notes.length === 0) return new Uint8Array();
+  const patches = [...changes].map(([path, change]) => patchOf(path, change));
   // A `diff --git` header would claim the plain patch that follows it.
   patches.sort((a, b) => +a.startsWith('diff') - +b.startsWith('diff'));
-  return strToU8(patches.join(''), true);
+  const preamble = [whereToApply(before), ...notes].map((line) => `# ${line}\n`).join('');
+  return strToU8(`${byteString(preamble)}\n${patches.join('')}`, true);
 }
 
-function patchOf(path: string, before: FileContent | undefined, after: FileContent | undefined): string {
+interface Change {
+  readonly path: string;
+  readonly before: FileContent | undefined;
+  readonly after: FileContent | undefined;
+}
+
+function isSame(a: FileContent | undefined, b: FileContent | undefined): boolean {
+  return a === undefined || b === undefined ? a === b : byteString(a) === byteString(b);
+}
+
+function realPath(path: string, symlinks: Readonly<Record<string, string>>): string {
+  const link = [...foldersAbove(path), path].findLast((start) => Object.hasOwn(symlinks, start));
+  return link === undefined ? path : joinPath(symlinks[link] as string, path.slice(link.length + 1));
+}
+
+/** The folder's own name is not known: it may lie above the one that was opened, to hold the bases too. */
+function whereToApply(files: Files): string {
+  const paths = Object.keys(files).sort();
+  const landmark = paths.find(isKustomization) ?? paths[0];
+  const folder = landmark === undefined ? 'that you opened' : `from which ${quoted(landmark)} is a path`;
+  return `Run "git apply" on this file in the folder ${folder}.`;
+}
+
+function quoted(path: string): string {
+  return JSON.stringify(path);
+}
+
+/** One empty line with no line break, which is how a plain patch can make an empty file. */
+const NO_CONTENT = { oldStart: 1, oldLines: 0, newStart: 1, newLines: 1, lines: ['+', '\\ No newline at end of file'] };
+
+function patchOf(path: string, { before, after }: Change): string {
   const [isCreate, isDelete] = [before === undefined, after === undefined];
   const names = [isCreate ? NO_FILE : `a/${path}`, isDelete ? NO_FILE : `b/${path}`] as const;
   const patch = structuredPatch(...names, byteString(before), byteString(after), undefined, undefined, { context: 3 });
-  if (patch.hunks.length === 0 && !isCreate && !isDelete) return '';
+  const hunks = isCreate && patch.hunks.length === 0 ? [NO_CONTENT] : patch.hunks;
   // Under a `diff --git` header, paths start at the repository's top, and git skips them silently in a subfolder.
-  // So only an empty file gets one, which cannot be written any other way.
+  // So only the deletion of an empty file gets one, which cannot be written any other way.
   const headers = { includeIndex: false, includeUnderline: false, includeFileHeaders: true };
-  return formatPatch({ ...patch, isCreate, isDelete, isGit: patch.hunks.length === 0 }, headers);
+  return formatPatch({ ...patch, hunks, isCreate, isDelete, isGit: hunks.length === 0 }, headers);
 }
 
 /** One character for each byte, so that text in any encoding, and binary files, come through exactly. */

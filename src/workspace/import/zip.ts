@@ -11,7 +11,7 @@ import { withLinksCopied } from './symlinks.ts';
 const FILE_TYPE = 0o170000;
 const SYMBOLIC_LINK = 0o120000;
 
-export function readZip(zip: Uint8Array): { files: Files; notes: string[] } {
+export function readZip(zip: Uint8Array): { files: Files; notes: string[]; links: ReadonlyMap<string, string> } {
   const listing: UnzipFileInfo[] = [];
   unzip(zip, (file) => {
     listing.push(file);
@@ -38,6 +38,7 @@ export function readZip(zip: Uint8Array): { files: Files; notes: string[] } {
       links,
     ),
     notes,
+    links,
   };
 }
 

@@ -19,6 +19,7 @@ export interface ServedFolder {
   readonly payload: string;
   /** The files in the payload that are not on the disk. */
   readonly generated: readonly string[];
+  readonly symlinks: Readonly<Record<string, string>>;
 }
 
 /** In characters. Past `chat` some chat and mail clients cut a link, and past `browser` Chromium will not open it. */

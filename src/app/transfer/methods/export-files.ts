@@ -32,7 +32,7 @@ export function exportFiles(
       const files = chosenFiles(workspace, resultsOf(engine, workspace), { imported: Object.keys(imported) });
       return bytesOf(toScript(engine, { ...workspace, files }));
     }
-    const patch = toGitPatch(imported, workspace.files);
+    const patch = toGitPatch(imported, workspace.files, workspace.symlinks);
     if (patch.length === 0) throw new Refusal('Nothing has changed since these files were opened.');
     return patch;
   });

@@ -1,4 +1,5 @@
 import { contentOf } from '../../../engine/content.ts';
+import { relativePath } from '../../../engine/kustomize/files/paths.ts';
 import {
   type Buildable,
   findKustomizations,
@@ -20,12 +21,23 @@ export interface Import extends Imported {
 /** `name` is for files that do not come in a folder. */
 export function importRead(_: Context, read: Read, name: string): Promise<Import | Refused> {
   return orRefused(() => {
-    const { files: all, notes } =
-      'zip' in read
-        ? readZip(read.zip)
-        : { ...read, files: Object.fromEntries(read.files.map(([path, bytes]) => [path, contentOf(bytes)])) };
+    const {
+      files: all,
+      notes,
+      links,
+    } = 'zip' in read
+      ? readZip(read.zip)
+      : { ...read, links: [], files: Object.fromEntries(read.files.map(([path, bytes]) => [path, contentOf(bytes)])) };
     const { files, folder = name } = unwrapped(all);
     const { workspace, imported } = importFiles(files);
-    return { workspace, imported, name: folder, notes, buildable: findKustomizations(workspace.files) };
+    const inFolder = (path: string): string => (files === all ? path : relativePath(folder, path));
+    const symlinks = Object.fromEntries([...links].map((ends) => ends.map(inFolder)));
+    return {
+      workspace: { ...workspace, symlinks },
+      imported,
+      name: folder,
+      notes,
+      buildable: findKustomizations(workspace.files),
+    };
   });
 }

@@ -4,7 +4,7 @@ import { VariantCache } from '../../variant-cache.ts';
 import type { Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import type { KustomizeInput } from '../stage.ts';
-import { dirName, isWithin, joinPath, relativePath } from './paths.ts';
+import { dirName, isWithin, joinPath, relativePath, rootPath } from './paths.ts';
 
 /** One version of a file. It is the same object for as long as its path and content are. */
 export interface TreeFile {
@@ -34,7 +34,7 @@ export class FileTree {
   readonly #cache: FileCache;
 
   constructor({ files, root = '/project', symlinks = {} }: KustomizeInput, cache: FileCache) {
-    this.#root = joinPath('/', root);
+    this.#root = rootPath(root);
     this.#symlinks = new Map(Object.entries(symlinks));
     this.#cache = cache;
     for (const name of Object.keys(files)) {

@@ -43,3 +43,8 @@ function namesIn(path: string): string[] {
 export function isWithin(path: string, dir: string): boolean {
   return path === dir || dir === '/' || (path.startsWith(dir) && path[dir.length] === '/');
 }
+
+/** The `root` of an input as a clean absolute path. A Windows one needs its names apart, for `..` to climb them. */
+export function rootPath(root: string): string {
+  return joinPath('/', /^(?:[a-z]:|\\\\)/i.test(root) ? root.replaceAll('\\', '/') : root);
+}
