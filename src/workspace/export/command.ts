@@ -1,7 +1,7 @@
 import { contentIn, PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
 import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { shellQuote } from '../../engine/shell-quote.ts';
-import { stepsOf } from '../../engine/trace/steps.ts';
+import { failedStep, stepsOf } from '../../engine/trace/steps.ts';
 import type { Trace } from '../../engine/trace/trace.ts';
 
 const HELM = './helm-stand-in';
@@ -32,9 +32,7 @@ function helmSetUp(trace: Trace): string[] {
   const has = (path: string): boolean => contentIn(input.files, path) !== undefined;
   const charts = stepsOf(trace).flatMap(({ step }) => (step.chart && has(step.chart.standIn) ? step.chart : []));
   // Without `--enable-helm`, kustomize would ask for that flag before it finds anything wrong with a chart.
-  const refusesChart =
-    stop?.failure.kind === 'helm-chart-invalid' ||
-    stepsOf(trace).some(({ step }) => step.chart && step.failed && stop?.failure.kind !== 'needs-stand-in');
+  const refusesChart = stop?.failure.kind === 'helm-chart-invalid' || failedStep(trace)?.step.chart !== undefined;
   if (charts.length === 0 && !refusesChart) return [];
   const placeholders = new Set(
     charts.flatMap(({ valuesFiles }) => valuesFiles).filter((path) => !has(path) && !path.startsWith('../')),

@@ -1,4 +1,4 @@
-import { fail, within } from '../../failure.ts';
+import { attempt, fail, Stop, within } from '../../failure.ts';
 import { withAnnotation } from '../../resource/metadata.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import { type MapNode, NOWHERE, type Scalar } from '../../yaml/node.ts';
@@ -45,6 +45,9 @@ export const HELM_CHART: BuiltinGenerator<Chart> = {
     }
 
     const baseValues = baseValuesOf(chart);
+    // kustomize reads this file only when it generates, so the error comes with no dump of the config.
+    const refusal = attempt(() => baseValues && checkValuesFile(baseValues));
+    const resources = refusal instanceof Stop ? [] : standInResources(wanted, loader).map(markedAsRendered);
     const valuesFiles = [defaultValuesOf(chart), ...valuesFilesOf(chart)]
       .filter((file) => !isRemoteFile(file))
       .map((file) => loader.tree.resolve(loader.dir, file));
@@ -54,8 +57,8 @@ export const HELM_CHART: BuiltinGenerator<Chart> = {
       at,
       chart: { standIn, valuesFiles },
       generate() {
-        if (baseValues) checkValuesFile(baseValues);
-        return standInResources(wanted, loader).map(markedAsRendered);
+        if (refusal instanceof Stop) throw refusal;
+        return resources;
       },
     };
   },
