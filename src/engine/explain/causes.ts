@@ -4,6 +4,10 @@ import { contains } from './shared/spans.ts';
 
 /** For a code, the codes that only restate it when they are about the same text. */
 export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
+  'json-bad-operation': ['json-lenient'],
+  'json-bad-pointer': ['json-key-missing', 'json-lenient', 'field-misplaced'],
+  'json-key-missing': ['json-lenient', 'field-misplaced'],
+  'json-unescaped-slash': ['json-key-missing', 'json-lenient', 'field-misplaced'],
   'json-list-nested': ['field-wrong-type'],
 };
 

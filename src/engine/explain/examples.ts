@@ -100,3 +100,6 @@ export function mergePatch(patch: string, files: Files = {}, fields = ''): ToolI
 export function kubectl(type: PatchType, patch: string, resource = DEPLOYMENT): ToolInput {
   return { tool: 'kubectl', type, files: { 'resource.yaml': resource, 'patch.yaml': patch } };
 }
+
+/** All that a server says of any JSON patch that does not apply. */
+export const REJECTED = ['the server rejected our request due to an error in our request'];

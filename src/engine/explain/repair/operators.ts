@@ -99,18 +99,21 @@ const renameItem: Operator = (place, [step = ''], { syntax }) => {
     .flatMap((name) => change(place, step, [name], { operator: 'rename', cost: COSTS.spelling, isSlip: true }));
 };
 
+/** Keys whose values are strings in every kind, custom ones too. */
+export const STRING_MAPS = new Set(['annotations', 'labels', 'matchLabels', 'nodeSelector']);
+
 /** A key with the path's separator in it has been cut into several steps. */
-const escapeKey: Operator = (place, steps, { syntax }) => {
+export function escapeKey(place: Place, steps: readonly string[], { syntax }: Pick<PathQuery, 'syntax'>): Change[] {
   if (syntax === 'keys') return [];
   const values = place.field?.type === 'map' ? place.field.field('') : undefined;
-  const holdsScalars = values !== undefined && nodeKindOf(values) === 'scalar';
+  const holdsScalars = values ? nodeKindOf(values) === 'scalar' : STRING_MAPS.has(place.steps.at(-1) ?? '');
   return steps.flatMap((_, last) => {
     const key = steps.slice(0, last + 1).join(syntax === 'pointer' ? '/' : '.');
     const isKey = last > 0 && (get(place.node, key) || (holdsScalars && last === steps.length - 1));
     const details = { operator: 'escape', cost: COSTS.escape, consumed: last + 1, isSlip: true } as const;
     return isKey ? change(place, key, [key], details) : [];
   });
-};
+}
 
 /** `spec.replicas` as one key. */
 const splitKey: Operator = (place, [step = '']) => {

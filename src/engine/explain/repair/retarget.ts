@@ -7,11 +7,9 @@ import { idsOf } from '../../kustomize/replacements/source.ts';
 import { readOperations } from '../../patch/json-patch.ts';
 import { parsePointer } from '../../patch/pointer.ts';
 import { idOf, isClusterScoped, type ResourceId } from '../../resource/identity.ts';
-import { kindIn } from '../../resource/kind-schema.ts';
 import type { Resource } from '../../resource/resource.ts';
-import { KUBECTL_SCHEMA } from '../../schema/builtin.ts';
-import type { Schema } from '../../schema/schema.ts';
-import { schemaAt } from '../../schema/schema.ts';
+import { type Schema, schemaAt } from '../../schema/schema.ts';
+import { schemaView } from '../../schema-view/view.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { code, listed } from '../../words.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../yaml/node.ts';
@@ -107,7 +105,7 @@ export function nearestToSelector(
 
 /** Whether a resource has, or may have, the outer fields that a patch writes. Undefined where no schema can tell. */
 export function canHold(resource: Node, patch: Node): boolean | undefined {
-  const schema = kindIn(KUBECTL_SCHEMA, resource);
+  const schema = schemaView().kind(resource);
   const paths = [
     ...itemsOf(patch).map((operation) => parsePointer(textOf(get(operation, 'path')))),
     ...keysOf(patch).map((key) => [key]),
@@ -144,7 +142,7 @@ function sharedKeys(patch: Node, resource: Node | undefined): number {
 
 /** A path counts for the steps of it that the resource has, and for being one that its kind can have. */
 function sharedPaths(operations: Node, resource: Node): number {
-  const schema = kindIn(KUBECTL_SCHEMA, resource);
+  const schema = schemaView().kind(resource);
   return itemsOf(operations).reduce((sum, operation) => {
     const steps = parsePointer(textOf(get(operation, 'path')));
     const path = steps.map((step) => (/^(?:\d+|-)$/.test(step) ? Number(step) || 0 : step));

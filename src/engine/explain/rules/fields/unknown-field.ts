@@ -22,7 +22,8 @@ import {
 import { candidate } from '../../candidate.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import type { AppliedOperation } from '../../shared/json-patch/applied.ts';
-import { planWith, proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
+import { rewritingWithParents } from '../../shared/json-patch/parents.ts';
+import { planWith } from '../../shared/json-patch/rewrite.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { dotted, pathText } from '../../shared/wording.ts';
 import { isDirective } from '../merge/directives.ts';
@@ -109,7 +110,7 @@ function movedInPointer(
   to: Path,
 ): Candidate[] {
   const rest = parsePointer(operation.path).slice(path.length + 1);
-  return proposeStockPlan(
+  return rewritingWithParents(
     title,
     step,
     planWith(step, operation, [{ path: pointerTo([...to, ...rest]), createParent: true }]),

@@ -1,12 +1,37 @@
+// A patch that uses `createParent`, which only Patchlab has, whether it needs it or not.
+
 import { withFix } from '../../../input.ts';
 import type { Run, Trace } from '../../../trace/trace.ts';
 import { getKey } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { jsonPatch, operation } from '../../examples.ts';
 import type { Candidate, Finding, RuleContext } from '../../finding.ts';
 import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
 import { operationsOf } from '../../shared/json-patch/json-step.ts';
-import { proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
+import { rewritingWithParents } from '../../shared/json-patch/parents.ts';
+import { printingAs } from '../../shared/json-patch/rewrite.ts';
 import { namesOf, placeText } from '../../shared/wording.ts';
-import { proposeAppendByReplacement } from './append-by-replacement.ts';
+import { appendingByReplacement } from './json-append-missing-list.ts';
+
+export const CREATE_PARENT: readonly Entry[] = [
+  {
+    code: 'create-parent',
+    title: 'The build depends on createParent',
+    explanation:
+      '`createParent: true` is a proposal that only Patchlab carries out. The real tools ignore the key, and fail on the missing parent. The fix rewrites the patch for them.',
+    example: () =>
+      jsonPatch(`${operation('add', '/spec/template/spec/nodeSelector/pool', 'web')}  createParent: true\n`),
+  },
+];
+
+export const CREATE_PARENT_UNUSED: readonly Entry[] = [
+  {
+    code: 'create-parent-unused',
+    title: 'createParent has nothing to create',
+    explanation: 'Every parent on the path exists, so the real tools give the same output. The key can go.',
+    example: () => jsonPatch(`${operation('add', '/spec/replicas', '2')}  createParent: true\n`),
+  },
+];
 
 function usesOf(trace: Trace): AppliedOperation[] {
   return appliedOperations(trace).filter(({ operation }) => operation.createParent);
@@ -21,22 +46,11 @@ export function createParent(trace: Trace, context: RuleContext): Finding[] {
 
   const { tool } = trace;
   const at = getKey(use.operation.node, 'createParent') ?? use.operation.node;
-  const why = `\`createParent\` is a candidate that only Patchlab follows. Real ${tool} ignores the key.`;
-  const candidates = (title: string): Candidate[] => stockRewrite(title, context);
+  const why = `\`createParent\` is a proposal that only Patchlab follows. Real ${tool} ignores the key.`;
   if (!needed) {
     const message = '`createParent` has no effect here: every parent exists';
-    const code = 'create-parent-unused';
-    return [
-      {
-        code,
-        severity: 'note',
-        message,
-        at,
-        label: 'not needed',
-        why,
-        candidates: () => candidates('Remove `createParent`'),
-      },
-    ];
+    const candidates = (): Candidate[] => stockRewrite('Remove `createParent`', context);
+    return [{ code: 'create-parent-unused', severity: 'note', message, at, label: 'not needed', why, candidates }];
   }
 
   const lacking = needed.applications.filter(({ run }) => run.createdParent);
@@ -51,9 +65,10 @@ export function createParent(trace: Trace, context: RuleContext): Finding[] {
       why,
       toolMessage: context.rerun({ ...trace.input, stock: true }).stderr.trimEnd(),
       candidates() {
-        const stock = candidates(`Rewrite for stock ${tool}, with the same output`);
+        const stock = stockRewrite(`Rewrite for stock ${tool}, with the same output`, context);
         const isOnlyPatch = uses.every(({ step }) => step.entry === needed.step.entry);
-        return isOnlyPatch ? [...stock, ...proposeAppendByReplacement(needed.step, stock[0], context)] : stock;
+        const general = isOnlyPatch ? appendingByReplacement(needed.step) : [];
+        return stock.flatMap((named) => [named, ...general.map((one) => printingAs(named, one, context))]);
       },
     },
   ];
@@ -66,7 +81,7 @@ function stockRewrite(title: string, context: RuleContext): Candidate[] {
   for (let left = usesOf(run.trace).length; left > 0; left--) {
     const [use] = usesOf(run.trace);
     if (!use) break;
-    const [candidate] = proposeStockPlan(title, use.step, operationsOf(use.step));
+    const [candidate] = rewritingWithParents(title, use.step, operationsOf(use.step));
     if (!candidate) return [];
     changes = { ...changes, ...candidate.changes };
     run = context.rerun(withFix(context.trace.input, { changes }));

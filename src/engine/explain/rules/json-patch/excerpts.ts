@@ -28,3 +28,15 @@ export function spanOfLastStep({ node, path }: Operation): Span {
   const pointer = get(node, 'path');
   return pointer?.kind === 'scalar' ? spanOfStep(pointer, parsePointer(path).length - 1) : node;
 }
+
+/** Where a field of an operation is written. */
+export function spanOfField({ node }: Operation, field: 'op' | 'path' | 'from'): Span {
+  return get(node, field) ?? node;
+}
+
+export function nodeAt(document: Node, pointer: string): Node | undefined {
+  return parsePointer(pointer).reduce<Node | undefined>(
+    (node, step) => (node?.kind === 'list' ? node.items[Number(step)] : get(node, step)),
+    document,
+  );
+}

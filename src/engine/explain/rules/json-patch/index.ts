@@ -1,17 +1,74 @@
+import type { Trace } from '../../../trace/trace.ts';
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
-import { createParent } from './create-parent.ts';
-import { jsonMisfires } from './misfires.ts';
-import { OPERATION_FAILURES } from './operation-failures.ts';
-import { addOverwrites } from './overwrites.ts';
+import type { Finding, Subject } from '../../finding.ts';
+import { appliedOperations, type OperationRule } from '../../shared/json-patch/applied.ts';
+import { ADD_OVERWRITES, addOverwrites } from './add-overwrites.ts';
+import { CREATE_PARENT, CREATE_PARENT_UNUSED, createParent } from './create-parent.ts';
+import { JSON_APPEND_MISSING_LIST } from './json-append-missing-list.ts';
+import { JSON_BAD_OPERATION, noValue, OPERATION_FAILURES, removesByValue } from './json-bad-operation.ts';
+import { dashInMap, JSON_BAD_POINTER, strayPointer } from './json-bad-pointer.ts';
+import { JSON_INDEX_OUT_OF_RANGE } from './json-index-out-of-range.ts';
+import { JSON_INDEX_SHIFTED, shiftedRemove } from './json-index-shifted.ts';
+import { copiesNothing, JSON_KEY_MISSING, replaceAdds } from './json-key-missing.ts';
+import { JSON_LENIENT, lenient, withStrictNote } from './json-lenient.ts';
+import { JSON_LIST_NESTED, listAsItem } from './json-list-nested.ts';
+import { JSON_MISSING_PARENT } from './json-missing-parent.ts';
+import { JSON_TEST_FAILED, TEST_FAILURES } from './json-test-failed.ts';
+import { JSON_UNESCAPED_SLASH } from './json-unescaped-slash.ts';
+import { leavesOnlyFlag } from './list-replaced.ts';
+import { insertsFragment } from './missing-merge-key.ts';
+import { NOT_LIST_FAILURES } from './patch-type-mismatch.ts';
 import { POINTER_FAILURES } from './pointer-failures.ts';
 
+const OPERATION_RULES: readonly OperationRule[] = [
+  strayPointer,
+  dashInMap,
+  insertsFragment,
+  removesByValue,
+  leavesOnlyFlag,
+  noValue,
+  replaceAdds,
+  listAsItem,
+  shiftedRemove,
+  copiesNothing,
+  lenient,
+];
+
+/** Each rule reports an operation once, for the first target that shows the problem. */
+function operationFindings(trace: Trace): Finding[] {
+  return appliedOperations(trace).flatMap((applied) => {
+    const targets = applied.applications.map((application) => ({ ...applied, ...application }));
+    return OPERATION_RULES.flatMap((rule) => {
+      for (const target of targets) {
+        const finding = rule(target);
+        if (finding) return withStrictNote(finding, target.run);
+      }
+      return [];
+    });
+  });
+}
+
 export const JSON_PATCH = {
-  rules: [createParent, addOverwrites, jsonMisfires],
-  failures: [OPERATION_FAILURES, POINTER_FAILURES],
+  rules: [createParent, addOverwrites, operationFindings],
+  failures: [NOT_LIST_FAILURES, OPERATION_FAILURES, POINTER_FAILURES, TEST_FAILURES],
 } satisfies Subject;
 
 export const JSON_PATCH_SECTION: Section = {
   title: 'JSON patches',
-  entries: [],
+  entries: [
+    JSON_MISSING_PARENT,
+    JSON_APPEND_MISSING_LIST,
+    JSON_UNESCAPED_SLASH,
+    JSON_KEY_MISSING,
+    JSON_INDEX_OUT_OF_RANGE,
+    JSON_INDEX_SHIFTED,
+    JSON_BAD_POINTER,
+    JSON_TEST_FAILED,
+    JSON_BAD_OPERATION,
+    ADD_OVERWRITES,
+    JSON_LIST_NESTED,
+    JSON_LENIENT,
+    CREATE_PARENT,
+    CREATE_PARENT_UNUSED,
+  ],
 };

@@ -3,6 +3,7 @@ import type { Operation, OperationRun } from '../../../patch/records.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { stepsOf } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
+import type { Finding } from '../../finding.ts';
 import type { JsonStep } from './json-step.ts';
 
 export interface Application {
@@ -35,3 +36,11 @@ export const appliedOperations = memoize((trace: Trace): readonly AppliedOperati
     }));
   }),
 );
+
+/** What a rule makes of one operation on one of its targets. */
+export type OperationRule = (applied: AppliedOperation & Application) => Finding | undefined;
+
+/** Whether the operation made a key that was not there. */
+export function createsKey({ operation, replaced, path }: OperationRun): boolean {
+  return ['add', 'replace'].includes(operation.op) && typeof path.at(-1) === 'string' && !replaced;
+}

@@ -1,29 +1,43 @@
-// Appending to a list that may be missing, on stock kustomize and without naming the targets: a replacement with
-// `create: true`, whose path ends in a selector that matches no item, makes the list if need be and adds an item.
-import { withFix } from '../../../input.ts';
+// An append to a list that a target does not have. `json-missing-parent.ts` finds it, as it does any missing step.
+
 import { joinPath } from '../../../kustomize/files/paths.ts';
 import { parsePointer } from '../../../patch/pointer.ts';
 import type { Operation } from '../../../patch/records.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/edit/index.ts';
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
-import type { Candidate, RuleContext } from '../../finding.ts';
+import type { Entry } from '../../entry.ts';
+import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
+import type { Candidate } from '../../finding.ts';
 import { freeStem } from '../../shared/files.ts';
 import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
-import { entriesAround } from '../../shared/json-patch/rewrite.ts';
+import { entriesAround } from '../../shared/json-patch/parents.ts';
+
+export const JSON_APPEND_MISSING_LIST: readonly Entry[] = [
+  {
+    code: 'json-append-missing-list',
+    title: 'There is no list to append to',
+    explanation:
+      'A path that ends in `/-` appends to a list that must exist. Add the list whole to the resources that lack it, and append on the others.',
+    messages: {
+      kustomize: ['add operation does not apply: doc is missing path: "…/-": missing value'],
+      server: REJECTED,
+    },
+    example: () => jsonPatch(operation('add', `${CONTAINER}/envFrom/-`, '{configMapRef: {name: settings}}')),
+  },
+];
 
 const KIND = 'ListItems';
 
-/** Offered only if it prints what `model`, the fix that names each target, prints. */
-export function proposeAppendByReplacement(
-  step: JsonStep,
-  model: Candidate | undefined,
-  context: RuleContext,
-): Candidate[] {
+/**
+ * Appends to a list that may be missing, without naming the targets. A replacement with `create: true`, whose path ends
+ * in a selector that matches no item, makes the list if need be and adds an item.
+ */
+export function appendingByReplacement(step: JsonStep): Candidate[] {
   const { layer, entry, target, trace } = step;
   const operations = operationsOf(step);
   const appends = operations.filter(({ op, path, value }) => op === 'add' && path.endsWith('/-') && value);
   const entries = entriesAround(step);
-  if (!model || !layer.kustomization || !entries || !entry || !target || appends.length === 0) return [];
+  if (!layer.kustomization || !entries || !entry || !target || appends.length === 0) return [];
 
   const name = freeStem(trace, layer.dir, 'list-items');
   const { node, kind, ...fields } = target;
@@ -60,7 +74,6 @@ export function proposeAppendByReplacement(
       title: 'Append with a replacement, which also covers resources added later',
       note: `The items move to ${name}.yaml, which is not printed.`,
       changes: { ...changesOf(edits), [joinPath(layer.dir, `${name}.yaml`)]: renderYaml(values) },
-      accepts: ({ exit, stdout }) => exit === 0 && stdout === context.rerun(withFix(trace.input, model)).stdout,
     },
   ];
 }

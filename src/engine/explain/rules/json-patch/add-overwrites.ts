@@ -1,3 +1,5 @@
+// An `add` on a map or list that exists, which replaces it.
+
 import { groupBy } from '../../../group.ts';
 import { pointerTo } from '../../../patch/pointer.ts';
 import type { Operation, OperationRun } from '../../../patch/records.ts';
@@ -6,15 +8,28 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { CONTAINER, jsonPatch, operation } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import { isLoneFlag } from '../../shared/flags.ts';
 import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
 import { operationsOf } from '../../shared/json-patch/json-step.ts';
-import { planWith, proposePlan, proposeStockPlan } from '../../shared/json-patch/rewrite.ts';
+import { rewritingWithParents } from '../../shared/json-patch/parents.ts';
+import { changing } from '../../shared/json-patch/rewrite.ts';
 import { itemText, keysOf, namesOf, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep, whatIsThere } from './excerpts.ts';
 
-/** An `add` on a map or list that is there replaces it. Several on one path are one finding. */
+export const ADD_OVERWRITES: readonly Entry[] = [
+  {
+    code: 'add-overwrites',
+    title: 'add replaces a map or list that exists',
+    explanation:
+      '`add` on a key that is there replaces its value whole. End the path with the one key that you want to add, or with `/-` to append.',
+    example: () => jsonPatch(operation('add', `${CONTAINER}/env`, '[{name: DEBUG, value: "1"}]')),
+  },
+];
+
+/** Several on one path are one finding. */
 export function addOverwrites(trace: Trace): Finding[] {
   const overwriting = appliedOperations(trace).filter(
     ({ operation, applications }) => operation.op === 'add' && applications.some(({ run }) => lostBy(run).length > 0),
@@ -66,12 +81,17 @@ function findingOf(group: readonly AppliedOperation[]): Finding {
     candidates() {
       const indexes = new Set(group.map((applied) => applied.operation.index));
       const olds = first.applications.map((application) => application.run.replaced);
-      const plan = operationsOf(step).flatMap((other) => (indexes.has(other.index) ? oneByOne(other, olds) : other));
+      // The later operations below this path may have counted on the `add` to make their parent.
+      const plan = operationsOf(step).flatMap((other) =>
+        indexes.has(other.index)
+          ? oneByOne(other, olds)
+          : { ...other, createParent: other.createParent || other.path.startsWith(`${operation.path}/`) },
+      );
       const title =
         old.kind === 'list'
           ? `Append to ${place}, keeping what is there`
           : `Add the keys one by one, keeping the others`;
-      return [...proposeStockPlan(title, step, plan), ...deliberate(first)];
+      return [...rewritingWithParents(title, step, plan), ...sayingReplace(first)];
     },
   };
 }
@@ -106,18 +126,21 @@ function losesAnything(old: Node, value: Node | undefined): boolean {
 }
 
 /** Where a list has this item, or one of the same name. */
-function positionOf(item: Node, list: Node | undefined): number {
+export function positionOf(item: Node, list: Node | undefined): number {
   const name = textOf(get(item, 'name'));
   return itemsOf(list).findIndex((other) => (name ? textOf(get(other, 'name')) === name : sameValue(item, other)));
 }
 
-/** Only where every target has the key: elsewhere a `replace` would lean on the real tools' leniency. A lone flag looks like a slip either way. */
-function deliberate({ step, operation, applications }: AppliedOperation): Candidate[] {
-  if (isLoneFlag(operation.value) || !applications.every(({ run }) => getIn(run.before, run.path))) return [];
-  const candidate = proposePlan(
-    'Say `replace`, if that is the intent',
-    step,
-    planWith(step, operation, [{ op: 'replace' }]),
-  );
-  return [{ ...candidate, note: 'The output stays as it is.' }];
+/**
+ * Only where every target has the key, since elsewhere a `replace` would lean on the real tools' leniency. A lone flag
+ * looks like a slip with either operation.
+ */
+function sayingReplace(applied: AppliedOperation): Candidate[] {
+  if (isLoneFlag(applied.operation.value) || !applied.applications.every(({ run }) => run.replaced)) return [];
+  return [
+    {
+      ...changing('Say `replace`, if that is the intent', applied, { op: 'replace' }),
+      note: 'The output stays as it is.',
+    },
+  ];
 }

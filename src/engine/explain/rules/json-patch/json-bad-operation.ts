@@ -1,11 +1,39 @@
-// A JSON patch that is not a list of well-formed operations.
+// An operation that is unknown, lacks a field, or has one that does nothing.
+
 import type { FailureOf } from '../../../failure.ts';
-import { code, typeText } from '../../../words.ts';
-import { remove, renameKey, replaceValue, setAt, wrapInList } from '../../../yaml/edit/index.ts';
-import { entriesOf, get, type MapNode, textOf } from '../../../yaml/node.ts';
-import { applyingAs, candidate } from '../../candidate.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import { code, counted, listed, typeText } from '../../../words.ts';
+import { remove, renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { sameValue } from '../../../yaml/equal.ts';
+import { entriesOf, get, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
 import type { Candidate, FailureRules, Finding } from '../../finding.ts';
+import type { OperationRule } from '../../shared/json-patch/applied.ts';
+import { changing } from '../../shared/json-patch/rewrite.ts';
 import { nearMatches } from '../../shared/near.ts';
+import { itemText, placeText } from '../../shared/wording.ts';
+import { spanOfField } from './excerpts.ts';
+
+export const JSON_BAD_OPERATION: readonly Entry[] = [
+  {
+    code: 'json-bad-operation',
+    title: 'An operation is incomplete or unknown',
+    explanation:
+      'Each operation has an `op` (`add`, `remove`, `replace`, `move`, `copy` or `test`, in lower case) and a `path`. `move` and `copy` need `from`. A missing `value` is taken for null.',
+    messages: {
+      kustomize: [
+        'Unexpected kind: …',
+        'operation failed to decode',
+        'into Go value of type jsonpatch.Operation',
+        'replace operation value must be object or array',
+      ],
+      server: REJECTED,
+    },
+    example: () => jsonPatch(operation('delete', `${CONTAINER}/args`)),
+  },
+];
 
 const OPS = ['add', 'remove', 'replace', 'move', 'copy', 'test'];
 
@@ -16,10 +44,9 @@ const OPS_BY_OTHER_NAMES = new Map([
   ['rename', 'move'],
 ]);
 
-const FORM = 'A JSON patch is a list of operations, each a map with `op`, `path` and usually `value`.';
+export const FORM = 'A JSON patch is a list of operations, each a map with `op`, `path` and usually `value`.';
 
 type OperationFailure = FailureOf<
-  | 'json-patch-not-list'
   | 'json-operation-not-map'
   | 'json-unknown-op'
   | 'json-pointer-unreadable'
@@ -29,29 +56,6 @@ type OperationFailure = FailureOf<
 >;
 
 export const OPERATION_FAILURES: FailureRules<OperationFailure> = {
-  'json-patch-not-list'({ at, found }, { tool }) {
-    const isOperation = get(found, 'op') !== undefined;
-    const otherTypes = [applyingAs('strategic'), applyingAs('merge')];
-    return [
-      {
-        code: 'patch-type-mismatch',
-        severity: 'error',
-        message: isOperation
-          ? 'This is one operation, with no list around it'
-          : `This patch is ${typeText(found)}, but it is applied as a JSON patch`,
-        at: found.kind === 'map' ? (found.keys[0] ?? at) : at,
-        label: 'not a list',
-        why: FORM,
-        candidates: () =>
-          isOperation
-            ? [candidate('Put the operation in a list', wrapInList(found))]
-            : tool === 'kubectl'
-              ? otherTypes
-              : [],
-      },
-    ];
-  },
-
   'json-operation-not-map': ({ at, found }) =>
     badOperation(at, `An operation of this JSON patch is ${typeText(found)}`, 'not a map', FORM),
 
@@ -112,7 +116,7 @@ function replacesResource(at: Finding['at'], what: string): Finding[] {
 }
 
 /** Ways to give an operation a field that it lacks: usually it is there under another spelling. */
-export function supplied(operation: MapNode, field: string): Candidate[] {
+function supplied(operation: MapNode, field: string): Candidate[] {
   const isMeant = (key: string): boolean => key.toLowerCase().startsWith(field) || nearMatches(key, [field]).length > 0;
   const renames = entriesOf(operation)
     .filter(([{ text }]) => text !== field && isMeant(text))
@@ -121,3 +125,45 @@ export function supplied(operation: MapNode, field: string): Candidate[] {
   const canBeAdd = field === 'op' && value && get(operation, 'path');
   return canBeAdd ? [...renames, candidate('Make it an `add`', setAt(operation, ['op'], 'add'))] : renames;
 }
+
+export const noValue: OperationRule = ({ operation, run }) => {
+  if (operation.value || !['add', 'replace', 'test'].includes(operation.op)) return undefined;
+  return {
+    code: 'json-bad-operation',
+    severity: 'warning',
+    message: `This ${code(operation.op)} has no \`value\`, so it uses null for ${placeText(run.path)}`,
+    at: spanOfField(operation, 'op'),
+    label: 'needs `value`',
+    why: 'The real tools take a missing `value` for null, and ignore keys that they do not know.',
+    candidates: () => supplied(operation.node, 'value'),
+  };
+};
+
+export const removesByValue: OperationRule = (applied) => {
+  const { operation, resource, run } = applied;
+  const { op, value, path } = operation;
+  const { replaced } = run;
+  if (op !== 'remove' || !value || replaced?.kind !== 'list') return undefined;
+  const isLike = (item: Node, wanted: Node): boolean =>
+    wanted.kind === 'map'
+      ? entriesOf(wanted).every(([key, field]) => sameValue(get(item, key.text) ?? item, field))
+      : textOf(get(item, 'name') ?? item) === textOf(wanted);
+  const wanted = value.kind === 'list' ? itemsOf(value) : [value];
+  const positions = replaced.items.flatMap((item, at) => (wanted.some((one) => isLike(item, one)) ? at : []));
+  const others = replaced.items.length - positions.length;
+  if (positions.length === 0 || others === 0) return undefined;
+  return {
+    code: 'json-bad-operation',
+    severity: 'warning',
+    message: `This removes all of ${placeText(run.path)} from ${nameOf(resource.node)}, with ${counted(others, 'other item')}`,
+    at: spanOfField(operation, 'path'),
+    label: 'names the whole list',
+    why: '`remove` goes by its path alone. To remove one item, the path ends with its position.',
+    related: [{ at: value, label: 'ignored' }],
+    candidates() {
+      const title = `Remove only ${listed(positions.map((at) => itemText(replaced.items[at] as Node)))}`;
+      const removals = positions.toReversed().map((at) => ({ path: `${path}/${at}`, value: undefined }));
+      return applied.applications.length > 1 ? [] : [changing(title, applied, ...removals)];
+    },
+  };
+};

@@ -1,0 +1,103 @@
+// What the findings for an operation that cannot be applied have in common.
+
+import { targetsFor } from '../../../derive/targets.ts';
+import { Stop } from '../../../failure.ts';
+import type { FailedOperation, FailedPointer } from '../../../patch/json-failures.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, listed } from '../../../words.ts';
+import { remove, setAt } from '../../../yaml/edit/index.ts';
+import type { Node } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import { type Candidate, error, type Finding, type Mark } from '../../finding.ts';
+import {
+  failedJsonStep,
+  type JsonStep,
+  operationList,
+  operationsOf,
+  sortTargets,
+  tryOn,
+} from '../../shared/json-patch/json-step.ts';
+import { entriesAround, rewritingWithParents } from '../../shared/json-patch/parents.ts';
+import { itemText, namesOf } from '../../shared/wording.ts';
+import { nodeAt } from './excerpts.ts';
+
+/** A failure, with the patch that it stopped and the targets that the patch works and fails on. */
+export type InPatch<Failure> = Failure & ReturnType<typeof sortTargets> & { readonly step: JsonStep };
+
+export interface OperationCandidate extends Candidate {
+  /** It may well not be what was meant, so it comes after the fixes that only make the patch do less. */
+  readonly isDoubtful?: boolean;
+}
+
+export interface Explanation extends Pick<Finding, 'code' | 'message' | 'label' | 'why' | 'notes'> {
+  readonly candidates: () => OperationCandidate[];
+}
+
+export function inPatch<Failure extends FailedOperation>(failure: Failure, trace: Trace): InPatch<Failure> {
+  const step = failedJsonStep(trace) as JsonStep;
+  return { ...failure, step, ...sortTargets(step) };
+}
+
+export function operationError(failure: InPatch<FailedOperation>, explanation: Explanation, there: Mark): Finding[] {
+  const { at, operation, step, working } = failure;
+  const total = operationList(step).items.length;
+  const position = `This is operation ${operation.index + 1} of ${total}. When one fails, none takes effect.`;
+  return error(explanation.code, {
+    ...explanation,
+    at,
+    related: [there],
+    notes: [...(explanation.notes ?? []), ...(total > 1 ? [position] : [])],
+    candidates() {
+      const all = explanation.candidates();
+      const [clear, doubtful] = [all.filter((one) => !one.isDoubtful), all.filter((one) => one.isDoubtful)];
+      const mayGo =
+        operation.op === 'remove' || (operation.op === 'replace' && doubtful.length > 0 && clear.length === 0);
+      return [...clear, ...(working.length > 0 ? narrowing(failure) : mayGo ? [dropping(failure)] : []), ...doubtful];
+    },
+  });
+}
+
+function narrowing({ step: { entry, matched, target }, working, failing }: InPatch<FailedOperation>): Candidate[] {
+  const [narrower, ...others] = targetsFor(working, matched, target);
+  if (!narrower || others.length > 0 || !entry) return [];
+  const edits = Object.entries(narrower).map(([field, value]) => setAt(entry, ['target', field], value));
+  const note = `No operation of this patch reaches ${namesOf(failing)} then.`;
+  return [{ ...candidate(`Patch only ${namesOf(working)}`, edits), note }];
+}
+
+function dropping({ step, operation }: InPatch<FailedOperation>): Candidate {
+  const entry = operationList(step).items.length === 1 && entriesAround(step) ? step.entry : undefined;
+  return candidate(`Drop the operation: there is nothing to ${operation.op}`, remove(entry ?? operation.node));
+}
+
+/**
+ * Points the operation, and the later ones with the same pointer, somewhere else. `pointersIn` says where in each target.
+ * The note names what the operation then removes or, unless that is clearly what was meant, overwrites.
+ */
+export function redirecting(
+  title: string,
+  { step, operation, pointer: field, working }: InPatch<FailedPointer>,
+  pointersIn: (document: Node) => readonly string[],
+  isClear: boolean,
+): OperationCandidate[] {
+  const operations = operationsOf(step);
+  const hits: string[] = [];
+  const candidates = rewritingWithParents(title, step, (resource) => {
+    const earlier = tryOn(step, resource, operations.slice(0, operation.index));
+    const document = earlier instanceof Stop ? resource.node : earlier.after;
+    const pointers = pointersIn(document);
+    for (const old of pointers.map((pointer) => nodeAt(document, pointer)))
+      if (old) hits.push(`${itemText(old)} in ${nameOf(document)}`);
+    return operations.flatMap((other) =>
+      other.index >= operation.index && other[field] === operation[field]
+        ? pointers.map((pointer) => ({ ...other, [field]: pointer, createParent: true }))
+        : other,
+    );
+  });
+  // Where the patch works on some targets, it is written for those.
+  const isDoubtful = !isClear || (working.length > 0 && operation.op !== 'add');
+  const isNamed = hits.length > 0 && (operation.op === 'remove' || isDoubtful);
+  const note = isNamed ? `The ${code(operation.op)} then applies to ${listed(hits)}.` : undefined;
+  return candidates.map((one) => ({ ...one, isDoubtful, note }));
+}

@@ -1,0 +1,139 @@
+// A path that does not say what its author meant, because a JSON pointer has no such syntax.
+
+import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import type { Operation } from '../../../patch/records.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
+import { get, itemsOf, type Node } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { jsonPatch, operation, REJECTED } from '../../examples.ts';
+import { createsKey, type OperationRule } from '../../shared/json-patch/applied.ts';
+import { changing, keyByKey } from '../../shared/json-patch/rewrite.ts';
+import { itemText, placeText } from '../../shared/wording.ts';
+import { nodeAt, spanOfField, spanOfLastStep } from './excerpts.ts';
+import { type Explanation, type InPatch, type OperationCandidate, redirecting } from './failed-operation.ts';
+import { usingLastItem } from './json-index-out-of-range.ts';
+import { type Misreading, misreadingOf } from './pointer-syntax.ts';
+
+export const JSON_BAD_POINTER: readonly Entry[] = [
+  {
+    code: 'json-bad-pointer',
+    title: 'The path is not a JSON pointer',
+    explanation:
+      'A path is keys and positions, each after a slash. It has no dots, selectors, wildcards or trailing slash. To pick a list item by name, use a strategic merge patch.',
+    messages: {
+      kustomize: [
+        'value was not a proper array index',
+        'strconv.Atoi: parsing',
+        'operation does not apply: doc is missing path: …[…=…]',
+      ],
+      server: REJECTED,
+    },
+    example: () => jsonPatch(operation('replace', '/spec/template/spec/containers[name=api]/image', 'shop/api:2.0.0')),
+  },
+];
+
+export function misread(
+  failure: InPatch<FailedPointer>,
+  { code: kind, problem, why, pointers }: Misreading,
+): Explanation {
+  const { operation, pointer: field, document } = failure;
+  const written = operation[field] ?? '';
+  // An item that is picked by name may have another position in each target.
+  const meantIn = (target: Node): string[] => {
+    const meant = (misreadingOf(written, target)?.pointers ?? [written]).map((pointer) =>
+      fitted(pointer, operation, target),
+    );
+    // Removing from the end keeps the other positions true.
+    return operation.op === 'remove' ? meant.toReversed() : meant;
+  };
+  const title =
+    pointers.length === 1 ? `Write the path as ${code(meantIn(document).join())}` : 'Write one operation for each item';
+  return {
+    code: kind,
+    message: `The path ${problem}, so it is not found in ${nameOf(document)}`,
+    label: 'no such step',
+    why,
+    candidates: () => (pointers.length > 0 ? redirecting(title, failure, meantIn, true) : []),
+  };
+}
+
+/** Takes a pointer one step further where the operation's value cannot stand for what it leads to. */
+function fitted(pointer: string, { op, value }: Operation, document: Node): string {
+  const there = nodeAt(document, pointer);
+  if (op === 'add' && there?.kind === 'list' && value?.kind !== 'list') return `${pointer}/-`;
+  return value?.kind === 'scalar' && get(there, 'value') ? `${pointer}/value` : pointer;
+}
+
+/** A list is followed by a key, or by a `-` that does not end the path of an `add`. */
+export function notAPosition(failure: InPatch<FailedPointer>, position: string): Explanation {
+  const { operation, pointer, document, existing, found } = failure;
+  const list = `${placeText(existing)} of ${nameOf(document)}`;
+  const rest = pointerTo(parsePointer(operation[pointer] ?? '').slice(existing.length));
+  const items = itemsOf(found);
+  if (position === '-') {
+    return {
+      code: 'json-bad-pointer',
+      message: `${code('-')} names no item in ${list}`,
+      label: 'past the last item',
+      why: '`-` is the empty place after the last item. It can only end the path of an operation that adds there.',
+      candidates: () => usingLastItem(failure, rest === '/-' || items.length === 1),
+    };
+  }
+  const through = (item: Node, index: number): OperationCandidate[] => {
+    const title = `Go through ${itemText(item)}, at position ${index}`;
+    return redirecting(title, failure, () => [pointerTo([...existing, index]) + rest], items.length === 1);
+  };
+  return {
+    code: 'json-bad-pointer',
+    message: `${list} is a list, so it has no key ${code(position)}`,
+    label: 'not a position',
+    why: 'The step after a list is the position of an item, counted from 0.',
+    candidates: () => items.slice(0, 3).flatMap(through),
+  };
+}
+
+const ORDINARY_POINTER = /^(\/(?:[\w~-]*\w|-))+$/;
+
+/** A miswritten pointer that the real tools accept, and that lands in the wrong place or only by luck in the right one. */
+export const strayPointer: OperationRule = (applied) => {
+  const { operation, resource, run } = applied;
+  const isNew = createsKey(run);
+  if (ORDINARY_POINTER.test(operation.path) || (!isNew && /^(?:\/|$)/.test(operation.path))) return undefined;
+  const misreading = misreadingOf(operation.path, run.before);
+  if (!misreading) return undefined;
+  const [meant] = misreading.pointers;
+  const read = pointerTo(run.path);
+  return {
+    code: misreading.code,
+    severity: 'warning',
+    message: `The path ${misreading.problem}, so ${isNew ? `${nameOf(resource.node)} gets a new key ${placeText(run.path)}` : `it is read as ${code(read)}`}`,
+    at: spanOfField(operation, 'path'),
+    label: `read as ${code(read)}`,
+    why: misreading.why,
+    candidates() {
+      // `/containers/0/` with a map was meant to put that map's keys into the container.
+      const keys = run.path.at(-1) === '' ? keyByKey('Name the key in the path', applied, run.path.slice(0, -1)) : [];
+      const paths = [...(isNew ? [] : [read]), ...(meant ? [meant] : [])];
+      return keys.length > 0
+        ? keys
+        : paths.map((path) => changing(`Write the path as ${code(path)}`, applied, { path }));
+    },
+  };
+};
+
+export const dashInMap: OperationRule = (applied) => {
+  const { operation, resource, run } = applied;
+  if (operation.op !== 'add' || run.path.at(-1) !== '-') return undefined;
+  const map = run.path.slice(0, -1);
+  return {
+    code: 'json-bad-pointer',
+    severity: 'warning',
+    message: `${placeText(map)} of ${nameOf(resource.node)} is a map, so it gets a key called \`-\``,
+    at: spanOfLastStep(operation),
+    label: 'appends only to a list',
+    why: 'To add to a map, the path ends with the new key.',
+    candidates: () => keyByKey('Name the key in the path', applied, map),
+  };
+};

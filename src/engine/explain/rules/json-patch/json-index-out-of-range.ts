@@ -1,0 +1,81 @@
+// A position past the end of a list.
+
+import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import { code, counted } from '../../../words.ts';
+import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
+import { changing, withStep } from '../../shared/json-patch/rewrite.ts';
+import { itemText, placeText } from '../../shared/wording.ts';
+import { positionOf } from './add-overwrites.ts';
+import { type Explanation, type InPatch, type OperationCandidate, redirecting } from './failed-operation.ts';
+import { SHIFT_RULE, unshifting } from './json-index-shifted.ts';
+
+export const JSON_INDEX_OUT_OF_RANGE: readonly Entry[] = [
+  {
+    code: 'json-index-out-of-range',
+    title: 'The position is past the end of the list',
+    explanation:
+      'Positions count from 0, and each `remove` moves the later items up. Correct the position, and remove from the end first.',
+    messages: {
+      kustomize: ['Unable to access invalid index'],
+      kubectl: ['Object to be patched is missing field'],
+      server: REJECTED,
+    },
+    example: () => jsonPatch(operation('remove', `${CONTAINER}/args/1`) + operation('remove', `${CONTAINER}/args/2`)),
+  },
+];
+
+export function outOfRange(failure: InPatch<FailedPointer>, position: string): Explanation {
+  const { step, operation, pointer, document, existing, found, runs } = failure;
+  const written = operation[pointer] ?? '';
+  const { length } = itemsOf(found);
+  const isShifted = runs.some(
+    (run) => run.operation.op === 'remove' && pointerTo(run.path.slice(0, -1)) === pointerTo(existing),
+  );
+  const size = length > 0 ? `has ${counted(length, 'item')}` : 'is empty';
+  return {
+    code: 'json-index-out-of-range',
+    message: `${placeText(existing)} of ${nameOf(document)} ${size}${isShifted ? ' by now' : ''}, so there is no position ${position}`,
+    label: 'out of range',
+    why: isShifted ? SHIFT_RULE : `Positions count from 0${length > 0 ? `, so the last item is ${length - 1}` : ''}.`,
+    candidates() {
+      const unshifted = isShifted ? [unshifting(step, existing)] : [];
+      const at = (index: number | string): string[] => [withStep(written, existing.length, index)];
+      const setsItem = pointer === 'path' && operation.value && parsePointer(written).length === existing.length + 1;
+      if (setsItem && operation.op === 'add')
+        return [...unshifted, ...redirecting('Append with `-`', failure, () => at('-'), true)];
+      // Counting from 1 is the usual slip. But a component may be written for longer lists, and a `remove` may be done already.
+      const isOffByOne = Number(position) === length && operation.op !== 'remove' && !step.layer.component;
+      if (!setsItem || operation.op !== 'replace') return [...unshifted, ...usingLastItem(failure, isOffByOne)];
+      const name = textOf(get(operation.value, 'name'));
+      const namesakeIn = (target: Node): number =>
+        name ? positionOf(operation.value as Node, getIn(target, existing)) : -1;
+      const replacing = (target: Node): string[] => (namesakeIn(target) < 0 ? [written] : at(namesakeIn(target)));
+      if (namesakeIn(document) >= 0)
+        return [
+          ...unshifted,
+          ...redirecting(`Replace ${code(name)}, at position ${namesakeIn(document)}`, failure, replacing, true),
+        ];
+      const appending = changing('Append the value as a new item', failure, { op: 'add', path: at('-').join() });
+      // An item with a name of its own is not meant for the place of another.
+      return [
+        ...unshifted,
+        ...usingLastItem(failure, isOffByOne && !name),
+        { ...appending, isDoubtful: failure.working.length > 0 },
+      ];
+    },
+  };
+}
+
+/** Puts the position of the list's last item in place of the step that failed. */
+export function usingLastItem(failure: InPatch<FailedPointer>, isClear: boolean): OperationCandidate[] {
+  const { operation, pointer, existing, found } = failure;
+  const last = itemsOf(found).length - 1;
+  const item = itemsOf(found)[last];
+  const title = `Use the last item, ${item && itemText(item)}, at position ${last}`;
+  const pointers = [withStep(operation[pointer] ?? '', existing.length, last)];
+  return item ? redirecting(title, failure, () => pointers, isClear) : [];
+}

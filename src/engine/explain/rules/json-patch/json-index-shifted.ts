@@ -1,0 +1,75 @@
+// A `remove` that counts positions as they were before an earlier one.
+
+import { memoize } from '../../../memoize.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import type { Operation, OperationRun } from '../../../patch/records.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import type { Path } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { CONTAINER, jsonPatch, operation } from '../../examples.ts';
+import type { Candidate } from '../../finding.ts';
+import type { OperationRule } from '../../shared/json-patch/applied.ts';
+import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
+import { rewriting, withStep } from '../../shared/json-patch/rewrite.ts';
+import { itemText, placeText } from '../../shared/wording.ts';
+import { spanOfLastStep } from './excerpts.ts';
+
+export const JSON_INDEX_SHIFTED: readonly Entry[] = [
+  {
+    code: 'json-index-shifted',
+    title: 'An earlier remove moved the item',
+    explanation:
+      'Each operation sees the list as the one before it left it, so the second of two removals takes out another item than the one you counted. Remove from the end first.',
+    example: () => jsonPatch(operation('remove', `${CONTAINER}/args/0`) + operation('remove', `${CONTAINER}/args/1`)),
+  },
+];
+
+export const SHIFT_RULE = 'Each operation sees what the ones before it left, so a `remove` moves every later item up.';
+
+export const shiftedRemove: OperationRule = ({ step, operation, resource, run, runs }) => {
+  const position = run.path.at(-1);
+  if (operation.op !== 'remove' || typeof position !== 'number') return undefined;
+  const list = run.path.slice(0, -1);
+  const removed = run.replaced;
+  const isGuarded = runs[operation.index - 1]?.operation.op === 'test';
+  if (!removed || isGuarded || !shiftedRemovals(runs).has(run)) return undefined;
+  return {
+    code: 'json-index-shifted',
+    severity: 'warning',
+    message: `Position ${position} of ${placeText(list)} is ${itemText(removed)} by now, so ${nameOf(resource.node)} loses that`,
+    at: spanOfLastStep(operation),
+    label: 'moved by an earlier `remove`',
+    why: SHIFT_RULE,
+    notes: ['Removing from the end first keeps every position as the resource has it.'],
+    candidates: () => [unshifting(step, list)],
+  };
+};
+
+/** The runs that remove a list item from behind one that an earlier run removed. */
+const shiftedRemovals = memoize((runs: readonly OperationRun[]): ReadonlySet<OperationRun> => {
+  const lowest = new Map<string, number>();
+  const shifted = new Set<OperationRun>();
+  for (const run of runs) {
+    const position = run.path.at(-1);
+    if (run.operation.op !== 'remove' || typeof position !== 'number') continue;
+    const list = pointerTo(run.path.slice(0, -1));
+    if ((lowest.get(list) ?? position) < position) shifted.add(run);
+    else lowest.set(list, position);
+  }
+  return shifted;
+});
+
+/** Rewrites the positions in one list as if each had been counted before any was removed. */
+export function unshifting(step: JsonStep, list: Path): Candidate {
+  const removed: number[] = [];
+  const plan = operationsOf(step).map((operation): Operation => {
+    const steps = parsePointer(operation.path);
+    const written = steps[list.length] ?? '';
+    if (pointerTo(steps.slice(0, list.length)) !== pointerTo(list) || !/^\d+$/.test(written)) return operation;
+    const position = Number(written);
+    const shift = removed.filter((earlier) => earlier < position).length;
+    if (operation.op === 'remove' && steps.length === list.length + 1) removed.push(position);
+    return { ...operation, path: withStep(operation.path, list.length, position - shift) };
+  });
+  return rewriting('Count the positions as they are after each `remove`', step, plan);
+}

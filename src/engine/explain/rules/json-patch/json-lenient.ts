@@ -1,0 +1,77 @@
+// An operation that the real tools apply, and a strict RFC 6902 library refuses.
+
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import type { OperationRun } from '../../../patch/records.ts';
+import { lenienciesIn } from '../../../patch/strict-json-patch.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
+import type { Entry } from '../../entry.ts';
+import { jsonPatch, operation } from '../../examples.ts';
+import type { Candidate, Finding } from '../../finding.ts';
+import {
+  type Application,
+  type AppliedOperation,
+  createsKey,
+  type OperationRule,
+} from '../../shared/json-patch/applied.ts';
+import { changing } from '../../shared/json-patch/rewrite.ts';
+import { placeText } from '../../shared/wording.ts';
+import { spanOfField, spanOfLastStep, whatIsThere } from './excerpts.ts';
+
+export const JSON_LENIENT: readonly Entry[] = [
+  {
+    code: 'json-lenient',
+    title: 'The patch works only in lenient tools',
+    explanation:
+      'kustomize and kubectl let `replace` add a missing key, and count negative positions from the end. RFC 6902 allows neither, so other libraries refuse the same patch.',
+    example: () => jsonPatch(operation('replace', '/spec/replicas', '2')),
+  },
+];
+
+export const lenient: OperationRule = (applied) => {
+  const { operation, run } = applied;
+  const isOdd = (step: string, depth: number): boolean =>
+    typeof run.path[depth] === 'number' && /^(?:[+-]\d|0\d)/.test(step);
+  const odd = parsePointer(operation.path).find(isOdd);
+  if (!odd && lenienciesIn([run]).length === 0) return undefined;
+  const finding: Finding = {
+    code: 'json-lenient',
+    severity: 'note',
+    message: `${odd ? `The position ${code(odd)}` : `This ${code(operation.op)}`} works only in lenient tools`,
+    at: spanOfField(operation, 'path'),
+    cause: operation.node,
+    label: `read as ${code(pointerTo(run.path))}`,
+    why: odd
+      ? 'kustomize and kubectl count a negative position from the end, and allow a sign or leading zeros.'
+      : 'kustomize and kubectl accept more than RFC 6902 does. A `test` for null, say, passes where the key is missing.',
+  };
+  if (operation.op !== 'replace' || !createsKey(run)) return finding;
+  return { ...finding, ...addedByReplace(applied), candidates: () => [sayingAdd(applied)] };
+};
+
+/** The words for a `replace` of a key that is not there. */
+export function addedByReplace({
+  operation,
+  resource,
+  run,
+}: AppliedOperation & Application): Omit<Finding, 'code' | 'severity'> {
+  return {
+    message: `${nameOf(resource.node)} has no ${placeText(run.path)} to replace, so the key is added`,
+    at: spanOfLastStep(operation),
+    label: 'missing',
+    why: 'In kustomize and kubectl, `replace` on a missing key adds it where you might expect a failure.',
+    related: [whatIsThere(run.before, run.path.slice(0, -1))],
+  };
+}
+
+export function sayingAdd(applied: AppliedOperation): Candidate {
+  return changing('Say `add`, which gives the same output', applied, { op: 'add' });
+}
+
+/** Adds what the strict library says of the operation, if it refuses it. */
+export function withStrictNote(finding: Finding, run: OperationRun): Finding {
+  const notes = lenienciesIn([run]).map(
+    ({ refusal }) => `Strict RFC 6902 refuses this. fast-json-patch says: "${refusal}".`,
+  );
+  return { ...finding, notes: [...(finding.notes ?? []), ...notes] };
+}

@@ -1,0 +1,56 @@
+// Other paths that a well-formed pointer may have been meant to be.
+
+import type { PointerField } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import type { Operation } from '../../../patch/records.ts';
+import { schemaAt } from '../../../schema/schema.ts';
+import { hasField, schemaView } from '../../../schema-view/view.ts';
+import { code } from '../../../words.ts';
+import type { Node, Path } from '../../../yaml/node.ts';
+import type { Change } from '../../repair/operators.ts';
+import { correctPath } from '../../repair/search.ts';
+import type { JsonStep } from '../../shared/json-patch/json-step.ts';
+import { isTypoFor } from '../../shared/near.ts';
+
+export interface PointerCorrection {
+  readonly title: string;
+  readonly pointer: string;
+  /** Whether only the spelling of keys changes. */
+  readonly isRespelling: boolean;
+  readonly isClear: boolean;
+}
+
+export function correctionsOf(
+  { trace }: JsonStep,
+  document: Node,
+  operation: Operation,
+  field: PointerField,
+): PointerCorrection[] {
+  const { op, value } = operation;
+  const writes = field === 'path' && op !== 'remove' && op !== 'test';
+  const destroys = op === 'remove' || (op === 'move' && field === 'from');
+  const isClear = ({ operator, step, from, to }: Change): boolean => {
+    const isField = hasField(from.field, step);
+    // `command` is no typo for `args`.
+    if (isField !== undefined) return !isField;
+    // With no schema the step may be right, and a key of the same name elsewhere is not the one that was to be removed.
+    return destroys ? operator === 'rename' && isTypoFor(step, to.steps.at(-1) ?? '') : operator !== 'unwrap';
+  };
+  const schema = schemaView(trace).resource(document);
+  const query = { document, schema, steps: parsePointer(operation[field] ?? ''), mustExist: !writes };
+  return correctPath({ ...query, syntax: 'pointer', value: writes ? value : undefined }).map(({ steps, changes }) => {
+    const [{ step, to }] = changes;
+    const isRespelling = changes.every(({ operator }) => operator === 'rename');
+    const pointer = pointerTo(steps);
+    const title =
+      isRespelling && changes.length === 1
+        ? `Use ${code(to.steps.at(-1) ?? '')} instead of ${code(step)}`
+        : `Write the path as ${code(pointer)}`;
+    return { title, pointer, isRespelling, isClear: changes.every(isClear) };
+  });
+}
+
+/** Whether the kind has a field `key` at `path`. Undefined where no schema says. */
+export function isKnownField({ trace }: JsonStep, document: Node, path: Path, key: string): boolean | undefined {
+  return hasField(schemaAt(schemaView(trace).resource(document), path), key);
+}

@@ -1,0 +1,134 @@
+// Rewrites a JSON patch so that each target gets the parents that it lacks, with operations that the real tools have.
+
+import { targetsFor } from '../../../derive/targets.ts';
+import { Stop } from '../../../failure.ts';
+import { groupBy } from '../../../group.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import type { Operation, OperationRun } from '../../../patch/records.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { hasField, nodeKindOf, schemaView } from '../../../schema-view/view.ts';
+import { insertItem, remove, renderYaml } from '../../../yaml/edit/index.ts';
+import { sameValue } from '../../../yaml/equal.ts';
+import { get, getIn, isNull, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Candidate } from '../../finding.ts';
+import { isList, type Place, stepInto } from '../../repair/place.ts';
+import { type JsonStep, tryOn, withoutExtension } from './json-step.ts';
+import { editsInPlace, fieldsOf, type Plan, rewriting } from './rewrite.ts';
+
+/**
+ * Gives the patch the effect that `plan` has with `createParent`. A parent is created only in the targets that lack it,
+ * because adding an empty one to the others would erase what they have. The plan may differ from target to target.
+ */
+export function rewritingWithParents(
+  title: string,
+  step: JsonStep,
+  plan: Plan | ((target: Resource) => Plan),
+): Candidate[] {
+  const trials = step.matched.map((resource) =>
+    trial(step, resource, typeof plan === 'function' ? plan(resource) : plan),
+  );
+  const groups = [...groupBy(trials, ({ operations }) => keyOf(operations)).values()] as [Trial, ...Trial[]][];
+  const [first] = trials;
+  if (!first) return [];
+  if (groups.length === 1) return [rewriting(title, step, first.operations)];
+  const entries = entriesAround(step);
+  if (!entries || !step.entry) return [];
+  const staysWhole = trials.every((one) => keyOf(one.plan) === keyOf(first.plan) && one.worksWithParentsFirst());
+  const position = entries.items.findIndex(({ start }) => start === step.entry?.start);
+  const added = groups.flatMap((group) => {
+    const operations = staysWhole ? group[0].parents : group[0].operations;
+    const patch = renderYaml(operations.map(fieldsOf)).trimEnd();
+    const targets =
+      operations.length > 0
+        ? targetsFor(
+            group.map(({ resource }) => resource),
+            step.matched,
+            step.target,
+          )
+        : [];
+    return targets.map((target) => insertItem(entries, position, { target, patch }));
+  });
+  return [candidate(title, added, staysWhole ? editsInPlace(step, first.plan) : remove(step.entry))];
+}
+
+/** What one target needs. No operation in it has `createParent`. */
+interface Trial {
+  readonly resource: Resource;
+  readonly plan: Plan;
+  readonly parents: Plan;
+  /** The plan, with each parent just before the operation that needs it. */
+  readonly operations: Plan;
+  /** Not so where an earlier operation moves the items that a later one counts. */
+  worksWithParentsFirst(): boolean;
+}
+
+function keyOf(plan: Plan): string {
+  return JSON.stringify(plan.map(({ index, op, path, from }) => [index, op, path, from]));
+}
+
+function trial(step: JsonStep, resource: Resource, wanted: Plan): Trial {
+  // Where a schema vouches for the parents, every `add` gets them at once.
+  const isDescribed = schemaView(step.trace).kind(resource.node) !== undefined;
+  const outcome = tryOn(
+    step,
+    resource,
+    wanted.map((operation) => (isDescribed ? { ...operation, createParent: true } : operation)),
+  );
+  const tried = outcome instanceof Stop ? ('runs' in outcome.failure ? outcome.failure.runs : []) : outcome.runs;
+  // From the first operation that is wrong in a way of its own, the rest stay as they are for a fix of their own.
+  const wrong = tried.findIndex(
+    ({ createdParent, before, operation: { node, path } }) =>
+      createdParent && !get(node, 'createParent') && !canCreateParents(step, before, path),
+  );
+  const runs = wrong < 0 ? tried : tried.slice(0, wrong);
+  const plan = withoutExtension(wanted);
+  const made = runs.map((run) => withoutExtension(parentsMadeBy(run)));
+  return {
+    resource,
+    plan,
+    parents: made.flat(),
+    operations: plan.flatMap((operation, index) => [...(made[index] ?? []), operation]),
+    worksWithParentsFirst() {
+      const reordered = tryOn(step, resource, [...made.flat(), ...plan.slice(0, runs.length)]);
+      return !(reordered instanceof Stop) && sameValue(reordered.after, runs.at(-1)?.after ?? reordered.after);
+    },
+  };
+}
+
+function parentsMadeBy(run: OperationRun): Operation[] {
+  const { operation, createdParent, path } = run;
+  if (!createdParent) return [];
+  return path.slice(createdParent.length - 1, -1).map((_, depth) => {
+    const parent = path.slice(0, createdParent.length + depth);
+    const value = getIn(run.after, parent)?.kind === 'list' ? listNode([], NOWHERE) : mapNode([], [], NOWHERE);
+    return { ...operation, path: pointerTo(parent), value };
+  });
+}
+
+/** Whether each parent that a pointer lacks is one that the kind can have, as the map or list that the pointer takes it for. */
+export function canCreateParents({ trace }: JsonStep, document: Node, pointer: string): boolean {
+  const steps = parsePointer(pointer);
+  let place: Place = { path: [], steps: [], node: document, field: schemaView(trace).resource(document) };
+  for (const [depth, next] of steps.slice(1).entries()) {
+    const step = steps[depth] as string;
+    const child = stepInto(place, step);
+    if (!child) return false;
+    if (!child.node || isNull(child.node)) {
+      // A new item without its merge key, such as a container with no name, is never what was meant.
+      const keys = place.field?.mergeKeys ?? [];
+      if (isList(place) && (step === '-' || (keys.length > 0 && !keys.includes(next)))) return false;
+      const kind = child.field?.isOpen ? undefined : child.field && nodeKindOf(child.field);
+      if (hasField(place.field, step) === false || (kind && kind !== (/^[-0]$/.test(next) ? 'list' : 'map')))
+        return false;
+    }
+    place = isNull(child.node) ? { ...child, node: undefined } : child;
+  }
+  return true;
+}
+
+/** The kustomization's list that holds this patch's entry. */
+export function entriesAround({ layer, via }: JsonStep): ListNode | undefined {
+  const entries = get(layer.kustomization?.node, via);
+  return entries?.kind === 'list' ? entries : undefined;
+}
