@@ -1,4 +1,5 @@
 // Why one field of a selector excludes a resource, and what it would have to say instead.
+
 import { attempt, Stop } from '../../../failure.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import type { TargetField } from '../../../kustomize/resource-set/select.ts';
@@ -13,7 +14,8 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { getIn, NOWHERE, type Node } from '../../../yaml/node.ts';
 import type { Mark } from '../../finding.ts';
-import { nearMatches } from '../../shared/near.ts';
+import { isTypoFor, nearMatches } from '../../shared/near.ts';
+import { isDeletion } from './out-of-reach.ts';
 
 export interface Exclusion {
   readonly field: TargetField;
@@ -101,8 +103,11 @@ export function exclusionBy(field: TargetField, comparison: Comparison): Exclusi
   }
   const isPart = field === 'name' && actual.includes(written);
   const bare = written.replace(/^.*\//, '').trim();
-  const isSlip =
-    bare === actual || bare.toLowerCase() === `${actual.toLowerCase()}s` || nearMatches(bare, [actual]).length > 0;
+  // A deletion that finds nothing may be done already, so `api-v1` is not taken for `api-v2` there.
+  const isNear = isDeletion(comparison.placed.step.patch?.documents[0])
+    ? isTypoFor(bare, actual)
+    : nearMatches(bare, [actual]).length > 0;
+  const isSlip = bare === actual || bare.toLowerCase() === `${actual.toLowerCase()}s` || isNear;
   const reason =
     field === 'kind'
       ? `"${id.name}" is of kind ${code(actual)}, not ${code(written)}`

@@ -143,3 +143,26 @@ it('marks the entry that lists a JSON patch as a resource', () => {
   const input = oneLayer(deployment('api'), { resources: ['app.yaml', 'scale.yaml'] }, files);
   expect(problem(input, 'patch-type-mismatch')).toMatchObject({ file: 'kustomization.yaml', marked: 'scale.yaml' });
 });
+
+describe('a deletion that finds nothing', () => {
+  const deleting = (name) => yamlOf({ ...SERVICE, spec: undefined, metadata: { name }, $patch: 'delete' });
+  const kindsAfter = (found) => found.fixed().resources.map(({ kind }) => kind);
+
+  it.each(['api-old', 'api2'])('does not take `api` for %s, and says what it would delete', (name) => {
+    const found = problem(build([{ patch: deleting(name) }]), 'smp-no-match');
+    expect(kindsAfter(found)).toEqual(['Service', 'Deployment']);
+    expect(found.fixes[1].title).toMatch(/deletes Service "api"/);
+  });
+
+  it('is corrected where the name is a plain typo', () => {
+    expect(kindsAfter(problem(build([{ patch: deleting('aip') }]), 'smp-no-match'))).toEqual(['Deployment']);
+  });
+
+  it('gets no other target than one that it misspells', () => {
+    const aimedAt = (name) =>
+      problem(build([{ patch: deleting('any'), target: { kind: 'Service', name } }]), 'target-matches-nothing');
+    expect(aimedAt('legacy').fixes).toEqual([]);
+    expect(aimedAt('api2').fixes).toEqual([]);
+    expect(aimedAt('a*').fixes).toMatchObject([{ note: 'It then deletes Service "api".' }]);
+  });
+});

@@ -158,10 +158,13 @@ function findingOf(search: Search): Finding {
     candidates() {
       const asNear = misses.filter(({ exclusions }) => exclusions.length <= others.length + 1);
       const deletes = isDeletion(placed.step.patch?.documents[0]);
-      // Another name is worth offering where it is akin to the written one, or where there is no other. Not so to delete.
-      const isLikely = ({ isSlip: isOwnSlip, field, wanted }: Exclusion): boolean =>
-        isOwnSlip ||
-        (!isSlip && !deletes && (field !== 'name' || asNear.length === 1 || isAkin(selector.name, wanted)));
+      const isLikely = ({ isSlip: isOwnSlip, field, wanted }: Exclusion): boolean => {
+        // Another name is worth offering where it is akin to the written one, or where there is no other.
+        return (
+          isOwnSlip ||
+          (!isSlip && !deletes && (field !== 'name' || asNear.length === 1 || isAkin(selector.name, wanted)))
+        );
+      };
       const likely = asNear.filter(({ exclusions }) => exclusions.every(isLikely));
       const distinct = new Map(
         likely.map((miss) => [miss.exclusions.map(({ wanted }) => wanted || miss.resource.lineage).join(), miss]),
