@@ -21,7 +21,7 @@ function afterOneClick(input) {
 }
 
 describe('one click mends', () => {
-  it.skip('two unescaped slashes, on a resource with no annotations', () => {
+  it('two unescaped slashes, on a resource with no annotations', () => {
     const operations = [
       add('/spec/template/metadata/annotations/prometheus.io/scrape', 'true'),
       add('/spec/template/metadata/annotations/prometheus.io/port', '9102'),
@@ -47,7 +47,7 @@ describe('one click mends', () => {
     expect(containerOf(built).args).toEqual(['--tls']);
   });
 
-  it.skip('an empty list that is added before an append, on two Deployments', () => {
+  it('an empty list that is added before an append, on two Deployments', () => {
     const [own, added] = [{ secretRef: { name: 'own' } }, { configMapRef: { name: 'shared' } }];
     const patch = yamlOf([add(`${APP}/envFrom`, []), add(`${APP}/envFrom/-`, added)]);
     const resources = documents(deployment('api'), deployment('web', { envFrom: [own] }));

@@ -3,6 +3,7 @@
 import { joinPath } from '../../../kustomize/files/paths.ts';
 import { parsePointer } from '../../../patch/pointer.ts';
 import type { Operation } from '../../../patch/records.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/edit/index.ts';
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
@@ -42,8 +43,11 @@ export function appendingByReplacement(step: JsonStep): Candidate[] {
   const name = freeStem(trace, layer.dir, 'list-items');
   const { node, kind, ...fields } = target;
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
-  // Before 5.8.0 a pattern in `select` matches nothing, so plain kinds are spelled out.
-  const kinds = /^\(?\w+(\|\w+)*\)?$/.test(kind) ? (kind.match(/\w+/g) as string[]) : [kind];
+  // Before 5.8.0 a pattern in `select` matches nothing, so plain kinds are spelled out, unless one would select nothing.
+  const named = /^\(?\w+(\|\w+)*\)?$/.test(kind) ? (kind.match(/\w+/g) as string[]) : [kind];
+  const kinds = named.every((one) => step.matched.some((resource) => idOf(resource.node).kind === one))
+    ? named
+    : [kind];
   const replacements = appends.map((operation, index) => ({
     source: { kind: KIND, name, fieldPath: `values.${index}` },
     targets: kinds.map((oneKind) => ({

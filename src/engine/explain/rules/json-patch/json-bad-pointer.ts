@@ -90,7 +90,7 @@ export function notAPosition(failure: InPatch<FailedPointer>, position: string):
     message: `${list} is a list, so it has no key ${code(position)}`,
     label: 'not a position',
     why: 'The step after a list is the position of an item, counted from 0.',
-    candidates: () => items.slice(0, 3).flatMap(through),
+    candidates: () => (items[0]?.kind === 'map' ? items.slice(0, 3).flatMap(through) : []),
   };
 }
 

@@ -4,13 +4,14 @@ import { memoize } from '../../../memoize.ts';
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { Operation, OperationRun } from '../../../patch/records.ts';
 import { nameOf } from '../../../resource/identity.ts';
+import { cutItem, insertItem } from '../../../yaml/edit/index.ts';
 import type { Path } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { CONTAINER, jsonPatch, operation } from '../../examples.ts';
 import type { Candidate } from '../../finding.ts';
 import type { OperationRule } from '../../shared/json-patch/applied.ts';
-import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
-import { rewriting, withStep } from '../../shared/json-patch/rewrite.ts';
+import { type JsonStep, operationList, operationsOf } from '../../shared/json-patch/json-step.ts';
 import { itemText, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep } from './excerpts.ts';
 
@@ -59,17 +60,19 @@ const shiftedRemovals = memoize((runs: readonly OperationRun[]): ReadonlySet<Ope
   return shifted;
 });
 
-/** Rewrites the positions in one list as if each had been counted before any was removed. */
+/** Moves the removals from one list behind the other operations on it, last position first, so that none shifts another. */
 export function unshifting(step: JsonStep, list: Path): Candidate {
-  const removed: number[] = [];
-  const plan = operationsOf(step).map((operation): Operation => {
-    const steps = parsePointer(operation.path);
-    const written = steps[list.length] ?? '';
-    if (pointerTo(steps.slice(0, list.length)) !== pointerTo(list) || !/^\d+$/.test(written)) return operation;
-    const position = Number(written);
-    const shift = removed.filter((earlier) => earlier < position).length;
-    if (operation.op === 'remove' && steps.length === list.length + 1) removed.push(position);
-    return { ...operation, path: withStep(operation.path, list.length, position - shift) };
+  const onList = operationsOf(step).filter(({ path }) => path.startsWith(`${pointerTo(list)}/`));
+  const positionOf = ({ op, path }: Operation): number =>
+    op === 'remove' ? Number(parsePointer(path).slice(list.length).join('/')) : Number.NaN;
+  const last = onList.at(-1);
+  const removals = onList
+    .filter((one) => one !== last && positionOf(one) >= 0)
+    .sort((a, b) => positionOf(b) - positionOf(a));
+  const edits = removals.flatMap((removal) => {
+    const to = (last as Operation).index + (positionOf(removal) > positionOf(last as Operation) ? 0 : 1);
+    const { edit, value } = cutItem(removal.node);
+    return [edit, insertItem(operationList(step), to, value)];
   });
-  return rewriting('Count the positions as they are after each `remove`', step, plan);
+  return candidate('Remove from the end first, so that no position moves', edits);
 }
