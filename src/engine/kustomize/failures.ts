@@ -9,14 +9,14 @@ import { shapeMessage } from './decoding/shape-message.ts';
 import { GENERATOR_MESSAGES, type GeneratorFailure } from './generators/failures.ts';
 
 /** A path that an entry leads to: in the workspace, and as messages show it. */
-interface Reference {
+export interface Reference {
   at: Scalar;
   path: string;
   shown: string;
 }
 
 /** A kustomization's folder, in the same two ways. */
-interface Folder {
+export interface Folder {
   dir: string;
   shownDir: string;
 }

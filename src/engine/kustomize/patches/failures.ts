@@ -5,7 +5,7 @@ import type { Resource } from '../../resource/resource.ts';
 import type { MapNode, Node, Scalar, Source, Span } from '../../yaml/node.ts';
 
 /** `label` is how kustomize names the entry: `[path: "env.yaml"]`, or `[patch: "…"]` with the whole text. */
-interface Labelled {
+export interface Labelled {
   at: Span;
   entry: MapNode;
   label: string;
