@@ -18,7 +18,7 @@ export default function ConvertDialog({ file, line, onClose }: Place & { onClose
     <Dialog
       wide
       title="Convert a patch"
-      description={`${file}, rewritten so that the output stays the same.`}
+      description={`${file}, rewritten so that this build prints the same.`}
       onClose={onClose}
     >
       {patches?.length === 0 && (

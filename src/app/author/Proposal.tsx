@@ -2,6 +2,7 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fix } from '../../engine/api.ts';
 import { FixPreview } from '../problems/FixPreview.tsx';
+import { OtherBuildsNote } from '../problems/OtherBuilds.tsx';
 import { offerUndo } from '../shell/offer-undo.ts';
 import { applyFix } from '../store/actions.ts';
 import { Button } from '../ui/Button.tsx';
@@ -29,10 +30,17 @@ export function Proposal({ fix, primary, disabled, onApplied, children }: Props)
         <h3>
           <Prose text={fix.title} />
         </h3>
-        <Button small variant={primary ? 'primary' : 'outline'} icon={Check} disabled={disabled} onClick={apply}>
+        <Button
+          small
+          variant={primary && !fix.alsoChanges ? 'primary' : 'outline'}
+          icon={Check}
+          disabled={disabled}
+          onClick={apply}
+        >
           Apply
         </Button>
       </div>
+      <OtherBuildsNote fix={fix} />
       {fix.note && (
         <p className="muted">
           <Prose text={fix.note} />

@@ -5,6 +5,7 @@ import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { applyOffered } from './apply-offered.ts';
 import { FixPreview } from './FixPreview.tsx';
+import { OtherBuildsNote } from './OtherBuilds.tsx';
 import './FixButton.css';
 
 export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): ReactNode {
@@ -23,7 +24,7 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
   return (
     <div ref={element} className="fix">
       <div className="fix-buttons">
-        <Button small variant={primary ? 'primary' : 'outline'} icon={Wrench} onClick={apply}>
+        <Button small variant={primary && !fix.alsoChanges ? 'primary' : 'outline'} icon={Wrench} onClick={apply}>
           <Prose text={`Fix: ${fix.title}`} />
         </Button>
         <Button
@@ -36,6 +37,7 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
           Preview
         </Button>
       </div>
+      <OtherBuildsNote fix={fix} />
       {fix.note && (
         <p className="muted">
           <Prose text={fix.note} />

@@ -6,9 +6,10 @@ import { DiffView } from '../output/DiffView.tsx';
 import type { TextDiff } from '../output/rows.ts';
 import { useStore } from '../store/store.ts';
 import { Prose } from '../ui/Prose.tsx';
+import { OtherBuildsPreview } from './OtherBuilds.tsx';
 import './FixPreview.css';
 
-/** What a fix would do to the open files. */
+/** What a fix would do to the open files, and to the other builds that it changes. */
 export function FixPreview({ fix }: { fix: Fix }): ReactNode {
   const files = useStore(({ workspace }) => workspace.files);
   const diffs = useMemo(
@@ -28,6 +29,7 @@ export function FixPreview({ fix }: { fix: Fix }): ReactNode {
           <DiffView diffs={diffs} view="diff" label="Changes to the files" alwaysFold />
         </div>
       )}
+      {fix.alsoChanges && <OtherBuildsPreview changes={fix.changes} builds={fix.alsoChanges} />}
     </>
   );
 }

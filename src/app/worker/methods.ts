@@ -6,6 +6,7 @@ export const METHODS = {
   stdout: () => import('./methods/stdout.ts'),
   diagnose: () => import('./methods/diagnose.ts'),
   fixesOf: () => import('./methods/fixes-of.ts'),
+  effectOn: () => import('./methods/effect-on.ts'),
   outline: () => import('./methods/outline.ts'),
   pin: () => import('../trace/methods/pin.ts'),
   timeline: () => import('../trace/methods/timeline.ts'),

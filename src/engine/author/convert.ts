@@ -8,6 +8,7 @@ import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { attempt, Stop } from '../failure.ts';
 import { PATCH_FILE, textIn, withFix } from '../input.ts';
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
+import { fewestBuildsFirst, withOtherBuilds } from '../project/other-builds.ts';
 import { documentOf } from '../resource/document.ts';
 import { nameOf } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
@@ -93,12 +94,16 @@ function convert(
   const candidates =
     trace.tool === 'kubectl' ? forKubectl(trace, effects, to) : rewritesOf(trace, placed, effects, to as DraftType);
   let last: Run | undefined;
+  const same: Fix[] = [];
   for (const candidate of candidates) {
     last = rerun(withFix(trace.input, candidate));
-    if (last.stdout !== stdout) continue;
-    const fix = { title: `Convert to a ${PATCH_NAMES[to]}`, ...candidate };
-    return { fix, notes: differencesInMeaning(trace, placed.step, to) };
+    if (last.exit !== 0 || last.stdout !== stdout) continue;
+    const fix = withOtherBuilds({ title: `Convert to a ${PATCH_NAMES[to]}`, ...candidate }, trace.input, rerun);
+    same.push(fix);
+    if (!fix.alsoChanges) break;
   }
+  const [fix] = fewestBuildsFirst(same);
+  if (fix) return { fix, notes: differencesInMeaning(trace, placed.step, to) };
   const reasons = obstaclesTo(trace, effects, to);
   const because = reasons.length > 0 ? `, because ${listed(reasons)}` : last ? `: ${shortfallOf(trace, last)}` : '';
   return { notes: [sentence(`no ${PATCH_NAMES[to]} in its place gives the same output${because}`)] };

@@ -3,7 +3,6 @@ import type { Fix } from '../api.ts';
 import { Wiring } from '../derive/wiring.ts';
 import { withFix } from '../input.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
-import { checkedAgainstOtherBuilds } from '../project/other-builds.ts';
 import { idOf, nameOf } from '../resource/identity.ts';
 import { withName } from '../resource/metadata.ts';
 import { baseResources } from '../trace/steps.ts';
@@ -55,7 +54,7 @@ export function proposeForBuild(trace: Trace, goal: Goal, rerun: Runner): Propos
     fixes.unshift(withNote(direct, edited.trace));
   }
   return {
-    fixes: checkedAgainstOtherBuilds(fixes, trace.input, rerun),
+    fixes,
     blockers: solutions[0] && !isLate(solutions[0]) ? [] : [...blockers.values()],
   };
 }

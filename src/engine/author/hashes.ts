@@ -1,4 +1,6 @@
 // A generated resource's name ends in a hash of its content, which nobody who edits the content can be asked to work out.
+import type { Fix } from '../api.ts';
+import { textIn } from '../input.ts';
 import { memoize } from '../memoize.ts';
 import { idOf } from '../resource/identity.ts';
 import { lineageOf, stepsOf } from '../trace/steps.ts';
@@ -23,6 +25,21 @@ export function hashesToRestore(trace: Trace, versions: Iterable<[string, Node |
     if (now && now !== old) hashes.set(now, old);
   }
   return hashes;
+}
+
+/** A generated resource's name as its prefixes and suffixes left it. */
+export function withoutHash(trace: Trace, lineage: string, name: string): string {
+  return hashedNames(trace).has(lineage) ? name.replace(new RegExp(`-${HASH.source}$`), '') : name;
+}
+
+/** A hash of this build that the changes write into a file, where it will not follow the content. */
+export function frozenHash(trace: Trace, changes: Fix['changes']): string | undefined {
+  const current = new Set([...hashedNames(trace).values()].flatMap((name) => name.match(HASH)?.at(-1) ?? []));
+  return Object.entries(changes)
+    .flatMap(([path, text]) =>
+      (text?.match(HASH) ?? []).filter((hash) => !textIn(trace.input.files, path).includes(hash)),
+    )
+    .find((hash) => current.has(hash));
 }
 
 export function withHashes<T extends Node>(node: T, hashes: ReadonlyMap<string, string>): T {

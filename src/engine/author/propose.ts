@@ -1,15 +1,21 @@
 // From an edited output to the changes that make the tool print it.
 import type { Fix } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
+import { withFix } from '../input.ts';
 import { exceedsBytes, LIMITS } from '../limits.ts';
 import { toolMessage } from '../messages.ts';
+import { checkedAgainstOtherBuilds, editedOutside } from '../project/other-builds.ts';
+import { idOf } from '../resource/identity.ts';
 import type { Run, Runner, Trace } from '../trace/trace.ts';
-import type { MapNode, Span } from '../yaml/node.ts';
+import type { MapNode, Node, Span } from '../yaml/node.ts';
 import { placeOf } from '../yaml/position.ts';
 import type { Blocker } from './blockers.ts';
 import { goalOf, readEditedOutput } from './edited-output.ts';
 import { proposeForBuild } from './for-build.ts';
 import { proposeForKubectl, unpatched } from './for-kubectl.ts';
+import { frozenHash, withoutHash } from './hashes.ts';
+import { nodesOf } from './misses.ts';
+import { settingsFor } from './settings.ts';
 
 export interface Proposals {
   /** Best first. Each has been run, and gives the edited output. */
@@ -21,6 +27,9 @@ export interface Proposals {
   /** Set where the edit says the same as the output. */
   readonly unchanged?: true;
 }
+
+const FROZEN_NOTE =
+  'It spells out the hash of a generated name, which will point at nothing once the generated content changes.';
 
 export function propose({ trace }: Run, editedOutput: string, rerun: Runner): Proposals {
   if (trace.stop && trace.tool === 'kustomize') {
@@ -44,13 +53,51 @@ function fromOutput(trace: Trace, editedOutput: string, rerun: Runner): Proposal
   const goal = goalOf(missing, documents as MapNode[], true);
   if (goal.changed.size + goal.added.length === 0) return { fixes: [], blockers: [], unchanged: true };
   if (trace.tool === 'kubectl') return proposeForKubectl(trace, goal, rerun);
-  const proposals = proposeForBuild(trace, goal, rerun);
-  if (proposals.fixes.length > 0) return proposals;
 
+  const bySettings = ranked(
+    settingsFor(trace, goal).flatMap((fix) => completed(fix, trace, editedOutput, rerun)),
+    trace,
+    rerun,
+  );
+  if (bySettings[0] && editedOutside(bySettings[0].changes, trace.input).length === 0)
+    return { fixes: bySettings, blockers: [] };
+  let { fixes, blockers } = proposeForBuild(trace, goal, rerun);
   // References follow a rename. Where the edit leaves them behind, only a new resource in the old one's place will do.
-  const replacing = goalOf(missing, documents as MapNode[], false);
-  if (replacing.added.length === goal.added.length) return proposals;
-  return { ...proposals, fixes: proposeForBuild(trace, replacing, rerun).fixes };
+  const replacing = fixes.length > 0 ? goal : goalOf(missing, documents as MapNode[], false);
+  if (replacing.added.length !== goal.added.length) fixes = proposeForBuild(trace, replacing, rerun).fixes;
+  return { fixes: ranked([...bySettings, ...fixes], trace, rerun), blockers };
+}
+
+/** A change of settings, with patches for the rest of the edit. None unless it gives every name and namespace. */
+function completed(settings: Fix, trace: Trace, editedOutput: string, rerun: Runner): Fix[] {
+  const { trace: rebuilt, exit } = rerun(withFix(trace.input, settings));
+  if (exit !== 0) return [];
+  const { missing, documents } = readEditedOutput(rebuilt.tool, rebuilt.output, editedOutput);
+  const rest = goalOf(missing, documents as MapNode[], true);
+  if (rest.changed.size + rest.added.length === 0) return [settings];
+  const printed = nodesOf(rebuilt);
+  const placeIn = (lineage: string, node: Node): string =>
+    `${idOf(node).namespace}/${withoutHash(rebuilt, lineage, idOf(node).name)}`;
+  const isRenamed = ([lineage, wanted]: [string, MapNode | null]): boolean =>
+    wanted !== null && placeIn(lineage, wanted) !== placeIn(lineage, printed.get(lineage) as Node);
+  if ([...rest.changed].some(isRenamed)) return [];
+  return proposeForBuild(rebuilt, rest, rerun).fixes.map((fix) => ({
+    ...fix,
+    title: `${settings.title}, and ${fix.title.charAt(0).toLowerCase()}${fix.title.slice(1)}`,
+    changes: { ...settings.changes, ...fix.changes },
+  }));
+}
+
+/** The user edited one build's output, so what keeps to that build's folder comes first, whatever other builds are here. */
+function ranked(fixes: readonly Fix[], trace: Trace, rerun: Runner): Fix[] {
+  const following = fixes.filter(({ changes }) => !frozenHash(trace, changes));
+  const usable = following.length > 0 ? following : fixes.map((fix) => ({ ...fix, note: FROZEN_NOTE }));
+  const isOutside = ({ changes }: Fix): number => Number(editedOutside(changes, trace.input).length > 0);
+  return checkedAgainstOtherBuilds(
+    usable.toSorted((a, b) => isOutside(a) - isOutside(b)),
+    trace.input,
+    rerun,
+  );
 }
 
 function unreadable(message: string, at?: Span): Proposals {

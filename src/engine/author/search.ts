@@ -3,6 +3,7 @@ import type { Fix } from '../api.ts';
 import { type Draft, type DraftType, draftOf, removalsOf } from '../derive/drafts.ts';
 import { type Field, Wiring } from '../derive/wiring.ts';
 import { documentOf } from '../resource/document.ts';
+import { idOf } from '../resource/identity.ts';
 import { failedStep } from '../trace/steps.ts';
 import type { Run, Trace } from '../trace/trace.ts';
 import { sameValue } from '../yaml/equal.ts';
@@ -42,10 +43,11 @@ export function search(task: Search, preferred: DraftType): Solution | undefined
   const { trace, changed } = task;
   const printed = nodesOf(trace);
   const hashes = hashesToRestore(trace, changed);
+  const renamed = renamedBy(trace, changed, hashes);
   const queues = new Map<string, Iterator<Choice, undefined>>();
   for (const [lineage, wanted] of changed) {
     const old = toJsonForm(printed.get(lineage) as Node);
-    queues.set(lineage, choicesFor(trace, lineage, old, wanted && withHashes(wanted, hashes), preferred));
+    queues.set(lineage, choicesFor(trace, lineage, old, wanted && withHashes(wanted, hashes), preferred, renamed));
   }
   const isRenamed = (lineage: string): boolean =>
     !sameValue(nameOf(changed.get(lineage) ?? undefined), nameOf(printed.get(lineage)));
@@ -73,6 +75,17 @@ export function search(task: Search, preferred: DraftType): Solution | undefined
   }
 }
 
+/** The lineage of each resource that gets a new name, by that name. */
+function renamedBy(trace: Trace, changed: Goal['changed'], hashes: ReadonlyMap<string, string>): Map<string, string> {
+  const printed = nodesOf(trace);
+  return new Map(
+    [...changed].flatMap(([lineage, wanted]): [string, string][] => {
+      const name = wanted && idOf(withHashes(wanted, hashes)).name;
+      return name && name !== idOf(printed.get(lineage) as Node).name ? [[name, lineage]] : [];
+    }),
+  );
+}
+
 function nameOf(resource: Node | undefined): Node | undefined {
   return getIn(resource, ['metadata', 'name']);
 }
@@ -83,8 +96,9 @@ function* choicesFor(
   printed: Node,
   wanted: MapNode | null,
   preferred: DraftType,
+  renamed: ReadonlyMap<string, string>,
 ): Generator<Choice, undefined> {
-  for (const { field, resources, names } of stagesOf(trace)) {
+  for (const { field, resources, names: unchanged } of stagesOf(trace)) {
     const resource = resources.get(lineage);
     if (!resource) continue;
     if (!wanted) {
@@ -92,6 +106,12 @@ function* choicesFor(
       continue;
     }
     const early = documentOf(resource);
+    // A reference follows a rename by itself, so it keeps the name that it has. The renamed resource does not.
+    const others = [...renamed].flatMap(([name, other]): [string, string][] => {
+      const met = other === lineage ? undefined : resources.get(other);
+      return met ? [[name, idOf(met.node).name]] : [];
+    });
+    const names = others.length > 0 ? new Map([...unchanged, ...others]) : unchanged;
     const following = rebase(early, printed, wanted, names) as MapNode;
     const literal = names.size > 0 ? (rebase(early, printed, wanted, new Map()) as MapNode) : following;
     for (const version of sameValue(following, literal) ? [following] : [following, literal]) {

@@ -2,6 +2,7 @@ import type { Engine, PatchType } from '../api.ts';
 import { addressOf } from '../derive/address.ts';
 import { placeName } from '../derive/address-words.ts';
 import { differencesBetween } from '../derive/differences.ts';
+import { withEmptiedAnnotations } from '../derive/emptied.ts';
 import { deriveJsonPatch } from '../derive/json-patch.ts';
 import { type Derived, deriveMergePatch } from '../derive/merge-patch.ts';
 import { deriveStrategicPatch, withIdentity } from '../derive/strategic-patch.ts';
@@ -42,8 +43,9 @@ export function translate(engine: Engine, input: CompareInput, from: PatchType):
 function derive(
   type: PatchType,
   { result }: Trial,
-  { before, after }: Effect,
+  { before, after: printed }: Effect,
 ): Pick<Derived, 'obstacles'> & { patch: Node } {
+  const after = result.trace.tool === 'kustomize' ? withEmptiedAnnotations(before, printed) : printed;
   if (type === 'json') return { patch: deriveJsonPatch(before, after), obstacles: [] };
   if (type === 'merge') return deriveMergePatch(before, after);
   const { patch, obstacles } = deriveStrategicPatch(before, after, result.trace.schema, result.trace.tool);

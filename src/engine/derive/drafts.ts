@@ -8,6 +8,7 @@ import type { Resource } from '../resource/resource.ts';
 import type { Schema } from '../schema/schema.ts';
 import { childrenOf, type MapNode, NOWHERE, type Node } from '../yaml/node.ts';
 import { fromPlain } from '../yaml/plain.ts';
+import { withEmptiedAnnotations } from './emptied.ts';
 import { deriveJsonPatch } from './json-patch.ts';
 import { deriveStrategicPatch, withIdentity } from './strategic-patch.ts';
 import { type Target, targetsFor } from './targets.ts';
@@ -32,10 +33,11 @@ export interface Subject {
   readonly schema: Schema;
 }
 
-/** Undefined where this type of patch cannot turn the resource into `wanted`. */
-export function draftOf(type: DraftType, subject: Subject, wanted: MapNode): Draft | undefined {
+/** Undefined where this type of patch cannot turn the resource into `printed`. */
+export function draftOf(type: DraftType, subject: Subject, printed: MapNode): Draft | undefined {
   const { resource, schema } = subject;
   const before = documentOf(resource);
+  const wanted = withEmptiedAnnotations(before, printed);
   if (type === 'json') {
     const patch = deriveJsonPatch(before, wanted);
     return { type, resource, patch, settings: { target: targetOf(subject) }, size: valuesIn(patch) };

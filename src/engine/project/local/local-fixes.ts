@@ -14,7 +14,7 @@ import { inCopy } from './copy.ts';
 import { aroundBase, inOwnPatches } from './patches.ts';
 import { layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
 
-type FindingsOf = (run: Run) => readonly Pick<Diagnostic, 'code' | 'severity'>[];
+type FindingsOf = (run: Run) => readonly Pick<Diagnostic, 'code'>[];
 
 /**
  * The fixes of one finding, each with what it does to other builds, and with a local version of each that changes
@@ -50,7 +50,7 @@ function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | un
   if (mayCopy) yield inCopy(shared);
 }
 
-/** One that does as well as the shared fix: the same output, and no problem that this would not leave too. */
+/** One that does as well as the shared fix: the same output, and no finding that this would not leave too. */
 function firstThatWorks(
   candidates: Iterable<Fix | undefined>,
   { fix, run, fixed, runner }: SharedFix,
@@ -73,11 +73,7 @@ function firstThatWorks(
 
 /** By code, since the findings in a copy are in another file. */
 function hasMoreFindings(run: Run, other: Run, findingsOf: FindingsOf): boolean {
-  const byCode = (one: Run): Map<string, unknown[]> =>
-    groupBy(
-      findingsOf(one).filter(({ severity }) => severity !== 'note'),
-      (finding) => finding.code,
-    );
+  const byCode = (one: Run): Map<string, unknown[]> => groupBy(findingsOf(one), (finding) => finding.code);
   const allowed = byCode(other);
   return [...byCode(run)].some(([kind, { length }]) => length > (allowed.get(kind)?.length ?? 0));
 }

@@ -1,9 +1,11 @@
+import type { Fix } from '../../../api.ts';
 import { attempt, Stop } from '../../../failure.ts';
 import { withFix } from '../../../input.ts';
 import { entryOf } from '../../../kustomize/decoding/shape.ts';
 import type { Kustomization } from '../../../kustomize/kustomization/fields.ts';
 import { DEPRECATED_FIELDS } from '../../../kustomize/kustomization/read.ts';
 import { memoize } from '../../../memoize.ts';
+import { withOtherBuilds } from '../../../project/other-builds.ts';
 import { nameOf } from '../../../resource/identity.ts';
 import type { Run, Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
@@ -68,14 +70,17 @@ function tried(
   const changes = attempt(() => Object.fromEntries(sources.map((source) => [source.file, modernised(source, plan)])));
   if (changes instanceof Stop) return [];
   const fixed = context.rerun(withFix(context.trace.input, { changes }));
-  const isSame = fixed.exit === context.exit && fixed.stdout === context.stdout;
+  const isSameHere = fixed.exit === context.exit && fixed.stdout === context.stdout;
+  const { alsoChanges, sharedFiles } = withOtherBuilds<Fix>({ title, changes }, context.trace.input, context.rerun);
   const note =
     context.exit !== 0
       ? 'The build fails as it is, so there is no output to compare.'
-      : isSame
-        ? 'The output stays the same.'
-        : differenceOf(context, fixed);
-  return [{ title, changes, note, isSame }];
+      : !isSameHere
+        ? differenceOf(context, fixed)
+        : alsoChanges
+          ? 'The moved patches run at another point, which shows in other builds only.'
+          : `The output${sharedFiles ? ' of this build' : ''} stays the same.`;
+  return [{ title, changes, note, isSame: isSameHere && !alsoChanges }];
 }
 
 function differenceOf(run: Run, fixed: Run): string {

@@ -1,0 +1,27 @@
+import type { Fix } from '../../../engine/api.ts';
+import { withFix } from '../../../engine/input.ts';
+import { projectOf } from '../../../engine/project/cache.ts';
+import type { TextDiff } from '../../output/rows.ts';
+import type { Context } from '../context.ts';
+import { textDiffs } from '../text-diffs.ts';
+
+export interface Effect {
+  readonly id: string;
+  /** Of the resources that change. */
+  readonly diffs: readonly TextDiff[];
+  /** What the tool says, where the changes make the build fail. */
+  readonly failure?: string;
+}
+
+/** What changes to the files would do to another build of the workspace. */
+export function effectOn(context: Context, id: string, changes: Fix['changes']): Effect | undefined {
+  const { input } = context.current().trace;
+  const build = input.tool === 'kustomize' && projectOf(input, context.run).builds.find((other) => other.id === id);
+  if (!build) return undefined;
+  const [before, after] = [context.run(build.input), context.run(withFix(build.input, { changes }))];
+  if (after.exit !== 0) return { id, diffs: [], failure: after.stderr.trimEnd() };
+  return {
+    id,
+    diffs: textDiffs(before.trace.output, after.trace.output).filter(({ status }) => status !== 'unchanged'),
+  };
+}
