@@ -70,7 +70,11 @@ export function build(args: readonly string[]): number {
   const diagnostics = result.explain();
   if (diagnostics.length === 0) return result.exit;
   const quotable = disk.withoutPlaceholders(result.trace.input.files);
-  const explanations = explanationsOf(diagnostics.slice(0, MOST_EXPLAINED), quotable, wantsColour());
+  const explanations = explanationsOf(
+    diagnostics.slice(0, MOST_EXPLAINED),
+    { ...result.trace.input, files: quotable },
+    wantsColour(),
+  );
   process.stderr.write(result.stderr ? `\n${explanations}` : explanations);
   if (diagnostics.length > MOST_EXPLAINED)
     say(`\n${diagnostics.length - MOST_EXPLAINED} more are not shown. The playground lists them all.`);

@@ -1,8 +1,13 @@
 // A diagnostic as text for a terminal.
-import type { Diagnostic, Excerpt, Files } from '../engine/api.ts';
+import type { Diagnostic, Excerpt, Fix } from '../engine/api.ts';
+import { groupBy } from '../engine/group.ts';
 import { contentIn } from '../engine/input.ts';
 import { dirName } from '../engine/kustomize/files/paths.ts';
+import { alsoChangesNote, sharedFilesNote } from '../engine/project/fix-notes.ts';
+import { editedOutside } from '../engine/project/other-builds.ts';
 import { shellQuote } from '../engine/shell-quote.ts';
+import type { ToolInput } from '../engine/stages.ts';
+import { code, listed } from '../engine/words.ts';
 import { sourceOf } from '../engine/yaml/source.ts';
 import { printable } from './terminal.ts';
 
@@ -13,7 +18,8 @@ const WIDEST_EXCERPT = 140;
 
 type Paint = (colour: keyof typeof COLOURS, text: string) => string;
 
-export function explanationsOf(diagnostics: readonly Diagnostic[], files: Files, colour: boolean): string {
+export function explanationsOf(diagnostics: readonly Diagnostic[], input: ToolInput, colour: boolean): string {
+  const { files } = input;
   const paint: Paint = (name, text) => (colour ? `\x1b[${COLOURS[name]}m${oneLine(text)}\x1b[0m` : oneLine(text));
   const lines = new Map<string, string[]>();
   const lineAt = ({ file, line }: Excerpt): string | undefined => {
@@ -26,7 +32,7 @@ export function explanationsOf(diagnostics: readonly Diagnostic[], files: Files,
     const { severity, code, message, related, why, fixes, notes, standIn } = diagnostic;
     const advice = [
       paragraph('why', why, 'bold', paint),
-      ...fixes.map(({ title, note }) => paragraph('fix', note ? `${title}. ${note}` : title, 'fix', paint)),
+      ...fixes.map((fix) => paragraph('fix', fixText(fix, input), 'fix', paint)),
       ...(standIn ? [`  ${paint('fix', 'run:')} ${oneLine(savingCommand(standIn))}`] : []),
       ...notes.map((note) => paragraph('note', note, 'bold', paint)),
     ];
@@ -39,6 +45,17 @@ export function explanationsOf(diagnostics: readonly Diagnostic[], files: Files,
     ].join('\n\n');
   };
   return diagnostics.map((diagnostic) => `${explain(diagnostic)}\n`).join('\n');
+}
+
+/** The command reads one folder's files, so it cannot tell who else uses a file outside that folder. */
+function fixText(fix: Fix, input: ToolInput): string {
+  const sharedFiles = editedOutside(fix.changes, input);
+  const own = Object.keys(fix.changes).filter((path) => !sharedFiles.includes(path));
+  const verbOf = (path: string): string =>
+    fix.changes[path] === null ? 'Deletes' : contentIn(input.files, path) === undefined ? 'Creates' : 'Edits';
+  const edits = [...groupBy(own, verbOf)].map(([verb, paths]) => `${verb} ${listed(paths.map(code))}.`);
+  const sentences = [`${fix.title}.`, fix.note, ...edits, sharedFilesNote({ sharedFiles }), alsoChangesNote(fix)];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function savingCommand({ command, file }: NonNullable<Diagnostic['standIn']>): string {

@@ -9,5 +9,5 @@ export function alsoChangesNote({ alsoChanges }: Pick<Fix, 'alsoChanges'>): stri
 export function sharedFilesNote({ sharedFiles }: Pick<Fix, 'sharedFiles'>): string | undefined {
   if (!sharedFiles?.length) return undefined;
   const [what, them] = sharedFiles.length > 1 ? ['the shared files', 'them'] : ['the shared file', 'it'];
-  return `Edits ${what} ${listed(sharedFiles.map(code))}. Other overlays that use ${them} were not checked.`;
+  return `Edits ${what} ${listed(sharedFiles.map(code))}. Any other overlay that uses ${them} was not checked.`;
 }

@@ -23,20 +23,21 @@ type FindingsOf = (run: Run) => readonly Pick<Diagnostic, 'code'>[];
 export function withLocalVersions(given: readonly Fix[], run: Run, runner: Runner, findingsOf: FindingsOf): Fix[] {
   const { input } = run.trace;
   const fixes = given.map((fix) => withOtherBuilds(fix, input, runner));
-  const harmful = fixes
-    .filter(({ alsoChanges, changes }) => alsoChanges && editedOutside(changes, input).length > 0)
-    .map((fix): SharedFix => {
-      const fixed = runner(withFix(input, fix));
-      return { fix, run, fixed, runner, project: projectOf(input as KustomizeInput, runner) };
-    });
+  const isHarmful = ({ alsoChanges, changes }: Fix): boolean =>
+    alsoChanges !== undefined && editedOutside(changes, input).length > 0;
+  // A Component is there to be shared, even where the builds that share it are not among the files.
+  const isInComponent = ({ sharedFiles }: Fix): boolean =>
+    sharedFiles !== undefined && run.trace.root.children.some((child) => child.kind === 'layer' && child.component);
   const versions = new Map<Fix, Fix | undefined>();
-  for (const shared of harmful) {
+  for (const fix of fixes.filter((one) => isHarmful(one) || isInComponent(one))) {
+    const fixed = runner(withFix(input, fix));
+    const shared = { fix, run, fixed, runner, project: projectOf(input as KustomizeInput, runner) };
     // A copy is the last resort, and one is enough.
-    const mayCopy = harmful.length === fixes.length && ![...versions.values()].some(Boolean) && isWorthCopying(shared);
+    const mayCopy = fixes.every(isHarmful) && ![...versions.values()].some(Boolean) && isWorthCopying(shared);
     const found = attempt(() => firstThatWorks(candidatesFor(shared, mayCopy), shared, findingsOf));
-    versions.set(shared.fix, found instanceof Stop ? undefined : found);
+    versions.set(fix, found instanceof Stop ? undefined : found);
   }
-  const all = fixes.flatMap((fix) => [versions.get(fix) ?? [], fix].flat());
+  const all = fixes.flatMap((fix) => [fix, versions.get(fix) ?? []].flat());
   const keys = all.map(({ changes, type }) => JSON.stringify([changes, type]));
   return fewestBuildsFirst(all.filter((_, index) => keys.indexOf(keys[index] as string) === index));
 }
@@ -44,6 +45,7 @@ export function withLocalVersions(given: readonly Fix[], run: Run, runner: Runne
 /** Those that keep most in common with the other builds come first. */
 function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | undefined> {
   yield beforeComponent(shared);
+  if (!shared.fix.alsoChanges) return;
   yield* inOwnPatches(shared);
   yield* aroundBase(shared);
   yield withoutComponent(shared);
@@ -66,7 +68,7 @@ function firstThatWorks(
     if (!isSame || hasMoreFindings(rebuilt, fixed, findingsOf)) continue;
     // Builds that list the overlay change with it, whatever the fix.
     const local = withOtherBuilds(noted, input, runner);
-    if ((local.alsoChanges?.length ?? 0) < (fix.alsoChanges?.length ?? 0)) return local;
+    if (!local.alsoChanges || local.alsoChanges.length < (fix.alsoChanges?.length ?? 0)) return local;
   }
   return undefined;
 }
