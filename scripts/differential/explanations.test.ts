@@ -18,6 +18,52 @@ const NO_TIME_LIMIT = 0;
 const fixtures = fixtureFiles().flatMap(readFixtures);
 const valid = fixtures.filter((fixture) => fixture.expect.exit === 0);
 
+/** Ends some `key: value` lines with a numbered comment, which a judge can find again without reading YAML. */
+function commented(input, random) {
+  let count = 0;
+  const files = Object.entries(input.files).map(([path, text]) => [
+    path,
+    typeof text === 'string' && /\.ya?ml$/.test(path)
+      ? text.replace(/^[ -]*\w+: [\w./-]+$/gm, (line) => (random.chance(0.4) ? `${line} # remark${++count}x` : line))
+      : text,
+  ]);
+  return { ...input, files: Object.fromEntries(files) };
+}
+
+const textsOf = ({ files }) => Object.entries(files).map(([path, content]) => sourceOf(path, content).text);
+
+function lostComments(input, fixedInput) {
+  const after = textsOf(fixedInput).join('\n');
+  return (
+    textsOf(input)
+      .join('\n')
+      .match(/(?<= # )remark\d+x/g) ?? []
+  ).filter((remark) => !after.includes(remark));
+}
+
+/** The codes of which there are more warnings than before. A failure hides warnings, so after one only new lines count. */
+function addedWarnings(before, after) {
+  const warningsOf = (result) => result.explain().filter(({ severity }) => severity === 'warning');
+  const [old, now] = [warningsOf(before), warningsOf(after)];
+  const count = (warnings, code) => warnings.filter((other) => other.code === code).length;
+  const oldText = textsOf(before.trace.input).join('\n');
+  const isOnNewLine = ({ file, line, column }) => {
+    const text = sourceOf(file, after.trace.input.files[file]).text.split('\n')[line - 1];
+    return !oldText.includes(
+      text
+        .slice(column - 1)
+        .replace(/^[\s-]*/, '')
+        .split(/[{}]/)[0]
+        .trim(),
+    );
+  };
+  return now
+    .filter(
+      (warning) => count(now, warning.code) > count(old, warning.code) && (before.exit === 0 || isOnNewLine(warning)),
+    )
+    .map(({ code }) => code);
+}
+
 /** What is wrong with the explanation of one input, and how many fixes it offers. */
 function inspect(input) {
   const result = run(input);
@@ -44,6 +90,10 @@ function inspect(input) {
         (fixed.stderr !== result.stderr || left[0]?.line !== line || left[0]?.file !== file);
       if (left.length >= diagnostics.filter(isSame).length && !isAnother) faults.push(`"${fix.title}" leaves ${code}`);
       if (fixed.exit !== 0 && result.exit === 0) faults.push(`"${fix.title}" breaks the build`);
+      for (const added of addedWarnings(result, fixed)) faults.push(`"${fix.title}" for ${code} causes ${added}`);
+      if (!/comment/.test(fix.title))
+        for (const lost of lostComments(input, fixed.trace.input))
+          faults.push(`"${fix.title}" loses the comment ${lost}`);
       for (const [path, text] of Object.entries(fix.changes)) {
         const wasCrlf =
           typeof files[path] === 'string' && files[path].includes('\r\n') && !/(?<!\r)\n/.test(files[path]);
@@ -73,12 +123,12 @@ function check(named) {
 function* broken(draw) {
   for (let seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
     const random = new Random(seed);
-    const input = damaged({ ...inputOf(draw(random)), stock: random.chance(0.5) }, random);
+    const input = damaged(commented({ ...inputOf(draw(random)), stock: random.chance(0.5) }, random), random);
     yield [`seed ${seed}`, random.chance(0.2) ? damaged(input, random) : input];
   }
 }
 
-test('every recorded failure is explained, and every fix removes its problem', () => {
+test('every recorded failure is explained, and every fix removes its problem, adds no warning and keeps the comments', () => {
   check(fixtures.map((fixture) => [fixture.name, inputOf(fixture)]));
 });
 
