@@ -24,28 +24,37 @@ function progress({ run: before }: Outcome, { run: after }: Outcome): number {
 
 /** Whether the finding is gone, and the run gets at least as far as it did. */
 export function isResolved(finding: Finding, before: Outcome, after: Outcome): boolean {
-  if (progress(before, after) < 0) return false;
-  const alike = ({ findings }: Outcome): Finding[] =>
-    findings.filter((other) => identityOf(other) === identityOf(finding));
-  if (alike(after).length < alike(before).length) {
+  const gained = progress(before, after);
+  if (gained < 0) return false;
+  const isAlike = (other: Finding): boolean => identityOf(other) === identityOf(finding);
+  if (finding.severity !== 'error') {
     const isMoved = (other: Finding): boolean =>
       other.code === finding.code && writtenText(other.at) === writtenText(finding.at);
-    return finding.severity === 'error' || !newFindings(before, after).some(isMoved);
+    return (
+      after.findings.filter(isAlike).length < before.findings.filter(isAlike).length &&
+      !newFindings(before, after).some(isMoved)
+    );
   }
+  // The candidate may have rewritten the marked text, and yet the tool fails in the same words.
+  const isSame = (other: Finding): boolean =>
+    isAlike(other) || (other.code === finding.code && after.run.stderr === before.run.stderr);
+  const left = after.findings.filter(isSame);
   // A run stops at its first failure, so the same slip made again further on shows only now.
   return (
-    finding.severity === 'error' &&
-    (progress(before, after) > 0 ||
-      timesWritten(finding.at, after) < timesWritten(finding.at, before) ||
-      alike(after).every((other) => isFurtherOn(other.at, finding.at)))
+    gained > 0 ||
+    left.length < before.findings.filter(isSame).length ||
+    left.every(({ at }) => isFurtherOn(at, finding.at))
   );
 }
 
-/** For spans in two versions of a file. Text that was only pushed down has as much after it as before. */
+/** For spans of two runs. Text that an edit only pushed down has as much text after it as before. */
 function isFurtherOn(later: Span, earlier: Span): boolean {
   const [first, second] = [spanInFile(earlier), spanInFile(later)];
-  const textAfter = ({ source, start }: Span): number => (source?.text.length ?? 0) - start;
-  return second.start > first.end && textAfter(second) < textAfter(first) - lineOf(earlier).length;
+  const linesAfter = ({ source, start }: Span): number => source?.text.slice(start).split(LINE_BOUNDARY).length ?? 0;
+  return (
+    first.source?.file !== second.source?.file ||
+    (second.start >= first.start && linesAfter(second) < linesAfter(first))
+  );
 }
 
 /** The errors and warnings that were not there before. */
@@ -65,7 +74,10 @@ export function causedFindings(resolved: Finding, before: Outcome, after: Outcom
     if (other.severity === 'error')
       return progress(before, after) === 0 && (isOnNewLine || isSameLine(other.at, resolved.at));
     // Some rules list only their first findings, so resolving one can bring the next into view.
-    return isOnNewLine || (before.run.exit === 0 && other.code !== resolved.code);
+    return (
+      isOnNewLine ||
+      (before.run.exit === 0 && count(after, other) > count(before, other) + (other.code === resolved.code ? 1 : 0))
+    );
   });
 }
 
