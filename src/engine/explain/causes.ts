@@ -4,8 +4,9 @@ import { contains } from './shared/spans.ts';
 
 /** For a code, the codes that only restate it when they are about the same text. */
 export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
+  'directive-leaks': ['field-wrong-type'],
   'json-bad-operation': ['json-lenient'],
-  'json-bad-pointer': ['json-key-missing', 'json-lenient', 'field-misplaced'],
+  'json-bad-pointer': ['json-key-missing', 'json-lenient', 'field-misplaced', 'field-wrong-type'],
   'json-key-missing': ['json-lenient', 'field-misplaced'],
   'json-unescaped-slash': ['json-key-missing', 'json-lenient', 'field-misplaced'],
   'json-list-nested': ['field-wrong-type'],

@@ -16,6 +16,7 @@ import {
 import type { DefectHandler } from './defect.ts';
 import type { Candidate, Finding } from './finding.ts';
 import { findingsOf } from './run-rules.ts';
+import { breaksDecryption } from './shared/encrypted.ts';
 
 /** For one finding. */
 const MOST_REBUILDS = 24;
@@ -44,7 +45,7 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
   function apply(given: Candidate, target: Finding, from: Attempt): Attempt | undefined {
     const { input } = from.run.trace;
     let candidate = tidied(given, input);
-    if (!candidate || rebuilds >= MOST_REBUILDS) return undefined;
+    if (!candidate || rebuilds >= MOST_REBUILDS || breaksDecryption(candidate, input)) return undefined;
     let fixed = rebuilt(from, candidate);
     const lost = lostComments(candidate, input.files);
     if (lost.length > 0) {

@@ -11,6 +11,7 @@ import { JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } from './config.
 import { GO_TYPES_SCHEMA } from './go-types.ts';
 import { inferredSchema } from './inferred.ts';
 
+export { KUSTOMIZE_KUBERNETES_VERSION } from '../schema/builtin.ts';
 export { type FieldSchema, type KindName, schemaAt } from '../schema/schema.ts';
 export { configSchema, JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } from './config.ts';
 

@@ -99,23 +99,6 @@ export const MERGE_PATCHES: { title: string; entries: Entry[] } = {
       example: () => mergePatch(containerPatch('env:\n- {name: LOG, value: /logs/$(MODE)}\n')),
     },
     {
-      code: 'exclusive-fields-both-set',
-      title: 'The merge keeps a field that excludes the new one',
-      explanation:
-        'A merge adds and changes fields, and removes none unasked, so `value` stays beside a new `valueFrom`. Set the old field to `null`.',
-      messages: {
-        server: [
-          'may not be specified when `value` is not empty',
-          'may not specify more than 1',
-          'may not be specified when strategy',
-        ],
-      },
-      example: () =>
-        mergePatch(
-          containerPatch('env:\n- name: MODE\n  valueFrom:\n    configMapKeyRef: {name: settings, key: mode}\n'),
-        ),
-    },
-    {
       code: 'null-deletes',
       title: 'A key with no value deletes the field',
       explanation:
@@ -176,47 +159,6 @@ export const MERGE_PATCHES: { title: string; entries: Entry[] } = {
         server: ['cannot restore slice from map', 'cannot restore map from', 'cannot restore struct from'],
       },
       example: () => mergePatch(containerPatch('env:\n  name: DEBUG\n  value: "1"\n')),
-    },
-    {
-      code: 'field-misplaced',
-      title: 'The kind has no such field at that place',
-      explanation:
-        'kustomize checks no field names, so one that is misspelt or indented wrongly goes into the output. The cluster then refuses it, or drops it with a warning.',
-      messages: {
-        kubectl: ['unable to find api field in struct', 'unknown field "…" in io.k8s'],
-        server: ['Warning: unknown field', 'strict decoding error: unknown field', 'field not declared in schema'],
-      },
-      example: () => mergePatch(containerPatch('nodeSelector: {pool: web}\n')),
-    },
-    {
-      code: 'field-wrong-type',
-      title: 'A field has a value of the wrong type',
-      explanation:
-        'Neither kustomize nor a local patch checks types. The cluster does: a quoted `"2"` is no number, and a map is no list.',
-      messages: {
-        server: [
-          'cannot unmarshal string into Go struct field … of type int',
-          'cannot unmarshal string into Go struct field … of type bool',
-          'patch: Invalid value: …cannot unmarshal',
-          'cannot be handled as a …cannot unmarshal',
-        ],
-      },
-      example: () => kubectl('merge', 'spec:\n  replicas: "2"\n'),
-    },
-    {
-      code: 'scalar-not-string',
-      title: 'An unquoted value is not a string',
-      explanation:
-        'Without quotes, `true`, `yes`, `8080` and `0640` are booleans and numbers. Variables, labels, arguments and the data of a ConfigMap must be strings, so quote them.',
-      messages: {
-        server: [
-          'cannot convert int64 to string',
-          'cannot unmarshal number into Go struct field',
-          'cannot unmarshal bool into Go struct field',
-          'unrecognized type: string',
-        ],
-      },
-      example: () => mergePatch(containerPatch('env:\n- {name: PORT, value: 8080}\n')),
     },
     {
       code: 'patch-change-discarded',

@@ -18,6 +18,34 @@ export function correctionLabel({ changes: [{ operator }], path }: Correction): 
   return map.length > 0 ? `belongs under ${pathText(map)}` : 'belongs at the top level';
 }
 
+export function correctionTitle({ changes: [{ operator, step }], path }: Correction): string {
+  if (operator === 'unwrap') return `Take it out of ${code(step)}`;
+  return operator === 'rename' ? `Rename it to ${pathText(path.slice(-1))}` : `Move it to ${pathText(path)}`;
+}
+
+/** For keys of one name that belong nowhere. It goes after every other candidate. */
+export function removeKeys(keys: readonly Scalar[]): Rewrite[] {
+  const written = keys.flatMap((key) => (siteOf(key)?.isKey ? key : []));
+  if (!written[0]) return [];
+  const note = 'A last resort: its value is lost, and so is whatever it was meant to do.';
+  return [
+    {
+      ...rewrite(
+        `Remove ${code(written[0].text)}`,
+        written.map((key) => remove(emptiedBy(key))),
+      ),
+      note,
+    },
+  ];
+}
+
+/** The key, or the outermost value that has nothing else in it. */
+function emptiedBy(key: Scalar): Node {
+  let site = siteOf(key) as Site;
+  while (site.parent?.parent && childrenOf(site.parent.node).length === 1) site = site.parent;
+  return site.node;
+}
+
 /** For a correction of `keys` syntax. The text may be a patch, which holds only a part of the document. */
 export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
   const site = siteOf(key);
@@ -35,10 +63,10 @@ export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
   const name = String(path.at(-1));
   if (operator === 'rename' && !get(owner, name)) {
     const [retyped] = field && !hasType(value, field) ? retype(value, { field, name }) : [];
-    return [rewrite(`Rename it to ${code(name)}`, renameKey(site.node as Scalar, name), retyped?.edits ?? [])];
+    return [rewrite(correctionTitle(correction), renameKey(site.node as Scalar, name), retyped?.edits ?? [])];
   }
   const edits = moved(site, value, from.path, correction);
-  const title = operator === 'rename' ? `Move its entries into ${code(name)}` : `Move it to ${pathText(path)}`;
+  const title = operator === 'rename' ? `Move its entries into ${code(name)}` : correctionTitle(correction);
   return edits.length > 0 ? [rewrite(title, edits)] : [];
 }
 

@@ -3,7 +3,7 @@ import { attempt, Stop } from '../../failure.ts';
 import { type FieldSchema, nodeKindOf } from '../../schema-view/view.ts';
 import { code, listed } from '../../words.ts';
 import { asWritten, renderYaml, replaceSpan, replaceValue, type Value, wrapUnder } from '../../yaml/edit/index.ts';
-import { siteOf } from '../../yaml/edit/written.ts';
+import { isBlockScalar, siteOf } from '../../yaml/edit/written.ts';
 import {
   childrenOf,
   entriesOf,
@@ -15,9 +15,10 @@ import {
   type Scalar,
   textOf,
 } from '../../yaml/node.ts';
+import { readDocuments } from '../../yaml/read.ts';
 import { readFirstDocument } from '../../yaml/read-json.ts';
 import { isTrue, resolveTag } from '../../yaml/resolve.ts';
-import { sourceOf } from '../../yaml/source.ts';
+import { inlineSource, sourceOf } from '../../yaml/source.ts';
 import { nearMatches } from '../shared/near.ts';
 import { writtenText } from '../shared/spans.ts';
 import { likelyKeys } from './likely-keys.ts';
@@ -50,7 +51,7 @@ export function retype(found: Node, wanted: Wanted): Rewrite[] {
   const node = siteOf(found)?.node;
   const kind = wanted.kind ?? (wanted.field && nodeKindOf(wanted.field));
   if (!node || !kind || isNull(node)) return [];
-  const readings = { list: asList, map: asMap, scalar: asScalar }[kind](node, wanted);
+  const readings = [...asYaml(node, kind), ...{ list: asList, map: asMap, scalar: asScalar }[kind](node, wanted)];
   const counts = readings.map(({ value }) => mismatchesOf(value, wanted.field));
   const fewest = Math.min(...counts);
   return readings
@@ -64,8 +65,18 @@ function mismatchesOf(value: Value, field: FieldSchema | undefined): number {
   return !read || read instanceof Stop ? Number.MAX_SAFE_INTEGER : countMismatches(read, field);
 }
 
-function writtenEntries(map: Node): [string, Value][] {
+export function writtenEntries(map: Node): [string, Value][] {
   return entriesOf(map).map(([{ text }, value]) => [text, asWritten(value)]);
+}
+
+/** A `|` too many has made text of a list or a map. */
+function asYaml(node: Node, kind: Node['kind']): Reading[] {
+  if (kind === 'scalar' || !isBlockScalar(node)) return [];
+  const documents = attempt(() => readDocuments(inlineSource(node)));
+  const [only, ...others] = documents instanceof Stop ? [] : documents;
+  return only?.kind === kind && others.length === 0
+    ? [{ title: 'Drop the `|` that makes it text', value: asWritten(only) }]
+    : [];
 }
 
 /** The value as it is, further down. */

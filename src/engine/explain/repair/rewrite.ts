@@ -2,7 +2,7 @@ import type { Edit } from '../../yaml/edit/index.ts';
 import { candidate, type Edits } from '../candidate.ts';
 import type { Candidate } from '../finding.ts';
 
-/** A candidate that is still a list of edits, so that several in one file can be made together. */
+/** A candidate that is still a list of edits, so that several can be made as one. */
 export interface Rewrite extends Pick<Candidate, 'title' | 'note' | 'admitsLoss'> {
   readonly edits: readonly Edit[];
 }

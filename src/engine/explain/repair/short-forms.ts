@@ -24,6 +24,11 @@ export function itemFrom(node: Node, key: string): object {
   return name ? { name, value } : { [key]: node };
 }
 
+/** Whether a string is the text of a patch or the name of its file. */
+export function patchFieldFor(text: string): 'patch' | 'path' {
+  return /\n|: |^[[{]/.test(text) ? 'patch' : 'path';
+}
+
 /** The map that a string in the field `name` stands for. `nameKey` is the key that names such a map, if one does. */
 export function expandShortForm(node: Scalar, name: string, nameKey?: string): object | undefined {
   const { text } = node;
@@ -33,7 +38,7 @@ export function expandShortForm(node: Scalar, name: string, nameKey?: string): o
   switch (name) {
     case 'patches':
     case 'patchesJson6902':
-      return { [/\n|: |^[[{]/.test(text) ? 'patch' : 'path']: asWritten(node) };
+      return { [patchFieldFor(text)]: asWritten(node) };
     case 'replacements':
     case 'openapi':
       return { path: text };

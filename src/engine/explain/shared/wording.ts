@@ -3,6 +3,7 @@
 import { isBookkeeping } from '../../resource/bookkeeping.ts';
 import { idOf, nameOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
+import type { FieldType } from '../../schema/schema.ts';
 import { code, listed, valueText } from '../../words.ts';
 import { entriesOf, get, type Node, type Path, textOf } from '../../yaml/node.ts';
 
@@ -45,4 +46,21 @@ export function placedName(resource: Node): string {
 /** A sentence for the notes, if there is anything to suggest. */
 export function didYouMean(candidates: readonly string[]): string[] {
   return candidates.length > 0 ? [`Did you mean ${candidates.map(code).join(' or ')}?`] : [];
+}
+
+const FIELD_TYPES: Record<FieldType, string> = {
+  string: 'a string',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: '`true` or `false`',
+  'int-or-string': 'a whole number or a name',
+  quantity: 'a quantity',
+  list: 'a list',
+  map: 'a map',
+  object: 'a map',
+  any: 'any value',
+};
+
+export function fieldTypeText({ type }: { readonly type: FieldType }): string {
+  return FIELD_TYPES[type];
 }

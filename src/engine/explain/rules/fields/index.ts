@@ -1,13 +1,20 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { misfits } from './misfits.ts';
+import { EXCLUSIVE_FIELDS_BOTH_SET, exclusiveFields } from './exclusive-fields-both-set.ts';
+import { FIELD_MISPLACED, strayCustomFields, unknownFields } from './field-misplaced.ts';
+import { FIELD_WRONG_TYPE, unencodedSecrets, wrongTypes } from './field-wrong-type.ts';
+import { checkingFields } from './printed.ts';
+import { nonStrings, SCALAR_NOT_STRING } from './scalar-not-string.ts';
 
 export const FIELDS = {
-  rules: [misfits],
+  rules: [
+    checkingFields([unknownFields, wrongTypes, nonStrings, unencodedSecrets, exclusiveFields]),
+    strayCustomFields,
+  ],
   failures: [],
 } satisfies Subject;
 
 export const FIELDS_SECTION: Section = {
   title: 'Fields that Kubernetes does not take',
-  entries: [],
+  entries: [FIELD_MISPLACED, FIELD_WRONG_TYPE, SCALAR_NOT_STRING, EXCLUSIVE_FIELDS_BOTH_SET],
 };

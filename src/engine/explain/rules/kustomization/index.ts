@@ -1,18 +1,30 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { deprecatedFields } from './deprecated.ts';
-import { CHART_FAILURES } from './helm-charts.ts';
-import { KUSTOMIZATION_FILE_FAILURES } from './kustomization-file.ts';
-import { SETTING_FAILURES } from './settings.ts';
-import { SHAPE_FAILURES } from './shape.ts';
-import { versionNotes } from './versions.ts';
+import { DECODING_FAILURES } from './decoding.ts';
+import { DEPRECATED_FIELD, deprecatedFields } from './deprecated-field.ts';
+import { KUSTOMIZATION_FIELD_TYPE } from './kustomization-field-type.ts';
+import { KUSTOMIZATION_FAILURES, KUSTOMIZATION_INVALID } from './kustomization-invalid.ts';
+import { KUSTOMIZATION_UNKNOWN_FIELD } from './kustomization-unknown-field.ts';
+import { OPENAPI_FAILURES, OPENAPI_INVALID } from './openapi-invalid.ts';
+import { PATCHES_ENTRY_STRING } from './patches-entry-string.ts';
+import { PLUGIN_FAILURES, PLUGIN_INVALID } from './plugin-invalid.ts';
+import { VERSION_DEPENDENT, versionNotes } from './version-dependent.ts';
 
 export const KUSTOMIZATION = {
   rules: [versionNotes, deprecatedFields],
-  failures: [SHAPE_FAILURES, SETTING_FAILURES, KUSTOMIZATION_FILE_FAILURES, CHART_FAILURES],
+  failures: [DECODING_FAILURES, KUSTOMIZATION_FAILURES, OPENAPI_FAILURES, PLUGIN_FAILURES],
 } satisfies Subject;
 
 export const KUSTOMIZATION_SECTION: Section = {
   title: 'Kustomizations',
-  entries: [],
+  entries: [
+    PATCHES_ENTRY_STRING,
+    KUSTOMIZATION_FIELD_TYPE,
+    KUSTOMIZATION_UNKNOWN_FIELD,
+    KUSTOMIZATION_INVALID,
+    OPENAPI_INVALID,
+    PLUGIN_INVALID,
+    DEPRECATED_FIELD,
+    VERSION_DEPENDENT,
+  ],
 };

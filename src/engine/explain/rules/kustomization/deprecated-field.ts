@@ -11,9 +11,25 @@ import type { Run, Trace } from '../../../trace/trace.ts';
 import { code, counted, listed } from '../../../words.ts';
 import { isNull, type Source } from '../../../yaml/node.ts';
 import { writeYaml } from '../../../yaml/write.ts';
+import type { Entry } from '../../entry.ts';
+import { building, containerPatch } from '../../examples.ts';
 import type { Candidate, Finding, RuleContext } from '../../finding.ts';
+import { modernised, type Plan } from '../../shared/modernise.ts';
 import { kustomizationsOf } from '../../shared/steps.ts';
-import { modernised, type Plan } from './modernise.ts';
+
+export const DEPRECATED_FIELD: readonly Entry[] = [
+  {
+    code: 'deprecated-field',
+    title: 'A field is deprecated',
+    explanation:
+      'The old fields still work. `kustomize edit fix` moves their entries to the end of `patches`, which can change the order in which they run. The fix here keeps comments, and says whether the output stays the same.',
+    messages: { kustomize: ["Warning: '…' is deprecated. Please use"] },
+    example: () =>
+      building('patchesStrategicMerge:\n# The next release\n- patch.yaml\n', {
+        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+      }),
+  },
+];
 
 const MOST_RELATED = 5;
 

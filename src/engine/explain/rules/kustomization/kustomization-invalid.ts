@@ -1,24 +1,74 @@
-// A folder with several kustomizations, or with one that is empty or of an unknown type.
-
+// A folder with several kustomizations, or with one that is empty, of an unknown type, or sorts in an unknown way.
 import type { FailureOf } from '../../../failure.ts';
 import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { baseName, dirName } from '../../../kustomize/files/paths.ts';
 import { code, listed } from '../../../words.ts';
-import { renderYaml, replaceSpan, setAt } from '../../../yaml/edit/index.ts';
+import { remove, renderYaml, replaceSpan, setAt } from '../../../yaml/edit/index.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
 import { NOWHERE } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
 import { error, type FailureRules } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { declaring, headerOf } from '../../shared/components.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { writtenText } from '../../shared/spans.ts';
+import { badSetting, oneOf } from './settings.ts';
 
-export const KUSTOMIZATION_FILE_FAILURES: FailureRules<
-  FailureOf<'kustomization-ambiguous' | 'kustomization-empty' | 'kustomization-wrong-type'>
+export const KUSTOMIZATION_INVALID: readonly Entry[] = [
+  {
+    code: 'kustomization-invalid',
+    title: 'The kustomization asks for nothing',
+    explanation: 'kustomize does not pick up the files beside a kustomization by itself. List them under `resources`.',
+    messages: { kustomize: ['kustomization.yaml is empty'] },
+    example: () => building('', { 'kustomization.yaml': 'kind: Kustomization\n' }),
+  },
+  {
+    code: 'kustomization-invalid',
+    title: 'A folder has two kustomizations',
+    explanation:
+      'A folder may have only one of `kustomization.yaml`, `kustomization.yml` and `Kustomization`. Remove or rename the others.',
+    messages: { kustomize: ['Found multiple kustomization files under'] },
+    example: () => building('', { 'kustomization.yml': 'resources:\n- app.yaml\n' }),
+  },
+  {
+    code: 'kustomization-invalid',
+    title: 'The kustomization has the wrong kind or version',
+    explanation:
+      'A `Kustomization` is `kustomize.config.k8s.io/v1beta1`, and a `Component` is `v1alpha1` of the same group. Either may leave `apiVersion` out.',
+    messages: {
+      kustomize: [
+        'Failed to read kustomization file under',
+        'kind should be Kustomization or Component',
+        'apiVersion for … should be kustomize.config.k8s.io',
+      ],
+    },
+    example: () => building('apiVersion: kustomize.config.k8s.io/v1\n'),
+  },
+  {
+    code: 'kustomization-invalid',
+    title: 'The sort order is not one that kustomize has',
+    explanation: '`sortOptions.order` is `fifo` or `legacy`, and only `legacy` takes `legacySortOptions`.',
+    messages: { kustomize: ["the field 'sortOptions."] },
+    example: () => building('sortOptions:\n  order: FIFO\n'),
+  },
+];
+
+const CODE = 'kustomization-invalid';
+
+export const KUSTOMIZATION_FAILURES: FailureRules<
+  FailureOf<
+    | 'kustomization-ambiguous'
+    | 'kustomization-empty'
+    | 'kustomization-wrong-type'
+    | 'sort-order-unknown'
+    | 'sort-options-unused'
+  >
 > = {
   'kustomization-ambiguous'({ files }, trace) {
     const [first, ...others] = files.map((file) => ({ source: sourceAt(trace, file) ?? null, start: 0, end: 0 }));
-    return error('kustomization-invalid', {
+    return error(CODE, {
       message: `This folder has ${files.length} kustomizations: ${listed(files.map((file) => code(baseName(file))))}`,
       at: others[0] ?? NOWHERE,
       label: 'a second kustomization',
@@ -35,7 +85,7 @@ export const KUSTOMIZATION_FILE_FAILURES: FailureRules<
 
   'kustomization-empty'({ at }, trace) {
     const { dir, kustomization } = failedLayer(trace);
-    return error('kustomization-invalid', {
+    return error(CODE, {
       message: 'This kustomization lists nothing',
       at: { ...at, end: at.start },
       label: 'needs `resources`',
@@ -58,7 +108,7 @@ export const KUSTOMIZATION_FILE_FAILURES: FailureRules<
   'kustomization-wrong-type'({ at, givenKind, badKind, wantedVersion }, trace) {
     const { kustomization, component } = failedLayer(trace);
     const kind = component || /^comp/i.test(givenKind) ? 'Component' : 'Kustomization';
-    return error('kustomization-invalid', {
+    return error(CODE, {
       message: badKind
         ? `${code(givenKind)} is not a kind of kustomization`
         : `The \`apiVersion\` of a ${givenKind} is ${code(wantedVersion ?? '')}`,
@@ -76,4 +126,29 @@ export const KUSTOMIZATION_FILE_FAILURES: FailureRules<
           : [],
     });
   },
+
+  'sort-order-unknown': ({ at }) =>
+    oneOf(
+      CODE,
+      at,
+      'order',
+      ['fifo', 'legacy'],
+      '`fifo` keeps the order in which resources are listed, and `legacy` sorts them by kind.',
+    ),
+
+  'sort-options-unused': ({ at }) =>
+    badSetting(
+      CODE,
+      at,
+      '`legacySortOptions` is set, but the order is `fifo`',
+      'needs `order: legacy`',
+      '`fifo` does not sort, so it takes no options.',
+      (node) => {
+        const options = siteOf(node)?.parent?.node;
+        return [
+          ...(options ? [candidate('Use `order: legacy`', setAt(options, ['order'], 'legacy'))] : []),
+          candidate('Remove `legacySortOptions`', remove(node)),
+        ];
+      },
+    ),
 };

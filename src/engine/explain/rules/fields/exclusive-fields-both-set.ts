@@ -2,26 +2,39 @@
 
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { nameOf } from '../../../resource/identity.ts';
-import type { FieldSchema } from '../../../schema/schema.ts';
+import type { FieldSchema } from '../../../schema-view/view.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { addEntry, insertItem, remove } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
-import {
-  entriesOf,
-  get,
-  getKey,
-  isNull,
-  itemsOf,
-  type MapNode,
-  type Node,
-  type Scalar,
-  textOf,
-} from '../../../yaml/node.ts';
+import { entriesOf, get, isNull, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { containerPatch, mergePatch } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import { operationList } from '../../shared/json-patch/json-step.ts';
-import { type Misfit, operationWith, type Printed, patchWith } from './misfit.ts';
+import { operationWith, patchWith } from '../../shared/patch-text.ts';
+import type { FieldCheck, Printed } from './printed.ts';
+
+export const EXCLUSIVE_FIELDS_BOTH_SET: readonly Entry[] = [
+  {
+    code: 'exclusive-fields-both-set',
+    title: 'The merge keeps a field that excludes the new one',
+    explanation:
+      'A merge adds and changes fields, and removes none unasked, so `value` stays beside a new `valueFrom`. Set the old field to `null`.',
+    messages: {
+      server: [
+        'may not be specified when `value` is not empty',
+        'may not specify more than 1',
+        'may not be specified when strategy',
+      ],
+    },
+    example: () =>
+      mergePatch(
+        containerPatch('env:\n- name: MODE\n  valueFrom:\n    configMapKeyRef: {name: settings, key: mode}\n'),
+      ),
+  },
+];
 
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];
 
@@ -64,41 +77,35 @@ interface Side {
   readonly at: Scalar;
 }
 
-export function hasExclusiveFields({ typeName }: FieldSchema): boolean {
-  return ONE_OF.has(typeName) || RULED_OUT.has(typeName);
-}
+export const exclusiveFields: FieldCheck = {
+  test: (node, field) =>
+    (ONE_OF.has(field.typeName) || RULED_OUT.has(field.typeName)) && conflictsIn(node, field).length > 0,
+  report: (maps, trace) =>
+    maps.flatMap((map) => conflictsIn(map.node, map.field).map(([a, b]) => bothSet(map, a, b, trace))),
+};
 
 function isSet(value: Node | undefined): boolean {
   return value !== undefined && !isNull(value) && (value.kind !== 'scalar' || value.text !== '');
 }
 
-export function exclusiveFields(map: Printed<MapNode>): Misfit[] {
-  const { node, field } = map;
-  const sideOf = (name: string): Side => ({ name, text: code(name), at: getKey(node, name) as Scalar });
-  const misfit = (a: Side, b: Side): Misfit => ({ at: b.at, explain: (trace) => bothSet(map, a, b, trace) });
+function conflictsIn(map: Node, field: FieldSchema): [Side, Side][] {
+  const sides = (owner: Node | undefined, names: readonly string[]): Side[] =>
+    entriesOf(owner).flatMap(([at, value]) =>
+      names.includes(at.text) && isSet(value) ? { name: at.text, text: code(at.text), at } : [],
+    );
   const group = ONE_OF.get(field.typeName);
   if (group) {
-    const isMember = (name: string): boolean =>
-      group.length > 0 ? group.includes(name) : name !== 'name' && !!field.field(name);
-    const [a, b] = entriesOf(node).filter(([{ text }, value]) => isMember(text) && isSet(value));
-    return a && b ? [misfit(sideOf(a[0].text), sideOf(b[0].text))] : [];
+    const [a, b] = sides(map, group.length > 0 ? group : field.fieldNames.filter((name) => name !== 'name'));
+    return a && b ? [[a, b]] : [];
   }
-  const type = get(node, 'type') as Scalar;
-  const barred = RULED_OUT.get(field.typeName)?.get(textOf(type)) ?? [];
-  const fixedPort =
-    textOf(type) === 'ClusterIP' ? itemsOf(get(node, 'ports')).find((port) => isSet(get(port, 'nodePort'))) : undefined;
-  if (fixedPort) {
-    const at = getKey(fixedPort, 'nodePort') as Scalar;
-    return [
-      misfit({ name: 'type', text: '`type: ClusterIP`', at: type }, { name: 'nodePort', text: '`nodePort`', at }),
-    ];
-  }
-  return barred
-    .filter((name) => isSet(get(node, name)))
-    .map((name) => misfit({ name: 'type', text: code(`type: ${type.text}`), at: type }, sideOf(name)));
+  const at = get(map, 'type') as Scalar;
+  const ports = textOf(at) === 'ClusterIP' ? itemsOf(get(map, 'ports')) : [];
+  const [nodePort] = ports.flatMap((port) => sides(port, ['nodePort']));
+  const barred = nodePort ? [nodePort] : sides(map, RULED_OUT.get(field.typeName)?.get(textOf(at)) ?? []);
+  return barred.map((side) => [{ name: 'type', text: code(`type: ${at.text}`), at }, side]);
 }
 
-function bothSet({ resource, node, path }: Printed<MapNode>, a: Side, b: Side, trace: Trace): Finding {
+function bothSet({ resource, node, path }: Printed, a: Side, b: Side, trace: Trace): Finding {
   const stepOf = ({ at }: Side): number => patchWith(trace, at)?.index ?? -1;
   const [older, newer] = stepOf(a) > stepOf(b) ? [b, a] : [a, b];
   const isKept = stepOf(older) < stepOf(newer);
@@ -125,7 +132,7 @@ function bothSet({ resource, node, path }: Printed<MapNode>, a: Side, b: Side, t
   };
 }
 
-function nodePortsCleared(service: MapNode, { at }: Side): Candidate[] {
+function nodePortsCleared(service: Node, { at }: Side): Candidate[] {
   const map = siteOf(at)?.parent?.node;
   if (map?.kind !== 'map' || get(map, 'ports') || !get(map, 'type')) return [];
   const ports = itemsOf(get(service, 'ports'))

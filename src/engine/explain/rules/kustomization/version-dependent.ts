@@ -9,9 +9,32 @@ import type { Step, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
 import type { Finding, RuleContext } from '../../finding.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+
+export const VERSION_DEPENDENT: readonly Entry[] = [
+  {
+    code: 'version-dependent',
+    title: 'An older kustomize does something else',
+    explanation:
+      '`kubectl -k` 1.34 holds kustomize 5.7.1, where a regular expression in a replacement matches nothing, a replacement cannot edit YAML or JSON inside a string, and an empty patch without a target fails. 5.4.3 has no `sourceValue`, and crashes when another document follows a `$patch: delete` in one entry of `patches`.',
+    messages: {
+      kustomize: [
+        'panic: runtime error: invalid memory address or nil pointer dereference',
+        'illegally qualifies as both an SM and JSON patch',
+        'json: unknown field "sourceValue"',
+        'in replacement target: wrong node kind: expected MappingNode but got ScalarNode',
+      ],
+    },
+    example: () =>
+      building(
+        'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {name: "a.*"}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n',
+      ),
+  },
+];
 
 type Difference = Pick<Finding, 'message' | 'at' | 'label' | 'why' | 'candidates'>;
 

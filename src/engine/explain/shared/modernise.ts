@@ -1,9 +1,9 @@
 // Rewrites deprecated fields as `kustomize edit fix` does, but as text, so that comments and layout stay.
 
-import { changesOf, cutItem, type Edit, insertItem, remove, renameKey, wrapUnder } from '../../../yaml/edit/index.ts';
-import { itemsOf, type MapNode, type Source, textOf } from '../../../yaml/node.ts';
-import { readFirstDocument } from '../../../yaml/read-json.ts';
-import { fieldOf, labelsEdits } from '../../shared/common-labels.ts';
+import { changesOf, cutItem, type Edit, insertItem, remove, renameKey, wrapUnder } from '../../yaml/edit/index.ts';
+import { itemsOf, type MapNode, type Source, textOf } from '../../yaml/node.ts';
+import { readFirstDocument } from '../../yaml/read-json.ts';
+import { fieldOf, labelsEdits } from './common-labels.ts';
 
 type Placement = 'first' | 'last';
 

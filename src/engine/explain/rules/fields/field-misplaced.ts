@@ -1,0 +1,159 @@
+// A field that the kind does not have at that place.
+import { groupBy } from '../../../group.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import { type FieldSchema, hasField, schemaAt, schemaView } from '../../../schema-view/view.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
+import { entriesOf, get, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
+import type { Entry } from '../../entry.ts';
+import { containerPatch, mergePatch } from '../../examples.ts';
+import type { Candidate, Finding } from '../../finding.ts';
+import { correctionLabel, correctionTitle, removeKeys, rewriteKey } from '../../repair/keys.ts';
+import { candidatesOf, rewrite } from '../../repair/rewrite.ts';
+import { type Correction, correctPath } from '../../repair/search.ts';
+import { isEncrypted } from '../../shared/encrypted.ts';
+import { rewritingWithParents } from '../../shared/json-patch/parents.ts';
+import { planWith } from '../../shared/json-patch/rewrite.ts';
+import { operationWith, patchWith, textKey } from '../../shared/patch-text.ts';
+import { contains } from '../../shared/spans.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+import { pathText } from '../../shared/wording.ts';
+import type { FieldCheck, Printed } from './printed.ts';
+
+export const FIELD_MISPLACED: readonly Entry[] = [
+  {
+    code: 'field-misplaced',
+    title: 'The kind has no such field at that place',
+    explanation:
+      'kustomize checks no field names, so one that is misspelt or indented wrongly goes into the output. The cluster then refuses it, or drops it with a warning.',
+    messages: {
+      kubectl: ['unable to find api field in struct', 'unknown field "…" in io.k8s'],
+      server: ['Warning: unknown field', 'strict decoding error: unknown field', 'field not declared in schema'],
+    },
+    example: () => mergePatch(containerPatch('nodeSelector: {pool: web}\n')),
+  },
+];
+
+const MOST_SHOWN = 3;
+const DIRECTIVE = /^\$(?:patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
+
+export const unknownFields: FieldCheck = {
+  test: (node, field) => node.kind === 'map' && node.keys.some(({ text }) => hasField(field, text) === false),
+  report(maps, trace) {
+    const unknown = maps.flatMap((map) => unknownKeys(map).map((key) => ({ map, key })));
+    // The same slip, made again in one text, is told once.
+    const slips = groupBy(unknown, ({ map, key }) => `${textKey(key)} ${map.field.typeName} ${key.text}`);
+    return [...slips.values()].flatMap((all) => {
+      const [{ map }] = all as [(typeof all)[0]];
+      const keys = [...groupBy(all, ({ key }) => String(key.start)).values()].map((same) => same[0]?.key as Scalar);
+      return DIRECTIVE.test(keys[0]?.text ?? '') ? strayDirective(map, keys, trace) : unknownField(map, keys, trace);
+    });
+  },
+};
+
+function unknownKeys({ resource, path, node, field }: Printed): Scalar[] {
+  // A field that Kubernetes has since dropped may well be right for the cluster at hand.
+  const older: FieldSchema | undefined = schemaAt(schemaView().merging('kustomize', resource), path);
+  const isExpected = (name: string): boolean =>
+    name === 'status' || !!older?.field(name) || (name === 'sops' && path.length === 0 && isEncrypted(resource));
+  return entriesOf(node).flatMap(([key, value]) =>
+    field.field(key.text) || isNull(value) || isExpected(key.text) ? [] : key,
+  );
+}
+
+function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[], trace: Trace): Finding {
+  const key = keys[0] as Scalar;
+  const schema = schemaView(trace).kind(resource);
+  const value = get(node, key.text);
+  const corrections = correctPath({ document: resource, schema, steps: [...path, key.text], syntax: 'keys', value });
+  const isLikely = corrections.some(({ changes: [{ operator, isSlip }] }) => isSlip || operator !== 'rename');
+  const patch = patchWith(trace, key);
+  const applied = operationWith(trace, key);
+  const inPointer = applied?.operation.value && contains(applied.operation.value, key) ? undefined : applied;
+
+  function corrected(correction: Correction): Candidate[] {
+    if (inPointer) {
+      const { step, operation } = inPointer;
+      const pointer = pointerTo([...correction.path, ...parsePointer(operation.path).slice(path.length + 1)]);
+      const plan = planWith(step, operation, [{ path: pointer, createParent: true }]);
+      return rewritingWithParents(correctionTitle(correction), step, plan);
+    }
+    const each = (correction.changes[0].operator === 'rename' ? keys : [key]).flatMap((one) =>
+      rewriteKey(one, correction),
+    );
+    return candidatesOf(each.slice(0, 1).map(({ title }) => rewrite(title, ...each.map(({ edits }) => edits))));
+  }
+
+  return {
+    code: 'field-misplaced',
+    severity: patch || isLikely ? 'warning' : 'note',
+    message: `${nameOf(resource)} has no field ${code(key.text)} ${path.length > 0 ? `under ${pathText(path)}` : 'at the top level'}`,
+    at: key,
+    cause: inPointer?.operation.node,
+    label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
+    why: `${patch ? 'A patch adds any field that it is given' : 'Nothing checks fields before a server does'}. Kubernetes 1.34 has no such field here, so a server drops it or refuses the resource.`,
+    related: keys.slice(1, 1 + MOST_SHOWN).map((at) => ({ at, label: 'here too' })),
+    candidates: () => [...corrections.flatMap(corrected), ...candidatesOf(removeKeys(keys))],
+  };
+}
+
+function strayDirective({ resource }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
+  const key = keys[0] as Scalar;
+  if ((patchWith(trace, key)?.step.patch?.type ?? 'json') !== 'json') return [];
+  return [
+    {
+      code: 'directive-leaks',
+      severity: 'warning',
+      message: `${code(key.text)} is printed as a field of ${nameOf(resource)}`,
+      at: key,
+      label: 'not in a strategic merge patch',
+      why: 'Directives mean something only in a strategic merge patch. In a resource, or in the value of a JSON patch, they are ordinary fields.',
+      candidates: () => candidatesOf(removeKeys(keys)),
+    },
+  ];
+}
+
+/** Names that mean one place in a resource. Others, such as `resources` or `image`, rightly stand at many depths. */
+const STRUCTURAL = /^(?:template|containers|initContainers|volumes)$/;
+
+/** A custom resource has no schema to check a patch against, but its own fields show where things belong. */
+export function strayCustomFields(trace: Trace): Finding[] {
+  const merges = finishedSteps(trace, 'patch').flatMap(({ step }) => step.changes.filter(({ document }) => document));
+  const custom = merges.flatMap(({ document, before }) =>
+    before && !schemaView(trace).kind(before.node) ? [[document as Node, before.node] as const] : [],
+  );
+  // Each patch is compared with the first resource that it is merged into.
+  return [...new Map(custom.reverse())].reverse().flatMap(([patch, resource]) => {
+    // Further down, the keys are often the user's own, such as a chart's values.
+    const maps = entriesOf(patch).flatMap(([{ text }]) => (text === 'metadata' ? [] : [[text]]));
+    return [[], ...maps].flatMap((path) => strayFieldsAt(path, patch, resource));
+  });
+}
+
+function strayFieldsAt(path: readonly string[], patch: Node, resource: Node): Finding[] {
+  const [written, before] = path[0] ? [get(patch, path[0]), get(resource, path[0])] : [patch, resource];
+  const letters = (word: unknown): string => [...String(word).toLowerCase()].sort().join('');
+  return entriesOf(before?.kind === 'map' ? written : undefined).flatMap(([key]): Finding[] => {
+    if (get(before, key.text) || /^\$|^(?:status|sops)$/.test(key.text) || !siteOf(key)) return [];
+    // Fields that differ by a letter, such as `host` and `hosts`, may both exist. The same letters in another order are a slip.
+    const accepts = ({ changes: [{ operator }], steps }: Correction): boolean =>
+      operator === 'wrap'
+        ? path.length === 0 || STRUCTURAL.test(key.text)
+        : operator === 'rename' && letters(steps.at(-1)) === letters(key.text) && !get(written, steps.at(-1) ?? '');
+    const [meant] = correctPath({ document: resource, steps: [...path, key.text], syntax: 'keys', accepts });
+    if (!meant || meant.path.slice(0, -1).some((step) => typeof step === 'number')) return [];
+    return [
+      {
+        code: 'field-misplaced',
+        severity: 'warning',
+        message: `This adds a new ${code(key.text)} to ${nameOf(resource)}, which has ${pathText(meant.path)}`,
+        at: key,
+        label: 'a new field',
+        why: 'A patch adds any field that it is given. A server drops one that the definition of the custom resource does not have.',
+        candidates: () => candidatesOf(rewriteKey(key, meant)),
+      },
+    ];
+  });
+}

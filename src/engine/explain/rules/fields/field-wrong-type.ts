@@ -1,0 +1,107 @@
+// A value that its field cannot hold.
+import { nameOf } from '../../../resource/identity.ts';
+import { type FieldSchema, nodeKindOf } from '../../../schema-view/view.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, listed, typeText } from '../../../words.ts';
+import { replaceValue } from '../../../yaml/edit/index.ts';
+import { entriesOf, get, type Node, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { kubectl } from '../../examples.ts';
+import type { Finding } from '../../finding.ts';
+import { hasType, PLACEHOLDER } from '../../repair/mismatches.ts';
+import { retype } from '../../repair/retype.ts';
+import { candidatesOf } from '../../repair/rewrite.ts';
+import { nearMatches } from '../../shared/near.ts';
+import { operationWith, patchWith } from '../../shared/patch-text.ts';
+import { keyAbove } from '../../shared/spans.ts';
+import { fieldTypeText } from '../../shared/wording.ts';
+import { type FieldCheck, type Printed, shownValue, subjectOf } from './printed.ts';
+
+export const FIELD_WRONG_TYPE: readonly Entry[] = [
+  {
+    code: 'field-wrong-type',
+    title: 'A field has a value of the wrong type',
+    explanation:
+      'Neither kustomize nor a local patch checks types. The cluster does: a quoted `"2"` is no number, and a map is no list.',
+    messages: {
+      server: [
+        'cannot unmarshal string into Go struct field … of type int',
+        'cannot unmarshal string into Go struct field … of type bool',
+        'patch: Invalid value: …cannot unmarshal',
+        'cannot be handled as a …cannot unmarshal',
+      ],
+    },
+    example: () => kubectl('merge', 'spec:\n  replicas: "2"\n'),
+  },
+];
+
+export const wrongTypes: FieldCheck = {
+  test(node, field) {
+    if (node.kind !== 'scalar') return !hasType(node, field);
+    if (field.type === 'string') return meantChoice(node, field) !== undefined;
+    return !hasType(node, field) || (field.type === 'int-or-string' && node.tag === 'str' && /^\d+$/.test(node.text));
+  },
+  report: (values, trace) => values.map((value) => wrongType(value, trace)),
+};
+
+function meantChoice(node: Node, { choices }: FieldSchema): string | undefined {
+  return choices.length === 0 || choices.includes(textOf(node)) ? undefined : nearMatches(textOf(node), choices)[0];
+}
+
+function wrongType(value: Printed, trace: Trace): Finding {
+  const { node, field, path } = value;
+  const areScalars = node.kind === 'scalar' && nodeKindOf(field) === 'scalar';
+  const wanted = fieldTypeText(field);
+  const choice = meantChoice(node, field);
+  const operation = operationWith(trace, node)?.operation;
+  const name = path.findLast((step) => typeof step === 'string');
+  const rewrites = retype(node, { field, name });
+  return {
+    code: 'field-wrong-type',
+    severity: 'warning',
+    message: `${subjectOf(value)} is ${typeText(node)}${areScalars ? shownValue(value) : ''}, where ${areScalars && field.type === 'int-or-string' ? 'a number' : wanted} belongs`,
+    at: node.kind === 'scalar' || typeof path.at(-1) === 'number' ? node : keyAbove(node),
+    cause: operation?.value?.start === node.start ? operation.node : node,
+    label: !areScalars ? `should be ${wanted}` : rewrites.length > 0 ? 'read as a string' : 'of the wrong type',
+    why: `Kubernetes takes ${wanted} here, and refuses the resource otherwise. Nothing checks that before it reaches a server.`,
+    ...(choice && {
+      message: `${subjectOf(value)} cannot be ${code(textOf(node))}`,
+      label: `did you mean ${code(choice)}?`,
+      why: `The values that Kubernetes takes here are ${listed(field.choices.map(code))}, spelt exactly so.`,
+    }),
+    candidates: () => candidatesOf(rewrites),
+  };
+}
+
+function isPlainText(node: Node): boolean {
+  if (node.kind !== 'scalar' || node.tag !== 'str' || PLACEHOLDER.test(node.text)) return false;
+  const packed = node.text.replace(/[\r\n]/g, '');
+  return !/^[A-Za-z\d+/]*={0,2}$/.test(packed) || packed.length % 4 !== 0;
+}
+
+function encoded(text: string): string {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+}
+
+/** Only what a patch sets is checked: a base often holds a placeholder that an overlay replaces. */
+export const unencodedSecrets: FieldCheck = {
+  test: (node, { typeName }) =>
+    typeName === 'Secret' && entriesOf(get(node, 'data')).some(([, one]) => isPlainText(one)),
+  report: (secrets, trace) =>
+    secrets.flatMap(({ node }) =>
+      entriesOf(get(node, 'data'))
+        .filter(([key, value]) => !key.text.startsWith('$') && isPlainText(value) && patchWith(trace, value))
+        .map(
+          ([key, value]): Finding => ({
+            code: 'field-wrong-type',
+            severity: 'warning',
+            message: `${code(key.text)} of ${nameOf(node)} is not base64`,
+            at: keyAbove(value),
+            label: 'plain text',
+            why: 'The values in the `data` of a Secret are base64, and a server refuses any other. Plain text goes under `stringData`.',
+            candidates: () => [candidate('Encode it', replaceValue(value, encoded(textOf(value))))],
+          }),
+        ),
+    ),
+};

@@ -1,0 +1,83 @@
+// Walks the printed resources beside the schema of Kubernetes, which neither kustomize nor a local kubectl checks.
+import { attempt, Stop } from '../../../failure.ts';
+import { memoize } from '../../../memoize.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import { type FieldSchema, METADATA_SCHEMA, type SchemaView, schemaView } from '../../../schema-view/view.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { valueText } from '../../../words.ts';
+import { toJsonForm } from '../../../yaml/json-form.ts';
+import { get, getIn, isNull, type MapNode, type Node, type Path } from '../../../yaml/node.ts';
+import type { Finding, Rule } from '../../finding.ts';
+import { textKey } from '../../shared/patch-text.ts';
+import { placeText } from '../../shared/wording.ts';
+
+/** A value of a printed resource, with what Kubernetes expects there. */
+export interface Printed {
+  readonly resource: MapNode;
+  readonly path: Path;
+  readonly node: Node;
+  readonly field: FieldSchema;
+}
+
+export interface FieldCheck {
+  /** Runs on every value, and is remembered for as long as the resource is the same. */
+  test(node: Node, field: FieldSchema): boolean;
+  /** Gets every value of the output that passed `test`. */
+  report(values: readonly Printed[], trace: Trace): readonly Finding[];
+}
+
+/** Nobody writes the first by hand, and the second is most of a CRD. */
+const SKIPPED = new Set(['status', 'openAPIV3Schema']);
+
+/** One rule that makes all these checks in one walk. */
+export function checkingFields(checks: readonly FieldCheck[]): Rule {
+  const walkerFor = memoize((view: SchemaView) => memoize((printed: MapNode) => walk(printed, view, checks)));
+  return (trace) => {
+    const walker = walkerFor(schemaView(trace));
+    const found = trace.output.flatMap(({ node }) => walker(node));
+    return checks.flatMap((check) => {
+      const values = found.filter((value) => value.check === check);
+      // One text may be printed in many resources.
+      const findings = check.report(values, trace).filter(({ at }) => at.source);
+      const byText = new Map(findings.toReversed().map((one) => [`${textKey(one.at)} ${one.at.start}`, one]));
+      return findings.filter((one) => byText.get(`${textKey(one.at)} ${one.at.start}`) === one);
+    });
+  };
+}
+
+function walk(printed: MapNode, view: SchemaView, checks: readonly FieldCheck[]): (Printed & { check: FieldCheck })[] {
+  const resource = attempt(() => toJsonForm(printed) as MapNode);
+  if (resource instanceof Stop) return [];
+  const found: (Printed & { check: FieldCheck })[] = [];
+  const path: (string | number)[] = [];
+  const visit = (node: Node, field: FieldSchema): void => {
+    for (const check of checks)
+      if (check.test(node, field)) found.push({ check, resource, path: [...path], node, field });
+    if (node.kind === 'list') for (const [index, item] of node.items.entries()) enter(index, item, field.items());
+    if (node.kind !== 'map') return;
+    for (const [index, { text }] of node.keys.entries())
+      if (field.type !== 'object' || !SKIPPED.has(text)) enter(text, node.values[index], field.field(text));
+  };
+  const enter = (step: string | number, node: Node | undefined, field: FieldSchema | undefined): void => {
+    if (!node || !field || field.type === 'any' || isNull(node)) return;
+    path.push(step);
+    visit(node, field);
+    path.pop();
+  };
+  const root = view.kind(printed);
+  if (root) visit(resource, root);
+  // Of a custom resource, only the metadata is known.
+  else enter('metadata', get(resource, 'metadata'), METADATA_SCHEMA);
+  return found;
+}
+
+/** '`value` of "PORT" in Deployment "api"'. */
+export function subjectOf({ resource, path }: Printed): string {
+  const name = path.at(-1) === 'value' ? getIn(resource, [...path.slice(0, -1), 'name']) : undefined;
+  return `${placeText(path)} of ${name ? `${valueText(name)} in ` : ''}${nameOf(resource)}`;
+}
+
+/** A scalar in brackets, for a message. The values of a Secret are not shown. */
+export function shownValue({ resource, node }: Printed): string {
+  return node.kind !== 'scalar' || idOf(resource).kind === 'Secret' ? '' : ` (${valueText(node)})`;
+}

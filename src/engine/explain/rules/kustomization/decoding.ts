@@ -1,0 +1,26 @@
+// A kustomization, or another file of configuration, that kustomize cannot decode. Each wrong field is a finding.
+import type { FailureOf } from '../../../failure.ts';
+import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
+import type { FailureRules } from '../../finding.ts';
+import { contains } from '../../shared/spans.ts';
+import { wrongType } from './kustomization-field-type.ts';
+import { otherDocument, patchBodies, unknownField } from './kustomization-unknown-field.ts';
+import { patchEntries, stringEntries } from './patches-entry-string.ts';
+
+const MOST_REPORTED = 20;
+
+export const DECODING_FAILURES: FailureRules<FailureOf<'shape-mismatch'>> = {
+  'shape-mismatch'(failure) {
+    const other = otherDocument(failure);
+    if (other) return other;
+    const lists = failure.shape === KUSTOMIZATION ? patchEntries(failure.document) : [];
+    const entries = lists.flatMap(([field, items]) => [...stringEntries(field, items), ...patchBodies(items)]);
+    // A whole entry of `patches` that is wrong stands for all that is wrong inside it.
+    const fields = failure.mistakes
+      .filter(({ at }) => !entries.some(({ covers }) => covers.some((entry) => contains(entry, at))))
+      .sort((a, b) => a.at.start - b.at.start)
+      .slice(0, MOST_REPORTED)
+      .map((field) => (field.problem === 'wrong-type' ? wrongType(field, failure) : unknownField(field, failure)));
+    return [...entries, ...fields].sort((a, b) => a.at.start - b.at.start).slice(0, MOST_REPORTED);
+  },
+};

@@ -1,0 +1,90 @@
+// A field of a kustomization that holds the wrong kind of value.
+import type { FailureOf } from '../../../failure.ts';
+import type { ShapeMistake } from '../../../kustomize/decoding/decode.ts';
+import { configSchema, schemaAt } from '../../../schema-view/view.ts';
+import { code, listed, typeText } from '../../../words.ts';
+import { asWritten, remove } from '../../../yaml/edit/index.ts';
+import { get, getIn, getKey, type MapNode, type Node } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import type { Candidate, Finding } from '../../finding.ts';
+import { retype } from '../../repair/retype.ts';
+import { candidatesOf } from '../../repair/rewrite.ts';
+import { PAIR_LISTS } from '../../repair/short-forms.ts';
+import { enlist, relist } from '../../shared/listing.ts';
+import { headOf, writtenText } from '../../shared/spans.ts';
+import { fieldTypeText } from '../../shared/wording.ts';
+
+export const KUSTOMIZATION_FIELD_TYPE: readonly Entry[] = [
+  {
+    code: 'kustomization-field-type',
+    title: 'A field of the kustomization has the wrong type',
+    explanation: 'Most often a list lacks its dash, or a tag or label that looks like a number lacks its quotes.',
+    messages: {
+      kustomize: [
+        'invalid Kustomization: json: cannot unmarshal … into Go',
+        'cannot unmarshal … into Go struct field Kustomization',
+      ],
+    },
+    example: () => building('images:\n- name: shop/api\n  newTag: 2.10\n'),
+  },
+];
+
+type WrongType = ShapeMistake & { problem: 'wrong-type' };
+
+export function wrongType(wrong: WrongType, { document, shape }: FailureOf<'shape-mismatch'>): Finding {
+  const { at, path, expected } = wrong;
+  const name = path.findLast((step) => typeof step === 'string') ?? '';
+  const key = typeof path.at(-1) === 'string' ? getKey(getIn(document, path.slice(0, -1)), name) : undefined;
+  const subject =
+    path.length === 0 ? 'This file' : key ? code(name) : name ? `This entry of ${code(name)}` : 'This entry';
+  // kustomize takes a key in any case, and the schema only in the usual one.
+  const field = schemaAt(configSchema(shape), path) ?? configSchema(expected);
+  return {
+    code: 'kustomization-field-type',
+    severity: 'error',
+    message: `${subject} is ${typeText(at)}, but it must be ${fieldTypeText(field)}`,
+    at: at.kind === 'scalar' ? at : (key ?? headOf(at)),
+    label: `holds ${typeText(at)}`,
+    why: ruleFor(wrong, name, fieldTypeText(field)),
+    candidates: () => [...movedToOtherList(wrong, name, document), ...candidatesOf(retype(at, { field, name }))],
+  };
+}
+
+function ruleFor({ at, expected }: WrongType, field: string, wanted: string): string {
+  switch (expected.form) {
+    case 'list':
+      if (field === 'replicas')
+        return '`replicas` is a list of entries, each with the `name` of a workload and its `count`.';
+      return `${code(field)} is a list even when it has one entry, and each entry starts with a dash and a space.`;
+    case 'string':
+    case 'scalar':
+      if (at.kind === 'scalar')
+        return `Without quotes, YAML reads ${code(writtenText(at))} as ${typeText(at)}, and kustomize does not convert it.`;
+      if (field === 'patch')
+        return 'The patch is text inside the kustomization: write `patch: |`, and indent the patch below it.';
+      if (PAIR_LISTS.includes(field))
+        return 'Each entry is one string, `KEY=value`. A colon and a space in it make it a map, unless it is quoted.';
+      return `${code(field)} takes plain text, with no keys or dashes inside it.`;
+    case 'bool':
+    case 'int':
+      return `kustomize converts nothing: only ${wanted} with no quotes will do.`;
+    case 'struct':
+      return `It takes fields such as ${listed(Object.keys(expected.fields).slice(0, 5).map(code))}, with no dash before them.`;
+    default:
+      return `${code(field)} takes \`key: value\` lines, with no dash before them.`;
+  }
+}
+
+/** For an entry that is right as it is, in another list. */
+function movedToOtherList({ at, path }: WrongType, field: string, root: Node): Candidate[] {
+  const list = get(root, field);
+  if (root.kind !== 'map' || list?.kind !== 'list' || path.length !== 2) return [];
+  if (field === 'patchesStrategicMerge' && get(at, 'target'))
+    return [candidate('Move the entry to `patches`', relist({ root, field, list, item: at }, 'patches'))];
+  const above = list.items.findLast((item) => item.kind === 'map' && item.start < at.start);
+  const key = above?.kind === 'map' ? above.keys.at(-1)?.text : undefined;
+  if (at.kind !== 'scalar' || !key || ![...PAIR_LISTS, 'envs'].includes(key)) return [];
+  return [candidate(`Indent it under ${code(key)}`, remove(at), enlist(above as MapNode, key, asWritten(at)))];
+}

@@ -1,0 +1,169 @@
+// A key that kustomize does not know at that place: misspelt, called something else, or at the wrong depth.
+import type { FailureOf } from '../../../failure.ts';
+import type { ShapeMistake } from '../../../kustomize/decoding/decode.ts';
+import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
+import { idOf, nameOf, splitApiVersion } from '../../../resource/identity.ts';
+import { configSchema } from '../../../schema-view/view.ts';
+import { code, listed } from '../../../words.ts';
+import { addEntry, asWritten, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
+import { entriesOf, get, getIn, isNull, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building, containerPatch } from '../../examples.ts';
+import type { Candidate, Finding } from '../../finding.ts';
+import { correctionLabel, removeKeys, rewriteKey } from '../../repair/keys.ts';
+import { writtenEntries } from '../../repair/retype.ts';
+import { candidatesOf } from '../../repair/rewrite.ts';
+import { type Correction, correctPath } from '../../repair/search.ts';
+import { headOf } from '../../shared/spans.ts';
+import { didYouMean } from '../../shared/wording.ts';
+import { type EntryFinding, PATCH_ENTRY_RULE } from './patches-entry-string.ts';
+
+export const KUSTOMIZATION_UNKNOWN_FIELD: readonly Entry[] = [
+  {
+    code: 'kustomization-unknown-field',
+    title: 'The kustomization has an unknown field',
+    explanation:
+      'The field is misspelt, is indented under the wrong parent, or belongs to a newer kustomize. The Kustomization of Flux is another kind, with other fields.',
+    messages: { kustomize: ['json: unknown field'] },
+    example: () =>
+      building('patches:\n- path: patch.yaml\n  target:\n    apiVersion: apps/v1\n    kind: Deployment\n', {
+        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+      }),
+  },
+];
+
+/** What people call a field, and the names that it may have. */
+const OTHER_NAMES = new Map<string, readonly string[]>([
+  ['annotations', ['commonAnnotations', 'annotationSelector']],
+  ['behaviour', ['behavior']],
+  ['data', ['literals']],
+  ['envFile', ['envs']],
+  ['envFiles', ['envs']],
+  ['file', ['path', 'files']],
+  ['files', ['resources']],
+  ['generatorOptions', ['options']],
+  ['image', ['images', 'name', 'newName']],
+  ['labels', ['labelSelector', 'pairs']],
+  ['matchLabels', ['labelSelector']],
+  ['newImage', ['newName']],
+  ['path', ['fieldPath', 'fieldPaths']],
+  ['prefix', ['namePrefix']],
+  ['replicas', ['count']],
+  ['repository', ['repo', 'newName']],
+  ['selector', ['select', 'labelSelector', 'target']],
+  ['suffix', ['nameSuffix']],
+  ['tag', ['newTag']],
+  ['values', ['valuesInline', 'valuesFile']],
+  ['version', ['newTag']],
+]);
+
+export function unknownField(
+  { at, path, known, value }: ShapeMistake & { problem: 'unknown-field' },
+  { document, shape }: FailureOf<'shape-mismatch'>,
+): Finding {
+  const parent = path.slice(0, -1).findLast((step) => typeof step === 'string');
+  const file = shape === KUSTOMIZATION ? 'A kustomization' : 'This file';
+  const place = !parent ? file : typeof path.at(-2) === 'number' ? `An entry of ${code(parent)}` : code(parent);
+  const schema = configSchema(shape);
+  const corrections = correctPath({
+    document,
+    schema,
+    steps: path,
+    syntax: 'keys',
+    value,
+    at,
+    aliases: OTHER_NAMES,
+    accepts,
+  });
+  const isApiVersion = at.text === 'apiVersion' && Object.hasOwn(known, 'group');
+  const [best] = corrections;
+  const isMisplaced = !isApiVersion && best && best.changes[0].operator !== 'rename';
+  const renames = corrections.filter(({ changes }) => changes[0].operator === 'rename');
+  return {
+    code: 'kustomization-unknown-field',
+    severity: 'error',
+    message: `${place} has no field ${code(at.text)}`,
+    at,
+    label: isMisplaced ? correctionLabel(best) : 'unknown field',
+    why: isApiVersion
+      ? 'Here the two halves of an API version are separate fields, `group` and `version`.'
+      : isMisplaced
+        ? 'Indentation decides which map a key is in, and kustomize refuses a key that it does not know there.'
+        : `kustomize refuses a key that it does not know.${parent ? ` Here it knows ${Object.keys(known).map(code).join(', ')}.` : ''}`,
+    notes: isApiVersion ? [] : didYouMean(renames.map(({ path }) => String(path.at(-1)))),
+    candidates: () =>
+      isApiVersion
+        ? [splitting(getIn(document, path.slice(0, -1)) as MapNode, at, textOf(value))]
+        : candidatesOf([...corrections.flatMap((correction) => rewriteKey(at, correction)), ...removeKeys([at])]),
+  };
+
+  /** Names such as `name` and `path` recur all over a kustomization, so a key only moves to a free place close by. */
+  function accepts({ changes: [{ operator, from }], node, parent: home, path: to }: Correction): boolean {
+    if (operator === 'rename' || operator === 'unwrap') return true;
+    if (node && !isNull(node)) return false;
+    if (from.path.length > 0) return to.length === 1 || to[0] === from.path[0];
+    const above = entriesOf(document).findLast(([key]) => key.start < at.start && schema.field(key.text))?.[0].text;
+    return (to[0] === above && home?.node !== undefined) || to[0] === 'generatorOptions' || at.text.includes('.');
+  }
+}
+
+function splitting(owner: MapNode, key: Scalar, apiVersion: string): Candidate {
+  const parts = Object.entries(splitApiVersion(apiVersion)).filter(([field, text]) => text && !get(owner, field));
+  const title =
+    parts.length > 0
+      ? `Write it as ${listed(parts.map(([field, text]) => code(`${field}: ${text}`)))}`
+      : 'Remove `apiVersion`';
+  return candidate(
+    title,
+    parts.map(([field, text]) => addEntry(owner, field, text, key.text)),
+    remove(key),
+  );
+}
+
+/** Entries of `patches` that are a patch or an operation themselves. */
+export function patchBodies(items: readonly Node[]): EntryFinding[] {
+  const isBody = (item: Node): boolean =>
+    !get(item, 'patch') && !!(get(item, 'op') || (!get(item, 'path') && (get(item, 'metadata') || get(item, 'spec'))));
+  const isBeside = (key: string): boolean => key === 'target' || key === 'options';
+  return items.filter(isBody).map((entry) => ({
+    code: 'kustomization-unknown-field',
+    severity: 'error',
+    message: `This ${get(entry, 'op') ? 'operation' : 'patch'} stands directly in the entry, with no \`patch:\` around it`,
+    at: entriesOf(entry).find(([key]) => !isBeside(key.text))?.[0] ?? headOf(entry),
+    covers: [entry],
+    label: 'belongs in the text of `patch:`',
+    why: PATCH_ENTRY_RULE,
+    candidates() {
+      const beside = writtenEntries(entry).filter(([key]) => isBeside(key));
+      const body =
+        beside.length > 0 ? new Map(writtenEntries(entry).filter(([key]) => !isBeside(key))) : asWritten(entry);
+      const text = renderYaml(get(entry, 'op') ? [body] : body).trimEnd();
+      return [candidate('Make it the text of `patch:`', replaceValue(entry, new Map([...beside, ['patch', text]])))];
+    },
+  }));
+}
+
+/** Every field of another kind of document is unknown, for one reason. */
+export function otherDocument({ document, shape, mistakes }: FailureOf<'shape-mismatch'>): Finding[] | undefined {
+  const unknown = mistakes.find(({ problem, path }) => problem === 'unknown-field' && path.length === 1);
+  const { group, kind } = idOf(document);
+  const isFlux = group.endsWith('fluxcd.io');
+  const isResource = idOf(document).name && kind && !/kustomiz|component/i.test(kind + group);
+  if (shape !== KUSTOMIZATION || !unknown || !(isFlux || isResource)) return undefined;
+  return [
+    {
+      code: 'kustomization-unknown-field',
+      severity: 'error',
+      message: isFlux
+        ? 'This is a Flux Kustomization, not a kustomization file'
+        : `This is ${nameOf(document)}, not a kustomization`,
+      at: unknown.at,
+      label: 'not a field of a kustomization',
+      why: isFlux
+        ? 'The two share only a name. The Flux object tells a cluster which folder to build, and that folder has a `kustomization.yaml` of its own.'
+        : 'kustomize reads a file of this name as its instructions, and not as a resource.',
+      notes: ['Give this file another name, and list it under `resources`.'],
+    },
+  ];
+}

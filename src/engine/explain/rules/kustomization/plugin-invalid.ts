@@ -1,0 +1,182 @@
+// The config of a built-in plugin, or an entry of `helmCharts`, that kustomize refuses.
+import type { FailureOf } from '../../../failure.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
+import { renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { getKey } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import { error, type FailureRules } from '../../finding.ts';
+import { failedLayer } from '../../shared/at-failure.ts';
+import { listingOf, relist } from '../../shared/listing.ts';
+import { nearMatches } from '../../shared/near.ts';
+import { contains } from '../../shared/spans.ts';
+import { badSetting, oneOf } from './settings.ts';
+
+export const PLUGIN_INVALID: readonly Entry[] = [
+  {
+    code: 'plugin-invalid',
+    title: 'A built-in plugin or a field spec is set up wrongly',
+    explanation:
+      'A config with `apiVersion: builtin` must have the kind of a built-in plugin, and stand under `generators` or `transformers` as that kind requires. Field specs for one path must agree on `create`.',
+    messages: {
+      kustomize: [
+        'unable to load builtin',
+        'conflicting fieldspecs',
+        'fieldSpecs is not expected to be nil',
+        "validator shouldn't modify the resource map",
+        'for setRoleBindingSubjects: must be one of',
+        'plugin … not a transformer',
+        'plugin … not a generator',
+      ],
+    },
+    example: () =>
+      building('transformers:\n- labels.yaml\n', {
+        'labels.yaml':
+          'apiVersion: builtin\nkind: LabelsTransformer\nmetadata:\n  name: team\nlabels: {team: shop}\nfieldSpecs:\n- {path: metadata/labels, create: true}\n',
+      }),
+  },
+];
+
+const CODE = 'plugin-invalid';
+
+export const PLUGIN_FAILURES: FailureRules<
+  FailureOf<
+    | 'builtin-unknown'
+    | 'plugin-misplaced'
+    | 'validator-changed-resources'
+    | 'field-spec-conflict'
+    | 'field-specs-missing'
+    | 'bad-subjects-mode'
+    | 'bad-value-add'
+    | 'iam-cloud-unsupported'
+    | 'helm-chart-invalid'
+  >
+> = {
+  'builtin-unknown'({ at, config, known }) {
+    const { kind } = idOf(config);
+    const meant = [...nearMatches(kind, known), ...known.filter((other) => other.startsWith(kind))].slice(0, 3);
+    return badSetting(
+      CODE,
+      at,
+      `kustomize has no built-in plugin ${code(kind)}`,
+      'unknown kind',
+      `With \`apiVersion: builtin\`, the kind must be one of kustomize's own, such as ${code(meant[0] ?? 'PatchTransformer')}.`,
+      (node) => meant.map((other) => candidate(`Use ${code(other)}`, replaceValue(node, other))),
+    );
+  },
+
+  'plugin-misplaced'({ at, config, wanted }, trace) {
+    const field = wanted === 'generator' ? 'transformers' : 'generators';
+    const { kustomization, dir } = failedLayer(trace);
+    const entry = kustomization?.[`${wanted}s`].find(
+      (one) => contains(one, config) || joinPath(dir, one.text) === config.source?.file,
+    );
+    const listing = entry && listingOf(trace, entry);
+    return badSetting(
+      CODE,
+      entry ?? at,
+      `${code(idOf(config).kind)} is not a ${wanted}`,
+      `belongs under ${code(field)}`,
+      'Generators make resources and transformers change them. Each sort has its own list.',
+      () => (listing ? [candidate(`Move it to ${code(field)}`, relist(listing, field))] : []),
+    );
+  },
+
+  'validator-changed-resources'({ at, before, after }, trace) {
+    const changed = before ?? after;
+    const key = getKey(failedLayer(trace).kustomization?.node, 'validators');
+    return badSetting(
+      CODE,
+      at,
+      `This validator changes ${changed ? nameOf(changed.node) : 'the resources'}`,
+      'must change nothing',
+      'A validator may only check resources. What changes them belongs under `transformers`.',
+      () => (key ? [candidate('Rename `validators` to `transformers`', renameKey(key, 'transformers'))] : []),
+    );
+  },
+
+  'field-spec-conflict'({ at, specs }) {
+    const written = specs.findLast(({ node }) => node.source);
+    const other = specs.find((spec) => spec !== written);
+    const whose = other?.node.source ? `the one in ${code(other.node.source.file)}` : "kustomize's own";
+    return badSetting(
+      CODE,
+      at,
+      `Two field specs for ${code(specs[0].path)} disagree about \`create\``,
+      `differs from ${whose}`,
+      'Specs for the same kind and path are merged, and must agree on whether a missing field is created.',
+      () =>
+        written && other
+          ? [candidate(`Set ${code(`create: ${other.create}`)}`, setAt(written.node, ['create'], other.create))]
+          : [],
+    );
+  },
+
+  'field-specs-missing': ({ at }) =>
+    badSetting(
+      CODE,
+      at,
+      'This transformer has no `fieldSpecs`',
+      'needs `fieldSpecs`',
+      'As a plugin it has no defaults, so it must be told which fields to change.',
+      (node) => [candidate('Apply it to `metadata/name`', setAt(node, ['fieldSpecs'], [{ path: 'metadata/name' }]))],
+    ),
+
+  'bad-subjects-mode': ({ at }) =>
+    oneOf(
+      CODE,
+      at,
+      'setRoleBindingSubjects',
+      ['defaultOnly', 'allServiceAccounts', 'none'],
+      'It says which subjects of a role binding get the namespace.',
+    ),
+
+  'bad-value-add'({ at, problem }) {
+    const lack = {
+      'no-targets': 'no `targets`',
+      'no-field-path': 'a target with no `fieldPath`',
+      'negative-position': 'a negative `filePathPosition`',
+    }[problem];
+    return badSetting(
+      CODE,
+      at,
+      `This ValueAddTransformer has ${lack}`,
+      'cannot be applied',
+      'It needs at least one target. Each has a `fieldPath`, and may have a `filePathPosition` from 0 up.',
+    );
+  },
+
+  'iam-cloud-unsupported': ({ at }) =>
+    oneOf(CODE, at, 'cloud', ['gke'], 'The generator knows only Google Kubernetes Engine.'),
+
+  'helm-chart-invalid': ({ at, problem }) =>
+    error(CODE, {
+      ...CHART_PROBLEMS[problem],
+      at,
+      ...(problem === 'name-is-option' && { toolMessage: '' }),
+    }),
+};
+
+const CHART_PROBLEMS: Record<
+  FailureOf<'helm-chart-invalid'>['problem'],
+  { message: string; label: string; why: string }
+> = {
+  'no-name': {
+    message: 'This Helm chart has no `name`',
+    label: 'needs a `name`',
+    why: 'kustomize finds a chart by its `name`, in `chartHome` or in the `repo`.',
+  },
+  'values-merge': {
+    message: '`valuesMerge` must be `merge`, `override` or `replace`',
+    label: 'none of the three',
+    why: 'With `override`, the default, `valuesInline` wins over the values file. With `merge` the file wins, and with `replace` it is not read.',
+  },
+  'name-is-option': {
+    message: 'A chart or release name cannot start with `-`',
+    label: 'helm would read this as an option',
+    why: 'kustomize passes the name to helm as it is, and some options of helm run other programs. So Patchlab gives no command for this chart.',
+  },
+};
