@@ -36,6 +36,8 @@ const COSTS = {
   /** For each map that a move has to create. */
   newLevel: 4,
   unwrap: 0.9,
+  /** At the top level, a wrapper is rarer than a key that has lost its indentation. */
+  unwrapAtTop: 3,
   partOfName: 6,
   sameType: 7,
 };
@@ -141,7 +143,7 @@ const unwrap: Operator = (place, [step = '', next], { value, syntax }) => {
   const names = next === undefined ? (syntax === 'keys' ? keysOf(value) : []) : [next];
   const belongs = (name: string): boolean => hasField(place.field, name) ?? get(place.node, name) !== undefined;
   return names.length > 0 && names.every(belongs)
-    ? change(place, step, [], { operator: 'unwrap', cost: COSTS.unwrap })
+    ? change(place, step, [], { operator: 'unwrap', cost: place.parent ? COSTS.unwrap : COSTS.unwrapAtTop })
     : [];
 };
 

@@ -6,8 +6,8 @@ import { replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, getKey, type Scalar, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
-import { overlaySettings } from '../../shared/overlay-settings.ts';
 import { PLACEHOLDER } from '../../repair/mismatches.ts';
+import { overlaySettings } from '../../shared/overlay-settings.ts';
 import type { Explanation, Fault, FaultContext, Merge } from './fault.ts';
 import { isList, type MapSpot, type Spot } from './patch-walk.ts';
 
