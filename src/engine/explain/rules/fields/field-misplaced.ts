@@ -65,7 +65,7 @@ function unknownKeys({ resource, path, node, field }: Printed): Scalar[] {
 
 function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[], trace: Trace): Finding {
   const key = keys[0] as Scalar;
-  const schema = schemaView(trace).kind(resource);
+  const schema = schemaView(trace).resource(resource);
   const value = get(node, key.text);
   const corrections = correctPath({ document: resource, schema, steps: [...path, key.text], syntax: 'keys', value });
   const isLikely = corrections.some(({ changes: [{ operator, isSlip }] }) => isSlip || operator !== 'rename');
