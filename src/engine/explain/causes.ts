@@ -2,7 +2,7 @@
 import type { Finding } from './finding.ts';
 import { contains } from './shared/spans.ts';
 
-/** For a code, the codes that only restate it when they are about the same text. */
+/** For a code, the codes that only restate it when they are about the same text. An error may supersede its own code's warning. */
 export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'directive-leaks': ['field-wrong-type'],
   'json-bad-operation': ['json-lenient'],
@@ -10,14 +10,21 @@ export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'json-key-missing': ['json-lenient', 'field-misplaced'],
   'json-unescaped-slash': ['json-key-missing', 'json-lenient', 'field-misplaced'],
   'json-list-nested': ['field-wrong-type'],
+  'duplicate-key': ['duplicate-key'],
+  'pasted-character': ['field-misplaced'],
+  'yaml-syntax': ['merge-conflict', 'pasted-character'],
 };
 
 export function oneForEachCause(findings: readonly Finding[]): Finding[] {
   const superseding = findings.filter(({ code }) => code in SUPERSEDES);
   return findings.filter(
-    (finding) =>
-      !superseding.some((other) => SUPERSEDES[other.code]?.includes(finding.code) && shareCause(other, finding)),
+    (finding) => !superseding.some((other) => supersedes(other, finding) && shareCause(other, finding)),
   );
+}
+
+function supersedes(winner: Finding, loser: Finding): boolean {
+  if (winner.code === loser.code && (winner.severity !== 'error' || loser.severity === 'error')) return false;
+  return SUPERSEDES[winner.code]?.includes(loser.code) ?? false;
 }
 
 function shareCause(a: Finding, b: Finding): boolean {

@@ -2,8 +2,9 @@ import type { Trace } from '../trace/trace.ts';
 import { inContext } from './failure-context.ts';
 import type { Finding, RuleContext } from './finding.ts';
 import { misfiled } from './rules/files/misfiled.ts';
-import { unseenCause } from './rules/yaml/syntax/invisible-damage.ts';
-import { shellDamage } from './rules/yaml/syntax/shell-damage.ts';
+import { conflictCause } from './rules/yaml/merge-conflict.ts';
+import { hiddenCause } from './rules/yaml/yaml-syntax/hidden-causes.ts';
+import { shellQuoting } from './rules/yaml/yaml-syntax/shell-quoting.ts';
 import { type Cause, causeOf } from './shared/cause.ts';
 import { SUBJECTS } from './subjects.ts';
 
@@ -23,6 +24,10 @@ export function failure(trace: Trace, context: RuleContext): readonly Finding[] 
   const cause = causeOf(trace.stop.failure);
   const rule = FAILURE_RULES[cause.kind];
   const findings =
-    unseenCause(cause, context) ?? shellDamage(trace) ?? misfiled(cause, trace) ?? rule(cause, trace, context);
+    conflictCause(cause, trace) ??
+    hiddenCause(cause, context) ??
+    shellQuoting(trace) ??
+    misfiled(cause, trace) ??
+    rule(cause, trace, context);
   return findings.map((finding) => inContext(finding, trace));
 }

@@ -5,30 +5,6 @@ export const TEXT: { title: string; entries: Entry[] } = {
   title: 'YAML and text',
   entries: [
     {
-      code: 'yaml-syntax',
-      title: 'The text is not YAML',
-      explanation:
-        'The usual causes are a tab, uneven indentation, a missing colon or quote, and a template that was not rendered. The line in the message is often where the enclosing block starts, and counts from the last `---`.',
-      messages: {
-        kustomize: [
-          'MalformedYAMLError',
-          'yaml: line …',
-          'did not find expected',
-          'mapping values are not allowed in this context',
-          'found character that cannot start any token',
-          'invalid document separator',
-          'control characters are not allowed',
-          'duplicate merge key',
-        ],
-        kubectl: [
-          'error converting YAML to JSON: yaml:',
-          'invalid Yaml document separator',
-          'invalid character … looking for',
-        ],
-      },
-      example: () => building('', { 'app.yaml': configMap('settings', '  mode: live\n\tpage: ten\n') }),
-    },
-    {
       code: 'merge-empty-key',
       title: 'A resource with an empty key cannot be merged',
       explanation:

@@ -11,7 +11,7 @@ import { sourceOf } from '../../yaml/source.ts';
 import type { Candidate, Finding } from '../finding.ts';
 import { nearMatches } from '../shared/near.ts';
 
-const COMMENT = /(?<=^|[ \t])#.*/gm;
+const COMMENT = /(?<=^|[ \t])#[^\r\n]*/gm;
 
 /** The candidate without the changes that change nothing, and with each file's own line ends. Undefined if nothing is left. */
 export function tidied(candidate: Candidate, input: ToolInput): Candidate | undefined {

@@ -35,13 +35,13 @@ import {
 import { readDocuments } from '../../../yaml/read.ts';
 import { candidate } from '../../candidate.ts';
 import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { countMismatches } from '../../repair/mismatches.ts';
 import { byLikeness } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { listingOf, unlist } from '../../shared/listing.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { contains, headOf } from '../../shared/spans.ts';
-import { countMisfitsUnder } from '../yaml/syntax/misfit-count.ts';
 import { asMap } from './collections.ts';
 
 export const IDENTITY_FAILURES: FailureRules<FailureOf<'missing-identity'>> = {
@@ -186,7 +186,7 @@ export function addingKind(document: MapNode): Candidate[] {
   const fitting = KUBECTL_SCHEMA.kinds().filter(
     (known) =>
       known.apiVersion === apiVersion &&
-      countMisfitsUnder(document, KUBECTL_SCHEMA.resource(apiVersion, known.kind)) === 0,
+      countMismatches(document, KUBECTL_SCHEMA.resource(apiVersion, known.kind)) === 0,
   );
   return fitting.length > 3
     ? []

@@ -3,7 +3,6 @@
 import type { FailureOf } from '../../../failure.ts';
 import type { Shape } from '../../../kustomize/decoding/shape.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
-import type { Trace } from '../../../trace/trace.ts';
 import { code, counted } from '../../../words.ts';
 import { changesOf, remove, replaceSpan } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
@@ -13,7 +12,7 @@ import { hasRepeatedKey } from '../../../yaml/rewrite.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, containerPatch, operation } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding, type RuleContext } from '../../finding.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { joinEdits } from '../../shared/edits.ts';
 import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
@@ -65,15 +64,7 @@ type Pair = [key: Scalar, value: Node];
 
 const MOST_IN_A_FILE = 10;
 
-/** A key that is repeated in one of kustomize's resources, or copied into one, is an error with its own explanation. */
-export function repeatedKeys(trace: Trace, context: RuleContext): readonly Finding[] {
-  const failure = trace.stop?.failure;
-  return inTexts(trace, context).filter(
-    ({ at }) => failure?.kind !== 'duplicate-key' || at.source !== failure.at.source,
-  );
-}
-
-const inTexts = ruleOverTexts((reading) => {
+export const repeatedKeys = ruleOverTexts((reading) => {
   const findings: Finding[] = [];
   function visit(node: Node, shape: Shape<unknown> | undefined, isItem: boolean): void {
     if (node.kind === 'scalar' || findings.length >= MOST_IN_A_FILE) return;

@@ -1,17 +1,18 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
 import { DUPLICATE_KEY, REPEATED_KEY_FAILURES, repeatedKeys } from './duplicate-key.ts';
+import { MERGE_CONFLICT, mergeConflicts } from './merge-conflict.ts';
 import { PASTED_CHARACTER, pastedCharacters } from './pasted-character.ts';
-import { SYNTAX_FAILURES } from './syntax/syntax.ts';
 import { droppedText, TEXT_IGNORED } from './text-ignored.ts';
+import { SYNTAX_FAILURES, YAML_SYNTAX } from './yaml-syntax/index.ts';
 import { VALUE_FAILURES, YAML_VALUE_INVALID } from './yaml-value-invalid.ts';
 
 export const YAML = {
-  rules: [droppedText, pastedCharacters, repeatedKeys],
+  rules: [mergeConflicts, droppedText, pastedCharacters, repeatedKeys],
   failures: [SYNTAX_FAILURES, VALUE_FAILURES, REPEATED_KEY_FAILURES],
 } satisfies Subject;
 
 export const YAML_SECTION: Section = {
   title: 'YAML and text',
-  entries: [YAML_VALUE_INVALID, DUPLICATE_KEY, TEXT_IGNORED, PASTED_CHARACTER],
+  entries: [YAML_SYNTAX, YAML_VALUE_INVALID, DUPLICATE_KEY, TEXT_IGNORED, PASTED_CHARACTER, MERGE_CONFLICT],
 };

@@ -1,13 +1,13 @@
 // Characters that web pages and word processors put in place of those that YAML uses.
 
-import type { Trace } from '../../../trace/trace.ts';
 import { counted } from '../../../words.ts';
 import { replaceSpan } from '../../../yaml/edit/index.ts';
-import { entriesOf, type Node, type Scalar } from '../../../yaml/node.ts';
+import { entriesOf, type Node, type Span } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, configMap } from '../../examples.ts';
-import type { Finding, RuleContext } from '../../finding.ts';
+import type { Finding } from '../../finding.ts';
+import { writtenText } from '../../shared/spans.ts';
 import { ruleOverTexts } from './readings.ts';
 
 export const PASTED_CHARACTER: readonly Entry[] = [
@@ -20,95 +20,106 @@ export const PASTED_CHARACTER: readonly Entry[] = [
   },
 ];
 
-interface Impostor {
+interface Lookalike {
   readonly name: string;
-  /** Where in an unquoted key or value it is no ordinary text. */
-  readonly inKey: RegExp;
-  readonly inValue: RegExp;
   readonly effect: string;
+  readonly label: string;
   readonly why: string;
   readonly title: string;
-  mend(text: string): string;
+  /** Where it may be why a text fails. */
+  readonly inText: RegExp;
+  /** Where in an unquoted key or value it is no ordinary text. Without these, `inText` holds there too. */
+  readonly inKey?: RegExp;
+  readonly inValue?: RegExp;
+  undo(text: string): string;
 }
 
-const IMPOSTORS: readonly Impostor[] = [
+export const LOOKALIKES: readonly Lookalike[] = [
   {
-    name: 'Curly quotes',
-    inKey: /[“”‘’]/,
-    inValue: /^(?:[\w.-]+=)?[“”‘’][^“”]*[“”‘’"']$|^[“‘]\S*$|^[^\s“‘]*”$/,
-    effect: 'become part of the text',
-    why: 'YAML quotes with `"` and `\'` only. Any other quotation mark is a character like the rest.',
-    title: 'Use straight quotes',
-    mend: (text) => text.replace(/[“”]/g, '"').replace(/[‘’]/g, "'"),
-  },
-  {
-    name: 'Non-breaking spaces',
-    inKey: /\u00a0/,
-    inValue: /^\u00a0|\u00a0$|^-\u00a0|^[\w./-]+:\u00a0|\u00a0#/,
+    name: 'non-breaking spaces',
     effect: 'are read as text, not as spaces',
-    why: 'U+00A0 looks like a space, but it neither indents nor separates. It becomes part of the key or value beside it.',
+    label: 'not an ordinary space',
+    why: 'They look like spaces, but they neither indent nor separate. Web pages and word processors put them in.',
     title: 'Use ordinary spaces',
-    mend: (text) => text.replaceAll('\u00a0', ' '),
+    inText: /[\xa0\u2000-\u200a\u202f\u3000](?:$|(?<=(?:^|[:-]|["\]}],)\p{Zs}{1,200}))/gmu,
+    inKey: /\xa0/,
+    inValue: /^\xa0|\xa0$|^-\xa0|^[\w./-]+:\xa0|\xa0#/,
+    undo: (text) => text.replace(/\p{Zs}/gu, ' '),
   },
   {
-    name: 'Invisible characters',
-    inKey: /[\u200b\u2060\ufeff]/,
-    inValue: /^[\u200b\u2060\ufeff]|[\u200b\u2060\ufeff]$/,
+    name: 'invisible characters',
     effect: 'become part of the text',
+    label: 'a character of no width is here',
     why: 'A zero-width space, or a byte order mark past the start of a file, makes a name differ from the one that it looks like.',
     title: 'Remove the invisible characters',
-    mend: (text) => text.replace(/[\u200b\u2060\ufeff]/g, ''),
+    inText: /[\u200b\u200e\u2060]|(?!^)\ufeff/g,
+    inKey: /[\u200b\u2060\ufeff]/,
+    inValue: /^[\u200b\u2060\ufeff]|[\u200b\u2060\ufeff]$/,
+    undo: (text) => text.replace(/[\u200b\u200e\u2060\ufeff]/g, ''),
   },
   {
-    name: 'Long dashes',
-    inKey: /^[–—]/,
-    inValue: /^[–—]-?[a-z][\w-]+(?:=|$)/,
+    name: 'curly quotes',
+    effect: 'become part of the text',
+    label: 'not a straight quote',
+    why: 'YAML quotes with `"` and `\'` only. Web pages, chat programs and word processors turn those into curly ones.',
+    title: 'Use straight quotes',
+    inText: /[“”„‘’](?<=(?:^|[-:,[{]) *.).*/gm,
+    inKey: /[“”‘’]/,
+    inValue: /^(?:[\w.-]+=)?[“”‘’][^“”]*[“”‘’"']$|^[“‘]\S*$|^[^\s“‘]*”$/,
+    undo: (text) => text.replace(/[“”„]/g, '"').replace(/[‘’]/g, "'"),
+  },
+  {
+    name: 'long dashes',
     effect: 'stand where hyphens belong',
+    label: 'not a hyphen',
     why: 'Editors turn `-` and `--` into typographic dashes, which neither YAML nor a program takes for hyphens.',
     title: 'Use hyphens',
-    mend: (text) => text.replace(/^[–—]-?/, /^.\s/.test(text) ? '-' : '--'),
+    inText: /^[–—]-?$|[–—•](?<=^ *.) /gm,
+    inKey: /^[–—]/,
+    inValue: /^[–—]-?[a-z][\w-]+(?:=|$)/,
+    undo: (text) => text.replace(/^[–—•]-?/, /^.\s/.test(text) ? '-' : /^.-?$/.test(text) ? '---' : '--'),
+  },
+  {
+    name: 'Unicode line separators',
+    effect: 'end the line where an editor shows no break',
+    label: 'YAML ends the line here',
+    why: 'The tools take U+2028, U+2029 and U+0085 for line breaks, even in a comment. Most editors show nothing there.',
+    title: 'Use spaces in their place',
+    inText: /[\x85\u2028\u2029](?! *(?:\r|\n|$))/g,
+    undo: () => ' ',
   },
 ];
 
-const ANY = /[\u00a0\u200b\u2060–—‘’“”]|(?!^)\ufeff/;
+const ANY = /[\xa0\x85\u200b\u2028\u2029\u2060–—‘’“”]|(?!^)\ufeff/;
 
-const inTexts = ruleOverTexts(({ source, documents }) => {
+export const pastedCharacters = ruleOverTexts(({ source, documents }) => {
   if (!ANY.test(source.text)) return [];
-  const found = new Map<Impostor, Scalar[]>(IMPOSTORS.map((impostor) => [impostor, []]));
-  function check(scalar: Scalar, place: 'inKey' | 'inValue'): void {
-    if (scalar.style !== 'plain' || !ANY.test(` ${scalar.text}`)) return;
-    for (const impostor of IMPOSTORS) if (impostor[place].test(scalar.text)) found.get(impostor)?.push(scalar);
-  }
-  function visit(node: Node): void {
-    if (node.kind === 'scalar') check(node, 'inValue');
-    else if (node.kind === 'list') node.items.forEach(visit);
-    for (const [key, value] of entriesOf(node)) {
-      check(key, 'inKey');
-      if (key.text !== 'description') visit(value);
-    }
-  }
-  documents.forEach(visit);
-  return [...found].flatMap(([{ name, effect, why, title, mend }, scalars]): Finding[] => {
-    const [first] = scalars;
-    if (!first) return [];
-    const edits = [...new Set(scalars)].map((scalar) =>
-      replaceSpan(scalar, mend(source.text.slice(scalar.start, scalar.end))),
-    );
-    return [
-      {
-        code: 'pasted-character',
-        severity: 'warning',
-        message: `${name} ${effect}${scalars.length > 1 ? `, in ${counted(scalars.length, 'place')}` : ''}`,
-        at: first,
-        label: 'probably pasted from a web page',
-        why,
-        candidates: () => [candidate(title, edits)],
-      },
-    ];
+  return LOOKALIKES.flatMap(({ name, effect, why, title, inText, inKey, inValue, undo }): Finding | [] => {
+    const matching = (node: Node, pattern: RegExp | undefined): Span[] => {
+      if (node.kind === 'scalar') return node.style === 'plain' && pattern?.test(node.text) ? [node] : [];
+      if (node.kind === 'list') return node.items.flatMap((item) => matching(item, inValue));
+      return entriesOf(node).flatMap(([key, value]) => [
+        ...matching(key, inKey),
+        ...(key.text === 'description' ? [] : matching(value, inValue)),
+      ]);
+    };
+    const spans = inKey
+      ? [...new Set(documents.flatMap((document) => matching(document, inValue)))]
+      : [...source.text.matchAll(inText)].map(({ index }) => ({ source, start: index, end: index + 1 }));
+    if (!spans[0]) return [];
+    return {
+      code: 'pasted-character',
+      severity: 'warning',
+      message: `${name.replace(/^./, (letter) => letter.toUpperCase())} ${effect}${spans.length > 1 ? `, in ${counted(spans.length, 'place')}` : ''}`,
+      at: spans[0],
+      label: 'probably pasted from a web page',
+      why,
+      candidates: () => [
+        candidate(
+          title,
+          spans.map((span) => replaceSpan(span, undo(writtenText(span)))),
+        ),
+      ],
+    };
   });
 });
-
-/** Where such a character makes the run fail, the failure's own explanation names it. */
-export function pastedCharacters(trace: Trace, context: RuleContext): readonly Finding[] {
-  return trace.stop ? [] : inTexts(trace, context);
-}

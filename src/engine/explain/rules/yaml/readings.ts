@@ -1,4 +1,5 @@
 // The texts that a run read as YAML, and how it read each.
+
 import { attempt, Stop } from '../../../failure.ts';
 import { memoize } from '../../../memoize.ts';
 import { stepsOf } from '../../../trace/steps.ts';

@@ -1,6 +1,6 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { KUBECTL } from '../../../../kubectl/stage.ts';
-import { problem, project, run } from '../../../../testing/explained.ts';
+import { codesOf, problem, project, run } from '../../../../testing/explained.ts';
 
 const POD = `apiVersion: v1
 kind: Pod
@@ -127,4 +127,110 @@ it('joins a repeated map, and starts a new item at a repeated first key', () => 
 it('quotes all the keys of a map that are not strings', () => {
   const ports = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: tcp}\ndata:\n  80: a\n  443: b\n';
   expect(problem(build(ports), 'yaml-value-invalid').fixed().resources[0].data).toEqual({ 80: 'a', 443: 'b' });
+});
+
+describe('one fix', () => {
+  const firstFix = (text) => problem(build(text), 'yaml-syntax').fixes[0].changes['pod.yaml'];
+
+  it.each(['\n', '\r\n'])('corrects the tabs of forty documents whose lines end in %j', (ending) => {
+    const pods = Array.from({ length: 40 }, (_, index) => POD.replace('name: web', `name: web-${index} # kept`));
+    const text = pods.join('---\n').replaceAll('\n', ending);
+    expect(firstFix(text.replace(/^(?: {2})+(?=name|labels|app)/gm, (run) => '\t'.repeat(run.length / 2)))).toBe(text);
+  });
+
+  const slips = [
+    ['  name: web', '\tname: web'],
+    ['"web"', '"web'],
+    ['    image: nginx', '     image: nginx'],
+    ['"a",', '"a"'],
+    ['  - name: sidecar', '  – name: sidecar'],
+    ['image: envoy', 'image:envoy'],
+  ];
+  const pairs = slips.flatMap((first, index) => slips.slice(index + 1).map((second) => [first, second]));
+  it.each([...pairs, slips])('corrects %j and %j', (...some) => {
+    expect(firstFix(some.reduce((text, [good, bad]) => text.replace(good, bad), POD))).toBe(POD);
+  });
+
+  it('corrects two slips in one line of JSON', () => {
+    const patch = '{"metadata": {"labels": {"a": "1" "b": "2",}}';
+    const { resources } = problem(KUBECTL.inputOf({ resource: POD, type: 'merge', patch }), 'yaml-syntax').fixed();
+    expect(resources[0].metadata.labels).toEqual({ app: 'web', a: '1', b: '2' });
+  });
+});
+
+describe('a key that was left out', () => {
+  const SERVICE =
+    'apiVersion: v1\nkind: Service\nmetadata:\n  name: db\n  labels:\n    tier: data\nspec:\n  selector:\n    app: db\n  ports:\n    - name: sql\n      port: 5432\n  type: ClusterIP\n';
+
+  it.each([
+    ['ports', SERVICE],
+    ['ports', SERVICE.replace('    - name: sql\n      port', '  - name: sql\n    port')],
+    ['labels', SERVICE],
+    ['selector', SERVICE.replace('spec:\n', 'spec:\n  clusterIP: None\n')],
+    [
+      'spec',
+      POD.replace('  labels:\n    app: "web"\n', '')
+        .replace('spec:', 'apiVersion: v1\nspec:')
+        .replace('apiVersion: v1\n', ''),
+    ],
+  ])('is put back: %s', (key, text) => {
+    const { fixes } = problem(build(text.replace(new RegExp(`^ *${key}:\n`, 'm'), '')), 'yaml-syntax');
+    expect(fixes[0]).toMatchObject({ title: `Add the missing \`${key}:\``, changes: { 'pod.yaml': text } });
+  });
+
+  it('is the only fix, where the others would leave a Service with no ports', () => {
+    expect(problem(build(SERVICE.replace('  ports:\n', '')), 'yaml-syntax').fixes).toHaveLength(1);
+  });
+
+  it('is put back in a kustomization', () => {
+    const input = project({ 'kustomization.yaml': 'kind: Kustomization\n- pod.yaml\n', 'pod.yaml': POD });
+    expect(problem(input, 'yaml-syntax').fixed().resources[0].kind).toBe('Pod');
+  });
+});
+
+describe('a merge conflict', () => {
+  const conflict = (ours, theirs) => `<<<<<<< HEAD\n${ours}\n||||||| base\n=======\n${theirs}\n>>>>>>> release\n`;
+  const header = 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n';
+  const label = (value) => `- {op: add, path: /metadata/labels/tier, value: ${value}}`;
+  const fields = (text) => ({ 'kustomization.yaml': `resources: [pod.yaml]\n${text}`, 'pod.yaml': POD });
+
+  it.each([
+    ['yaml-syntax', 'pod.yaml', POD + conflict('  hostname: ours', '  hostname: theirs'), ''],
+    [
+      'yaml-syntax',
+      'kustomization.yaml',
+      `${conflict('namespace: ours', 'namespace: theirs')}resources: [pod.yaml]\n`,
+      '',
+    ],
+    [
+      'yaml-syntax',
+      'p.yaml',
+      header + conflict('  labels: {a: ours}', '  labels: {a: theirs}'),
+      'patches: [{path: p.yaml}]',
+    ],
+    [
+      'yaml-syntax',
+      'p.yaml',
+      conflict(label('ours'), label('theirs')),
+      'patches: [{path: p.yaml, target: {kind: Pod}}]',
+    ],
+    ['merge-conflict', 'a.env', conflict('A=ours', 'B=theirs'), 'configMapGenerator: [{name: c, envs: [a.env]}]'],
+    ['merge-conflict', 'a.ini', conflict('a=ours', 'a=theirs'), 'configMapGenerator: [{name: c, files: [a.ini]}]'],
+  ])('is %s in %s', (code, file, text, listing) => {
+    const input = project({ ...fields(listing), [file]: text });
+    const found = problem(input, code);
+    expect(found).toMatchObject({ file, marked: '<<<<<<< HEAD' });
+    expect(codesOf(input)).toEqual([code]);
+    const { stdout } = found.fixed(/version of `release`/);
+    expect(stdout).toContain('theirs');
+    expect(stdout).not.toMatch(/ours|[<=>|]{7}/);
+  });
+});
+
+it.each(['\u2028', '\x85'])('names the line separator %j, where it fails and where it is misread', (separator) => {
+  const failing = problem(build(POD.replace('envoy', `envoy # the${separator}proxy`)), 'yaml-syntax');
+  expect(failing).toMatchObject({ line: 13, message: 'This line has Unicode line separators' });
+  expect(failing.fixes[0].changes['pod.yaml']).toBe(POD.replace('envoy', 'envoy # the proxy'));
+  const misread = problem(build(`${POD}# was:${separator}  hostname: old\n`), 'pasted-character');
+  expect(misread.fixed().resources[0].spec.hostname).toBeUndefined();
 });

@@ -1,4 +1,4 @@
-// Faults that cannot be seen, or that show as some other failure: how a file was saved, and what pasting did to it.
+// Causes that cannot be seen, or that show as some other failure: how a file was saved, and what pasting did to it.
 // Each is named only if undoing it gets the run past its failure.
 
 import type { Failure } from '../../../../failure.ts';
@@ -15,19 +15,16 @@ import { error, type Finding, type RuleContext } from '../../../finding.ts';
 import { completedSteps } from '../../../shared/at-failure.ts';
 import { causeOf } from '../../../shared/cause.ts';
 import { sourceAt } from '../../../shared/files.ts';
-import { linesWhile } from './indentation-repairs.ts';
-import { lineAt, linesFrom } from './repairs.ts';
+import { LOOKALIKES } from '../pasted-character.ts';
+import type { Operator } from './operator.ts';
 
-interface Damage {
-  readonly message: string;
-  readonly label: string;
-  readonly why: string;
+interface HiddenCause extends Pick<Finding, 'message' | 'label' | 'why'> {
   readonly title: string;
-  /** Its undoing, which is empty if the text is free of it. */
+  /** What undoes it. Empty if the text is free of it. */
   splices(source: Source): Splice[];
 }
 
-function replacing(pattern: RegExp, replace: (match: string) => string): Damage['splices'] {
+function replacing(pattern: RegExp, replace: (match: string) => string = () => ''): HiddenCause['splices'] {
   return ({ text }) =>
     [...text.matchAll(pattern)].map(({ 0: match, index }) => ({
       start: index,
@@ -36,9 +33,7 @@ function replacing(pattern: RegExp, replace: (match: string) => string): Damage[
     }));
 }
 
-const PASTED = 'Web pages, chat programs and word processors put them in.';
-
-const DAMAGES: readonly Damage[] = [
+const HIDDEN_CAUSES: readonly HiddenCause[] = [
   {
     message: 'This file is saved as UTF-16',
     label: 'UTF-16 from here on',
@@ -51,52 +46,28 @@ const DAMAGES: readonly Damage[] = [
     label: 'an invisible mark stands before this',
     why: 'Some Windows editors put it there. Here it is taken for the first character of the text.',
     title: 'Remove the byte order mark',
-    splices: replacing(/^\ufeff/g, () => ''),
+    splices: replacing(/^\ufeff/g),
   },
-  {
-    message: 'This line has non-breaking spaces',
-    label: 'not an ordinary space',
-    why: `They look like spaces, but YAML reads them as letters. ${PASTED}`,
-    title: 'Use ordinary spaces',
-    splices: replacing(/[\xa0\u2000-\u200a\u202f\u3000](?:$|(?<=(?:^|[:-]|["\]}],)\p{Zs}{1,200}))/gmu, () => ' '),
-  },
-  {
-    message: 'This line has an invisible character',
-    label: 'a character of no width is here',
-    why: `It becomes part of the word beside it. ${PASTED}`,
-    title: 'Remove the invisible characters',
-    splices: replacing(/[\u200b\u200e\u2060]|(?!^)\ufeff/g, () => ''),
-  },
-  {
-    message: 'This line has curly quotes',
-    label: 'not a straight quote',
-    why: `Only \`"\` and \`'\` are quotes. Curly ones stay in the value as text. ${PASTED}`,
-    title: 'Use straight quotes',
-    splices: replacing(/[“”„‘’](?<=(?:^|[-:,[{]) *.).*/gm, (rest) => rest.replace(/[“”„]/g, '"').replace(/[‘’]/g, "'")),
-  },
-  {
-    message: 'This line starts with a long dash',
-    label: 'not a hyphen',
-    why: `List items and \`---\` are written with hyphens. ${PASTED}`,
-    title: 'Use hyphens',
-    splices: (source) => [
-      ...replacing(/^[–—]-?$/gm, () => '---')(source),
-      ...replacing(/[–—•](?<=^ *.)(?= )/gm, () => '-')(source),
-    ],
-  },
+  ...LOOKALIKES.map(({ name, label, why, title, inText, undo }) => ({
+    message: `This line has ${name}`,
+    label,
+    why,
+    title,
+    splices: replacing(inText, undo),
+  })),
   {
     message: 'This line is a Markdown code fence',
     label: 'not YAML',
     why: 'It marks the start or end of code in Markdown, and was copied along with it.',
     title: 'Remove the code fences',
-    splices: replacing(/^```\w*\r?(?:\n|$)/gm, () => ''),
+    splices: replacing(/^```\w*\r?(?:\n|$)/gm),
   },
   {
     message: 'The first line of this document is indented further than the rest',
     label: 'indented',
     why: 'The first line sets the margin. YAML ends the document at the first line that starts further left, and drops the rest.',
     title: 'Remove the indentation',
-    splices: replacing(/ (?<=(?:^|\n---\r?\n)(?:(?:#.*)?\r?\n)* ) *(?=\w+: .*\r?\n\w)/g, () => ''),
+    splices: replacing(/ (?<=(?:^|\n---\r?\n)(?:(?:#.*)?\r?\n)* ) *(?=\w+: .*\r?\n\w)/g),
   },
   {
     message: 'This `>` joins the lines of the patch into one',
@@ -121,15 +92,17 @@ const DAMAGES: readonly Damage[] = [
   },
 ];
 
+/** The lead of `patch: |`, the margin of its text, and the lines from a `target:` at that margin to the text's end. */
+const SWALLOWED_TARGET = /^([ -]*)patch: +\|.*\r?\n(?=( +)\S)(?:\2.*\r?\n|\r?\n)*?(\2target:.*(?:\r?\n\2.*)*)/gm;
+
 function swallowedTargets({ text }: Source): Splice[] {
-  return [...text.matchAll(/^([ -]*)patch: +\|.*\r?\n( +)/gm)].flatMap(({ 1: lead = '', 2: margin = '', index }) => {
-    const body = linesWhile(linesFrom(text, lineAt(text, index), 'down'), (line) => line.text.startsWith(margin));
-    const first = body.findIndex((line) => line.text.startsWith(`${margin}target:`));
-    const excess = margin.length - lead.length;
-    return first < 0 || excess <= 0
-      ? []
-      : body.slice(first).map(({ start }) => ({ start: start + lead.length, end: start + margin.length, text: '' }));
-  });
+  return [...text.matchAll(SWALLOWED_TARGET)].flatMap(
+    ({ 0: match, 1: lead = '', 2: margin = '', 3: target = '', index }) => {
+      const end = index + match.length;
+      const moved = target.replace(/^.+/gm, (line) => ' '.repeat(lead.length) + line.slice(margin.length));
+      return margin.length > lead.length ? { start: end - target.length, end, text: moved } : [];
+    },
+  );
 }
 
 /** A document starts at the first top-level key that is repeated, provided that its `kind` is. */
@@ -151,40 +124,48 @@ function missingSeparators({ file, text }: Source): Splice[] {
   return splices;
 }
 
+/** For the search, which may meet one of these after it has corrected something else. */
+export const undoHiddenCauses: Operator = ({ source, text }) =>
+  HIDDEN_CAUSES.flatMap(({ title, splices }) => {
+    const found = splices({ file: source.file, text });
+    return found.length > 0 ? { title, text: applySplices(text, found) } : [];
+  });
+
 /** Each costs a rebuild. */
 const MOST_TRIED = 4;
-const LARGEST_BYSTANDER = 100_000;
+/** For a file that the failure is not in. */
+const LARGEST_SEARCHED = 100_000;
 
-export function unseenCause(failure: Failure, context: RuleContext): Finding[] | undefined {
+export function hiddenCause(failure: Failure, context: RuleContext): Finding[] | undefined {
   if (failure.kind === 'limit-exceeded' || failure.kind === 'needs-stand-in') return undefined;
-  const { trace } = context;
+  const { trace, rerun } = context;
   const place = placeOf(failure.at);
   const isLocal = failure.kind === 'yaml-syntax' || failure.kind === 'shape-mismatch';
-  const files = new Set([place?.file ?? [], isLocal ? [] : [...trace.filesRead]].flat());
   let tried = 0;
-  for (const file of files) {
+  for (const file of new Set([place?.file ?? [], isLocal ? [] : [...trace.filesRead]].flat())) {
     const source = sourceAt(trace, file);
-    if (!source || (file !== place?.file && source.text.length > LARGEST_BYSTANDER)) continue;
-    for (const { splices: find, title, ...words } of DAMAGES) {
+    if (!source || (file !== place?.file && source.text.length > LARGEST_SEARCHED)) continue;
+    for (const { splices: find, title, ...words } of HIDDEN_CAUSES) {
       const splices = find(source);
       if (!splices[0]) continue;
       if (++tried > MOST_TRIED) return undefined;
       const undoing = { title, changes: { [file]: applySplices(source.text, splices) } };
-      if (!getsPast(context.rerun(withFix(trace.input, undoing)), context)) continue;
+      if (!getsPast(rerun(withFix(trace.input, undoing)), context)) continue;
       const spans = splices.map(({ start }) => ({ source, start, end: start + 1 }));
       const at = spans.find((span) => file === place?.file && placeOf(span)?.line === place.line) ?? (spans[0] as Span);
       const notes =
         spans.length > 1 ? [`The same is true of ${counted(spans.length - 1, 'other place')} in this file.`] : [];
-      return error('yaml-syntax', { ...words, at, notes, candidates: () => [undoing] });
+      const cause = { source, start: 0, end: source.text.length };
+      return error('yaml-syntax', { ...words, at, cause, notes, candidates: () => [undoing] });
     }
   }
   return undefined;
 }
 
-function getsPast(mended: Run, run: Run): boolean {
-  const [before, after] = [run, mended].map(({ trace }) => trace.stop && causeOf(trace.stop.failure));
+function getsPast(fixed: Run, run: Run): boolean {
+  const [before, after] = [run, fixed].map(({ trace }) => trace.stop && causeOf(trace.stop.failure));
   if (!before || !after) return true;
-  const gained = completedSteps(mended) - completedSteps(run);
+  const gained = completedSteps(fixed) - completedSteps(run);
   if (gained !== 0) return gained > 0;
   if (after.kind !== before.kind) return after.kind !== 'yaml-syntax';
   return (placeOf(after.at)?.line ?? 0) > (placeOf(before.at)?.line ?? 0);

@@ -1,0 +1,66 @@
+// The markers that Git leaves in a file when it cannot merge two changes.
+
+import type { Failure } from '../../../failure.ts';
+import { textIn } from '../../../input.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import type { Entry } from '../../entry.ts';
+import { building } from '../../examples.ts';
+import { type Candidate, error, type Finding } from '../../finding.ts';
+import { sourceAt } from '../../shared/files.ts';
+
+export const MERGE_CONFLICT: readonly Entry[] = [
+  {
+    code: 'merge-conflict',
+    title: 'A file still has a merge conflict in it',
+    explanation:
+      'A generator copies a file without reading it as YAML, so the markers and both versions end up in the ConfigMap or Secret. Keep one version, and remove the marker lines. In a YAML file the markers stop the build, as `yaml-syntax`.',
+    example: () =>
+      building('configMapGenerator:\n- name: settings\n  files: [app.ini]\n', {
+        'app.ini': '<<<<<<< HEAD\nworkers=2\n=======\nworkers=4\n>>>>>>> main\n',
+      }),
+  },
+];
+
+/** The name and lines of each side. Between them, `diff3` style also shows the lines that both started from. */
+const CONFLICT = /^<{7} (.*)\r?\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7} (.*)(?:\r?\n)?/gm;
+
+function conflictIn(trace: Trace, file: string): Omit<Finding, 'code' | 'severity'> | undefined {
+  const source = textIn(trace.input.files, file).includes('<<<<<<< ') && sourceAt(trace, file);
+  const marker = source && /^<{7} .*/m.exec(source.text);
+  if (!source || !marker) return undefined;
+  return {
+    message: 'This file still has a merge conflict in it',
+    at: { source, start: marker.index, end: marker.index + marker[0].length },
+    cause: { source, start: 0, end: source.text.length },
+    label: 'the conflict starts here',
+    why: 'Git has left both versions between `<<<<<<<` and `>>>>>>>`. Keep one, and remove the three marker lines.',
+    candidates() {
+      const [[, ours = '', , , theirs = ''] = []] = source.text.matchAll(CONFLICT);
+      const keeping = (title: string, sides: string, note?: string): Candidate => ({
+        title,
+        changes: { [file]: source.text.replace(CONFLICT, sides) },
+        note,
+        admitsLoss: true,
+      });
+      return [
+        keeping(`Keep the version of ${code(ours)}`, '$2', `The lines of ${code(theirs)} are removed.`),
+        keeping(`Keep the version of ${code(theirs)}`, '$3', `The lines of ${code(ours)} are removed.`),
+        keeping('Keep the lines of both', '$2$3'),
+      ];
+    },
+  };
+}
+
+/** Whatever the tool made of the markers, they are why it failed in that file. */
+export function conflictCause({ at }: Failure, trace: Trace): Finding[] | undefined {
+  const conflict = at.source && conflictIn(trace, at.source.file);
+  return conflict ? error('yaml-syntax', conflict) : undefined;
+}
+
+export function mergeConflicts(trace: Trace): Finding[] {
+  return [...trace.filesRead].flatMap((file): Finding | [] => {
+    const conflict = conflictIn(trace, file);
+    return conflict ? { code: 'merge-conflict', severity: 'warning', ...conflict } : [];
+  });
+}

@@ -1,0 +1,119 @@
+// Edits for a line that starts in the wrong column, or whose parent is missing.
+
+import type { FieldSchema } from '../../../../schema/schema.ts';
+import { schemaView } from '../../../../schema-view/view.ts';
+import { code, counted } from '../../../../words.ts';
+import { entriesOf, get, itemsOf, type Node } from '../../../../yaml/node.ts';
+import { startsLine } from '../../../../yaml/syntax/lines.ts';
+import { fieldsTaking } from '../../../repair/retype.ts';
+import { indentationOf, type Operator, type Position, readablePart, rowsFrom } from './operator.ts';
+
+const COLUMNS_TRIED = 4;
+const LINES_CONSULTED = 60;
+
+function rowsAbove(lines: readonly string[], row: number): number[] {
+  return rowsFrom(lines, row, -1, (_, count) => count < LINES_CONSULTED);
+}
+
+/** Where the lines around it start, and their keys after a dash, nearest first. */
+function columnsFor(lines: readonly string[], row: number): number[] {
+  const above = rowsAbove(lines, row).map((other) => lines[other] as string);
+  const below = rowsFrom(lines, row, 1, (_, count) => count < 1).map((other) => indentationOf(lines[other]));
+  const columns = new Set([
+    ...(above[0]?.trimEnd().endsWith(':') ? [above[0].search(/[^ -]/) + 2] : []),
+    ...above.flatMap((line) => [indentationOf(line), line.search(/[^ -]|$/)]),
+    ...below.flatMap((column) => [column, Math.max(0, column - 2)]),
+    0,
+  ]);
+  // A tab says nothing about the column that was meant.
+  if (/^ *\t/.test(lines[row] ?? '')) return [...columns].slice(0, 2 * COLUMNS_TRIED);
+  const own = indentationOf(lines[row]);
+  columns.delete(own);
+  return [...columns].sort((a, b) => Math.abs(a - own) - Math.abs(b - own)).slice(0, COLUMNS_TRIED);
+}
+
+/** Moves the line alone, with what is inside it, or with what follows it at its level. */
+const shift: Operator = ({ lines, row }) => {
+  const own = indentationOf(lines[row]);
+  const following = (least: number): number[] => rowsFrom(lines, row, 1, (line) => indentationOf(line) >= least);
+  const blocks = new Map(
+    [following(own + 1), [], following(own)].map((rows) => [rows.length, new Set([row, ...rows])]),
+  );
+  const name = /^[\s-]*([\w./-]+):(?: |$)/.exec(lines[row] ?? '')?.[1];
+  return columnsFor(lines, row).flatMap((column) => {
+    const moved = (line: string): string =>
+      ' '.repeat(Math.max(0, indentationOf(line) + column - own)) + line.slice(indentationOf(line));
+    return [...blocks].map(([size, rows]) => ({
+      title: `Indent ${name ? code(name) : 'the line'} by ${counted(column, 'space')}${size > 0 ? `, and move ${counted(size, 'line')} below along` : ''}`,
+      text: lines.map((line, other) => (rows.has(other) ? moved(line) : line)).join('\n'),
+    }));
+  });
+};
+
+/** YAML notices only that two lines disagree, so the wrong one may be the line above, or its parent. */
+export const reindent: Operator = (at) => {
+  const { lines, row } = at;
+  const above = rowsAbove(lines, row);
+  const parentOf = (child = row): number | undefined =>
+    above.find((other) => indentationOf(lines[other]) < indentationOf(lines[child]));
+  const suspects = new Set([row, above[0], parentOf(above[0]), parentOf(row)]);
+  return [...suspects].flatMap((suspect) => (suspect === undefined ? [] : shift({ ...at, row: suspect })));
+};
+
+export const tabsToSpaces: Operator = (at) => {
+  const { text, offset, lines, row } = at;
+  if (!startsLine(text, offset))
+    return [{ title: 'Use a space for the tab', text: `${text.slice(0, offset)} ${text.slice(offset + 1)}` }];
+  const widened = [2, 4, 8].map((width) => ({
+    title: `Indent with ${width} spaces for each tab`,
+    // A tab after spaces may be text inside a block scalar, so only the line that failed loses one of those.
+    text: lines
+      .map((line, other) =>
+        line.replace(other === row ? /^\s+/ : /^\t\s*/, (run) => run.replaceAll('\t', ' '.repeat(width))),
+      )
+      .join('\n'),
+  }));
+  return [...widened, ...shift(at)];
+};
+
+/** The first of the lines just above that are indented further than this one. */
+function blockAbove({ lines, row }: Position): number[] {
+  return rowsFrom(lines, row, -1, (line) => indentationOf(line) > indentationOf(lines[row])).slice(-1);
+}
+
+/** A dash that has no list to be in: the item above it may have lost its own. */
+export const dashAbove: Operator = (at) => {
+  const [dash] = /^ *- /.exec(at.lines[at.row] ?? '') ?? [];
+  return blockAbove(at).flatMap((row) => {
+    const line = at.lines[row] as string;
+    const text = at.lines.with(row, dash + line.trimStart()).join('\n');
+    return indentationOf(line) === dash?.length ? { title: 'Give the item above its dash', text } : [];
+  });
+};
+
+const UNNAMED = 'key-to-be-named';
+/** Of several fields that take the same values, these are the ones that most people write. */
+const COMMON_FIELDS = ['resources', 'labels', 'args', 'data'];
+
+/** A list or a map whose key was left out. The schema says which keys would take it. */
+export const addParentKey: Operator = (at) =>
+  [at.row, ...blockAbove(at)].flatMap((row) => {
+    const own = indentationOf(at.lines[row]);
+    return [own, own - 2, own - 4].flatMap((column) => {
+      if (column < 0) return [];
+      const withKey = (key: string): string => at.lines.toSpliced(row, 0, `${' '.repeat(column)}${key}:`).join('\n');
+      const document = readablePart(withKey(UNNAMED), at.source);
+      return (document ? namesFor(document, schemaView().document(document)) : [])
+        .sort((a, b) => Number(COMMON_FIELDS.includes(b)) - Number(COMMON_FIELDS.includes(a)))
+        .map((key) => ({ title: `Add the missing ${code(`${key}:`)}`, text: withKey(key), cost: 1.25 }));
+    });
+  });
+
+function namesFor(node: Node, field: FieldSchema | undefined): string[] {
+  const value = get(node, UNNAMED);
+  if (value || !field) return value ? fieldsTaking(value, field) : [];
+  return [
+    ...itemsOf(node).flatMap((item) => namesFor(item, field.items())),
+    ...entriesOf(node).flatMap(([key, child]) => namesFor(child, field.field(key.text))),
+  ];
+}

@@ -1,0 +1,133 @@
+// Text that is not YAML or JSON.
+
+import type { Failure, FailureOf } from '../../../../failure.ts';
+import { withFix } from '../../../../input.ts';
+import type { Trace } from '../../../../trace/trace.ts';
+import { lineEndAt } from '../../../../yaml/edit/written.ts';
+import type { Span } from '../../../../yaml/node.ts';
+import { placeOf } from '../../../../yaml/position.ts';
+import { lineStartAt } from '../../../../yaml/syntax/lines.ts';
+import { candidate } from '../../../candidate.ts';
+import type { Entry } from '../../../entry.ts';
+import { building, configMap } from '../../../examples.ts';
+import {
+  type Candidate,
+  error,
+  type FailureRules,
+  type Finding,
+  type Mark,
+  type RuleContext,
+} from '../../../finding.ts';
+import { quoting } from '../../../shared/edits.ts';
+import { asUtf8 } from '../../../shared/files.ts';
+import { writtenText } from '../../../shared/spans.ts';
+import { CAUSES } from './causes.ts';
+import { correctText } from './search.ts';
+
+export const YAML_SYNTAX: readonly Entry[] = [
+  {
+    code: 'yaml-syntax',
+    title: 'The text is not YAML',
+    explanation:
+      'The usual causes are a tab, uneven indentation, a missing colon or quote, and a template that was not rendered. The line in the message is often where the enclosing block starts, and counts from the last `---`.',
+    messages: {
+      kustomize: [
+        'MalformedYAMLError',
+        'yaml: line …',
+        'did not find expected',
+        'mapping values are not allowed in this context',
+        'found character that cannot start any token',
+        'invalid document separator',
+        'control characters are not allowed',
+        'duplicate merge key',
+      ],
+      kubectl: [
+        'error converting YAML to JSON: yaml:',
+        'invalid Yaml document separator',
+        'invalid character … looking for',
+      ],
+    },
+    example: () => building('', { 'app.yaml': configMap('settings', '  mode: live\n\tpage: ten\n') }),
+  },
+];
+
+type SyntaxFailure = FailureOf<
+  'yaml-syntax' | 'json-syntax' | 'invalid-document-separator' | 'kubectl-separator-invalid' | 'collection-key'
+>;
+
+export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
+  'yaml-syntax'(failure, _, context) {
+    const { at, cause, line } = failure;
+    const { operators: __, ...words } = CAUSES[cause];
+    const related = cause === 'unknown-anchor' ? anchorsFor(at) : [];
+    const isElsewhere = line > 0 && line !== placeOf(at)?.line && !at.source?.host;
+    const note = `The real tool says line ${line}. It counts from the last \`---\`, and often names the start of the block around the fault.`;
+    return error('yaml-syntax', {
+      ...words,
+      at,
+      related,
+      notes: isElsewhere ? [note] : [],
+      candidates() {
+        if (cause === 'invalid-bytes' && at.source?.bytes) return [asUtf8(at.source.file, at.source.bytes)];
+        // With its anchor in the file, the alias was meant as one, and quotes would make it a string.
+        return related.length > 0 ? [] : corrections(failure, context);
+      },
+    });
+  },
+
+  'collection-key'(failure, _, context) {
+    const { at } = failure;
+    const { operators: __, ...words } = CAUSES['template-braces'];
+    const text = at.source?.text ?? '';
+    if (text.slice(lineStartAt(text, at.start), lineEndAt(text, at.start)).includes('{{'))
+      return error('yaml-syntax', { ...words, at, candidates: () => corrections(failure, context) });
+    return error('yaml-syntax', {
+      message: 'This key is a map or a list',
+      at,
+      label: 'not a string',
+      why: 'Resources become JSON, whose keys are strings. A key that starts with a bracket needs quotes.',
+      candidates: () => [candidate('Put the key in quotes', quoting(at))],
+    });
+  },
+
+  'json-syntax': (failure, _, context) =>
+    error('yaml-syntax', {
+      message:
+        failure.at.start >= (failure.at.source?.text.trimEnd().length ?? 0)
+          ? 'This JSON ends before its brackets and quotes are closed'
+          : 'This is not valid JSON',
+      at: failure.at,
+      label: 'JSON cannot go on like this',
+      why: 'Text that starts with a bracket is read as strict JSON here: keys and strings in double quotes, commas between entries and none after the last, and no comments.',
+      candidates: () => corrections(failure, context),
+    }),
+
+  'invalid-document-separator': separator,
+  'kubectl-separator-invalid': separator,
+};
+
+/** Of corrections that fit equally well, those with which the build succeeds. */
+function corrections(failure: Failure, { trace, rerun }: RuleContext): Candidate[] {
+  const all = correctText(failure);
+  const building = all.filter((one) => all.length > 1 && rerun(withFix(trace.input, one)).exit === 0);
+  return (building.length > 0 ? building : all).slice(0, 3);
+}
+
+function anchorsFor(alias: Span): Mark[] {
+  const anchor = `&${writtenText(alias).slice(1)}`;
+  const start = alias.source?.text.indexOf(anchor) ?? -1;
+  const label = start > alias.start ? 'the anchor comes later' : 'the anchor is in another document';
+  return start < 0 ? [] : [{ at: { source: alias.source, start, end: start + anchor.length }, label }];
+}
+
+/** kustomize: kyaml/kio/byteio_reader.go, splitDocuments. */
+function separator(failure: Failure, _: Trace, context: RuleContext): Finding[] {
+  const isRule = /^-+$/.test(writtenText(failure.at).trim());
+  return error('yaml-syntax', {
+    message: isRule ? 'This separator has more than three dashes' : 'This line starts with `---`, and goes on',
+    at: failure.at,
+    label: 'read as a separator',
+    why: 'The file is cut into documents at each line that starts with `---`. Only a comment may follow on that line.',
+    candidates: () => corrections(failure, context),
+  });
+}

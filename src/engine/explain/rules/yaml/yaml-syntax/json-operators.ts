@@ -1,0 +1,48 @@
+import { attempt, Stop } from '../../../../failure.ts';
+import { code } from '../../../../words.ts';
+import { toPlain } from '../../../../yaml/plain.ts';
+import { readYamlAsJson } from '../../../../yaml/read-json.ts';
+import { addComma, inserting } from './line-operators.ts';
+import type { Operator } from './operator.ts';
+
+const STRING = /"(?:[^"\\]|\\.)*"/g;
+
+function closersFor(text: string): string {
+  const closers: string[] = [];
+  for (const [bracket] of text.replace(STRING, '').matchAll(/[[\]{}]/g)) {
+    if (bracket === '[' || bracket === '{') closers.push(bracket === '[' ? ']' : '}');
+    else closers.pop();
+  }
+  return closers.reverse().join('');
+}
+
+const punctuation: Operator = ({ text, offset }) => {
+  const found = text[offset] ?? '';
+  return [
+    { title: 'Remove the comma after the last entry', text: text.replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])/g, '$1') },
+    { title: 'Remove the backslashes that were for the shell', text: text.replaceAll('\\"', '"') },
+    { title: 'Use double quotes', text: text.includes('"') ? text : text.replaceAll("'", '"') },
+    {
+      title: `Remove the stray ${code(found)}`,
+      text: text.slice(0, offset) + text.slice(offset).replace(/^[\]},']/, ''),
+    },
+  ];
+};
+
+/** YAML reads much that JSON does not. The result is on one line or on several, as the text was. */
+const strictJson: Operator = ({ text, source }) => {
+  const node = attempt(() => readYamlAsJson({ file: source.file, text }));
+  if (node instanceof Stop) return [];
+  const json = JSON.stringify(toPlain(node), null, text.trim().includes('\n') ? 2 : 0);
+  const title = `Write it as strict JSON${/(?:^|\s)#/.test(text.replace(STRING, '')) ? ', without its comments' : ''}`;
+  return [{ title, text: json + text.slice(text.trimEnd().length), cost: 1.5 }];
+};
+
+export const JSON_OPERATORS: readonly Operator[] = [
+  addComma,
+  inserting('Add the colon', () => ':'),
+  inserting('Close the brackets', closersFor),
+  inserting('Close the bracket', (before) => closersFor(before).slice(0, 1)),
+  punctuation,
+  strictJson,
+];

@@ -1,0 +1,106 @@
+// Small edits to the line where reading stopped.
+
+import { code } from '../../../../words.ts';
+import { nearMatches } from '../../../shared/near.ts';
+import { indentationOf, type Operator, rowsFrom } from './operator.ts';
+
+const LONGEST_LINE = 2000;
+
+/** `replacement` is as `String.replace` takes it. */
+function replacing(title: string, pattern: RegExp, replacement: string | ((...groups: string[]) => string)): Operator {
+  return ({ lines, row }) => {
+    const line = lines[row] ?? '';
+    if (line.length > LONGEST_LINE) return [];
+    const edited = line.replace(pattern, replacement as string);
+    return edited === line ? [] : [{ title, text: lines.with(row, edited).join('\n') }];
+  };
+}
+
+/** The reader often notices a slip one line late. */
+export function alsoAbove(operator: Operator): Operator {
+  return (at) =>
+    [at.row, ...rowsFrom(at.lines, at.row, -1, (_, count) => count < 1)].flatMap((row) => operator({ ...at, row }));
+}
+
+export const spaceAfterColon = replacing('Put a space after the colon', /^ *(?:- +)*[\w./$"-]+:(?=\S)/, '$& ');
+export const spaceAfterDash = replacing('Put a space after the dash', /^ *-(?=[^\s-])/, '$& ');
+export const addDash = replacing('Start the line with a dash', /^ *(?=[^\s-])/, '$&- ');
+export const dropDash = replacing('Remove the dash', /^( *)- (?=[\w$./-]+:)/, '$1  ');
+export const hashComment = replacing('Start the comment with `#`', /^( *)\/\//, '$1#');
+export const commentOut = replacing('Make the line a comment', /^/, '# ');
+export const dropTrailing = replacing('Remove what follows the value', /(["'\]}]) *[,;"'\]}] *$/, '$1');
+export const addPathKey = replacing(
+  'Put `path:` before the file name',
+  /^ *(?:- )?(?=\S+\.(?:ya?ml|json) *$)/,
+  '$&path: ',
+);
+export const addPatchKey = replacing('Put `patch:` before the text', /^ *(?:- )?(?=\|-? *$)/, '$&patch: ');
+export const openBracket = replacing(
+  'Add the opening bracket',
+  /(?<=[:-] )(?:[^{]*\}|[^[]*\]) *$/,
+  (value) => (value.includes('}') ? '{' : '[') + value,
+);
+export const threeDashes = replacing('Write `---`', /^-{4,}\s*$/, '---');
+export const breakAfterSeparator = replacing('Start a new line after `---`', /^--- *(?=[{[]|.*:(?: |$))/, '---\n');
+export const commentAfterSeparator = replacing('Make the rest of the line a comment', /^---(?!-+\s*$) */, '--- # ');
+export const doubleBackslashes = replacing('Double the backslash', /(\\\\|\\")|\\/g, (_, pair) => pair || '\\\\');
+
+export const addColon = replacing(
+  'Put a colon after the key',
+  /^( *(?:- +)*[\w$][\w./-]*)(?: *[=;] *| +|$)(.*)$/,
+  (_, key, value) => `${key}: ${value}`.trimEnd(),
+);
+
+export const quoteValue = replacing(
+  'Put the value in quotes',
+  /^( *(?:- +)*(?:[\w./"-]+: +|- +))(\S.*?)((?: +#.*)? *)$/,
+  (_, lead, value, comment) => `${lead}'${value.replaceAll("'", "''")}'${comment}`,
+);
+
+export const valueOnNextLine = replacing(
+  'Start the value on a line of its own',
+  /^( *(?:- +)*)([\w./-]+:) +(- .*|[\w./-]+:(?: .*)?)$/,
+  (_, lead, key, value) => `${lead}${key}\n${' '.repeat(lead.length + (value.startsWith('-') ? 0 : 2))}${value}`,
+);
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal leaves in copied text.
+const CONTROL = /\x1b\[[\d;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]/g;
+
+export const dropControlCharacters: Operator = ({ text }) => [
+  { title: 'Remove the control characters', text: text.replace(CONTROL, '') },
+];
+
+export const closeQuote: Operator = (at) => {
+  const quote = at.text[at.offset] === "'" ? "'" : '"';
+  const ends = [/["'”’]( *)$/, /( *[\]}]+,?|,)$/, /( +#.*| *)$/];
+  return ends.flatMap((end) => replacing('Close the quote', end, `${quote}$1`)(at));
+};
+
+export const closeBracket: Operator = (at) => {
+  const closer = at.text[at.offset] === '[' ? ']' : '}';
+  const column = at.lines[at.row]?.search(/[^\s-]/) ?? 0;
+  const last = rowsFrom(at.lines, at.row, 1, (line) => indentationOf(line) > column).at(-1) ?? at.row;
+  return [last, at.row].flatMap((row) =>
+    [/,?( +#.*| *)$/, /([\]}]+ *)$/].flatMap((end) =>
+      replacing(`Close it with ${code(closer)}`, end, `${closer}$1`)({ ...at, row }),
+    ),
+  );
+};
+
+/** Inserts text after the last thing that was read. */
+export function inserting(title: string, inserted: (before: string) => string): Operator {
+  return ({ text, offset }) => {
+    const before = text.slice(0, offset).trimEnd();
+    return [{ title, text: before + inserted(before) + text.slice(before.length) }];
+  };
+}
+
+export const addComma = inserting('Add the comma', () => ',');
+
+export const nearestAnchor: Operator = ({ text, offset }) => {
+  const name = /^\*([\w-]+)/.exec(text.slice(offset))?.[1] ?? '';
+  return nearMatches(name, text.slice(0, offset).match(/(?<=&)[\w-]+/g) ?? []).map((anchor) => ({
+    title: `Refer to ${code(`&${anchor}`)}`,
+    text: text.slice(0, offset + 1) + anchor + text.slice(offset + 1 + name.length),
+  }));
+};

@@ -1,0 +1,149 @@
+// The search for the text that was meant. It makes one edit at each place where reading stops, until the text parses,
+// and ranks the results by the cost of their edits and by how much of them does not fit the schema.
+
+import { attempt, type Failure, Stop } from '../../../../failure.ts';
+import { groupBy } from '../../../../group.ts';
+import { schemaView } from '../../../../schema-view/view.ts';
+import { listed } from '../../../../words.ts';
+import { type Edit, replaceSpan } from '../../../../yaml/edit/index.ts';
+import { childrenOf, type Node, type Source, type Span } from '../../../../yaml/node.ts';
+import { toPlain } from '../../../../yaml/plain.ts';
+import { readJson } from '../../../../yaml/read-json.ts';
+import { candidate } from '../../../candidate.ts';
+import type { Candidate } from '../../../finding.ts';
+import { countMismatches } from '../../../repair/mismatches.ts';
+import { writtenText } from '../../../shared/spans.ts';
+import { operatorsFor } from './causes.ts';
+import { read, readablePart, rowAt } from './operator.ts';
+
+interface Attempt {
+  readonly text: string;
+  readonly titles: readonly string[];
+  readonly cost: number;
+  readonly failure?: Failure;
+  /** What parses of the text. */
+  readonly document?: Node;
+  /** The cost and the mismatches together. Lower is likelier. */
+  readonly score: number;
+}
+
+const MISMATCH_COST = 2;
+/** How many unfinished attempts go on to the next failure. */
+const BEAM_WIDTH = 4;
+/** How many characters the search may parse in all, past its first edit. */
+const BUDGET = 4_000_000;
+const MOST_OFFERED = 6;
+
+/** The likeliest corrections of the document that failed. Each also corrects the documents after it. */
+export function correctText(failure: Failure): Candidate[] {
+  const { source, start } = failure.at;
+  if (!source) return [];
+  const isJson = failure.kind === 'json-syntax';
+  let budget = BUDGET;
+
+  function judge(text: string, titles: readonly string[], cost: number, source: Source): Attempt {
+    budget -= text.length;
+    const outcome = isJson ? attempt(() => readJson({ ...source, text })) : read(text, source);
+    const document = outcome instanceof Stop ? readablePart(text, source) : outcome;
+    const mismatches = document ? countMismatches(document, schemaView().document(document)) : 1;
+    const failure = outcome instanceof Stop ? outcome.failure : templateIn(document);
+    return { text, titles, cost, failure, document, score: cost + mismatches * MISMATCH_COST };
+  }
+
+  /** The attempts, one edit further, that get past this one's failure. */
+  function successors(from: Attempt, source: Source): Attempt[] {
+    const { text, failure } = from;
+    if (!failure) return [];
+    const offset = failure.at.start;
+    const at = { source, text, offset, lines: text.split('\n'), row: rowAt(text, offset) };
+    // Each operator gets its best edit in before any gets its second.
+    const ranked = operatorsFor(failure).map((operator) => operator(at));
+    const edits = [...ranked.flatMap((some) => some.slice(0, 1)), ...ranked.flatMap((some) => some.slice(1))];
+    return distinct(edits, (edit) => edit.text)
+      .map((edit) => judge(edit.text, [...from.titles, edit.title], from.cost + (edit.cost ?? 1), source))
+      .filter((next) => unread(next) < unread(from));
+  }
+
+  /** The best attempts that parse. If there are none: the one edit that gets furthest. */
+  function search(start: Attempt, source: Source): Attempt[] {
+    const byProgress = (a: Attempt, b: Attempt): number => unread(a) - unread(b) || a.score - b.score;
+    const first = successors(start, source).sort(byProgress);
+    const clean: Attempt[] = [];
+    let best = Number.POSITIVE_INFINITY;
+    for (let next = first; next.length > 0; ) {
+      clean.push(...next.filter(({ failure }) => !failure));
+      best = Math.min(best, ...clean.map(({ score }) => score));
+      const open = next.filter(({ failure, score }) => failure && score < best && budget > 0);
+      next = distinct(open, readingOf)
+        .slice(0, BEAM_WIDTH)
+        .flatMap((one) => successors(one, source))
+        .sort(byProgress);
+    }
+    if (clean.length === 0) return first.slice(0, 1).filter((one) => unread(start) - unread(one) > 1.5);
+    const likeliest = clean.filter(({ score }) => score === best);
+    return distinct(
+      likeliest.sort((a, b) => linesChanged(start, a) - linesChanged(start, b)),
+      readingOf,
+    );
+  }
+
+  let end = 0;
+  const documents = (isJson ? [source.text] : source.text.split(/(?=\r?\n---)(?<!\r)/)).map((text) => {
+    end += text.length;
+    return { source, start: end - text.length, end };
+  });
+  const [failed = [], ...later] = documents
+    .filter((span) => span.end > start || span.end === end)
+    .map((span, index) => {
+      if (index > 0 && budget < 0) return [];
+      const written = judge(writtenText(span).replaceAll('\r\n', '\n'), [], 0, source);
+      return search(written, source).map(({ text, titles }) => ({ titles, edit: changedPart(span, text) }));
+    });
+  return failed.slice(0, MOST_OFFERED).map((own) => {
+    const parts = [own, ...later.flatMap((some) => some.slice(0, 1))];
+    const [title, ...others] = new Set(parts.flatMap(({ titles }) => titles));
+    const rest = others.map((other) => other.replace(/^./, (letter) => letter.toLowerCase()));
+    return candidate(
+      rest.length > 0 ? `${title}, then ${listed(rest)}` : `${title}`,
+      parts.map(({ edit }) => edit),
+    );
+  });
+}
+
+/** `{{ x }}` parses, as a map whose key is a map, and fails only on the way to JSON. */
+function templateIn(node: Node | undefined): Failure | undefined {
+  const key = node?.kind === 'map' ? node.keys.find(({ collection }) => collection) : undefined;
+  if (key) return { kind: 'collection-key', at: key, key, dump: '' };
+  return node && childrenOf(node).map(templateIn).find(Boolean);
+}
+
+/** The lines after the failure, plus a fraction for the rest of its own line. Edits before the failure leave it alone. */
+function unread({ text, failure }: Attempt): number {
+  if (!failure) return -1;
+  const [rest = '', ...lines] = text.slice(failure.at.start).split('\n');
+  return lines.length + rest.length / (rest.length + 1);
+}
+
+function readingOf({ document, text }: Attempt): string {
+  return document ? JSON.stringify(toPlain(document)) : text;
+}
+
+function linesChanged(before: Attempt, after: Attempt): number {
+  const old = new Set(before.text.split('\n'));
+  return after.text.split('\n').filter((line) => !old.has(line)).length;
+}
+
+function distinct<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first as T);
+}
+
+/** Replaces only the lines that differ, so that the rest of an inline patch keeps its escapes. */
+function changedPart(span: Span, text: string): Edit {
+  const [old, now] = [writtenText(span).split(/(?<=\n)/), text.split(/(?<=\n)/)];
+  const isSame = (index: number): boolean =>
+    now.length > 1 && old.length > 1 && old.at(index)?.replace('\r\n', '\n') === now.at(index);
+  let { start, end } = span;
+  for (; isSame(0); now.shift()) start += (old.shift() as string).length;
+  for (; isSame(-1); now.pop()) end -= (old.pop() as string).length;
+  return replaceSpan({ ...span, start, end }, now.join(''));
+}
