@@ -74,7 +74,7 @@ function inspect(input) {
     faults.push('an error and a failure must go together');
   for (const diagnostic of diagnostics) {
     const { code, message, file, line, fixes } = diagnostic;
-    const isSame = (other) => other.code === code && other.message === message;
+    const isSame = (other) => other.code === code && (diagnostic.severity !== 'error' || other.message === message);
     const lines = Object.hasOwn(files, file) ? sourceOf(file, files[file]).text.split('\n').length : 0;
     if (!ENTRIES.some((entry) => entry.code === code)) faults.push(`${code} has no entry in the catalogue`);
     if (line > lines && Object.keys(files).length > 0)

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { withFix } from '../input.ts';
 import { createRunner } from '../runner.ts';
-import { deployment, documents, oneLayer, problem, project, rethrow, yamlOf } from '../testing/explained.ts';
+import { deployment, documents, oneLayer, problem, project, rethrow, run, yamlOf } from '../testing/explained.ts';
 import { explain } from './explain.ts';
 import { checkedFixes } from './fixes.ts';
 import { findingsOf } from './run-rules.ts';
@@ -33,7 +34,6 @@ describe('checking candidates', () => {
         rewriting('a comment', `# hm\n${patch(append)}`),
         rewriting('broken YAML', 'resources: ['),
         rewriting('another failure on its own line', patch({ op: 'remove', path: '/spec/nothing' })),
-        rewriting("erases the other target's list", patch({ op: 'add', path: ARGS, value: [] }, append)),
         rewriting('Replace it', harmless),
         rewriting('Replace it again', harmless),
       ]),
@@ -45,6 +45,13 @@ describe('checking candidates', () => {
   it('refuses one that draws a warning of any code', () => {
     const misplaced = patch({ ...replicas, path: '/spec/template/colour' });
     expect(offered(() => [rewriting('Remove it', misplaced)])).toEqual([]);
+  });
+
+  it("offers one that erases another target's list only together with the fix for that", () => {
+    const erasing = rewriting('Create the list', patch({ op: 'add', path: ARGS, value: [] }, append));
+    const fixes = checked(() => [erasing]);
+    expect(fixes.map(({ title }) => title)).toEqual([expect.stringMatching(/^Create the list, then /)]);
+    expect(run(withFix(input, fixes[0])).stdout).toMatch(/- a\n +- b\n/);
   });
 
   it('names a value that the title does not say is dropped', () => {

@@ -71,7 +71,9 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     if (attempt.run.exit !== 0)
       return finding.severity === 'error' ? attempt.findings.find(({ severity }) => severity === 'error') : undefined;
     if (finding.severity === 'note' || attempt.applied.some(({ admitsLoss }) => admitsLoss)) return undefined;
-    return newFindings(start, attempt).find((other) => isInEditedText(other, start, attempt));
+    return newFindings(start, attempt).find(
+      (other) => other.severity === 'warning' && isInEditedText(other, start, attempt),
+    );
   }
 
   function isSound(attempt: Attempt): boolean {
@@ -115,7 +117,7 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
         best.push(combined);
         partial.push(alone);
       }
-    } else if (remaining(alone)?.code !== finding.code) unsound.push(alone);
+    } else if (alone.run.exit === 0 || remaining(alone)?.code !== finding.code) unsound.push(alone);
   }
   // A candidate that causes a finding is more often a wrong guess than half of a fix, so it is a last resort.
   if (best.every(({ applied }) => applied.some(isRemoval)))

@@ -1,4 +1,6 @@
 // Compares what the rules find before and after a candidate.
+
+import { groupBy } from '../../group.ts';
 import { contentIn, PATCH_FILE } from '../../input.ts';
 import { stepsOf } from '../../trace/steps.ts';
 import type { Run } from '../../trace/trace.ts';
@@ -10,7 +12,7 @@ import type { Finding } from '../finding.ts';
 import { identityOf } from '../identity.ts';
 import { completedSteps } from '../shared/at-failure.ts';
 import { contains, writtenText } from '../shared/spans.ts';
-import { kustomizationsOf } from '../shared/steps.ts';
+import { kustomizationsOf, MOST_EXPLAINED } from '../shared/steps.ts';
 
 export interface Outcome {
   readonly run: Run;
@@ -27,14 +29,8 @@ export function isResolved(finding: Finding, before: Outcome, after: Outcome): b
   const gained = progress(before, after);
   if (gained < 0) return false;
   const isAlike = (other: Finding): boolean => identityOf(other) === identityOf(finding);
-  if (finding.severity !== 'error') {
-    const isMoved = (other: Finding): boolean =>
-      other.code === finding.code && writtenText(other.at) === writtenText(finding.at);
-    return (
-      after.findings.filter(isAlike).length < before.findings.filter(isAlike).length &&
-      !newFindings(before, after).some(isMoved)
-    );
-  }
+  if (finding.severity !== 'error')
+    return after.findings.filter(isAlike).length < before.findings.filter(isAlike).length;
   // The candidate may have rewritten the marked text, and yet the tool fails in the same words.
   const isSame = (other: Finding): boolean =>
     isAlike(other) || (other.code === finding.code && after.run.stderr === before.run.stderr);
@@ -57,27 +53,26 @@ function isFurtherOn(later: Span, earlier: Span): boolean {
   );
 }
 
-/** The errors and warnings that were not there before. */
+/** The findings that were not there before. */
 export function newFindings(before: Outcome, after: Outcome): Finding[] {
-  const known = new Set(before.findings.map(identityOf));
-  return after.findings.filter((other) => other.severity !== 'note' && !known.has(identityOf(other)));
+  const known = groupBy(before.findings, identityOf);
+  return after.findings.filter((other) => !known.get(identityOf(other))?.pop());
 }
 
-/** The findings that the change brought about, as opposed to those that the failure had hidden. */
+/** The findings that the change brought about, as opposed to those that a failure had hidden. */
 export function causedFindings(resolved: Finding, before: Outcome, after: Outcome): Finding[] {
   const count = ({ findings }: Outcome, { code, severity }: Finding): number =>
     findings.filter((other) => other !== resolved && other.code === code && other.severity === severity).length;
   return newFindings(before, after).filter((other) => {
+    if (other.severity === 'note' && (resolved.severity !== 'note' || other.code !== resolved.code)) return false;
     // With no more of its code than before, it is an old one whose text was edited or moved.
     if (count(after, other) <= count(before, other)) return false;
     const isOnNewLine = other.at.source !== null && timesWritten(other.at, before) === 0;
     if (other.severity === 'error')
       return progress(before, after) === 0 && (isOnNewLine || isSameLine(other.at, resolved.at));
-    // Some rules list only their first findings, so resolving one can bring the next into view.
-    return (
-      isOnNewLine ||
-      (before.run.exit === 0 && count(after, other) > count(before, other) + (other.code === resolved.code ? 1 : 0))
-    );
+    // A rule lists only its first findings, and a note may stand for several.
+    const wasHidden = before.run.exit !== 0 || other.severity === 'note' || count(before, other) + 1 >= MOST_EXPLAINED;
+    return isOnNewLine || !wasHidden;
   });
 }
 

@@ -18,7 +18,7 @@ export const kustomizationsOf = memoize((trace: Trace): readonly Kustomization[]
 ]);
 
 /** Finding out why an entry did nothing replays the run, so past this many the rest wait their turn. */
-const MOST_EXPLAINED = 20;
+export const MOST_EXPLAINED = 20;
 
 /** One step for each entry that was idle wherever it ran: a component's entry may be meant for only some of its users. */
 export function idleEverywhere(steps: readonly PlacedStep[], isIdle: (step: Step) => boolean): readonly PlacedStep[] {
