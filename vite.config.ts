@@ -13,11 +13,22 @@ function lazyRe2(): Plugin {
   };
 }
 
+/** Only a rule that we never run, for key files on a disk, uses the Node modules that secretlint imports. */
+function secretlintWithoutNode(): Plugin {
+  const EMPTY = '\0no-node-module';
+  return {
+    name: 'secretlint-without-node',
+    enforce: 'pre',
+    resolveId: (id, importer) => (id.startsWith('node:') && importer?.includes('@secretlint') ? EMPTY : undefined),
+    load: (id) => (id === EMPTY ? 'export default {};' : undefined),
+  };
+}
+
 export default defineConfig({
   // Relative, so that the site works under any path.
   base: './',
   plugins: [react(), offline()],
-  worker: { format: 'es', plugins: () => [lazyRe2()] },
+  worker: { format: 'es', plugins: () => [lazyRe2(), secretlintWithoutNode()] },
   build: {
     outDir: 'dist/app',
     license: { fileName: 'licenses.md' },

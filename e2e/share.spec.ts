@@ -24,40 +24,66 @@ test('a link holds what the build reads, masked unless the user says otherwise',
   await expect(other.output).toContainText('prod-api');
   await expect(other.button('YAML')).toHaveAttribute('aria-pressed', 'true');
 
-  await dialogOf(lab).getByLabel('Include the real values').check();
+  await lab.button('Mask none').click();
   expect(sharedBy(await linkOf(lab)).files['overlays/prod/db.env']).toBe('PASSWORD=hunter2\n');
-  await dialogOf(lab).getByLabel('Include the real values').uncheck();
+  await lab.button('Mask all').click();
   expect(await linkOf(lab)).toBe(link);
 });
 
-test('a credential outside a Secret is pointed out', async ({ lab }) => {
-  await lab.open({ files: { ...SMALL, 'deploy.yaml': `${DEPLOYMENT}        args: [--api-token=abcd1234efgh, -v]\n` } });
+test('credentials outside a Secret are masked, and each can be unticked', async ({ lab }) => {
+  const token = ['npm', 'a1'.repeat(18)].join('_');
+  await lab.open({
+    files: { ...SMALL, 'deploy.yaml': `${DEPLOYMENT}        args: [--api-token=abcd1234, ${token}]\n` },
+  });
   await lab.button('Share').click();
-  await expect(dialogOf(lab)).toContainText('deploy.yaml:12 a password or token');
+  await expect(dialogOf(lab)).toContainText('2 values masked');
+  await expect(dialogOf(lab)).toContainText('deploy.yaml:12');
+  expect(sharedBy(await linkOf(lab)).files['deploy.yaml']).toContain('[--api-token=masked-1, masked-2]');
+  await dialogOf(lab).getByLabel('abcd1234').uncheck();
+  await expect(dialogOf(lab)).toContainText('can read 1 unticked value');
   await lab.expectAccessible();
-  await dialogOf(lab).getByLabel('Mask these too').check();
-  expect(sharedBy(await linkOf(lab)).files['deploy.yaml']).toContain('--api-token=masked-1');
+  expect(sharedBy(await linkOf(lab)).files['deploy.yaml']).toContain('[--api-token=abcd1234, masked-1]');
 });
 
-test('an exercise travels with its task and goal', async ({ lab, newLab }) => {
+test('an exercise goes from its start, by way of its solution, to a link without the solution', async ({
+  lab,
+  newLab,
+}) => {
+  const SOLUTION = 'replicas: [{name: api, count: 3}]';
   await lab.open({ files: SMALL });
   await lab.button('Share').click();
-  await dialogOf(lab).getByLabel('Share as an exercise').click();
+  await dialogOf(lab).getByLabel('Share as an exercise').check();
   await dialogOf(lab).getByLabel('Task').fill('Scale <b>api</b> to 3');
-  const goal = dialogOf(lab).getByLabel('Goal output');
+  await lab.button(/^Set the start/).click();
+  await expect(dialogOf(lab)).toContainText('set the solution');
+  await expect(lab.button('Copy link')).toBeDisabled();
   await lab.expectAccessible();
-  await goal.fill((await goal.inputValue()).replace('replicas: 1', 'replicas: 3'));
+  await lab.button('Close').click();
+
+  await lab.setText('Kustomization', `${SMALL['kustomization.yaml']}${SOLUTION}\n`);
+  await expect(lab.output).toContainText('replicas: 3');
+  await lab.button('Share').click();
+  await dialogOf(lab).getByLabel('Share as an exercise').uncheck();
+  await dialogOf(lab).getByLabel('Share as an exercise').check();
+  await lab.button(/^Set the solution/).click();
   const link = await linkOf(lab);
-  expect(sharedBy(link).exercise?.goal).toContain('replicas: 3');
+  expect(sharedBy(link).files).toEqual(SMALL);
+
   const other = await newLab();
   await other.page.goto(link);
+  const check = other.page.getByRole('status', { name: 'Check' });
   await expect(other.page.getByText('Scale <b>api</b> to 3')).toBeVisible();
+  await other.setText('Resources', DEPLOYMENT.replace('replicas: 1', 'replicas: 3'));
+  await expect(check).toContainText('deploy.yaml is the base');
+  await other.setText('Resources', DEPLOYMENT);
+  await other.setText('Kustomization', `${SMALL['kustomization.yaml']}${SOLUTION}\n`);
+  await expect(check).toContainText('Solved');
 });
 
 test('a link that is too long offers shrinking and a zip, and shrinking makes it short', async ({ lab }) => {
   const noise = Array.from(
     { length: 300 },
-    (_, index) => `    k${index}: ${createHash('sha256').update(`${index}`).digest('base64')}\n`,
+    (_, index) => `    k${index}: ${createHash('sha256').update(`${index}`).digest('hex')}\n`,
   );
   const deployment = DEPLOYMENT.replace('metadata:\n', `metadata:\n  annotations:\n${noise.join('')}`);
   await lab.open({

@@ -194,7 +194,19 @@ describe('link', () => {
       'overlays/prod/kustomization.yaml': SECRET,
       'overlays/prod/db.env': 'PW=masked-1\n',
     });
-    expect(printed.stderr).toBe('note: Secret values are masked in overlays/prod/db.env\n');
+    expect(printed.stderr).toBe('note: overlays/prod/db.env:1: a Secret value is masked as masked-1\n');
+  });
+
+  it('masks a credential outside a Secret, and does not print it', () => {
+    const root = folderWith({ 'kustomization.yaml': 'commonAnnotations:\n  api-token: hunter2\n' });
+    const printed = run(link, root, ['.']);
+    expect(filesOf(printed)).toEqual({ 'kustomization.yaml': 'commonAnnotations:\n  api-token: masked-1\n' });
+    expect(printed.stderr).toBe('note: kustomization.yaml:2: a password or token is masked as masked-1\n');
+  });
+
+  it('takes the file that a misspelt entry meant, and none of the others beside it', () => {
+    const files = { 'kustomization.yaml': 'resources: [deploymnet.yaml]\n', 'deployment.yaml': pod('a') };
+    expect(filesOf(run(link, folderWith({ ...files, 'other.yaml': pod('b') }), ['.']))).toEqual(files);
   });
 
   it('includes real values on request', () => {

@@ -34,7 +34,10 @@ export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
   );
   dirs.push(...nested.flatMap(({ dir: other, topLevel }) => (topLevel ? other : [])));
 
-  const reached = dirs.map((start) => disk.reach(start));
+  // What a misspelt entry meant lies beside what is missing.
+  const reached = dirs
+    .map((start) => disk.reach(start))
+    .map((reach) => (reach.missing.size > 0 ? disk.withNeighbours(reach) : reach));
   const paths = new Set([...inside, ...reached.flatMap(({ files }) => [...files])]);
   const { entries, notes } = admit([...paths].map((path) => ({ path, size: disk.sizeOf(path) })));
   const folders = new Set(reached.flatMap((one) => [...one.folders]));

@@ -3,7 +3,7 @@ import { createEngine } from '../engine/index.ts';
 import { LINK_LENGTHS } from '../workspace/link/fragment.ts';
 import { linkTo } from '../workspace/link/link.ts';
 import { Refusal } from '../workspace/refusal.ts';
-import { prepareShare } from '../workspace/share/share.ts';
+import { prepareShare, type Shared } from '../workspace/share/share.ts';
 import { BUILD_OPTIONS, flagsOf, withPlainSwitches } from './flags.ts';
 import { readFolder } from './folder.ts';
 import { say } from './terminal.ts';
@@ -28,7 +28,7 @@ export function link(args: readonly string[]): number {
   }
   const flags = flagsOf(values);
   const { workspace, imported, notes, choice } = readFolder(dir, 'needed');
-  const choices = { imported: Object.keys(imported), realSecrets: values['include-secrets'] };
+  const choices = { imported: Object.keys(imported), unmasked: values['include-secrets'] ? 'all' : undefined } as const;
   const shared = prepareShare(createEngine(), { ...workspace, flags }, choices);
   const url = linkTo(shared.workspace, new URL(values.base).href);
   if (url.length > LINK_LENGTHS.browser) {
@@ -39,12 +39,27 @@ export function link(args: readonly string[]): number {
 
   if (choice) say(`warning: ${choice}`);
   for (const note of notes) say(`warning: ${note}`);
-  if (shared.masked) say(`note: Secret values are masked in ${shared.withSecrets.join(', ')}`);
-  for (const { file, line, what } of shared.lookAlikes)
-    say(`warning: ${file}:${line} looks like ${what}, and is in the link`);
-  if (!shared.faithful) say('warning: the masked copy does not build the way the original does');
+  for (const line of remarksOn(shared, values['include-secrets'])) say(line);
   if (url.length > LINK_LENGTHS.chat)
     say(`warning: at ${url.length} characters, many chat and mail clients will cut this link short`);
   process.stdout.write(`${url}\n`);
   return 0;
+}
+
+/** These may end up in a CI log, so they name places and never quote a value. */
+function remarksOn({ values, losses, faithful }: Shared, unmasked = false): string[] {
+  const masking = values.map(({ file, line, what, placeholder, isName }) => {
+    if (unmasked) return `warning: ${file}:${line}: ${what} is in the link`;
+    return isName
+      ? `warning: ${file}:${line}: ${what} is masked as ${placeholder}, but stays readable where it is also a name`
+      : `note: ${file}:${line}: ${what} is masked as ${placeholder}`;
+  });
+  return [
+    ...masking,
+    ...losses.map(
+      ({ code, file, line, lost }) =>
+        `warning: ${file}:${line}: the recipient will not see ${lost === 'fix' ? 'the fix for ' : ''}${code}`,
+    ),
+    ...(faithful ? [] : ['warning: the masked copy does not build the way the original does']),
+  ];
 }

@@ -25,7 +25,7 @@ export const USAGE = {
 Usage:
   patchlab [DIR] [--port N]       Serve the playground on 127.0.0.1, with DIR open in it
   patchlab build [DIR] [flags]    Print what "kustomize build" prints, and explain any problem
-  patchlab link DIR [flags]       Print a share link, with Secret values masked
+  patchlab link DIR [flags]       Print a share link, with credentials masked
 
 Flags:
   --port N        The port to listen on (default ${DEFAULT_PORT}; 0 picks a free one)
@@ -50,11 +50,11 @@ an entry that needs one stops the build with the command whose output can stand 
 `,
   link: `Usage: patchlab link DIR [flags]
 
-Prints a link that holds the files that DIR builds from, with Secret values masked.
+Prints a link that holds the files that DIR builds from, with credentials masked.
 
 Flags:
   --base URL               Where Patchlab is hosted (default http://127.0.0.1:${DEFAULT_PORT}/)
-  --include-secrets        Put the real Secret values in the link
+  --include-secrets        Put the real Secret values and credentials in the link
   --stock, --load-restrictor, --reorder, --enable-managedby-label
                            As for "patchlab build"
 `,

@@ -21,12 +21,23 @@ export interface Workspace {
   readonly tool: Tool;
   readonly view: View;
   readonly exercise?: Exercise;
+  /** Saved with the workspace, and never part of a link. */
+  readonly draft?: ExerciseDraft;
 }
 
 /** A task that is done when the workspace prints `goal`. */
 export interface Exercise {
   readonly task: string;
   readonly goal: string;
+  /** The files that an answer must leave alone, each with a digest of its content. */
+  readonly base?: Readonly<Record<string, string>>;
+}
+
+/** An exercise that is being written. Its start and its solution are workspaces, each as a link's payload. */
+export interface ExerciseDraft {
+  readonly task: string;
+  readonly start?: string;
+  readonly solution?: string;
 }
 
 export const COMPARE_FILES: Record<PatchType, string> = {

@@ -1,46 +1,72 @@
-import type { ReactNode } from 'react';
-import type { Exercise } from '../../workspace/workspace.ts';
+import { CircleCheck, CircleDashed } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { toPayload } from '../../workspace/link/payload.ts';
+import { DEFAULTS, type ExerciseDraft } from '../../workspace/workspace.ts';
 import { change, configure } from '../store/actions.ts';
-import { stdout } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
-import { Check } from './Check.tsx';
+import { Button } from '../ui/Button.tsx';
 
-export function ExerciseFields(): ReactNode {
-  const exercise = useStore(({ workspace }) => workspace.exercise);
-  const isCompare = useStore(({ workspace }) => workspace.mode === 'compare');
-  if (isCompare) return null;
+const STEPS = [
+  { key: 'start', title: 'Start', about: 'The files that learners get' },
+  { key: 'solution', title: 'Solution', about: 'Only its output leaves, as the goal' },
+] as const;
 
-  const toggle = async (on: boolean): Promise<void> =>
-    on
-      ? configure({ exercise: { task: '', goal: await stdout() } })
-      : change('Remove the exercise', { exercise: undefined });
-  const field = (label: string, key: keyof Exercise, rows: number): ReactNode =>
-    exercise && (
-      <label className="labelled">
-        {label}
-        <textarea
-          className="field"
-          rows={rows}
-          spellCheck={key === 'task'}
-          value={exercise[key]}
-          onChange={({ target }) => configure({ exercise: { ...exercise, [key]: target.value } })}
-        />
-      </label>
-    );
+export function ExerciseFields({ onDiscard }: { onDiscard(): void }): ReactNode {
+  const workspace = useStore((state) => state.workspace);
+  const { mode, files, dir, flags, patchType, exercise } = workspace;
+  const snapshot = useMemo(
+    () => toPayload({ ...DEFAULTS, mode, files, dir, flags, patchType }),
+    [mode, files, dir, flags, patchType],
+  );
+  const draft = workspace.draft ?? { task: '' };
+  const update = (changes: Partial<ExerciseDraft>): void => configure({ draft: { ...draft, ...changes } });
+  // An exercise that came in a link has a goal, and no solution.
+  const received = workspace.draft ? undefined : exercise;
+  const discard = (): void => {
+    change('Discard the exercise', { exercise: undefined, draft: undefined });
+    onDiscard();
+  };
 
   return (
-    <>
-      <Check checked={exercise !== undefined} onChange={toggle}>
-        Share as an exercise
-      </Check>
-      {field('Task', 'task', 2)}
-      {field('Goal output', 'goal', 5)}
-      {exercise && (
-        <p className="muted">
-          The goal starts as the current output, and is saved with the workspace. Edit it here, or close this, take your
-          solution out and share again.
-        </p>
+    <div className="exercise-fields">
+      {!received && (
+        <ol className="exercise-steps">
+          {STEPS.map(({ key, title, about }) => (
+            <li key={key} data-set={draft[key] !== undefined}>
+              {draft[key] ? <CircleCheck size={15} aria-hidden /> : <CircleDashed size={15} aria-hidden />}
+              <span>
+                <strong>{title}</strong> <span className="muted">{about}</span>
+              </span>
+              {draft[key] === snapshot ? (
+                <span className="muted">The open files</span>
+              ) : (
+                <Button small onClick={() => update({ [key]: snapshot })}>
+                  {draft[key] ? 'Replace' : 'Set'} the {key}
+                  {draft[key] ? ' with' : ' to'} the open files
+                </Button>
+              )}
+            </li>
+          ))}
+        </ol>
       )}
-    </>
+      <label className="labelled">
+        Task
+        <textarea
+          className="field"
+          rows={2}
+          value={(received ?? draft).task}
+          onChange={({ target: { value: task } }) =>
+            received ? configure({ exercise: { ...received, task } }) : update({ task })
+          }
+        />
+      </label>
+      {(received || workspace.draft) && (
+        <div className="button-row">
+          <Button small onClick={discard}>
+            Discard the exercise
+          </Button>
+        </div>
+      )}
+    </div>
   );
 }

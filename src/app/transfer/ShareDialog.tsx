@@ -9,12 +9,15 @@ import { CopyButton } from '../ui/CopyButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { download } from '../ui/download.ts';
 import { Notice } from '../ui/Notice.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { plural } from '../ui/plural.ts';
 import { call } from '../worker/client.ts';
+import { Check } from './Check.tsx';
 import { ExerciseFields } from './ExerciseFields.tsx';
 import type { ShareAnswer, ShareForm } from './methods/share.ts';
 import { exportName } from './rescue.ts';
 import { SharedFiles } from './SharedFiles.tsx';
+import { SharedLosses } from './SharedLosses.tsx';
 import { SharedSecrets } from './SharedSecrets.tsx';
 
 interface Props {
@@ -28,14 +31,20 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
   const [choices, setChoices] = useState<ShareChoices>(() => ({
     imported: Object.keys(useStore.getState().owner.imported ?? {}),
   }));
-  const { answer, current, failure } = useShared(form, choices);
+  const isLink = form !== 'report';
+  const canBeExercise = useStore(({ workspace }) => isLink && workspace.mode !== 'compare');
+  // Once an exercise is under way, a plain link, which would hold its solution, takes a choice.
+  const [isExercise, setIsExercise] = useState(() => {
+    const { draft, exercise } = useStore.getState().workspace;
+    return canBeExercise && (draft ?? exercise) !== undefined;
+  });
+  const { form: answerForm, answer, notReady, current, failure } = useShared(isExercise ? 'exercise' : form, choices);
   const choose = (changes: Partial<ShareChoices>): void => setChoices({ ...choices, ...changes });
-  const isLink = form === 'link';
   const length = answer?.text.length ?? 0;
   const unusable = isLink && length > LINK_LENGTHS.browser;
   // An answer to earlier choices may hold what the user has just taken out.
   const text = current && !unusable ? (answer?.text ?? '') : '';
-  const shrink = onShrink && (
+  const shrink = onShrink && !isExercise && (
     <Button icon={Minimize2} onClick={onShrink}>
       Shrink
     </Button>
@@ -46,7 +55,7 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
       <span className="muted shared-size" role="status">
         {answer
           ? `${plural(answer.included.length, 'file')} · ${plural(length, 'character')}`
-          : !failure && 'Preparing…'}
+          : !failure && !notReady && 'Preparing…'}
       </span>
       {shrink}
       {!isLink && (
@@ -97,14 +106,31 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
           </div>
         </Notice>
       )}
+      {canBeExercise && (
+        <Check checked={isExercise} onChange={setIsExercise}>
+          Share as an exercise
+        </Check>
+      )}
+      {isExercise && <ExerciseFields onDiscard={() => setIsExercise(false)} />}
+      {notReady && (
+        <Notice tone="info">
+          <Prose text={notReady} />
+        </Notice>
+      )}
       {answer && (
         <>
-          {!answer.faithful && (
-            <Notice tone="warning">With these files and values, the copy does not build the way yours does.</Notice>
-          )}
-          <SharedSecrets answer={answer} choices={choices} onChoose={choose} />
-          <SharedFiles answer={answer} picked={choices.picked} onPick={(picked) => choose({ picked })} />
-          {isLink && <ExerciseFields />}
+          <SharedLosses answer={answer} />
+          <SharedSecrets
+            values={answer.values}
+            unmasked={choices.unmasked}
+            onChange={(unmasked) => choose({ unmasked })}
+          />
+          <SharedFiles
+            key={`${answerForm} ${[...answer.included, ...answer.leftOut].sort()}`}
+            answer={answer}
+            picked={choices.picked}
+            onPick={(picked) => choose({ picked })}
+          />
         </>
       )}
     </Dialog>
@@ -112,9 +138,12 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
 }
 
 interface Asked {
+  readonly form: ShareForm;
   readonly choices: ShareChoices;
   readonly workspace: Workspace;
   readonly answer?: ShareAnswer;
+  /** What an exercise lacks before it can have a link. */
+  readonly notReady?: string;
   readonly failure?: string;
 }
 
@@ -127,11 +156,11 @@ function useShared(form: ShareForm, choices: ShareChoices): Partial<Asked> & { c
   useEffect(() => {
     const ask = (): Promise<void> =>
       call('share', form, choices, location.origin + location.pathname).then(
-        (answer) => setLast({ choices, workspace, answer }),
-        ({ message }: Error) => setLast({ choices, workspace, failure: message }),
+        (answer) => setLast({ form, choices, workspace, ...('notReady' in answer ? answer : { answer }) }),
+        ({ message }: Error) => setLast({ form, choices, workspace, failure: message }),
       );
     const timer = setTimeout(ask, isFirst ? 0 : 120);
     return () => clearTimeout(timer);
   }, [form, choices, workspace]);
-  return { ...last, current: last?.choices === choices && last.workspace === workspace };
+  return { ...last, current: last?.form === form && last.choices === choices && last.workspace === workspace };
 }

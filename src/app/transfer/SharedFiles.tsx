@@ -16,7 +16,7 @@ export function SharedFiles({ answer, picked, onPick }: Props): ReactNode {
   // The lists stay as they first were, so that a row does not jump when it is ticked.
   const [{ included, leftOut }] = useState(answer);
   const canPick = useStore(({ workspace }) => workspace.mode === 'kustomize');
-  const withSecrets = new Set(answer.withSecrets);
+  const masked = new Set(answer.maskedFiles);
 
   const list = (label: string, paths: readonly string[], byDefault: boolean): ReactNode => (
     <ul className="shared-files" aria-label={label}>
@@ -35,7 +35,7 @@ export function SharedFiles({ answer, picked, onPick }: Props): ReactNode {
             ) : (
               <code>{path}</code>
             )}
-            {withSecrets.has(path) && <span className="badge">{answer.masked ? 'masked' : 'real values'}</span>}
+            {masked.has(path) && <span className="badge">masked</span>}
           </li>
         ))}
       {paths.length > MOST_LISTED && <li className="muted">and {plural(paths.length - MOST_LISTED, 'more file')}</li>}

@@ -1,58 +1,61 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import type { MaskedValue } from '../../workspace/secrets/listing.ts';
 import type { ShareChoices } from '../../workspace/share/share.ts';
+import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { plural } from '../ui/plural.ts';
 import { Check } from './Check.tsx';
-import type { ShareAnswer } from './methods/share.ts';
 
 interface Props {
-  answer: ShareAnswer;
-  choices: ShareChoices;
-  onChoose(changes: Partial<ShareChoices>): void;
+  values: readonly MaskedValue[];
+  unmasked: ShareChoices['unmasked'];
+  onChange(unmasked: ShareChoices['unmasked']): void;
 }
 
-const MOST_LISTED = 8;
+const FIRST_LISTED = 200;
+const MOST_CHARACTERS = 80;
 
-export function SharedSecrets({ answer: { withSecrets, lookAlikes }, choices, onChoose }: Props): ReactNode {
-  const { realSecrets, maskLookAlikes } = choices;
+export function SharedSecrets({ values, unmasked, onChange }: Props): ReactNode {
+  const [listed, setListed] = useState(FIRST_LISTED);
+  if (values.length === 0) return null;
+  const real = new Set(values.map(({ value }) => value).filter((value) => unmasked === 'all' || unmasked?.has(value)));
+  const toggle = (value: string, mask: boolean): void =>
+    onChange(new Set(mask ? [...real].filter((other) => other !== value) : [...real, value]));
+
   return (
-    <>
-      {withSecrets.length > 0 && (
-        <Notice tone={realSecrets ? 'error' : 'info'}>
-          <p>
-            {realSecrets
-              ? 'Anyone who gets this can read your Secret values.'
-              : `Secret values are masked in ${plural(withSecrets.length, 'file')}.`}
-          </p>
-          <Check checked={realSecrets} onChange={(checked) => onChoose({ realSecrets: checked })}>
-            Include the real values
-          </Check>
-        </Notice>
-      )}
-      {lookAlikes.length > 0 && (
-        <Notice tone={maskLookAlikes && !realSecrets ? 'info' : 'warning'}>
-          <p>
-            Outside any Secret,{' '}
-            {lookAlikes.length === 1 ? 'this looks like a credential:' : 'these look like credentials:'}
-          </p>
-          <ul className="look-alikes">
-            {lookAlikes.slice(0, MOST_LISTED).map(({ file, line, what, value }) => (
-              <li key={`${file}:${line}:${value}`}>
-                <code>
-                  {file}:{line}
-                </code>{' '}
-                {what}
-              </li>
-            ))}
-            {lookAlikes.length > MOST_LISTED && <li>and {lookAlikes.length - MOST_LISTED} more</li>}
-          </ul>
-          {!realSecrets && (
-            <Check checked={maskLookAlikes} onChange={(checked) => onChoose({ maskLookAlikes: checked })}>
-              Mask these too
+    <section className="shared-values" aria-label="Masking">
+      <header>
+        <span>
+          <strong>{plural(values.length - real.size, 'value')} masked.</strong>{' '}
+          <span className="muted">Untick any that is no secret.</span>
+        </span>
+        <Button small variant="ghost" onClick={() => onChange(real.size > 0 ? undefined : 'all')}>
+          {real.size > 0 ? 'Mask all' : 'Mask none'}
+        </Button>
+      </header>
+      <ul className="shared-files" aria-label="Masked values">
+        {values.slice(0, listed).map(({ value, what, file, line, isName }) => (
+          <li key={value}>
+            <Check checked={!real.has(value)} onChange={(mask) => toggle(value, mask)}>
+              <code className="truncate">{what === 'binary data' ? what : value.slice(0, MOST_CHARACTERS)}</code>
             </Check>
-          )}
-        </Notice>
+            {isName && <span className="badge">stays where it is a name</span>}
+            <span className="muted truncate" title={`${file}:${line}: ${what}`}>
+              {file}:{line}
+            </span>
+          </li>
+        ))}
+        {values.length > listed && (
+          <li>
+            <Button small variant="ghost" onClick={() => setListed(values.length)}>
+              Show {values.length - listed} more
+            </Button>
+          </li>
+        )}
+      </ul>
+      {real.size > 0 && (
+        <Notice tone="warning">Anyone who gets this can read {plural(real.size, 'unticked value')}.</Notice>
       )}
-    </>
+    </section>
   );
 }

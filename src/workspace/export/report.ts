@@ -19,7 +19,9 @@ export function toReport(engine: Engine, shared: Shared, base: string): string {
   const hasLink = link.length <= LINK_LENGTHS.browser;
   const notes = [
     `Reproduced with ${VERSIONS}.`,
-    shared.masked && 'Secret values are masked.',
+    shared.maskedFiles.length > 0 && 'Secret values and credentials are masked.',
+    shared.losses.length > 0 &&
+      `This copy lacks a diagnostic or a fix that the original has: ${[...new Set(shared.losses.map(({ code }) => codeSpan(code)))].join(', ')}.`,
     results.some((result) => usesCreateParent(result.explain())) &&
       'It depends on `createParent`, which the real tools ignore.',
     hasLink && '[Open it in Patchlab][patchlab].',

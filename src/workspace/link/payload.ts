@@ -20,7 +20,7 @@ const FLAGS = {
   enableManagedbyLabel: [true, false],
 } as const satisfies { [Key in keyof Required<BuildFlags>]: BuildFlags[Key][] };
 
-export function toPayload({ files, flags, exercise, ...settings }: Workspace): string {
+export function toPayload({ files, flags, exercise, draft: _, ...settings }: Workspace): string {
   const chosen = Object.entries(settings).filter(([key, value]) => value !== DEFAULTS[key as keyof typeof settings]);
   const setFlags = Object.entries(flags).filter(([, value]) => value);
   const contents = Object.entries(files).map(([path, content]) => [
@@ -75,8 +75,15 @@ function contentFrom(value: unknown): FileContent {
   return fromBase64(stringOf(fieldsOf(value, 'files').base64, 'files')) ?? invalid('files');
 }
 
-function exerciseFrom({ task, goal }: Fields): Exercise {
-  return { task: stringOf(task, 'exercise'), goal: stringOf(goal, 'exercise') };
+function exerciseFrom({ task, goal, base }: Fields): Exercise {
+  const digests = Object.entries(fieldsOf(base ?? {}, 'exercise'));
+  return {
+    task: stringOf(task, 'exercise'),
+    goal: stringOf(goal, 'exercise'),
+    ...(base !== undefined && {
+      base: Object.fromEntries(digests.map(([path, digest]) => [path, stringOf(digest, 'exercise')])),
+    }),
+  };
 }
 
 function fieldsOf(value: unknown, name: string): Fields {

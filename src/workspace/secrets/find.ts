@@ -1,14 +1,21 @@
 // Finds what is secret by reading the files, not by building them, so that it works when the build does not.
+
+import { fromBase64 } from '../../engine/content.ts';
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { kustomizationPaths } from '../../engine/project/path-entries.ts';
 import { entriesOf, get, itemsOf, type MapNode, type Node, type Source, textOf } from '../../engine/yaml/node.ts';
+import { meaningOf } from './credentials/names.ts';
+import { textInBase64 } from './encodings.ts';
 import { maskLooseText, mentionsSecret, SECRET_GENERATOR, SECRET_KIND } from './loose-text.ts';
 import { DATA_KEY, EVERY_KEY, type Masker } from './masker.ts';
+import { BINARY } from './placeholders.ts';
+import { maskByPosition } from './positions.ts';
 import { maskReplacementSources } from './replacements.ts';
 import { type Aim, aimOf, fieldsOf, kindOf, type Survey, scalarsIn, survey } from './survey.ts';
 
 const STRONGEST_FIRST: readonly Aim[] = ['secret', 'maybe-secret', 'other'];
 const ENV_FILE = /(^|\/)\.env[^/]*$|\.env(\.(?!ya?ml|json)\w+)?$/;
+const KEY_FILE = /\.(key|p12|pfx|jks|keystore|keytab|ppk)$|^id_(rsa|dsa|ecdsa|ed25519)$|htpasswd$|^secrets?(\.txt)?$/;
 const GENERATOR_SOURCE = /^(literals|envs|files)$/;
 const CREATE_COMMAND = /\b(?:create|add) secret\b(?:.*\\\r?\n)*.*/g;
 const COMMAND_VALUE =
@@ -27,6 +34,10 @@ export function maskSources(
   };
   const { maps, broken } = surveyAll(new Map([...aimsOfFiles(surveyAll(given), masker), ...given]));
   const strays = maps.filter(isStrayGenerator);
+  maskByPosition(maps, masker);
+  const configEnvs = maskConfigs(maps, masker);
+  for (const { file } of sources)
+    if (ENV_FILE.test(file) && !configEnvs.has(file)) masker.envFiles.set(file, [EVERY_KEY]);
   const hasSecrets =
     incomplete ||
     strays.length > 0 ||
@@ -37,26 +48,41 @@ export function maskSources(
   for (const [key, value] of strays.flatMap(({ map }) => entriesOf(map)))
     if (GENERATOR_SOURCE.test(key.text)) masker.generatorField(key, value, EVERY_KEY);
 
-  const configEnvs = new Set<string>();
   for (const { map, aim, top, under } of maps) {
     const kind = kindOf(map);
     if (SECRET_GENERATOR.test(under) || SECRET_GENERATOR.test(kind)) masker.generator(map, EVERY_KEY);
     else if (isOperation(map)) maskOperation(map, aim, masker);
     else if (isSecret(map, top) || (top && aim === 'secret')) masker.secret(map);
     else if (top && (aim === 'maybe-secret' || (aim === 'unknown' && kind === ''))) masker.dataOf(map);
-    else if (/^configMapGenerator$/i.test(under || kind)) {
-      for (const { text, source } of fieldsOf(map, /^envs?$/i).flatMap((node) => scalarsIn(node))) {
-        for (const file of masker.filesMeantBy(source?.file ?? '', text)) configEnvs.add(file);
-      }
-    }
   }
   maskReplacementSources(maps, masker);
   for (const { source, aim } of broken) maskBroken(source, aim, masker);
   for (const source of new Set([...sources, ...maps.flatMap(({ map }) => map.source ?? [])]))
     maskCommentedOut(source, masker);
-  for (const { file } of sources)
-    if (ENV_FILE.test(file) && !configEnvs.has(file)) masker.envFiles.set(file, [EVERY_KEY]);
   return maps;
+}
+
+/** Masks what ConfigMaps hold as one opaque value: binary data, and files such as `password.txt`. Returns their env files. */
+function maskConfigs(maps: Survey['maps'], masker: Masker): Set<string> {
+  const envFiles = new Set<string>();
+  for (const { map, under } of maps) {
+    for (const [, value] of entriesOf(get(map, 'binaryData'))) {
+      if (value.kind === 'scalar' && textInBase64(value.text) === undefined && fromBase64(value.text))
+        masker.texts.setScalar(value, masker.placeholders.base64(value.text, BINARY));
+    }
+    if (!/^configMapGenerator$/i.test(under || kindOf(map))) continue;
+    const entriesUnder = (key: RegExp): string[] =>
+      fieldsOf(map, key).flatMap((node) => scalarsIn(node).map(({ text }) => text));
+    const config = map.source?.file ?? '';
+    for (const path of entriesUnder(/^envs?$/i))
+      for (const file of masker.filesMeantBy(config, path)) envFiles.add(file);
+    for (const entry of entriesUnder(/^files$/i)) masker.generatorFile(config, entry, false, isCredentialFile);
+  }
+  return envFiles;
+}
+
+function isCredentialFile(name: string): boolean {
+  return KEY_FILE.test(name) || meaningOf(name.replace(/\.txt$/, '')) === 'credential';
 }
 
 function aimsOfFiles({ maps, broken }: Survey, masker: Masker): Map<string, Aim> {
@@ -134,7 +160,11 @@ function maskCommentedOut(source: Source, masker: Masker): void {
       (hasSecret && /^\s*data:/m.test(text)) || (hasGenerator && /^\s*(literals:|- +["']?[\w.-]+=)/m.test(text));
     const loose = isWhole || isPart ? maskLooseText(text, !isWhole, mask) : text;
     // People note the command that made a Secret.
-    const lines = loose.replace(CREATE_COMMAND, (command) => command.replace(COMMAND_VALUE, 'masked')).split(/(?<=\n)/);
+    const lines = loose
+      .replace(CREATE_COMMAND, (command) =>
+        command.replace(COMMAND_VALUE, (value) => mask(value.replace(/^["']|["']$/g, ''))),
+      )
+      .split(/(?<=\n)/);
     masker.texts.replace(
       { source, start, end: start + block.length },
       marks.map((mark, index) => mark + (lines[index] ?? '')).join(''),

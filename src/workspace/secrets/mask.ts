@@ -1,91 +1,171 @@
+// Masks in three passes: what is certainly secret, what looks like a credential, and then repeats of either.
 import type { FileContent, Files } from '../../engine/api.ts';
-import { bytesOf } from '../../engine/content.ts';
 import { RESOURCE_FILE, textIn } from '../../engine/input.ts';
+import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { entriesOf, type Source } from '../../engine/yaml/node.ts';
-import { encodingOf, sourceOf } from '../../engine/yaml/source.ts';
 import type { Workspace } from '../workspace.ts';
-import { maskEchoes } from './echoes.ts';
+import { replaceCredentials } from './credentials/credentials.ts';
+import { readsAsName } from './credentials/values.ts';
+import { encodedLike, isBinary, legibleText, textInBase64, throughEncodings } from './encodings.ts';
 import { maskEnvFile } from './env-file.ts';
 import { maskSources } from './find.ts';
 import { withMaskedHashes } from './hashes.ts';
-import { maskLookAlikes } from './look-alikes.ts';
-import { maskValuesInLine, mentionsSecret, SECRET_KIND } from './loose-text.ts';
+import { maskValuesInLine, SECRET_KIND } from './loose-text.ts';
 import { DATA_KEY, Masker } from './masker.ts';
-import { Placeholders, type Reshape } from './placeholders.ts';
+import { BINARY, Placeholders, type Reshape, type Secret } from './placeholders.ts';
+import { repeatReplacer } from './repeats.ts';
 import { delimitersIn } from './replacements.ts';
 import type { Aim, Survey } from './survey.ts';
 
-interface MaskOptions {
+export interface MaskOptions {
   /** More values to mask wherever they stand. */
-  readonly also?: readonly string[];
+  readonly also: readonly string[];
+  /** What the build printed, where a value may stand under a more telling name than in the files. */
+  readonly printed: readonly string[];
+  /** Values that the user wants to share. */
+  readonly kept: ReadonlySet<string>;
   /** Keeps the delimiters and the keys inside values, for a build whose replacements reach into them. */
-  readonly keepShapes?: boolean;
+  readonly keepShapes: boolean;
   /** Some resources are not in the workspace, so a patch may be for a Secret though none is in sight. */
-  readonly incomplete?: boolean;
-  /** Masks what looks like a credential as well. */
-  readonly guesses?: boolean;
+  readonly incomplete: boolean;
+  /** Another version of the files, to be masked alike. What is secret in one is secret in both. */
+  readonly solution?: Files;
 }
 
 export interface Masked {
   readonly workspace: Workspace;
-  /** Secret values that stay in other places, because they are also a name that the build depends on. */
+  readonly solution: Files;
+  readonly secrets: readonly Secret[];
+  /** Secrets that stay in other places, because they are also a name that the build depends on. */
   readonly spared: readonly string[];
+  /** A file's name may repeat a secret. */
+  pathOf(original: string): string;
 }
 
 /** No file can have this name. */
 const GOAL = '\0goal';
 const NAMING_KEY = /^(apiVersion|kind|name|namespace|image|newName|op|path|from|type|behavior|fieldPath)$/;
+const READ_AS_TEXT = /\.(ya?ml|json|env)$/;
 
-/** The workspace with a placeholder for every Secret value, whether or not it builds. */
-export function maskSecrets(workspace: Workspace, options: MaskOptions = {}): Masked {
-  const { also = [], keepShapes, incomplete = false, guesses } = options;
+/** The workspace with a placeholder for every Secret value and credential, whether or not it builds. */
+export function maskSecrets(workspace: Workspace, options: MaskOptions): Masked {
   const { files, exercise } = workspace;
-  const sources: Source[] = Object.entries(files).map(([file, content]) => ({
-    file,
-    text: legible(sourceOf(file, content).text),
-  }));
-  if (exercise) sources.push({ file: GOAL, text: exercise.goal });
-  const placeholders = new Placeholders(keepShapes ? shapeKeeper(sources) : undefined);
-  const masker = new Masker(files, placeholders);
-  const maps = maskSources(sources, aimsOfMode(workspace), masker, incomplete);
+  const { also, printed, kept, keepShapes, incomplete, solution = {} } = options;
+  const versions = [
+    ...Object.entries(files),
+    ...Object.entries(solution).filter(([path, content]) => content !== files[path]),
+    [GOAL, exercise?.goal ?? ''] as const,
+  ].map(([file, content]) => ({ file, content, text: legibleText(content) }));
+  const placeholders = new Placeholders({
+    kept: withTheirParts(kept),
+    taken: highestPlaceholderIn(versions),
+    reshape: keepShapes ? shapeKeeper(versions) : undefined,
+  });
+  const masker = new Masker({ ...files, ...solution }, placeholders);
+  const maps = maskSources(versions, aimsOfMode(workspace), masker, incomplete);
   masker.texts.finish();
 
-  const texts = new Map<string, string>();
-  for (const source of sources) {
-    const filters = masker.envFiles.get(source.file);
-    const wanted = (key: string): boolean => filters?.some((filter) => filter(key)) ?? false;
-    if (masker.wholeFiles.has(source.file)) texts.set(source.file, placeholders.content(files[source.file] ?? ''));
-    else texts.set(source.file, filters ? maskEnvFile(source.text, wanted, placeholders) : masker.texts.textOf(source));
-  }
-  for (const value of also) placeholders.text(value);
-  if (guesses)
-    for (const [file, text] of texts)
-      texts.set(
-        file,
-        maskLookAlikes(text, (part) => placeholders.part(part)),
-      );
-
-  const { mask, spared } = maskEchoes(placeholders.echoes, [...Object.keys(files), ...namesIn(maps)]);
-  const masked = sources.map(({ file, text }): [string, FileContent] => {
-    const edited = mask(texts.get(file) ?? '');
-    const content = files[file] ?? text;
-    return [file, edited === text ? content : masker.wholeFiles.has(file) ? edited : encodedLike(content, edited)];
+  const wholes = versions.map(({ file, content }) => {
+    if (masker.wholeFiles.has(file)) return placeholders.content(content, masker.wholeFiles.get(file));
+    const isText = READ_AS_TEXT.test(file) || isKustomization(file) || masker.envFiles.has(file) || file === GOAL;
+    return !isText && isBinary(content) ? placeholders.content(content, BINARY) : undefined;
   });
-  const goal = exercise && withMaskedHashes(exercise.goal, String(masked.pop()?.[1]));
+  const withoutSecrets = versions.map((source, index) => {
+    if (wholes[index] !== undefined) return '';
+    const filters = masker.envFiles.get(source.file);
+    if (!filters) return masker.texts.textOf(source);
+    return maskEnvFile(source.text, (key) => filters.some((filter) => filter(key)), placeholders);
+  });
+  for (const value of also) placeholders.text(value);
+  const texts = [...withoutSecrets, exercise?.task ?? ''].map((text) => maskCredentials(text, placeholders));
+  for (const text of [...printed, ...new Set(versions.flatMap(({ file }) => file.split('/')))])
+    replaceCredentials(text, credentialMasker(placeholders));
+
+  const { repeats, secrets } = placeholders;
+  const spared = namesAmong(repeats.keys(), [...versions.map(({ file }) => file), ...namesIn(maps)]);
+  const replaceRepeats = repeatReplacer(
+    [...repeats.keys()].filter((secret) => !spared.has(secret)),
+    (secret) => repeats.get(secret) as string,
+  );
+  const contents = versions.map(({ content, text }, index): FileContent => {
+    const masked = throughEncodings(texts[index] as string, replaceRepeats);
+    return wholes[index] ?? (masked === text ? content : encodedLike(content, masked));
+  });
+
+  const maskedFiles = (given: Files): Files => {
+    const entries = versions.flatMap(({ file, content }, index) =>
+      Object.hasOwn(given, file) && given[file] === content ? [[replaceRepeats(file), contents[index]]] : [],
+    );
+    return Object.fromEntries(entries);
+  };
+  // A task must name a value as its goal has it, however short the value is.
+  const maskTask = repeatReplacer(
+    [...secrets.keys()].filter((secret) => !spared.has(secret)),
+    (secret) => secrets.get(secret)?.placeholder as string,
+  );
+  const maskedExercise = exercise && {
+    ...exercise,
+    task: throughEncodings(maskTask(texts.at(-1) as string), replaceRepeats),
+    goal: withMaskedHashes(exercise.goal, String(contents.at(-1))),
+  };
   return {
     workspace: {
       ...workspace,
-      files: Object.fromEntries(masked) as Files,
-      ...(exercise && { exercise: { task: mask(exercise.task), goal: goal ?? '' } }),
+      dir: replaceRepeats(workspace.dir),
+      files: maskedFiles(files),
+      ...(maskedExercise && { exercise: maskedExercise }),
     },
-    spared,
+    solution: maskedFiles(solution),
+    secrets: [...secrets.values()],
+    spared: [...spared].filter((value) => secrets.has(value)),
+    pathOf: replaceRepeats,
   };
 }
 
-/** PowerShell's `>>` appends UTF-16 with no mark, which leaves a NUL after each letter. One stays, to fail on. */
-function legible(text: string): string {
-  const stripped = text.replaceAll('\0', '');
-  return stripped !== text && mentionsSecret(stripped) ? `${stripped}\n\0` : text;
+function credentialMasker(placeholders: Placeholders): (value: string, what: string) => string {
+  return (value, what) =>
+    placeholders.repeats.get(value) ??
+    (textInBase64(value) === undefined ? placeholders.part(value, what) : placeholders.base64(value, what));
+}
+
+function maskCredentials(text: string, placeholders: Placeholders): string {
+  const mask = credentialMasker(placeholders);
+  // Outside first, where names say the most. What that leaves may hold more once it is decoded.
+  const masked = replaceCredentials(text, mask);
+  return throughEncodings(masked, (decoded) => (decoded === masked ? decoded : replaceCredentials(decoded, mask)));
+}
+
+/** Whoever shares a URL shares the password in it. */
+function withTheirParts(kept: ReadonlySet<string>): Set<string> {
+  const all = new Set(kept);
+  const add = (part: string): string => {
+    all.add(part);
+    return part;
+  };
+  for (const value of kept) throughEncodings(value, (text) => replaceCredentials(text, add));
+  return all;
+}
+
+/** A workspace that came from a link, or from Shrink, is masked in part already. */
+function highestPlaceholderIn(sources: readonly Source[]): number {
+  let highest = 0;
+  const note = (text: string): string => {
+    for (const [, number] of text.matchAll(/masked-(\d{1,6})\b/g)) highest = Math.max(highest, Number(number));
+    return text;
+  };
+  for (const { text } of sources) if (/masked-|bWFza2Vk/.test(text)) throughEncodings(text, note);
+  return highest;
+}
+
+/** Masking `postgres` everywhere would hide nothing, and break the build. */
+function namesAmong(secrets: Iterable<string>, names: readonly string[]): Set<string> {
+  const found = new Set<string>();
+  const find = repeatReplacer([...secrets].filter(readsAsName), (secret) => {
+    found.add(secret);
+    return secret;
+  });
+  for (const name of names) find(name);
+  return found;
 }
 
 /** Outside kustomize, every other file is a patch for the one resource. */
@@ -121,20 +201,4 @@ function shapeKeeper(sources: readonly Source[]): Reshape {
     /^\{|^[\w.-]+:\s/.test(value)
       ? value.replace(/.+/g, (line) => maskValuesInLine(line, mask))
       : split(value, delimiters, mask);
-}
-
-/** A file that is not UTF-8 must stay so, since that may be what the build fails on. */
-function encodedLike(original: FileContent, text: string): FileContent {
-  if (typeof original === 'string') return text;
-  const encoding = encodingOf(original);
-  if (encoding === 'utf-8') {
-    const parts = text.split('\ufffd').map((part) => bytesOf(part));
-    return Uint8Array.from(
-      parts.length > 1 ? parts.flatMap((part) => [0xe9, ...part]).slice(1) : [...bytesOf(text.trimEnd()), 0xe9],
-    );
-  }
-  const units = new DataView(new ArrayBuffer(text.length * 2));
-  for (let index = 0; index < text.length; index++)
-    units.setUint16(index * 2, text.charCodeAt(index), encoding === 'utf-16le');
-  return new Uint8Array(units.buffer);
 }

@@ -5,7 +5,7 @@ import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { baseName, dirName, isWithin, joinPath } from '../../engine/kustomize/files/paths.ts';
 import { entriesOf, itemsOf, type MapNode, type Node, type Scalar, type Span } from '../../engine/yaml/node.ts';
 import { maskValuesInLine } from './loose-text.ts';
-import type { Placeholders } from './placeholders.ts';
+import { COMMENT, type Placeholders, SECRET_VALUE } from './placeholders.ts';
 import { scalarsIn } from './survey.ts';
 import { TextEdits } from './text-edits.ts';
 
@@ -18,8 +18,8 @@ export const EVERY_KEY: KeyFilter = () => true;
 
 export class Masker {
   readonly texts = new TextEdits();
-  /** The files that become one value each. */
-  readonly wholeFiles = new Set<string>();
+  /** The files that become one value each, with what to call it. */
+  readonly wholeFiles = new Map<string, string>();
   readonly envFiles = new Map<string, KeyFilter[]>();
   readonly placeholders: Placeholders;
   readonly #files: Files;
@@ -89,7 +89,7 @@ export class Masker {
     const files = [...this.filesMeantBy(config, path), ...this.#filesInFolder(config, path)];
     for (const file of files) {
       if (isEnv) this.envFiles.set(file, [...(this.envFiles.get(file) ?? []), wanted]);
-      else if (wanted(baseName(key ?? path))) this.wholeFiles.add(file);
+      else if (wanted(baseName(key ?? path))) this.wholeFiles.set(file, SECRET_VALUE);
     }
     return files.length > 0;
   }
@@ -148,7 +148,9 @@ export class Masker {
     const rest = /.*/y;
     rest.lastIndex = start;
     const text = rest.exec(source?.text ?? '')?.[0] ?? '';
-    const masked = maskValuesInLine(text, (part) => (/^\S+$/.test(part) ? this.placeholders.part(part) : 'masked'));
+    const masked = maskValuesInLine(text, (part) =>
+      /^\S+$/.test(part) ? this.placeholders.part(part) : this.placeholders.once(part, COMMENT),
+    );
     this.texts.replace({ source, start, end: start + text.length }, masked);
   }
 }

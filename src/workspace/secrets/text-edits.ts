@@ -88,7 +88,7 @@ export class TextEdits {
  * Two things parse and still count as broken: a document that is one long string, having lost its colons,
  * and fields that the parser never gets to, as it stops without a word at a line indented less than the first.
  */
-function documentsOf(source: Source): readonly Node[] | undefined {
+export function documentsOf(source: Source): readonly Node[] | undefined {
   const documents = attempt(() => readDocuments(source));
   if (documents instanceof Stop) return undefined;
   const unread = [...documents, undefined].map((node, index) =>

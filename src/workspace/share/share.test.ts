@@ -236,9 +236,9 @@ describe('masks Secret values', () => {
   });
 
   it('but not where the same word is a name, which it points out', () => {
-    const { workspace, lookAlikes } = share(resource(`${HEAD}  namespace: postgres\nstringData: {user: postgres}\n`));
+    const { workspace, values } = share(resource(`${HEAD}  namespace: postgres\nstringData: {user: postgres}\n`));
     expect(workspace.files['r.yaml']).toBe(`${HEAD}  namespace: postgres\nstringData: {user: masked-1}\n`);
-    expect(lookAlikes).toEqual([expect.objectContaining({ file: 'r.yaml', line: 5 })]);
+    expect(values).toMatchObject([{ value: 'postgres', file: 'r.yaml', line: 6, isName: true }]);
   });
 
   it('so that an exercise can still be solved', () => {
@@ -279,18 +279,18 @@ describe('masks Secret values', () => {
   });
 
   it('unless asked not to', () => {
-    expect(share(BUILDS.literals, { realSecrets: true }).workspace.files).toEqual(BUILDS.literals.files);
+    expect(share(BUILDS.literals, { unmasked: 'all' }).workspace.files).toEqual(BUILDS.literals.files);
   });
 });
 
 it('leaves alone references to Secrets, and patches for other kinds', () => {
   const workspace = kustomize(
-    `patches:\n- target: {kind: ConfigMap}\n  patch: |\n${indent(OPERATION, 4)}- target: {kind: Secret, name: db}\n  patch: |\n    - {op: add, path: /metadata/labels, value: {team: payments}}\n`,
+    `patches:\n- target: {kind: ConfigMap}\n  patch: |\n${indent(OPERATION.replace('password', 'a'), 4)}- target: {kind: Secret, name: db}\n  patch: |\n    - {op: add, path: /metadata/labels, value: {team: payments}}\n`,
     {
       'r.yaml': `${HEAD}---\n${CONFIG}---\nkind: Gateway\napiVersion: a/v1\nmetadata: {name: g}\nspec:\n  refs: [{kind: Secret, name: tls, group: core}]\n`,
     },
   );
-  expect(share(workspace)).toMatchObject({ workspace, withSecrets: [], masked: false });
+  expect(share(workspace)).toMatchObject({ workspace, values: [], maskedFiles: [] });
 });
 
 describe('credentials outside Secrets', () => {
@@ -298,8 +298,8 @@ describe('credentials outside Secrets', () => {
     `${CONFIG}  db: postgres://me:s3cr3t-pw@db/app\n  API_TOKEN: abcd1234efgh\n  secretName: db-login\n  password: $(DB_PASSWORD)\nenv:\n- name: DB_PASSWORD\n  value: "letmein99"\n`,
   );
 
-  it('are pointed out', () => {
-    expect(share(workspace).lookAlikes.map(({ line, value }) => [line, value])).toEqual([
+  it('are listed', () => {
+    expect(share(workspace).values.map(({ line, value }) => [line, value])).toEqual([
       [7, 's3cr3t-pw'],
       [8, 'abcd1234efgh'],
       [13, 'letmein99'],
@@ -324,14 +324,14 @@ describe('credentials outside Secrets', () => {
     `<password>${PW}</password>`,
     `key: |\n  -----BEGIN PRIVATE KEY-----\n  ${'A'.repeat(64)}\n  ${PW}==\n  -----END PRIVATE KEY-----`,
     new Uint8Array(Buffer.from(`\ufeffpassword: ${PW}`, 'utf16le')),
-  ])('are pointed out once, and masked whole on request, in %s', (notes) => {
+  ])('are masked whole in %s', (notes) => {
     const given = kustomize('', { notes });
-    expect(share(given).lookAlikes).toEqual([expect.objectContaining({ file: 'notes' })]);
-    expect(leaks(share(given, { maskLookAlikes: true }).workspace)).toEqual([]);
+    expect(share(given).maskedFiles).toContain('notes');
+    expect(leaks(share(given).workspace)).toEqual([]);
   });
 
-  it('are masked on request', () => {
-    expect(share(workspace, { maskLookAlikes: true }).workspace.files['r.yaml']).not.toMatch(/s3cr3t|abcd1234|letmein/);
+  it('are masked by default', () => {
+    expect(share(workspace).workspace.files['r.yaml']).not.toMatch(/s3cr3t|abcd1234|letmein/);
   });
 });
 

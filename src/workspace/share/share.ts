@@ -1,93 +1,114 @@
 // The one rule for what leaves the user's machine in a link or a report.
-import type { Engine, Files, Result } from '../../engine/api.ts';
+import type { Diagnostic, Engine, Files, Result } from '../../engine/api.ts';
 import { contentOf, fromBase64 } from '../../engine/content.ts';
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { stepsOf } from '../../engine/trace/steps.ts';
 import { entriesOf, get, textOf } from '../../engine/yaml/node.ts';
-import { sourceOf } from '../../engine/yaml/source.ts';
-import { onlyFiles } from '../files.ts';
+import { changedPaths, onlyFiles } from '../files.ts';
 import { resultsOf } from '../run.ts';
-import { findLookAlikes, type LookAlike } from '../secrets/look-alikes.ts';
+import { legibleText } from '../secrets/encodings.ts';
+import { listMasked, type MaskedValue } from '../secrets/listing.ts';
 import { mentionsSecret } from '../secrets/loose-text.ts';
 import { type Masked, maskSecrets } from '../secrets/mask.ts';
 import type { Workspace } from '../workspace.ts';
-import { lacksResources, neededFiles, withFoldersKept } from './needed.ts';
+import { counterparts } from './counterparts.ts';
+import { chosenFiles, type FileChoices } from './files.ts';
+import { lacksResources } from './needed.ts';
 import { DIGEST, withStandInsRenamed } from './stand-ins.ts';
 
-export interface ShareChoices {
-  /** The paths that came from an import. These are left out unless the build needs them. */
-  readonly imported: readonly string[];
-  /** Files that the user has ticked or unticked. */
-  readonly picked?: ReadonlyMap<string, boolean>;
-  readonly realSecrets?: boolean;
-  readonly maskLookAlikes?: boolean;
+export interface ShareChoices extends FileChoices {
+  /** The values that the user has unticked, or `all` for no masking. */
+  readonly unmasked?: ReadonlySet<string> | 'all';
+}
+
+/** A diagnostic of the original that the copy lacks, or has without a fix. */
+export interface Loss extends Pick<Diagnostic, 'code' | 'message' | 'file' | 'line'> {
+  readonly lost: 'diagnostic' | 'fix';
 }
 
 export interface Shared {
   /** The copy that leaves. */
   readonly workspace: Workspace;
+  /** The solution that was given, masked alike. */
+  readonly solution?: Workspace;
   /** Paths are those of the original, here and below. */
   readonly included: readonly string[];
   readonly leftOut: readonly string[];
-  /** The files that hold Secret values, masked or not. */
-  readonly withSecrets: readonly string[];
-  readonly masked: boolean;
-  readonly lookAlikes: readonly LookAlike[];
-  /** Whether the copy builds as the original does, or fails the same way. */
+  /** All that is masked by default, whether or not the user has unticked it. */
+  readonly values: readonly MaskedValue[];
+  /** The files that differ in the copy. */
+  readonly maskedFiles: readonly string[];
+  /** Whether the copy builds as the original does or fails the same way, and has no diagnostic of its own. */
   readonly faithful: boolean;
+  readonly losses: readonly Loss[];
+  /** For each diagnostic of the original, in order: the same one in the copy. */
+  readonly diagnostics: readonly (Diagnostic | undefined)[];
 }
 
-export function prepareShare(engine: Engine, original: Workspace, choices: ShareChoices): Shared {
-  const results = resultsOf(engine, original);
-  const chosen = chosenFiles(original, results, choices);
-  const finished = (copy: Workspace): Workspace => withStandInsRenamed(engine, copy, results[0]);
-  const isFaithful = (copy: Workspace): boolean => outcomeOf(resultsOf(engine, finished(copy))) === outcomeOf(results);
+type Comparison = Pick<Shared, 'faithful' | 'losses' | 'diagnostics'>;
 
+interface Copy extends Comparison {
+  readonly workspace: Workspace;
+  readonly masked: Masked;
+}
+
+const NONE: ReadonlySet<string> = new Set();
+
+/** With the `solution` of an exercise, the copy also has the files that solving it needs. */
+export function prepareShare(engine: Engine, given: Workspace, choices: ShareChoices, solution?: Workspace): Shared {
+  const { draft: _, ...original } = given;
+  const results = resultsOf(engine, original);
+  const solvedResults = solution ? resultsOf(engine, solution) : [];
+  const solved = solution ? chosenFiles(engine, solution, { imported: choices.imported }) : {};
+  const chosen = {
+    ...chosenFiles(engine, original, choices),
+    ...onlyFiles(original.files, (path) => choices.picked?.get(path) ?? Object.hasOwn(solved, path)),
+  };
   // A file that is left out may be the one that says which of the others are secret, so those are read as well.
   const context = { ...original, files: { ...contextFiles(original), ...chosen } };
-  const also = results.flatMap(secretValuesIn);
+  const also = [...results, ...solvedResults].flatMap(secretValuesIn);
+  const printed = [...results, ...solvedResults]
+    .flatMap(({ stdout }) => stdout.split(/^---\n/m))
+    .filter((document) => !/^kind: Secret$/m.test(document));
   const incomplete = lacksResources(original, results);
-  const mask = (guesses: boolean): Masked => {
-    const attempt = (keepShapes: boolean): Masked => {
-      const { workspace, spared } = maskSecrets(context, { also, keepShapes, incomplete, guesses });
-      return {
-        workspace: { ...workspace, files: onlyFiles(workspace.files, (path) => Object.hasOwn(chosen, path)) },
-        spared,
-      };
-    };
+
+  const checked = (masked: Masked): Copy => {
+    const paths = new Set(Object.keys(chosen).map(masked.pathOf));
+    const files = onlyFiles(masked.workspace.files, (path) => paths.has(path));
+    const workspace = withStandInsRenamed(engine, { ...masked.workspace, files }, results[0]);
+    const isSame = changedPaths(original.files, workspace.files).length === 0;
+    return { masked, workspace, ...compare(results, isSame ? results : resultsOf(engine, workspace), masked.pathOf) };
+  };
+  const mask = (kept: ReadonlySet<string>): Copy => {
+    const attempt = (keepShapes: boolean): Copy =>
+      checked(maskSecrets(context, { also, printed, kept, keepShapes, incomplete, solution: solved }));
     const plain = attempt(false);
-    if (isFaithful(plain.workspace)) return plain;
+    if (plain.faithful) return plain;
     const shaped = attempt(true);
-    return isFaithful(shaped.workspace) ? shaped : plain;
+    return shaped.faithful ? shaped : plain;
   };
 
-  const masked = mask(false);
-  const lookAlikes = findLookAlikes(masked.workspace.files, masked.spared);
-  const workspace = choices.realSecrets
-    ? { ...original, files: chosen }
-    : (choices.maskLookAlikes ? mask(true) : masked).workspace;
-  const withSecrets = Object.keys(chosen).filter((path) => masked.workspace.files[path] !== chosen[path]);
+  const byDefault = mask(NONE);
+  const { unmasked = NONE } = choices;
+  const { masked, ...copy } =
+    unmasked === 'all'
+      ? checked({ workspace: context, solution: solved, secrets: [], spared: [], pathOf: (path) => path })
+      : unmasked.size > 0
+        ? mask(unmasked)
+        : byDefault;
+  const maskedSolution = solution && { ...solution, dir: masked.pathOf(solution.dir), files: masked.solution };
   return {
-    workspace: finished(workspace),
+    ...copy,
+    ...(maskedSolution && { solution: withStandInsRenamed(engine, maskedSolution, solvedResults[0]) }),
     included: Object.keys(chosen),
     leftOut: Object.keys(original.files).filter((path) => !Object.hasOwn(chosen, path)),
-    withSecrets,
-    masked: withSecrets.length > 0 && !choices.realSecrets,
-    lookAlikes,
-    faithful: isFaithful(workspace),
+    values: listMasked(chosen, byDefault.masked),
+    maskedFiles: Object.keys(chosen).filter((path) => masked.workspace.files[path] !== chosen[path]),
   };
-}
-
-export function chosenFiles(workspace: Workspace, [result]: Result[], { imported, picked }: ShareChoices): Files {
-  if (workspace.mode !== 'kustomize' || !result) return workspace.files;
-  const needed = neededFiles(workspace, result);
-  const optional = new Set(imported);
-  const kept = onlyFiles(workspace.files, (path) => picked?.get(path) ?? (needed.has(path) || !optional.has(path)));
-  return result.exit === 0 ? kept : withFoldersKept(workspace, kept);
 }
 
 function contextFiles({ files }: Workspace): Files {
-  return onlyFiles(files, (path) => isKustomization(path) && mentionsSecret(sourceOf(path, files[path] ?? '').text));
+  return onlyFiles(files, (path) => isKustomization(path) && mentionsSecret(legibleText(files[path] ?? '')));
 }
 
 /** What the run put into Secrets, by whatever route. */
@@ -104,12 +125,27 @@ function secretValuesIn({ trace }: Result): string[] {
   return [...values];
 }
 
-function outcomeOf(results: readonly Result[]): string {
-  const outcomes = results.map(({ exit, trace: { stop, output } }) => [
-    exit,
-    stop?.failure.kind,
-    stop?.failure.at.source?.file.replace(DIGEST, ''),
-    output.length,
-  ]);
-  return JSON.stringify(outcomes);
+function compare(original: Result[], copy: Result[], pathOf: Masked['pathOf']): Comparison {
+  const [before, after] = [original.flatMap((result) => result.explain()), copy.flatMap((result) => result.explain())];
+  const pairs = counterparts(before, after, pathOf);
+  const losses = before.flatMap(({ code, message, file, line, fixes }, index): Loss[] => {
+    const kept = pairs[index];
+    if (kept && (kept.fixes.length > 0 || fixes.length === 0)) return [];
+    return [{ code, message, file, line, lost: kept ? 'fix' : 'diagnostic' }];
+  });
+  const outcomeOf = (results: Result[], rename: Masked['pathOf']): string =>
+    JSON.stringify(
+      results.map(({ exit, trace: { stop, output } }) => [
+        exit,
+        stop?.failure.kind,
+        rename(stop?.failure.at.source?.file ?? '').replace(DIGEST, ''),
+        output.length,
+      ]),
+    );
+  const hasNoNewDiagnostic = pairs.filter(Boolean).length === after.length;
+  return {
+    faithful: hasNoNewDiagnostic && outcomeOf(original, pathOf) === outcomeOf(copy, (path) => path),
+    losses,
+    diagnostics: pairs,
+  };
 }

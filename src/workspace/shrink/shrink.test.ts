@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { createEngine } from '../../engine/index.ts';
 import { lineCount } from '../files.ts';
 import { resultsOf } from '../run.ts';
+import { reveals } from '../testing/leaks.ts';
 import { DEFAULTS } from '../workspace.ts';
 import { shrink } from './shrink.ts';
 
@@ -75,4 +76,49 @@ it('keeps a warning in kubectl mode', () => {
 it('masks Secret values before it removes what marks them as secret', () => {
   const kustomization = 'secretGenerator:\n- name: db\n  literals:\n  - a=hunter2\n  - a=hunter3\n';
   expect(JSON.stringify(stepsFrom({ files: { 'kustomization.yaml': kustomization } }).at(-1))).not.toContain('hunter');
+});
+
+it.each([
+  ['as it is', 'p@ss/w0rd', 'p@ss/w0rd'],
+  ['percent-encoded', 'p@ss/w0rd', 'p%40ss%2Fw0rd'],
+  ['as part of a URL', 'db://me:p@ss-w0rd@db', 'p@ss-w0rd'],
+])('never unmasks a Secret value that a failed test repeats %s', (_, value, repeat) => {
+  const steps = stepsFrom({
+    files: {
+      'kustomization.yaml': `resources: [a.yaml]\nsecretGenerator:\n- {name: db, literals: ["a=${value}"]}\npatches:\n- {path: p.yaml, target: {name: api}}\n`,
+      'a.yaml': `${deployment('api')}        args: ["${repeat}"]\n`,
+      'p.yaml': '- {op: test, path: /spec/template/spec/containers/0/args/0, value: other}\n',
+    },
+  });
+  expect(steps.at(-1).files['kustomization.yaml']).not.toContain('secretGenerator');
+  expect(reveals(JSON.stringify(steps), 'w0rd')).toBe(false);
+});
+
+it('refuses a problem that masking takes away', () => {
+  const files = {
+    'kustomization.yaml': 'resources: [a.yaml]\n',
+    'a.yaml': 'apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {a: 1_000_000}\n',
+  };
+  expect(() => stepsFrom({ files })).toThrow('depends on a value that is masked');
+});
+
+it.each([
+  [
+    'a resource',
+    {
+      ...TREE,
+      'prod/kustomization.yaml': TREE['prod/kustomization.yaml'].replace('api', 'apii'),
+      'prod/p.yaml': '- {op: remove, path: /spec/replicas}\n',
+    },
+    'name: api\n',
+  ],
+  [
+    'a file',
+    { 'prod/kustomization.yaml': 'resources:\n- deploymnet.yaml\n', 'prod/deployment.yaml': deployment('api') },
+    'deployment.yaml',
+  ],
+])('keeps %s that a typo meant, and the fix', (_, files, meant) => {
+  const [fix] = problemsOf(stepsFrom({ dir: 'prod', files }).at(-1))[0].fixes;
+  expect(fix.title).toBe(problemsOf({ ...DEFAULTS, dir: 'prod', files })[0].fixes[0].title);
+  expect(fix.changes['prod/kustomization.yaml']).toContain(meant);
 });

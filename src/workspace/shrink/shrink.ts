@@ -18,16 +18,23 @@ const ALWAYS_KEPT = /^(apiVersion|kind):(?!.*(kustomize\.config|Kustomization))|
 /** Yields each smaller workspace that still has the problem, so the caller may stop at any of them. */
 export function* shrink(engine: Engine, original: Workspace, problem: Problem): Generator<Workspace> {
   const run = (workspace: Workspace): Result => resultOf(engine, workspace);
-  const first = run(original);
-  const wanted = gistOf(problem);
-  const hasProblem = (result: Result): boolean =>
-    result.trace.stop?.failure.kind === first.trace.stop?.failure.kind &&
-    result.explain().some((found) => gistOf(found) === wanted);
-  if (!hasProblem(first)) throw new Refusal('This workspace no longer has that problem.');
+  const problems = run(original).explain();
+  const index = problems.findIndex(({ code, message }) => code === problem.code && message === problem.message);
+  if (index < 0) throw new Refusal('This workspace no longer has that problem.');
 
   // Masking comes first, since what marks a value as secret may be among the things that go.
-  const masked = prepareShare(engine, original, { imported: Object.keys(original.files) }).workspace;
-  let { exercise: _, ...best }: Workspace = hasProblem(run(masked)) ? masked : original;
+  const shared = prepareShare(engine, { ...original, exercise: undefined }, { imported: Object.keys(original.files) });
+  let best = shared.workspace;
+  const first = run(best);
+  const wanted = shared.diagnostics[index];
+  if (!wanted) {
+    throw new Refusal(
+      'This problem depends on a value that is masked, and Shrink works on the masked copy only. Put a made-up value in its place, or use Share, where you can untick it.',
+    );
+  }
+  const hasProblem = (result: Result): boolean =>
+    result.trace.stop?.failure.kind === first.trace.stop?.failure.kind &&
+    result.explain().some((found) => isSameProblem(found, wanted));
   /** Takes a candidate that has the problem, without the files that it no longer reads. */
   const accept = (candidate: Workspace): boolean => {
     const result = run(candidate);
@@ -88,9 +95,12 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   }
 }
 
-/** Counts in a headline may fall as the workspace shrinks. */
-function gistOf({ code, message }: Problem): string {
-  return `${code} ${message.replace(/\b\d+ \w+/g, '')}`;
+/** The best fix is part of a problem: without the `api` that `apii` meant, the reader would get other advice. */
+function isSameProblem(found: Diagnostic, { code, message, fixes: [fix] }: Diagnostic): boolean {
+  // Counts may fall as the workspace shrinks, and the later steps of a fix are for other problems.
+  const gistOf = (text = ''): string => text.replace(/\b\d+ \w+|, then .*/g, '');
+  const hasFix = !fix || gistOf(found.fixes[0]?.title) === gistOf(fix.title);
+  return found.code === code && gistOf(found.message) === gistOf(message) && hasFix;
 }
 
 function sizeOf(files: Files): number {

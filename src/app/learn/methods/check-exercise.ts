@@ -1,4 +1,5 @@
-import { checkAgainstGoal } from '../../../lessons/exercise.ts';
+import { checkExerciseAnswer } from '../../../lessons/exercise.ts';
+import { shortfallsOf } from '../../../lessons/shortfalls.ts';
 import type { TextDiff } from '../../output/rows.ts';
 import type { Context } from '../../worker/context.ts';
 import { textDiffs } from '../../worker/text-diffs.ts';
@@ -14,10 +15,7 @@ interface Answer {
 export function checkExercise(context: Context): Answer | undefined {
   const { exercise } = context.workspace;
   if (!exercise) return undefined;
-  const { shortfalls, goal, output } = checkAgainstGoal(context.result(), exercise.goal);
-  return {
-    shortfalls,
-    compared: output !== undefined && shortfalls.length > 0,
-    diffs: textDiffs(output ?? goal, goal),
-  };
+  const { shortfalls, goal, output } = checkExerciseAnswer(context.engine, context.workspace, exercise);
+  const compared = output !== undefined && shortfallsOf(output, goal).length > 0;
+  return { shortfalls, compared, diffs: textDiffs(output ?? goal, goal) };
 }

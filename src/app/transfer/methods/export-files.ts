@@ -5,8 +5,7 @@ import { toScript } from '../../../workspace/export/script.ts';
 import { withStockPatches } from '../../../workspace/export/stock.ts';
 import { toZip } from '../../../workspace/export/zip.ts';
 import { orRefused, Refusal, type Refused } from '../../../workspace/refusal.ts';
-import { resultsOf } from '../../../workspace/run.ts';
-import { chosenFiles } from '../../../workspace/share/share.ts';
+import { chosenFiles } from '../../../workspace/share/files.ts';
 import type { Context } from '../../worker/context.ts';
 
 /** Each is also its file's extension. */
@@ -29,7 +28,7 @@ export function exportFiles(
     const workspace = stock ? withStockPatches(engine, context.workspace) : context.workspace;
     if (format === 'zip') return toZip(workspace, name);
     if (format === 'sh') {
-      const files = chosenFiles(workspace, resultsOf(engine, workspace), { imported: Object.keys(imported) });
+      const files = chosenFiles(engine, workspace, { imported: Object.keys(imported) });
       return bytesOf(toScript(engine, { ...workspace, files }));
     }
     const patch = toGitPatch(imported, workspace.files, workspace.symlinks);

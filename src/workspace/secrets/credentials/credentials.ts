@@ -1,0 +1,22 @@
+// Outside a Secret, a credential can only be recognised: by its name, its place, its format or its randomness.
+import type { Found } from './in-text.ts';
+import { credentialsInYaml } from './in-yaml.ts';
+import { knownTokensIn } from './token-formats.ts';
+
+/** Replaces each credential in a text of any format. Those that overlap count as one. */
+export function replaceCredentials(text: string, replace: (value: string, what: string) => string): string {
+  if (text.startsWith('\ufeff')) return `\ufeff${replaceCredentials(text.replace(/^\ufeff+/, ''), replace)}`;
+  const found = [...(text.length >= 16 ? knownTokensIn(text) : []), ...credentialsInYaml(text)];
+  // Of two with the same span, the one that says more about it.
+  const isVague = ({ what }: Found): number => Number(what.includes('random'));
+  const merged: Found[] = [];
+  for (const one of found.sort((a, b) => a.start - b.start || isVague(a) - isVague(b))) {
+    const last = merged.at(-1);
+    if (last && one.start < last.end) merged[merged.length - 1] = { ...last, end: Math.max(last.end, one.end) };
+    else merged.push(one);
+  }
+  const parts = merged.map(
+    ({ start, end, what }, index) => text.slice(merged[index - 1]?.end, start) + replace(text.slice(start, end), what),
+  );
+  return parts.join('') + text.slice(merged.at(-1)?.end);
+}

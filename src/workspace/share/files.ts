@@ -1,0 +1,33 @@
+import type { Engine, Files, Result } from '../../engine/api.ts';
+import { withChanges } from '../../engine/input.ts';
+import { onlyFiles } from '../files.ts';
+import { resultOf } from '../run.ts';
+import type { Workspace } from '../workspace.ts';
+import { neededFiles, withFoldersKept } from './needed.ts';
+
+export interface FileChoices {
+  /** The paths that came from an import. These are left out unless the build needs them. */
+  readonly imported: readonly string[];
+  /** Files that the user has ticked or unticked. */
+  readonly picked?: ReadonlyMap<string, boolean>;
+}
+
+export function chosenFiles(engine: Engine, workspace: Workspace, { imported, picked }: FileChoices): Files {
+  if (workspace.mode !== 'kustomize') return workspace.files;
+  const result = resultOf(engine, workspace);
+  const needed = neededFiles(workspace, result);
+  const optional = new Set(imported.filter((path) => !needed.has(path)));
+  if (optional.size > 0) for (const path of filesToFix(engine, workspace, result)) optional.delete(path);
+  const kept = onlyFiles(workspace.files, (path) => picked?.get(path) ?? !optional.has(path));
+  return result.exit === 0 ? kept : withFoldersKept(workspace, kept);
+}
+
+/** A build that lists `deploymnet.yaml` never reads `deployment.yaml`, but its best fix does. */
+function filesToFix(engine: Engine, workspace: Workspace, result: Result): string[] {
+  return result.explain().flatMap(({ file, related, fixes: [fix] }) => {
+    const shown = [file, ...related.map((place) => place.file)];
+    if (!fix) return shown;
+    const fixed = { ...workspace, files: withChanges(workspace.files, fix.changes) };
+    return [...shown, ...Object.keys(fix.changes), ...neededFiles(fixed, resultOf(engine, fixed))];
+  });
+}
