@@ -178,7 +178,7 @@ export function credentialsInText(text: string, around: Meaning): Found[] {
 
 /** A password such as `*a` or `a: b` is often why a file does not parse, so those marks stay. */
 export function withoutYamlSyntax(start: number, value: string): Found[] {
-  return [...value.matchAll(/(?<=^[@*!&#%{[]{1,99}|: )[^\s@*!&#%{[].*?(?=: |[}\]]?$)|^[^@*!&#%{[].*?(?=: |$)/g)].map(
+  return [...value.matchAll(/(?<=^[@*!&#%{[]{1,99}|: )[^\s@*!&#%{[].*?(?=: |[}\]]?$)|^[^@*!&#%{[].*?(?=: |:?$)/g)].map(
     ({ 0: part, index }) => ({
       start: start + index,
       end: start + index + part.length,
