@@ -35,6 +35,8 @@ export interface Candidate extends Fix {
   readonly accepts?: (fixed: Run) => boolean;
   /** Its `note` says what may be lost, so a warning about that does not rule it out. */
   readonly admitsLoss?: boolean;
+  /** It may well not be what was meant, so it is never applied as part of another finding's fix. */
+  readonly isDoubtful?: boolean;
 }
 
 export interface RuleContext extends Run {

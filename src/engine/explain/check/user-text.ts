@@ -149,7 +149,8 @@ export function isHarmless(candidate: Candidate, { severity }: Finding, files: F
   const keepsEveryWord = changes.every(
     ([path, text]) => `${wordsIn(text ?? '')}` === `${wordsIn(textIn(files, path))}`,
   );
-  if (candidate.admitsLoss || changes.some(([path]) => !Object.hasOwn(files, path))) return false;
+  if (candidate.admitsLoss || candidate.isDoubtful || changes.some(([path]) => !Object.hasOwn(files, path)))
+    return false;
   if (isRemoval(candidate)) return keepsEveryWord;
   return severity === 'error'
     ? namingDrops(candidate, files) === candidate

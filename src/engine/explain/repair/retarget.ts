@@ -151,7 +151,7 @@ function sharedPaths(operations: Node, resource: Node): number {
   }, 0);
 }
 
-/** The resources that a JSON patch with no `target` may be for: those on which it works, or else the one most like it. */
+/** The resources that a JSON patch with no `target` may be for: those on which it works, and the one most like it. */
 export function likelyTargets(patch: Node | undefined, trace: Trace): { resource: Resource; target?: Target }[] {
   const resources = resourcesAtFailure(trace);
   const operations = patch && attempt(() => readOperations(patch));
@@ -159,8 +159,8 @@ export function likelyTargets(patch: Node | undefined, trace: Trace): { resource
   const step: JsonStep = { type: 'json', via: 'patches', documents: [], matched: [], trace, layer: failedLayer(trace) };
   const ranked = byLikeness(patch, resources, ({ node }) => node);
   const working = ranked.filter((resource) => !(tryOn(step, resource, operations) instanceof Stop));
-  // A patch that works nowhere has a second cause, which gets its own fix once there is a target.
-  const likely = working.length > 0 ? working.slice(0, MOST_OFFERED) : ranked.slice(0, 1);
+  // The likeliest may fail for a second cause, which gets its own fix once there is a target.
+  const likely = [...new Set([...working.slice(0, MOST_OFFERED), ...ranked.slice(0, 1)])];
   return likely.map((resource) => ({ resource, target: targetsFor([resource], resources)[0] }));
 }
 

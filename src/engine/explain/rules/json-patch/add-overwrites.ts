@@ -11,10 +11,10 @@ import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml
 import type { Entry } from '../../entry.ts';
 import { CONTAINER, jsonPatch, operation } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
+import { rewritingWithParents } from '../../repair/parents.ts';
 import { isLoneFlag } from '../../shared/flags.ts';
 import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
 import { operationsOf } from '../../shared/json-patch/json-step.ts';
-import { rewritingWithParents } from '../../shared/json-patch/parents.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
 import { itemText, keysOf, namesOf, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep, whatIsThere } from './excerpts.ts';

@@ -10,6 +10,7 @@ import { remove, setAt } from '../../../yaml/edit/index.ts';
 import type { Node } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import { type Candidate, error, type Finding, type Mark } from '../../finding.ts';
+import { entriesAround, rewritingWithParents } from '../../repair/parents.ts';
 import {
   failedJsonStep,
   type JsonStep,
@@ -18,20 +19,14 @@ import {
   sortTargets,
   tryOn,
 } from '../../shared/json-patch/json-step.ts';
-import { entriesAround, rewritingWithParents } from '../../shared/json-patch/parents.ts';
 import { itemText, namesOf } from '../../shared/wording.ts';
 import { nodeAt } from './excerpts.ts';
 
 /** A failure, with the patch that it stopped and the targets that the patch works and fails on. */
 export type InPatch<Failure> = Failure & ReturnType<typeof sortTargets> & { readonly step: JsonStep };
 
-export interface OperationCandidate extends Candidate {
-  /** It may well not be what was meant, so it comes after the fixes that only make the patch do less. */
-  readonly isDoubtful?: boolean;
-}
-
 export interface Explanation extends Pick<Finding, 'code' | 'message' | 'label' | 'why' | 'notes'> {
-  readonly candidates: () => OperationCandidate[];
+  readonly candidates: () => Candidate[];
 }
 
 export function inPatch<Failure extends FailedOperation>(failure: Failure, trace: Trace): InPatch<Failure> {
@@ -49,6 +44,7 @@ export function operationError(failure: InPatch<FailedOperation>, explanation: E
     related: [there],
     notes: [...(explanation.notes ?? []), ...(total > 1 ? [position] : [])],
     candidates() {
+      // What may well not be meant comes after the fixes that only make the patch do less.
       const all = explanation.candidates();
       const [clear, doubtful] = [all.filter((one) => !one.isDoubtful), all.filter((one) => one.isDoubtful)];
       const mayGo =
@@ -80,7 +76,7 @@ export function redirecting(
   { step, operation, pointer: field, working }: InPatch<FailedPointer>,
   pointersIn: (document: Node) => readonly string[],
   isClear: boolean,
-): OperationCandidate[] {
+): Candidate[] {
   const operations = operationsOf(step);
   const hits: string[] = [];
   const candidates = rewritingWithParents(title, step, (resource) => {

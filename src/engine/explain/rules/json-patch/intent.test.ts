@@ -84,6 +84,34 @@ describe('creating a parent', () => {
   });
 });
 
+test('a component creates labels only where they are missing, without naming a resource', () => {
+  const patches = [{ target: { kind: 'Deployment' }, patch: yamlOf([add('/metadata/labels/team', 'a')]) }];
+  const input = oneLayer(
+    deployment('api'),
+    { components: ['c'] },
+    { 'c/kustomization.yaml': { kind: 'Component', patches } },
+  );
+  const { fix, resources } = problem(input, 'json-missing-parent').fixed();
+  expect(resources[0].metadata.labels).toEqual({ team: 'a' });
+  expect(fix.changes['c/kustomization.yaml']).not.toContain('api');
+});
+
+test("a doubtful fix does not come along with another finding's", () => {
+  const input = kubectl([add(`${POD}/nodeSelector/pool`, 'web'), add(`${POD}/containers/3/tty`, true)]);
+  expect(titlesOf(problem(input, 'json-missing-parent'))).toEqual(['Create an empty `nodeSelector` first']);
+});
+
+test('removals that shift one another keep their comments when they change places', () => {
+  const patch = [0, 2, 1].map((at) => `# drops ${'abcd'[at]}\n- op: remove\n  path: ${APP}/args/${at}\n`);
+  const resource = yamlOf(deployment('api', { args: [...'abcde'] }));
+  const { fix, resources } = problem(
+    KUBECTL.inputOf({ resource, type: 'json', patch: patch.join('') }),
+    'json-index-shifted',
+  ).fixed();
+  expect(podOf(resources[0]).containers[0].args).toEqual(['d', 'e']);
+  expect(fix.changes['patch.yaml']).toBe(patch[1] + patch[2] + patch[0]);
+});
+
 describe('redirecting an operation', () => {
   const withEnv = (name, ...names) => deployment(name, { env: names.map(variable) });
 

@@ -1,17 +1,20 @@
-// An append to a list that a target does not have. `json-missing-parent.ts` finds it, as it does any missing step.
+// An append to a list that a target does not have.
 
 import { joinPath } from '../../../kustomize/files/paths.ts';
-import { parsePointer } from '../../../patch/pointer.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { Operation } from '../../../patch/records.ts';
-import { idOf } from '../../../resource/identity.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/edit/index.ts';
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
-import type { Candidate } from '../../finding.ts';
+import type { Candidate, RuleContext } from '../../finding.ts';
+import { entriesAround } from '../../repair/parents.ts';
 import { freeStem } from '../../shared/files.ts';
 import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
-import { entriesAround } from '../../shared/json-patch/parents.ts';
+import type { Explanation } from './failed-operation.ts';
+import { aboutMissing, creating, type MissingStep } from './missing-step.ts';
 
 export const JSON_APPEND_MISSING_LIST: readonly Entry[] = [
   {
@@ -26,6 +29,17 @@ export const JSON_APPEND_MISSING_LIST: readonly Entry[] = [
     example: () => jsonPatch(operation('add', `${CONTAINER}/envFrom/-`, '{configMapRef: {name: settings}}')),
   },
 ];
+
+export function missingList(missing: MissingStep, context: RuleContext): Explanation {
+  const { step, document, existing, key, rest } = missing;
+  // A list that is made now has no position but its end.
+  const path = pointerTo([...existing, key, rest[0] === '0' ? 0 : '-']);
+  return {
+    code: 'json-append-missing-list',
+    message: `${nameOf(document)} has no ${code(key)} list to append to`,
+    ...aboutMissing(missing, () => creating(missing, path, appendingByReplacement(step), context)),
+  };
+}
 
 const KIND = 'ListItems';
 

@@ -8,11 +8,12 @@ import { code } from '../../../words.ts';
 import { get, itemsOf, type Node } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { jsonPatch, operation, REJECTED } from '../../examples.ts';
+import type { Candidate } from '../../finding.ts';
 import { createsKey, type OperationRule } from '../../shared/json-patch/applied.ts';
 import { changing, keyByKey } from '../../shared/json-patch/rewrite.ts';
 import { itemText, placeText } from '../../shared/wording.ts';
 import { nodeAt, spanOfField, spanOfLastStep } from './excerpts.ts';
-import { type Explanation, type InPatch, type OperationCandidate, redirecting } from './failed-operation.ts';
+import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { usingLastItem } from './json-index-out-of-range.ts';
 import { type Misreading, misreadingOf } from './pointer-syntax.ts';
 
@@ -81,7 +82,7 @@ export function notAPosition(failure: InPatch<FailedPointer>, position: string):
       candidates: () => usingLastItem(failure, rest === '/-' || items.length === 1),
     };
   }
-  const through = (item: Node, index: number): OperationCandidate[] => {
+  const through = (item: Node, index: number): Candidate[] => {
     const title = `Go through ${itemText(item)}, at position ${index}`;
     return redirecting(title, failure, () => [pointerTo([...existing, index]) + rest], items.length === 1);
   };

@@ -7,10 +7,11 @@ import { code, counted } from '../../../words.ts';
 import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
+import type { Candidate } from '../../finding.ts';
 import { changing, withStep } from '../../shared/json-patch/rewrite.ts';
 import { itemText, placeText } from '../../shared/wording.ts';
 import { positionOf } from './add-overwrites.ts';
-import { type Explanation, type InPatch, type OperationCandidate, redirecting } from './failed-operation.ts';
+import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { SHIFT_RULE, unshifting } from './json-index-shifted.ts';
 
 export const JSON_INDEX_OUT_OF_RANGE: readonly Entry[] = [
@@ -47,7 +48,7 @@ export function outOfRange(failure: InPatch<FailedPointer>, position: string): E
       const setsItem = pointer === 'path' && operation.value && parsePointer(written).length === existing.length + 1;
       if (setsItem && operation.op === 'add')
         return [...unshifted, ...redirecting('Append with `-`', failure, () => at('-'), true)];
-      // Counting from 1 is the usual slip. But a component may be written for longer lists, and a `remove` may be done already.
+      // People count from 1. But a component may be written for longer lists, and a `remove` may be done already.
       const isOffByOne = Number(position) === length && operation.op !== 'remove' && !step.layer.component;
       if (!setsItem || operation.op !== 'replace') return [...unshifted, ...usingLastItem(failure, isOffByOne)];
       const name = textOf(get(operation.value, 'name'));
@@ -71,7 +72,7 @@ export function outOfRange(failure: InPatch<FailedPointer>, position: string): E
 }
 
 /** Puts the position of the list's last item in place of the step that failed. */
-export function usingLastItem(failure: InPatch<FailedPointer>, isClear: boolean): OperationCandidate[] {
+export function usingLastItem(failure: InPatch<FailedPointer>, isClear: boolean): Candidate[] {
   const { operation, pointer, existing, found } = failure;
   const last = itemsOf(found).length - 1;
   const item = itemsOf(found)[last];

@@ -1,8 +1,8 @@
-// A `replace` or `copy` of a key that is not there, which the real tools let pass. Where a missing key makes an operation
-// fail, `json-missing-parent.ts` finds it.
+// The last key of a pointer is not there. `remove` and `move` then fail, while `replace` and `copy` go on.
 
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { nameOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
 import { get } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
@@ -10,7 +10,9 @@ import { createsKey, type OperationRule } from '../../shared/json-patch/applied.
 import { changing } from '../../shared/json-patch/rewrite.ts';
 import { placeText } from '../../shared/wording.ts';
 import { nodeAt, spanOfField } from './excerpts.ts';
+import type { Explanation } from './failed-operation.ts';
 import { addedByReplace, sayingAdd } from './json-lenient.ts';
+import { aboutMissing, type MissingStep } from './missing-step.ts';
 import { correctionsOf, isKnownField } from './pointer-corrections.ts';
 
 export const JSON_KEY_MISSING: readonly Entry[] = [
@@ -27,6 +29,11 @@ export const JSON_KEY_MISSING: readonly Entry[] = [
     example: () => jsonPatch(operation('remove', `${CONTAINER}/arg`)),
   },
 ];
+
+export function missingKey(missing: MissingStep): Explanation {
+  const message = `${nameOf(missing.document)} has no ${code(missing.key)} to ${missing.operation.op}`;
+  return { code: 'json-key-missing', message, ...aboutMissing(missing) };
+}
 
 export const replaceAdds: OperationRule = (applied) => {
   const { step, operation, run } = applied;

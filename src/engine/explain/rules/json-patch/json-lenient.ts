@@ -29,7 +29,9 @@ export const JSON_LENIENT: readonly Entry[] = [
 ];
 
 export const lenient: OperationRule = (applied) => {
-  const { operation, run } = applied;
+  const { operation, run, applications } = applied;
+  // The targets that have what the operation needs all get the same verdict, so one is asked about.
+  if (run !== applications[0]?.run && (run.replaced || operation.op === 'add')) return undefined;
   const isOdd = (step: string, depth: number): boolean =>
     typeof run.path[depth] === 'number' && /^(?:[+-]\d|0\d)/.test(step);
   const odd = parsePointer(operation.path).find(isOdd);

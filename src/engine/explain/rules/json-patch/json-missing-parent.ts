@@ -2,21 +2,20 @@
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
+import { nameOf } from '../../../resource/identity.ts';
 import { code, typeText } from '../../../words.ts';
 import { asWritten, insertItem, renderYaml } from '../../../yaml/edit/index.ts';
-import { get, isNull, type Path, textOf } from '../../../yaml/node.ts';
+import { get, type Path, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { jsonPatch, operation, REJECTED } from '../../examples.ts';
 import type { Candidate, RuleContext } from '../../finding.ts';
+import { entriesAround } from '../../repair/parents.ts';
 import { type JsonStep, seesBookkeeping } from '../../shared/json-patch/json-step.ts';
-import { canCreateParents, entriesAround, rewritingWithParents } from '../../shared/json-patch/parents.ts';
-import { planWith, printingAs } from '../../shared/json-patch/rewrite.ts';
-import { namesOf, placeText } from '../../shared/wording.ts';
+import { placeText } from '../../shared/wording.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { appendingByReplacement } from './json-append-missing-list.ts';
-import { correctionsOf, isKnownField } from './pointer-corrections.ts';
+import { aboutMissing, creating, type MissingStep } from './missing-step.ts';
 
 export const JSON_MISSING_PARENT: readonly Entry[] = [
   {
@@ -50,66 +49,22 @@ export function throughScalar(failure: InPatch<FailedPointer>): Explanation {
   };
 }
 
-/** The code says which step is missing: the last, the list before a position, or another. */
-export function missingKey(failure: InPatch<FailedPointer>, context: RuleContext): Explanation {
-  const { step, operation, pointer, document } = failure;
-  // A key that holds null is as good as absent.
-  const existing = isNull(failure.found) ? failure.existing.slice(0, -1) : failure.existing;
-  const [key = '', ...rest] = parsePointer(operation[pointer] ?? '').slice(existing.length);
-  const writes = pointer === 'path' && ['add', 'replace'].includes(operation.op);
-  const isAppend = writes && /^(?:-|\d+)$/.test(rest.join());
-  const isLast = !writes && rest.length === 0;
-  const parent = existing.length > 0 ? `under ${code(pointerTo(existing))}` : 'at the top level';
-  const notes = [
-    existing.length > 0 && `The path exists as far as ${code(pointerTo(existing))}.`,
-    isKnownField(step, document, existing, key) === false &&
-      `No ${idOf(document).kind} has a field ${code(key)} there.`,
-    writes && key === 'annotations' && annotationsNote(step, existing),
-    operation.createParent && '`createParent` is a proposal. The real tools ignore it without a word.',
-  ];
+export function missingParent(missing: MissingStep, context: RuleContext): Explanation {
+  const { step, operation, document, existing, key, writes } = missing;
+  const about = aboutMissing(missing, () =>
+    creating(
+      missing,
+      operation.path,
+      [...mergingParents(step, operation.path), ...appendingByReplacement(step)],
+      context,
+    ),
+  );
   return {
-    code: isAppend ? 'json-append-missing-list' : isLast ? 'json-key-missing' : 'json-missing-parent',
-    message: `${nameOf(document)} has no ${code(key)} ${isAppend ? 'list to append to' : isLast ? `to ${operation.op}` : parent}`,
-    label: 'missing',
-    why: writes
-      ? `${code(operation.op)} can create only the last step of a path. Every step before it must already exist.`
-      : `${code(operation.op)} fails unless its path exists in every resource that the patch targets.`,
-    notes: notes.flatMap((note) => note || []),
-    candidates() {
-      const corrected = correctionsOf(step, document, operation, pointer).flatMap(
-        ({ title, pointer: meant, isClear }) => redirecting(title, failure, () => [meant], isClear),
-      );
-      // A list that is made now has no position but its end.
-      const path = isAppend && rest[0] !== '0' ? pointerTo([...existing, key, '-']) : operation.path;
-      return [
-        ...corrected,
-        ...(writes && canCreateParents(step, document, path) ? creating(failure, key, path, context) : []),
-      ];
-    },
+    ...about,
+    code: 'json-missing-parent',
+    message: `${nameOf(document)} has no ${code(key)} ${existing.length > 0 ? `under ${code(pointerTo(existing))}` : 'at the top level'}`,
+    notes: [...(about.notes ?? []), ...(writes && key === 'annotations' ? annotationsNote(step, existing) : [])],
   };
-}
-
-function creating(failure: InPatch<FailedPointer>, key: string, path: string, context: RuleContext): Candidate[] {
-  const { step, operation, working, failing } = failure;
-  // A list that is appended whole would become one item.
-  const values = path.endsWith('/-') && operation.value?.kind === 'list' ? operation.value.items : [operation.value];
-  const plan = planWith(
-    step,
-    operation,
-    values.map((value) => ({ op: 'add', path, value, createParent: true })),
-  );
-  const where = step.matched.length > 1 ? ` on ${namesOf(failing)}` : '';
-  const note =
-    working.length > 0
-      ? `It leaves ${namesOf(working)} alone, because an empty ${code(key)} would erase what is there.`
-      : undefined;
-  const [named] = rewritingWithParents(`Create an empty ${code(key)}${where} first`, step, plan);
-  if (!named) return [];
-  const general = [...mergingParents(step, path), ...appendingByReplacement(step)].map((one) =>
-    printingAs(named, one, context),
-  );
-  // A component also serves resources that this build does not have, and those may have the parent.
-  return step.layer.component ? [...general, { ...named, note }] : [{ ...named, note }, ...general];
 }
 
 /** A strategic merge of an empty map makes it where it is missing, and leaves it alone elsewhere. */
@@ -118,17 +73,18 @@ function mergingParents(step: JsonStep, pointer: string): Candidate[] {
   const [entries, target] = [entriesAround(step), get(step.entry, 'target')];
   const mayBeShared = step.layer.component || step.matched.length > 1;
   if (!entries || !target || !mayBeShared || step.via !== 'patches' || /\/(?:-|\d+)(?:\/|$)/.test(pointer)) return [];
-  const body = parents.reduceRight<object>((inner, key) => ({ [key]: inner }), {});
-  const patch = renderYaml({ kind: 'Any', metadata: { name: 'any' }, ...body }).trimEnd();
+  const body = parents.reduceRight<Record<string, object>>((inner, key) => ({ [key]: inner }), {});
+  const header = { kind: 'Any', metadata: { name: 'any' } };
+  const patch = renderYaml({ ...header, ...body, metadata: { ...header.metadata, ...body.metadata } }).trimEnd();
   const position = entries.items.findIndex(({ start }) => start === step.entry?.start);
   const title = `Create ${placeText(parents)} wherever it is missing, with a merge patch`;
   return [candidate(title, insertItem(entries, position, { target: asWritten(target), patch }))];
 }
 
-function annotationsNote(step: JsonStep, existing: Path): string | undefined {
+function annotationsNote(step: JsonStep, existing: Path): string[] {
   const cause = 'kustomize has put internal annotations of its own there by the time the patch runs';
-  if (existing.at(-1) !== 'metadata') return undefined;
-  if (existing.length === 1) return `Under a kustomization's \`patches\` this same path works, because ${cause}.`;
+  if (existing.at(-1) !== 'metadata') return [];
+  if (existing.length === 1) return [`Under a kustomization's \`patches\` this same path works, because ${cause}.`];
   const contrast = `Adding to the resource's own \`/metadata/annotations\` works only because ${cause}. kubectl fails on both.`;
-  return seesBookkeeping(step) ? contrast : undefined;
+  return seesBookkeeping(step) ? [contrast] : [];
 }

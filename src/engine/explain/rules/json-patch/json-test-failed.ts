@@ -15,13 +15,7 @@ import { operationsOf, tryOn } from '../../shared/json-patch/json-step.ts';
 import { rewriting, withStep } from '../../shared/json-patch/rewrite.ts';
 import { placeText } from '../../shared/wording.ts';
 import { whatIsThere } from './excerpts.ts';
-import {
-  type Explanation,
-  type InPatch,
-  inPatch,
-  type OperationCandidate,
-  operationError,
-} from './failed-operation.ts';
+import { type Explanation, type InPatch, inPatch, operationError } from './failed-operation.ts';
 
 export const JSON_TEST_FAILED: readonly Entry[] = [
   {
@@ -68,7 +62,7 @@ function failedTest({ step, operation, document, path, actual }: InPatch<TestFai
     const works = step.matched.every((resource) => !(tryOn(step, resource, plan) instanceof Stop));
     return works ? [rewriting(`Use position ${position}, where the value is`, step, plan)] : [];
   };
-  const accepted = (): OperationCandidate[] => {
+  const accepted = (): Candidate[] => {
     const note = 'The operations after it then run on a value that the test was there to keep them from.';
     if (!actual || !wanted) return [];
     return [

@@ -1,8 +1,11 @@
-// A key with a slash in it, such as `prometheus.io/scrape`, that a pointer does not escape. `pointer-syntax.ts` tells it
-// from the other ways to miswrite a pointer, and `json-bad-pointer.ts` reports them all.
+// A key with a slash in it, such as `prometheus.io/scrape`, that a pointer does not escape.
 
+import { code } from '../../../words.ts';
 import type { Entry } from '../../entry.ts';
 import { jsonPatch, operation, REJECTED } from '../../examples.ts';
+import { type Change, escapeKey } from '../../repair/operators.ts';
+import type { Place } from '../../repair/place.ts';
+import type { Misreading } from './pointer-syntax.ts';
 
 export const JSON_UNESCAPED_SLASH: readonly Entry[] = [
   {
@@ -17,3 +20,15 @@ export const JSON_UNESCAPED_SLASH: readonly Entry[] = [
     example: () => jsonPatch(operation('add', '/spec/template/metadata/labels/app.kubernetes.io/part-of', 'shop')),
   },
 ];
+
+/** The key that the first of these steps belong to, if several do. `json-bad-pointer.ts` reports the misreading. */
+export function slashedKey(
+  place: Place,
+  steps: readonly string[],
+): (Change & { misreading: Omit<Misreading, 'pointers'> }) | undefined {
+  const [change] = escapeKey(place, steps, { syntax: 'pointer' });
+  if (!change) return undefined;
+  const why = 'A slash always starts the next step of a JSON pointer. Inside a key it is written `~1`.';
+  const problem = `splits the key ${code(change.step)} at its slash`;
+  return { ...change, misreading: { code: 'json-unescaped-slash', problem, why } };
+}

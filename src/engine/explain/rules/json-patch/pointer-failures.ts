@@ -7,9 +7,12 @@ import { isNull } from '../../../yaml/node.ts';
 import type { FailureRules, Finding, RuleContext } from '../../finding.ts';
 import { whatIsThere } from './excerpts.ts';
 import { type Explanation, type InPatch, inPatch, operationError } from './failed-operation.ts';
+import { missingList } from './json-append-missing-list.ts';
 import { misread, notAPosition } from './json-bad-pointer.ts';
 import { outOfRange } from './json-index-out-of-range.ts';
-import { missingKey, throughScalar } from './json-missing-parent.ts';
+import { missingKey } from './json-key-missing.ts';
+import { missingParent, throughScalar } from './json-missing-parent.ts';
+import { missingStep } from './missing-step.ts';
 import { misreadingOf } from './pointer-syntax.ts';
 
 type PointerFailure = Extract<JsonPatchFailure, FailedPointer>;
@@ -35,5 +38,8 @@ function explanationOf(failure: InPatch<FailedPointer>, context: RuleContext): E
     const position = parsePointer(written)[existing.length] ?? '';
     return /^[+-]?\d+$/.test(position) ? outOfRange(failure, position) : notAPosition(failure, position);
   }
-  return found.kind === 'scalar' && !isNull(found) ? throughScalar(failure) : missingKey(failure, context);
+  if (found.kind === 'scalar' && !isNull(found)) return throughScalar(failure);
+  const missing = missingStep(failure);
+  if (missing.writes && /^(?:-|\d+)$/.test(missing.rest.join())) return missingList(missing, context);
+  return missing.writes || missing.rest.length > 0 ? missingParent(missing, context) : missingKey(missing);
 }

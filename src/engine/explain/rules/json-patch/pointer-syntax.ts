@@ -4,8 +4,9 @@ import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { schemaView } from '../../../schema-view/view.ts';
 import { code } from '../../../words.ts';
 import { get, type Node, textOf } from '../../../yaml/node.ts';
-import { escapeKey, STRING_MAPS } from '../../repair/operators.ts';
+import { STRING_MAPS } from '../../repair/operators.ts';
 import { type Place, stepInto } from '../../repair/place.ts';
+import { slashedKey } from './json-unescaped-slash.ts';
 
 export interface Misreading {
   readonly code: 'json-bad-pointer' | 'json-unescaped-slash';
@@ -97,8 +98,8 @@ const LONGEST_POINTER = 500;
 export function misreadingOf(pointer: string, document: Node): Misreading | undefined {
   if (pointer.length > LONGEST_POINTER) return undefined;
   let first: Omit<Misreading, 'pointers'> | undefined;
-  const found = (problem: string, why: string, code: Misreading['code'] = 'json-bad-pointer'): void => {
-    first ??= { code, problem, why };
+  const found = (problem: string, why: string): void => {
+    first ??= { code: 'json-bad-pointer', problem, why };
   };
 
   let tidy = pointer;
@@ -149,11 +150,10 @@ export function misreadingOf(pointer: string, document: Node): Misreading | unde
       found('has no slash before its `-`', APPENDING);
       return take(step.slice(0, -1), ['-', ...rest]);
     }
-    const [escaped] = escapeKey(place, steps, { syntax: 'pointer' });
-    if (escaped) {
-      const why = 'A slash always starts the next step of a JSON pointer. Inside a key it is written `~1`.';
-      found(`splits the key ${code(escaped.step)} at its slash`, why, 'json-unescaped-slash');
-      return follow(escaped.to, steps.slice(escaped.consumed));
+    const slashed = slashedKey(place, steps);
+    if (slashed) {
+      first ??= slashed.misreading;
+      return follow(slashed.to, steps.slice(slashed.consumed));
     }
     const [, head = '', tail = ''] = /^(\w+)\.(.+)$/.exec(step) ?? [];
     if ((get(node, head)?.kind ?? 'scalar') === 'scalar') return take(step);

@@ -84,7 +84,9 @@ function mismatch(
       const listing = isListed ? [] : listingFileWith(id, trace);
       if (isDeletion(document)) {
         // A deletion goes to no other resource than a namesake, and that comes first only if it is clearly the one meant.
-        const deleting = nearby.filter(({ isNamesake }) => isNamesake).map((one) => correcting(document, one));
+        const deleting = nearby
+          .filter(({ isNamesake }) => isNamesake)
+          .map((one) => ({ ...correcting(document, one), isDoubtful: true }));
         const isClear =
           nearest &&
           (later.length > 0 || (['name', 'kind'] as const).every((part) => isTypoFor(id[part], nearest.id[part])));
@@ -96,7 +98,9 @@ function mismatch(
         (resembles(id.kind, nearest.id.kind) ||
           id.kind === nearest.id.kind ||
           canHold(nearest.resource.node, document));
-      const [best = [], ...others] = nearby.map((one) => retargeting(document, one, visible, trace));
+      const [best = [], ...others] = nearby.map((one) =>
+        retargeting(document, one, visible, trace).map((aimed) => ({ ...aimed, isDoubtful: !one.isNamesake })),
+      );
       return [
         ...listing,
         ...(isRelated ? [] : asResource(document, trace)),

@@ -193,6 +193,7 @@ function selecting(search: Search, { resource, exclusions }: NearMiss): Candidat
   return {
     ...candidate(capitalised(listed(words)), ...edits),
     note: `It then ${isDeletion(placed.step.patch?.documents[0]) ? 'deletes' : 'selects'} ${namesOf(hits)}.`,
+    isDoubtful: !exclusions.every(({ isSlip }) => isSlip),
     accepts: (fixed) => selects(stepAfterFix(fixed.trace, placed) ?? placed.step),
   };
 }

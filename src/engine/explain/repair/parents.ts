@@ -1,20 +1,20 @@
 // Rewrites a JSON patch so that each target gets the parents that it lacks, with operations that the real tools have.
 
-import { targetsFor } from '../../../derive/targets.ts';
-import { Stop } from '../../../failure.ts';
-import { groupBy } from '../../../group.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import type { Operation, OperationRun } from '../../../patch/records.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { hasField, nodeKindOf, schemaView } from '../../../schema-view/view.ts';
-import { insertItem, remove, renderYaml } from '../../../yaml/edit/index.ts';
-import { sameValue } from '../../../yaml/equal.ts';
-import { get, getIn, isNull, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate } from '../../finding.ts';
-import { isList, type Place, stepInto } from '../../repair/place.ts';
-import { type JsonStep, tryOn, withoutExtension } from './json-step.ts';
-import { editsInPlace, fieldsOf, type Plan, rewriting } from './rewrite.ts';
+import { targetsFor } from '../../derive/targets.ts';
+import { Stop } from '../../failure.ts';
+import { groupBy } from '../../group.ts';
+import { parsePointer, pointerTo } from '../../patch/pointer.ts';
+import type { Operation, OperationRun } from '../../patch/records.ts';
+import type { Resource } from '../../resource/resource.ts';
+import { hasField, nodeKindOf, schemaView } from '../../schema-view/view.ts';
+import { insertItem, remove, renderYaml } from '../../yaml/edit/index.ts';
+import { sameValue } from '../../yaml/equal.ts';
+import { get, getIn, isNull, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../yaml/node.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
+import { type JsonStep, tryOn, withoutExtension } from '../shared/json-patch/json-step.ts';
+import { editsInPlace, fieldsOf, type Plan, rewriting } from '../shared/json-patch/rewrite.ts';
+import { isList, type Place, stepInto } from './place.ts';
 
 /**
  * Gives the patch the effect that `plan` has with `createParent`. A parent is created only in the targets that lack it,

@@ -1,0 +1,87 @@
+// What the findings for a key that a pointer names, and a resource lacks, have in common.
+
+import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
+import { idOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
+import { isNull } from '../../../yaml/node.ts';
+import type { Candidate, RuleContext } from '../../finding.ts';
+import { canCreateParents, rewritingWithParents } from '../../repair/parents.ts';
+import { planWith, printingAs } from '../../shared/json-patch/rewrite.ts';
+import { namesOf } from '../../shared/wording.ts';
+import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
+import { correctionsOf, isKnownField } from './pointer-corrections.ts';
+
+export interface MissingStep extends InPatch<FailedPointer> {
+  readonly key: string;
+  /** The steps after it. */
+  readonly rest: readonly string[];
+  /** Whether the operation sets a value at the pointer, and could do so if the parents were there. */
+  readonly writes: boolean;
+}
+
+export function missingStep(failure: InPatch<FailedPointer>): MissingStep {
+  const { operation, pointer, found } = failure;
+  // A key that holds null is as good as absent.
+  const existing = isNull(found) ? failure.existing.slice(0, -1) : failure.existing;
+  const [key = '', ...rest] = parsePointer(operation[pointer] ?? '').slice(existing.length);
+  return { ...failure, existing, key, rest, writes: pointer === 'path' && ['add', 'replace'].includes(operation.op) };
+}
+
+/** All of the explanation but its code and message. The corrections of the pointer come before `creations`. */
+export function aboutMissing(
+  missing: MissingStep,
+  creations?: () => Candidate[],
+): Omit<Explanation, 'code' | 'message'> {
+  const { step, operation, pointer, document, existing, key, writes } = missing;
+  const notes = [
+    existing.length > 0 && `The path exists as far as ${code(pointerTo(existing))}.`,
+    isKnownField(step, document, existing, key) === false &&
+      `No ${idOf(document).kind} has a field ${code(key)} there.`,
+    operation.createParent && '`createParent` is a proposal. The real tools ignore it without a word.',
+  ];
+  return {
+    label: 'missing',
+    why: writes
+      ? `${code(operation.op)} can create only the last step of a path. Every step before it must already exist.`
+      : `${code(operation.op)} fails unless its path exists in every resource that the patch targets.`,
+    notes: notes.flatMap((note) => note || []),
+    candidates: () => [
+      ...correctionsOf(step, document, operation, pointer).flatMap(({ title, pointer: meant, isClear }) =>
+        redirecting(title, missing, () => [meant], isClear),
+      ),
+      ...(creations?.() ?? []),
+    ],
+  };
+}
+
+/**
+ * Makes the operation an `add` at `path`, after creating the parents in the targets that lack them. `general` are ways to
+ * the same output that name no target.
+ */
+export function creating(
+  missing: MissingStep,
+  path: string,
+  general: readonly Candidate[],
+  context: RuleContext,
+): Candidate[] {
+  const { step, operation, document, key, writes, working, failing } = missing;
+  if (!writes || !canCreateParents(step, document, path)) return [];
+  // A list that is appended whole would become one item.
+  const values = path.endsWith('/-') && operation.value?.kind === 'list' ? operation.value.items : [operation.value];
+  const plan = planWith(
+    step,
+    operation,
+    values.map((value) => ({ op: 'add', path, value, createParent: true })),
+  );
+  const where = step.matched.length > 1 ? ` on ${namesOf(failing)}` : '';
+  const note =
+    working.length > 0
+      ? `It leaves ${namesOf(working)} alone, because an empty ${code(key)} would erase what is there.`
+      : undefined;
+  const [named] = rewritingWithParents(`Create an empty ${code(key)}${where} first`, step, plan);
+  if (!named) return [];
+  const others = general.map((one) => printingAs(named, one, context));
+  // A component also serves resources that this build does not have, and those may have the parent.
+  return step.layer.component ? [...others, { ...named, note }] : [{ ...named, note }, ...others];
+}
