@@ -105,23 +105,21 @@ function swallowedTargets({ text }: Source): Splice[] {
   );
 }
 
-/** A document starts at the first top-level key that is repeated, provided that its `kind` is. */
+/** A document starts at the first top-level key that is repeated, if both documents then have a `kind` and `metadata`. */
 function missingSeparators({ file, text }: Source): Splice[] {
-  const splices: Splice[] = [];
-  let seen = new Set<string>();
-  let firstRepeat: number | undefined;
-  for (const { 1: key, index } of isKustomization(file)
+  const parts: { index: number; keys: string[]; isRepeat: boolean }[] = [];
+  for (const { 0: key, index } of isKustomization(file)
     ? []
-    : text.matchAll(/^(?:---|(apiVersion|kind|metadata):)/gm)) {
-    if (!key) [seen, firstRepeat] = [new Set(), undefined];
-    else if (seen.has(key)) firstRepeat ??= index;
-    else seen.add(key);
-    if (key !== 'kind' || firstRepeat === undefined) continue;
-    const start = commentsAbove(text, firstRepeat);
-    splices.push({ start, end: start, text: text.includes('\r\n') ? '---\r\n' : '---\n' });
-    [seen, firstRepeat] = [new Set(text.slice(firstRepeat, index + 5).match(/^\w+(?=:)/gm)), undefined];
+    : text.matchAll(/^(?:---|apiVersion:|kind:|metadata:)/gm)) {
+    const last = parts.at(-1);
+    if (last && key !== '---' && !last.keys.includes(key)) last.keys.push(key);
+    else parts.push({ index, keys: [key], isRepeat: key !== '---' });
   }
-  return splices;
+  const isWhole = (keys: string[] = []): boolean => keys.includes('kind:') && keys.includes('metadata:');
+  return parts
+    .filter(({ keys, isRepeat }, position) => isRepeat && isWhole(keys) && isWhole(parts[position - 1]?.keys))
+    .map(({ index }) => commentsAbove(text, index))
+    .map((start) => ({ start, end: start, text: text.includes('\r\n') ? '---\r\n' : '---\n' }));
 }
 
 /** For the search, which may meet one of these after it has corrected something else. */

@@ -111,6 +111,8 @@ export const addParentKey: Operator = (at) =>
 
 function namesFor(node: Node, field: FieldSchema | undefined): string[] {
   const value = get(node, UNNAMED);
+  // Nothing is known of a custom resource but its `metadata`.
+  if (field?.isOpen && get(node, 'kind') && get(value, 'name')) return ['metadata'];
   if (value || !field) return value ? fieldsTaking(value, field) : [];
   return [
     ...itemsOf(node).flatMap((item) => namesFor(item, field.items())),

@@ -2,7 +2,7 @@ import { attempt, Stop } from '../../../../failure.ts';
 import { code } from '../../../../words.ts';
 import { toPlain } from '../../../../yaml/plain.ts';
 import { readYamlAsJson } from '../../../../yaml/read-json.ts';
-import { addComma, inserting } from './line-operators.ts';
+import { addComma, doubleBackslashes, inserting } from './line-operators.ts';
 import type { Operator } from './operator.ts';
 
 const STRING = /"(?:[^"\\]|\\.)*"/g;
@@ -44,5 +44,6 @@ export const JSON_OPERATORS: readonly Operator[] = [
   inserting('Close the brackets', closersFor),
   inserting('Close the bracket', (before) => closersFor(before).slice(0, 1)),
   punctuation,
+  doubleBackslashes,
   strictJson,
 ];

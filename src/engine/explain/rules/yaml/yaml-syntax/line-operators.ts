@@ -30,8 +30,8 @@ export const hashComment = replacing('Start the comment with `#`', /^( *)\/\//, 
 export const commentOut = replacing('Make the line a comment', /^/, '# ');
 export const dropTrailing = replacing('Remove what follows the value', /(["'\]}]) *[,;"'\]}] *$/, '$1');
 export const addPathKey = replacing(
-  'Put `path:` before the file name',
-  /^ *(?:- )?(?=\S+\.(?:ya?ml|json) *$)/,
+  'Put `path:` before the path',
+  /^ *(?:- )?(?=[^\s:]*(?:\/[^\s:]*|\.ya?ml|\.json) *$)/,
   '$&path: ',
 );
 export const addPatchKey = replacing('Put `patch:` before the text', /^ *(?:- )?(?=\|-? *$)/, '$&patch: ');

@@ -144,7 +144,7 @@ describe('one fix', () => {
     ['    image: nginx', '     image: nginx'],
     ['"a",', '"a"'],
     ['  - name: sidecar', '  – name: sidecar'],
-    ['image: envoy', 'image:envoy'],
+    ['kind: Pod', 'kind:Pod'],
   ];
   const pairs = slips.flatMap((first, index) => slips.slice(index + 1).map((second) => [first, second]));
   it.each([...pairs, slips])('corrects %j and %j', (...some) => {
