@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig, normalizePath, type Plugin } from 'vite';
+import { catalogueAsData } from './scripts/vite-catalogue.ts';
 import { offline } from './scripts/vite-offline.ts';
 
 const LAZY_RE2 = normalizePath(fileURLToPath(new URL('src/app/worker/lazy-re2.ts', import.meta.url)));
@@ -27,7 +28,7 @@ function secretlintWithoutNode(): Plugin {
 export default defineConfig({
   // Relative, so that the site works under any path.
   base: './',
-  plugins: [react(), offline()],
+  plugins: [react(), catalogueAsData(), offline()],
   worker: { format: 'es', plugins: () => [lazyRe2(), secretlintWithoutNode()] },
   build: {
     outDir: 'dist/app',

@@ -1,16 +1,16 @@
 import { ChevronRight, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Entry, messagesOf, SPEAKERS } from '../../engine/explain/entry.ts';
+import { type CatalogueEntry, messagesOf, SPEAKERS } from '../../lessons/catalogue/catalogue.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import './EntryView.css';
 
 interface Props {
-  entry: Entry;
+  entry: CatalogueEntry;
   /** The messages that were pasted. The others are then left out. */
   found?: readonly string[];
   expanded?: boolean;
-  onOpen(entry: Entry): void;
+  onOpen(entry: CatalogueEntry): void;
 }
 
 export function EntryView({ entry, found = [], expanded, onOpen }: Props): ReactNode {

@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import type { Entry } from '../../engine/explain/entry.ts';
-import { exampleOf, SECTIONS } from '../../lessons/catalogue/catalogue.ts';
+import { type CatalogueEntry, SECTIONS } from '../../lessons/catalogue/catalogue.ts';
 import { lookUp } from '../../lessons/catalogue/look-up.ts';
 import { open, opened } from '../store/actions.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -13,9 +12,9 @@ export default function LookUpDialog({ onClose }: { onClose(): void }): ReactNod
   const [text, setText] = useState('');
   const matches = useMemo(() => (text.trim() ? lookUp(text) : undefined), [text]);
 
-  function openExample(entry: Entry): void {
+  function openExample(entry: CatalogueEntry): void {
     const { workspace, owner } = opened();
-    open(exampleOf(entry), { kind: 'example', name: entry.title });
+    open(entry.example, { kind: 'example', name: entry.title });
     toast(`Opened an example. “${owner.name}” is as you left it.`, {
       action: { label: 'Go back', run: () => open(workspace, owner) },
     });

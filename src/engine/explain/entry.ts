@@ -19,11 +19,3 @@ export interface Section {
   /** One list for each code. */
   readonly entries: readonly (readonly Entry[])[];
 }
-
-export const SPEAKERS: Record<Speaker, string> = { kustomize: 'kustomize', kubectl: 'kubectl', server: 'the cluster' };
-
-export function messagesOf({ messages = {} }: Entry): { speaker: Speaker; text: string }[] {
-  return Object.entries(messages).flatMap(([speaker, texts]) =>
-    texts.map((text) => ({ speaker: speaker as Speaker, text })),
-  );
-}

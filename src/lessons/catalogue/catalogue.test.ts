@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { run } from '../../engine/testing/explained.ts';
 import { inputOf } from '../../workspace/input.ts';
-import { ENTRIES, exampleOf } from './catalogue.ts';
+import { ENTRIES } from './catalogue.ts';
 import { lookUp } from './look-up.ts';
 import { catalogueMarkdown } from './markdown.ts';
 
@@ -11,7 +11,7 @@ const codesFor = (text) => lookUp(text).map(({ entry }) => entry.code);
 describe.each(ENTRIES)('the example for $title', (entry) => {
   const { code } = entry;
   it('draws that code first, and its error message leads back to it', () => {
-    const result = run(inputOf(exampleOf(entry)));
+    const result = run(inputOf(entry.example));
     expect(result.explain()[0]?.code).toBe(code);
     // The limits are our own, and so is their message.
     if (result.exit !== 0 && code !== 'limit-exceeded') expect(codesFor(result.stderr)[0]).toBe(code);
@@ -64,4 +64,8 @@ describe('looking up', () => {
   it('finds nothing for an unrelated message', () => {
     expect(lookUp('dial tcp: connection refused')).toEqual([]);
   });
+});
+
+it('is plain JSON, which is how the page gets it', () => {
+  expect(JSON.parse(JSON.stringify(ENTRIES))).toEqual(ENTRIES);
 });

@@ -1,8 +1,7 @@
-import { type Entry, messagesOf } from '../../engine/explain/entry.ts';
-import { ENTRIES } from './catalogue.ts';
+import { type CatalogueEntry, ENTRIES, messagesOf } from './catalogue.ts';
 
 export interface Match {
-  readonly entry: Entry;
+  readonly entry: CatalogueEntry;
   /** Those of its messages that the text holds. None where only the words of its explanation match. */
   readonly messages: readonly string[];
 }

@@ -1,9 +1,8 @@
 // docs/errors.md.
 
-import { type Entry, messagesOf, SPEAKERS } from '../../engine/explain/entry.ts';
 import { DEPLOYMENT } from '../../engine/explain/examples.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { exampleOf, SECTIONS } from './catalogue.ts';
+import { type CatalogueEntry, messagesOf, SECTIONS, SPEAKERS } from './catalogue.ts';
 
 const INTRODUCTION = `<!-- Written by \`npm run docs:errors\` from the entries in src/engine/explain/rules/. -->
 
@@ -37,16 +36,16 @@ export function catalogueMarkdown(): string {
   return `${[INTRODUCTION, contents.join('\n'), ...sections].join('\n\n')}\n`;
 }
 
-function codesOf(entries: readonly Entry[]): string[] {
+function codesOf(entries: readonly CatalogueEntry[]): string[] {
   return [...new Set(entries.map(({ code }) => code))];
 }
 
-function entryMarkdown(entry: Entry): string {
+function entryMarkdown(entry: CatalogueEntry): string {
   const { title, explanation } = entry;
   const messages = messagesOf(entry).map(
     ({ speaker, text }) => `- ${SPEAKERS[speaker]}: ${text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``}`,
   );
-  return [`**${title}.** ${explanation}`, messages.join('\n'), exampleMarkdown(exampleOf(entry))]
+  return [`**${title}.** ${explanation}`, messages.join('\n'), exampleMarkdown(entry.example)]
     .filter(Boolean)
     .join('\n\n');
 }

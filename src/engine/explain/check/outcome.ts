@@ -1,7 +1,7 @@
 // Compares what the rules find before and after a candidate.
 
 import { groupBy } from '../../group.ts';
-import { contentIn, PATCH_FILE } from '../../input.ts';
+import { PATCH_FILE } from '../../input.ts';
 import { stepsOf } from '../../trace/steps.ts';
 import type { Run } from '../../trace/trace.ts';
 import { childrenOf, type Node, type Span } from '../../yaml/node.ts';
@@ -76,20 +76,17 @@ export function causedFindings(resolved: Finding, before: Outcome, after: Outcom
   });
 }
 
-/** Whether a finding is in a patch, kustomization entry or document that differs between the two runs. */
+/** Whether a finding is on a line, or in a patch or kustomization entry, that differs between the two runs. */
 export function isInEditedText({ at }: Finding, before: Outcome, after: Outcome): boolean {
   const { trace } = after.run;
-  if (trace.tool === 'kubectl' && at.source?.file === PATCH_FILE) return true;
+  if (timesWritten(at, before) === 0 || (trace.tool === 'kubectl' && at.source?.file === PATCH_FILE)) return true;
   const entries = kustomizationsOf(trace).flatMap(({ node }) =>
     childrenOf(node).flatMap((value) => (value.kind === 'list' ? value.items : value)),
   );
   const patches = stepsOf(trace).flatMap(({ step: { patch } }) =>
     patch ? [[patch.entry ?? [], ...patch.documents].flat()] : [],
   );
-  const documents = stepsOf(trace).flatMap(({ step }) =>
-    step.action === 'load' ? step.changes.flatMap(({ after: loaded }) => loaded?.node ?? []) : [],
-  );
-  const units = [...patches, ...[...entries, ...documents].map((node) => [node])];
+  const units = [...patches, ...entries.map((node) => [node])];
   const isEdited = (node: Node): boolean => !textAt(node, before).includes(writtenText(spanInFile(node)));
   return units.some((parts) => parts.some((part) => contains(part, at)) && parts.some(isEdited));
 }
@@ -106,9 +103,11 @@ function timesWritten(at: Span, outcome: Outcome): number {
     .filter((other) => withoutMargin(other) === line).length;
 }
 
-/** The text that a span's file has in that run. */
+/** The text that a span's file has in that run. A file that the run lacks may be any other, renamed or copied. */
 function textAt({ source }: Span, { run }: Outcome): string {
-  return source ? sourceOf(source.file, contentIn(run.trace.input.files, source.file) ?? '').text : '';
+  const { files } = run.trace.input;
+  const paths = source && Object.hasOwn(files, source.file) ? [source.file] : Object.keys(files);
+  return paths.map((path) => sourceOf(path, files[path] ?? '').text).join('\n');
 }
 
 /** A JSON patch is often one long line, so a brace ends a line too. */

@@ -1,0 +1,17 @@
+// Catalogue entries sit beside their rules. Bundled as they are, they would bring half of the engine into the lookup.
+import { fileURLToPath } from 'node:url';
+import { normalizePath, type Plugin, runnerImport } from 'vite';
+
+const MODULE = normalizePath(fileURLToPath(new URL('../src/lessons/catalogue/sections.ts', import.meta.url)));
+
+export function catalogueAsData(): Plugin {
+  return {
+    name: 'catalogue-as-data',
+    apply: 'build',
+    async load(id) {
+      if (id !== MODULE) return undefined;
+      const { module } = await runnerImport<{ SECTIONS: unknown }>(MODULE);
+      return `export const SECTIONS = ${JSON.stringify(module.SECTIONS)};`;
+    },
+  };
+}
