@@ -7,9 +7,9 @@ import { parsePointer, pointerTo } from '../../patch/pointer.ts';
 import type { Operation, OperationRun } from '../../patch/records.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { hasField, nodeKindOf, schemaView } from '../../schema-view/view.ts';
-import { insertItem, remove, renderYaml } from '../../yaml/edit/index.ts';
+import { type Edit, insertItem, remove, renderYaml, type Value } from '../../yaml/edit/index.ts';
 import { sameValue } from '../../yaml/equal.ts';
-import { get, getIn, isNull, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../yaml/node.ts';
+import { get, getIn, isNull, itemsOf, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../yaml/node.ts';
 import { candidate } from '../candidate.ts';
 import type { Candidate } from '../finding.ts';
 import { type JsonStep, tryOn, withoutExtension } from '../shared/json-patch/json-step.ts';
@@ -32,10 +32,8 @@ export function rewritingWithParents(
   const [first] = trials;
   if (!first) return [];
   if (groups.length === 1) return [rewriting(title, step, first.operations)];
-  const entries = entriesAround(step);
-  if (!entries || !step.entry) return [];
+  if (!entriesAround(step) || !step.entry) return [];
   const staysWhole = trials.every((one) => keyOf(one.plan) === keyOf(first.plan) && one.worksWithParentsFirst());
-  const position = entries.items.findIndex(({ start }) => start === step.entry?.start);
   const added = groups.flatMap((group) => {
     const operations = staysWhole ? group[0].parents : group[0].operations;
     const patch = renderYaml(operations.map(fieldsOf)).trimEnd();
@@ -47,7 +45,7 @@ export function rewritingWithParents(
             step.target,
           )
         : [];
-    return targets.map((target) => insertItem(entries, position, { target, patch }));
+    return targets.flatMap((target) => entryBefore(step, { target, patch }));
   });
   return [candidate(title, added, staysWhole ? editsInPlace(step, first.plan) : remove(step.entry))];
 }
@@ -131,4 +129,11 @@ export function canCreateParents({ trace }: JsonStep, document: Node, pointer: s
 export function entriesAround({ layer, via }: JsonStep): ListNode | undefined {
   const entries = get(layer.kustomization?.node, via);
   return entries?.kind === 'list' ? entries : undefined;
+}
+
+/** Adds an entry that runs just before this patch, where a kustomization lists it. */
+export function entryBefore(step: JsonStep, value: Value): Edit[] {
+  const entries = entriesAround(step);
+  const position = itemsOf(entries).findIndex(({ start }) => start === step.entry?.start);
+  return entries ? [insertItem(entries, position, value)] : [];
 }

@@ -156,6 +156,16 @@ describe('redirecting an operation', () => {
     expect(oneClick(input, 'json-key-missing')).toEqual([labelled({ 'team-b': 'x' })]);
   });
 
+  test.each([
+    [{ op: 'remove', path: '/spec/queues/0' }, { broker: { queues: [], size: 1 } }],
+    [add('/spec/spec/broker/size', 2), { broker: { queues: ['a'], size: 2 } }],
+    [add('/spec/mirror/broker', 'b'), { broker: { queues: ['a'], size: 1 }, mirror: { broker: 'b' } }],
+  ])("in a custom resource, goes by the path's other steps: %j", (operation, spec) => {
+    const header = { apiVersion: 'example.com/v1', kind: 'Bus', metadata: { name: 'a' } };
+    const input = kubectl([operation], { ...header, spec: { broker: { queues: ['a'], size: 1 } } });
+    expect(oneClick(input, 'json-missing-parent')[0].spec).toEqual(spec);
+  });
+
   test('does not overwrite a file that a string holds', () => {
     const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { file: '{"a":1,"b":2}' } };
     expect(problem(kubectl([add('/data/file/a', '3')], settings), 'json-missing-parent').fixes).toEqual([]);

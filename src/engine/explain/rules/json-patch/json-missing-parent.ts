@@ -4,13 +4,13 @@ import type { FailedPointer } from '../../../patch/json-failures.ts';
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { nameOf } from '../../../resource/identity.ts';
 import { code, typeText } from '../../../words.ts';
-import { asWritten, insertItem, renderYaml } from '../../../yaml/edit/index.ts';
+import { asWritten, renderYaml } from '../../../yaml/edit/index.ts';
 import { get, type Path, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { jsonPatch, operation, REJECTED } from '../../examples.ts';
 import type { Candidate, RuleContext } from '../../finding.ts';
-import { entriesAround } from '../../repair/parents.ts';
+import { entryBefore } from '../../repair/parents.ts';
 import { type JsonStep, seesBookkeeping } from '../../shared/json-patch/json-step.ts';
 import { placeText } from '../../shared/wording.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
@@ -70,15 +70,14 @@ export function missingParent(missing: MissingStep, context: RuleContext): Expla
 /** A strategic merge of an empty map makes it where it is missing, and leaves it alone elsewhere. */
 function mergingParents(step: JsonStep, pointer: string): Candidate[] {
   const parents = parsePointer(pointer).slice(0, -1);
-  const [entries, target] = [entriesAround(step), get(step.entry, 'target')];
+  const target = get(step.entry, 'target');
   const mayBeShared = step.layer.component || step.matched.length > 1;
-  if (!entries || !target || !mayBeShared || step.via !== 'patches' || /\/(?:-|\d+)(?:\/|$)/.test(pointer)) return [];
+  if (!target || !mayBeShared || step.via !== 'patches' || /\/(?:-|\d+)(?:\/|$)/.test(pointer)) return [];
   const body = parents.reduceRight<Record<string, object>>((inner, key) => ({ [key]: inner }), {});
   const header = { kind: 'Any', metadata: { name: 'any' } };
   const patch = renderYaml({ ...header, ...body, metadata: { ...header.metadata, ...body.metadata } }).trimEnd();
-  const position = entries.items.findIndex(({ start }) => start === step.entry?.start);
   const title = `Create ${placeText(parents)} wherever it is missing, with a merge patch`;
-  return [candidate(title, insertItem(entries, position, { target: asWritten(target), patch }))];
+  return [candidate(title, entryBefore(step, { target: asWritten(target), patch }))];
 }
 
 function annotationsNote(step: JsonStep, existing: Path): string[] {

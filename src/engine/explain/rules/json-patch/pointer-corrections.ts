@@ -7,7 +7,7 @@ import { schemaAt } from '../../../schema/schema.ts';
 import { hasField, schemaView } from '../../../schema-view/view.ts';
 import { code } from '../../../words.ts';
 import type { Node, Path } from '../../../yaml/node.ts';
-import type { Change } from '../../repair/operators.ts';
+import { type Change, STRING_MAPS } from '../../repair/operators.ts';
 import { correctPath } from '../../repair/search.ts';
 import type { JsonStep } from '../../shared/json-patch/json-step.ts';
 import { isTypoFor } from '../../shared/near.ts';
@@ -29,12 +29,15 @@ export function correctionsOf(
   const { op, value } = operation;
   const writes = field === 'path' && op !== 'remove' && op !== 'test';
   const destroys = op === 'remove' || (op === 'move' && field === 'from');
-  const isClear = ({ operator, step, from, to }: Change): boolean => {
+  const isClear = ({ operator, step, from, to }: Change, { length }: readonly string[]): boolean => {
     const isField = hasField(from.field, step);
     // `command` is no typo for `args`.
     if (isField !== undefined) return !isField;
-    // With no schema the step may be right, and a key of the same name elsewhere is not the one that was to be removed.
-    return destroys ? operator === 'rename' && isTypoFor(step, to.steps.at(-1) ?? '') : operator !== 'unwrap';
+    // With no schema the step may be right, so the spelling, or the steps after it, must show that it is not.
+    if (operator === 'rename') return !destroys || isTypoFor(step, to.steps.at(-1) ?? '');
+    const stepsAfter = length - to.steps.length;
+    if (operator === 'unwrap') return stepsAfter > 1 || step === from.steps.at(-1);
+    return !destroys || (stepsAfter > 0 && !STRING_MAPS.has(step));
   };
   const schema = schemaView(trace).resource(document);
   const query = { document, schema, steps: parsePointer(operation[field] ?? ''), mustExist: !writes };
@@ -46,7 +49,7 @@ export function correctionsOf(
       isRespelling && changes.length === 1
         ? `Use ${code(to.steps.at(-1) ?? '')} instead of ${code(step)}`
         : `Write the path as ${code(pointer)}`;
-    return { title, pointer, isRespelling, isClear: changes.every(isClear) };
+    return { title, pointer, isRespelling, isClear: changes.every((change) => isClear(change, steps)) };
   });
 }
 

@@ -170,7 +170,7 @@ export function misreadingOf(pointer: string, document: Node): Misreading | unde
 function undotted(steps: string[], written: string): string[] {
   if (written.trim().startsWith('/')) return steps;
   const parts = steps.join('/').split(/([./])/);
-  const end = parts.findIndex((part) => STRING_MAPS.has(part) || part === 'data');
+  const end = parts.findIndex((part) => STRING_MAPS.has(part) || /^(?:data|limits|requests)$/.test(part));
   const head = (end < 0 ? parts : parts.slice(0, end + 1)).filter((part) => !/^[./]?$/.test(part));
   return end < 0 || end + 2 >= parts.length ? head : [...head, parts.slice(end + 2).join('')];
 }

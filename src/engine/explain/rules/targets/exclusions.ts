@@ -130,9 +130,9 @@ function matches(pattern: string, text: string): boolean {
 }
 
 /** A glob, or a list with commas, as the regular expression that was meant. */
-function asPattern(text: string): string {
+export function asPattern(text: string): string {
   return text
-    .replace(/(?<!\.)\*/g, '.*')
+    .replace(/(?<!\.)\*+/g, '.*')
     .replace(/\?/g, '.')
     .replace(/^\{(.*)\}$/, '$1')
     .replace(/\s*,\s*/g, '|');

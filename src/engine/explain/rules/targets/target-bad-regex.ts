@@ -9,6 +9,7 @@ import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { jsonPatch, operation } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { asPattern } from './exclusions.ts';
 
 export const TARGET_BAD_REGEX: readonly Entry[] = [
   {
@@ -37,11 +38,9 @@ export const REGEX_FAILURES: FailureRules<FailureOf<'bad-regex'>> = {
           ? 'In a regular expression `*` repeats what stands before it. Any text is `.*`.'
           : 'This text is read as a regular expression, in which brackets must pair up and a backslash makes one an ordinary character.',
       candidates() {
-        const meant = isGlob
-          ? [pattern.replace(/(?<!\.)\*+/g, '.*').replaceAll('?', '.')]
-          : [pattern.replace(/[\\^$*+?()[\]{}]/g, '\\$&')];
+        const meant = isGlob ? asPattern(pattern) : pattern.replace(/[\\^$*+?()[\]{}]/g, '\\$&');
         const closed = problem.startsWith('missing closing') ? [pattern + problem.slice(-1)] : [];
-        return looksAround ? [] : [...closed, ...meant].flatMap((text) => rewritten(at, pattern, text));
+        return looksAround ? [] : [...closed, meant].flatMap((text) => rewritten(at, pattern, text));
       },
     });
   },
