@@ -1,6 +1,7 @@
 // The ways in which one step of a path may be wrong. Each operator says where the step may have been meant to lead.
 import { hasField, nodeKindOf } from '../../schema-view/view.ts';
-import { get, itemsOf, type Node, textOf } from '../../yaml/node.ts';
+import { siteOf } from '../../yaml/edit/written.ts';
+import { entriesOf, get, isNull, itemsOf, type Node, textOf } from '../../yaml/node.ts';
 import { nearMatches, resembles } from '../shared/near.ts';
 import { keysOf } from '../shared/wording.ts';
 import { isList, type Place, selectorOf, stepInto } from './place.ts';
@@ -33,6 +34,8 @@ const COSTS = {
   spelling: 0.6,
   /** For each level that a move climbs, or descends through a map that the document has. */
   level: 1,
+  /** For a key with no value, whose content has most likely lost its indentation. */
+  emptyLevel: 0.3,
   /** For each map that a move has to create. */
   newLevel: 4,
   unwrap: 0.9,
@@ -74,7 +77,9 @@ const renameKey: Operator = (place, [step = ''], { aliases, syntax, value }) => 
   const known = (aliases?.get(step) ?? []).filter((name) => names.includes(name));
   const loose = step.toLowerCase().replace(/[-_]/g, '');
   const sharesPart = (name: string): boolean =>
-    Math.min(name.length, loose.length) > 2 && (name.includes(loose) || loose.startsWith(name) || loose.endsWith(name));
+    Math.min(name.length, loose.length) > 2 &&
+    name.length - loose.length <= 10 &&
+    (name.includes(loose) || loose.startsWith(name) || loose.endsWith(name));
   const related = value || syntax === 'dotted' ? names.filter((name) => sharesPart(name.toLowerCase())) : [];
   return [
     ...renames(known, COSTS.alias, true),
@@ -126,9 +131,9 @@ const splitKey: Operator = (place, [step = '']) => {
 
 /** A label or an annotation that stands beside its map. */
 const intoStringMap: Operator = (place, [step = '', ...rest], { value, at }) => {
-  const { node, field, path } = place;
+  const { field, path } = place;
   if (value?.kind !== 'scalar' || rest.length > 0 || hasField(field, step) !== false) return [];
-  const keys = node?.kind === 'map' && at ? node.keys : [];
+  const keys = entriesOf(at && siteOf(at)?.parent?.node).map(([key]) => key);
   const above = keys.findLast(({ text, start }) => at && start < at.start && field?.field(text))?.text;
   const isQualified = path.at(-1) === 'metadata' && /[./]/.test(step);
   const maps = ['pairs', ...(above ? [above] : []), ...(isQualified ? ['labels', 'annotations'] : [])];
@@ -150,14 +155,20 @@ const unwrap: Operator = (place, [step = '', next], { value, syntax }) => {
 /** The same step, in a map further down, further up, or down another branch. */
 const move: Operator = (from, [step = ''], query) => {
   if (hasField(from.field, step) || (isList(from) && /^(?:\d+|-|\*|\[.*\])$/.test(step))) return [];
+  // `-port: 80` is a key, for want of a space after the dash.
+  const name = query.syntax === 'keys' ? step.replace(/^-(?=\w)/, '') : step;
   const changes: Change[] = [];
   const visit = (place: Place, operator: Change['operator'], cost: number, depth: number, skipped?: Place): void => {
-    const to = place === from ? undefined : stepInto(place, step);
-    const isHome = isList(place) ? to?.node && selectorOf(step) : (hasField(place.field, step) ?? to?.node);
+    const to = place === from ? undefined : stepInto(place, name);
+    // The same label in another map says nothing about where this one belongs.
+    const isLabel = query.syntax === 'keys' && place.field?.type === 'map';
+    const isHome = isList(place)
+      ? to?.node && selectorOf(step)
+      : (hasField(place.field, name) ?? (isLabel ? undefined : to?.node));
     if (to && isHome) changes.push({ operator, step, from, to, consumed: 1, cost });
     if (depth === DEEPEST) return;
-    for (const [name, extra] of waysDown(place, query)) {
-      const child = name === skipped?.steps.at(-1) ? undefined : stepInto(place, name);
+    for (const [inner, extra] of waysDown(place, query)) {
+      const child = inner === skipped?.steps.at(-1) ? undefined : stepInto(place, inner);
       if (child) visit(child, operator, cost + extra, depth + 1);
     }
   };
@@ -174,11 +185,11 @@ const MOST_ITEMS = 20;
 /** The steps from a place to the maps and lists in it, each with its cost. */
 function waysDown(place: Place, { at, mustExist }: PathQuery): [string, number][] {
   const { node, field } = place;
-  const isAbove = ({ start }: Node): boolean => at !== undefined && start < at.start;
+  const isAbove = ({ source, start }: Node): boolean => source === at?.source && start < at.start;
   if (isList(place)) {
     const items = itemsOf(node);
-    // In a text, a key can only have slipped out of the item above it.
-    if (at) return items.some(isAbove) ? [[String(items.findLastIndex(isAbove)), 0]] : [];
+    // In a text, a key has most likely slipped out of the item above it.
+    if (items.some(isAbove)) return [[String(items.findLastIndex(isAbove)), 0]];
     const count = mustExist ? Math.min(items.length, MOST_ITEMS) : 1;
     return Array.from({ length: count }, (_, index) => [String(index), index / 100]);
   }
@@ -186,6 +197,7 @@ function waysDown(place: Place, { at, mustExist }: PathQuery): [string, number][
   return names.flatMap((name): [string, number][] => {
     const child = get(node, name);
     if (!child) return node && !mustExist && !RARE.test(name) ? [[name, COSTS.newLevel]] : [];
+    if (isNull(child)) return field?.field(name) ? [[name, COSTS.emptyLevel]] : [];
     // Of the maps that a text has, the one that ends just above the key is the likeliest.
     const distance = !at ? 0 : isAbove(child) ? 0.5 - 0.5 / Math.max(at.start - child.end, 1) : 0.5;
     return child.kind === 'scalar' && !field?.field(name) ? [] : [[name, COSTS.level + distance]];

@@ -1,6 +1,6 @@
 // A place in a document, which the document may or may not have, with what the schema says of it.
 import type { FieldSchema } from '../../schema-view/view.ts';
-import { get, itemsOf, type Node, type Path, textOf } from '../../yaml/node.ts';
+import { get, isNull, itemsOf, type Node, type Path, textOf } from '../../yaml/node.ts';
 
 export interface Place {
   readonly path: Path;
@@ -12,7 +12,7 @@ export interface Place {
 }
 
 export function isList({ node, field }: Place): boolean {
-  return node ? node.kind === 'list' : field?.type === 'list';
+  return node && !isNull(node) ? node.kind === 'list' : field?.type === 'list';
 }
 
 /** The key and value of a step such as `[name=app]`. The key of `[=value]` is empty. */

@@ -162,9 +162,7 @@ function byName(node: Node, nameKey: string, item: FieldSchema | undefined): Rea
 
 function asMap(node: Node, { field, name = '', mergeKey }: Wanted): Reading[] {
   if (node.kind === 'scalar') {
-    const nameKey = mergeKey ?? (field?.type === 'object' && field.field('name') ? 'name' : undefined);
-    const expanded = expandShortForm(node, name, nameKey);
-    const value = expanded && field?.field('pairs') && field.type === 'object' ? { pairs: expanded } : expanded;
+    const value = expandShortForm(node, name, field, mergeKey);
     return value ? [{ title: `Write it with ${listed(Object.keys(value).map((key) => code(`${key}:`)))}`, value }] : [];
   }
   const items = itemsOf(node);

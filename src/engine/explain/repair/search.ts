@@ -18,7 +18,7 @@ export interface PathQuery {
   readonly mustExist?: boolean;
   /** What is to be put at the end of the path. */
   readonly value?: Node;
-  /** Where the key is written, if in `document`'s own text. Of several list items, the one above it is meant. */
+  /** Where the key is written. Of several list items, the one above it is meant. */
   readonly at?: Span;
   /** Other names for a field, as another tool has them. */
   readonly aliases?: ReadonlyMap<string, readonly string[]>;

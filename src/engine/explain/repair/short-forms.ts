@@ -1,4 +1,5 @@
 // Strings that stand for maps, and maps that stand for strings, as `kustomize edit` and other tools write them.
+import { type FieldSchema, hasField } from '../../schema-view/view.ts';
 import { code } from '../../words.ts';
 import { asWritten, renderYaml } from '../../yaml/edit/index.ts';
 import { entriesOf, get, type Node, type Scalar, textOf } from '../../yaml/node.ts';
@@ -29,12 +30,18 @@ export function patchFieldFor(text: string): 'patch' | 'path' {
   return /\n|: |^[[{]/.test(text) ? 'patch' : 'path';
 }
 
-/** The map that a string in the field `name` stands for. `nameKey` is the key that names such a map, if one does. */
-export function expandShortForm(node: Scalar, name: string, nameKey?: string): object | undefined {
+/** The map that a string in the field `name` stands for. */
+export function expandShortForm(
+  node: Scalar,
+  name: string,
+  field?: FieldSchema,
+  mergeKey?: string,
+): object | undefined {
   const { text } = node;
   const pair = pairIn(text);
   // With no space after its colon, a key and its value are one string.
-  if (/^(?:path|name|kind|fieldPath):\S/i.test(text)) return pair;
+  if (pair && /^[\w]+[:=]\S/.test(text) && Object.keys(pair).every((key) => hasField(field, key) ?? key === 'path'))
+    return pair;
   switch (name) {
     case 'patches':
     case 'patchesJson6902':
@@ -53,8 +60,10 @@ export function expandShortForm(node: Scalar, name: string, nameKey?: string): o
       const [first = '', second] = text.split('/');
       return second ? { kind: first, name: second } : /^[A-Z]/.test(first) ? { kind: first } : { name: first };
     }
-    default:
-      return nameKey ? itemFrom(node, nameKey) : pair;
+    default: {
+      const nameKey = mergeKey ?? (hasField(field, 'name') ? 'name' : undefined);
+      return nameKey ? itemFrom(node, nameKey) : pair && hasField(field, 'pairs') ? { pairs: pair } : pair;
+    }
   }
 }
 

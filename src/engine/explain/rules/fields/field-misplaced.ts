@@ -19,7 +19,7 @@ import { planWith } from '../../shared/json-patch/rewrite.ts';
 import { operationWith, patchWith, textKey } from '../../shared/patch-text.ts';
 import { contains } from '../../shared/spans.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { pathText } from '../../shared/wording.ts';
+import { keysOf, pathText } from '../../shared/wording.ts';
 import type { FieldCheck, Printed } from './printed.ts';
 
 export const FIELD_MISPLACED: readonly Entry[] = [
@@ -67,8 +67,20 @@ function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[]
   const key = keys[0] as Scalar;
   const schema = schemaView(trace).resource(resource);
   const value = get(node, key.text);
-  const corrections = correctPath({ document: resource, schema, steps: [...path, key.text], syntax: 'keys', value });
-  const isLikely = corrections.some(({ changes: [{ operator, isSlip }] }) => isSlip || operator !== 'rename');
+  const corrections = correctPath({
+    document: resource,
+    schema,
+    steps: [...path, key.text],
+    syntax: 'keys',
+    value,
+    at: key,
+  });
+  // Any key fits among labels, so that is a likely place only for a key such as `app.io/name`, or if there are none.
+  const isLikely = corrections.some(({ changes: [{ operator, isSlip }], parent }) =>
+    parent?.field?.type === 'map'
+      ? /[./]/.test(key.text) || keysOf(parent.node).length === 0
+      : isSlip || operator !== 'rename',
+  );
   const patch = patchWith(trace, key);
   const applied = operationWith(trace, key);
   const inPointer = applied?.operation.value && contains(applied.operation.value, key) ? undefined : applied;
@@ -95,7 +107,10 @@ function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[]
     label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
     why: `${patch ? 'A patch adds any field that it is given' : 'Nothing checks fields before a server does'}. Kubernetes 1.34 has no such field here, so a server drops it or refuses the resource.`,
     related: keys.slice(1, 1 + MOST_SHOWN).map((at) => ({ at, label: 'here too' })),
-    candidates: () => [...corrections.flatMap(corrected), ...candidatesOf(removeKeys(keys))],
+    candidates() {
+      const found = corrections.flatMap(corrected);
+      return isLikely && found.length > 0 ? found : [...found, ...candidatesOf(removeKeys(keys))];
+    },
   };
 }
 
@@ -136,7 +151,7 @@ function strayFieldsAt(path: readonly string[], patch: Node, resource: Node): Fi
   const [written, before] = path[0] ? [get(patch, path[0]), get(resource, path[0])] : [patch, resource];
   const letters = (word: unknown): string => [...String(word).toLowerCase()].sort().join('');
   return entriesOf(before?.kind === 'map' ? written : undefined).flatMap(([key]): Finding[] => {
-    if (get(before, key.text) || /^\$|^(?:status|sops)$/.test(key.text) || !siteOf(key)) return [];
+    if (get(before, key.text) || /^\$|^(?:apiVersion|kind|status|sops)$/.test(key.text) || !siteOf(key)) return [];
     // Fields that differ by a letter, such as `host` and `hosts`, may both exist. The same letters in another order are a slip.
     const accepts = ({ changes: [{ operator }], steps }: Correction): boolean =>
       operator === 'wrap'

@@ -92,10 +92,12 @@ export function unknownField(
         ? 'Indentation decides which map a key is in, and kustomize refuses a key that it does not know there.'
         : `kustomize refuses a key that it does not know.${parent ? ` Here it knows ${Object.keys(known).map(code).join(', ')}.` : ''}`,
     notes: isApiVersion ? [] : didYouMean(renames.map(({ path }) => String(path.at(-1)))),
-    candidates: () =>
-      isApiVersion
-        ? [splitting(getIn(document, path.slice(0, -1)) as MapNode, at, textOf(value))]
-        : candidatesOf([...corrections.flatMap((correction) => rewriteKey(at, correction)), ...removeKeys([at])]),
+    candidates() {
+      if (isApiVersion) return [splitting(getIn(document, path.slice(0, -1)) as MapNode, at, textOf(value))];
+      const found = corrections.flatMap((correction) => rewriteKey(at, correction));
+      // A misspelt `kind` in a target that is removed, say, leaves a patch that applies to everything.
+      return candidatesOf(found.length > 0 && best?.changes[0].isSlip ? found : [...found, ...removeKeys([at])]);
+    },
   };
 
   /** Names such as `name` and `path` recur all over a kustomization, so a key only moves to a free place close by. */
