@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { shop } from '../author/testing/shop.ts';
 import { withFix } from '../input.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
-import { deployment, run, yamlOf } from '../testing/explained.ts';
+import { deployment, oneLayer, run, yamlOf } from '../testing/explained.ts';
 import { completionsAt, definitionAt, hoverAt } from './assist.ts';
 
 const KUSTOMIZATION = 'prod/kustomization.yaml';
@@ -29,6 +29,14 @@ function taking(label, question) {
   const line = question.trace.input.files[question.file].split('\n')[question.line - 1];
   return line.slice(0, start - 1) + text + line.slice(question.column - 1);
 }
+
+test('a patch for a custom resource completes with the fields that its target has', () => {
+  const queue = { apiVersion: 'shop.dev/v1', kind: 'Queue', metadata: { name: 'q' } };
+  const spec = { size: 1, workers: [{ name: 'a' }, { name: 'b', paused: true }] };
+  const input = oneLayer({ ...queue, spec }, { patches: [{ path: 'p.yaml' }] }, { 'p.yaml': queue });
+  expect(labels(at('p.yaml', `${yamlOf(queue)}spec:\n  ‸`, input))).toEqual(['size', 'workers']);
+  expect(labels(at('p.yaml', `${yamlOf(queue)}spec:\n  workers:\n  - ‸`, input))).toEqual(['name', 'paused']);
+});
 
 describe('in a kustomization', () => {
   test('fields complete, but for those that are there, with the deprecated ones last', () => {

@@ -2,9 +2,20 @@
 import { code, listed } from '../../words.ts';
 import { addEntry, asWritten, type Edit, remove, renameKey, setAt, type Value } from '../../yaml/edit/index.ts';
 import { type Site, siteOf } from '../../yaml/edit/written.ts';
-import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, type Path, type Scalar } from '../../yaml/node.ts';
+import {
+  childrenOf,
+  entriesOf,
+  get,
+  getIn,
+  isNull,
+  itemsOf,
+  type Node,
+  type Path,
+  type Scalar,
+} from '../../yaml/node.ts';
 import { keysOf, pathText } from '../shared/wording.ts';
 import { hasType } from './mismatches.ts';
+import { strayNeighbours } from './operators.ts';
 import type { Place } from './place.ts';
 import { retype } from './retype.ts';
 import { type Rewrite, rewrite } from './rewrite.ts';
@@ -65,45 +76,68 @@ export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
     const [retyped] = field && !hasType(value, field) ? retype(value, { field, name }) : [];
     return [rewrite(correctionTitle(correction), renameKey(site.node as Scalar, name), retyped?.edits ?? [])];
   }
+  const others = operator === 'rename' ? [] : strayNeighbours(key, from, correction.parent);
+  if (others.length > 0 && correction.parent) {
+    const entries = entriesOf(owner).filter(([other]) => other === site.node || others.includes(other));
+    const names = listed(entries.map(([{ text }]) => code(text)));
+    const edits = moved(site, entries, from.path, correction.parent);
+    const map = correction.parent.path;
+    const title = `Move ${names} to ${map.length > 0 ? pathText(map) : 'the top level'}`;
+    if (edits.length > 0) return [rewrite(title, edits)];
+  }
   const edits = moved(site, value, from.path, correction);
   const title = operator === 'rename' ? `Move its entries into ${code(name)}` : correctionTitle(correction);
   return edits.length > 0 ? [rewrite(title, edits)] : [];
 }
 
-function moved(key: Site, value: Node, from: Path, to: Place): Edit[] {
+/** One key's value, or several entries of the key's map. */
+type Content = Node | [Scalar, Node][];
+
+function moved(key: Site, content: Content, from: Path, to: Place): Edit[] {
   let shared = 0;
   while (shared < from.length && from[shared] === to.path[shared]) shared++;
   let ancestor: Site | undefined = key.parent;
   // What the move leaves empty goes with it.
-  let leftover = key.node;
+  let leftovers: Node[] = Array.isArray(content) ? content.map(([one]) => one) : [key.node];
   for (let depth = from.length, isEmptied = true; depth > shared && ancestor; depth--) {
-    isEmptied &&= childrenOf(ancestor.node).length === 1;
-    if (isEmptied) leftover = ancestor.node;
+    isEmptied &&= childrenOf(ancestor.node).length === leftovers.length;
+    if (isEmptied) leftovers = [ancestor.node];
     ancestor = ancestor.parent;
   }
-  const added = ancestor ? addedAt(ancestor.node, shared, to, value) : [];
-  return added.length > 0 ? [remove(leftover), ...added] : [];
+  const added = ancestor ? addedAt(ancestor.node, shared, to, content) : [];
+  return added.length > 0 ? [...leftovers.map(remove), ...added] : [];
 }
 
 /** `written` is the text's node at `depth` of the path. Gives no edits where a value of the text would be lost. */
-function addedAt(written: Node, depth: number, to: Place, value: Node): Edit[] {
+function addedAt(written: Node, depth: number, to: Place, moving: Content): Edit[] {
   const there = getIn(written, to.path.slice(depth));
-  if (there?.kind === 'list') return itemsOf(value).map((item) => setAt(there, [there.items.length], asWritten(item)));
-  if (there?.kind === 'map') {
-    const entries = entriesOf(value);
-    if (entries.some(([{ text }]) => get(there, text))) return [];
-    return entries.map(([{ text }, inner]) => setAt(there, [text], asWritten(inner)));
-  }
-  if (there && there.tag !== 'null') return [];
+  const entries = (Array.isArray(moving) ? moving : entriesOf(moving)).map(([{ text }, inner]): [string, Value] => [
+    text,
+    asWritten(inner),
+  ]);
+  if (there?.kind === 'list' && !Array.isArray(moving))
+    return itemsOf(moving).map((item) => setAt(there, [there.items.length], asWritten(item)));
+  if (there?.kind === 'map')
+    return entries.some(([name]) => get(there, name))
+      ? []
+      : entries.map(([name, inner]) => setAt(there, [name], inner));
+  if (there && !isNull(there)) return [];
   // Wraps the value in each level that the text lacks. A new list item needs its merge key, or a merge would not find it.
-  let [place, content]: [Place, Value] = [to, asWritten(value)];
+  let [place, content]: [Place, Value] = [
+    to,
+    Array.isArray(moving) ? new Map([...mergeKeysOf(to), ...entries]) : asWritten(moving),
+  ];
   while (place.parent && place.parent.path.length > depth && !getIn(written, place.parent.path.slice(depth))) {
     const { parent } = place;
     const step = place.path.at(-1);
-    const keys = (parent.parent?.field?.mergeKeys ?? []).filter((name) => get(parent.node, name));
-    const identity = keys.map((name): [string, Value] => [name, get(parent.node, name)]);
-    content = typeof step === 'number' ? [content] : new Map([...identity, [String(step), content]]);
+    content = typeof step === 'number' ? [content] : new Map([...mergeKeysOf(parent), [String(step), content]]);
     place = parent;
   }
   return [setAt(written, place.path.slice(depth), content)];
+}
+
+function mergeKeysOf({ node, parent }: Place): [string, Value][] {
+  return (parent?.field?.mergeKeys ?? []).flatMap((name): [string, Value][] =>
+    get(node, name) ? [[name, get(node, name)]] : [],
+  );
 }

@@ -1,9 +1,10 @@
 // The ways in which one step of a path may be wrong. Each operator says where the step may have been meant to lead.
 import { hasField, nodeKindOf } from '../../schema-view/view.ts';
 import { siteOf } from '../../yaml/edit/written.ts';
-import { entriesOf, get, isNull, itemsOf, type Node, textOf } from '../../yaml/node.ts';
+import { entriesOf, get, isNull, itemsOf, type Node, type Scalar, type Span, textOf } from '../../yaml/node.ts';
 import { nearMatches, resembles } from '../shared/near.ts';
 import { keysOf } from '../shared/wording.ts';
+import { suits } from './mismatches.ts';
 import { isList, type Place, selectorOf, stepInto } from './place.ts';
 import type { PathQuery } from './search.ts';
 
@@ -38,6 +39,8 @@ const COSTS = {
   emptyLevel: 0.3,
   /** For each map that a move has to create. */
   newLevel: 4,
+  /** For each key beside it that belongs in the same place. */
+  neighbour: -2,
   unwrap: 0.9,
   /** At the top level, a wrapper is rarer than a key that has lost its indentation. */
   unwrapAtTop: 3,
@@ -147,7 +150,8 @@ const unwrap: Operator = (place, [step = '', next], { value, syntax }) => {
   if (hasField(place.field, step) || isList(place)) return [];
   const names = next === undefined ? (syntax === 'keys' ? keysOf(value) : []) : [next];
   const belongs = (name: string): boolean => hasField(place.field, name) ?? get(place.node, name) !== undefined;
-  return names.length > 0 && names.every(belongs)
+  const isWrapper = /^\w/.test(step) && names.length > 0 && names.every(belongs);
+  return isWrapper
     ? change(place, step, [], { operator: 'unwrap', cost: place.parent ? COSTS.unwrap : COSTS.unwrapAtTop })
     : [];
 };
@@ -165,7 +169,10 @@ const move: Operator = (from, [step = ''], query) => {
     const isHome = isList(place)
       ? to?.node && selectorOf(step)
       : (hasField(place.field, name) ?? (isLabel ? undefined : to?.node));
-    if (to && isHome) changes.push({ operator, step, from, to, consumed: 1, cost });
+    if (to && isHome) {
+      const bonus = query.at && strayNeighbours(query.at, from, place).length * COSTS.neighbour;
+      changes.push({ operator, step, from, to, consumed: 1, cost: cost + (bonus ?? 0) });
+    }
     if (depth === DEEPEST) return;
     for (const [inner, extra] of waysDown(place, query)) {
       const child = inner === skipped?.steps.at(-1) ? undefined : stepInto(place, inner);
@@ -179,6 +186,14 @@ const move: Operator = (from, [step = ''], query) => {
   }
   return changes;
 };
+
+/** The other keys of the key's map that it has no field for, and that `to` has: the line above them all is missing. */
+export function strayNeighbours(key: Span, from: Place, to: Place | undefined): Scalar[] {
+  return entriesOf(siteOf(key)?.parent?.node).flatMap(([other, value]) => {
+    const isStray = other.start !== key.start && hasField(from.field, other.text) === false;
+    return isStray && hasField(to?.field, other.text) && suits(value, to?.field?.field(other.text)) ? other : [];
+  });
+}
 
 const MOST_ITEMS = 20;
 

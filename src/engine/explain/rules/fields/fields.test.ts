@@ -49,6 +49,77 @@ describe('an unknown field', () => {
   });
 });
 
+describe('a key that was left out', () => {
+  const service = (spec) => `apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n${spec}`;
+  const specAfter = (spec, code) => problem(alone(service(spec)), code).fixed().resources[0].spec;
+  const ports = [{ port: 80, name: 'http' }];
+
+  it('is put back above a list', () => {
+    expect(specAfter('spec:\n- port: 80\n  name: http\n', 'field-wrong-type')).toEqual({ ports });
+  });
+
+  it('is put back above all the keys that it held', () => {
+    expect(specAfter('  type: NodePort\n  ports: [{port: 80, name: http}]\n', 'field-misplaced')).toEqual({
+      type: 'NodePort',
+      ports,
+    });
+  });
+
+  it.each(['spec:\n  ports:\n  port: 80\n  name: http\n', 'spec:\n  ports:\n  name: http\n  port: 80\n'])(
+    'is the empty one above, in %j',
+    (spec) => {
+      expect(specAfter(spec, 'field-misplaced')).toEqual({ ports });
+    },
+  );
+});
+
+describe('removing a field', () => {
+  it('is offered where nothing else is likely, and says what is lost', () => {
+    expect(problem(alone(deployment('api', { quantumMode: true })), 'field-misplaced').fixes).toMatchObject([
+      { title: 'Remove `quantumMode`', note: expect.stringContaining('last resort') },
+    ]);
+  });
+
+  it('is not offered for a misspelt one', () => {
+    const { fixes } = problem(alone(deployment('api', { evn: env })), 'field-misplaced');
+    expect(fixes.map(({ title }) => title)).toEqual(['Rename it to `env`']);
+  });
+});
+
+describe('a resource that SOPS has encrypted', () => {
+  const encrypted = 'ENC[AES256_GCM,data:c2VjcmV0,iv:aXY=,tag:dGFn,type:str]';
+  const sops = { mac: encrypted, version: '3.9.0', age: [{ recipient: 'age1example' }] };
+  const secret = (fields) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'login' }, ...fields, sops });
+
+  it.each([secret({ data: { password: encrypted } }), { ...deployment('api'), sops }])(
+    'draws nothing: $kind',
+    (resource) => {
+      expect(run(alone(resource)).explain()).toEqual([]);
+    },
+  );
+
+  it('draws nothing as a patch', () => {
+    const { sops: _, ...base } = secret({});
+    expect(run(patched(base, secret({ data: { password: encrypted } }))).explain()).toEqual([]);
+  });
+
+  it.each([
+    ['field-misplaced', { stringdata: { password: encrypted } }],
+    ['field-misplaced', { quantum: 'x' }],
+    ['scalar-not-string', { stringData: { port: 80 } }],
+  ])('gets %s, but no fix that would break its MAC', (code, fields) => {
+    expect(problem(alone(secret(fields)), code).fixes).toEqual([]);
+  });
+
+  it('does not stop a fix in another file', () => {
+    const input = oneLayer(secret({}), { namePrefx: 'a-' });
+    expect(problem(input, 'kustomization-unknown-field').fixed().resources[0]).toMatchObject({
+      metadata: { name: 'a-login' },
+      sops,
+    });
+  });
+});
+
 describe('a value of the wrong type', () => {
   it.each(['yes', '0640', '1.10'])('is quoted as it was written: %s', (text) => {
     const input = byOperations(

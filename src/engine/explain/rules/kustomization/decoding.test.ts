@@ -88,6 +88,26 @@ it.each([
   expect(mended(fields, 'kustomization-unknown-field')).toBe(expected);
 });
 
+it.each([
+  [
+    'a patch',
+    'patches: |-\n  apiVersion: apps/v1\n  kind: Deployment\n  metadata: {name: api}\n  spec: {replicas: 3}\n',
+  ],
+  ['operations', 'patches: |-\n  - op: add\n    path: /spec/replicas\n    value: 3\n'],
+  ['its entries', 'patches: |-\n  - path: scale.yaml\n'],
+  ['a file name', 'patches: scale.yaml\n'],
+])('`patches` that is a text with %s takes one click', (_, fields) => {
+  const fixed = problem(build(fields), 'kustomization-field-type').fixed();
+  expect(fixed.resources[0].spec.replicas).toBe(3);
+  expect(fixed.explain()).toEqual([]);
+});
+
+it('keys that lost their indentation together move together', () => {
+  expect(
+    mended('patches:\n- path: scale.yaml\n  target:\n  kind: Deployment\n  name: api\n', 'kustomization-unknown-field'),
+  ).toBe('patches:\n- path: scale.yaml\n  target:\n    kind: Deployment\n    name: api\n');
+});
+
 it('reports independent mistakes together, each with its own fix and one for all', () => {
   const input = build('namePrefx: a-\npatches:\n- scale.yaml\nimages:\n- name: app\n  newTag: 2\n');
   const errors = run(input).explain();
