@@ -2,6 +2,7 @@
 
 import { failedLayers } from '../../trace/steps.ts';
 import type { Layer, Trace } from '../../trace/trace.ts';
+import { code } from '../../words.ts';
 import { asWritten, type Edit, remove, renameKey, replaceValue, setAt, type Value } from '../../yaml/edit/index.ts';
 import {
   entriesOf,
@@ -14,6 +15,8 @@ import {
   type Scalar,
   type Span,
 } from '../../yaml/node.ts';
+import { candidate } from '../candidate.ts';
+import type { Candidate } from '../finding.ts';
 import { contains } from './spans.ts';
 
 /** An entry of one of a kustomization's lists. */
@@ -53,4 +56,12 @@ export function relist(listing: Listing, field: string, value?: Value): Edit[] {
     return value === undefined ? [rename] : [rename, replaceValue(item, value)];
   }
   return [unlist(listing), enlist(root, field, value ?? asWritten(item))];
+}
+
+/** Takes out the entry that holds this text, which the title names. */
+export function removingEntry(trace: Trace, at: Span, name: string): Candidate[] {
+  const listing = listingOf(trace, at);
+  return listing
+    ? [candidate(`Remove ${name ? code(name) : 'the entry'} from ${code(listing.field)}`, unlist(listing))]
+    : [];
 }

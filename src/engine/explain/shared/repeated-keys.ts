@@ -7,37 +7,58 @@ import { sameValue } from '../../yaml/equal.ts';
 import { childrenOf, entriesOf, isNull, type Node, type Scalar } from '../../yaml/node.ts';
 import { candidate } from '../candidate.ts';
 import type { Candidate } from '../finding.ts';
-import { dashBefore, joinEdits } from './edits.ts';
+import { joinEdits } from './edits.ts';
 import { writtenText } from './spans.ts';
 
-/** Ways to leave one of the two, those that lose nothing first. */
-export function repeatedKeyFixes(first: Scalar, repeat: Scalar): Candidate[] {
+/** Ways to leave one of the two, those that lose nothing first. `used` is the one that the tool goes by, if any. */
+export function repeatedKeyFixes(first: Scalar, repeat: Scalar, used?: Scalar): Candidate[] {
   const [earlier, later] = [first, repeat].map((key) => {
     const site = siteOf(key);
     return site?.parent && childrenOf(site.parent.node)[site.index];
   });
   if (!earlier || !later) return [];
-  if (sameValue(earlier, later))
-    return [...underEmptyKeys(repeat), candidate(`Remove the second ${code(repeat.text)}`, remove(repeat))];
+  const name = code(repeat.text);
+  const nesting = underEmptyKeys(repeat);
+  if (sameValue(earlier, later)) return [...nesting, candidate(`Remove the second ${name}`, remove(repeat))];
+  if (isEmpty(earlier) || isEmpty(later))
+    return [...nesting, candidate(`Remove the empty ${name}`, remove(isEmpty(earlier) ? first : repeat))];
+  const joining = joinEdits(earlier, later);
+  const keeping = (used === first ? [first, repeat] : [repeat, first]).map((kept) => ({
+    ...(kept === first
+      ? candidate(`Keep the first ${name}, and remove the second`, remove(repeat))
+      : candidate(`Keep the second ${name}, and remove the first`, remove(first))),
+    ...(kept === used && { note: 'The output stays as it is.' }),
+  }));
   return [
-    ...asNewItem(repeat),
-    ...underEmptyKeys(repeat),
-    ...joining(earlier, later, repeat),
-    candidate(`Keep the second ${code(repeat.text)}, and remove the first`, remove(first)),
-    candidate(`Keep the first ${code(repeat.text)}, and remove the second`, remove(repeat)),
+    ...(siteOf(repeat)?.parent?.node.start === first.start ? asNewItems(repeat) : []),
+    ...nesting,
+    ...(joining ? [candidate(`Join the two into one ${name}`, remove(repeat), joining)] : []),
+    ...keeping,
   ];
 }
 
-function asNewItem(key: Scalar): Candidate[] {
-  const map = siteOf(key)?.parent;
-  const opensItem = map?.parent?.node.kind === 'list' && map.node.kind === 'map' && map.node.keys[0]?.text === key.text;
-  return opensItem ? dashBefore(key, 'Start a new item here, with a dash') : [];
+function isEmpty(value: Node): boolean {
+  return isNull(value) && writtenText(value) === '';
+}
+
+/** Items that lack their dashes are one map. A new item starts at each key that the item before it already has. */
+export function asNewItems(repeat: Scalar, noun = 'item'): Candidate[] {
+  const { node: map, parent } = siteOf(repeat)?.parent ?? {};
+  if (map?.kind !== 'map' || map.flow || !map.source || parent?.node.kind !== 'list') return [];
+  const gap = map.start - map.source.text.lastIndexOf('-', map.start);
+  const seen = new Set<string>();
+  const dashes = map.keys.flatMap((key) => {
+    const isRepeat = seen.has(key.text);
+    if (isRepeat) seen.clear();
+    seen.add(key.text);
+    return isRepeat ? replaceSpan({ ...key, start: key.start - gap, end: key.start - gap + 1 }, '-') : [];
+  });
+  return [candidate(`Start a new ${noun} here, with a dash`, dashes)];
 }
 
 /** `limits:` and `requests:` with their settings beside them, not below: each empty key was meant to open a map. */
 function underEmptyKeys(repeat: Scalar): Candidate[] {
   const entries = entriesOf(siteOf(repeat)?.parent?.node);
-  const isEmpty = (value: Node): boolean => isNull(value) && writtenText(value) === '';
   const index = entries.findIndex(([key]) => key.start === repeat.start);
   const opener = entries.slice(0, index).findLast(([key, value]) => isEmpty(value) || key.text === repeat.text);
   const { source } = repeat;
@@ -54,9 +75,4 @@ function underEmptyKeys(repeat: Scalar): Candidate[] {
   });
   const openers = entries.filter(([, value]) => isEmpty(value)).map(([key]) => code(key.text));
   return [candidate(`Indent the keys that follow ${listed(openers)}`, edits)];
-}
-
-function joining(earlier: Node, later: Node, key: Scalar): Candidate[] {
-  const edits = joinEdits(earlier, later);
-  return edits ? [candidate(`Join the two into one ${code(key.text)}`, remove(key), edits)] : [];
 }

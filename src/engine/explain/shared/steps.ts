@@ -1,9 +1,10 @@
 // Ways to go over a run's steps that the rules in this folder share.
+
 import { groupBy } from '../../group.ts';
 import type { Kustomization } from '../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../memoize.ts';
 import { layersOf, type PlacedStep, stepsOf } from '../../trace/steps.ts';
-import type { Step, Trace } from '../../trace/trace.ts';
+import type { Layer, Step, Trace } from '../../trace/trace.ts';
 
 const byAction = memoize((trace: Trace) => groupBy(stepsOf(trace), ({ step }) => (step.failed ? '' : step.action)));
 
@@ -22,10 +23,19 @@ export const MOST_EXPLAINED = 20;
 
 /** One step for each entry that was idle wherever it ran: a component's entry may be meant for only some of its users. */
 export function idleEverywhere(steps: readonly PlacedStep[], isIdle: (step: Step) => boolean): readonly PlacedStep[] {
-  const idle = new Map(steps.filter(({ step }) => isIdle(step)).map((placed) => [placed.step.at, placed]));
+  const idle = new Map(
+    steps.filter(({ step, layer }) => isIdle(step) && !awaitsFlux(layer)).map((placed) => [placed.step.at, placed]),
+  );
   if (idle.size > 0) for (const { step } of steps) if (!isIdle(step)) idle.delete(step.at);
   return [...idle.values()].slice(0, MOST_EXPLAINED);
 }
+
+/** To customise `flux bootstrap`, one lists an empty `gotk-components.yaml` and patches what Flux will write there. */
+const awaitsFlux = memoize(({ children }: Layer): boolean =>
+  children.some(
+    (child) => child.kind === 'step' && child.changes.length === 0 && /^load .*\bgotk-\w+\.yaml$/.test(child.title),
+  ),
+);
 
 /** The step in the same place of a rebuilt run. */
 export function stepAfterFix(fixed: Trace, { index }: PlacedStep): Step | undefined {

@@ -8,14 +8,13 @@ import type { Runner, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { changesOf, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
 import type { Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, tree } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { headerOf } from '../../shared/components.ts';
 import { pathsOf, sourceAt } from '../../shared/files.ts';
-import { listingOf, unlist } from '../../shared/listing.ts';
+import { removingEntry } from '../../shared/listing.ts';
 
 export const DIRECTORY_CYCLE: readonly Entry[] = [
   {
@@ -30,7 +29,6 @@ export const DIRECTORY_CYCLE: readonly Entry[] = [
 export const CYCLE_FAILURES: FailureRules<FailureOf<'directory-cycle'>> = {
   'directory-cycle'({ at, path, dir }, trace, { rerun }) {
     const isLoop = failedLayers(trace).some((layer) => layer.dir === path);
-    const listing = listingOf(trace, at);
     return error('directory-cycle', {
       message: isLoop
         ? `${code(at.text)} leads back to a kustomization that is being built`
@@ -40,8 +38,7 @@ export const CYCLE_FAILURES: FailureRules<FailureOf<'directory-cycle'>> = {
       why: isLoop
         ? 'A kustomization cannot include itself, directly or through others.'
         : 'kustomize refuses any folder that contains a kustomization under way, even where nothing loops. A base belongs beside its overlays, as `base` and `overlays/dev`.',
-      candidates: () =>
-        isLoop ? (listing ? [candidate('Remove the entry', unlist(listing))] : []) : movingBase(at, path, trace, rerun),
+      candidates: () => (isLoop ? removingEntry(trace, at, at.text) : movingBase(at, path, trace, rerun)),
     });
   },
 };

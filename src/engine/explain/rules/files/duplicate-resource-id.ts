@@ -1,22 +1,24 @@
 // One resource that arrives twice.
 
 import type { FailureOf } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/files/paths.ts';
-import { describe, idOf, nameOf } from '../../../resource/identity.ts';
+import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
+import { withoutBookkeeping } from '../../../resource/bookkeeping.ts';
+import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { changesByLineage, failedLayers, failedStep, stepsOf } from '../../../trace/steps.ts';
 import type { Step, Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
-import { remove } from '../../../yaml/edit/index.ts';
+import { changesOf, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
-import { getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
+import { getIn, getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { containerPatch, layered } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
-import { resourcesIn } from '../../shared/files.ts';
-import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
+import { headerOf } from '../../shared/components.ts';
+import { resourcesIn, sourceAt } from '../../shared/files.ts';
+import { type Listing, listingOf, relist, removingEntry, unlist } from '../../shared/listing.ts';
 import { contains, nameSpanOf } from '../../shared/spans.ts';
 
 export const DUPLICATE_RESOURCE_ID: readonly Entry[] = [
@@ -36,6 +38,8 @@ export const DUPLICATE_RESOURCE_ID: readonly Entry[] = [
 ];
 
 const ONE_ID = 'No two resources of a build may share API version, kind, name and namespace.';
+
+const LOST = 'The two differ, and what only the second says is lost.';
 
 export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' | 'namespace-id-conflict'>> = {
   'duplicate-resource-id'({ at, resource, earlier }, trace) {
@@ -68,8 +72,8 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
           : [],
       candidates() {
         if (isRenamed) return [];
-        const inner = second.entries.at(-1) && listingOf(trace, second.entries.at(-1) as Span);
-        if (!isSameText) return redefined(first.node, second.node, inner, trace);
+        if (!isSameText)
+          return [...redefined(first.node, second, trace), ...leavingOut(resource, earlier, listing, trace)];
         const redundant = [second, first].flatMap(({ entries }) =>
           entries[0] ? (listingOf(trace, entries[0]) ?? []) : [],
         );
@@ -153,14 +157,53 @@ function broughtBy(entry: Node, trace: Trace): readonly MapNode[] {
   ];
 }
 
-function redefined(first: MapNode, second: MapNode, listing: Listing | undefined, trace: Trace): Candidate[] {
+/** For two definitions with one id. */
+function redefined(first: MapNode, { node: second, entries }: Arrival, trace: Trace): Candidate[] {
+  const entry = entries.at(-1);
   const isAlone = second.source && resourcesIn(trace, second.source.file).length === 1;
+  const listing = isAlone && entry ? listingOf(trace, entry) : undefined;
   const path = textOf(listing?.item);
-  const note = sameValue(first, second) ? undefined : 'The two differ, and what only the second says is lost.';
-  if (!isAlone) return [{ ...candidate('Remove the second definition', remove(second)), note }];
-  if (!listing) return [];
-  const dropping = { ...candidate(`Take ${code(path)} out of ${code(listing.field)}`, unlist(listing)), note };
-  return note
-    ? [candidate(`Apply ${code(path)} as a patch`, relist(listing, 'patches', { path })), dropping]
-    : [dropping];
+  const removals = isAlone
+    ? entry
+      ? removingEntry(trace, entry, path)
+      : []
+    : [candidate(`Remove the second ${nameOf(second)}`, remove(second))];
+  if (sameValue(first, second)) return removals;
+  const name = getIn(second, ['metadata', 'name']);
+  return [
+    ...(listing ? [candidate(`Apply ${code(path)} as a patch`, relist(listing, 'patches', { path }))] : []),
+    ...removals.map((removal) => ({ ...removal, note: LOST })),
+    ...(name
+      ? [
+          candidate(
+            `Keep both, and rename the second to ${code(`${textOf(name)}-2`)}`,
+            replaceValue(name, `${textOf(name)}-2`),
+          ),
+        ]
+      : []),
+  ];
+}
+
+/** Other builds may need both bases whole. So this one includes the second through a folder that deletes its copy. */
+function leavingOut({ node }: Resource, earlier: Resource, listing: Listing | undefined, trace: Trace): Candidate[] {
+  const { dir } = failedLayer(trace);
+  const base = joinPath(dir, textOf(listing?.item));
+  if (!listing || listing.field === 'components' || sourceAt(trace, base)) return [];
+  const id = idOf(node);
+  const folder = `${baseName(base)}-without-${id.kind.toLowerCase()}`;
+  const file = joinPath(dir, folder, 'kustomization.yaml');
+  const metadata = { name: id.name, ...(id.namespace && { namespace: id.namespace }) };
+  const patch = renderYaml({ $patch: 'delete', apiVersion: apiVersionOf(id), kind: id.kind, metadata });
+  const resources = [relativePath(dirName(file), base)];
+  if (sourceAt(trace, file)) return [];
+  return [
+    {
+      title: `Delete the ${id.kind} of ${code(textOf(listing.item))} from this build, in a new folder ${code(folder)}`,
+      changes: {
+        ...changesOf([replaceValue(listing.item, folder)]),
+        [file]: renderYaml({ ...headerOf('Kustomization'), resources, patches: [{ patch }] }),
+      },
+      note: sameValue(withoutBookkeeping(node), withoutBookkeeping(earlier.node)) ? undefined : LOST,
+    },
+  ];
 }

@@ -8,14 +8,14 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
 import { insertItem, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
-import { get, NOWHERE, type Scalar } from '../../../yaml/node.ts';
+import { get, itemsOf, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { DEPLOYMENT, tree } from '../../examples.ts';
 import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { failedLayer } from '../../shared/at-failure.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
-import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
+import { listingOf, relist, removingEntry } from '../../shared/listing.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
 import { didYouMean } from '../../shared/wording.ts';
 import { kustomizationOf, repointing } from './paths.ts';
@@ -51,7 +51,7 @@ export const NOT_FOUND_FAILURES: FailureRules<
     const inline = writtenInPlace(at);
     if (inline) return inline;
     const isGlob = /[*?]/.test(at.text);
-    const meant = isGlob ? [] : similarPaths(path, at.text, trace).map((other) => relativePath(dir, other));
+    const meant = isGlob ? [] : similarPaths(at.text, trace);
     const isOutside = path.startsWith('..');
     return error('file-not-found', {
       message: `There is no ${wanted === 'folder' ? 'folder' : /\.\w+$/.test(path) ? 'file' : 'file or folder'} ${code(at.text)}`,
@@ -63,15 +63,14 @@ export const NOT_FOUND_FAILURES: FailureRules<
       notes: didYouMean(meant),
       candidates() {
         if (isGlob) return expanding(at, trace, globPattern(path));
-        const listing = listingOf(trace, at);
-        const renames = meant.flatMap((text) => repointing(`Use ${code(text)}`, at, text));
+        const item = listingOf(trace, at)?.item;
         const canBeEmpty = /\.\w+$/.test(path) && wanted === 'file' && !isOutside;
-        const creating = canBeEmpty ? [{ title: `Create an empty ${code(path)}`, changes: { [path]: '' } }] : [];
-        const dropping =
-          listing?.item.kind === 'scalar' || get(listing?.item, 'path')
-            ? [candidate('Remove the entry', unlist(listing as Listing))]
-            : [];
-        return [...renames, ...creating, ...dropping];
+        const note = 'The build gets nothing from it until you fill it in.';
+        return [
+          ...usingPaths(at, meant),
+          ...(canBeEmpty ? [{ title: `Create an empty ${code(path)}`, changes: { [path]: '' }, note }] : []),
+          ...(item?.kind === 'scalar' || get(item, 'path') ? removingEntry(trace, at, at.text) : []),
+        ];
       },
     });
   },
@@ -104,14 +103,7 @@ export const NOT_FOUND_FAILURES: FailureRules<
       at,
       label: at.text ? 'starts with `/`' : 'names nothing',
       why: 'A folder is listed by its path from the kustomization that lists it.',
-      candidates() {
-        const listing = listingOf(trace, at);
-        if (!at.text) return listing ? [candidate('Remove the entry', unlist(listing))] : [];
-        const meant = similarPaths(joinPath(at.text), at.text, trace).map((path) =>
-          relativePath(failedLayer(trace).dir, path),
-        );
-        return meant.flatMap((text) => repointing(`Use ${code(text)}`, at, text));
-      },
+      candidates: () => (at.text ? usingPaths(at, similarPaths(at.text, trace)) : removingEntry(trace, at, '')),
     }),
 
   'kustomization-missing'({ at, dir }, trace) {
@@ -194,39 +186,43 @@ function runTogether(at: Scalar, paths: readonly string[], trace: Trace): Findin
   });
 }
 
-/** Files and kustomization folders that the path could be a slip for, or that have its name in another place. */
-function similarPaths(path: string, written: string, trace: Trace): string[] {
-  const files = pathsOf(trace);
-  const here = failedLayer(trace).dir;
-  const folders = files
-    .filter(isKustomization)
-    .map(dirName)
-    .filter((dir) => dir !== here);
-  const known = [...files.filter((file) => !isKustomization(file) && !trace.filesRead.has(file)), ...folders];
-  const stem = (name: string): string => name.replace(/\.\w+$/, '').toLowerCase();
-  const clean = joinPath(
-    here,
+function usingPaths(at: Scalar, paths: readonly string[]): Candidate[] {
+  return paths.flatMap((path) => repointing(`Use ${code(path)}`, at, path));
+}
+
+/** Files and kustomization folders that a path could be a slip for, or that have its name in another place. */
+function similarPaths(written: string, trace: Trace): string[] {
+  const { dir, kustomization } = failedLayer(trace);
+  // A file that another entry names has a use already.
+  const entries = kustomization?.node.values.flatMap(itemsOf).map((item) => textOf(get(item, 'path') ?? item)) ?? [];
+  const others = entries.filter((entry) => entry !== written).map((entry) => joinPath(dir, entry));
+  const taken = new Set([dir, ...trace.filesRead, ...others]);
+  const known = pathsOf(trace)
+    .map((file) => (isKustomization(file) ? dirName(file) : file))
+    .filter((other) => !taken.has(other));
+  const path = joinPath(
+    dir,
     written
       .trim()
       .replaceAll('\\', '/')
       .replace(/^\/+|[,;]$/g, ''),
   );
-  const siblings = known.filter((other) => dirName(other) === dirName(clean));
-  const nearNames = nearMatches(
-    stem(baseName(clean)),
-    siblings.map((other) => stem(baseName(other))),
-  );
-  const alike = siblings.filter((other) => resembles(stem(baseName(clean)), stem(baseName(other))));
-  const namesakes = known.filter((other) => baseName(other) === baseName(clean));
-  const hops = (other: string): number => relativePath(clean, other).split('/').length;
+  const stem = (name: string): string =>
+    baseName(name)
+      .replace(/\.\w+$/, '')
+      .toLowerCase();
+  const siblings = known.filter((other) => dirName(other).toLowerCase() === dirName(path).toLowerCase());
+  const namesakes = known.filter((other) => baseName(other) === baseName(path));
+  const hops = (other: string): number => relativePath(path, other).split('/').length;
   const found = [
-    ...siblings.filter((other) => stem(other) === stem(clean)),
-    ...nearNames.flatMap((name) => siblings.filter((other) => stem(baseName(other)) === name)),
-    ...nearMatches(clean, namesakes),
+    ...[stem(path), ...nearMatches(stem(path), siblings.map(stem))].flatMap((name) =>
+      siblings.filter((other) => stem(other) === name),
+    ),
+    ...nearMatches(path, namesakes),
     ...namesakes.sort((a, b) => hops(a) - hops(b)),
-    ...alike,
+    ...siblings.filter((other) => resembles(stem(path), stem(other))),
   ];
-  return [...new Set(found)].filter((other) => other !== path).slice(0, 3);
+  return [...new Set(found.map((other) => relativePath(dir, other)))].filter((other) => other !== written).slice(0, 3);
 }
 
 function globPattern(path: string): Pattern {

@@ -112,3 +112,47 @@ it('names the limit that a build passes', () => {
     message: expect.stringContaining('200 levels of nesting'),
   });
 });
+
+describe('a fix keeps what was listed', () => {
+  it('offers no folder whose kustomization leaves the file out', () => {
+    const input = overlay({ resources: ['../../base/extra.yaml'] }, { 'base/extra.yaml': deployment('extra') });
+    const found = problem(input, 'load-restriction');
+    expect(found.fixes.map(({ title }) => title)).toEqual(['Copy `extra.yaml` into this folder']);
+    expect(namesAfter(found)).toEqual(['extra']);
+  });
+
+  it('does not take a patch for the resource file that is missing', () => {
+    const input = overlay(
+      { resources: ['web.yaml'], patches: [{ path: 'web-patch.yaml' }] },
+      { 'envs/dev/web-patch.yaml': deployment('web') },
+    );
+    expect(problem(input, 'file-not-found').fixes.map(({ title }) => title)).toEqual([
+      'Create an empty `envs/dev/web.yaml`',
+      'Remove `web.yaml` from `resources`',
+    ]);
+  });
+
+  it('leaves both bases alone where each defines the same Namespace', () => {
+    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } };
+    const input = overlay(
+      { resources: ['../../base', '../../jobs'] },
+      {
+        'base/app.yaml': documents(namespace, deployment('api')),
+        'jobs/kustomization.yaml': { resources: ['ns.yaml', 'worker.yaml'] },
+        'jobs/ns.yaml': namespace,
+        'jobs/worker.yaml': deployment('worker'),
+      },
+    );
+    const { fix, resources } = problem(input, 'duplicate-resource-id').fixed();
+    expect(resources.map(({ metadata }) => metadata.name)).toEqual(['shop', 'api', 'worker']);
+    expect(Object.keys(fix.changes).filter((path) => !path.startsWith('envs/dev/'))).toEqual([]);
+  });
+
+  it('can keep two different resources that share a name', () => {
+    const input = overlay(
+      { resources: ['../../base', 'other.yaml'] },
+      { 'envs/dev/other.yaml': deployment('api', { image: 'other:1' }) },
+    );
+    expect(namesAfter(problem(input, 'duplicate-resource-id'), /Keep both/)).toEqual(['api', 'api-2']);
+  });
+});

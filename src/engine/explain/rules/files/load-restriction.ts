@@ -6,8 +6,7 @@ import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/fi
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
-import { type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
+import { type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { DEPLOYMENT, tree } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
@@ -49,22 +48,22 @@ function sharingFolder(at: Scalar, path: string, trace: Trace): Candidate[] {
   const { dir } = failedLayer(trace);
   const folder = dirName(path);
   const reference = relativePath(dir, folder);
+  const pathOf = (item: Node): string => joinPath(dir, textOf(item));
   const entries = listing.list.items.filter(
-    (item) => dirName(joinPath(dir, textOf(item))) === folder && sourceAt(trace, joinPath(dir, textOf(item))),
+    (item) => dirName(pathOf(item)) === folder && sourceAt(trace, pathOf(item)),
   );
-  const edits = entries.map((item, index) => (index === 0 ? replaceValue(item, reference) : remove(item)));
-  if (pathsOf(trace).some((other) => dirName(other) === folder && isKustomization(other))) {
-    const note = isKustomization(path) ? undefined : 'That brings in all that its kustomization lists.';
-    return [{ ...candidate(`List the folder ${code(reference)}`, edits), note }];
+  const changes = changesOf(entries.map((item, index) => (index === 0 ? replaceValue(item, reference) : remove(item))));
+  if (!pathsOf(trace).some((other) => dirName(other) === folder && isKustomization(other))) {
+    const title = `Give ${code(reference)} a kustomization, and list the folder`;
+    return [{ title, changes: { ...changes, ...kustomizationOf(folder, entries.map(pathOf)) } }];
   }
-  const created = kustomizationOf(
-    folder,
-    entries.map((item) => joinPath(dir, textOf(item))),
-  );
   return [
     {
-      title: `Give ${code(reference)} a kustomization, and list the folder`,
-      changes: { ...changesOf(edits), ...created },
+      title: `List the folder ${code(reference)}`,
+      changes,
+      note: isKustomization(path) ? undefined : 'That brings in all that its kustomization lists.',
+      // Its kustomization may not list these files, which would then drop out of the build.
+      accepts: (fixed) => entries.every((item) => fixed.trace.filesRead.has(pathOf(item))),
     },
   ];
 }

@@ -4,9 +4,9 @@ import type { FailureOf } from '../../../failure.ts';
 import type { TransformerFailure } from '../../../kustomize/transformers/failures.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import { code, typeText } from '../../../words.ts';
-import { renameKey } from '../../../yaml/edit/index.ts';
+import { asWritten, insertItem, remove, renameKey } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
-import { entriesOf, isNull } from '../../../yaml/node.ts';
+import { entriesOf, get, isNull, type Node } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, configMap } from '../../examples.ts';
@@ -124,7 +124,14 @@ export const INVALID_REPLACEMENT_FAILURES: FailureRules<
       at,
       label: 'one too many',
       why: FORM,
-      candidates: () => removing(`Remove ${both === 'path-and-inline' ? '`path`' : '`sourceValue`'}`, at),
+      candidates() {
+        if (both !== 'path-and-inline') return removing('Remove `sourceValue`', at);
+        const { node, parent: entry } = siteOf(at) ?? {};
+        const list = entry?.parent?.node;
+        if (!node || !entry || list?.kind !== 'list') return [];
+        const own = insertItem(list, entry.index, { path: asWritten(get(entry.node, 'path') as Node) });
+        return [candidate('Give `path` an entry of its own', remove(node), own), ...removing('Remove `path`', at)];
+      },
     }),
 
   'replacements-file-scalar': ({ at, document }) =>

@@ -112,7 +112,7 @@ export const NOT_FOUND_FAILURES: FailureRules<
   },
 
   'target-field-missing'({ at, path, resource, deadEnd, create }) {
-    const meant = pathsMeant(path, resource);
+    const meant = pathsMeant(path, resource, create);
     return error('replacement-not-found', {
       message: `${nameOf(resource)} has no ${code(path)} to replace`,
       at: deadEnd ? spanOfDottedStep(at, deadEnd.step) : at,
@@ -148,7 +148,14 @@ export const NOT_FOUND_FAILURES: FailureRules<
       label: `the list has ${counted(itemsOf(list).length, 'item')}`,
       why: 'Positions count from 0. With `create: true`, the position just past the end adds an item.',
       related: [deadEndAt(list)],
-      candidates: () => [...rewritingPath(at, pathsMeant(path, resource)), ...rejecting(targetAround(at), resource)],
+      candidates() {
+        const target = targetAround(at);
+        const atEnd = path.replace(new RegExp(`(?<=\\.)${position}(?=\\.|$)`), String(itemsOf(list).length));
+        return [
+          ...rewritingPath(at, [...pathsMeant(path, resource), ...(creates(target) ? [atEnd] : [])]),
+          ...rejecting(target, resource),
+        ];
+      },
     }),
 
   'selector-never-matches': ({ at, path, step }) =>
@@ -169,6 +176,10 @@ export const NOT_FOUND_FAILURES: FailureRules<
 function targetAround(path: Span): Node | undefined {
   const target = siteOf(path)?.parent?.parent?.node;
   return get(target, 'fieldPaths') && target;
+}
+
+function creates(target: Node | undefined): boolean {
+  return textOf(getIn(target, ['options', 'create'])) === 'true';
 }
 
 /** For a target that selects more than one resource. */
@@ -209,7 +220,7 @@ function wrongShape(
         ? 'To append, end the path in a selector that matches no item, such as `[name=new]`, with `create: true`.'
         : 'A step into a list is a position, `*` or `[name=value]`, and a step into a map is a key.',
       related: [deadEndAt(found)],
-      candidates: () => rewritingPath(written, pathsMeant(path, resource)),
+      candidates: () => rewritingPath(written, pathsMeant(path, resource, creates(targetAround(written)))),
     });
   }
   return error('resource-invalid', {

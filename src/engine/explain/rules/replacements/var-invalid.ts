@@ -57,7 +57,10 @@ export const VAR_FAILURES: FailureRules<
       label: isSameText ? 'its folder is included twice' : 'declared again',
       why: 'Vars are global to a build, so a base that declares one can be included only once. `replacements` have no such limit.',
       related: isSameText ? [] : [{ at: spanOf(earlier, 'name'), label: 'first declared here' }],
-      candidates: () => (isSameText ? [] : [candidate('Remove the second declaration', remove(declaration.node))]),
+      candidates: () =>
+        isSameText
+          ? []
+          : [candidate(`Keep the first ${code(declaration.name)}, and remove the second`, remove(declaration.node))],
     });
   },
 

@@ -1,7 +1,7 @@
 // kustomize gives a namespace to every kind that it does not know to be cluster-scoped (kustomize: kyaml/resid/gvk.go).
 
-import { apiVersionOf, describe, idOf, type ResourceId } from '../../../resource/identity.ts';
-import { KUBECTL_SCHEMA } from '../../../schema/builtin.ts';
+import { describe, idOf, type ResourceId } from '../../../resource/identity.ts';
+import { schemaView } from '../../../schema-view/view.ts';
 import type { PlacedStep } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { listed } from '../../../words.ts';
@@ -54,7 +54,7 @@ export function namespacedClusterKinds(trace: Trace): Finding[] {
   for (const { node } of trace.output) {
     const id = idOf(node);
     if (!id.namespace || !id.group.includes('.')) continue;
-    if (!custom.has(`${id.kind}.${id.group}`) && !KUBECTL_SCHEMA.isClusterScoped(apiVersionOf(id), id.kind)) continue;
+    if (!custom.has(`${id.kind}.${id.group}`) && !schemaView(trace).isClusterScoped(node)) continue;
     const value = getIn(node, ['metadata', 'namespace']);
     const placed = steps.findLast(({ step: { at } }) => at.source === value?.source && at.start === value.start);
     if (placed) groups.set(placed, [...(groups.get(placed) ?? []), id]);

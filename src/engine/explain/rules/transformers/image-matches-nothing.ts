@@ -10,6 +10,7 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
 import { addEntry, changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, getIn, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { layered } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
@@ -210,7 +211,10 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
       why: 'kustomize skips an `images` entry that matches nothing. It sees only the resources that this kustomization lists.',
       notes: names.length > 0 ? [`The images at this step: ${listed(names)}.`] : [],
       candidates: () => [
-        { title: 'Remove the entry', changes: changesOf([remove(entry.node)]), note: 'The output stays as it is.' },
+        {
+          ...candidate(`Remove ${code(entry.name)} from \`images\``, remove(entry.node)),
+          note: 'The output stays as it is.',
+        },
       ],
     },
   ];

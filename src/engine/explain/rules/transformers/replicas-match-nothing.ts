@@ -12,7 +12,7 @@ import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
 import { error, type FailureRules } from '../../finding.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
-import { listingOf, relist, unlist } from '../../shared/listing.ts';
+import { listingOf, relist, removingEntry } from '../../shared/listing.ts';
 import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { pointingAt } from '../../shared/spans.ts';
 
@@ -49,7 +49,7 @@ export const REPLICAS_FAILURES: FailureRules<FailureOf<'replicas-match-nothing'>
         if (!listing) return [];
         const renames = nearby.map((one) => matching(listing.item, one));
         if (!namesake || !getIn(namesake.node, ['spec', 'replicas']))
-          return [...listingFileWith({ name }, trace), ...renames, candidate('Remove the entry', unlist(listing))];
+          return [...listingFileWith({ name }, trace), ...renames, ...removingEntry(trace, at, name)];
         const patch = renderYaml([
           { op: 'replace', path: '/spec/replicas', value: get(listing.item, 'count') ?? 0 },
         ]).trimEnd();

@@ -2,6 +2,7 @@
 
 import { memoize } from '../../../memoize.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
 import type { PlacedStep } from '../../../trace/steps.ts';
 import type { Step, Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
@@ -43,6 +44,8 @@ export const SELECTOR_CHANGED: readonly Entry[] = [
 
 const IMMUTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet']);
 
+/** These name the workload, so a selector is where they belong. */
+const IDENTIFYING_KEY = /^(?:(?:k8s-)?app|name|component|app\.kubernetes\.io\/(?:name|instance|component|part-of))$/;
 const VOLATILE_KEY = /(?:^|[/._-])(?:version|commit|sha|build|revision|tag|date|timestamp|chart)(?:$|[._-])/i;
 
 const VOLATILE_VALUE = /^v?\d+\.\d+|^(?=.*\d)[\da-f]{7,40}$/;
@@ -55,6 +58,7 @@ function selectorOf(resource: Node): Node | undefined {
 
 interface Rewrite {
   readonly resource: MapNode;
+  readonly lineage: string;
   readonly key: string;
   readonly value: Scalar;
   /** What the selector had for this key. */
@@ -81,10 +85,10 @@ const withOwnEndpoints = memoize((changes: Step['changes']): ReadonlySet<string>
   return new Set(changes.flatMap(({ after }) => (after ? serviceOf(after.node) : [])));
 });
 
-function foreignRewrites(before: MapNode, after: MapNode, changes: Step['changes']): Rewrite[] {
+function foreignRewrites(before: MapNode, { node: after, lineage }: Resource, changes: Step['changes']): Rewrite[] {
   const added = (old: Node | undefined, now: Node | undefined): Rewrite[] =>
     entriesOf(now).flatMap(([{ text: key }, value]) =>
-      get(old, key) ? [] : { resource: after, key, value: value as Scalar, old: undefined, isForeign: true },
+      get(old, key) ? [] : { resource: after, lineage, key, value: value as Scalar, old: undefined, isForeign: true },
     );
   const { kind, name } = idOf(after);
   if (kind === 'NetworkPolicy') {
@@ -100,22 +104,36 @@ const rewritesIn = memoize(({ changes, at }: Step): Rewrite[] => {
   const rewrites: Rewrite[] = [];
   const staysOut = get(at as Node, 'pairs') && textOf(get(at as Node, 'includeSelectors')) !== 'true';
   for (const { before, after } of staysOut ? [] : changes) {
-    if (before && after) rewrites.push(...foreignRewrites(before.node, after.node, changes));
+    if (before && after) rewrites.push(...foreignRewrites(before.node, after, changes));
     const old = before && selectorOf(before.node);
     if (!after || old?.kind !== 'map' || old.keys.length === 0) continue;
     for (const [{ text: key }, value] of entriesOf(selectorOf(after.node))) {
       const was = get(old, key);
       if (!was || textOf(was) !== textOf(value))
-        rewrites.push({ resource: after.node, key, value: value as Scalar, old: was && textOf(was) });
+        rewrites.push({
+          resource: after.node,
+          lineage: after.lineage,
+          key,
+          value: value as Scalar,
+          old: was && textOf(was),
+        });
     }
   }
   return rewrites;
 });
 
 export function changedSelectors(trace: Trace): Finding[] {
-  return finishedSteps(trace, 'commonLabels', 'labels').flatMap(
-    (placed) => findingOf(placed, rewritesIn(placed.step)) ?? [],
-  );
+  const steps = finishedSteps(trace, 'commonLabels', 'labels').filter(({ step }) => rewritesIn(step).length > 0);
+  const printed = new Map(steps.length > 0 ? trace.output.map(({ lineage, node }) => [lineage, node]) : []);
+  /** A later step may put the selector back, or leave the resource out. */
+  function lasts({ lineage, key, old, isForeign }: Rewrite): boolean {
+    const node = printed.get(lineage);
+    const now = node && get(selectorOf(node), key);
+    return (
+      trace.stop !== undefined || (node !== undefined && (isForeign || (now !== undefined && textOf(now) !== old)))
+    );
+  }
+  return steps.flatMap((placed) => findingOf(placed, rewritesIn(placed.step).filter(lasts)) ?? []);
 }
 
 function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | undefined {
@@ -126,7 +144,10 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | 
   const merged = overwritten.find(({ key, old }) => key === overwritten[0]?.key && old !== overwritten[0].old);
   const volatile = frozen.find(({ key, value }) => VOLATILE_KEY.test(key) || VOLATILE_VALUE.test(value.text));
   // `includeSelectors` says so outright, and a base's selectors have had its labels from the start.
-  const unasked = isCommon && placed.layers.length === 1 ? (frozen[0] ?? rewrites[0]) : undefined;
+  const isBase = placed.layer.children.every(({ kind }) => kind === 'step');
+  const isUnasked = ({ key }: Rewrite): boolean =>
+    isCommon && placed.layers.length === 1 && !(isBase && IDENTIFYING_KEY.test(key));
+  const unasked = (frozen.length > 0 ? frozen : rewrites).find(isUnasked);
   const foreign = rewrites.find(({ isForeign }) => isForeign);
   const rewrite = merged ?? foreign ?? volatile ?? unasked;
   if (!rewrite) return undefined;

@@ -81,3 +81,55 @@ describe('a hash suffix that is asked for', () => {
     expect(codesOf(merging({}))).toEqual([]);
   });
 });
+
+describe('a selector that has not changed', () => {
+  const API = object('apps/v1', 'Deployment', 'api', {
+    spec: { selector: { matchLabels: { tier: 'web' } }, template: { metadata: { labels: { tier: 'web' } } } },
+  });
+  const commonLabels = { team: 'shop' };
+
+  it('is not reported where a later patch puts it back', () => {
+    const patch = '- {op: remove, path: /spec/selector/matchLabels/team}';
+    const target = { group: 'apps', version: 'v1', kind: 'Deployment', name: 'api' };
+    expect(codesOf(flat({ commonLabels }, API))).toEqual(['selector-changed']);
+    expect(codesOf(flat({ commonLabels, patchesJson6902: [{ target, patch }] }, API))).toEqual([]);
+  });
+
+  it('is not reported where it had the label already', () => {
+    expect(codesOf(flat({ commonLabels: { tier: 'web' } }, API))).toEqual([]);
+  });
+
+  it('is not reported where a base names its own workloads, though it is where an overlay does', () => {
+    const fields = { commonLabels: { app: 'shop' } };
+    expect(codesOf(flat(fields, API))).toEqual([]);
+    const files = { 'base/kustomization.yaml': { resources: ['app.yaml'] }, 'base/app.yaml': API };
+    expect(codesOf(project({ ...files, 'kustomization.yaml': { resources: ['base'], ...fields } }))).toEqual([
+      'selector-changed',
+    ]);
+  });
+});
+
+it('the empty files that Flux fills in at bootstrap draw no warning, unlike any other empty file', () => {
+  const listing = (...resources) =>
+    project({
+      'kustomization.yaml': {
+        resources,
+        images: [{ name: 'ghcr.io/fluxcd/source-controller', newName: 'mirror/source-controller' }],
+        patches: [
+          {
+            target: { kind: 'Deployment', name: '(kustomize|helm)-controller' },
+            patch: '- {op: add, path: /spec/template/spec/containers/0/args/-, value: --concurrent=8}',
+          },
+        ],
+      },
+      ...Object.fromEntries(resources.map((name) => [name, ''])),
+    });
+  expect(codesOf(listing('gotk-components.yaml', 'gotk-sync.yaml'))).toEqual([]);
+  expect(codesOf(listing('app.yaml'))).toContain('target-matches-nothing');
+});
+
+it('a doubled `tagSuffix` gets no `newTag` that would put two versions on one', () => {
+  const fields = { images: [{ name: 'app', tagSuffix: '-eu' }] };
+  const input = flat(fields, deployment('api'), deployment('canary', { image: 'app:2' }));
+  expect(problem(input, 'image-suffix-doubled').fixes).toEqual([]);
+});

@@ -1,20 +1,17 @@
 // A key that stands twice in one map. That is an error in a resource, and elsewhere the tools silently use one of the two.
 
 import type { FailureOf } from '../../../failure.ts';
-import type { Shape } from '../../../kustomize/decoding/shape.ts';
-import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
+import type { FieldSchema } from '../../../schema/schema.ts';
+import { KUSTOMIZATION_SCHEMA } from '../../../schema-view/config.ts';
 import { code, counted } from '../../../words.ts';
-import { changesOf, remove, replaceSpan } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
 import { sameValue } from '../../../yaml/equal.ts';
-import { childrenOf, entriesOf, get, type MapNode, type Node, type Scalar } from '../../../yaml/node.ts';
+import { childrenOf, entriesOf, get, itemsOf, type MapNode, type Node, type Scalar } from '../../../yaml/node.ts';
 import { hasRepeatedKey } from '../../../yaml/rewrite.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, containerPatch, operation } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
-import { joinEdits } from '../../shared/edits.ts';
-import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
+import { error, type FailureRules, type Finding } from '../../finding.ts';
+import { asNewItems, repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
 export const DUPLICATE_KEY: readonly Entry[] = [
@@ -62,25 +59,20 @@ export const REPEATED_KEY_FAILURES: FailureRules<FailureOf<'duplicate-key'>> = {
 
 type Pair = [key: Scalar, value: Node];
 
-const MOST_IN_A_FILE = 10;
-
 export const repeatedKeys = ruleOverTexts((reading) => {
   const findings: Finding[] = [];
-  function visit(node: Node, shape: Shape<unknown> | undefined, isItem: boolean): void {
-    if (node.kind === 'scalar' || findings.length >= MOST_IN_A_FILE) return;
-    const form = shape?.form === 'optional' ? shape.of : shape;
-    if (node.kind === 'list') {
-      for (const item of node.items) visit(item, form?.form === 'list' ? form.of : undefined, true);
-      return;
-    }
-    const fields = form?.form === 'struct' ? form.fields : undefined;
-    if (fields || hasRepeatedKey(node)) findings.push(...findingsIn(node, reading, fields !== undefined, isItem));
-    for (const [{ text }, value] of entriesOf(node))
-      visit(value, fields && Object.hasOwn(fields, text) ? fields[text] : undefined, false);
+  /** `struct` describes the node where it is decoded into one of kustomize's Go types. */
+  function visit(node: Node, struct: FieldSchema | undefined, isItem: boolean): void {
+    if (findings.length >= MOST_REPORTED) return;
+    const ignoresCase = struct?.type === 'object';
+    if (node.kind === 'map' && (ignoresCase || hasRepeatedKey(node)))
+      findings.push(...findingsIn(node, reading, ignoresCase, isItem));
+    for (const item of itemsOf(node)) visit(item, struct?.items(), true);
+    for (const [{ text }, value] of entriesOf(node)) visit(value, struct?.field(text), false);
   }
-  if (reading.role === 'resources') return [];
-  for (const document of reading.documents)
-    visit(document, reading.role === 'kustomization' ? KUSTOMIZATION : undefined, false);
+  // kustomize refuses a repeated key in a resource that it prints.
+  for (const document of reading.role === 'resources' ? [] : reading.documents)
+    visit(document, reading.role === 'kustomization' ? KUSTOMIZATION_SCHEMA : undefined, false);
   return findings;
 });
 
@@ -97,10 +89,10 @@ function findingsIn(map: MapNode, reading: Reading, ignoresCase: boolean, isItem
   const [first] = pairs;
   const startsAnItem = pairs.some(([[key]]) => key === map.keys[0] || key.text === 'op');
   if (first && isItem && !map.flow && startsAnItem) return [missingDash(map, first, reading)];
-  return pairs.slice(0, MOST_IN_A_FILE).map((pair) => repeated(pair, reading));
+  return pairs.slice(0, MOST_REPORTED).map((pair) => repeated(pair, reading));
 }
 
-function missingDash(map: MapNode, [[earlier], [later]]: [Pair, Pair], { source, role }: Reading): Finding {
+function missingDash(map: MapNode, [[earlier], [later]]: [Pair, Pair], { role }: Reading): Finding {
   const noun = role === 'JSON patch' || get(map, 'op') ? 'operation' : 'item';
   return {
     code: 'duplicate-key',
@@ -110,23 +102,13 @@ function missingDash(map: MapNode, [[earlier], [later]]: [Pair, Pair], { source,
     label: 'needs `- ` before it',
     why: `Without a dash, the keys belong to the ${noun} above. Of a repeated key only the ${role === 'merge patch' ? 'first' : 'last'} counts, and no error is given.`,
     related: [{ at: earlier, label: 'the same key' }],
-    candidates() {
-      const indent = map.start - source.text.lastIndexOf('-', map.start);
-      const seen = new Set<string>();
-      const dashes = map.keys.flatMap((key) => {
-        const isRepeat = seen.has(key.text);
-        if (isRepeat) seen.clear();
-        seen.add(key.text);
-        return isRepeat ? replaceSpan({ source, start: key.start - indent, end: key.start - indent + 1 }, '-') : [];
-      });
-      return [candidate(`Start a new ${noun} here`, dashes)];
-    },
+    candidates: () => asNewItems(later, noun),
   };
 }
 
 function repeated([earlier, later]: [Pair, Pair], { role }: Reading): Finding {
   const isRespelt = earlier[0].text !== later[0].text;
-  // Two spellings reach Go in sorted order, whichever was written first.
+  // Two spellings reach Go in sorted order, by way of JSON (kustomize: api/types/kustomization.go, Unmarshal).
   const firstWins = isRespelt ? earlier[0].text > later[0].text : role === 'merge patch';
   const [[lostKey, lost], [keptKey]] = firstWins ? [later, earlier] : [earlier, later];
   const size = childrenOf(lost).length;
@@ -140,17 +122,6 @@ function repeated([earlier, later]: [Pair, Pair], { role }: Reading): Finding {
       ? `Case does not count in a kustomization's fields, so ${code(lostKey.text)} and ${code(keptKey.text)} are one key.`
       : `Of a repeated key in a ${role.replace(/^kubectl (.*?)s?$/, '$1 for kubectl').replace('replacements', 'replacement')}, only the ${firstWins ? 'first' : 'last'} counts. The two are not joined, and no error is given.`,
     related: [{ at: earlier[0], label: firstWins ? 'used' : 'ignored' }],
-    candidates: (): Candidate[] => {
-      const joining = joinEdits(earlier[1], later[1]);
-      return [
-        ...(joining ? [candidate('Join the two', joining, remove(later[0]))] : []),
-        {
-          title: `Remove the one that is ignored`,
-          changes: changesOf([remove(lostKey)]),
-          note: 'The output stays as it is.',
-        },
-        candidate(`Use the ${firstWins ? 'second' : 'first'} instead`, remove(keptKey)),
-      ];
-    },
+    candidates: () => repeatedKeyFixes(earlier[0], later[0], keptKey),
   };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { KUBECTL } from '../../../kubectl/stage.ts';
-import { codesOf, problem, project } from '../../../testing/explained.ts';
+import { codesOf, deployment, oneLayer, problem, project } from '../../../testing/explained.ts';
 
 const map = (name, rest = 'data:\n  a: one\n') =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n${rest}`;
@@ -22,7 +22,7 @@ describe('a repeated key', () => {
   it('in another case names the spelling that wins', () => {
     const found = problem(building('nameprefix: a-\nnamePrefix: b-\n'), 'duplicate-key');
     expect(found.message).toMatch(/the second is ignored/);
-    expect(found.fixed(/Remove/).stdout).toContain('name: a-first');
+    expect(found.fixed().stdout).toContain('name: a-first');
   });
 
   it('is not seen in labels that differ in case, or in a merge key that is overridden', () => {
@@ -110,4 +110,10 @@ describe('pasted characters', () => {
     const app = `\ufeff${map('first', 'data:\n  a: It’s “fine” – 10\u00a0km\n  b: "“quoted”"\n')}`;
     expect(codesOf(building('', { 'app.yaml': app }))).toEqual([]);
   });
+});
+
+it('of a repeated key that is empty once, the one with the value stays', () => {
+  const patch = 'apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: api}\nspec:\nspec:\n  replicas: 3\n';
+  const input = oneLayer(deployment('api'), { patches: [{ patch }] });
+  expect(problem(input, 'duplicate-key').fixed().resources[0].spec.replicas).toBe(3);
 });
