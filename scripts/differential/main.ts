@@ -4,6 +4,7 @@
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
 import type { Case } from '../../src/engine/testing/cases.ts';
+import { commentCase } from './comment-cases.ts';
 import { type Comparison, compare } from './compare.ts';
 import { kubectlCase } from './kubectl/cases.ts';
 import { randomPatchCase } from './patch-cases.ts';
@@ -17,6 +18,7 @@ const GENERATORS: readonly [tool: string, generate: (random: Random) => Case][] 
   ['kustomize', randomPatchCase],
   ['kustomize', treeCase],
   ['kustomize', treeCase],
+  ['kustomize', commentCase],
 ];
 
 const PROCESSES = 2;

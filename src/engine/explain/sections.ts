@@ -1,4 +1,5 @@
 import type { Section } from './entry.ts';
+import { COMPATIBILITY_SECTION } from './rules/compatibility/index.ts';
 import { FIELDS_SECTION } from './rules/fields/index.ts';
 import { FILES_SECTION } from './rules/files/index.ts';
 import { GENERATORS_SECTION } from './rules/generators/index.ts';
@@ -24,4 +25,5 @@ export const SECTIONS: readonly Section[] = [
   FILES_SECTION,
   RESOURCES_SECTION,
   YAML_SECTION,
+  COMPATIBILITY_SECTION,
 ];

@@ -1,3 +1,4 @@
+import { COMPATIBILITY } from './rules/compatibility/index.ts';
 import { FIELDS } from './rules/fields/index.ts';
 import { FILES } from './rules/files/index.ts';
 import { GENERATORS } from './rules/generators/index.ts';
@@ -23,4 +24,5 @@ export const SUBJECTS = [
   GENERATORS,
   KUSTOMIZATION,
   FILES,
+  COMPATIBILITY,
 ];

@@ -7,6 +7,7 @@ import { isEmpty } from '../resource/read.ts';
 import { inStyleOf, quotedIfAmbiguous } from '../resource/set-field.ts';
 import { commentDefinition } from '../schema/comment.ts';
 import type { FieldSchema, Schema } from '../schema/schema.ts';
+import { withoutComment } from '../yaml/comments/key-comment.ts';
 import {
   get,
   getKey,
@@ -146,7 +147,8 @@ function mergeFields(map: MapNode, patch: MapNode | undefined, given: FieldSchem
     keep(key, indexOfKey(map, key.text) === index ? mergeField(key, old) : old);
   });
   patch?.keys.forEach((key, index) => {
-    if (indexOfKey(map, key.text) < 0 && indexOfKey(patch, key.text) === index) keep(key, mergeField(key, undefined));
+    if (indexOfKey(map, key.text) < 0 && indexOfKey(patch, key.text) === index)
+      keep(withoutComment(key), mergeField(key, undefined));
   });
   const same =
     keys.length === map.keys.length &&

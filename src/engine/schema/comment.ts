@@ -11,7 +11,7 @@ const mayHaveOne = memoize(({ text }: Source): boolean => /#[ \t]*\{[ \t]*"/.tes
 
 /** What the comment beside a field says or, if there is none, the one line of comment above it. */
 export function commentDefinition(key: Scalar | undefined, value: Node | undefined): Definition | undefined {
-  if (!key?.source || !value || !mayHaveOne(key.source)) return undefined;
+  if (!key?.source || key.uncommented || !value || !mayHaveOne(key.source)) return undefined;
   const { text } = key.source;
   const end = value.kind !== 'scalar' && value.flow && value.source === key.source ? value.end : key.end;
   const comment =

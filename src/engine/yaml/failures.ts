@@ -1,5 +1,5 @@
 import type { Messages } from '../failure.ts';
-import type { Node, Scalar, Span, Tag } from './node.ts';
+import type { MapNode, Node, Scalar, Span, Tag } from './node.ts';
 
 export type SyntaxCause =
   | 'tab'
@@ -32,6 +32,8 @@ export interface RepeatedKey {
 export type YamlFailure =
   /** `at` is the true fault. `line` is go-yaml's, often the start of the enclosing block; 0 where it gives none. */
   | { kind: 'yaml-syntax'; at: Span; cause: SyntaxCause; problem: string; line: number }
+  /** `at` is the comment. `line` counts in the text that kustomize prints for itself. */
+  | { kind: 'emptied-under-comment'; at: Span; key: Scalar; resource: MapNode; problem: string; line: number }
   | { kind: 'json-syntax'; at: Span; problem: string }
   | { kind: 'invalid-document-separator'; at: Span; separator: string }
   | { kind: 'invalid-merge-key'; at: Span; problem: string }
@@ -49,6 +51,7 @@ export type YamlFailure =
 
 export const YAML_MESSAGES: Messages<YamlFailure> = {
   'yaml-syntax': ({ line, problem }) => `yaml: ${line > 0 ? `line ${line}: ` : ''}${problem}`,
+  'emptied-under-comment': ({ line, problem }) => `yaml: line ${line}: ${problem}`,
   'json-syntax': ({ problem }) => problem,
   'invalid-document-separator': ({ separator }) => `invalid document separator: ${separator}`,
   'invalid-merge-key': ({ problem }) => problem,

@@ -2,6 +2,7 @@
 // with JSON's text. kustomize gets there by printing a resource with go-yaml v3 and reading that text back, so what
 // the printer does to a scalar decides its type.
 import { attempt, type Failure, fail, Stop } from '../failure.ts';
+import { withoutComment } from './comments/key-comment.ts';
 import { decodeScalar, numberNode, refuseCollectionKey, retyped } from './json-scalar.ts';
 import { childrenOf, entriesOf, type ListNode, type MapNode, mapNode, type Node, type Scalar, scalar } from './node.ts';
 import { compareCodePoints } from './print/key-order.ts';
@@ -95,15 +96,25 @@ function refolded(text: string): string {
   return text.replace(/^[^ \t\n\u2028\u2029].*\n(?=[\n\u2028\u2029]*[ \t]|[\n\u2028\u2029]+(?![\s\S]))/gm, '$&\n');
 }
 
-/** kyaml's `RNode.UnmarshalJSON` of a node in JSON form: numbers pass through float64, and styles start afresh. */
+/** kyaml's `RNode.UnmarshalJSON` of a node in JSON form: numbers pass through float64, comments go, and styles start afresh. */
 export const afterJsonRoundTrip: (node: Node) => Node = rewriter(
   (node) => {
     if (node.tag === 'int' || node.tag === 'float') return reprintedNumber(node);
     const style = node.tag !== 'str' ? 'plain' : node.text.includes('\n') ? 'literal' : styleFor(node.text);
     return style === node.style ? node : scalar(node.text, node.tag, style, node);
   },
-  (node) => withChildren(node, afterJsonRoundTrip, childrenOf(node).length === 0),
+  (node) =>
+    withChildren(
+      node.kind === 'map' ? withoutKeyComments(node) : node,
+      afterJsonRoundTrip,
+      childrenOf(node).length === 0,
+    ),
 );
+
+function withoutKeyComments(map: MapNode): MapNode {
+  const keys = mapShared(map.keys, withoutComment);
+  return keys === map.keys ? map : mapNode(keys, map.values, map, map.flow);
+}
 
 function reprintedNumber(node: Scalar): Scalar {
   const text = goFloatText(Number(numberNode(Number(node.text), node).text));

@@ -1,106 +1,224 @@
 // A node as kyaml itself prints it: keys in order, with quotes, flow style and comments. kustomize's output does not
 // look like this, but its error messages do, and so does YAML that a replacement edits inside a string.
-import { type CommentBlock, Comments } from './comments.ts';
-import { entriesOf, type Node, type Scalar } from './node.ts';
+import { noComments, type Trivia } from './comments/attach.ts';
+import { triviaAround, triviaOfText } from './comments/trivia.ts';
+import { childrenOf, entriesOf, type ListNode, type MapNode, type Node, type Scalar } from './node.ts';
+import { LineWriter } from './print/line-writer.ts';
 import { escapeText, printLiteral } from './print/scalar.ts';
 import { styleFor } from './print/style.ts';
 import { looksTyped, resolveTag } from './resolve.ts';
 
-const INDENT = '  ';
+const INDENT = 2;
+const LONGEST_SIMPLE_KEY = 128;
+const NO_TRIVIA: Trivia = noComments();
 
-/** With `whole`, the node is all of its source, whose first and last comments belong to it. */
+/** With `whole`, the node is all the YAML inside a string. That keeps its anchors and tags, which a resource loses. */
 export function kyamlText(root: Node, whole = false): string {
-  const comments = new Comments(root, whole);
-  /** The margin that each open level is printed with, by the column where it was written. */
-  let levels: { column: number; margin: string }[] = [];
-  let text = '';
-  let footer = '';
-  let afterValue = false;
-  /** go-yaml leaves a line empty after a comment that closes an entry, unless the level ends there. */
-  let closedMargin: string | undefined;
+  const own = whole && root.source ? triviaOfText(root.source) : undefined;
+  const triviaOf = (node: Node): Trivia => {
+    if (own && node.source === root.source) return own.of(node) ?? NO_TRIVIA;
+    const { head, line, foot } = triviaAround(node)?.of(node) ?? NO_TRIVIA;
+    return { head, line, foot };
+  };
+  const around = own ?? triviaAround(root);
+  const isDocument = around?.root !== undefined && around.root === around.of(root);
+  return new Printer(triviaOf).document(root, isDocument ? around.document : NO_TRIVIA);
+}
 
-  function line(margin: string, rest: string): void {
-    text += `${closedMargin === margin ? '\n' : ''}${margin}${rest}`;
-    closedMargin = undefined;
+/**
+ * go-yaml's printer (emitterc.go) holds one waiting comment of each kind, and prints it at the next place for that kind.
+ * So a comment can come out far from its node, or be overwritten by the next.
+ */
+class Printer {
+  readonly #triviaOf: (node: Node) => Trivia;
+  readonly #out = new LineWriter();
+  /** `above` is the foot comment of the entry above, and `key` the line comment of the last key. */
+  readonly #waiting = { ...noComments(), above: '', key: '' };
+  #flowDepth = 0;
+
+  constructor(triviaOf: (node: Node) => Trivia) {
+    this.#triviaOf = triviaOf;
   }
 
-  function printComments(blocks: readonly CommentBlock[], margin: string, column: number): void {
-    const atStart = text === '';
-    for (const [index, block] of blocks.entries()) {
-      const closes = afterValue && ((block.blankAfter && !block.blankBefore) || block.column > column);
-      const own = closes ? (levels.findLast((level) => level.column <= block.column)?.margin ?? margin) : margin;
-      const spaced = !closes && block.blankAfter && (atStart || index < blocks.length - 1);
-      line(own, `${block.lines.join(`\n${own}`)}\n${spaced ? '\n' : ''}`);
-      if (closes && block.blankAfter) closedMargin = own;
+  document(root: Node, { head, foot }: Trivia): string {
+    const out = this.#out;
+    out.commentLines(head);
+    if (head) out.attach('\n');
+    this.#meet(root);
+    this.#commentsAbove();
+    this.#node(root, 'item');
+    out.footComment(foot || this.#waiting.foot, true);
+    return out.atLineStart ? out.text : `${out.text}\n`;
+  }
+
+  /** Takes up the comments that come with the start of a node. A collection's other comments come with its end. */
+  #meet(node: Node, keepsFoot = true): void {
+    const { head, line, foot } = this.#triviaOf(node);
+    this.#hold(node.kind === 'scalar' ? { head, line, foot: keepsFoot ? foot : '' } : { head });
+  }
+
+  #hold(comments: Partial<Record<'head' | 'line' | 'foot' | 'above', string>>): void {
+    for (const [kind, text] of Object.entries(comments)) if (text) this.#waiting[kind as keyof typeof comments] = text;
+  }
+
+  #take(kind: 'head' | 'line' | 'foot' | 'above' | 'key'): string {
+    const text = this.#waiting[kind];
+    this.#waiting[kind] = '';
+    return text;
+  }
+
+  #commentsAbove(): void {
+    this.#out.footComment(this.#take('above'));
+    this.#out.commentLines(this.#take('head'));
+  }
+
+  #commentsAfter(): void {
+    if (this.#waiting.line) this.#out.comment(this.#take('line'));
+    this.#out.footComment(this.#take('foot'));
+  }
+
+  /** Gives true if it printed the comma that follows, which has to come before a comment. */
+  #node(node: Node, place: 'key' | 'value' | 'item', isKey = place === 'key'): boolean {
+    const out = this.#out;
+    const { anchor, tag } = this.#triviaOf(node);
+    const writtenTag = tag === '!' ? undefined : tag;
+    for (const property of [anchor, writtenTag]) if (property) out.word(property);
+    if (node.kind === 'scalar') this.#scalar(node, writtenTag !== undefined, place === 'key');
+
+    const { line, foot, above } = this.#waiting;
+    const hasComma = !isKey && this.#flowDepth > 0 && line + foot + above !== '';
+    if (hasComma) out.attach(',');
+    if (!isKey) this.#commentsAfter();
+    if (node.kind === 'scalar') return hasComma;
+
+    const outer = out.indent;
+    if (this.#flowDepth > 0 || node.flow || childrenOf(node).length === 0) this.#flow(node, isKey);
+    else {
+      const isCompact = node.kind === 'list' && place === 'value' && (out.atLineStart || !out.inIndentation);
+      out.indent = outer < 0 ? 0 : outer + (isCompact ? 0 : INDENT);
+      if (node.kind === 'list') this.#blockList(node);
+      else this.#blockMap(node, isKey);
+      out.indent = outer;
+    }
+    return hasComma;
+  }
+
+  #scalar(node: Scalar, hasTag: boolean, isSimpleKey: boolean): void {
+    const margin = ' '.repeat(Math.max(this.#out.indent, 0) + INDENT);
+    const typed: Scalar = hasTag ? { ...node, tag: 'untagged' } : node;
+    const text = scalarText(typed, margin, this.#flowDepth > 0) || (isSimpleKey ? "''" : '');
+    const comment = text.endsWith('\n') && this.#take('line');
+    if (text) this.#out.word(comment ? text.replace('\n', () => ` ${comment}\n`) : text);
+  }
+
+  #blockList({ items }: ListNode): void {
+    for (const item of items) {
+      this.#meet(item);
+      this.#commentsAbove();
+      this.#out.startLine();
+      this.#out.lead('-');
+      this.#node(item, 'item');
     }
   }
 
-  /** Comments at the end belong to the last entry, unless a blank line sets them off in the first column. */
-  function printLastComments(): void {
-    const blocks = comments.rest();
-    const split = blocks.findIndex(({ blankBefore, column }) => blankBefore && column === 0);
-    if (split >= 0)
-      footer = blocks
-        .splice(split)
-        .map(({ lines }) => `\n${lines.join('\n')}\n`)
-        .join('');
-    printComments(blocks, '', -1);
+  /** A key's foot comment goes below its value, so it is met with the next key. */
+  #eachEntry(map: MapNode, print: (key: Node, value: Node) => void): void {
+    let above = '';
+    for (const [written, value] of entriesOf(map)) {
+      const key = written.collection ?? written;
+      this.#meet(key, false);
+      this.#hold({ above });
+      print(key, value);
+      above = this.#triviaOf(key).foot;
+    }
+    this.#hold({ above });
   }
 
-  /** `lead` is the dashes of the lists that open on this line. */
-  function printEntry(start: Node, margin: string, lead: string): void {
-    const outer = margin.slice(lead.length);
-    if (comments.isAhead(start)) {
-      const column = comments.columnOf(start);
-      printComments(comments.before(start.start), outer, column - lead.length);
-      levels = [...levels.filter((level) => level.column < column), { column, margin }];
-    } else if (whole && start.source !== root.source && margin === '') printLastComments();
-    line(outer, lead);
-    afterValue = false;
+  #meetEnd(node: MapNode | ListNode, isKey: boolean): void {
+    const { line, foot } = this.#triviaOf(node);
+    this.#hold({ line, foot: isKey ? '' : foot });
   }
 
-  function printValue(node: Node, margin: string): void {
-    const value = node.kind === 'scalar' ? scalarText(node, margin) : flowText(node);
-    const comment = comments.after(node);
-    afterValue = true;
-    text += value.endsWith('\n') ? value.replace('\n', () => `${comment}\n`) : `${value}${comment}\n`;
-  }
-
-  function printItem(item: Node, margin: string, lead: string): void {
-    const anchor = whole ? comments.anchorOf(item) : '';
-    if (anchor) line(margin.slice(lead.length), `${lead}${anchor.trim()}${isBlock(item) ? '\n' : ' '}`);
-    if (anchor && !isBlock(item)) printValue(item, margin);
-    else printBlock(item, margin, anchor ? '' : lead);
-  }
-
-  function printBlock(node: Node, margin: string, lead: string): void {
-    if (!isBlock(node)) {
-      printEntry(node, margin, lead);
-      printValue(node, margin || INDENT);
-    } else if (node.kind === 'list') {
-      for (const [index, item] of node.items.entries())
-        printItem(item, margin + INDENT, `${index === 0 ? lead : ''}- `);
-    } else {
-      for (const [index, [key, value]] of entriesOf(node).entries()) {
-        printEntry(key, margin, index === 0 ? lead : '');
-        text += `${scalarText(key, margin)}:`;
-        const comment = comments.after(key);
-        if (whole) text += comments.anchorOf(value);
-        if (isBlock(value)) {
-          text += `${comment}\n`;
-          printBlock(value, value.kind === 'list' ? margin : margin + INDENT, '');
-          comments.after(value);
-        } else {
-          if (!(value.kind === 'scalar' && scalarText(value, '') === '')) text += ' ';
-          printValue(value, margin + INDENT);
-        }
+  #blockMap(map: MapNode, isKey: boolean): void {
+    const out = this.#out;
+    const waiting = this.#waiting;
+    this.#eachEntry(map, (key, value) => {
+      this.#commentsAbove();
+      out.startLine();
+      waiting.key = this.#take('line') || waiting.key;
+      if (isSimpleKey(key)) {
+        this.#node(key, 'key');
+        out.attach(':');
+      } else {
+        out.lead('?');
+        this.#node(key, 'value', true);
+        out.startLine();
+        out.lead(':');
       }
-    }
+      this.#meet(value);
+      if (value.kind === 'scalar') waiting.line ||= isAlias(value) ? '' : this.#take('key');
+      // An empty collection counts as a block here, though it is then printed as `[]` or `{}`.
+      else if (!value.flow && waiting.key) out.comment(this.#take('key'));
+      this.#node(value, 'value');
+    });
+    this.#meetEnd(map, isKey);
+    this.#commentsAbove();
   }
 
-  printBlock(root, '', '');
-  if (whole) printLastComments();
-  return text + footer;
+  #flow(node: MapNode | ListNode, isKey: boolean): void {
+    const out = this.#out;
+    const outer = out.indent;
+    out.open(node.kind === 'list' ? '[' : '{');
+    out.indent = Math.max(outer, 0) + INDENT;
+    this.#flowDepth++;
+    let needsComma = false;
+    const startEntry = (): void => {
+      if (needsComma) out.attach(',');
+      this.#commentsAbove();
+      if (out.atLineStart) out.startLine();
+    };
+    if (node.kind === 'list') {
+      for (const item of node.items) {
+        this.#meet(item);
+        startEntry();
+        needsComma = !this.#node(item, 'item');
+      }
+    } else {
+      this.#eachEntry(node, (key, value) => {
+        startEntry();
+        const isSimple = isSimpleKey(key);
+        if (!isSimple) out.word('?');
+        this.#node(key, isSimple ? 'key' : 'value', true);
+        if (isSimple) out.attach(':');
+        else out.word(':');
+        this.#meet(value);
+        needsComma = !this.#node(value, 'value');
+      });
+    }
+    this.#meetEnd(node, isKey);
+    if (node.kind === 'map') {
+      const { head, foot, above } = this.#waiting;
+      if (needsComma && head + foot + above !== '') out.attach(',');
+      this.#commentsAbove();
+    }
+    this.#flowDepth--;
+    out.indent = outer;
+    if (node.kind === 'list' && out.atLineStart) out.startLine();
+    out.attach(node.kind === 'list' ? ']' : '}');
+    this.#commentsAfter();
+  }
+}
+
+function isSimpleKey(key: Node): boolean {
+  if (key.kind !== 'scalar') return childrenOf(key).length === 0;
+  return !key.text.includes('\n') && key.text.length <= LONGEST_SIMPLE_KEY;
+}
+
+/** Only YAML inside a string is read with its aliases left as they are. */
+export function isAlias({ text, tag, source, start }: Scalar): boolean {
+  return (
+    tag === 'untagged' && text.startsWith('*') && source?.host !== undefined && source.text.startsWith(text, start)
+  );
 }
 
 const GO_KINDS = { scalar: 'ScalarNode', map: 'MappingNode', list: 'SequenceNode' };
@@ -111,23 +229,10 @@ export function wrongKind(expected: Node['kind'], found?: Node): string {
   return `wrong node kind: expected ${GO_KINDS[expected]} but got ${kind}: node contents:\n${contents}`;
 }
 
-function isBlock(node: Node): boolean {
-  return node.kind !== 'scalar' && !node.flow && (node.kind === 'map' ? node.keys : node.items).length > 0;
-}
-
-function flowText(node: Node): string {
-  if (node.kind === 'scalar') return scalarText(node, INDENT, true);
-  if (node.kind === 'list') return `[${node.items.map(flowText).join(', ')}]`;
-  return `{${entriesOf(node)
-    .map(([key, value]) => `${flowText(key)}: ${flowText(value)}`)
-    .join(', ')}}`;
-}
-
 /** Only a block scalar ends with a line break. */
-function scalarText(node: Scalar, margin: string, flow = false): string {
+function scalarText(node: Scalar, margin: string, flow: boolean): string {
   const { text, tag, style } = node;
-  const isAlias = tag === 'untagged' && text.startsWith('*') && node.source?.text.startsWith(text, node.start);
-  if (isAlias && node.source?.host) return text;
+  if (isAlias(node)) return text;
   const implied = resolveTag(text, '1.2');
   const prefix = tag === implied || tag === 'str' || tag === 'untagged' ? '' : `!!${tag} `;
   const safest = looksTyped(text) ? 'plain' : styleFor(text);

@@ -38,6 +38,8 @@ export interface Scalar extends Span {
   readonly style: Style;
   /** For a key that is really a map or a list, as in `{{ .Values.image }}`: that value. Its text is empty. */
   readonly collection?: Node;
+  /** For a key that kustomize has written anew, without the comment that follows it in the source. */
+  readonly uncommented?: true;
 }
 
 /** In the order written. A key may repeat: kustomize objects to that only when it converts to JSON. */

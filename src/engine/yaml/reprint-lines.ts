@@ -1,5 +1,8 @@
 // kustomize finds some faults only when it reads back its own print of a resource, so its line numbers count there.
-import { attempt, Stop } from '../failure.ts';
+
+import { attempt, fail, Stop } from '../failure.ts';
+import { memoize } from '../memoize.ts';
+import { commentAfter } from './comments/key-comment.ts';
 import type { RepeatedKey } from './failures.ts';
 import { kyamlText } from './kyaml-text.ts';
 import { childrenOf, type MapNode, type Node, type Scalar } from './node.ts';
@@ -9,25 +12,48 @@ import { composeAsWritten } from './syntax/compose.ts';
 /** go-yaml reports every pair, so a key written thousands of times needs a bound. */
 const MOST_REPEATS = 20;
 
+function readBack(root: Node): Node | Stop | undefined {
+  const text = kyamlText(root);
+  return attempt(() => composeAsWritten({ source: { file: '', text }, offset: 0, text, version: '1.2' }));
+}
+
+/**
+ * Under `volumes: # scratch`, go-yaml prints a list that has lost its last item at the start of the next line, and then
+ * cannot read it (go-yaml: emitterc.go, yaml_emitter_emit_block_mapping_value).
+ */
+export function requireReadable(resource: MapNode): void {
+  const key = emptiedKeyIn(resource, emptiedKeyInField);
+  const reprint = key && readBack(resource);
+  if (!key || !(reprint instanceof Stop) || reprint.failure.kind !== 'yaml-syntax') return;
+  const { line, problem } = reprint.failure;
+  fail({ kind: 'emptied-under-comment', at: commentAfter(key) ?? key, key, resource, line, problem });
+}
+
+/** Most steps leave most top-level fields as they are. */
+const emptiedKeyInField = memoize((value: Node) => emptiedKeyIn(value));
+
+function emptiedKeyIn(node: Node, search: (child: Node) => Scalar | undefined = emptiedKeyIn): Scalar | undefined {
+  if (node.kind === 'scalar' || node.flow) return undefined;
+  const children = childrenOf(node);
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index] as Node;
+    if (child.kind === 'scalar') continue;
+    // A comment between a key and a flow value is held back, and comes out behind a later key that may be an emptied one.
+    const key = node.kind === 'map' && (child.flow || childrenOf(child).length === 0) ? node.keys[index] : undefined;
+    const found = key && commentAfter(key) ? key : search(child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 /** Visits each node with its counterpart in the reprint, going into those for which `visit` returns true. */
 function walkReprint(root: Node, visit: (node: Node, twin: Node) => boolean): void {
-  const text = commentsBefore(root) + kyamlText(root);
-  const reprint = attempt(() => composeAsWritten({ source: { file: '', text }, offset: 0, text, version: '1.2' }));
+  const reprint = readBack(root);
   const walk = (node: Node, twin: Node): void => {
     if (!visit(node, twin)) return;
     for (const [index, child] of childrenOf(node).entries()) walk(child, childrenOf(twin)[index] ?? child);
   };
   walk(root, reprint instanceof Stop ? root : (reprint ?? root));
-}
-
-function commentsBefore({ source, start }: Node): string {
-  const head =
-    source?.text
-      .slice(0, start)
-      .replaceAll('\r', '')
-      .split(/^---.*\n/m)
-      .at(-1) ?? '';
-  return /^(?: *(?:#.*)?\n)*$/.test(head) ? head.trimStart().replace(/\n\s*\n/g, '\n\n') : '';
 }
 
 function lineOf(twin: Node): number {

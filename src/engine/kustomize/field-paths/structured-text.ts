@@ -1,7 +1,7 @@
 // A replacement's path may go on into a string that holds YAML or JSON.
 import { attempt, Stop } from '../../failure.ts';
 import { jsonText, toJsonForm } from '../../yaml/json-form.ts';
-import { kyamlText } from '../../yaml/kyaml-text.ts';
+import { isAlias, kyamlText } from '../../yaml/kyaml-text.ts';
 import { type MapNode, type Node, scalar, setIn, textOf } from '../../yaml/node.ts';
 import { documentIn, setMatches } from './field-matcher.ts';
 import { locate, type Walk } from './field-path.ts';
@@ -21,13 +21,10 @@ export function setInsideText(
       if (host.kind !== 'scalar') continue;
       const document = documentIn(host);
       if (!document) return undefined;
-      // The new value keeps the old one's position in the string, which is how comments are found.
+      // A scalar gets only the text, and keeps its own comments. Anything else is replaced by the value and its comments.
       const set = (field: Node): Node => {
         onWrite();
-        const { source, start } = field;
-        return field.kind === 'scalar'
-          ? { ...field, text: textOf(value) }
-          : { ...value, source, start, end: lineEnd(field) };
+        return field.kind === 'scalar' && !isAlias(field) ? { ...field, text: textOf(value) } : value;
       };
       const { root, count } = setMatches(document, steps.slice(length), walk, create, set);
       return count === 0
@@ -39,11 +36,6 @@ export function setInsideText(
   if (!(edited instanceof Stop)) return edited as MapNode | undefined;
   if (edited.failure.kind === 'limit-exceeded') throw edited;
   return undefined;
-}
-
-function lineEnd({ source, end }: Node): number {
-  const lineBreak = source?.text.indexOf('\n', end) ?? end;
-  return lineBreak < 0 ? (source?.text.length ?? end) : lineBreak;
 }
 
 function printLike(original: string, document: Node): string {

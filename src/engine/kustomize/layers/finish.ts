@@ -10,6 +10,7 @@ import type { Resource } from '../../resource/resource.ts';
 import type { Schema } from '../../schema/schema.ts';
 import { get, type MapNode, NOWHERE, type Scalar, type Span, textOf } from '../../yaml/node.ts';
 import { fromPlain } from '../../yaml/plain.ts';
+import { requireReadable } from '../../yaml/reprint-lines.ts';
 import { writeYaml } from '../../yaml/write.ts';
 import { decode } from '../decoding/decode.ts';
 import { hashNames } from '../generators/hash.ts';
@@ -103,13 +104,18 @@ export function print(resources: readonly Resource[]): string {
   // Not `join`, which would copy megabytes that the page never reads as one text.
   let output = '';
   for (const { node } of resources) {
-    output += (output && '---\n') + within(dumpOfResource, () => writeYaml(node));
+    output += (output && '---\n') + within(dumpOfResource, () => printResource(node));
     if (output.length > LIMITS.totalBytes) fail({ kind: 'limit-exceeded', at: node, limit: 'totalBytes' });
   }
   if (exceedsBytes([output], LIMITS.totalBytes))
     fail({ kind: 'limit-exceeded', at: resources.at(-1)?.node ?? NOWHERE, limit: 'totalBytes' });
   return output;
 }
+
+const printResource = memoize((node: MapNode): string => {
+  requireReadable(node);
+  return writeYaml(node);
+});
 
 /** kustomize dumps the resource as a Go value, which is nil where it could not be decoded. The rest is left out here. */
 function dumpOfResource(message: string): string {

@@ -9,6 +9,7 @@ import type { Schema } from '../../schema/schema.ts';
 import { afterJsonRoundTrip, toJsonForm } from '../../yaml/json-form.ts';
 import type { MapNode, Node, Source } from '../../yaml/node.ts';
 import { readJson, readYamlAsJson } from '../../yaml/read-json.ts';
+import { requireReadable } from '../../yaml/reprint-lines.ts';
 import type { Context } from '../plugin.ts';
 import type { Revised } from '../resource-set/recycle.ts';
 import type { ResourceSet } from '../resource-set/resource-set.ts';
@@ -55,6 +56,7 @@ function apply(
   schema: Schema | undefined,
 ): Revised {
   const before = schema ? rememberId(resource.node, schema) : resource.node;
+  requireReadable(before);
   const { after, runs } = applyJsonPatch(toJsonForm(before), operations, { tool: 'kustomize', stock, verbatim });
   if (after.kind !== 'map')
     fail({ kind: 'patched-resource-not-map', at: after.source ? after : document, resource, after });

@@ -1,0 +1,13 @@
+import type { Section } from '../../entry.ts';
+import type { Subject } from '../../finding.ts';
+import { EMPTIED_FAILURES, EMPTIED_UNDER_COMMENT } from './emptied-under-comment.ts';
+
+export const COMPATIBILITY = {
+  rules: [],
+  failures: [EMPTIED_FAILURES],
+} satisfies Subject;
+
+export const COMPATIBILITY_SECTION: Section = {
+  title: "The real tools' oddities",
+  entries: [EMPTIED_UNDER_COMMENT],
+};
