@@ -4,7 +4,10 @@ import { contains } from './shared/spans.ts';
 
 /** For a code, the codes that only restate it when they are about the same text. An error may supersede its own code's warning. */
 export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
-  'directive-leaks': ['field-wrong-type'],
+  'directive-leaks': ['list-replaced', 'crd-list-replaced', 'field-misplaced', 'field-wrong-type'],
+  'openapi-replaces-built-in': ['list-replaced', 'directive-leaks'],
+  'merge-key-mismatch': ['list-reordered'],
+  'patch-type-mismatch': ['field-misplaced'],
   'json-bad-operation': ['json-lenient'],
   'json-bad-pointer': ['json-key-missing', 'json-lenient', 'field-misplaced', 'field-wrong-type'],
   'json-key-missing': ['json-lenient', 'field-misplaced'],

@@ -68,3 +68,8 @@ type Details = Omit<Finding, 'code' | 'severity'>;
 export function error(kind: string, details: Details): Finding[] {
   return [{ code: kind, severity: 'error', ...details }];
 }
+
+/** A warning, or with `isNote` a note. */
+export function warning<Given extends Details>(kind: string, details: Given & { isNote?: boolean }): Finding[] {
+  return [{ code: kind, severity: details.isNote ? 'note' : 'warning', ...details }];
+}

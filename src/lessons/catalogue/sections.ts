@@ -3,12 +3,7 @@ import type { Entry } from '../../engine/explain/entry.ts';
 import { SECTIONS as BY_SUBJECT } from '../../engine/explain/sections.ts';
 import type { ToolInput } from '../../engine/stages.ts';
 import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
-import { GENERATORS } from './generators.ts';
-import { JSON_PATCHES } from './json-patches.ts';
 import { KUSTOMIZATIONS } from './kustomizations.ts';
-import { MERGE_PATCHES } from './merge-patches.ts';
-import { SELECTION } from './selection.ts';
-import { TEXT } from './text.ts';
 
 export interface CatalogueEntry extends Omit<Entry, 'example'> {
   readonly example: Workspace;
@@ -16,12 +11,7 @@ export interface CatalogueEntry extends Omit<Entry, 'example'> {
 
 export const SECTIONS: readonly { title: string; entries: readonly CatalogueEntry[] }[] = [
   ...BY_SUBJECT.map(({ title, entries }) => ({ title, entries: entries.flat() })),
-  JSON_PATCHES,
-  MERGE_PATCHES,
-  SELECTION,
-  GENERATORS,
   KUSTOMIZATIONS,
-  TEXT,
 ]
   .filter(({ entries }) => entries.length > 0)
   .map(({ title, entries }) => ({

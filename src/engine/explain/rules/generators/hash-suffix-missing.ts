@@ -1,4 +1,5 @@
-// A generator that asks for a hash suffix in so many words, and gets none.
+// A generator that sets `disableNameSuffixHash: false`, and still gets no hash suffix (kustomize: api/types/generatoroptions.go).
+
 import { hasFlag } from '../../../resource/bookkeeping.ts';
 import { nameOf } from '../../../resource/identity.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -7,7 +8,8 @@ import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { type Candidate, type Finding, warning } from '../../finding.ts';
+import { nameSpanOf } from '../../shared/spans.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 
 export const HASH_SUFFIX_MISSING: readonly Entry[] = [
@@ -33,33 +35,25 @@ export function missingHashes(trace: Trace): Finding[] {
     const asked = own ?? shared;
     const { before, after } = placed.step.changes[0] ?? {};
     if (!asked || textOf(asked) !== 'false' || !after || hasFlag(after.node, 'needsHash')) return [];
-    const base = {
-      code: 'hash-suffix-missing',
-      severity: 'warning',
-      message: `${nameOf(after.node)} gets no hash suffix, though \`${FLAG}\` is \`false\``,
-    } as const;
+    const message = `${nameOf(after.node)} gets no hash suffix, though \`${FLAG}\` is \`false\``;
     if (shared && textOf(shared) === 'true') {
-      return [
-        {
-          ...base,
-          at: asked,
-          label: 'has no effect',
-          why: 'An entry can turn the suffix off, but it cannot turn it back on once `generatorOptions` has.',
-          related: [{ at: shared, label: 'turns it off for every entry' }],
-          candidates: () => [entryByEntry(kustomization, shared)],
-        },
-      ];
+      return warning('hash-suffix-missing', {
+        message,
+        at: asked,
+        label: 'has no effect',
+        why: 'An entry can turn the suffix off, but it cannot turn it back on once `generatorOptions` has.',
+        related: [{ at: shared, label: 'turns it off for every entry' }],
+        candidates: () => [entryByEntry(kustomization, shared)],
+      });
     }
     if (!before) return [];
-    return [
-      {
-        ...base,
-        at: get(entry, 'behavior') ?? entry,
-        label: 'keeps the plain name',
-        why: 'A merge or a replacement has a suffix only if the earlier resource had one. For that, the earlier one must come from a generator that leaves the suffix on.',
-        related: [{ at: getIn(before.node, ['metadata', 'name']) ?? before.node, label: 'has no suffix' }],
-      },
-    ];
+    return warning('hash-suffix-missing', {
+      message,
+      at: get(entry, 'behavior') ?? entry,
+      label: 'keeps the plain name',
+      why: 'A merge or a replacement has a suffix only if the earlier resource had one. For that, the earlier one must come from a generator that leaves the suffix on.',
+      related: [{ at: nameSpanOf(before.node), label: 'has no suffix' }],
+    });
   });
 }
 

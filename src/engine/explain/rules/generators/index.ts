@@ -1,16 +1,26 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { envFiles, envFilesAsFiles } from './env-files.ts';
-import { GENERATOR_FAILURES } from './failures.ts';
+import { REPEATED_PAIR_FAILURES } from './duplicate-key.ts';
+import { ENV_FILE_LITERAL, envFiles, envFilesAsFiles } from './env-file-literal.ts';
+import { BEHAVIOR_FAILURES, GENERATOR_BEHAVIOR } from './generator-behavior.ts';
+import { GENERATOR_FILE_REPLACED, replacedFiles } from './generator-file-replaced.ts';
+import { GENERATOR_INVALID, INVALID_GENERATOR_FAILURES } from './generator-invalid.ts';
+import { GENERATOR_TYPE_LOST, lostTypes } from './generator-type-lost.ts';
 import { HASH_SUFFIX_MISSING, missingHashes } from './hash-suffix-missing.ts';
-import { generatorMerges } from './merge.ts';
 
 export const GENERATORS = {
-  rules: [generatorMerges, missingHashes, envFiles, envFilesAsFiles],
-  failures: [GENERATOR_FAILURES],
+  rules: [replacedFiles, lostTypes, missingHashes, envFiles, envFilesAsFiles],
+  failures: [BEHAVIOR_FAILURES, INVALID_GENERATOR_FAILURES, REPEATED_PAIR_FAILURES],
 } satisfies Subject;
 
 export const GENERATORS_SECTION: Section = {
   title: 'Generators',
-  entries: [HASH_SUFFIX_MISSING],
+  entries: [
+    GENERATOR_BEHAVIOR,
+    GENERATOR_FILE_REPLACED,
+    GENERATOR_TYPE_LOST,
+    HASH_SUFFIX_MISSING,
+    ENV_FILE_LITERAL,
+    GENERATOR_INVALID,
+  ],
 };

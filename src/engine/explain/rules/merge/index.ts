@@ -1,15 +1,92 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { MERGE_FAILURES } from './failures.ts';
-import { KUBECTL_MERGE_FAILURES } from './kubectl-failures.ts';
-import { mergeFaults } from './merge-faults.ts';
+import { CRD_LIST_REPLACED, replacedCustomList } from './crd-list-replaced.ts';
+import { DELETE_MATCHES_NOTHING, idleDeletes } from './delete-matches-nothing.ts';
+import { DIRECTIVE_FAILURES, DIRECTIVE_INVALID } from './directive-invalid.ts';
+import { DIRECTIVE_LEAKS, leakedDirectives } from './directive-leaks.ts';
+import { DIRECTIVE_MISPLACED, misplacedDirective } from './directive-misplaced.ts';
+import { clashingConstraints, collapsedItems, DUPLICATE_MERGE_KEY } from './duplicate-merge-key.ts';
+import { type Checks, checkMerges } from './helpers/checks.ts';
+import { LIST_REORDERED, reorderedList } from './list-reordered.ts';
+import { LIST_REPLACED, replacedList } from './list-replaced.ts';
+import { EMPTY_KEY_FAILURES, MERGE_EMPTY_KEY } from './merge-empty-key.ts';
+import { MERGE_KEY_MISMATCH, mismatchedKeys } from './merge-key-mismatch.ts';
+import { keylessItems, keylessOriginals, MISSING_KEY_FAILURES, MISSING_MERGE_KEY } from './missing-merge-key.ts';
+import { NODE_TYPE_MISMATCH, TYPE_FAILURES } from './node-type-mismatch.ts';
+import { blankValues, NULL_DELETES } from './null-deletes.ts';
+import { displacedSchema, OPENAPI_REPLACES_BUILT_IN } from './openapi-replaces-built-in.ts';
+import {
+  ignoredEmptyValue,
+  ignoredReplace,
+  keptIdentity,
+  PATCH_CHANGE_DISCARDED,
+  stringifiedNulls,
+} from './patch-change-discarded.ts';
+import { mergedOperation, PATCH_TYPE_FAILURES, PATCH_TYPE_MISMATCH } from './patch-type-mismatch.ts';
+import { clashingPorts, PORT_PROTOCOL_CLASH } from './port-protocol-clash.ts';
+import { CUSTOM_RESOURCE_FAILURES, STRATEGIC_ON_CUSTOM_RESOURCE } from './strategic-on-custom-resource.ts';
+import { replacedTexts, TEXT_REPLACED } from './text-replaced.ts';
+
+const CHECKS: Checks = {
+  lists: [
+    replacedList,
+    replacedCustomList,
+    displacedSchema,
+    keylessItems,
+    ignoredEmptyValue,
+    mismatchedKeys,
+    clashingPorts,
+    clashingConstraints,
+    idleDeletes,
+    reorderedList,
+  ],
+  maps: [
+    mergedOperation,
+    leakedDirectives,
+    misplacedDirective,
+    ignoredReplace,
+    keptIdentity,
+    stringifiedNulls,
+    blankValues,
+    ignoredEmptyValue,
+    replacedTexts,
+  ],
+  rewritten: [collapsedItems, keylessOriginals],
+};
 
 export const MERGE = {
-  rules: [mergeFaults],
-  failures: [MERGE_FAILURES, KUBECTL_MERGE_FAILURES],
+  rules: [(trace) => checkMerges(trace, CHECKS)],
+  failures: [
+    MISSING_KEY_FAILURES,
+    DIRECTIVE_FAILURES,
+    TYPE_FAILURES,
+    EMPTY_KEY_FAILURES,
+    PATCH_TYPE_FAILURES,
+    CUSTOM_RESOURCE_FAILURES,
+  ],
 } satisfies Subject;
 
 export const MERGE_SECTION: Section = {
   title: 'Strategic merge patches and merge patches',
-  entries: [],
+  entries: [
+    LIST_REPLACED,
+    CRD_LIST_REPLACED,
+    OPENAPI_REPLACES_BUILT_IN,
+    TEXT_REPLACED,
+    MERGE_KEY_MISMATCH,
+    MISSING_MERGE_KEY,
+    DUPLICATE_MERGE_KEY,
+    PORT_PROTOCOL_CLASH,
+    LIST_REORDERED,
+    NULL_DELETES,
+    DIRECTIVE_LEAKS,
+    DIRECTIVE_MISPLACED,
+    DIRECTIVE_INVALID,
+    DELETE_MATCHES_NOTHING,
+    NODE_TYPE_MISMATCH,
+    MERGE_EMPTY_KEY,
+    PATCH_CHANGE_DISCARDED,
+    PATCH_TYPE_MISMATCH,
+    STRATEGIC_ON_CUSTOM_RESOURCE,
+  ],
 };

@@ -1,15 +1,15 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
-import { COLLECTION_FAILURES } from './collections.ts';
-import { IDENTITY_FAILURES } from './identity.ts';
-import { KUBECTL_FAILURES } from './kubectl.ts';
+import { IDENTITY_FAILURES, MISSING_IDENTITY } from './missing-identity.ts';
+import { RESOURCE_FAILURES, RESOURCE_INVALID } from './resource-invalid.ts';
+import { KUBECTL_VALUE_FAILURES } from './yaml-value-invalid.ts';
 
 export const RESOURCES = {
   rules: [],
-  failures: [IDENTITY_FAILURES, KUBECTL_FAILURES, COLLECTION_FAILURES],
+  failures: [IDENTITY_FAILURES, RESOURCE_FAILURES, KUBECTL_VALUE_FAILURES],
 } satisfies Subject;
 
 export const RESOURCES_SECTION: Section = {
   title: 'Resources',
-  entries: [],
+  entries: [MISSING_IDENTITY, RESOURCE_INVALID],
 };

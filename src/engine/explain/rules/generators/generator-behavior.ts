@@ -1,0 +1,187 @@
+// A generator whose `behavior` does not suit the resources that are there (kustomize: api/resmap/reswrangler.go, appendReplaceOrMerge).
+import { attempt, type FailureOf, Stop } from '../../../failure.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
+import { dirName, relativePath } from '../../../kustomize/files/paths.ts';
+import { behaviorOf } from '../../../resource/bookkeeping.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import type { Resource } from '../../../resource/resource.ts';
+import { baseResources } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { remove, setAt } from '../../../yaml/edit/index.ts';
+import { siteOf } from '../../../yaml/edit/written.ts';
+import { get, itemsOf, type Node, type Source, textOf } from '../../../yaml/node.ts';
+import { readFirstDocument } from '../../../yaml/read-json.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { layered } from '../../examples.ts';
+import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { matching, nearestResources } from '../../repair/retarget.ts';
+import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
+import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
+import { joiningNeighbour } from '../../shared/edits.ts';
+import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
+import { enlist, listingOf, relist } from '../../shared/listing.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
+import { pointingAt } from '../../shared/spans.ts';
+
+export const GENERATOR_BEHAVIOR: readonly Entry[] = [
+  {
+    code: 'generator-behavior',
+    title: 'A generator has nothing to merge into, or finds its name taken',
+    explanation:
+      '`behavior: merge` and `replace` need a resource of that name and namespace among those that this kustomization lists. A folder that adds to its parent must be a component. Without `behavior`, the name must be free.',
+    messages: {
+      kustomize: [
+        'does not exist; cannot merge or replace',
+        'behavior must be merge or replace',
+        'that could accept merge of',
+      ],
+    },
+    example: () =>
+      layered(
+        'configMapGenerator:\n- name: settings\n  namespace: shop\n  literals: [mode=test]\n',
+        'configMapGenerator:\n- name: settings\n  behavior: merge\n  literals: [mode=live]\n',
+      ),
+  },
+];
+
+const FIELDS: Record<string, string> = { ConfigMap: 'configMapGenerator', Secret: 'secretGenerator' };
+
+export const BEHAVIOR_FAILURES: FailureRules<
+  FailureOf<`generator-${'nothing-to-merge' | 'name-taken' | 'ambiguous'}`>
+> = {
+  'generator-nothing-to-merge'({ at, generated }, trace) {
+    const { kind, name, namespace } = idOf(generated);
+    const [wanted, otherKind] = [{ kind, name, namespace }, kind === 'Secret' ? 'ConfigMap' : 'Secret'];
+    const named = (resources: Resource[], ofKind: string): Node[] =>
+      resources.flatMap(({ node }) => (idOf(node).name === name && idOf(node).kind === ofKind ? node : []));
+    const visible = resourcesAtFailure(trace);
+    const nearby = nearestResources(wanted, visible, trace.schema).filter(
+      ({ isNamesake, id }) => isNamesake && id.kind === kind,
+    );
+    const seen = new Set(visible.map(({ lineage }) => lineage));
+    const outside = named(
+      baseResources(trace).filter(({ lineage }) => !seen.has(lineage)),
+      kind,
+    );
+    const [entry, twins] = [siteOf(at)?.node, named(visible, otherKind)];
+    const behavior = get(entry, 'behavior');
+    const place =
+      nearby[0]?.differing.join() !== 'namespace' ? '' : namespace ? ` in ${code(namespace)}` : ' without a namespace';
+    const details = {
+      message: `There is no ${nameOf(generated)}${place} to ${behaviorOf(generated) === 'merge' ? 'merge into' : 'replace'}`,
+      at: behavior ?? at,
+      label: 'needs an existing one',
+    };
+    if (outside[0] && nearby.every(({ differing }) => differing.includes('name'))) {
+      const related = pointingAt(outside, 'comes from another folder');
+      return error('generator-behavior', {
+        ...details,
+        why: SEES_ONLY_ITS_OWN,
+        related,
+        candidates: () => becomingComponent(trace),
+      });
+    }
+    const loadsNothing =
+      failedLayer(trace) === trace.root &&
+      !trace.root.children.some((child) => child.kind === 'layer' || child.action === 'load');
+    return error('generator-behavior', {
+      ...details,
+      why: loadsNothing
+        ? 'This kustomization has no `resources`, so nothing is loaded for the generator to change. An overlay lists its base there.'
+        : "The generator's `name` and `namespace` must match a resource that this kustomization has already loaded. Its own `namespace` and `namePrefix` are applied later.",
+      related: [
+        ...nearby.map(pointingAtDifference),
+        ...(nearby[0] ? givenLater(wanted, nearby[0], trace) : []),
+        ...pointingAt(twins, `is a ${otherKind}`),
+      ],
+      candidates() {
+        if (!entry) return [];
+        const listing = [...listingFileWith(wanted, trace), ...listingFolderWith(kind, name, trace)];
+        // Without its base, the build would pass and print only this one resource.
+        const creating =
+          behavior && !loadsNothing && !listing[0]
+            ? [candidate(`Create a new ${kind}, by removing \`behavior\``, remove(behavior))]
+            : [];
+        return [
+          ...nearby.map((one) => matching(entry, one)),
+          ...(twins[0] ? generatingAs(otherKind, entry, trace) : []),
+          ...listing,
+          ...(nearby[0] ? [] : becomingComponent(trace)),
+          ...creating,
+        ];
+      },
+    });
+  },
+
+  'generator-name-taken'({ at, generated, existing }) {
+    const entry = siteOf(at)?.node;
+    const behavior = get(entry, 'behavior');
+    return error('generator-behavior', {
+      message: `${nameOf(generated)} exists already`,
+      at: behavior ?? get(entry, 'name') ?? at,
+      label: 'would create a second one',
+      why: 'To change a resource that is already there, a generator needs `behavior: merge` or `behavior: replace`, in lower case.',
+      related: pointingAt([existing.node], 'is defined here'),
+      candidates() {
+        if (!entry) return [];
+        const merging = candidate('Merge these keys into it', setAt(entry, ['behavior'], 'merge'));
+        const replacing = {
+          ...candidate('Replace it', setAt(entry, ['behavior'], 'replace')),
+          note: 'Its other keys are lost.',
+        };
+        return [
+          ...joiningNeighbour(at),
+          ...(/^r/i.test(textOf(behavior)) ? [replacing, merging] : [merging, replacing]),
+        ];
+      },
+    });
+  },
+
+  'generator-ambiguous'({ at, generated, candidates: resources }) {
+    const [entry, nodes] = [siteOf(at)?.node, resources.map(({ node }) => node)];
+    const nearby = resources.map((resource) => ({
+      resource,
+      id: idOf(resource.node),
+      differing: ['name', 'namespace'] as const,
+    }));
+    return error('generator-behavior', {
+      message: `${resources.length} resources have been called ${nameOf(generated)}`,
+      at: get(entry, 'name') ?? at,
+      label: 'matches several',
+      why: 'A generator finds a resource by any name that it has had, and must find exactly one.',
+      related: pointingAt(nodes, 'has had that name'),
+      candidates: () => (entry ? nearby.slice(0, 3).map((one) => matching(entry, one)) : []),
+    });
+  },
+};
+
+/** Lists a folder that creates the resource. One that merges into it is another overlay, and no base for this one. */
+function listingFolderWith(kind: string, name: string, trace: Trace): Candidate[] {
+  const { dir, kustomization } = failedLayer(trace);
+  const isCreated = (entry: Node): boolean =>
+    textOf(get(entry, 'name')) === name && !/merge|replace/.test(textOf(get(entry, 'behavior')));
+  const creates = (path: string): boolean => {
+    if (!isKustomization(path))
+      return resourcesIn(trace, path).some((node) => idOf(node).kind === kind && idOf(node).name === name);
+    const root = attempt(() => readFirstDocument(sourceAt(trace, path) as Source));
+    return !(root instanceof Stop) && itemsOf(get(root, FIELDS[kind] as string)).some(isCreated);
+  };
+  const paths = pathsOf(trace).filter((path) => !trace.filesRead.has(path));
+  const bases = new Set(paths.filter(isKustomization).map(dirName));
+  const found = paths.filter(
+    (path) => bases.has(dirName(path)) && sourceAt(trace, path)?.text.includes(name) && creates(path),
+  );
+  return [...new Set(found.map((path) => relativePath(dir, dirName(path))))].flatMap((folder) =>
+    kustomization
+      ? candidate(`Add ${code(folder)} to \`resources\``, enlist(kustomization.node, 'resources', folder))
+      : [],
+  );
+}
+
+function generatingAs(kind: string, entry: Node, trace: Trace): Candidate[] {
+  const [listing, field] = [listingOf(trace, entry), FIELDS[kind] as string];
+  const note = kind === 'ConfigMap' ? 'Its values are then no longer kept in a Secret.' : undefined;
+  return listing ? [{ ...candidate(`Move the entry to ${code(field)}`, relist(listing, field)), note }] : [];
+}

@@ -1,0 +1,49 @@
+// A merged Secret has the `type` of the last generator (kustomize: api/resmap/reswrangler.go, appendReplaceOrMerge).
+
+import { nameOf } from '../../../resource/identity.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { setAt } from '../../../yaml/edit/index.ts';
+import { get, type Node, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { layered } from '../../examples.ts';
+import { type Finding, warning } from '../../finding.ts';
+import { finishedSteps } from '../../shared/steps.ts';
+
+export const GENERATOR_TYPE_LOST: readonly Entry[] = [
+  {
+    code: 'generator-type-lost',
+    title: 'behavior: merge drops the type of a Secret',
+    explanation:
+      'A merge keeps the earlier data, but takes the `type` of the last generator, which is `Opaque` unless it says otherwise. Repeat the type.',
+    messages: { server: ['type: Invalid value: "Opaque": field is immutable'] },
+    example: () =>
+      layered(
+        'secretGenerator:\n- name: login\n  type: kubernetes.io/basic-auth\n  literals: [username=shop]\n',
+        'secretGenerator:\n- name: login\n  behavior: merge\n  literals: [password=example]\n',
+      ),
+  },
+];
+
+export function lostTypes(trace: Trace): Finding[] {
+  return finishedSteps(trace, 'generate').flatMap(({ step: { at, changes } }) => {
+    const [entry, { before, after } = {}] = [at as Node, changes[0]];
+    const [type, behavior] = [textOf(get(before?.node, 'type')), get(entry, 'behavior') as Node];
+    if (
+      !before ||
+      !type ||
+      textOf(behavior) !== 'merge' ||
+      get(entry, 'type') ||
+      type === textOf(get(after?.node, 'type'))
+    )
+      return [];
+    return warning('generator-type-lost', {
+      message: `This merge turns ${nameOf(before.node)} from ${code(type)} into \`Opaque\``,
+      at: behavior,
+      label: 'keeps the data, not the type',
+      why: 'A merge keeps the earlier data, labels and annotations. The `type` is that of the last generator, and `Opaque` where it gives none.',
+      candidates: () => [candidate(`Repeat ${code(`type: ${type}`)}`, setAt(entry, ['type'], type))],
+    });
+  });
+}

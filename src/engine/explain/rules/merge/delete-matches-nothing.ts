@@ -1,0 +1,50 @@
+// A `$patch: delete` on an item that the list does not have.
+import { code } from '../../../words.ts';
+import { remove, replaceValue } from '../../../yaml/edit/index.ts';
+import { sameValue } from '../../../yaml/equal.ts';
+import { get, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { containerPatch, mergePatch } from '../../examples.ts';
+import { warning } from '../../finding.ts';
+import { nearMatches } from '../../shared/near.ts';
+import { type MergeFinding, noteOn } from './helpers/checks.ts';
+import { directiveOf, itemsBy, type ListSpot } from './helpers/spots.ts';
+
+export const DELETE_MATCHES_NOTHING: readonly Entry[] = [
+  {
+    code: 'delete-matches-nothing',
+    title: 'A deletion finds no item',
+    explanation:
+      '`$patch: delete` on an item that is not in the list does nothing, and says nothing. Compare its merge key with the resource.',
+    example: () => mergePatch(containerPatch('env:\n- name: MODES\n  $patch: delete\n')),
+  },
+];
+
+export function idleDeletes({ items, keys: [key = ''], before, name, merge }: ListSpot): MergeFinding[] {
+  return items.flatMap((item) => {
+    const value = get(item.patch, key);
+    if (!key || !value || item.before || directiveOf(item.patch) !== 'delete') return [];
+    const [present, written] = [itemsBy(before, key), code(textOf(value))];
+    const near = nearMatches(textOf(value), present.keys());
+    return warning('delete-matches-nothing', {
+      needsEveryTarget: true,
+      // A patch that changes nothing else was written for this.
+      isNote: !near[0] && !(present.size > 0 && sameValue(merge.resource.node, merge.after)),
+      message: `${merge.name} has no ${written} in ${name} to delete`,
+      at: value,
+      label: 'matches no item',
+      why: `\`$patch: delete\` removes the item with the same ${code(key)}, and does nothing where there is none.`,
+      notes: noteOn(`${name} has`, [...present.keys()].map(code)),
+      candidates: () => [
+        ...near.map((text) =>
+          candidate(
+            `Delete ${code(text)} instead of ${written}`,
+            replaceValue(value, get(present.get(text)?.[0], key)),
+          ),
+        ),
+        ...(items[1] ? [candidate(`Remove the deletion of ${written} from the patch`, remove(item.patch))] : []),
+      ],
+    });
+  });
+}

@@ -1,0 +1,86 @@
+// What goes when a patch replaces a list, and whether the patch shows that its author knew.
+
+import { fingerprintOf, innerName, namingField } from '../../../../derive/match-items.ts';
+import { code, counted } from '../../../../words.ts';
+import { entriesOf, get, itemsOf, type Node, type Scalar, textOf } from '../../../../yaml/node.ts';
+import { isLoneFlag, startsWithFlag } from '../../../shared/flags.ts';
+import { noteOn } from './checks.ts';
+import { childPairs, fieldsLeftOut, itemName, repeatedValues, unpairedItems } from './pairing.ts';
+import type { ListSpot } from './spots.ts';
+
+/** These are one value in several parts, so nobody expects them to merge. */
+const WHOLE_VALUES = ['command', 'accessModes', 'ipFamilies', 'policyTypes'];
+
+/** Each of these grants or withholds something of its own, so a new entry is no variant of an old one. */
+export const CAPABILITIES = ['add', 'drop'];
+
+export interface Loss {
+  /** "2 entries". */
+  readonly amount: string;
+  readonly notes: readonly string[];
+  readonly looksDeliberate: boolean;
+}
+
+export function lossOf({ isReplaced, before, patch, key, parent }: ListSpot): Loss | undefined {
+  const old = itemsOf(before);
+  const isNewCommand = key.text === 'command' && patch.items.length >= old.length && !startsWithFlag(patch);
+  if (!isReplaced || old.length === 0 || patch.items.length === 0 || isNewCommand) return undefined;
+  const pairs = childPairs(before, patch).flatMap(([was, item]) =>
+    was ? { was, item, leftOut: isCovered(was, patch.items) ? [] : fieldsLeftOut(was, item) } : [],
+  );
+  const items = unpairedItems(before, patch).filter((was) => !isCovered(was, patch.items));
+  const fields = pairs.flatMap(({ was, leftOut }) => leftOut.map((field) => `${code(field)} of ${itemName(was)}`));
+  if (items.length + fields.length === 0) return undefined;
+
+  const programIn = (container: Node | undefined): string => textOf(itemsOf(get(container, 'command'))[0]);
+  const runsAnother = key.text === 'args' && programIn(parent?.after) !== programIn(parent?.before);
+  const isWholeValue = WHOLE_VALUES.includes(key.text) && !startsWithFlag(patch);
+  const hasWholeItems = pairs.every(
+    ({ was, item, leftOut }) => !leftOut[0] || repeatedValues(was, item) > leftOut.length,
+  );
+  const restatesOldItems =
+    items.length === 0 ||
+    pairs.some(({ was, item }) => fingerprintOf(was) === fingerprintOf(item)) ||
+    patch.items.some((item) => rewritesOneOf(items, item)) ||
+    (!CAPABILITIES.includes(key.text) &&
+      old.length === patch.items.length &&
+      patch.items.every((item, to) => isVariant(old[to], item)));
+  return {
+    amount: items[0]
+      ? counted(items.length, 'entry', 'entries')
+      : `${counted(fields.length, 'field')} that it does not repeat`,
+    notes: noteOn('Lost:', [...new Set([...items.map(itemName), ...fields])]),
+    looksDeliberate: runsAnother || isWholeValue || (!isLoneFlag(patch) && hasWholeItems && restatesOldItems),
+  };
+}
+
+/** Whether nothing goes with an old item: it is empty, or an RBAC rule whose every grant the new rules give too. */
+function isCovered(was: Node, rules: readonly Node[]): boolean {
+  if (was.kind !== 'map' || !get(was, 'verbs')) return was.kind === 'map' && was.keys.length === 0;
+  const allows = (rule: Node, field: string, value: Node): boolean =>
+    itemsOf(get(rule, field)).some((other) => [textOf(value), '*'].includes(textOf(other))) ||
+    (field === 'resourceNames' && !get(rule, field));
+  const grant = (some: readonly Node[], [entry, ...rest]: [Scalar, Node][]): boolean =>
+    entry?.[1].kind === 'list'
+      ? entry[1].items.every((value) =>
+          grant(
+            some.filter((rule) => allows(rule, entry[0].text, value)),
+            rest,
+          ),
+        )
+      : !entry && some.some((rule) => get(was, 'resourceNames') || !get(rule, 'resourceNames'));
+  return grant(rules, entriesOf(was));
+}
+
+/** An item with no name, written out again with a change. RBAC rules look like that without being related. */
+function rewritesOneOf(lost: readonly Node[], item: Node): boolean {
+  if (item.kind !== 'map' || namingField(item) || get(item, 'verbs')) return false;
+  const needed = repeatedValues(item, item) <= 2 && !innerName(item) ? 1 : 2;
+  return lost.some((was) => repeatedValues(was, item) >= needed && fieldsLeftOut(was, item).length === 0);
+}
+
+/** Another value for the same slot, as an overlay's host name is for the base's. */
+function isVariant(was: Node | undefined, item: Node): boolean {
+  if (item.kind === 'scalar') return !item.text.startsWith('-') && !textOf(was).startsWith('-');
+  return Boolean(get(item, 'host') ?? get(item, 'hosts')) && fieldsLeftOut(was, item).length === 0;
+}

@@ -1,0 +1,95 @@
+// Lists whose items Kubernetes tells apart by two fields, such as a port's number and protocol. kubectl merges them by
+// the first alone. This compares the merge with one that goes by both.
+
+import { code } from '../../../../words.ts';
+import { entriesOf, get, isNull, listNode, type Node, textOf } from '../../../../yaml/node.ts';
+import type { Candidate } from '../../../finding.ts';
+import type { Details, MergeStep } from './checks.ts';
+import { asJsonPatch } from './keep-items.ts';
+import { intended } from './pairing.ts';
+import { directiveOf, itemsBy, type ListSpot } from './spots.ts';
+
+/** The items that have `text` as their first key. A variant is a value of the second. */
+interface Clash {
+  readonly text: string;
+  /** Those of the patch, then those of the resource. */
+  readonly items: readonly Node[];
+  readonly variantOf: (item: Node) => string;
+  /** A variant that should be in the result, and is not. */
+  readonly lost?: string;
+  readonly isDoubled: boolean;
+  /** The result lacks a value that the patch sets. */
+  readonly isIgnored: boolean;
+  readonly details: Omit<Details, 'message' | 'why'> & { candidates: () => Candidate[] };
+}
+
+export function clashesIn(list: ListSpot, second: string, step: MergeStep): Clash[] {
+  const [key, { tool }] = [list.keys[0] as string, list.merge];
+  return [...itemsBy(list.patch, key)].flatMap(([text, own]) => {
+    const [old = [], result = []] = [list.before, list.after].map((side) => itemsBy(side, key).get(text));
+    if (own.some((item) => directiveOf(item) && directiveOf(item) !== 'delete')) return [];
+    const variantOf = (item: Node): string => variantIn(own.includes(item) ? old : [], item, second);
+    const wanted = mergedByBoth(old, own, second);
+    const holds = (kept: Node, item: Node): boolean =>
+      entriesOf(item).every(
+        ([name, value]) => name.text === second || isNull(value) || textOf(get(kept, name.text)) === textOf(value),
+      );
+    const [item, name] = [own[0] as Node, textOf(get(own[0], 'name'))];
+    const details = {
+      // The one port of this name is given another protocol.
+      isNote:
+        tool === 'kubectl' &&
+        !own[1] &&
+        !old[1] &&
+        name !== '' &&
+        name === textOf(get(old[0], 'name')) &&
+        !directiveOf(item),
+      at: get(item, key) as Node,
+      label: `shares its ${code(key)} with another item`,
+      related: [...old, ...own.slice(1)].map((other) => ({ at: get(other, key) as Node, label: variantOf(other) })),
+      notes: tool === 'kubectl' ? [`kustomize goes by ${code(second)} too, where each item has one.`] : [],
+      candidates: () => asJsonPatch(list, step, (other) => wholeList(other, key, second)),
+    };
+    const lost = [...wanted.keys()].find((variant) => !result.some((kept) => variantIn([], kept, second) === variant));
+    const isIgnored = own.some((change) => !directiveOf(change) && !result.some((kept) => holds(kept, change)));
+    return {
+      text,
+      items: [...own, ...old],
+      variantOf,
+      lost,
+      isDoubled: result.length > wanted.size,
+      isIgnored,
+      details,
+    };
+  });
+}
+
+/** An item that states no variant and no name of its own edits an old item, and so has that item's variant. */
+function variantIn(old: readonly Node[], item: Node, second: string): string {
+  const standard = second === 'protocol' ? 'TCP' : '';
+  const edited = old.filter((was) => !get(item, 'name') || textOf(get(was, 'name')) === textOf(get(item, 'name')));
+  const variants = edited.map((was) => textOf(get(was, second)) || standard);
+  return textOf(get(item, second)) || (variants.includes(standard) ? standard : (variants[0] ?? standard));
+}
+
+/** By variant, what items with one first key should become. A deletion that states no variant is for all of them. */
+function mergedByBoth(old: readonly Node[], own: readonly Node[], second: string): Map<string, Node> {
+  const items = new Map(old.map((item) => [variantIn([], item, second), item]));
+  for (const item of own) {
+    const variant = variantIn(old, item, second);
+    const merged = intended(items.get(variant), item);
+    if (merged) items.set(variant, merged);
+    else if (get(item, second)) items.delete(variant);
+    else items.clear();
+  }
+  return items;
+}
+
+function wholeList({ before, patch }: ListSpot, key: string, second: string): Node {
+  const [old, own] = [itemsBy(before, key), itemsBy(patch, key)];
+  const texts = [...new Set([...old.keys(), ...own.keys()])];
+  return listNode(
+    texts.flatMap((text) => [...mergedByBoth(old.get(text) ?? [], own.get(text) ?? [], second).values()]),
+    patch,
+  );
+}

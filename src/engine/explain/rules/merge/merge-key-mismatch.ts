@@ -1,0 +1,168 @@
+// An item that was meant to change an old one, and is added beside it because their keys differ.
+
+import { baseName } from '../../../kustomize/files/paths.ts';
+import { splitImage } from '../../../kustomize/transformers/image-name.ts';
+import { withoutBookkeeping } from '../../../resource/bookkeeping.ts';
+import { changesByLineage } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { insertItem, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
+import { get, getIn, itemsOf, type MapNode, type Node, setIn, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { mergePatch, podPatch } from '../../examples.ts';
+import { type Candidate, warning } from '../../finding.ts';
+import { likelyKeys } from '../../repair/likely-keys.ts';
+import { relist } from '../../shared/listing.ts';
+import { nearMatches } from '../../shared/near.ts';
+import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
+import { pathIn, withEntries } from './helpers/keep-items.ts';
+import { directiveOf, isList, itemsBy, type ListSpot, type MapSpot, type Spot, sameListIn } from './helpers/spots.ts';
+
+export const MERGE_KEY_MISMATCH: readonly Entry[] = [
+  {
+    code: 'merge-key-mismatch',
+    title: 'An item matches none in the list, and is added',
+    explanation:
+      'Items are paired by their merge key, which for a container is `name`. A name that differs adds a second, incomplete item. Use the name that the resource has.',
+    messages: { server: ['image: Required value'] },
+    example: () => mergePatch(podPatch('containers:\n- name: app\n  resources:\n    limits: {memory: 1Gi}\n')),
+  },
+];
+
+/** Each new item is compared with every old one, so of a very long patch only the start is looked at. */
+const MOST_COMPARISONS = 50_000;
+
+/** What makes a new item look unintended. Without `candidates`, they give it the key of an item in `meant`. */
+interface Sign extends Pick<Details, 'why' | 'isNote' | 'isIntended' | 'candidates'> {
+  /** The keys of the items that it may have been meant for. */
+  readonly meant: readonly Node[];
+}
+
+export function mismatchedKeys(list: ListSpot, step: MergeStep): MergeFinding[] {
+  const [key] = list.keys;
+  if (!key || isInNewItem(list)) return [];
+  const present = itemsBy(list.before, key);
+  return list.items.slice(0, MOST_COMPARISONS / (itemsOf(list.before).length + 1)).flatMap((item) => {
+    const value = get(item.patch, key) as Node;
+    const isNew = textOf(value) && item.after && !directiveOf(item.patch) && !present.has(textOf(value));
+    const sign = isNew && signOf(item, list, key, step);
+    if (!sign) return [];
+    return warning('merge-key-mismatch', {
+      candidates: () => retargeted(item, list, sign.meant, step),
+      ...sign,
+      message: `This adds ${code(key === 'name' ? textOf(value) : `${key}: ${textOf(value)}`)} to ${list.name} of ${list.merge.name} instead of changing an item`,
+      at: value,
+      label: 'matches no item',
+      why: `${list.name} is merged by ${code(key)}, compared letter for letter, and an item that matches none is added. ${sign.why}`,
+      related: sign.meant.slice(0, 1).map((at) => ({ at, label: 'left as it was' })),
+      notes: noteOn(`${list.name} had`, [...present.keys()].map(code)),
+    });
+  });
+}
+
+function isInNewItem({ parent }: Spot): boolean {
+  return parent !== undefined && ((isList(parent.parent) && !parent.before) || isInNewItem(parent));
+}
+
+function signOf({ patch: item, field }: MapSpot, list: ListSpot, key: string, { trace }: MergeStep): Sign | undefined {
+  const [text, name] = [textOf(get(item, key)), textOf(get(item, 'name'))];
+  const unnamed = [...itemsBy(list.before, key)].filter(([other]) => !itemsBy(list.patch, key).has(other));
+  const keysWhere = (test: (other: string, old: Node) => boolean): Node[] =>
+    unnamed.flatMap(([other, items]) => items.flatMap((old) => (test(other, old) && get(old, key)) || []));
+  const sign = (why: string, meant: Node[]): Sign | undefined => (meant.length > 0 ? { why, meant } : undefined);
+  const likely = (): Node[] => {
+    const [near] = nearMatches(text, itemsBy(list.before, key).keys());
+    return [...new Set([...keysWhere((other) => other === near), ...likelyKeys(item, key, list.patch, list.before)])];
+  };
+
+  if (key === 'name' && /[*|]/.test(text)) return { why: 'A name is never a pattern.', meant: likely() };
+  if (/containers$/i.test(list.key.text)) {
+    const home = list.key.text === 'containers' ? 'initContainers' : 'containers';
+    const namesake = get(itemsBy(get(list.parent?.before, home), key).get(text)?.[0], key);
+    if (namesake && itemsBy(get(list.parent?.after, home), key).has(text))
+      return {
+        why: `The one of this name is in ${code(home)}.`,
+        meant: [namesake],
+        candidates: () => moving(item, list, home),
+      };
+    if (!textOf(get(item, 'image')))
+      return { why: 'The new container has no image.', meant: likely(), isIntended: getsImageLater(text, list, trace) };
+    if (get(item, 'command') || get(item, 'args')) return undefined;
+    return sign(
+      'The pod now runs this image twice.',
+      keysWhere((_, old) => programOf(old) === programOf(item)),
+    );
+  }
+  if (key !== 'name') {
+    const meant = keysWhere((_, old) => textOf(get(old, 'name')) === name);
+    const newKey = (why: string, isNote = false): Sign | undefined =>
+      meant[0] && { why, isNote, meant, candidates: () => meant.map((old) => deleting(old, item, list)) };
+    if (field?.typeName === 'ServicePort' || (field?.typeName === 'ContainerPort' && name))
+      return newKey(
+        `Two ports ${name ? `are now named ${code(name)}` : 'now have no name'}, which Kubernetes refuses.`,
+      );
+    const isWholeMount = field?.typeName === 'VolumeMount' && !get(item, 'subPath') && !get(item, 'subPathExpr');
+    const samePlace = keysWhere((other) => other === `${text}/` || text === `${other}/`);
+    return (
+      sign('The two differ only in a final slash.', samePlace) ??
+      (isWholeMount ? newKey(`Volume ${code(name)} is now mounted twice.`, true) : undefined)
+    );
+  }
+  // Proxy settings are often given in both cases on purpose.
+  if (/_proxy$/i.test(text)) return undefined;
+  const loosely = (word: string): string => word.toLowerCase().replace(/[-_.]/g, '');
+  const lookalikes = keysWhere((other) => loosely(other) === loosely(text));
+  const typos = keysWhere((other) => lacksOneLetter(text, other) || lacksOneLetter(other, text));
+  return (
+    sign('The two differ only in case or punctuation.', lookalikes) ?? sign('The two differ by one letter.', typos)
+  );
+}
+
+/** The last part of the image's name, since a registry and an organisation often differ between environments. */
+function programOf(container: Node): string {
+  return baseName(splitImage(textOf(get(container, 'image'))).name);
+}
+
+/** Only inside a word, since `HTTP_PORT` and `HTTPS_PORT` are both meant. */
+function lacksOneLetter(word: string, whole: string): boolean {
+  if (word.length + 1 !== whole.length || word.length < 6) return false;
+  const at = [...word].findIndex((letter, index) => letter !== whole[index]);
+  return at > 0 && /^[a-z]{3}/i.test(whole.slice(at - 1)) && word.slice(at) === whole.slice(at + 1);
+}
+
+/** Whether a later step gives the container an image, or deletes it. */
+function getsImageLater(name: string, { merge, path }: ListSpot, trace: Trace): boolean {
+  const final = changesByLineage(trace).get(merge.resource.lineage)?.at(-1)?.change.after;
+  const [container] = itemsBy(getIn(final?.node, path), 'name').get(name) ?? [];
+  return !trace.stop && (!container || get(container, 'image') !== undefined);
+}
+
+function moving(item: Node, { key, patch, parent }: ListSpot, field: string): Candidate[] {
+  const root = parent?.patch as MapNode;
+  return [candidate(`Move it to ${code(field)}`, relist({ root, field: key.text, list: patch, item }, field))];
+}
+
+/** The deletion has every key that the old item has, since kustomize finds a port by its protocol too. */
+function deleting(value: Node, item: Node, { before, patch, keys }: ListSpot): Candidate {
+  const [old] = itemsBy(before, keys[0] as string).get(textOf(value)) ?? [];
+  const deletion = { ...Object.fromEntries(keys.map((key) => [key, get(old, key)])), $patch: 'delete' };
+  const title = `Delete the item with ${code(`${keys[0]}: ${textOf(value)}`)}, which this one replaces`;
+  return candidate(title, insertItem(patch, patch.items.indexOf(item) + 1, deletion));
+}
+
+function retargeted(item: MapSpot, list: ListSpot, meant: readonly Node[], step: MergeStep): Candidate[] {
+  const key = list.keys[0] as string;
+  const value = get(item.patch, key) as Node;
+  const lists = step.merges.map((merge) => sameListIn(merge, list)?.before);
+  const shared = meant.filter((old) => lists.every((before) => itemsBy(before, key).has(textOf(old))));
+  const title = (old: Node): string => `Change ${code(textOf(old))} instead of ${code(textOf(value))}`;
+  if (shared[0]) return shared.map((old) => candidate(title(old), replaceValue(value, old)));
+  const own = lists.flatMap((before) => likelyKeys(item.patch, key, list.patch, before)[0] ?? []);
+  if (!step.run.entry || own.length < lists.length) return [];
+  const [document, path] = [withoutBookkeeping(list.merge.document), [...pathIn('patch', item), key]];
+  const texts = own.map((old) => renderYaml(setIn(document, path, old)).trimEnd());
+  return withEntries(`Give each target its own patch, with its own ${code(key)}`, step, texts, [
+    remove(step.run.entry),
+  ]);
+}

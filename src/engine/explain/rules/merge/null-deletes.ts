@@ -1,0 +1,91 @@
+// A key with nothing after it is null, and null deletes.
+import { memoize } from '../../../memoize.ts';
+import { code, listed } from '../../../words.ts';
+import { asWritten, remove, replaceSpan, replaceValue } from '../../../yaml/edit/index.ts';
+import { childrenOf, entriesOf, get, getKey, isNull, itemsOf, type Node, type Scalar } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { containerPatch, mergePatch } from '../../examples.ts';
+import { type Candidate, warning } from '../../finding.ts';
+import { writtenText } from '../../shared/spans.ts';
+import { keysOf } from '../../shared/wording.ts';
+import { type MergeFinding, noteOn } from './helpers/checks.ts';
+import { itemName } from './helpers/pairing.ts';
+import { directiveOf, type MapSpot, type Merge, spotsOf } from './helpers/spots.ts';
+
+export const NULL_DELETES: readonly Entry[] = [
+  {
+    code: 'null-deletes',
+    title: 'A key with no value deletes the field',
+    explanation:
+      'In YAML a key with nothing after it is null, and in a patch null means "remove". Write `""` for an empty string.',
+    example: () => mergePatch(containerPatch('env:\n- name: MODE\n  value:\n')),
+  },
+];
+
+export function blankValues(map: MapSpot): MergeFinding[] {
+  const { patch, before, after, field, merge } = map;
+  return entriesOf(patch).flatMap(([key, value]) => {
+    if (map.copied || !isBlank(value) || !after || get(after, key.text)) return [];
+    const old = get(before, key.text);
+    const deletes = old !== undefined && !isNull(old);
+    // Where there was nothing, it matters only if an empty value would have meant something.
+    if (!deletes && key.text !== 'emptyDir' && field?.type !== 'map') return [];
+    const mayMeanEmpty = old?.kind === 'scalar' && (field?.type === 'map' || key.text === 'value');
+    const asNull = (): Candidate => candidate('Write `null`, if deleting it is the intent', replaceValue(value, null));
+    return warning('null-deletes', {
+      isNote: !deletes || (deletionsIn(merge) > 1 && !mayMeanEmpty && !straysAfter(key, map)[0]),
+      message: `${code(key.text)} has no value here, ${deletes ? 'which deletes it from' : 'so it is not added to'} ${merge.name}`,
+      at: key,
+      label: 'null',
+      why: 'A key with nothing after it is null, and in a patch null deletes the key.',
+      related: deletes ? [{ at: getKey(before, key.text) as Scalar, label: 'deleted' }] : [],
+      notes: noteOn('Lost:', [...itemsOf(old).map(itemName), ...keysOf(old).map(code)]),
+      candidates: () => [
+        ...keeping(key, value, map),
+        ...(deletes ? [{ ...asNull(), note: 'The output stays as it is.' }] : []),
+      ],
+    });
+  });
+}
+
+/** Asks the text, since a null's JSON form no longer shows how it was written. */
+function isBlank(node: Node): boolean {
+  return isNull(node) && node.source !== null && !/null|~/i.test(writtenText(node));
+}
+
+/** A patch that deletes several things may well be using blanks to do it. */
+const deletionsIn = memoize((merge: Merge): number => {
+  const values = spotsOf(merge).flatMap(({ patch }) => childrenOf(patch));
+  return values.filter((value) => isBlank(value) || directiveOf(value) === 'delete').length;
+});
+
+/** The keys below a key that belong inside it, and are not indented enough. */
+function straysAfter(key: Scalar, { patch, field }: MapSpot): Scalar[] {
+  return patch.keys.filter(
+    ({ text, start }) => start > key.start && !field?.field(text) && field?.field(key.text)?.field(text),
+  );
+}
+
+function keeping(key: Scalar, value: Node, map: MapSpot): Candidate[] {
+  const [old, type] = [get(map.before, key.text), map.field?.field(key.text)?.type];
+  const leaving = old ? [candidate(`Leave ${code(key.text)} as it is, by removing the line`, remove(key))] : [];
+  if (old ? old.kind === 'scalar' : type === 'string') {
+    const emptying =
+      (type ?? 'string') === 'string' ? [candidate('Set it to the empty string', replaceValue(value, ''))] : [];
+    return [...quotingComment(key), ...emptying, ...leaving];
+  }
+  const strays = straysAfter(key, map);
+  if (!strays[0]) return old ? leaving : [candidate('Write `{}`', replaceValue(value, {}))];
+  const inner = new Map(strays.map(({ text }) => [text, asWritten(get(map.patch, text) as Node)]));
+  const title = `Indent ${listed([...inner.keys()].map(code))} under ${code(key.text)}`;
+  return [candidate(title, replaceValue(value, inner), strays.map(remove)), ...leaving];
+}
+
+/** A value such as `#ff0000` is read as a comment. */
+function quotingComment({ source, end }: Scalar): Candidate[] {
+  const [written, text = ''] = /^: +(#\S+)(?= *\r?$)/.exec(source?.text.slice(end).split('\n', 1)[0] ?? '') ?? [];
+  if (!written) return [];
+  const quoted = replaceSpan({ source, start: end, end: end + written.length }, `: ${JSON.stringify(text)}`);
+  return [candidate(`Put ${code(text)} in quotes, so that it is no comment`, quoted)];
+}

@@ -1,0 +1,171 @@
+// Parts of a patch that are read without complaint, and then have no effect or another one.
+
+import { fingerprintOf } from '../../../derive/match-items.ts';
+import { pointerTo } from '../../../patch/pointer.ts';
+import { previousIds } from '../../../resource/bookkeeping.ts';
+import { apiVersionOf, idOf } from '../../../resource/identity.ts';
+import { code } from '../../../words.ts';
+import { type Edit, remove, renderYaml, replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { sameValue } from '../../../yaml/equal.ts';
+import { childrenOf, entriesOf, get, getIn, getKey, isNull, type Node, type Path, textOf } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { DEPLOYMENT, mergePatch } from '../../examples.ts';
+import { type Candidate, warning } from '../../finding.ts';
+import { keysOf } from '../../shared/wording.ts';
+import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
+import { fieldByField, withEntries } from './helpers/keep-items.ts';
+import { itemName } from './helpers/pairing.ts';
+import { directiveOf, IDENTITY, isList, type MapSpot, type Spot } from './helpers/spots.ts';
+
+export const PATCH_CHANGE_DISCARDED: readonly Entry[] = [
+  {
+    code: 'patch-change-discarded',
+    title: 'kustomize undoes a change of name or kind',
+    explanation:
+      "After a strategic merge, kustomize puts the name, namespace and kind back. Set `allowNameChange` or `allowKindChange` in the entry's `options`, or use a JSON patch.",
+    example: () =>
+      mergePatch('', {
+        'kustomization.yaml': 'resources:\n- app.yaml\npatches:\n- path: patch.yaml\n  target: {name: api}\n',
+        'patch.yaml': DEPLOYMENT.slice(0, DEPLOYMENT.indexOf('spec:')).replace('name: api', 'name: gateway'),
+      }),
+  },
+  {
+    code: 'patch-change-discarded',
+    title: 'replicas or namespace overwrites what a patch set',
+    explanation:
+      'The fields of a kustomization run in a fixed order, with `patches` before `namespace` and `replicas`. Change the field, or put the patch under `transformers`, which run last.',
+    example: () =>
+      mergePatch(
+        `${DEPLOYMENT.slice(0, DEPLOYMENT.indexOf('spec:'))}spec:\n  replicas: 5\n`,
+        {},
+        'replicas:\n- {name: api, count: 2}\n',
+      ),
+  },
+];
+
+/** What people write where a patch with a `target` must have a name and none is needed. */
+const DUMMY_NAME =
+  /[^a-z0-9.-]|\b(?:not|no|un|does(?:nt)?|dont|any|all|ignored?|dummy|placeholder|whatever|irrelevant|required|patch(?:ed)?|target|name|foo|test|x+)\b|unused|ignore|important|matter|notused|anything|^.{1,2}$/;
+
+/** kustomize writes a resource's identity back after a merge (kustomize: api/resource/resource.go, ApplySmPatch). */
+export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): MergeFinding[] {
+  if (parent || merge.tool !== 'kustomize') return [];
+  const [{ entry, target }, { document }] = [step.run, merge];
+  const [written, result] = [idOf(document), idOf(merge.after)];
+  const ids = [result, ...previousIds(merge.resource.node)];
+  const [newName, newNamespace, newKind] = (['name', 'namespace', 'kind'] as const).map(
+    (part) => written[part] !== '' && ids.every((id) => (id[part] || 'default') !== written[part]),
+  );
+  // A patch that does nothing else can only have been written for this.
+  const isIdle =
+    keysOf(document).every((key) => IDENTITY.includes(key)) &&
+    keysOf(get(document, 'metadata')).every((key) => /^name/.test(key));
+
+  function ignored(path: Path, more: Partial<Details>, option?: string): MergeFinding[] {
+    const [value, part] = [getIn(document, path) as Node, String(path.at(-1))];
+    const operation = { op: 'add', path: pointerTo(path), value };
+    return warning('patch-change-discarded', {
+      ...more,
+      // With no `target`, the patch's identity had to match.
+      isIntended: !target || more.isIntended,
+      needsEveryTarget: true,
+      message: `This patch does not change the ${part} of ${merge.name} to ${code(textOf(value))}`,
+      at: value,
+      label: 'ignored',
+      why: option
+        ? `With a \`target\`, the ${part} in a strategic merge patch is ignored unless the entry sets ${code(option)}.`
+        : `A strategic merge patch never changes ${code(part)}. A JSON patch can.`,
+      candidates() {
+        if (entry && option) return [candidate(`Set ${code(option)}`, setAt(entry, ['options', option], true))];
+        return withOperation('Set it with a JSON patch', operation, step, entry && isIdle ? [remove(entry)] : []);
+      },
+    });
+  }
+
+  const looksReal =
+    /^new|renamed/.test(written.name) || (!DUMMY_NAME.test(written.name) && written.name.includes(result.name));
+  const hasSameName = written.name === result.name;
+  const renames = newName && (looksReal || (isIdle && !newNamespace && !newKind));
+  const changesKind = newKind && /^[A-Z][a-z]/.test(written.kind) && (isIdle || hasSameName);
+  const moves = newNamespace && ((isIdle && !newName) || !DUMMY_NAME.test(written.namespace));
+  const changesVersion =
+    isIdle && hasSameName && !newKind && written.version && apiVersionOf(written) !== apiVersionOf(result);
+  return [
+    ...(renames ? ignored(['metadata', 'name'], { isIntended: step.merges.length > 1 }, 'allowNameChange') : []),
+    ...(changesKind ? ignored(['kind'], { isIntended: target?.kind !== result.kind }, 'allowKindChange') : []),
+    ...(moves ? ignored(['metadata', 'namespace'], { isNote: !isIdle }) : []),
+    ...(changesVersion ? ignored(['apiVersion'], {}) : []),
+  ];
+}
+
+function withOperation(title: string, operation: object, step: MergeStep, edits: Edit[]): Candidate[] {
+  return withEntries(title, step, Array(step.merges.length).fill(renderYaml([operation]).trimEnd()), edits);
+}
+
+/** kustomize: api/resmap/reswrangler.go, ApplySmPatch, which copies labels and annotations as maps of strings. */
+export function stringifiedNulls({ path, patch, after, merge }: MapSpot, step: MergeStep): MergeFinding[] {
+  if (path.length !== 2 || path[0] !== 'metadata' || merge.tool !== 'kustomize') return [];
+  return entriesOf(patch).flatMap(([key, value]) => {
+    const result = get(after, key.text);
+    if (!isNull(value) || !textOf(value) || !result || isNull(result)) return [];
+    const removal = { op: 'remove', path: pointerTo([...path, key.text]) };
+    return warning('patch-change-discarded', {
+      message: `${code(key.text)} of ${merge.name} is set to the text ${code(textOf(result))} instead of being deleted`,
+      at: value,
+      label: 'becomes a string',
+      why: 'Under `patchesStrategicMerge`, or with a `target`, kustomize turns the labels and annotations of a patch into strings before it merges.',
+      candidates: () =>
+        withOperation(`Remove ${code(key.text)} with a JSON patch`, removal, step, [
+          remove(patch.keys[1] ? key : patch),
+        ]),
+    });
+  });
+}
+
+export function ignoredReplace(map: MapSpot): MergeFinding[] {
+  const { patch, parent, before, after, merge } = map;
+  const at = getKey(patch, '$patch');
+  if (!at || directiveOf(patch) !== 'replace' || map.copied || merge.type === 'merge') return [];
+  if (merge.tool === 'kubectl') {
+    if (after || isList(parent) || !parent?.after) return [];
+    return warning('patch-change-discarded', {
+      message: `${map.name} is not added to ${merge.name}`,
+      at,
+      label: 'has nothing to replace',
+      why: 'Where the resource has nothing to merge with, kubectl drops any map that holds a `$patch`.',
+      candidates: () => [candidate('Remove `$patch: replace`', remove(at))],
+    });
+  }
+  if (!before || (parent && (!isList(parent) || fingerprintOf(after ?? patch) === fingerprintOf(patch)))) return [];
+  return warning('patch-change-discarded', {
+    message: parent
+      ? `${itemName(patch)} of ${merge.name} is not replaced`
+      : `This patch does not replace ${merge.name}`,
+    at,
+    label: 'has no effect here',
+    why: `kustomize carries out \`$patch: replace\` on a map or a whole list, but not on ${parent ? 'one item of a list' : 'a whole resource'}. There it leaves the old one as it was.`,
+    notes: noteOn(
+      'Still there:',
+      keysOf(before).flatMap((name) => (get(patch, name) ? [] : code(name))),
+    ),
+    candidates: () => [candidate('Replace it field by field', remove(at), fieldByField(map))],
+  });
+}
+
+export function ignoredEmptyValue(spot: Spot): MergeFinding[] {
+  const { patch, key, name, before, after, parent, merge } = spot;
+  const isFilled = before && after && childrenOf(before)[0] && childrenOf(after)[0];
+  if (!key || isList(parent) || childrenOf(patch)[0] || !isFilled) return [];
+  const isNote = !isList(spot) && !sameValue(merge.resource.node, merge.after);
+  // Generated manifests are full of `{}`, and people copy them into patches.
+  if (isNote && spot.path.length < 3) return [];
+  return warning('patch-change-discarded', {
+    isNote,
+    message: `${code(`${key.text}: ${isList(spot) ? '[]' : '{}'}`)} leaves ${name} of ${merge.name} as it was`,
+    at: key,
+    label: 'changes nothing',
+    why: `This ${patch.kind} is merged, and an empty one has nothing to merge in. To clear it, set it to \`null\`.`,
+    candidates: () => [candidate(`Delete ${name}, by setting it to \`null\``, replaceValue(patch, null))],
+  });
+}

@@ -1,0 +1,248 @@
+// A resource or a patch that does not say what it is.
+
+import { attempt, type FailureOf } from '../../../failure.ts';
+import { joinPath } from '../../../kustomize/files/paths.ts';
+import { failedFields } from '../../../kustomize/resource-set/select.ts';
+import { apiVersionOf, idOf, nameOf } from '../../../resource/identity.ts';
+import { schemaView } from '../../../schema-view/view.ts';
+import { failedStep } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code, listed, typeText } from '../../../words.ts';
+import {
+  addEntry,
+  asWritten,
+  type Edit,
+  renameKey,
+  renderYaml,
+  replaceSpan,
+  replaceValue,
+  setAt,
+  type Value,
+} from '../../../yaml/edit/index.ts';
+import {
+  entriesOf,
+  get,
+  getIn,
+  getKey,
+  isNull,
+  itemsOf,
+  type MapNode,
+  type Node,
+  type Scalar,
+  textOf,
+} from '../../../yaml/node.ts';
+import { readDocuments } from '../../../yaml/read.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { jsonPatch } from '../../examples.ts';
+import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { rewriteKey } from '../../repair/keys.ts';
+import { countMismatches } from '../../repair/mismatches.ts';
+import { byLikeness } from '../../repair/retarget.ts';
+import { retype } from '../../repair/retype.ts';
+import { candidatesOf } from '../../repair/rewrite.ts';
+import { type Correction, correctPath } from '../../repair/search.ts';
+import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
+import { listingOf, unlist } from '../../shared/listing.ts';
+import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
+import { contains, headOf } from '../../shared/spans.ts';
+
+export const MISSING_IDENTITY: readonly Entry[] = [
+  {
+    code: 'missing-identity',
+    title: 'A patch or resource has no kind or name',
+    explanation:
+      'kustomize reads a strategic merge patch as a resource, so it needs `kind` and `metadata.name` even with a `target`. Any name will do then.',
+    messages: {
+      kustomize: [
+        'unable to parse SM or JSON patch from',
+        'missing metadata.name in object',
+        'missing kind in object',
+        'missing Resource metadata',
+      ],
+      kubectl: ["Object 'Kind' is missing in"],
+    },
+    example: () => jsonPatch('spec:\n  replicas: 2\n'),
+  },
+];
+
+export const IDENTITY_FAILURES: FailureRules<
+  FailureOf<'missing-identity' | `kubectl-${'no-resources' | 'kind-missing' | 'list-item-untyped'}`>
+> = {
+  'missing-identity'({ document }, trace) {
+    const entry = patchEntryAt(trace);
+    if (entry && document.kind === 'scalar') return fileNameAsPatch(entry, document);
+    const lacking = [...(idOf(document).kind ? [] : ['kind']), ...(idOf(document).name ? [] : ['metadata.name'])];
+    const generated = getKey(get(document, 'metadata'), 'generateName');
+    const isPatch = entry !== undefined;
+    return error('missing-identity', {
+      message:
+        document.kind === 'map'
+          ? `This ${isPatch ? 'patch' : idOf(document).kind || 'document'} has no ${lacking.map(code).join(' and no ')}`
+          : `This document is ${typeText(document)}, not a resource`,
+      at: generated ?? (idOf(document).kind ? getKey(document, 'metadata') : undefined) ?? headOf(document),
+      label: document.kind === 'map' ? `needs ${listed(lacking.map(code))}` : 'not a map',
+      why: isPatch
+        ? 'A strategic merge patch is read as a resource, so it needs `kind` and `metadata.name`. That holds even with a `target`, where any name will do.'
+        : `kustomize tells resources apart by kind and name, so each needs both.${generated ? ' `generateName` is not enough.' : ''}`,
+      candidates() {
+        const corrected = corrections(document, trace);
+        if (isPatch) return corrected[0] ? corrected : namingTarget(document, entry, trace);
+        return [...corrected, ...forResource(document, trace)];
+      },
+    });
+  },
+
+  'kubectl-no-resources': ({ at }) =>
+    error('missing-identity', {
+      message: 'There is no resource to patch',
+      at,
+      label: 'empty',
+      why: 'kubectl needs at least one object, such as `kubectl get deployment api -o yaml` prints.',
+    }),
+
+  'kubectl-kind-missing'({ object }, trace) {
+    const isPatched = failedStep(trace)?.step.action === 'patch';
+    const apiVersion = get(object, 'apiVersion');
+    const isMangled = textOf(apiVersion).split('/').length > 2;
+    const [patch] = failedStep(trace)?.step.patch?.documents ?? [];
+    return error('missing-identity', {
+      message: isMangled
+        ? 'This `apiVersion` has more than one `/`'
+        : isPatched
+          ? 'This patch leaves the resource with no `kind`'
+          : 'This resource has no `kind`',
+      at:
+        (isMangled ? apiVersion : patch && (getKey(patch, 'kind') ?? getKey(patch, '$patch') ?? headOf(patch))) ??
+        headOf(object),
+      label: isMangled ? 'not `group/version`' : isPatched ? 'takes `kind` away' : 'needs `kind`',
+      why: 'kubectl needs to know what an object is, before the patch and after it. With `--local` the resource must be whole, though the patch need not be.',
+      candidates: () => (isPatched ? [] : [...corrections(object, trace), ...addingKind(object, trace)]),
+    });
+  },
+
+  'kubectl-list-item-untyped': ({ item, missing }, trace) =>
+    error('missing-identity', {
+      message: `This item of the list has no ${code(missing)}`,
+      at: headOf(item),
+      label: `needs ${code(missing)}`,
+      why: 'Each item of a `List` is a whole resource, with its own `apiVersion` and `kind`.',
+      candidates: () => corrections(item, trace),
+    }),
+};
+
+/** The entry of a patch that is being read, where that is what failed. */
+function patchEntryAt(trace: Trace): Node | undefined {
+  const failure = trace.stop?.failure;
+  if (failure?.kind === 'patch-unreadable') return failure.entry;
+  const { kustomization, dir } = failedLayer(trace);
+  const holds = (entry: Scalar): boolean =>
+    failure !== undefined && (contains(entry, failure.at) || joinPath(dir, entry.text) === failure.at.source?.file);
+  return failedStep(trace) ? undefined : kustomization?.patchesStrategicMerge.find(holds);
+}
+
+function fileNameAsPatch(entry: Node, text: Scalar): Finding[] {
+  const key = text.source?.host && getKey(entry, 'patch');
+  return error('missing-identity', {
+    message: key ? '`patch` holds plain text, where a patch belongs' : 'This patch is plain text, with no keys',
+    at: text,
+    label: 'not a map or a list',
+    why: '`patch:` takes the text of a patch, and `path:` the name of a file that holds one. In a patch, a space must follow each colon and dash.',
+    candidates: () => (key ? [candidate('Name the file with `path:`', renameKey(key, 'path'))] : []),
+  });
+}
+
+/** The field is often there: misspelt, one level off, or in a second `metadata`. */
+function corrections(document: Node, trace: Trace): Candidate[] {
+  const metadata = get(document, 'metadata');
+  // Any kind will do, since all have the same `kind` and `metadata`.
+  const schema = schemaView(trace).current({ apiVersion: 'v1', kind: 'ConfigMap' });
+  const accepts = ({ path, node }: Correction): boolean => !node && /^(?:kind|metadata(?:,name)?)$/.test(path.join());
+  const keys = [[], ['metadata']].flatMap((above) =>
+    entriesOf(getIn(document, above)).flatMap(([key, value]) => {
+      const [best] = correctPath({
+        document,
+        schema,
+        steps: [...above, key.text],
+        syntax: 'keys',
+        value,
+        at: key,
+        accepts,
+      });
+      return best ? rewriteKey(key, best) : [];
+    }),
+  );
+  const name = /^(?:name[ :=]+)?([\w.-]+)$/.exec(isNull(metadata) ? '' : textOf(metadata))?.[1];
+  const [first, repeat] = entriesOf(document).filter(([key]) => key.text === 'metadata');
+  return [
+    ...(first && repeat ? repeatedKeyFixes(first[0], repeat[0]) : []),
+    ...candidatesOf([...keys, ...(metadata?.kind === 'list' ? retype(metadata, { kind: 'map' }) : [])]),
+    ...(metadata && name
+      ? [candidate(`Write ${code(`name: ${name}`)} under \`metadata\``, replaceValue(metadata, { name }))]
+      : []),
+  ];
+}
+
+/** Gives the patch what it lacks of the identity of a resource that it could be for. */
+function namingTarget(document: Node, entry: Node, trace: Trace): Candidate[] {
+  if (document.kind !== 'map') return [];
+  const target = failedLayer(trace).kustomization?.patches.find(({ node }) => node === entry)?.target;
+  const own = idOf(document);
+  const fits = (node: MapNode): boolean => {
+    if (target) return attempt(() => failedFields(node, target, trace.schema).length) === 0;
+    return (['kind', 'name'] as const).every((part) => !own[part] || own[part] === idOf(node)[part]);
+  };
+  const resources = resourcesAtFailure(trace).map(({ node }) => node);
+  const likeliest = byLikeness(document, resources.filter(fits), (node) => node);
+  return likeliest.slice(0, target ? 1 : 3).map((resource) => {
+    const id = idOf(resource);
+    const metadata = { name: id.name, ...(!target && id.namespace && !own.namespace && { namespace: id.namespace }) };
+    const naming =
+      get(document, 'metadata')?.kind === 'map'
+        ? Object.entries(metadata).map(([key, text]) => setAt(document, ['metadata', key], text))
+        : addHeader(document, 'metadata', metadata);
+    const typing = [...addHeader(document, 'apiVersion', apiVersionOf(id)), ...addHeader(document, 'kind', id.kind)];
+    return candidate(`Say that the patch is for ${nameOf(resource)}`, typing, own.name ? [] : naming);
+  });
+}
+
+/** Sets a field that has no value yet, in its usual place at the top. */
+function addHeader(document: MapNode, key: string, value: Value): Edit[] {
+  const old = get(document, key);
+  if (old) return isNull(old) ? [replaceValue(old, value)] : [];
+  const below = document.keys.find(({ text }) => key === 'apiVersion' || (text !== 'apiVersion' && text !== 'kind'));
+  return [addEntry(document, key, value, below?.text)];
+}
+
+function forResource(document: Node, trace: Trace): Candidate[] {
+  const generated = getIn(document, ['metadata', 'generateName']);
+  const name = textOf(generated).replace(/-$/, '');
+  if (name) {
+    const note = 'The cluster will no longer make up a new name each time.';
+    return [{ ...candidate(`Name it ${code(name)}`, setAt(document, ['metadata', 'name'], name)), note }];
+  }
+  const step = failedStep(trace)?.step;
+  const listing = step && listingOf(trace, step.at);
+  const isWholeFile = document.source && readDocuments(document.source).length === 1;
+  if (!listing || idOf(document).kind) return [];
+  const file = code(textOf(listing.item));
+  const items = itemsOf(document);
+  if (items.length > 0 && items.every((item) => get(item, 'kind'))) {
+    const text = items.map((item) => renderYaml(asWritten(item))).join('---\n');
+    return [candidate('Make each item a document, with `---` between them', replaceSpan(document, text.trimEnd()))];
+  }
+  const isResource = get(document, 'apiVersion') ?? get(document, 'metadata') ?? get(document, 'spec');
+  if (isResource) return addingKind(document as MapNode, trace);
+  return isWholeFile ? [candidate(`Take ${file} out of ${code(listing.field)}`, unlist(listing))] : [];
+}
+
+/** Offers the built-in kinds of that API version whose fields the document has, if they are few. */
+function addingKind(document: MapNode, trace: Trace): Candidate[] {
+  const [view, apiVersion] = [schemaView(trace), textOf(get(document, 'apiVersion'))];
+  const fitting = view
+    .kinds()
+    .filter((known) => known.apiVersion === apiVersion && countMismatches(document, view.current(known)) === 0);
+  const edit = (kind: string): Edit[] =>
+    get(document, 'kind') ? [setAt(document, ['kind'], kind)] : addHeader(document, 'kind', kind);
+  return fitting.length > 3 ? [] : fitting.map(({ kind }) => candidate(`Add ${code(`kind: ${kind}`)}`, edit(kind)));
+}
