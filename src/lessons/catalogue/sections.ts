@@ -3,21 +3,17 @@ import type { Entry } from '../../engine/explain/entry.ts';
 import { SECTIONS as BY_SUBJECT } from '../../engine/explain/sections.ts';
 import type { ToolInput } from '../../engine/stages.ts';
 import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
-import { KUSTOMIZATIONS } from './kustomizations.ts';
 
 export interface CatalogueEntry extends Omit<Entry, 'example'> {
   readonly example: Workspace;
 }
 
-export const SECTIONS: readonly { title: string; entries: readonly CatalogueEntry[] }[] = [
-  ...BY_SUBJECT.map(({ title, entries }) => ({ title, entries: entries.flat() })),
-  KUSTOMIZATIONS,
-]
-  .filter(({ entries }) => entries.length > 0)
-  .map(({ title, entries }) => ({
+export const SECTIONS: readonly { title: string; entries: readonly CatalogueEntry[] }[] = BY_SUBJECT.map(
+  ({ title, entries }) => ({
     title,
-    entries: entries.map((entry) => ({ ...entry, example: workspaceOf(entry.example()) })),
-  }));
+    entries: entries.flat().map((entry) => ({ ...entry, example: workspaceOf(entry.example()) })),
+  }),
+);
 
 function workspaceOf(input: ToolInput): Workspace {
   return input.tool === 'kubectl'
