@@ -2,9 +2,8 @@
 import type { PatchType } from '../api.ts';
 import type { OperationRun } from '../patch/records.ts';
 import { documentOf } from '../resource/document.ts';
-import { kindIn } from '../resource/kind-schema.ts';
 import type { Resource } from '../resource/resource.ts';
-import { type FieldSchema, schemaAt } from '../schema/schema.ts';
+import { type FieldSchema, schemaAt, schemaView } from '../schema-view/view.ts';
 import type { Change, Step, Trace } from '../trace/trace.ts';
 import { code, listed } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
@@ -13,7 +12,7 @@ import { entriesOf, get, getIn, itemsOf, type Node, type Path, textOf } from '..
 export function differencesInMeaning(trace: Trace, step: Step, to: PatchType): string[] {
   const from = step.patch?.type as PatchType;
   const notes = step.changes.flatMap((change) => {
-    const schema = kindIn(trace.schema, (change.before as Resource).node);
+    const schema = schemaView(trace).merging(trace.tool, (change.before as Resource).node);
     return from === 'json'
       ? leavingJson(change.operations ?? [], to === 'merge' ? undefined : schema)
       : leavingMerge(change, to);

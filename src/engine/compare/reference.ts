@@ -2,8 +2,7 @@
 
 import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
-import { KUBECTL_SCHEMA, KUSTOMIZE_SCHEMA } from '../schema/builtin.ts';
-import type { FieldSchema, KindName, Schema } from '../schema/schema.ts';
+import { type FieldSchema, type KindName, type SchemaView, schemaView } from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
 
 export interface Behaviour {
@@ -55,7 +54,7 @@ export function searchReference(query: string): ReferenceEntry[] {
       name === terms.at(-1) ? 0 : terms.includes(name) ? 1 : terms.some((term) => name.includes(term)) ? 2 : 3;
     return closeness - (terms.includes(kind.toLowerCase()) ? 4 : 0);
   };
-  const matches = occurrencesIn(KUBECTL_SCHEMA).filter(({ words }) => terms.every((term) => words.includes(term)));
+  const matches = occurrencesIn(schemaView()).filter(({ words }) => terms.every((term) => words.includes(term)));
 
   matches.sort((a, b) => rank(a) - rank(b));
   const groups = groupBy(matches, ({ group }) => group);
@@ -73,20 +72,20 @@ export function searchReference(query: string): ReferenceEntry[] {
   });
 }
 
-const occurrencesIn = memoize((newest: Schema): readonly Occurrence[] => {
-  const onlyInKustomize = KUSTOMIZE_SCHEMA.kinds().filter(({ apiVersion, kind }) => !newest.resource(apiVersion, kind));
-  // Clusters no longer serve the old betas, and listing them would only repeat most rows.
-  const names = [...newest.kinds(), ...onlyInKustomize].filter(({ apiVersion }) => !/alpha|beta/.test(apiVersion));
+const occurrencesIn = memoize((view: SchemaView): readonly Occurrence[] => {
+  // Alphas and betas would only repeat most rows.
+  const names = view.kinds().filter(({ apiVersion }) => !/alpha|beta/.test(apiVersion));
   const standing = ({ kind, parentPath, field }: Occurrence): number => {
     const common = COMMON_KINDS.includes(kind) ? COMMON_KINDS.indexOf(kind) : COMMON_KINDS.length;
     const isAside = /^status\.|ephemeralContainers/.test(parentPath);
     return (isAside ? 2e5 : COMMON_FIELDS.includes(field) ? 0 : 1e5) + common * 1e3 + parentPath.length;
   };
-  return names.flatMap(occurrencesOf).sort((a, b) => standing(a) - standing(b));
+  return names.flatMap((name) => occurrencesOf(name, view)).sort((a, b) => standing(a) - standing(b));
 });
 
-function occurrencesOf({ apiVersion, kind }: KindName): Occurrence[] {
-  const roots = [KUSTOMIZE_SCHEMA, KUBECTL_SCHEMA].map((schema) => schema.resource(apiVersion, kind));
+function occurrencesOf(name: KindName, view: SchemaView): Occurrence[] {
+  const { apiVersion, kind } = name;
+  const roots = [view.merging('kustomize', name), view.current(name)];
   const found: Occurrence[] = [];
   const visit = (owners: (FieldSchema | undefined)[], parentPath: string, above: readonly string[]): void => {
     const typeName = (owners[1] ?? owners[0])?.typeName ?? parentPath;
