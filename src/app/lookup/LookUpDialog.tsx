@@ -62,6 +62,6 @@ function summaryOf(count: number): string {
   if (count === 0)
     return 'No entry matches. Open your files in Patchlab to have them explained, or browse all entries below.';
   return count === 1
-    ? '1 cause fits.'
+    ? '1 known cause fits. Open your files in Patchlab to be sure.'
     : `${plural(count, 'cause')} fit, the closest first. Open your files in Patchlab to see which it is.`;
 }

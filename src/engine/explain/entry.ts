@@ -10,7 +10,12 @@ export interface Entry {
   readonly explanation: string;
   /** What each of them prints, with `…` for the parts that vary. */
   readonly messages?: Partial<Record<Speaker, readonly string[]>>;
-  /** An input that draws this code. It is a function so that bundles without the catalogue can drop the entry. */
+  /**
+   * A regular expression. Of the entries that share a message, those whose sign the pasted text shows come first. An
+   * entry with a sign and no messages is a possible cause of any message that shows the sign.
+   */
+  readonly sign?: string;
+  /** An input that draws this code. It is a function so that the engine's bundles can drop the entry. */
   readonly example: () => ToolInput;
 }
 

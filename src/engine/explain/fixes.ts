@@ -66,14 +66,14 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     return isResolved(target, from, next) ? next : undefined;
   }
 
-  /** The next error, or else a new warning in the text that the attempt edits. */
+  /** The next error, or else a warning that the attempt causes, or uncovers in the text that it edits. */
   function remaining(attempt: Attempt): Finding | undefined {
     if (attempt.run.exit !== 0)
       return finding.severity === 'error' ? attempt.findings.find(({ severity }) => severity === 'error') : undefined;
     if (finding.severity === 'note' || attempt.applied.some(({ admitsLoss }) => admitsLoss)) return undefined;
-    return newFindings(start, attempt).find(
-      (other) => other.severity === 'warning' && isInEditedText(other, start, attempt),
-    );
+    const warnings = newFindings(start, attempt).filter(({ severity }) => severity === 'warning');
+    const caused = causedFindings(finding, start, attempt);
+    return warnings.find((other) => caused.includes(other) || isInEditedText(other, start, attempt));
   }
 
   function isSound(attempt: Attempt): boolean {

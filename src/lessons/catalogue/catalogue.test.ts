@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { fixtureFiles, inputOf as inputOfCase, readFixtures } from '../../engine/testing/cases.ts';
 import { run } from '../../engine/testing/explained.ts';
 import { inputOf } from '../../workspace/input.ts';
 import { ENTRIES } from './catalogue.ts';
@@ -22,7 +23,39 @@ it('is what docs/errors.md says: run `npm run docs:errors` after a change', () =
   expect(readFileSync(new URL('../../../docs/errors.md', import.meta.url), 'utf8')).toBe(catalogueMarkdown());
 });
 
+it('leads from the message of every recorded failure to the code that explains it', () => {
+  const failures = fixtureFiles()
+    .flatMap(readFixtures)
+    .filter(({ expect: { exit } }) => exit !== 0);
+  const missed = failures.flatMap((fixture) => {
+    const [{ code }] = run(inputOfCase(fixture)).explain();
+    return codesFor(fixture.expect.stderr).includes(code) ? [] : `${code}: ${fixture.expect.stderr}`;
+  });
+  expect(missed).toEqual([]);
+});
+
 describe('looking up', () => {
+  const POD = '/spec/template/spec';
+  it.each([
+    [`${POD}/containers/0/resources/limits`, 'json-missing-parent'],
+    [`${POD}/containers/2/image`, 'json-index-out-of-range'],
+    [`${POD}/containers/*/image`, 'json-bad-pointer'],
+    [`${POD}/containers/api/image`, 'json-bad-pointer'],
+    ['spec.template.spec.containers', 'json-bad-pointer'],
+    [`${POD}/nodeSelector/kubernetes.io/os`, 'json-unescaped-slash'],
+  ])('puts the likeliest of several causes first for a missing %s', (path, code) => {
+    const codes = codesFor(`Error: add operation does not apply: doc is missing path: "${path}": missing value`);
+    expect(codes[0]).toBe(code);
+    expect(codes).toContain('json-missing-parent');
+  });
+
+  it.each([
+    ['Error: unable to parse SM or JSON patch from [path: "p.yaml"]', 'missing-identity'],
+    ['error: Invalid JSON Document', 'patch-type-mismatch'],
+  ])('gives broken YAML as one cause of %s', (text, code) => {
+    expect(codesFor(text)).toEqual(expect.arrayContaining([code, 'yaml-syntax']));
+  });
+
   it.each([
     [
       'a message wrapped in the middle of a word',
@@ -59,6 +92,10 @@ describe('looking up', () => {
     expect(codes).toEqual(
       expect.arrayContaining(['json-missing-parent', 'json-index-out-of-range', 'json-test-failed']),
     );
+  });
+
+  it('adds pasted characters as a cause where the message shows one', () => {
+    expect(codesFor("Error: unknown patch strategy '“delete”'")).toEqual(['directive-invalid', 'pasted-character']);
   });
 
   it('finds nothing for an unrelated message', () => {

@@ -14,6 +14,9 @@ const INCIDENTAL = [
   "Warning: '…' is deprecated. Please use",
 ];
 
+/** In letters of a message. A sign settles a tie, and yields to a message that is much more specific. */
+const WEIGHT_OF_A_SIGN = 12;
+
 /** A log is cut to its end, where the error is. */
 const LONGEST_READ = 200_000;
 
@@ -36,21 +39,25 @@ function holds(text: string, message: string): boolean {
 
 /** The entries for a pasted message, most specific first. Failing that, those that hold every word of the text. */
 export function lookUp(pasted: string): Match[] {
-  const text = essence(pasted.slice(-LONGEST_READ));
-  const weight = ({ messages }: Match): number =>
-    Math.max(...messages.map((message) => (INCIDENTAL.includes(message) ? 0 : essence(message).length)));
+  const end = pasted.slice(-LONGEST_READ);
+  const text = essence(end);
+  const showsSign = ({ sign }: CatalogueEntry): boolean => sign !== undefined && new RegExp(sign).test(end);
+  const weight = ({ entry, messages }: Match): number =>
+    (showsSign(entry) ? WEIGHT_OF_A_SIGN : 0) +
+    Math.max(0, ...messages.map((message) => (INCIDENTAL.includes(message) ? 0 : essence(message).length)));
   const matches = ENTRIES.map((entry) => ({
     entry,
     messages: messagesOf(entry)
       .map((message) => message.text)
       .filter((message) => holds(text, message)),
   }))
-    .filter(({ messages }) => messages.length > 0)
+    .filter(({ entry, messages }) => messages.length > 0 || (!entry.messages && showsSign(entry)))
     .sort((a, b) => weight(b) - weight(a));
   const isNoise = (match: Match): boolean => weight(match) === 0 && match.entry.code !== 'deprecated-field';
-  if (matches.length > 0) return matches.every(isNoise) ? matches : matches.filter((match) => !isNoise(match));
+  if (matches.some(({ messages }) => messages.length > 0))
+    return matches.every(isNoise) ? matches : matches.filter((match) => !isNoise(match));
 
-  const words = pasted.slice(-LONGEST_READ).split(/\s+/).map(essence);
+  const words = end.split(/\s+/).map(essence);
   return ENTRIES.filter((entry) => {
     const all = essence(
       [entry.code, entry.title, entry.explanation, ...messagesOf(entry).map((message) => message.text)].join(' '),

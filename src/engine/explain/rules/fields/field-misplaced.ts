@@ -29,7 +29,11 @@ export const FIELD_MISPLACED: readonly Entry[] = [
     explanation:
       'kustomize checks no field names, so one that is misspelt or indented wrongly goes into the output. The cluster then refuses it, or drops it with a warning.',
     messages: {
-      kubectl: ['unable to find api field in struct', 'unknown field "…" in io.k8s'],
+      kubectl: [
+        'unable to find api field in struct',
+        'unknown field "…" in io.k8s',
+        'merging an object in json but data type is not struct',
+      ],
       server: ['Warning: unknown field', 'strict decoding error: unknown field', 'field not declared in schema'],
     },
     example: () => mergePatch(containerPatch('nodeSelector: {pool: web}\n')),

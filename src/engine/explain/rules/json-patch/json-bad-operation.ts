@@ -28,6 +28,8 @@ export const JSON_BAD_OPERATION: readonly Entry[] = [
         'operation failed to decode',
         'into Go value of type jsonpatch.Operation',
         'replace operation value must be object or array',
+        'invalid memory address or nil pointer dereference',
+        'into Go value of type map[string]interface {}',
       ],
       server: REJECTED,
     },

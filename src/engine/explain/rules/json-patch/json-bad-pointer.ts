@@ -24,13 +24,18 @@ export const JSON_BAD_POINTER: readonly Entry[] = [
     explanation:
       'A path is keys and positions, each after a slash. It has no dots, selectors, wildcards or trailing slash. To pick a list item by name, use a strategic merge patch.',
     messages: {
+      kubectl: ['Object to be patched is missing field'],
       kustomize: [
         'value was not a proper array index',
         'strconv.Atoi: parsing',
         'operation does not apply: doc is missing path: …[…=…]',
+        'operation does not apply: doc is missing …',
+        'operation does not apply: is missing path',
+        'Unable to remove nonexistent key',
       ],
       server: REJECTED,
     },
+    sign: 'missing (?:\\w+ )?(?:path|key): \\\\*"?[^/"\\\\:]|/\\*|/(?:containers|initContainers|env|volumes|volumeMounts|ports)/[a-z]|spec\\.\\w',
     example: () => jsonPatch(operation('replace', '/spec/template/spec/containers[name=api]/image', 'shop/api:2.0.0')),
   },
 ];

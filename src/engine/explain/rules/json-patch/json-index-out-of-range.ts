@@ -21,10 +21,16 @@ export const JSON_INDEX_OUT_OF_RANGE: readonly Entry[] = [
     explanation:
       'Positions count from 0, and each `remove` moves the later items up. Correct the position, and remove from the end first.',
     messages: {
-      kustomize: ['Unable to access invalid index'],
+      kustomize: [
+        'Unable to access invalid index',
+        'operation does not apply: doc is missing …',
+        'operation does not apply: is missing path',
+        'strconv.Atoi: parsing … value out of range',
+      ],
       kubectl: ['Object to be patched is missing field'],
       server: REJECTED,
     },
+    sign: '/[1-9]\\d*[/:"\\\\]',
     example: () => jsonPatch(operation('remove', `${CONTAINER}/args/1`) + operation('remove', `${CONTAINER}/args/2`)),
   },
 ];

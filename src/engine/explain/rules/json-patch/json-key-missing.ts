@@ -22,7 +22,12 @@ export const JSON_KEY_MISSING: readonly Entry[] = [
     explanation:
       '`remove` fails on a key that is absent, in any one of its targets. `replace` adds it without a word, so a misspelt key ends up beside the real one. Correct the key, or narrow the target.',
     messages: {
-      kustomize: ['Unable to remove nonexistent key', 'replace operation does not apply: doc is missing key'],
+      kustomize: [
+        'Unable to remove nonexistent key',
+        'replace operation does not apply: doc is missing key',
+        'operation does not apply: doc is missing …',
+        'operation does not apply: is missing path',
+      ],
       kubectl: ['Object to be patched is missing field'],
       server: REJECTED,
     },

@@ -24,6 +24,7 @@ export const JSON_MISSING_PARENT: readonly Entry[] = [
     explanation:
       '`add` creates the last step of a path and no other. Add the missing parent with the value inside it, or use a strategic merge patch. Do not add an empty `{}` first if some target has the map already: that erases it.',
     messages: {
+      kubectl: ['Object to be patched is missing field'],
       kustomize: ['operation does not apply: doc is missing …', 'operation does not apply: is missing path'],
       server: REJECTED,
     },

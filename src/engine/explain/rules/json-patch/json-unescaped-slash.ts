@@ -14,9 +14,16 @@ export const JSON_UNESCAPED_SLASH: readonly Entry[] = [
     explanation:
       'In a path, `/` always starts the next step. Write a slash that belongs to a key as `~1`, and a tilde as `~0`.',
     messages: {
-      kustomize: ['annotations', 'labels'].map((map) => `operation does not apply: doc is missing path: …/${map}/…/…`),
+      kubectl: ['Object to be patched is missing field'],
+      kustomize: [
+        'annotations',
+        'labels',
+        'operation does not apply: doc is missing …',
+        'operation does not apply: is missing path',
+      ].map((map) => `operation does not apply: doc is missing path: …/${map}/…/…`),
       server: REJECTED,
     },
+    sign: '/[\\w-]+\\.[a-z]+/\\w',
     example: () => jsonPatch(operation('add', '/spec/template/metadata/labels/app.kubernetes.io/part-of', 'shop')),
   },
 ];

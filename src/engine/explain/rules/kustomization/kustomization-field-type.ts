@@ -25,6 +25,8 @@ export const KUSTOMIZATION_FIELD_TYPE: readonly Entry[] = [
       kustomize: [
         'invalid Kustomization: json: cannot unmarshal … into Go',
         'cannot unmarshal … into Go struct field Kustomization',
+        'while decoding JSON: json: cannot unmarshal … into Go',
+        'cannot unmarshal !!… into',
       ],
     },
     example: () => building('images:\n- name: shop/api\n  newTag: 2.10\n'),

@@ -25,7 +25,7 @@ export const KUSTOMIZATION_UNKNOWN_FIELD: readonly Entry[] = [
     title: 'The kustomization has an unknown field',
     explanation:
       'The field is misspelt, is indented under the wrong parent, or belongs to a newer kustomize. The Kustomization of Flux is another kind, with other fields.',
-    messages: { kustomize: ['json: unknown field'] },
+    messages: { kustomize: ['json: unknown field', 'invalid Kustomization: json: cannot unmarshal'] },
     example: () =>
       building('patches:\n- path: patch.yaml\n  target:\n    apiVersion: apps/v1\n    kind: Deployment\n', {
         'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),

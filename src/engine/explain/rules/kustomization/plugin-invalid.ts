@@ -30,6 +30,8 @@ export const PLUGIN_INVALID: readonly Entry[] = [
         'for setRoleBindingSubjects: must be one of',
         'plugin … not a transformer',
         'plugin … not a generator',
+        'plugin … fails configuration',
+        'cloud provider … not supported yet',
       ],
     },
     example: () =>

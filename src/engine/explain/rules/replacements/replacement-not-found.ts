@@ -35,6 +35,7 @@ export const REPLACEMENT_NOT_FOUND: readonly Entry[] = [
         'nothing selected by',
         'is missing for replacement source',
         'error looking up replacement source',
+        'options.index … is out of bounds',
       ],
     },
     example: () =>

@@ -16,6 +16,7 @@ export const PASTED_CHARACTER: readonly Entry[] = [
     title: 'Curly quotes or non-breaking spaces were pasted in',
     explanation:
       'Web pages and word processors swap quotes, spaces and hyphens for look-alikes. YAML takes those for ordinary text, so they end up in keys and values.',
+    sign: '[\u201c\u201d\u2018\u2019]|\\\\u00a0',
     example: () => building('', { 'app.yaml': configMap('settings', '  mode: “live”\n') }),
   },
 ];

@@ -35,8 +35,8 @@ export const YAML_VALUE_INVALID: readonly Entry[] = [
     explanation:
       'JSON has no infinity, a tag such as `!!int` must suit its value, and kubectl wants names, labels and annotations to be strings. Quotes usually mend it.',
     messages: {
-      kustomize: ['json: unsupported value', 'yaml: cannot decode !!'],
-      kubectl: ['into Go struct field ObjectMeta.', 'parsing time'],
+      kustomize: ['json: unsupported value', 'yaml: cannot decode !!', 'map[string]interface {}{…}: yaml:'],
+      kubectl: ['into Go struct field ObjectMeta.', 'parsing time', 'into Go struct field metadataOnlyObject'],
     },
     example: () => building('', { 'app.yaml': configMap('settings', '  limit: .inf\n') }),
   },
