@@ -1,22 +1,13 @@
 // Turns a finding's candidates into fixes, by rebuilding with each.
 import type { Fix } from '../api.ts';
-import { withFix } from '../input.ts';
 import { withLocalVersions } from '../project/local/local-fixes.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import { causedFindings, isInEditedText, isResolved, newFindings, type Outcome } from './check/outcome.ts';
-import {
-  isHarmless,
-  isRemoval,
-  losesDeletion,
-  lostComments,
-  namingDrops,
-  tidied,
-  withComments,
-} from './check/user-text.ts';
+import { rebuiltWith } from './check/rebuild.ts';
+import { isHarmless, isRemoval } from './check/user-text.ts';
 import type { DefectHandler } from './defect.ts';
 import type { Candidate, Finding } from './finding.ts';
 import { findingsOf } from './run-rules.ts';
-import { breaksDecryption } from './shared/encrypted.ts';
 
 /** For one finding. */
 const MOST_REBUILDS = 24;
@@ -37,32 +28,13 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
   const start: Attempt = { run, findings: findingsOf(run, rerun, onDefect), applied: [] };
   let rebuilds = 0;
 
-  function rebuilt(from: Attempt, candidate: Candidate): Run {
-    rebuilds++;
-    return rerun(withFix(from.run.trace.input, candidate));
-  }
-
-  function apply(given: Candidate, target: Finding, from: Attempt): Attempt | undefined {
-    const { input } = from.run.trace;
-    let candidate = tidied(given, input);
-    if (!candidate || rebuilds >= MOST_REBUILDS || breaksDecryption(candidate, input)) return undefined;
-    let fixed = rebuilt(from, candidate);
-    const lost = lostComments(candidate, input.files);
-    if (lost.length > 0) {
-      const plain = fixed;
-      candidate = withComments(candidate, lost, input.files);
-      fixed = rebuilt(from, candidate);
-      if (lostComments(candidate, input.files).length > 0 || fixed.exit !== plain.exit || fixed.stdout !== plain.stdout)
-        return undefined;
-    }
+  /** The attempt with one more candidate, if that resolves its own finding. */
+  function apply(candidate: Candidate, target: Finding, from: Attempt): Attempt | undefined {
+    const rebuilt = rebuilds++ < MOST_REBUILDS ? rebuiltWith(candidate, from.run, rerun) : undefined;
     // A run that still fails has no output to judge yet.
-    if (fixed.exit === 0 && candidate.accepts?.(fixed) === false) return undefined;
-    if (losesDeletion(candidate, from.run, fixed)) return undefined;
-    const next = {
-      run: fixed,
-      findings: findingsOf(fixed, rerun, onDefect),
-      applied: [...from.applied, namingDrops(candidate, input.files)],
-    };
+    if (!rebuilt || (rebuilt.run.exit === 0 && candidate.accepts?.(rebuilt.run) === false)) return undefined;
+    const findings = findingsOf(rebuilt.run, rerun, onDefect);
+    const next = { run: rebuilt.run, findings, applied: [...from.applied, rebuilt.candidate] };
     return isResolved(target, from, next) ? next : undefined;
   }
 
@@ -76,6 +48,7 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     return warnings.find((other) => caused.includes(other) || isInEditedText(other, start, attempt));
   }
 
+  /** Whether an attempt can be offered as it is. */
   function isSound(attempt: Attempt): boolean {
     const isAdmitted = ({ severity }: Finding): boolean =>
       severity === 'warning' && attempt.applied.some(({ admitsLoss }) => admitsLoss);

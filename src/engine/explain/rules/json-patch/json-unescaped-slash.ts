@@ -16,11 +16,11 @@ export const JSON_UNESCAPED_SLASH: readonly Entry[] = [
     messages: {
       kubectl: ['Object to be patched is missing field'],
       kustomize: [
-        'annotations',
-        'labels',
+        'operation does not apply: doc is missing path: …/annotations/…/…',
+        'operation does not apply: doc is missing path: …/labels/…/…',
         'operation does not apply: doc is missing …',
         'operation does not apply: is missing path',
-      ].map((map) => `operation does not apply: doc is missing path: …/${map}/…/…`),
+      ],
       server: REJECTED,
     },
     sign: '/[\\w-]+\\.[a-z]+/\\w',
