@@ -3,10 +3,10 @@ import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { ErrorBoundary } from './shell/ErrorBoundary.tsx';
-import { listenForUndoKeys } from './shell/undo-keys.ts';
 import { start } from './storage/start.ts';
 import { followWorkspace } from './store/build.ts';
 import { followFiles } from './store/tabs.ts';
+import { listenForUndoKeys } from './store/undo-keys.ts';
 
 // In this order, so that the editors get their files even where the build never ends.
 followFiles();

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Place } from '../../engine/api.ts';
+import { call } from '../store/client.ts';
+import { useCall } from '../store/use-call.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { PATCH_TITLES } from '../ui/titles.ts';
-import { call } from '../worker/client.ts';
-import { useCall } from '../worker/use-call.ts';
 import { Proposal } from './Proposal.tsx';
 import { useAnswer } from './use-answer.ts';
 

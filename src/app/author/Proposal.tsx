@@ -1,10 +1,10 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fix } from '../../engine/api.ts';
-import { FixPreview } from '../problems/FixPreview.tsx';
-import { OtherBuildsNote } from '../problems/OtherBuilds.tsx';
-import { offerUndo } from '../shell/offer-undo.ts';
+import { FixPreview } from '../fixes/FixPreview.tsx';
+import { OtherBuildsNote } from '../fixes/OtherBuilds.tsx';
 import { applyFix } from '../store/actions.ts';
+import { offerUndo } from '../store/offer-undo.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import './author.css';

@@ -3,14 +3,14 @@ import type { ReactNode } from 'react';
 import type { PatchType } from '../../engine/api.ts';
 import { COMPARE_FILES } from '../../workspace/workspace.ts';
 import { Editor } from '../editors/Editor.tsx';
-import { offerUndo } from '../shell/offer-undo.ts';
 import { change } from '../store/actions.ts';
+import { call } from '../store/client.ts';
+import { offerUndo } from '../store/offer-undo.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { PATCH_TITLES } from '../ui/titles.ts';
-import { call } from '../worker/client.ts';
-import type { Column } from './methods/column.ts';
+import type { Column } from '../worker/methods/compare/column.ts';
 import { PatchResult } from './PatchResult.tsx';
 
 export function PatchColumn({ type, column }: { type: PatchType; column: Column | undefined }): ReactNode {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Skipped } from '../../engine/compare/trial.ts';
-import { DiffView } from '../output/DiffView.tsx';
+import { DiffView } from '../diff/DiffView.tsx';
 import { Problem } from '../problems/Problem.tsx';
 import { configure } from '../store/actions.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { PATCH_TITLES } from '../ui/titles.ts';
-import type { Column } from './methods/column.ts';
+import type { Column } from '../worker/methods/compare/column.ts';
 
 const WHY_SKIPPED: Record<Skipped['skipped'], string> = {
   empty: 'Write a patch above, or derive it from one of the others.',

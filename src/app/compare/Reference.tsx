@@ -1,10 +1,10 @@
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Behaviour } from '../../engine/compare/reference.ts';
+import { useCall } from '../store/use-call.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { plural } from '../ui/plural.ts';
-import { useCall } from '../worker/use-call.ts';
 import './Reference.css';
 
 const MOST_KINDS = 5;

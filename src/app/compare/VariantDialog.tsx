@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import type { PatchType } from '../../engine/api.ts';
 import type { WhatIfRow } from '../../engine/compare/what-if.ts';
 import { RESOURCE_FILE } from '../../engine/input.ts';
-import { DiffView } from '../output/DiffView.tsx';
+import { DiffView } from '../diff/DiffView.tsx';
 import { applyFix } from '../store/actions.ts';
+import { useCall } from '../store/use-call.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { PATCH_TITLES } from '../ui/titles.ts';
-import { useCall } from '../worker/use-call.ts';
 import { VerdictLabel } from './VerdictLabel.tsx';
 import './VariantDialog.css';
 

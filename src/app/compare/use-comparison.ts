@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
 import { setDiagnostics } from '../store/build.ts';
+import { call } from '../store/client.ts';
+import { oneAtATime } from '../store/one-at-a-time.ts';
 import { useStore } from '../store/store.ts';
-import { call } from '../worker/client.ts';
 import type { AnswerOf } from '../worker/methods.ts';
-import { oneAtATime } from '../worker/one-at-a-time.ts';
 
 type Comparison = AnswerOf<'comparePatches'>;
 

@@ -5,8 +5,8 @@ import { contentIn, textIn } from '../../engine/input.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Code } from '../ui/Code.tsx';
+import { withoutBom } from '../ui/line-edits.ts';
 import { plural } from '../ui/plural.ts';
-import { withoutBom } from './line-edits.ts';
 import './Editor.css';
 
 const MonacoEditor = lazy(() => import('./MonacoEditor.tsx'));

@@ -1,5 +1,5 @@
 import { type editor, KeyCode } from 'monaco-editor/editor';
-import { handleUndoKey } from '../shell/undo-keys.ts';
+import { handleUndoKey } from '../store/undo-keys.ts';
 
 const MODIFIERS = [KeyCode.Shift, KeyCode.Ctrl, KeyCode.Alt, KeyCode.Meta];
 

@@ -2,7 +2,7 @@
 import { editor, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import type { Diagnostic, Fix } from '../../engine/api.ts';
 import { alsoChangesNote, sharedFilesNote } from '../../engine/project/fix-notes.ts';
-import { applyOffered } from '../problems/apply-offered.ts';
+import { applyOffered } from '../store/apply-offered.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { monacoRange, pathOf } from './models.ts';

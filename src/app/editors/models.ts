@@ -7,7 +7,7 @@ import { changedPaths } from '../../workspace/files.ts';
 import { edit } from '../store/actions.ts';
 import { type State, useStore } from '../store/store.ts';
 import { commonEnds } from '../ui/common-ends.ts';
-import { withLineEdits, withoutBom } from './line-edits.ts';
+import { withLineEdits, withoutBom } from '../ui/line-edits.ts';
 
 const SCHEME = 'workspace';
 

@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight, File, FileCog, Play } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from 'react';
 import { isKustomization, isStandIn } from '../../engine/kustomize/files/file-names.ts';
 import { dirName } from '../../engine/kustomize/files/paths.ts';
-import { FileSeverity } from '../problems/SeverityIcon.tsx';
+import { FileSeverity } from '../fixes/SeverityIcon.tsx';
 import { reveal } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { useTabs } from '../store/tabs.ts';

@@ -7,8 +7,8 @@ import { configure, redo, undo } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Pane } from '../ui/Pane.tsx';
+import { buildableDirs, pathsOf } from '../ui/paths.ts';
 import { FileTree } from './FileTree.tsx';
-import { buildableDirs, pathsOf } from './paths.ts';
 import './Files.css';
 
 const WORTH_FILTERING = 25;

@@ -4,13 +4,13 @@ import type { Fix } from '../../engine/api.ts';
 import { contentIn, withChanges } from '../../engine/input.ts';
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { baseName, dirName } from '../../engine/kustomize/files/paths.ts';
-import { offerUndo } from '../shell/offer-undo.ts';
 import { change, configure, reveal } from '../store/actions.ts';
+import { call } from '../store/client.ts';
+import { offerUndo } from '../store/offer-undo.ts';
 import { useStore } from '../store/store.ts';
 import { type Role, showFile, useTabs } from '../store/tabs.ts';
 import { download } from '../ui/download.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
-import { call } from '../worker/client.ts';
 
 export type Naming = { readonly add: Role } | { readonly rename: string };
 

@@ -6,11 +6,11 @@ import { Editor } from '../editors/Editor.tsx';
 import { History } from '../files/Files.tsx';
 import { configure } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
+import { useCall } from '../store/use-call.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Split } from '../ui/Split.tsx';
-import { useCall } from '../worker/use-call.ts';
 import './KubectlSources.css';
 
 const TYPES = (['strategic', 'merge', 'json'] satisfies PatchType[]).map((value) => ({ value, label: value }));

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { DiffView } from '../output/DiffView.tsx';
+import { DiffView } from '../diff/DiffView.tsx';
+import { useCall } from '../store/use-call.ts';
 import { Pane } from '../ui/Pane.tsx';
 import { Prose } from '../ui/Prose.tsx';
-import { useCall } from '../worker/use-call.ts';
 import { Shortfalls } from './Shortfalls.tsx';
 import './learn.css';
 import './ExercisePanel.css';

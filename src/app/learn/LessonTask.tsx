@@ -1,11 +1,12 @@
 import { Eye, Lightbulb, RotateCcw } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type Lesson, type Texts, workspaceOf } from '../../lessons/lesson.ts';
-import { change, switchMode } from '../store/actions.ts';
+import { switchMode } from '../storage/switch-mode.ts';
+import { change } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
+import { useCall } from '../store/use-call.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
-import { useCall } from '../worker/use-call.ts';
 import { record } from './progress.ts';
 import { lessonUrl } from './route.ts';
 import { Shortfalls } from './Shortfalls.tsx';

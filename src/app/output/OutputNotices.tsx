@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { rebuild, useBuild } from '../store/build.ts';
+import { stopIfBusyFor } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
-import { stopIfBusyFor } from '../worker/client.ts';
 
 const WARNINGS = {
   current: undefined,

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Excerpt } from '../../engine/api.ts';
 import { contentIn } from '../../engine/input.ts';
-import { withoutBom } from '../editors/line-edits.ts';
-import { lastTwoSteps } from '../files/paths.ts';
 import { reveal } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
+import { withoutBom } from '../ui/line-edits.ts';
 import { Prose } from '../ui/Prose.tsx';
+import { lastTwoSteps } from '../ui/paths.ts';
 import './ExcerptView.css';
 
 const MOST_AROUND = 120;

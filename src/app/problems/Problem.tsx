@@ -1,13 +1,13 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Diagnostic } from '../../engine/api.ts';
+import { FixButton } from '../fixes/FixButton.tsx';
+import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { toggle, UNRESTRICTED } from '../output/BuildOptions.tsx';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { ExcerptView } from './ExcerptView.tsx';
-import { FixButton } from './FixButton.tsx';
-import { SeverityIcon } from './SeverityIcon.tsx';
 import { StandInForm } from './StandInForm.tsx';
 import './Problem.css';
 

@@ -1,15 +1,15 @@
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
-import { EditorPane } from '../editors/EditorPane.tsx';
 import { Files } from '../files/Files.tsx';
+import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { Output } from '../output/Output.tsx';
 import { Problems } from '../problems/Problems.tsx';
-import { SeverityIcon } from '../problems/SeverityIcon.tsx';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { useTabs } from '../store/tabs.ts';
 import { Split } from '../ui/Split.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { useNarrow } from '../ui/use-narrow.ts';
+import { EditorPane } from './EditorPane.tsx';
 import './Workbench.css';
 
 const KubectlSources = lazy(() => import('../kubectl/KubectlSources.tsx'));

@@ -1,8 +1,7 @@
 import type { Fix, Place, Range } from '../../engine/api.ts';
 import { contentIn, withChanges } from '../../engine/input.ts';
-import { type Example, STARTERS } from '../../lessons/examples.ts';
-import type { Mode, Workspace } from '../../workspace/workspace.ts';
-import { latestWork } from '../storage/start.ts';
+import type { Example } from '../../lessons/examples.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { type Opened, type Owner, type Revision, useStore } from './store.ts';
 
 const { getState, setState } = useStore;
@@ -34,13 +33,6 @@ export function open(workspace: Workspace, owner: Owner): void {
 
 export function openExample({ title, workspace }: Example): void {
   open(workspace, { kind: 'example', name: title });
-}
-
-export async function switchMode(mode: Mode): Promise<void> {
-  if (mode === getState().workspace.mode) return;
-  const work = getState().parked[mode] ?? (await latestWork(mode));
-  if (work) open(work.workspace, work.owner);
-  else openExample(STARTERS[mode]);
 }
 
 export function setOwner(owner: Owner): void {

@@ -2,12 +2,12 @@
 import { create } from 'zustand';
 import type { Diagnostic } from '../../engine/api.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { TextDiff } from '../output/rows.ts';
-import { resetLens, useLens } from '../trace/lens.ts';
-import { call, stopIfBusyFor } from '../worker/client.ts';
+import type { TextDiff } from '../diff/rows.ts';
 import type { MatchCount } from '../worker/methods/diagnose.ts';
 import type { Rendered } from '../worker/methods/render.ts';
-import { oneAtATime } from '../worker/one-at-a-time.ts';
+import { call, stopIfBusyFor } from './client.ts';
+import { resetLens, useLens } from './lens.ts';
+import { oneAtATime } from './one-at-a-time.ts';
 import { useStore } from './store.ts';
 
 export interface Build extends Omit<Rendered, 'diffs'> {

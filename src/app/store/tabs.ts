@@ -4,10 +4,10 @@ import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { dirName } from '../../engine/kustomize/files/paths.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { call } from '../worker/client.ts';
-import { oneAtATime } from '../worker/one-at-a-time.ts';
 import { reveal } from './actions.ts';
 import { sameInput, useBuild } from './build.ts';
+import { call } from './client.ts';
+import { oneAtATime } from './one-at-a-time.ts';
 import { type State, useStore } from './store.ts';
 
 export type Role = 'Kustomization' | 'Resources' | 'Patches';

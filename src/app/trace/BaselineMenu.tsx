@@ -2,12 +2,12 @@ import { ChevronDown, Pin } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { dirName } from '../../engine/kustomize/files/paths.ts';
-import { buildableDirs, pathsOf } from '../files/paths.ts';
 import { useBuild } from '../store/build.ts';
+import { call } from '../store/client.ts';
+import { type Baseline, compareWith, useLens } from '../store/lens.ts';
 import { useStore } from '../store/store.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
-import { call } from '../worker/client.ts';
-import { type Baseline, compareWith, useLens } from './lens.ts';
+import { buildableDirs, pathsOf } from '../ui/paths.ts';
 
 const NAMES = { base: 'base', previous: 'previous step', pinned: 'pinned output' };
 

@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { LineAddress } from '../output/rows.ts';
+import type { LineAddress } from '../diff/rows.ts';
 import { useBuild } from '../store/build.ts';
+import { goTo, useLens } from '../store/lens.ts';
+import { useCall } from '../store/use-call.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { useCall } from '../worker/use-call.ts';
-import { goTo, useLens } from './lens.ts';
 import { PlaceLink } from './PlaceLink.tsx';
 import './FieldPanel.css';
 

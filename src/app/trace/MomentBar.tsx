@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { useBuild } from '../store/build.ts';
+import { useLens } from '../store/lens.ts';
+import { useCall } from '../store/use-call.ts';
 import { Prose } from '../ui/Prose.tsx';
-import { useCall } from '../worker/use-call.ts';
-import { useLens } from './lens.ts';
 import { PlaceLink } from './PlaceLink.tsx';
 import './MomentBar.css';
 

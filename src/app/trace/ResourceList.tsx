@@ -1,10 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from 'react';
-import { ChangeSummary } from '../output/DiffRow.tsx';
-import type { TextDiff } from '../output/rows.ts';
+import { ChangeSummary } from '../diff/DiffRow.tsx';
+import type { TextDiff } from '../diff/rows.ts';
 import { useBuild } from '../store/build.ts';
+import { useLens } from '../store/lens.ts';
 import { positionAfterKey } from '../ui/arrow-keys.ts';
-import { useLens } from './lens.ts';
 import './ResourceList.css';
 
 const ROW_PX = 38;

@@ -2,11 +2,11 @@ import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronLeft, ChevronRight, EyeOff } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useMemo, useRef, useState } from 'react';
 import { useBuild } from '../store/build.ts';
+import { goTo, useLens } from '../store/lens.ts';
+import { useCall } from '../store/use-call.ts';
 import { positionAfterKey } from '../ui/arrow-keys.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { useCall } from '../worker/use-call.ts';
-import { goTo, useLens } from './lens.ts';
-import type { MomentSummary } from './methods/timeline.ts';
+import type { MomentSummary } from '../worker/methods/trace/timeline.ts';
 import './Timeline.css';
 
 type Stop = Omit<MomentSummary, 'key'> & { readonly key?: string };

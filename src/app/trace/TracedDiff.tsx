@@ -3,15 +3,15 @@ import type { Place } from '../../engine/api.ts';
 import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
 import { baseName } from '../../engine/kustomize/files/paths.ts';
 import type { View } from '../../workspace/workspace.ts';
-import { lastTwoSteps } from '../files/paths.ts';
-import { DiffView } from '../output/DiffView.tsx';
-import { addressOf, type LineAddress, type LineRow, type Row, type TextDiff } from '../output/rows.ts';
+import { DiffView } from '../diff/DiffView.tsx';
+import { addressOf, type LineAddress, type LineRow, type Row, type TextDiff } from '../diff/rows.ts';
 import { reveal } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
+import { call } from '../store/client.ts';
+import { useLens } from '../store/lens.ts';
 import { useStore } from '../store/store.ts';
-import { call } from '../worker/client.ts';
-import { useCall } from '../worker/use-call.ts';
-import { useLens } from './lens.ts';
+import { useCall } from '../store/use-call.ts';
+import { lastTwoSteps } from '../ui/paths.ts';
 import './TracedDiff.css';
 
 function idOf({ key, side, line }: LineAddress): string {

@@ -3,7 +3,7 @@ import { configure } from '../store/actions.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { plural } from '../ui/plural.ts';
-import type { Import } from './methods/import-read.ts';
+import type { Import } from '../worker/methods/transfer/import-read.ts';
 
 const MOST_LISTED = 200;
 

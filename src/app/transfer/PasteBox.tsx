@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { saveAsNew } from '../storage/autosave.ts';
 import { open } from '../store/actions.ts';
+import { useCall } from '../store/use-call.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
-import { useCall } from '../worker/use-call.ts';
 
 interface Props {
   text: string;

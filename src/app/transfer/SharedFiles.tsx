@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { useStore } from '../store/store.ts';
 import { plural } from '../ui/plural.ts';
+import type { ShareAnswer } from '../worker/methods/transfer/share.ts';
 import { Check } from './Check.tsx';
-import type { ShareAnswer } from './methods/share.ts';
 
 interface Props {
   answer: ShareAnswer;

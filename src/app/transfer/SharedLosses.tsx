@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
-import type { ShareAnswer } from './methods/share.ts';
+import type { ShareAnswer } from '../worker/methods/transfer/share.ts';
 
 const MOST_LISTED = 5;
 

@@ -5,13 +5,13 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { saveAsNew } from '../storage/autosave.ts';
 import { open } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
+import { startJob } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { plural } from '../ui/plural.ts';
-import { startJob } from '../worker/client.ts';
 import { useJob } from './use-job.ts';
 
 export default function ShrinkDialog({ onShare, onClose }: { onShare(): void; onClose(): void }): ReactNode {

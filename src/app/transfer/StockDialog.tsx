@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Prose } from '../ui/Prose.tsx';
-import type { Format } from './methods/export-files.ts';
+import type { Format } from '../worker/methods/transfer/export-files.ts';
 import { saveExport } from './save-export.ts';
 
 export default function StockDialog({ format, onClose }: { format: Format; onClose(): void }): ReactNode {

@@ -4,8 +4,8 @@ import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
-import type { Format } from './methods/export-files.ts';
-import type { ShareForm } from './methods/share.ts';
+import type { Format } from '../worker/methods/transfer/export-files.ts';
+import type { ShareForm } from '../worker/methods/transfer/share.ts';
 import { type Arrival, useArrivals } from './use-arrivals.ts';
 import './transfer.css';
 

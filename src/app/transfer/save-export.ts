@@ -1,8 +1,8 @@
+import { startJob } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
 import { download } from '../ui/download.ts';
 import { toast } from '../ui/toast.ts';
-import { startJob } from '../worker/client.ts';
-import type { Format } from './methods/export-files.ts';
+import type { Format } from '../worker/methods/transfer/export-files.ts';
 import { exportName } from './rescue.ts';
 
 export async function saveExport(format: Format, stock: boolean): Promise<void> {

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react';
 import type { Refused } from '../../workspace/refusal.ts';
-import { Cancelled, type Job } from '../worker/client.ts';
+import { Cancelled, type Job } from '../store/client.ts';
 
 interface Task {
   /** Cancels the task before, and gives the new one's signal. */

@@ -4,7 +4,7 @@ import { counterparts } from '../../engine/trace/pairing.ts';
 import { baseResources, lineageOf, stepsOf } from '../../engine/trace/steps.ts';
 import { changesAt, isVisible, type Moment, momentsOf, resourcesAt } from '../../engine/trace/timeline.ts';
 import type { Trace } from '../../engine/trace/trace.ts';
-import type { Baseline } from '../trace/lens.ts';
+import type { Baseline } from '../store/lens.ts';
 import type { Context } from './context.ts';
 
 export interface Shown {

@@ -1,7 +1,7 @@
 import { memoize } from '../../engine/memoize.ts';
 import type { Resource } from '../../engine/resource/resource.ts';
 import { diffResources, type ResourceDiff } from '../../engine/trace/diff.ts';
-import type { TextDiff } from '../output/rows.ts';
+import type { TextDiff } from '../diff/rows.ts';
 
 const textDiffOf = memoize(
   ({ lineage, id, status, before, after, hunks }: ResourceDiff): TextDiff => ({

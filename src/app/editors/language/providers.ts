@@ -2,8 +2,8 @@
 import { editor, type IPosition, KeyCode, languages, Range } from 'monaco-editor/editor';
 import type { Completions } from '../../../engine/assist/assist.ts';
 import { reveal } from '../../store/actions.ts';
+import { call } from '../../store/client.ts';
 import { useStore } from '../../store/store.ts';
-import { call } from '../../worker/client.ts';
 import type { AnswerOf } from '../../worker/methods.ts';
 import { pathOf } from '../models.ts';
 import { markdownOf } from './markdown.ts';

@@ -1,7 +1,7 @@
 import type { Fix } from '../../../engine/api.ts';
 import { withFix } from '../../../engine/input.ts';
 import { projectOf } from '../../../engine/project/cache.ts';
-import type { TextDiff } from '../../output/rows.ts';
+import type { TextDiff } from '../../diff/rows.ts';
 import type { Context } from '../context.ts';
 import { textDiffs } from '../text-diffs.ts';
 

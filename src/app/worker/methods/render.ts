@@ -1,5 +1,5 @@
-import type { TextDiff } from '../../output/rows.ts';
-import type { Baseline } from '../../trace/lens.ts';
+import type { TextDiff } from '../../diff/rows.ts';
+import type { Baseline } from '../../store/lens.ts';
 import type { Context } from '../context.ts';
 import { type Shown, shownFor } from '../shown.ts';
 import { textDiffs } from '../text-diffs.ts';

@@ -3,9 +3,9 @@ import { baseName, dirName, relativePath } from '../../../engine/kustomize/files
 import { apiVersionOf, idOf } from '../../../engine/resource/identity.ts';
 import { baseResources } from '../../../engine/trace/steps.ts';
 import { renderYaml, type Value } from '../../../engine/yaml/edit/index.ts';
-import { listing } from '../../files/entries.ts';
 import type { Role } from '../../store/tabs.ts';
 import type { Context } from '../context.ts';
+import { listing } from './entries.ts';
 
 /** The first text of a new file, which builds as it is, and its entry in the kustomization. */
 export function wireIn(context: Context, path: string, role: Role): Fix['changes'] {

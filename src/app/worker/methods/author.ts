@@ -1,0 +1,33 @@
+import type { Place } from '../../../engine/api.ts';
+import { type Conversion, conversionsOf, patchesIn, type WrittenPatch } from '../../../engine/author/convert.ts';
+import { unpatched } from '../../../engine/author/for-kubectl.ts';
+import { type Proposals, propose } from '../../../engine/author/propose.ts';
+import { nameOf } from '../../../engine/resource/identity.ts';
+import { writeYaml } from '../../../engine/yaml/write.ts';
+import type { Context } from '../context.ts';
+
+export interface EditableOutput {
+  readonly text: string;
+  /** The names of the resources, one for each document. */
+  readonly resources: readonly string[];
+}
+
+/** Where kubectl fails there is the resource to start from. Where kustomize does there is nothing. */
+export function editableOutput(context: Context): EditableOutput {
+  const { trace } = context.current();
+  const nodes = (trace.stop && trace.tool === 'kubectl' ? unpatched(trace) : trace.output).map(({ node }) => node);
+  return { text: nodes.map(writeYaml).join('---\n'), resources: nodes.map((node) => nameOf(node)) };
+}
+
+export function proposals(context: Context, editedOutput: string): Proposals {
+  return propose(context.current(), editedOutput, context.run);
+}
+
+export function convertible(context: Context, file: string): WrittenPatch[] {
+  const { exit, trace } = context.current();
+  return exit === 0 ? patchesIn(trace, file) : [];
+}
+
+export function conversions(context: Context, patch: Place): Conversion[] {
+  return conversionsOf(context.current(), patch, context.run);
+}

@@ -1,0 +1,51 @@
+import type { Diagnostic, Excerpt, Fix, PatchType } from '../../../../engine/api.ts';
+import { movesOf } from '../../../../engine/compare/moves.ts';
+import { isTrial, type Skipped, type Trial } from '../../../../engine/compare/trial.ts';
+import { PATCH_FILE, RESOURCE_FILE } from '../../../../engine/input.ts';
+import { baseResources } from '../../../../engine/trace/steps.ts';
+import { COMPARE_FILES } from '../../../../workspace/workspace.ts';
+import type { TextDiff } from '../../../diff/rows.ts';
+import { textDiffs } from '../../text-diffs.ts';
+
+/** What one patch did, as plain data. */
+interface Outcome {
+  readonly type: PatchType;
+  /** Missing where the patch failed. */
+  readonly diffs?: readonly TextDiff[];
+  /** Each follows "it". */
+  readonly moves: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly stderr: string;
+}
+
+export type Column = Outcome | Skipped;
+
+export function columnOf(run: Trial | Skipped): Column {
+  if (!isTrial(run)) return run;
+  const { type, result, effect } = run;
+  return {
+    type,
+    diffs: effect && textDiffs(baseResources(result.trace), result.trace.output),
+    moves: effect ? movesOf(effect).map(({ text }) => text) : [],
+    diagnostics: result.explain().map((diagnostic) => inCompareFiles(diagnostic, COMPARE_FILES[type])),
+    stderr: result.stderr,
+  };
+}
+
+/** A trial calls its patch `patch.yaml`, and may have a kustomization that the user never sees. */
+function inCompareFiles(diagnostic: Diagnostic, patchFile: string): Diagnostic {
+  const isShown = (file: string): boolean => file === RESOURCE_FILE || file === PATCH_FILE;
+  const renamed = (file: string): string => (file === RESOURCE_FILE ? file : patchFile);
+  const placed = (excerpt: Excerpt): Excerpt => ({ ...excerpt, file: renamed(excerpt.file) });
+  const staysInColumn = ({ type, changes }: Fix): boolean => !type && Object.keys(changes).every(isShown);
+  return {
+    ...diagnostic,
+    file: renamed(diagnostic.file),
+    ...(!isShown(diagnostic.file) && { line: 1, column: 1, endLine: 1, endColumn: 1, label: '' }),
+    related: diagnostic.related.filter(({ file }) => isShown(file)).map(placed),
+    fixes: diagnostic.fixes.filter(staysInColumn).map((fix) => ({
+      ...fix,
+      changes: Object.fromEntries(Object.entries(fix.changes).map(([file, text]) => [renamed(file), text])),
+    })),
+  };
+}

@@ -1,0 +1,52 @@
+// The worker's side of Compare.
+import type { PatchType } from '../../../../engine/api.ts';
+import { type Contrast, contrast } from '../../../../engine/compare/contrast.ts';
+import { type ReferenceEntry, searchReference } from '../../../../engine/compare/reference.ts';
+import { type Translation, translate } from '../../../../engine/compare/translate.ts';
+import { isTrial, runTrial, runTrials } from '../../../../engine/compare/trial.ts';
+import { type WhatIfRow, whatIf } from '../../../../engine/compare/what-if.ts';
+import { baseResources } from '../../../../engine/trace/steps.ts';
+import { compareInputOf } from '../../../../workspace/input.ts';
+import type { TextDiff } from '../../../diff/rows.ts';
+import type { Context } from '../../context.ts';
+import { textDiffs } from '../../text-diffs.ts';
+import { type Column, columnOf } from './column.ts';
+
+const MOST_ENTRIES = 60;
+
+export function comparePatches({ engine, workspace }: Context): { columns: Column[]; contrast: Contrast } {
+  const runs = runTrials(engine, compareInputOf(workspace));
+  return { columns: runs.map(columnOf), contrast: contrast(runs.filter(isTrial)) };
+}
+
+export function compareVariants({ engine, workspace }: Context): WhatIfRow[] {
+  return whatIf(engine, compareInputOf(workspace));
+}
+
+interface PatchedVariant {
+  readonly variant: readonly TextDiff[];
+  /** Missing where the patch failed. */
+  readonly diffs?: readonly TextDiff[];
+  readonly stderr: string;
+}
+
+export function patchVariant(
+  { engine, workspace }: Context,
+  resource: string,
+  type: PatchType,
+): PatchedVariant | undefined {
+  const run = runTrial(engine, { ...compareInputOf(workspace), resource }, type);
+  if (!isTrial(run)) return undefined;
+  const { trace, stderr } = run.result;
+  const base = baseResources(trace);
+  return { variant: textDiffs(base, base), diffs: run.effect && textDiffs(base, trace.output), stderr };
+}
+
+export function derivePatches({ engine, workspace }: Context, from: PatchType): Translation[] {
+  return translate(engine, compareInputOf(workspace), from);
+}
+
+export function mergeReference(_: Context, query: string): { entries: ReferenceEntry[]; total: number } {
+  const entries = searchReference(query);
+  return { entries: entries.slice(0, MOST_ENTRIES), total: entries.length };
+}
