@@ -31,6 +31,8 @@ export const configSchema = memoize(
 
 export const KUSTOMIZATION_SCHEMA: FieldSchema = configSchema(KUSTOMIZATION);
 
+export const REPLACEMENTS_SCHEMA = KUSTOMIZATION_SCHEMA.field('replacements') as FieldSchema;
+
 export const JSON_PATCH_SCHEMA: FieldSchema = schemaFrom({
   type: 'list',
   items: object({

@@ -6,8 +6,8 @@ import { apiVersionOf, idOf } from '../resource/identity.ts';
 import { KUBECTL_SCHEMA, KUSTOMIZE_SCHEMA } from '../schema/builtin.ts';
 import type { FieldSchema, KindName, Schema } from '../schema/schema.ts';
 import type { Tool, Trace } from '../trace/trace.ts';
-import { get, type Node, textOf } from '../yaml/node.ts';
-import { JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } from './config.ts';
+import { get, itemsOf, type Node, textOf } from '../yaml/node.ts';
+import { JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema, REPLACEMENTS_SCHEMA } from './config.ts';
 import { GO_TYPES_SCHEMA } from './go-types.ts';
 import { inferredSchema } from './inferred.ts';
 
@@ -53,6 +53,7 @@ const viewOver = memoize((kustomizeSchema: Schema): SchemaView => {
     resource,
     document(node) {
       if (node.source && !node.source.host && isKustomization(node.source.file)) return KUSTOMIZATION_SCHEMA;
+      if (itemsOf(node).some((item) => get(item, 'targets'))) return REPLACEMENTS_SCHEMA;
       if (node.kind === 'list') return JSON_PATCH_SCHEMA;
       if (textOf(get(node, 'apiVersion')) === 'builtin') return pluginSchema(textOf(get(node, 'kind')));
       // A patch may leave its API version out, and a retired version had much the same fields as its successor.

@@ -14,7 +14,7 @@ import type { Candidate } from '../../../finding.ts';
 import { countMismatches } from '../../../repair/mismatches.ts';
 import { writtenText } from '../../../shared/spans.ts';
 import { operatorsFor } from './causes.ts';
-import { read, readablePart, rowAt } from './operator.ts';
+import { indentationOf, read, readablePart, rowAt } from './operator.ts';
 
 interface Attempt {
   readonly text: string;
@@ -82,7 +82,7 @@ export function correctText(failure: Failure): Candidate[] {
     if (clean.length === 0) return first.slice(0, 1).filter((one) => unread(start) - unread(one) > 1.5);
     const likeliest = clean.filter(({ score }) => score === best);
     return distinct(
-      likeliest.sort((a, b) => linesChanged(start, a) - linesChanged(start, b)),
+      likeliest.sort((a, b) => indentWidths(a) - indentWidths(b) || linesChanged(start, a) - linesChanged(start, b)),
       readingOf,
     );
   }
@@ -126,6 +126,13 @@ function unread({ text, failure }: Attempt): number {
 
 function readingOf({ document, text }: Attempt): string {
   return document ? JSON.stringify(toPlain(document)) : text;
+}
+
+/** How many different widths the text indents by. People keep to one. */
+function indentWidths({ text }: Attempt): number {
+  const lines = text.split('\n').filter((line) => line.trim());
+  const widths = lines.map((line, row) => indentationOf(line) - (lines[row - 1]?.search(/[^ -]|$/) ?? 0));
+  return new Set(widths.filter((width) => width > 0)).size;
 }
 
 function linesChanged(before: Attempt, after: Attempt): number {
