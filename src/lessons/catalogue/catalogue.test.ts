@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fixtureFiles, inputOf as inputOfCase, readFixtures } from '../../engine/testing/cases.ts';
 import { run } from '../../engine/testing/explained.ts';
@@ -17,6 +18,12 @@ describe.each(ENTRIES)('the example for $title', (entry) => {
     // The limits are our own, and so is their message.
     if (result.exit !== 0 && code !== 'limit-exceeded') expect(codesFor(result.stderr)[0]).toBe(code);
   });
+});
+
+it('has a file or folder of rules named after each code', () => {
+  const paths = readdirSync(new URL('../../engine/explain/rules/', import.meta.url), { recursive: true });
+  const names = new Set(paths.map((path) => basename(path, '.ts')));
+  expect(ENTRIES.map(({ code }) => code).filter((code) => !names.has(code))).toEqual([]);
 });
 
 it('is what docs/errors.md says: run `npm run docs:errors` after a change', () => {

@@ -12,6 +12,8 @@ Every code that Patchlab reports, with its cause, the words of the real tools, a
 for a part that varies. kustomize and kubectl share their JSON patch library, so both print its messages. An entry with
 no message from either is a build that succeeds.
 
+The code \`unexplained\` has no entry. It means that Patchlab met a bug of its own while it checked a build: please report it.
+
 In the page, **Look up an error** finds the entry for a pasted message and opens its example.
 
 Where an example leaves out \`app.yaml\` or \`resource.yaml\`, it is this Deployment:

@@ -34,6 +34,7 @@ export const NODE_TYPE_MISMATCH: readonly Entry[] = [
         'list element types are not identical',
         'lists of lists are not supported',
         'expected slice or array type',
+        'comparing uncomparable type',
       ],
       server: ['cannot restore slice from map', 'cannot restore map from', 'cannot restore struct from'],
     },

@@ -30,8 +30,19 @@ export const RESOURCE_INVALID: readonly Entry[] = [
         'updating name reference in',
         'namespace is blank for resource',
         'expected array in …/items',
+        'interface conversion: interface {} is',
+        'path config error',
+        'index out of range [1] with length 1',
+        'is a list, and must be a map',
+        'node-referrerOriginal … mismatch',
+        'invalid value type expect a string',
+        'wrong node kind: expected … but got',
       ],
-      kubectl: ['no objects passed to patch'],
+      kubectl: [
+        'no objects passed to patch',
+        'is not a list: no Items field',
+        'into Go value of type unstructured.detector',
+      ],
     },
     example: () =>
       building('commonAnnotations: {team: shop}\n', {
