@@ -1,5 +1,5 @@
 import native, { type PlatformPath } from 'node:path';
-import { isWithin, joinPath, relativePath } from '../engine/kustomize/files/paths.ts';
+import { isWithin, joinPath, relativePath } from '../engine/exports/files.ts';
 
 /**
  * Translates between the platform's paths and the engine's, which have slashes and one top folder. On Windows each

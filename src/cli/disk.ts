@@ -1,11 +1,9 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import type { FileContent, Files } from '../engine/api.ts';
-import { contentOf } from '../engine/content.ts';
-import { baseName, dirName, isWithin, joinPath } from '../engine/kustomize/files/paths.ts';
-import { LIMITS } from '../engine/limits.ts';
-import { Folders, type Reach, type Tree } from '../engine/project/folders.ts';
-import type { Source } from '../engine/yaml/node.ts';
-import { sourceOf } from '../engine/yaml/source.ts';
+import { baseName, contentOf, dirName, isWithin, joinPath, LIMITS } from '../engine/exports/files.ts';
+import { Folders, type Reach, type Tree } from '../engine/exports/project.ts';
+import type { Source } from '../engine/exports/yaml.ts';
+import { sourceOf } from '../engine/exports/yaml.ts';
 import { isManifestName } from '../workspace/import/entries.ts';
 import { DiskPaths } from './disk-paths.ts';
 

@@ -1,14 +1,10 @@
 // A diagnostic as text for a terminal.
 import type { Diagnostic, Excerpt, Fix } from '../engine/api.ts';
-import { groupBy } from '../engine/group.ts';
-import { contentIn } from '../engine/input.ts';
-import { dirName } from '../engine/kustomize/files/paths.ts';
-import { alsoChangesNote, sharedFilesNote } from '../engine/project/fix-notes.ts';
-import { editedOutside } from '../engine/project/other-builds.ts';
-import { shellQuote } from '../engine/shell-quote.ts';
-import type { ToolInput } from '../engine/stages.ts';
-import { code, listed } from '../engine/words.ts';
-import { sourceOf } from '../engine/yaml/source.ts';
+import { contentIn, dirName } from '../engine/exports/files.ts';
+import { alsoChangesNote, editedOutside, sharedFilesNote } from '../engine/exports/project.ts';
+import type { ToolInput } from '../engine/exports/run.ts';
+import { code, groupBy, listed, shellQuote } from '../engine/exports/support.ts';
+import { sourceOf } from '../engine/exports/yaml.ts';
 import { printable } from './terminal.ts';
 
 const COLOURS = { error: '1;31', warning: '1;33', note: '1;36', fix: '1;32', bold: '1', dim: '2' };

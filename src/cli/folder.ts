@@ -1,7 +1,6 @@
 // A folder on the disk as a workspace, for the page and for links.
 import { accessSync, constants, readdirSync } from 'node:fs';
-import { isKustomization } from '../engine/kustomize/files/file-names.ts';
-import { joinPath } from '../engine/kustomize/files/paths.ts';
+import { isKustomization, joinPath } from '../engine/exports/files.ts';
 import { admit, isSkippedName } from '../workspace/import/entries.ts';
 import { findKustomizations, type Imported, importFiles } from '../workspace/import/folder.ts';
 import { withLinksCopied } from '../workspace/import/symlinks.ts';

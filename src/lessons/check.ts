@@ -1,8 +1,8 @@
 import type { Engine, Result } from '../engine/api.ts';
-import { textIn } from '../engine/input.ts';
-import { PATCH_NAMES } from '../engine/patch/patch-types.ts';
-import { lineageOf, stepsOf } from '../engine/trace/steps.ts';
-import { code } from '../engine/words.ts';
+import { textIn } from '../engine/exports/files.ts';
+import { PATCH_NAMES } from '../engine/exports/run.ts';
+import { code } from '../engine/exports/support.ts';
+import { lineageOf, stepsOf } from '../engine/exports/trace.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Lesson, workspaceOf } from './lesson.ts';

@@ -1,7 +1,7 @@
 // Starting points for Compare: one change, written three ways as people tend to write it.
 import type { PatchType } from '../engine/api.ts';
-import { RESOURCE_FILE } from '../engine/input.ts';
-import type { Tool } from '../engine/trace/trace.ts';
+import { RESOURCE_FILE } from '../engine/exports/files.ts';
+import type { Tool } from '../engine/exports/trace.ts';
 import { COMPARE_FILES, DEFAULTS } from '../workspace/workspace.ts';
 import type { Example } from './examples.ts';
 

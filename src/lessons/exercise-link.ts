@@ -1,13 +1,18 @@
 // Makes the copy of an exercise that a learner gets. It has the files of the start, and of the solution only the output.
 
 import type { Engine, Files } from '../engine/api.ts';
-import { sameContent } from '../engine/content.ts';
-import { contentIn, RESOURCE_FILE } from '../engine/input.ts';
-import { isKustomization } from '../engine/kustomize/files/file-names.ts';
-import { dirName, isWithin, joinPath } from '../engine/kustomize/files/paths.ts';
-import { kustomizationPaths } from '../engine/project/path-entries.ts';
-import { stepsOf } from '../engine/trace/steps.ts';
-import { sourceOf } from '../engine/yaml/source.ts';
+import {
+  contentIn,
+  dirName,
+  isKustomization,
+  isWithin,
+  joinPath,
+  RESOURCE_FILE,
+  sameContent,
+} from '../engine/exports/files.ts';
+import { kustomizationPaths } from '../engine/exports/project.ts';
+import { stepsOf } from '../engine/exports/trace.ts';
+import { sourceOf } from '../engine/exports/yaml.ts';
 import { fromPayload } from '../workspace/link/payload.ts';
 import { chosenFiles } from '../workspace/share/files.ts';
 import { prepareShare, type ShareChoices, type Shared } from '../workspace/share/share.ts';

@@ -1,14 +1,10 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Engine, FileContent, Result } from '../engine/api.ts';
-import { bytesOf } from '../engine/content.ts';
-import { attempt, Stop } from '../engine/failure.ts';
-import { contentIn } from '../engine/input.ts';
-import type { Resource } from '../engine/resource/resource.ts';
-import { code } from '../engine/words.ts';
-import { toJsonForm } from '../engine/yaml/json-form.ts';
-import { readDocuments } from '../engine/yaml/read.ts';
-import { sourceOf } from '../engine/yaml/source.ts';
+import { bytesOf, contentIn } from '../engine/exports/files.ts';
+import { attempt, code, Stop } from '../engine/exports/support.ts';
+import type { Resource } from '../engine/exports/trace.ts';
+import { readDocuments, sourceOf, toJsonForm } from '../engine/exports/yaml.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Exercise, Workspace } from '../workspace/workspace.ts';
 import { byIdentity, shortfallsOf } from './shortfalls.ts';

@@ -1,5 +1,5 @@
 import type { PatchType } from '../engine/api.ts';
-import type { Tool } from '../engine/trace/trace.ts';
+import type { Tool } from '../engine/exports/trace.ts';
 import { DEFAULTS, type Workspace } from '../workspace/workspace.ts';
 
 /** Texts by path. */

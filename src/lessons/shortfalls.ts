@@ -1,10 +1,16 @@
-import { orderText, placeName, shortName } from '../engine/derive/address-words.ts';
-import { type Difference, differencesBetween } from '../engine/derive/differences.ts';
-import { documentOf } from '../engine/resource/document.ts';
-import { describe, idOf } from '../engine/resource/identity.ts';
-import type { Resource } from '../engine/resource/resource.ts';
-import { valueText } from '../engine/words.ts';
-import type { MapNode } from '../engine/yaml/node.ts';
+import { valueText } from '../engine/exports/support.ts';
+import type { Resource } from '../engine/exports/trace.ts';
+import {
+  type Difference,
+  describe,
+  differencesBetween,
+  documentOf,
+  idOf,
+  orderText,
+  placeName,
+  shortName,
+} from '../engine/exports/trace.ts';
+import type { MapNode } from '../engine/exports/yaml.ts';
 
 /** Resources of separate runs share no lineage, so this gives them their identity as one. */
 export function byIdentity(nodes: readonly MapNode[]): Resource[] {

@@ -1,6 +1,6 @@
 import type { Files } from '../engine/api.ts';
-import { contentIn } from '../engine/input.ts';
-import { splitLines } from '../engine/trace/split-lines.ts';
+import { contentIn } from '../engine/exports/files.ts';
+import { splitLines } from '../engine/exports/trace.ts';
 
 export function onlyFiles(files: Files, keep: (path: string) => boolean): Files {
   return Object.fromEntries(Object.entries(files).filter(([path]) => keep(path)));

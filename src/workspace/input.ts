@@ -1,6 +1,6 @@
-import type { CompareInput } from '../engine/compare/trial.ts';
-import { PATCH_FILE, RESOURCE_FILE, textIn } from '../engine/input.ts';
-import type { ToolInput } from '../engine/stages.ts';
+import type { CompareInput } from '../engine/exports/compare.ts';
+import { PATCH_FILE, RESOURCE_FILE, textIn } from '../engine/exports/files.ts';
+import type { ToolInput } from '../engine/exports/run.ts';
 import { COMPARE_FILES, type Workspace } from './workspace.ts';
 
 /** What the engine runs for a workspace in kustomize or kubectl mode. */

@@ -1,4 +1,4 @@
-import { describeLimit, LIMITS } from '../engine/limits.ts';
+import { describeLimit, LIMITS } from '../engine/exports/files.ts';
 
 /** Input that cannot be opened. The message is written for the user. */
 export class Refusal extends Error {

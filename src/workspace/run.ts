@@ -1,7 +1,7 @@
 import type { Engine, Result } from '../engine/api.ts';
-import { trialInput } from '../engine/compare/trial.ts';
-import { PATCH_TYPES } from '../engine/patch/patch-types.ts';
-import type { ToolInput } from '../engine/stages.ts';
+import { trialInput } from '../engine/exports/compare.ts';
+import type { ToolInput } from '../engine/exports/run.ts';
+import { PATCH_TYPES } from '../engine/exports/run.ts';
 import { compareInputOf, inputOf } from './input.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,5 +1,5 @@
 import type { BuildInput, Files, PatchType } from '../engine/api.ts';
-import type { Tool } from '../engine/trace/trace.ts';
+import type { Tool } from '../engine/exports/trace.ts';
 
 export type Mode = 'kustomize' | 'kubectl' | 'compare';
 export type View = 'diff' | 'split' | 'yaml';

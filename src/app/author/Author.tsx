@@ -2,8 +2,7 @@
 
 import { ArrowLeftRight, PencilLine } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
-import { textIn } from '../../engine/input.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
+import { isKustomization, textIn } from '../../engine/exports/files.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';

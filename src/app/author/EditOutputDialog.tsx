@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import type { Proposals } from '../../engine/author/propose.ts';
+import type { Proposals } from '../../engine/exports/author.ts';
 import { reveal } from '../store/actions.ts';
 import { call } from '../store/client.ts';
 import { Button } from '../ui/Button.tsx';

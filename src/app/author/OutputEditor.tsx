@@ -1,8 +1,8 @@
 import { Editor } from '@monaco-editor/react';
 import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { Proposals } from '../../engine/author/propose.ts';
-import { diffLines } from '../../engine/trace/line-diff.ts';
+import type { Proposals } from '../../engine/exports/author.ts';
+import { diffLines } from '../../engine/exports/trace.ts';
 import { insertTextWhole, letTabLeave } from '../editors/keys.ts';
 import { OPTIONS } from '../editors/monaco.ts';
 import { THEME } from '../editors/theme.ts';

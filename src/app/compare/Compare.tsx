@@ -1,7 +1,7 @@
 import { BookOpen, ChevronDown } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
-import { RESOURCE_FILE } from '../../engine/input.ts';
-import { PATCH_TYPES } from '../../engine/patch/patch-types.ts';
+import { RESOURCE_FILE } from '../../engine/exports/files.ts';
+import { PATCH_TYPES } from '../../engine/exports/run.ts';
 import { COMPARISONS } from '../../lessons/comparisons.ts';
 import { Editor } from '../editors/Editor.tsx';
 import { configure, openExample } from '../store/actions.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Contrast } from '../../engine/compare/contrast.ts';
+import type { Contrast } from '../../engine/exports/compare.ts';
 import { Prose } from '../ui/Prose.tsx';
 import { plural } from '../ui/plural.ts';
 import { PATCH_TITLES } from '../ui/titles.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Skipped } from '../../engine/compare/trial.ts';
+import type { Skipped } from '../../engine/exports/compare.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { Problem } from '../problems/Problem.tsx';
 import { configure } from '../store/actions.ts';

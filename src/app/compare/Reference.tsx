@@ -1,6 +1,6 @@
 import { Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Behaviour } from '../../engine/compare/reference.ts';
+import type { Behaviour } from '../../engine/exports/compare.ts';
 import { useCall } from '../store/use-call.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Prose } from '../ui/Prose.tsx';

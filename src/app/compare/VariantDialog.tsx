@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PatchType } from '../../engine/api.ts';
-import type { WhatIfRow } from '../../engine/compare/what-if.ts';
-import { RESOURCE_FILE } from '../../engine/input.ts';
+import type { WhatIfRow } from '../../engine/exports/compare.ts';
+import { RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { applyFix } from '../store/actions.ts';
 import { useCall } from '../store/use-call.ts';

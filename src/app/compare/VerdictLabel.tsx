@@ -1,6 +1,6 @@
 import { CircleCheck, CirclePlus, CircleX, Crosshair, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Verdict, VerdictKind } from '../../engine/compare/verdict.ts';
+import type { Verdict, VerdictKind } from '../../engine/exports/compare.ts';
 import { Prose } from '../ui/Prose.tsx';
 import './VerdictLabel.css';
 

@@ -1,7 +1,7 @@
 // Turns diffs into the rows of a list. The rows of a diff that has not changed are reused.
-import { memoize } from '../../engine/memoize.ts';
-import type { Hunk } from '../../engine/trace/line-diff.ts';
-import { splitLines } from '../../engine/trace/split-lines.ts';
+import { memoize } from '../../engine/exports/support.ts';
+import type { Hunk } from '../../engine/exports/trace.ts';
+import { splitLines } from '../../engine/exports/trace.ts';
 import type { View } from '../../workspace/workspace.ts';
 
 /** Two versions of a resource or a file. */

@@ -1,7 +1,7 @@
 import { FileDigit } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { create } from 'zustand';
-import { contentIn, textIn } from '../../engine/input.ts';
+import { contentIn, textIn } from '../../engine/exports/files.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Code } from '../ui/Code.tsx';

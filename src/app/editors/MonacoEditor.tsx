@@ -1,7 +1,7 @@
 import { Editor } from '@monaco-editor/react';
 import { type editor, Range } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { textIn } from '../../engine/input.ts';
+import { textIn } from '../../engine/exports/files.ts';
 import { type Reveal, useStore } from '../store/store.ts';
 import { withoutBom } from '../ui/line-edits.ts';
 import { useNarrow } from '../ui/use-narrow.ts';

@@ -1,7 +1,7 @@
 // Diagnostics as squiggles and quick fixes, and the count of matches beside each patch entry.
 import { editor, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import type { Diagnostic, Fix } from '../../engine/api.ts';
-import { alsoChangesNote, sharedFilesNote } from '../../engine/project/fix-notes.ts';
+import { alsoChangesNote, sharedFilesNote } from '../../engine/exports/project.ts';
 import { applyOffered } from '../store/apply-offered.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';

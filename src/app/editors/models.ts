@@ -2,7 +2,7 @@
 
 import { editor, type IRange, Range as MonacoRange, Uri } from 'monaco-editor/editor';
 import type { Range } from '../../engine/api.ts';
-import { contentIn, textIn } from '../../engine/input.ts';
+import { contentIn, textIn } from '../../engine/exports/files.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import { edit } from '../store/actions.ts';
 import { type State, useStore } from '../store/store.ts';

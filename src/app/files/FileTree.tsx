@@ -1,8 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight, File, FileCog, Play } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from 'react';
-import { isKustomization, isStandIn } from '../../engine/kustomize/files/file-names.ts';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
+import { dirName, isKustomization, isStandIn } from '../../engine/exports/files.ts';
 import { FileSeverity } from '../fixes/SeverityIcon.tsx';
 import { reveal } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';

@@ -1,8 +1,8 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { groupBy } from '../../engine/group.ts';
-import { baseName, dirName } from '../../engine/kustomize/files/paths.ts';
+import { baseName, dirName } from '../../engine/exports/files.ts';
+import { groupBy } from '../../engine/exports/support.ts';
 import { configure, redo, undo } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { IconButton } from '../ui/Button.tsx';

@@ -1,6 +1,5 @@
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { baseName, joinPath } from '../../engine/kustomize/files/paths.ts';
+import { baseName, isKustomization, joinPath } from '../../engine/exports/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { useStore } from '../store/store.ts';
 import type { Role } from '../store/tabs.ts';

@@ -1,9 +1,7 @@
 import { Download, Pencil, Play, Trash2 } from 'lucide-react';
 import { create } from 'zustand';
 import type { Fix } from '../../engine/api.ts';
-import { contentIn, withChanges } from '../../engine/input.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { baseName, dirName } from '../../engine/kustomize/files/paths.ts';
+import { baseName, contentIn, dirName, isKustomization, withChanges } from '../../engine/exports/files.ts';
 import { change, configure, reveal } from '../store/actions.ts';
 import { call } from '../store/client.ts';
 import { offerUndo } from '../store/offer-undo.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Fix } from '../../engine/api.ts';
-import { contentIn, textIn } from '../../engine/input.ts';
-import { diffLines } from '../../engine/trace/line-diff.ts';
+import { contentIn, textIn } from '../../engine/exports/files.ts';
+import { diffLines } from '../../engine/exports/trace.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import type { TextDiff } from '../diff/rows.ts';
 import { useStore } from '../store/store.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Fix } from '../../engine/api.ts';
-import { alsoChangesNote, sharedFilesNote } from '../../engine/project/fix-notes.ts';
+import { alsoChangesNote, sharedFilesNote } from '../../engine/exports/project.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { useCall } from '../store/use-call.ts';
 import { Prose } from '../ui/Prose.tsx';

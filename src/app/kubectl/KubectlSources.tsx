@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PatchType } from '../../engine/api.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
+import { PATCH_FILE, RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { ConvertButton } from '../author/Author.tsx';
 import { Editor } from '../editors/Editor.tsx';
 import { History } from '../files/Files.tsx';

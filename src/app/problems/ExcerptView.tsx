@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Excerpt } from '../../engine/api.ts';
-import { contentIn } from '../../engine/input.ts';
+import { contentIn } from '../../engine/exports/files.ts';
 import { reveal } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';

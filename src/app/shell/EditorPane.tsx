@@ -1,8 +1,7 @@
 import { Ellipsis, Plus } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { isStandIn } from '../../engine/kustomize/files/file-names.ts';
-import { baseName, dirName } from '../../engine/kustomize/files/paths.ts';
+import { baseName, dirName, isStandIn } from '../../engine/exports/files.ts';
 import { ConvertButton } from '../author/Author.tsx';
 import { Editor } from '../editors/Editor.tsx';
 import { askToAdd, fileMenu } from '../files/file-actions.ts';

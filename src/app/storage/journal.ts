@@ -1,5 +1,5 @@
 // A closing page cannot wait for IndexedDB, so it leaves its last edits in localStorage for the next one.
-import { withChanges } from '../../engine/input.ts';
+import { withChanges } from '../../engine/exports/files.ts';
 import { readSaved, type Write, writeSaved } from './database.ts';
 import { Saver } from './saver.ts';
 

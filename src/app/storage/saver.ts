@@ -1,5 +1,5 @@
 import type { Files } from '../../engine/api.ts';
-import { contentIn } from '../../engine/input.ts';
+import { contentIn } from '../../engine/exports/files.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Stamp, type Stored, type StoredFile, type Write, writeSaved } from './database.ts';

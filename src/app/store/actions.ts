@@ -1,5 +1,5 @@
 import type { Fix, Place, Range } from '../../engine/api.ts';
-import { contentIn, withChanges } from '../../engine/input.ts';
+import { contentIn, withChanges } from '../../engine/exports/files.ts';
 import type { Example } from '../../lessons/examples.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Opened, type Owner, type Revision, useStore } from './store.ts';

@@ -1,4 +1,4 @@
-import { contentIn } from '../../engine/input.ts';
+import { contentIn } from '../../engine/exports/files.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Reply, Request, Update } from '../worker/protocol.ts';

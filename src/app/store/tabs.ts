@@ -1,7 +1,6 @@
 // Which files each editor has tabs for, and which one it shows.
 import { create } from 'zustand';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
+import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { reveal } from './actions.ts';

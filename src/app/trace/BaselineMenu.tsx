@@ -1,7 +1,7 @@
 import { ChevronDown, Pin } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
+import { dirName } from '../../engine/exports/files.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
 import { type Baseline, compareWith, useLens } from '../store/lens.ts';

@@ -1,7 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Place } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { baseName } from '../../engine/kustomize/files/paths.ts';
+import { baseName, isKustomization } from '../../engine/exports/files.ts';
 import type { View } from '../../workspace/workspace.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { addressOf, type LineAddress, type LineRow, type Row, type TextDiff } from '../diff/rows.ts';

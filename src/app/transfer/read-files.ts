@@ -1,5 +1,5 @@
 // Files are read on the page, a few at a time. Handing them to a worker would block it for a disk call on each.
-import { describeLimit, LIMITS } from '../../engine/limits.ts';
+import { describeLimit, LIMITS } from '../../engine/exports/files.ts';
 import { admit } from '../../workspace/import/entries.ts';
 import { Refusal } from '../../workspace/refusal.ts';
 import type { Picked } from './pick.ts';

@@ -1,7 +1,6 @@
 import type { Files } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
-import { memoize } from '../../engine/memoize.ts';
+import { dirName, isKustomization } from '../../engine/exports/files.ts';
+import { memoize } from '../../engine/exports/support.ts';
 
 /** A file's name and its folder's, which is short and most often enough to tell it by. */
 export function lastTwoSteps(path: string): string {

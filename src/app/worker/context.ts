@@ -1,8 +1,8 @@
 import type { Engine, Result } from '../../engine/api.ts';
-import { memoize } from '../../engine/memoize.ts';
-import { createRunner } from '../../engine/runner.ts';
-import type { ToolInput } from '../../engine/stages.ts';
-import type { Run, Trace } from '../../engine/trace/trace.ts';
+import type { ToolInput } from '../../engine/exports/run.ts';
+import { createRunner } from '../../engine/exports/run.ts';
+import { memoize } from '../../engine/exports/support.ts';
+import type { Run, Trace } from '../../engine/exports/trace.ts';
 import { inputOf } from '../../workspace/input.ts';
 import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
 import type { Update } from './protocol.ts';
@@ -31,7 +31,7 @@ export class Context {
   /** Explanations are a third of the engine's code, and the first output does not wait for them. */
   async loadEngine(): Promise<void> {
     if (this.engine) return;
-    const { engineOn, resultOf } = await import('../../engine/engine.ts');
+    const { engineOn, resultOf } = await import('../../engine/exports/explain.ts');
     this.engine = engineOn(this.run);
     this.#resultOf = memoize((done: Run) => resultOf(done, this.run));
   }

@@ -1,9 +1,16 @@
 // The two sets of resources that the output pane compares.
-import type { Resource } from '../../engine/resource/resource.ts';
-import { counterparts } from '../../engine/trace/pairing.ts';
-import { baseResources, lineageOf, stepsOf } from '../../engine/trace/steps.ts';
-import { changesAt, isVisible, type Moment, momentsOf, resourcesAt } from '../../engine/trace/timeline.ts';
-import type { Trace } from '../../engine/trace/trace.ts';
+import type { Resource, Trace } from '../../engine/exports/trace.ts';
+import {
+  baseResources,
+  changesAt,
+  counterparts,
+  isVisible,
+  lineageOf,
+  type Moment,
+  momentsOf,
+  resourcesAt,
+  stepsOf,
+} from '../../engine/exports/trace.ts';
 import type { Baseline } from '../store/lens.ts';
 import type { Context } from './context.ts';
 

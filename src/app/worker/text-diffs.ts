@@ -1,6 +1,6 @@
-import { memoize } from '../../engine/memoize.ts';
-import type { Resource } from '../../engine/resource/resource.ts';
-import { diffResources, type ResourceDiff } from '../../engine/trace/diff.ts';
+import { memoize } from '../../engine/exports/support.ts';
+import type { Resource } from '../../engine/exports/trace.ts';
+import { diffResources, type ResourceDiff } from '../../engine/exports/trace.ts';
 import type { TextDiff } from '../diff/rows.ts';
 
 const textDiffOf = memoize(

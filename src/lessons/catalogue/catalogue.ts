@@ -1,5 +1,5 @@
 // Every diagnostic code, explained. The page's lookup and docs/errors.md are both made from this.
-import type { Speaker } from '../../engine/explain/entry.ts';
+import type { Speaker } from '../../engine/exports/explain.ts';
 import { type CatalogueEntry, SECTIONS } from './sections.ts';
 
 export { type CatalogueEntry, SECTIONS };

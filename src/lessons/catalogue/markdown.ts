@@ -1,6 +1,6 @@
 // docs/errors.md.
 
-import { DEPLOYMENT } from '../../engine/explain/examples.ts';
+import { DEPLOYMENT } from '../../engine/exports/explain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type CatalogueEntry, messagesOf, SECTIONS, SPEAKERS } from './catalogue.ts';
 

@@ -1,7 +1,7 @@
 // The rules' entries as plain data. The site's build replaces this module by its value, so the page loads no rule for it.
-import type { Entry } from '../../engine/explain/entry.ts';
-import { SECTIONS as BY_SUBJECT } from '../../engine/explain/sections.ts';
-import type { ToolInput } from '../../engine/stages.ts';
+import type { Entry } from '../../engine/exports/explain.ts';
+import { SECTIONS as BY_SUBJECT } from '../../engine/exports/explain.ts';
+import type { ToolInput } from '../../engine/exports/run.ts';
 import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
 
 export interface CatalogueEntry extends Omit<Entry, 'example'> {

@@ -1,8 +1,7 @@
-import { contentIn, PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
-import { shellQuote } from '../../engine/shell-quote.ts';
-import { failedStep, stepsOf } from '../../engine/trace/steps.ts';
-import type { Trace } from '../../engine/trace/trace.ts';
+import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE } from '../../engine/exports/files.ts';
+import { shellQuote } from '../../engine/exports/support.ts';
+import type { Trace } from '../../engine/exports/trace.ts';
+import { failedStep, stepsOf } from '../../engine/exports/trace.ts';
 
 const HELM = './helm-stand-in';
 

@@ -1,10 +1,7 @@
 import { formatPatch, structuredPatch } from 'diff';
 import { strFromU8, strToU8 } from 'fflate';
 import type { FileContent, Files } from '../../engine/api.ts';
-import { bytesOf } from '../../engine/content.ts';
-import { contentIn } from '../../engine/input.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { joinPath } from '../../engine/kustomize/files/paths.ts';
+import { bytesOf, contentIn, isKustomization, joinPath } from '../../engine/exports/files.ts';
 import { confined, foldersAbove } from '../confine.ts';
 import { changedPaths } from '../files.ts';
 import { Refusal } from '../refusal.ts';

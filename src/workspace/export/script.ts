@@ -1,7 +1,6 @@
 import type { Engine, FileContent, Result } from '../../engine/api.ts';
-import { toBase64 } from '../../engine/content.ts';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
-import { shellQuote } from '../../engine/shell-quote.ts';
+import { dirName, toBase64 } from '../../engine/exports/files.ts';
+import { shellQuote } from '../../engine/exports/support.ts';
 import { confined } from '../confine.ts';
 import { resultsOf } from '../run.ts';
 import { VERSIONS } from '../versions.ts';

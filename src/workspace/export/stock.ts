@@ -1,5 +1,5 @@
 import type { Diagnostic, Engine } from '../../engine/api.ts';
-import { withChanges } from '../../engine/input.ts';
+import { withChanges } from '../../engine/exports/files.ts';
 import { Refusal } from '../refusal.ts';
 import { resultsOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';

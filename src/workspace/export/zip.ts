@@ -1,5 +1,5 @@
 import { Zip, ZipDeflate } from 'fflate';
-import { bytesOf } from '../../engine/content.ts';
+import { bytesOf } from '../../engine/exports/files.ts';
 import { confined } from '../confine.ts';
 import type { Workspace } from '../workspace.ts';
 

@@ -1,5 +1,5 @@
 // What to read of a folder or a zip, decided from names and sizes alone.
-import { describeLimit, LIMITS } from '../../engine/limits.ts';
+import { describeLimit, LIMITS } from '../../engine/exports/files.ts';
 import { Refusal } from '../refusal.ts';
 
 export interface Entry {

@@ -1,6 +1,6 @@
 import type { Files } from '../../engine/api.ts';
-import { Project } from '../../engine/project/project.ts';
-import { sourceOf } from '../../engine/yaml/source.ts';
+import { Project } from '../../engine/exports/project.ts';
+import { sourceOf } from '../../engine/exports/yaml.ts';
 import { confined } from '../confine.ts';
 import { Refusal } from '../refusal.ts';
 import { DEFAULTS, type Workspace } from '../workspace.ts';

@@ -1,7 +1,6 @@
 import type { PatchType } from '../../engine/api.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../../engine/input.ts';
-import { baseName } from '../../engine/kustomize/files/paths.ts';
-import { capitalised } from '../../engine/words.ts';
+import { baseName, PATCH_FILE, RESOURCE_FILE } from '../../engine/exports/files.ts';
+import { capitalised } from '../../engine/exports/support.ts';
 import { DEFAULTS, type Workspace } from '../workspace.ts';
 import { sortOf } from './classify.ts';
 import type { Block, Call } from './scan.ts';

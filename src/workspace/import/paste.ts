@@ -1,10 +1,9 @@
 // Turns a pasted report into workspaces: one for each kustomization or `kubectl patch` command that it tries.
 import type { FileContent } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
-import { memoize } from '../../engine/memoize.ts';
-import { kustomizationPaths, type PathEntry } from '../../engine/project/path-entries.ts';
-import { sourceOf } from '../../engine/yaml/source.ts';
+import { baseName, dirName, isKustomization, joinPath } from '../../engine/exports/files.ts';
+import { kustomizationPaths, type PathEntry } from '../../engine/exports/project.ts';
+import { memoize } from '../../engine/exports/support.ts';
+import { sourceOf } from '../../engine/exports/yaml.ts';
 import { confined } from '../confine.ts';
 import { Refusal, sizeGuard } from '../refusal.ts';
 import { type BuildFlags, DEFAULTS, type Workspace } from '../workspace.ts';

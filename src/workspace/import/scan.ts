@@ -1,7 +1,6 @@
 // Finds the files and the commands in a pasted report, among its prose.
 import type { FileContent } from '../../engine/api.ts';
-import { contentOf, fromBase64 } from '../../engine/content.ts';
-import { joinPath } from '../../engine/kustomize/files/paths.ts';
+import { contentOf, fromBase64, joinPath } from '../../engine/exports/files.ts';
 import { isManifestName } from './entries.ts';
 import { Lines } from './lines.ts';
 import { type Command, readCommandLine, withEscapesRead } from './shell.ts';

@@ -1,5 +1,5 @@
 import type { FileContent, Files } from '../../engine/api.ts';
-import { isWithin } from '../../engine/kustomize/files/paths.ts';
+import { isWithin } from '../../engine/exports/files.ts';
 import { sizeGuard } from '../refusal.ts';
 
 /** A workspace has no symbolic links, so each becomes a copy of what it points to among `files`. */

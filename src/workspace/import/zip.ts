@@ -1,8 +1,6 @@
 import { type UnzipFileInfo, unzipSync } from 'fflate';
 import type { Files } from '../../engine/api.ts';
-import { contentOf } from '../../engine/content.ts';
-import { textIn } from '../../engine/input.ts';
-import { dirName, joinPath } from '../../engine/kustomize/files/paths.ts';
+import { contentOf, dirName, joinPath, textIn } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { Refusal } from '../refusal.ts';
 import { admit } from './entries.ts';

@@ -2,8 +2,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { deflateSync, strFromU8 } from 'fflate';
-import { bytesOf, fromBase64, toBase64 } from '../../engine/content.ts';
-import { describeLimit, LIMITS } from '../../engine/limits.ts';
+import { bytesOf, describeLimit, fromBase64, LIMITS, toBase64 } from '../../engine/exports/files.ts';
 import { Refusal } from '../refusal.ts';
 import type { Workspace } from '../workspace.ts';
 import { linkVersion } from './fragment.ts';

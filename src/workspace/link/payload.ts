@@ -1,6 +1,6 @@
 // A workspace as JSON: what a link deflates, and what the local server hands to its page. See docs/formats.md.
 import type { FileContent } from '../../engine/api.ts';
-import { fromBase64, toBase64 } from '../../engine/content.ts';
+import { fromBase64, toBase64 } from '../../engine/exports/files.ts';
 import { Refusal, sizeGuard } from '../refusal.ts';
 import { type BuildFlags, DEFAULTS, type Exercise, type Workspace } from '../workspace.ts';
 

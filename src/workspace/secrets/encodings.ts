@@ -1,7 +1,7 @@
 // A credential is as readable in base64, percent-encoding or UTF-16 as it is in plain text.
 import type { FileContent } from '../../engine/api.ts';
-import { bytesOf, contentOf, fromBase64, toBase64 } from '../../engine/content.ts';
-import { encodingOf, sourceOf } from '../../engine/yaml/source.ts';
+import { bytesOf, contentOf, fromBase64, toBase64 } from '../../engine/exports/files.ts';
+import { encodingOf, sourceOf } from '../../engine/exports/yaml.ts';
 
 interface Encoding {
   readonly run: RegExp;

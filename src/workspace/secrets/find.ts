@@ -1,9 +1,8 @@
 // Finds what is secret by reading the files, not by building them, so that it works when the build does not.
 
-import { fromBase64 } from '../../engine/content.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { kustomizationPaths } from '../../engine/project/path-entries.ts';
-import { entriesOf, get, itemsOf, type MapNode, type Node, type Source, textOf } from '../../engine/yaml/node.ts';
+import { fromBase64, isKustomization } from '../../engine/exports/files.ts';
+import { kustomizationPaths } from '../../engine/exports/project.ts';
+import { entriesOf, get, itemsOf, type MapNode, type Node, type Source, textOf } from '../../engine/exports/yaml.ts';
 import { meaningOf } from './credentials/names.ts';
 import { textInBase64 } from './encodings.ts';
 import { maskLooseText, mentionsSecret, SECRET_GENERATOR, SECRET_KIND } from './loose-text.ts';

@@ -1,6 +1,6 @@
-import { attempt, Stop } from '../../engine/failure.ts';
-import { nameHashOf } from '../../engine/kustomize/generators/hash.ts';
-import { readDocuments } from '../../engine/yaml/read.ts';
+import { attempt, Stop } from '../../engine/exports/support.ts';
+import { nameHashOf } from '../../engine/exports/trace.ts';
+import { readDocuments } from '../../engine/exports/yaml.ts';
 
 /** A generated name ends in a hash of the values. The old hash would give them away, and no build would match it. */
 export function withMaskedHashes(output: string, masked: string): string {

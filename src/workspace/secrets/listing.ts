@@ -1,6 +1,6 @@
 // The list of masked values that the user reviews. It is read from the masked files, so it holds only what they need.
 import type { Files, Place } from '../../engine/api.ts';
-import { toBase64 } from '../../engine/content.ts';
+import { toBase64 } from '../../engine/exports/files.ts';
 import { legibleText, throughEncodings } from './encodings.ts';
 import type { Masked } from './mask.ts';
 import type { Secret } from './placeholders.ts';

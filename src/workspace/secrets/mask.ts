@@ -1,8 +1,7 @@
 // Masks in three passes: what is certainly secret, what looks like a credential, and then repeats of either.
 import type { FileContent, Files } from '../../engine/api.ts';
-import { RESOURCE_FILE, textIn } from '../../engine/input.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { entriesOf, type Source } from '../../engine/yaml/node.ts';
+import { isKustomization, RESOURCE_FILE, textIn } from '../../engine/exports/files.ts';
+import { entriesOf, type Source } from '../../engine/exports/yaml.ts';
 import type { Workspace } from '../workspace.ts';
 import { replaceCredentials } from './credentials/credentials.ts';
 import { readsAsName } from './credentials/values.ts';

@@ -1,9 +1,8 @@
 // The ways to mask one thing that is known to be secret. `find.ts` decides which things are.
 import { distance } from 'fastest-levenshtein';
 import type { Files } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { baseName, dirName, isWithin, joinPath } from '../../engine/kustomize/files/paths.ts';
-import { entriesOf, itemsOf, type MapNode, type Node, type Scalar, type Span } from '../../engine/yaml/node.ts';
+import { baseName, dirName, isKustomization, isWithin, joinPath } from '../../engine/exports/files.ts';
+import { entriesOf, itemsOf, type MapNode, type Node, type Scalar, type Span } from '../../engine/exports/yaml.ts';
 import { maskValuesInLine } from './loose-text.ts';
 import { COMMENT, type Placeholders, SECRET_VALUE } from './placeholders.ts';
 import { scalarsIn } from './survey.ts';

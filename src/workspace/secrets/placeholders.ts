@@ -1,5 +1,5 @@
 import type { FileContent } from '../../engine/api.ts';
-import { bytesOf, contentOf, fromBase64, toBase64 } from '../../engine/content.ts';
+import { bytesOf, contentOf, fromBase64, toBase64 } from '../../engine/exports/files.ts';
 import { replaceCredentials } from './credentials/credentials.ts';
 import { isBinary, legibleText, textInBase64, throughEncodings } from './encodings.ts';
 

@@ -1,5 +1,5 @@
 // A secret that is repeated somewhere else, such as in a URL or a comment, is masked there too.
-import { addTo } from '../../engine/group.ts';
+import { addTo } from '../../engine/exports/support.ts';
 
 /** Secrets are indexed by this many first characters, so a text is read once however many there are. */
 const PREFIX = 3;

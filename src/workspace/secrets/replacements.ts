@@ -1,5 +1,5 @@
 // A value that a replacement copies into a Secret is as secret as the Secret.
-import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../engine/yaml/node.ts';
+import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../engine/exports/yaml.ts';
 import { DATA_KEY, type Masker } from './masker.ts';
 import { aimOf, fieldsOf, kindOf, type Survey, scalarsIn } from './survey.ts';
 

@@ -1,6 +1,6 @@
 // One walk over a text, which lists its maps together with what each might be applied to.
-import { attempt, Stop } from '../../engine/failure.ts';
-import { wholePattern } from '../../engine/resource/regex.ts';
+import { attempt, Stop } from '../../engine/exports/support.ts';
+import { wholePattern } from '../../engine/exports/trace.ts';
 import {
   childrenOf,
   entriesOf,
@@ -11,7 +11,7 @@ import {
   type Scalar,
   type Source,
   textOf,
-} from '../../engine/yaml/node.ts';
+} from '../../engine/exports/yaml.ts';
 import { mentionsSecret } from './loose-text.ts';
 import type { TextEdits } from './text-edits.ts';
 

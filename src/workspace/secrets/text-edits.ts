@@ -1,8 +1,7 @@
 // The YAML texts of a workspace, those inside strings included, and the edits to be made to them.
-import { attempt, Stop } from '../../engine/failure.ts';
-import type { Splice } from '../../engine/yaml/edit/edit.ts';
-import type { Node, Scalar, Source, Span } from '../../engine/yaml/node.ts';
-import { readDocuments } from '../../engine/yaml/read.ts';
+import { attempt, Stop } from '../../engine/exports/support.ts';
+import type { Node, Scalar, Source, Span, Splice } from '../../engine/exports/yaml.ts';
+import { readDocuments } from '../../engine/exports/yaml.ts';
 
 interface Parsed {
   readonly documents: readonly Node[];

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../engine/api.ts';
-import { addTo } from '../../engine/group.ts';
+import { addTo } from '../../engine/exports/support.ts';
 import { DIGEST } from './stand-ins.ts';
 
 /**

@@ -1,5 +1,5 @@
 import type { Engine, Files, Result } from '../../engine/api.ts';
-import { withChanges } from '../../engine/input.ts';
+import { withChanges } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { resultOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';

@@ -1,6 +1,6 @@
 import type { Files, Result } from '../../engine/api.ts';
-import { isWithin } from '../../engine/kustomize/files/paths.ts';
-import { reachIn } from '../../engine/project/project.ts';
+import { isWithin } from '../../engine/exports/files.ts';
+import { reachIn } from '../../engine/exports/project.ts';
 import type { Workspace } from '../workspace.ts';
 
 /**

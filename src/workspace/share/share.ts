@@ -1,9 +1,8 @@
 // The one rule for what leaves the user's machine in a link or a report.
 import type { Diagnostic, Engine, Files, Result } from '../../engine/api.ts';
-import { contentOf, fromBase64 } from '../../engine/content.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { stepsOf } from '../../engine/trace/steps.ts';
-import { entriesOf, get, textOf } from '../../engine/yaml/node.ts';
+import { contentOf, fromBase64, isKustomization } from '../../engine/exports/files.ts';
+import { stepsOf } from '../../engine/exports/trace.ts';
+import { entriesOf, get, textOf } from '../../engine/exports/yaml.ts';
 import { changedPaths, onlyFiles } from '../files.ts';
 import { resultsOf } from '../run.ts';
 import { legibleText } from '../secrets/encodings.ts';

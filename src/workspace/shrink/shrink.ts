@@ -1,7 +1,6 @@
 // Removes files, resources and fields for as long as one problem stays.
 import type { Diagnostic, Engine, FileContent, Files, Result } from '../../engine/api.ts';
-import { isKustomization } from '../../engine/kustomize/files/file-names.ts';
-import { dirName } from '../../engine/kustomize/files/paths.ts';
+import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { Refusal } from '../refusal.ts';
 import { resultOf } from '../run.ts';

@@ -1,6 +1,6 @@
 // Completion, hover and go to definition. The worker knows the answers, and this only puts them in Monaco's terms.
 import { editor, type IPosition, KeyCode, languages, Range } from 'monaco-editor/editor';
-import type { Completions } from '../../../engine/assist/assist.ts';
+import type { Completions } from '../../../engine/exports/author.ts';
 import { reveal } from '../../store/actions.ts';
 import { call } from '../../store/client.ts';
 import { useStore } from '../../store/store.ts';

@@ -1,8 +1,8 @@
 import type { Diagnostic, Place, Result } from '../../../engine/api.ts';
-import { memoize } from '../../../engine/memoize.ts';
-import { stepsOf } from '../../../engine/trace/steps.ts';
-import type { Trace } from '../../../engine/trace/trace.ts';
-import { placeOf } from '../../../engine/yaml/position.ts';
+import { memoize } from '../../../engine/exports/support.ts';
+import type { Trace } from '../../../engine/exports/trace.ts';
+import { stepsOf } from '../../../engine/exports/trace.ts';
+import { placeOf } from '../../../engine/exports/yaml.ts';
 import type { Context } from '../context.ts';
 
 export interface MatchCount extends Place {

@@ -1,6 +1,6 @@
 import type { Fix } from '../../../engine/api.ts';
-import { withFix } from '../../../engine/input.ts';
-import { projectOf } from '../../../engine/project/cache.ts';
+import { withFix } from '../../../engine/exports/files.ts';
+import { projectOf } from '../../../engine/exports/project.ts';
 import type { TextDiff } from '../../diff/rows.ts';
 import type { Context } from '../context.ts';
 import { textDiffs } from '../text-diffs.ts';

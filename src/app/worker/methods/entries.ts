@@ -1,14 +1,24 @@
 // The edits that keep kustomizations in step with a file that is added, moved or deleted.
 
 import type { Files, Fix } from '../../../engine/api.ts';
-import { attempt, Stop } from '../../../engine/failure.ts';
-import { textIn } from '../../../engine/input.ts';
-import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
-import { dirName, joinPath, relativePath } from '../../../engine/kustomize/files/paths.ts';
-import { changesOf, type Edit, remove, renderYaml, replaceValue, setAt } from '../../../engine/yaml/edit/index.ts';
-import { entriesOf, get, itemsOf, type MapNode, type Node, type Scalar } from '../../../engine/yaml/node.ts';
-import { readDocuments } from '../../../engine/yaml/read.ts';
-import { sourceOf } from '../../../engine/yaml/source.ts';
+import { dirName, isKustomization, joinPath, relativePath, textIn } from '../../../engine/exports/files.ts';
+import { attempt, Stop } from '../../../engine/exports/support.ts';
+import {
+  changesOf,
+  type Edit,
+  entriesOf,
+  get,
+  itemsOf,
+  type MapNode,
+  type Node,
+  readDocuments,
+  remove,
+  renderYaml,
+  replaceValue,
+  type Scalar,
+  setAt,
+  sourceOf,
+} from '../../../engine/exports/yaml.ts';
 
 type Changes = Fix['changes'];
 

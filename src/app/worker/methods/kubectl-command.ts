@@ -1,5 +1,5 @@
-import { PATCH_FILE, textIn } from '../../../engine/input.ts';
-import { patchCommand } from '../../../engine/kubectl/command.ts';
+import { PATCH_FILE, textIn } from '../../../engine/exports/files.ts';
+import { patchCommand } from '../../../engine/exports/run.ts';
 import type { Context } from '../context.ts';
 
 export function kubectlCommand({ workspace: { patchType, files } }: Context): string {

@@ -1,6 +1,7 @@
 // The worker's side of the language features.
-import { type Completions, completionsAt, definitionAt, type Hover, hoverAt } from '../../../engine/assist/assist.ts';
-import type { Question } from '../../../engine/assist/surroundings.ts';
+
+import type { Question } from '../../../engine/exports/author.ts';
+import { type Completions, completionsAt, definitionAt, type Hover, hoverAt } from '../../../engine/exports/author.ts';
 import type { Context } from '../context.ts';
 
 export type Position = Pick<Question, 'file' | 'line' | 'column'>;

@@ -1,5 +1,5 @@
-import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
-import { projectOf } from '../../../engine/project/cache.ts';
+import { isKustomization } from '../../../engine/exports/files.ts';
+import { projectOf } from '../../../engine/exports/project.ts';
 import type { Role } from '../../store/tabs.ts';
 import type { Context } from '../context.ts';
 

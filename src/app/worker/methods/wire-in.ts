@@ -1,8 +1,7 @@
 import type { Fix } from '../../../engine/api.ts';
-import { baseName, dirName, relativePath } from '../../../engine/kustomize/files/paths.ts';
-import { apiVersionOf, idOf } from '../../../engine/resource/identity.ts';
-import { baseResources } from '../../../engine/trace/steps.ts';
-import { renderYaml, type Value } from '../../../engine/yaml/edit/index.ts';
+import { baseName, dirName, relativePath } from '../../../engine/exports/files.ts';
+import { apiVersionOf, baseResources, idOf } from '../../../engine/exports/trace.ts';
+import { renderYaml, type Value } from '../../../engine/exports/yaml.ts';
 import type { Role } from '../../store/tabs.ts';
 import type { Context } from '../context.ts';
 import { listing } from './entries.ts';

@@ -1,5 +1,5 @@
 // Credentials in YAML or JSON, where a value's name may be its key, a sibling, a patch's path or the item before it.
-import { entriesOf, get, type MapNode, type Node, type Scalar, textOf } from '../../../engine/yaml/node.ts';
+import { entriesOf, get, type MapNode, type Node, type Scalar, textOf } from '../../../engine/exports/yaml.ts';
 import { documentsOf } from '../text-edits.ts';
 import { credentialsInText, type Found, NAMED, withoutYamlSyntax } from './in-text.ts';
 import { type Meaning, meaningOf } from './names.ts';

@@ -1,8 +1,7 @@
 import type { Diagnostic, Excerpt, Fix, PatchType } from '../../../../engine/api.ts';
-import { movesOf } from '../../../../engine/compare/moves.ts';
-import { isTrial, type Skipped, type Trial } from '../../../../engine/compare/trial.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../../../../engine/input.ts';
-import { baseResources } from '../../../../engine/trace/steps.ts';
+import { isTrial, movesOf, type Skipped, type Trial } from '../../../../engine/exports/compare.ts';
+import { PATCH_FILE, RESOURCE_FILE } from '../../../../engine/exports/files.ts';
+import { baseResources } from '../../../../engine/exports/trace.ts';
 import { COMPARE_FILES } from '../../../../workspace/workspace.ts';
 import type { TextDiff } from '../../../diff/rows.ts';
 import { textDiffs } from '../../text-diffs.ts';

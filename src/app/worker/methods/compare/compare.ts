@@ -1,11 +1,19 @@
 // The worker's side of Compare.
 import type { PatchType } from '../../../../engine/api.ts';
-import { type Contrast, contrast } from '../../../../engine/compare/contrast.ts';
-import { type ReferenceEntry, searchReference } from '../../../../engine/compare/reference.ts';
-import { type Translation, translate } from '../../../../engine/compare/translate.ts';
-import { isTrial, runTrial, runTrials } from '../../../../engine/compare/trial.ts';
-import { type WhatIfRow, whatIf } from '../../../../engine/compare/what-if.ts';
-import { baseResources } from '../../../../engine/trace/steps.ts';
+import {
+  type Contrast,
+  contrast,
+  isTrial,
+  type ReferenceEntry,
+  runTrial,
+  runTrials,
+  searchReference,
+  type Translation,
+  translate,
+  type WhatIfRow,
+  whatIf,
+} from '../../../../engine/exports/compare.ts';
+import { baseResources } from '../../../../engine/exports/trace.ts';
 import { compareInputOf } from '../../../../workspace/input.ts';
 import type { TextDiff } from '../../../diff/rows.ts';
 import type { Context } from '../../context.ts';

@@ -1,17 +1,10 @@
 // Between the lines that the output pane shows and the source lines that set them.
 import type { Place } from '../../../../engine/api.ts';
-import { attempt, Stop } from '../../../../engine/failure.ts';
-import { memoize } from '../../../../engine/memoize.ts';
-import { pointerTo } from '../../../../engine/patch/pointer.ts';
-import type { Resource } from '../../../../engine/resource/resource.ts';
-import { historyOf } from '../../../../engine/trace/history.ts';
-import { spanOfLine } from '../../../../engine/trace/origins.ts';
-import { printable } from '../../../../engine/trace/printable.ts';
-import { momentsOf } from '../../../../engine/trace/timeline.ts';
-import { jsonText, toJsonForm } from '../../../../engine/yaml/json-form.ts';
-import type { Node } from '../../../../engine/yaml/node.ts';
-import { placeOf } from '../../../../engine/yaml/position.ts';
-import { type Line, linesOf } from '../../../../engine/yaml/write.ts';
+import { attempt, memoize, Stop } from '../../../../engine/exports/support.ts';
+import type { Resource } from '../../../../engine/exports/trace.ts';
+import { historyOf, momentsOf, printable, spanOfLine } from '../../../../engine/exports/trace.ts';
+import type { Node } from '../../../../engine/exports/yaml.ts';
+import { jsonText, type Line, linesOf, placeOf, pointerTo, toJsonForm } from '../../../../engine/exports/yaml.ts';
 import type { LineAddress } from '../../../diff/rows.ts';
 import type { Context } from '../../context.ts';
 

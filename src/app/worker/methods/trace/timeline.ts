@@ -1,11 +1,17 @@
 import type { Place } from '../../../../engine/api.ts';
-import { movesOf } from '../../../../engine/compare/moves.ts';
-import { nameOf } from '../../../../engine/resource/identity.ts';
-import { printable } from '../../../../engine/trace/printable.ts';
-import { lineageOf } from '../../../../engine/trace/steps.ts';
-import { changesAt, isVisible, type Moment, momentsOf, momentsOfResource } from '../../../../engine/trace/timeline.ts';
-import type { Change, Trace } from '../../../../engine/trace/trace.ts';
-import { placeOf } from '../../../../engine/yaml/position.ts';
+import { movesOf } from '../../../../engine/exports/compare.ts';
+import type { Change, Trace } from '../../../../engine/exports/trace.ts';
+import {
+  changesAt,
+  isVisible,
+  lineageOf,
+  type Moment,
+  momentsOf,
+  momentsOfResource,
+  nameOf,
+  printable,
+} from '../../../../engine/exports/trace.ts';
+import { placeOf } from '../../../../engine/exports/yaml.ts';
 import type { Context } from '../../context.ts';
 
 export interface MomentSummary {

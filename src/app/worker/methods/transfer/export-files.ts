@@ -1,5 +1,5 @@
 import type { Files } from '../../../../engine/api.ts';
-import { bytesOf } from '../../../../engine/content.ts';
+import { bytesOf } from '../../../../engine/exports/files.ts';
 import { toGitPatch } from '../../../../workspace/export/git-patch.ts';
 import { toScript } from '../../../../workspace/export/script.ts';
 import { withStockPatches } from '../../../../workspace/export/stock.ts';

@@ -1,5 +1,4 @@
-import { contentOf } from '../../../../engine/content.ts';
-import { relativePath } from '../../../../engine/kustomize/files/paths.ts';
+import { contentOf, relativePath } from '../../../../engine/exports/files.ts';
 import {
   type Buildable,
   findKustomizations,

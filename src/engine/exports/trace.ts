@@ -1,0 +1,18 @@
+// Reading what a run recorded: resources, steps, diffs and origins.
+export { orderText, placeName, shortName } from '../derive/address-words.ts';
+export { type Difference, differencesBetween } from '../derive/differences.ts';
+export { nameHashOf } from '../kustomize/generators/hash.ts';
+export { documentOf } from '../resource/document.ts';
+export { apiVersionOf, describe, effectiveNamespace, idOf, NO_NAMESPACE, nameOf } from '../resource/identity.ts';
+export { wholePattern } from '../resource/regex.ts';
+export type { Resource } from '../resource/resource.ts';
+export { diffResources, type ResourceDiff } from '../trace/diff.ts';
+export { historyOf } from '../trace/history.ts';
+export { diffLines, type Hunk } from '../trace/line-diff.ts';
+export { spanOfLine } from '../trace/origins.ts';
+export { counterparts } from '../trace/pairing.ts';
+export { printable } from '../trace/printable.ts';
+export { splitLines } from '../trace/split-lines.ts';
+export { baseResources, failedStep, lineageOf, stepsOf } from '../trace/steps.ts';
+export { changesAt, isVisible, type Moment, momentsOf, momentsOfResource, resourcesAt } from '../trace/timeline.ts';
+export type { Change, Run, Tool, Trace } from '../trace/trace.ts';
