@@ -12,7 +12,7 @@ export function specPath(path: Path): string {
 }
 
 /** Writes `content` to a new file beside the layer's kustomization, and lists it under `configurations`. */
-export function proposeConfiguration(
+export function addingConfiguration(
   title: string,
   trace: Trace,
   { dir, kustomization }: Layer,

@@ -3,17 +3,18 @@
 import { spanOf } from '../../kustomize/decoding/shape.ts';
 import { relativePath } from '../../kustomize/files/paths.ts';
 import { idOf, nameOf, type ResourceId } from '../../resource/identity.ts';
+import type { Resource } from '../../resource/resource.ts';
 import { failedLayers } from '../../trace/steps.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { code, listed } from '../../words.ts';
 import { get, getIn, type Node } from '../../yaml/node.ts';
 import { candidate } from '../candidate.ts';
-import type { Candidate, Mark } from '../finding.ts';
-import type { Nearby } from '../repair/retarget.ts';
+import type { Candidate, Finding, Mark } from '../finding.ts';
+import { matching, type Nearby } from '../repair/retarget.ts';
 import { failedLayer } from './at-failure.ts';
 import { pathsOf, resourcesIn } from './files.ts';
 import { enlist } from './listing.ts';
-import { nameSpanOf } from './spans.ts';
+import { nameSpanOf, pointingAt } from './spans.ts';
 
 /** "has namespace `shop`", for the parts that differ. */
 function differenceText({ id, differing }: Nearby): string {
@@ -74,4 +75,22 @@ export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Cand
       enlist(kustomization.node, 'resources', relativePath(dir, file)),
     ),
   ];
+}
+
+/** For an entry that runs after its kustomization's own renames, and names no resource. */
+export function pointingAtNearest(wanted: Partial<ResourceId>, nearby: readonly Nearby[], trace: Trace): Mark[] {
+  return [...nearby.map(pointingAtDifference), ...(nearby[0] ? givenLater(wanted, nearby[0], trace, true) : [])];
+}
+
+/** For an entry that must name one resource, and matches several. */
+export function choosingAmong(matches: readonly Resource[], entry: Node): Pick<Finding, 'related' | 'candidates'> {
+  const differing = ['kind', 'name', 'namespace'] as const;
+  return {
+    related: pointingAt(
+      matches.map(({ node }) => node),
+      'matches',
+    ),
+    candidates: () =>
+      matches.slice(0, 3).map((resource) => matching(entry, { resource, id: idOf(resource.node), differing })),
+  };
 }

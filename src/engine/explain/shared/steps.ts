@@ -3,8 +3,9 @@
 import { groupBy } from '../../group.ts';
 import type { Kustomization } from '../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../memoize.ts';
-import { layersOf, type PlacedStep, stepsOf } from '../../trace/steps.ts';
+import { changesByLineage, layersOf, type PlacedStep, stepsOf } from '../../trace/steps.ts';
 import type { Layer, Step, Trace } from '../../trace/trace.ts';
+import type { MapNode } from '../../yaml/node.ts';
 
 const byAction = memoize((trace: Trace) => groupBy(stepsOf(trace), ({ step }) => (step.failed ? '' : step.action)));
 
@@ -36,6 +37,16 @@ const awaitsFlux = memoize(({ children }: Layer): boolean =>
     (child) => child.kind === 'step' && child.changes.length === 0 && /^load .*\bgotk-\w+\.yaml$/.test(child.title),
   ),
 );
+
+/** A resource as it was read or generated. */
+export function firstVersion(trace: Trace, lineage: string): MapNode {
+  return changesByLineage(trace).get(lineage)?.[0]?.change.after?.node as MapNode;
+}
+
+/** A resource as the last step left it. Undefined if that deleted it. */
+export function lastVersion(trace: Trace, lineage: string): MapNode | undefined {
+  return changesByLineage(trace).get(lineage)?.at(-1)?.change.after?.node;
+}
 
 /** The step in the same place of a rebuilt run. */
 export function stepAfterFix(fixed: Trace, { index }: PlacedStep): Step | undefined {

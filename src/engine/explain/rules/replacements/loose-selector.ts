@@ -1,4 +1,5 @@
-// `[name=DB]` in the path of a replacement is a regular expression, and also finds `DB_HOST`.
+// `[name=DB]` in the path of a replacement is a regular expression, and also finds `DB_HOST`
+// (kustomize: kyaml/yaml/match.go).
 
 import { nameOf } from '../../../resource/identity.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -28,7 +29,7 @@ function findingOf(path: Scalar, copies: readonly Copy[]): Finding | undefined {
       );
     const stray = copies.find((copy) => !namesOn(copy).includes(wanted));
     const name = stray && namesOn(stray).find((other) => other.includes(wanted));
-    // Where no item has the very name, a part of it was what was meant.
+    // Where no item has exactly that name, the partial match was intended.
     if (!name || !copies.some((copy) => namesOn(copy).includes(wanted))) continue;
     return {
       code: 'target-matches-too-much',

@@ -2,7 +2,7 @@
 
 import type { FailureOf } from '../../../failure.ts';
 import type { TransformerFailure } from '../../../kustomize/transformers/failures.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
+import { nameOf } from '../../../resource/identity.ts';
 import { code, typeText } from '../../../words.ts';
 import { asWritten, insertItem, remove, renameKey } from '../../../yaml/edit/index.ts';
 import { siteOf } from '../../../yaml/edit/written.ts';
@@ -11,10 +11,10 @@ import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, configMap } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
-import { matching } from '../../repair/retarget.ts';
 import { joiningNeighbour, removing } from '../../shared/edits.ts';
 import { resembles } from '../../shared/near.ts';
-import { headOf, pointingAt } from '../../shared/spans.ts';
+import { choosingAmong } from '../../shared/nearby.ts';
+import { headOf } from '../../shared/spans.ts';
 import { namesOf } from '../../shared/wording.ts';
 import { pathsMeant, rewritingPath } from './field-paths.ts';
 
@@ -148,16 +148,7 @@ export const INVALID_REPLACEMENT_FAILURES: FailureRules<
       at: headOf(source.node),
       label: 'must match only one',
       why: 'A replacement copies one value, so its source is one resource. Earlier names count too.',
-      related: pointingAt(
-        matches.map(({ node }) => node),
-        'matches',
-      ),
-      candidates: () =>
-        matches
-          .slice(0, 3)
-          .map((resource) =>
-            matching(source.node, { resource, id: idOf(resource.node), differing: ['kind', 'name', 'namespace'] }),
-          ),
+      ...choosingAmong(matches, source.node),
     }),
 
   'delimiter-on-collection': ({ at, path, resource, found }) =>

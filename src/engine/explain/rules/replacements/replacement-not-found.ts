@@ -1,4 +1,4 @@
-// A replacement whose source or target is not there.
+// A replacement whose source or target is not there (kustomize: api/filters/replacement/replacement.go).
 
 import type { FailureOf } from '../../../failure.ts';
 import { splitDottedPath, type Walk } from '../../../kustomize/field-paths/field-path.ts';
@@ -18,7 +18,7 @@ import { retype } from '../../repair/retype.ts';
 import { candidatesOf } from '../../repair/rewrite.ts';
 import { becomingComponent } from '../../shared/components.ts';
 import { enlist } from '../../shared/listing.ts';
-import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
+import { listingFileWith, pointingAtNearest } from '../../shared/nearby.ts';
 import { headOf } from '../../shared/spans.ts';
 import { didYouMean } from '../../shared/wording.ts';
 import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from './field-paths.ts';
@@ -70,7 +70,7 @@ export const NOT_FOUND_FAILURES: FailureRules<
       at: get(source.node, part) ?? at,
       label: 'matches no resource',
       why: 'A `source` must match one resource of this kustomization exactly, by a name that it has or has had. Hash suffixes, and what the layers above add, come later.',
-      related: [...nearby.map(pointingAtDifference), ...(nearby[0] ? givenLater(wanted, nearby[0], trace, true) : [])],
+      related: pointingAtNearest(wanted, nearby, trace),
       candidates: () => [
         ...listingFileWith(wanted, trace),
         ...nearby.map((one) => matching(source.node, one)),

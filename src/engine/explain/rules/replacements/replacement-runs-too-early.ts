@@ -17,7 +17,7 @@ import type { Entry } from '../../entry.ts';
 import { layered } from '../../examples.ts';
 import type { Finding } from '../../finding.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, lastVersion } from '../../shared/steps.ts';
 import { INTO_MODE } from './replacement-invalid.ts';
 
 export const REPLACEMENT_RUNS_TOO_EARLY: readonly Entry[] = [
@@ -40,10 +40,14 @@ const FINAL_PASSES = new Set(['hash', 'nameReference', 'vars']);
 export function outdatedCopies(trace: Trace): Finding[] {
   if (trace.stop) return [];
   return finishedSteps(trace, 'replacements').flatMap((placed) => {
-    const isLastWord = placed.layers.length === 1 && !trace.root.kustomization?.transformers.length;
-    const source = !isLastWord && replacementAt(placed.step)?.source;
+    const runsLast = placed.layers.length === 1 && !trace.root.kustomization?.transformers.length;
+    const source = !runsLast && replacementAt(placed.step)?.source;
     const update = source && updateOf(source, placed, trace);
-    const copy = update && copiesIn(placed.step).find((one) => survives(one, trace));
+    const copy =
+      update &&
+      copiesIn(placed.step).find(
+        ({ target, path, value }) => textOf(getIn(lastVersion(trace, target.lineage), path)) === value.text,
+      );
     return copy ? findingOf(placed, source, update, copy) : [];
   });
 }
@@ -79,13 +83,11 @@ function readingOf(source: SourceSelector, placed: PlacedStep, trace: Trace): Re
   return readings.get(placed.step);
 }
 
-const printedOf = memoize(({ output }: Trace) => new Map(output.map((resource) => [resource.lineage, resource])));
-
 /** The later change that left the source's field with another value than the one copied. */
 function updateOf(source: SourceSelector, placed: PlacedStep, trace: Trace): PlacedChange | undefined {
   const reading = readingOf(source, placed, trace);
-  const printed = reading && printedOf(trace).get(reading.lineage);
-  if (!reading || (printed && valueIn(printed, source) === reading.value)) return undefined;
+  const last = reading && lastVersion(trace, reading.lineage);
+  if (!reading || (last && valueIn({ node: last }, source) === reading.value)) return undefined;
   // One layer's replacements often build a value up in stages, reading it on the way.
   const later = (changesByLineage(trace).get(reading.lineage) ?? []).filter(
     ({ placed: other }) =>
@@ -100,16 +102,11 @@ function updateOf(source: SourceSelector, placed: PlacedStep, trace: Trace): Pla
   return value && value !== reading.value ? update : undefined;
 }
 
-function valueIn({ node: resource }: Resource, { fieldPath, options, node: at }: SourceSelector): string {
+function valueIn({ node: resource }: Pick<Resource, 'node'>, { fieldPath, options, node: at }: SourceSelector): string {
   const path = fieldPath || 'metadata.name';
   const found = attempt(() => locate(resource, splitDottedPath(path), { resource, path, at }));
   const text = found instanceof Stop || found.missing !== undefined ? '' : textOf(found.node);
   return options?.delimiter ? (text.split(options.delimiter)[options.index] ?? '') : text;
-}
-
-function survives({ target, path, value }: Copy, trace: Trace): boolean {
-  const last = changesByLineage(trace).get(target.lineage)?.at(-1)?.change.after;
-  return textOf(getIn(last?.node, path)) === value.text;
 }
 
 function findingOf(placed: PlacedStep, source: SourceSelector, update: PlacedChange, copy: Copy): Finding {

@@ -2,7 +2,7 @@
 
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
-import type { Finding } from '../../finding.ts';
+import { type Finding, warning } from '../../finding.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { finishedSteps } from '../../shared/steps.ts';
 import { rewritingPath, withKeyWhole } from './field-paths.ts';
@@ -14,17 +14,13 @@ export function splitKeys(trace: Trace): Finding[] {
     return paths.flatMap((path): Finding[] => {
       const meant = withKeyWhole(path.text);
       if (!meant) return [];
-      return [
-        {
-          code: 'field-misplaced',
-          severity: 'warning',
-          message: `This path cuts the key ${code(meant.key)} at its dots, so that key is not set`,
-          at: path,
-          label: 'creates a map inside a map',
-          why: 'Each dot starts a step of a field path. A key with dots in it goes in brackets.',
-          candidates: () => rewritingPath(path, [meant.path]),
-        },
-      ];
+      return warning('field-misplaced', {
+        message: `This path cuts the key ${code(meant.key)} at its dots, so that key is not set`,
+        at: path,
+        label: 'creates a map inside a map',
+        why: 'Each dot starts a step of a field path. A key with dots in it goes in brackets.',
+        candidates: () => rewritingPath(path, [meant.path]),
+      });
     });
   });
 }

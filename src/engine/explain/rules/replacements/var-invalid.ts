@@ -3,7 +3,7 @@
 import type { FailureOf } from '../../../failure.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { gvkOfVar } from '../../../kustomize/references/var-value.ts';
-import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity.ts';
+import { apiVersionOf, describe, nameOf } from '../../../resource/identity.ts';
 import { code } from '../../../words.ts';
 import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { get } from '../../../yaml/node.ts';
@@ -12,8 +12,8 @@ import type { Entry } from '../../entry.ts';
 import { building, layered } from '../../examples.ts';
 import { error, type FailureRules } from '../../finding.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
-import { pointingAtDifference } from '../../shared/nearby.ts';
-import { contains, pointingAt } from '../../shared/spans.ts';
+import { choosingAmong, pointingAtDifference } from '../../shared/nearby.ts';
+import { contains } from '../../shared/spans.ts';
 import { didYouMean } from '../../shared/wording.ts';
 import { deadEndAt, pathsMeant, rewritingPath } from './field-paths.ts';
 
@@ -70,16 +70,7 @@ export const VAR_FAILURES: FailureRules<
       at,
       label: 'must match only one',
       why: 'A var takes its value from one resource. Earlier names count too.',
-      related: pointingAt(
-        matches.map(({ node }) => node),
-        'matches',
-      ),
-      candidates: () =>
-        matches
-          .slice(0, 3)
-          .map((resource) =>
-            matching(declaration.objref.node, { resource, id: idOf(resource.node), differing: ['name', 'namespace'] }),
-          ),
+      ...choosingAmong(matches, declaration.objref.node),
     }),
 
   'var-matches-nothing'({ at, declaration, resources }, { schema }) {

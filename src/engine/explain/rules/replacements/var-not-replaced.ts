@@ -8,8 +8,8 @@ import { code } from '../../../words.ts';
 import type { MapNode } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { building, QUEUE } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
-import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
+import { type Finding, warning } from '../../finding.ts';
+import { addingConfiguration, specPath } from '../../shared/field-specs.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
 import { writtenText } from '../../shared/spans.ts';
 import { kustomizationsOf } from '../../shared/steps.ts';
@@ -44,20 +44,16 @@ export function unfilledVars(trace: Trace): Finding[] {
   return [...byField.values()].flatMap(([use, ...others]): Finding[] => {
     if (!use) return [];
     const [id, path] = [idOf(use.resource), specPath(use.path)];
-    return [
-      {
-        code: 'var-not-replaced',
-        severity: 'warning',
-        message: `${code(`$(${use.name})`)} stays as it is in ${describe(id)}`,
-        at: use.value,
-        label: 'not filled in',
-        why: `kustomize fills in vars only in the fields that it has a list of, and ${code(path)} of this kind is not one. A \`varReference\` in a \`configurations\` file adds it.`,
-        related: others.slice(0, 3).map(({ value }) => ({ at: value, label: 'nor is this' })),
-        candidates: () =>
-          proposeConfiguration('Tell kustomize to fill in vars in this field', trace, trace.root, 'var-references', {
-            varReference: [{ kind: id.kind, path }],
-          }),
-      },
-    ];
+    return warning('var-not-replaced', {
+      message: `${code(`$(${use.name})`)} stays as it is in ${describe(id)}`,
+      at: use.value,
+      label: 'not filled in',
+      why: `kustomize fills in vars only in the fields that it has a list of, and ${code(path)} of this kind is not one. A \`varReference\` in a \`configurations\` file adds it.`,
+      related: others.slice(0, 3).map(({ value }) => ({ at: value, label: 'nor is this' })),
+      candidates: () =>
+        addingConfiguration('Tell kustomize to fill in vars in this field', trace, trace.root, 'var-references', {
+          varReference: [{ kind: id.kind, path }],
+        }),
+    });
   });
 }

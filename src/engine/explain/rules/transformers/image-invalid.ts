@@ -9,7 +9,7 @@ import { getKey } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { type Finding, warning } from '../../finding.ts';
 import { imageSteps, imagesAfter } from './image-steps.ts';
 
 export const IMAGE_INVALID: readonly Entry[] = [
@@ -24,16 +24,14 @@ export const IMAGE_INVALID: readonly Entry[] = [
 ];
 
 export function invalidImages(trace: Trace): Finding[] {
-  return imageSteps(trace).flatMap(({ entry, placed }): Finding | [] => {
+  return imageSteps(trace).flatMap(({ entry, placed }) => {
     const { name, tag } = splitImage(entry.newName);
     const digestKey = entry.newTag.startsWith('sha256:') && getKey(entry.node, 'newTag');
     const sign = digestKey ? `:${entry.newTag}` : tag && `${entry.newName}:`;
     const broken = sign && imagesAfter(placed).find((image) => image.includes(sign));
     if (!broken) return [];
     const at = spanOf(entry, digestKey ? 'newTag' : 'newName');
-    return {
-      code: 'image-invalid',
-      severity: 'warning',
+    return warning('image-invalid', {
       message: `This entry gives ${code(broken)}, which is no valid image`,
       at,
       label: digestKey ? 'a digest, not a tag' : 'has a tag in it',
@@ -45,6 +43,6 @@ export function invalidImages(trace: Trace): Finding[] {
           candidate(`Move ${code(tag)} to \`newTag\``, replaceValue(at, name), addEntry(entry.node, 'newTag', tag)),
         ];
       },
-    };
+    });
   });
 }

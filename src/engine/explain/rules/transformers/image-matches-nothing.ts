@@ -15,7 +15,7 @@ import type { Entry } from '../../entry.ts';
 import { layered } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
-import { proposeConfiguration, specPath } from '../../shared/field-specs.ts';
+import { addingConfiguration, specPath } from '../../shared/field-specs.ts';
 import { nearMatches } from '../../shared/near.ts';
 import type { Field } from '../../shared/scalar-fields.ts';
 import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
@@ -78,7 +78,7 @@ function leftBehind(candidates: readonly Image[], entry: ImageEntry, placed: Pla
       return false;
     const first = changesByLineage(trace).get(lineage)?.[0];
     const index = first?.placed.index ?? -1;
-    // One that something else has set since was seen to.
+    // An image that a patch or a replacement has set since needs nothing more.
     return index >= placed.scopeStart && index < placed.index && value.source === first?.change.after?.node.source;
   });
   return left.length > 0 ? [outOfReach(left, entry, placed, trace)] : [];
@@ -101,7 +101,7 @@ function outOfReach(unreached: readonly Image[], entry: ImageEntry, placed: Plac
     why: '`images` changes the `image` of items in `containers` and `initContainers`. Any other field must be listed in a `configurations` file, or set by a replacement.',
     related: [{ at: first.value, label: 'stays as it is' }],
     candidates: () =>
-      images.length > 0 ? proposeConfiguration(title, trace, placed.layer, 'image-fields', { images }) : [],
+      images.length > 0 ? addingConfiguration(title, trace, placed.layer, 'image-fields', { images }) : [],
   };
 }
 
@@ -196,7 +196,7 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
         ...base,
         message: `No image matches ${code(entry.name)}: ${owner(outside)} is not among the resources of ${code(placed.layer.dir)}`,
         why: SEES_ONLY_ITS_OWN,
-        related: [{ at: outside.value, label: 'out of its sight' }],
+        related: [{ at: outside.value, label: 'not part of that folder' }],
         candidates: () => becomingComponent(trace, placed.layers),
       },
     ];
@@ -205,7 +205,7 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
   return [
     {
       ...base,
-      // One list of images often serves many builds.
+      // A base's list of images often serves many builds.
       severity: placed.layers.length > 1 ? 'note' : 'warning',
       message: `No image matches ${code(entry.name)}`,
       why: 'kustomize skips an `images` entry that matches nothing. It sees only the resources that this kustomization lists.',

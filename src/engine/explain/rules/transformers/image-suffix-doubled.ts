@@ -8,7 +8,7 @@ import { addEntry, remove } from '../../../yaml/edit/index.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { type Finding, warning } from '../../finding.ts';
 import { imageSteps, imagesAfter } from './image-steps.ts';
 
 export const IMAGE_SUFFIX_DOUBLED: readonly Entry[] = [
@@ -22,16 +22,14 @@ export const IMAGE_SUFFIX_DOUBLED: readonly Entry[] = [
 ];
 
 export function doubledSuffixes(trace: Trace): Finding[] {
-  return imageSteps(trace).flatMap(({ entry, placed }): Finding | [] => {
+  return imageSteps(trace).flatMap(({ entry, placed }) => {
     const { tagSuffix } = entry;
     const doubled = tagSuffix ? imagesAfter(placed).filter((image) => image.endsWith(tagSuffix + tagSuffix)) : [];
     if (!doubled[0]) return [];
     const [tag = '', ...otherTags] = new Set(doubled.map((image) => splitImage(image).tag.slice(0, -tagSuffix.length)));
     const at = spanOf(entry, 'tagSuffix');
     const title = `Set \`newTag\` to ${code(tag)}, in place of \`tagSuffix\``;
-    return {
-      code: 'image-suffix-doubled',
-      severity: 'warning',
+    return warning('image-suffix-doubled', {
       message: `\`tagSuffix\` is added twice, which gives ${code(doubled[0])}`,
       at,
       label: 'added twice',
@@ -39,6 +37,6 @@ export function doubledSuffixes(trace: Trace): Finding[] {
       // One `newTag` would put containers that run different versions on the same one.
       candidates: () =>
         otherTags.length > 0 ? [] : [candidate(title, remove(at), addEntry(entry.node, 'newTag', tag))],
-    };
+    });
   });
 }

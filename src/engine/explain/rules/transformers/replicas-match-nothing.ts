@@ -13,7 +13,7 @@ import { building } from '../../examples.ts';
 import { error, type FailureRules } from '../../finding.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { listingOf, relist, removingEntry } from '../../shared/listing.ts';
-import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
+import { listingFileWith, pointingAtNearest } from '../../shared/nearby.ts';
 import { pointingAt } from '../../shared/spans.ts';
 
 export const REPLICAS_MATCH_NOTHING: readonly Entry[] = [
@@ -42,9 +42,7 @@ export const REPLICAS_FAILURES: FailureRules<FailureOf<'replicas-match-nothing'>
       at,
       label: namesake ? 'not a kind that it knows' : 'matches no resource',
       why: `\`replicas\` finds a resource by a name that it has or has had, among the kinds ${listed([...new Set(specs.map(({ kind }) => kind || 'any'))])}.`,
-      related: namesake
-        ? pointingAt([namesake.node], 'has that name')
-        : [...nearby.map(pointingAtDifference), ...(nearby[0] ? givenLater({ name }, nearby[0], trace, true) : [])],
+      related: namesake ? pointingAt([namesake.node], 'has that name') : pointingAtNearest({ name }, nearby, trace),
       candidates() {
         if (!listing) return [];
         const renames = nearby.map((one) => matching(listing.item, one));

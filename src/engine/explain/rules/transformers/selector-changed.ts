@@ -1,4 +1,5 @@
-// Labels that are also written into selectors, and selectors that lose their pods.
+// Labels that are also written into selectors (kustomize: api/internal/konfig/builtinpluginconsts/commonlabels.go),
+// and selectors that lose their pods.
 
 import { memoize } from '../../../memoize.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
@@ -6,7 +7,7 @@ import type { Resource } from '../../../resource/resource.ts';
 import type { PlacedStep } from '../../../trace/steps.ts';
 import type { Step, Trace } from '../../../trace/trace.ts';
 import { code, listed } from '../../../words.ts';
-import { changesOf, type Edit, remove, setAt } from '../../../yaml/edit/index.ts';
+import { type Edit, remove, setAt } from '../../../yaml/edit/index.ts';
 import {
   entriesOf,
   get,
@@ -18,11 +19,12 @@ import {
   type Scalar,
   textOf,
 } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { layered } from '../../examples.ts';
 import type { Candidate, Finding } from '../../finding.ts';
 import { labelsEdits } from '../../shared/common-labels.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, lastVersion } from '../../shared/steps.ts';
 
 export const SELECTOR_CHANGED: readonly Entry[] = [
   {
@@ -123,17 +125,15 @@ const rewritesIn = memoize(({ changes, at }: Step): Rewrite[] => {
 });
 
 export function changedSelectors(trace: Trace): Finding[] {
-  const steps = finishedSteps(trace, 'commonLabels', 'labels').filter(({ step }) => rewritesIn(step).length > 0);
-  const printed = new Map(steps.length > 0 ? trace.output.map(({ lineage, node }) => [lineage, node]) : []);
-  /** A later step may put the selector back, or leave the resource out. */
+  /** A later step may put the selector back, or delete the resource. */
   function lasts({ lineage, key, old, isForeign }: Rewrite): boolean {
-    const node = printed.get(lineage);
+    const node = lastVersion(trace, lineage);
     const now = node && get(selectorOf(node), key);
-    return (
-      trace.stop !== undefined || (node !== undefined && (isForeign || (now !== undefined && textOf(now) !== old)))
-    );
+    return Boolean(isForeign ? node : now && textOf(now) !== old);
   }
-  return steps.flatMap((placed) => findingOf(placed, rewritesIn(placed.step).filter(lasts)) ?? []);
+  return finishedSteps(trace, 'commonLabels', 'labels').flatMap(
+    (placed) => findingOf(placed, rewritesIn(placed.step).filter(lasts)) ?? [],
+  );
 }
 
 function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | undefined {
@@ -173,16 +173,16 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | 
     candidates() {
       const { kustomization } = placed.layer;
       const note = 'Where the old selector is live already, the workload must be created anew once.';
-      const keepOut = (title: string, includeTemplates: boolean): Candidate[] => {
+      const keepOut = (title: string, includeTemplates: boolean): Candidate => {
         const edits = isCommon
           ? labelsEdits(kustomization?.node as MapNode, includeTemplates ? { includeTemplates } : {})
           : withoutSelectors(at as MapNode, includeTemplates);
-        return [{ title, changes: changesOf(edits), note }];
+        return { ...candidate(title, edits), note };
       };
       // An overwritten label on the pods would no longer meet their own selector.
       return [
-        ...(overwritten.length > 0 ? [] : keepOut('Label the resources and their pods, but no selector', true)),
-        ...keepOut('Label only the resources themselves', false),
+        ...(overwritten.length > 0 ? [] : [keepOut('Label the resources and their pods, but no selector', true)]),
+        keepOut('Label only the resources themselves', false),
       ];
     },
   };

@@ -133,3 +133,13 @@ it('a doubled `tagSuffix` gets no `newTag` that would put two versions on one', 
   const input = flat(fields, deployment('api'), deployment('canary', { image: 'app:2' }));
   expect(problem(input, 'image-suffix-doubled').fixes).toEqual([]);
 });
+
+it('each subject that `namespace` moves is reported, and can be put back', () => {
+  const binding = (name) =>
+    object('rbac.authorization.k8s.io/v1', 'ClusterRoleBinding', name, {
+      subjects: [{ kind: 'ServiceAccount', name: 'default', namespace: 'monitoring' }],
+    });
+  const input = flat({ namespace: 'shop' }, binding('read'), binding('scrape'));
+  expect(codesOf(input)).toEqual(['subject-moved', 'subject-moved']);
+  expect(problem(input, 'subject-moved').fixed().resources[0].subjects[0].namespace).toBe('monitoring');
+});

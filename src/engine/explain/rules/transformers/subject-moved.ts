@@ -2,15 +2,14 @@
 
 import { pointerTo } from '../../../patch/pointer.ts';
 import { describe, idOf } from '../../../resource/identity.ts';
-import { changesByLineage } from '../../../trace/steps.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import { get, getIn, itemsOf, textOf } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { type Finding, warning } from '../../finding.ts';
 import { proposeLatePatch } from '../../shared/late-patch.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, lastVersion } from '../../shared/steps.ts';
 
 export const SUBJECT_MOVED: readonly Entry[] = [
   {
@@ -43,27 +42,24 @@ export function movedSubjects(trace: Trace): Finding[] {
         const path = ['subjects', index, 'namespace'];
         const [was, now] = [textOf(written), textOf(getIn(after.node, path))];
         if (!written || textOf(get(subject, 'name')) !== 'default' || was === now) return [];
-        const last = changesByLineage(trace).get(after.lineage)?.at(-1)?.change.after?.node;
+        const last = lastVersion(trace, after.lineage);
         if (PLACEHOLDER.test(was) || isOwn(was) || textOf(getIn(last, path)) !== now) return [];
-        return [
-          {
-            code: 'subject-moved',
-            severity: 'warning',
-            message: `${describe(id)} now binds "default" in ${code(now)}, not the one in ${code(was)}`,
-            at,
-            label: 'also set on this subject',
-            why: '`namespace` moves every subject that is called `default`, even one that names another namespace. The role then goes to other pods.',
-            related: [{ at: written, label: 'overwritten' }],
-            candidates: () =>
-              proposeLatePatch(
-                `Put ${code(was)} back, in a transformer that runs after \`namespace\``,
-                placed.layer,
-                `subject-${index}-of-${id.name}`,
-                { kind: id.kind, name: id.name },
-                [{ op: 'replace', path: pointerTo(path), value: was }],
-              ),
-          },
-        ];
+        return warning('subject-moved', {
+          message: `${describe(id)} now binds "default" in ${code(now)}, not the one in ${code(was)}`,
+          at,
+          about: `${after.lineage} ${index}`,
+          label: 'also set on this subject',
+          why: '`namespace` moves every subject that is called `default`, even one that names another namespace. The role then goes to other pods.',
+          related: [{ at: written, label: 'overwritten' }],
+          candidates: () =>
+            proposeLatePatch(
+              `Put ${code(was)} back, in a transformer that runs after \`namespace\``,
+              placed.layer,
+              `subject-${index}-of-${id.name}`,
+              { kind: id.kind, name: id.name },
+              [{ op: 'replace', path: pointerTo(path), value: was }],
+            ),
+        });
       });
     });
   });

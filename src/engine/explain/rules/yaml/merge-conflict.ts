@@ -6,7 +6,7 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code } from '../../../words.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
-import { type Candidate, error, type Finding } from '../../finding.ts';
+import { type Candidate, error, type Finding, warning } from '../../finding.ts';
 import { sourceAt } from '../../shared/files.ts';
 
 export const MERGE_CONFLICT: readonly Entry[] = [
@@ -59,8 +59,8 @@ export function conflictCause({ at }: Failure, trace: Trace): Finding[] | undefi
 }
 
 export function mergeConflicts(trace: Trace): Finding[] {
-  return [...trace.filesRead].flatMap((file): Finding | [] => {
+  return [...trace.filesRead].flatMap((file) => {
     const conflict = conflictIn(trace, file);
-    return conflict ? { code: 'merge-conflict', severity: 'warning', ...conflict } : [];
+    return conflict ? warning('merge-conflict', conflict) : [];
   });
 }

@@ -6,7 +6,7 @@ import { entriesOf, type Node, type Span } from '../../../yaml/node.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building, configMap } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { warning } from '../../finding.ts';
 import { writtenText } from '../../shared/spans.ts';
 import { ruleOverTexts } from './readings.ts';
 
@@ -95,7 +95,7 @@ const ANY = /[\xa0\x85\u200b\u2028\u2029\u2060–—‘’“”]|(?!^)\ufeff/;
 
 export const pastedCharacters = ruleOverTexts(({ source, documents }) => {
   if (!ANY.test(source.text)) return [];
-  return LOOKALIKES.flatMap(({ name, effect, why, title, inText, inKey, inValue, undo }): Finding | [] => {
+  return LOOKALIKES.flatMap(({ name, effect, why, title, inText, inKey, inValue, undo }) => {
     const matching = (node: Node, pattern: RegExp | undefined): Span[] => {
       if (node.kind === 'scalar') return node.style === 'plain' && pattern?.test(node.text) ? [node] : [];
       if (node.kind === 'list') return node.items.flatMap((item) => matching(item, inValue));
@@ -108,9 +108,7 @@ export const pastedCharacters = ruleOverTexts(({ source, documents }) => {
       ? [...new Set(documents.flatMap((document) => matching(document, inValue)))]
       : [...source.text.matchAll(inText)].map(({ index }) => ({ source, start: index, end: index + 1 }));
     if (!spans[0]) return [];
-    return {
-      code: 'pasted-character',
-      severity: 'warning',
+    return warning('pasted-character', {
       message: `${name.replace(/^./, (letter) => letter.toUpperCase())} ${effect}${spans.length > 1 ? `, in ${counted(spans.length, 'place')}` : ''}`,
       at: spans[0],
       label: 'probably pasted from a web page',
@@ -121,6 +119,6 @@ export const pastedCharacters = ruleOverTexts(({ source, documents }) => {
           spans.map((span) => replaceSpan(span, undo(writtenText(span)))),
         ),
       ],
-    };
+    });
   });
 });

@@ -46,18 +46,11 @@ const rolesOf = memoize((trace: Trace): ReadonlyMap<Source, Role> => {
 /** Makes a rule of a check on one text, which runs once for as long as that text is unchanged. */
 export function ruleOverTexts(check: (reading: Reading) => Finding[]): Rule {
   const known = new WeakMap<Source, { role: Role; findings: Finding[] }>();
-  return (trace) => {
-    const all: Finding[] = [];
-    for (const [source, role] of rolesOf(trace)) {
-      let checked = known.get(source);
-      if (checked?.role !== role) {
-        checked = { role, findings: check(readingOf(source, role)) };
-        known.set(source, checked);
-      }
-      all.push(...checked.findings);
-    }
-    return all;
-  };
+  return (trace) =>
+    [...rolesOf(trace)].flatMap(([source, role]) => {
+      if (known.get(source)?.role !== role) known.set(source, { role, findings: check(readingOf(source, role)) });
+      return known.get(source)?.findings ?? [];
+    });
 }
 
 function readingOf(source: Source, role: Role): Reading {

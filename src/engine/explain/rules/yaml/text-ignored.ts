@@ -1,14 +1,15 @@
-// Text after a document that the real tools never read.
+// Text after a document that the real tools never read (kustomize: kyaml/kio/byteio_reader.go).
 
 import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { columnAt, lineEndAt } from '../../../yaml/edit/written.ts';
-import type { Node } from '../../../yaml/node.ts';
+import type { Node, Span } from '../../../yaml/node.ts';
 import { encodingOf } from '../../../yaml/source.ts';
 import { lineStartAt, skip } from '../../../yaml/syntax/lines.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
-import type { Candidate } from '../../finding.ts';
+import { type Candidate, warning } from '../../finding.ts';
+import { writtenText } from '../../shared/spans.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
 export const TEXT_IGNORED: readonly Entry[] = [
@@ -25,105 +26,81 @@ const NOTHING = /(?:\s+|#.*|^(?:---|\.\.\.)(?!\S))*/my;
 
 const MARKER = /^(?:---|\.\.\.)(?!\S).*\r?\n?/gm;
 
-export const droppedText = ruleOverTexts((reading) => {
+export const ignoredText = ruleOverTexts((reading) => {
   const { source, documents, firstOnly, role } = reading;
-  const isUtf16 = encodingOf(source.bytes) !== 'utf-8';
+  const readsOne = firstOnly || encodingOf(source.bytes) !== 'utf-8';
   return documents.flatMap((document) => {
-    const start = skip(NOTHING, source.text, document.end);
-    if (start === source.text.length) return [];
-    const gap = source.text.slice(document.end, start);
+    const gap = { source, start: document.end, end: skip(NOTHING, source.text, document.end) };
     const isRead =
-      (!firstOnly && !isUtf16 && /\n---.*\r?\n/.test(gap)) ||
+      (!readsOne && /\n---.*\r?\n/.test(writtenText(gap))) ||
       (role === 'kubectl resources' && document.kind === 'map' && document.flow);
-    if (isRead) return [];
-    const { cause, why, candidates } = causeOf(reading, document, gap, start, isUtf16);
-    return {
-      code: 'text-ignored',
-      severity: 'warning',
-      message: `${firstOnly || isUtf16 ? 'The text from here on' : 'This part of the file'} is ignored: ${cause}`,
-      at: { source, start, end: lineEndAt(source.text, start) },
+    if (isRead || gap.end === source.text.length) return [];
+    const [cause, why, candidates] = causeOf(reading, document, gap);
+    return warning('text-ignored', {
+      message: `${readsOne ? 'The text from here on' : 'This part of the file'} is ignored: ${cause}`,
+      at: { source, start: gap.end, end: lineEndAt(source.text, gap.end) },
       label: 'never read',
       why,
-      candidates: candidates,
-    } as const;
+      candidates,
+    });
   });
 });
 
-interface Cause {
-  readonly cause: string;
-  readonly why: string;
-  candidates(): Candidate[];
-}
-
+/** `gap` lies between the document and the text that is ignored. */
 function causeOf(
   { source, firstOnly, role }: Reading,
   document: Node,
-  gap: string,
-  start: number,
-  isUtf16: boolean,
-): Cause {
+  gap: Span,
+): [cause: string, why: string, candidates: () => Candidate[]] {
   const { file, text } = source;
-  const replacing = (title: string, from: number, to: number, replacement: string) => (): Candidate[] => [
-    candidate(title, replaceSpan({ source, start: from, end: to }, replacement)),
-  ];
-  if (isUtf16 && !firstOnly && gap.includes('\n---')) {
-    return {
-      cause: 'the file is saved as UTF-16',
-      why: 'kustomize looks for `---` among the bytes of a file, and finds none in UTF-16, so it reads the first document only. Windows PowerShell writes UTF-16 with `>`.',
-      candidates: () => [{ title: 'Save the file as UTF-8', changes: { [file]: text.replace(/^\ufeff/, '') } }],
-    };
+  const between = writtenText(gap);
+  const filling = (title: string, filler: string): Candidate => candidate(title, replaceSpan(gap, filler));
+  if (!firstOnly && between.includes('\n---') && encodingOf(source.bytes) !== 'utf-8') {
+    return [
+      'the file is saved as UTF-16',
+      'kustomize looks for `---` among the bytes of a file, and finds none in UTF-16, so it reads the first document only. Windows PowerShell writes UTF-16 with `>`.',
+      () => [{ title: 'Save the file as UTF-8', changes: { [file]: text.replace(/^\ufeff/, '') } }],
+    ];
   }
-  if (!firstOnly && /\r---|---\r(?!\n)/.test(gap)) {
-    return {
-      cause: 'its lines end in a carriage return alone',
-      why: 'The tools look for `---` between line feeds. They find none here, so they read the first document only.',
-      candidates: () => [{ title: 'End the lines with line feeds', changes: { [file]: text.replace(/\r\n?/g, '\n') } }],
-    };
+  if (!firstOnly && /\r---|---\r(?!\n)/.test(between)) {
+    return [
+      'its lines end in a carriage return alone',
+      'The tools look for `---` between line feeds. They find none here, so they read the first document only.',
+      () => [{ title: 'End the lines with line feeds', changes: { [file]: text.replace(/\r\n?/g, '\n') } }],
+    ];
   }
-  if (gap.search(MARKER) >= 0) {
-    const joined = replacing('Join the documents', document.end, start, gap.replace(MARKER, ''));
-    if (firstOnly) {
-      const what =
-        role === 'kubectl patch' ? 'patch for kubectl' : role === 'replacements' ? 'file of replacements' : role;
-      return {
-        cause: `a ${what} is one document`,
-        why: 'Only the first YAML document is read, and it ends at `---` or `...`.',
-        candidates: joined,
-      };
-    }
-    return {
-      cause: '`...` ends the document',
-      why: 'A line of three dots ends a YAML document, and only `---` starts the next. In an example, the dots often stand for lines that were left out.',
-      candidates: () => [
-        ...(/^(?:apiVersion|kind):/.test(text.slice(start, start + 11))
-          ? replacing('Write `---` in its place', document.end, start, gap.replace(/^\.\.\./m, '---'))()
-          : []),
-        ...joined(),
+  if (between.search(MARKER) >= 0) {
+    const joining = (): Candidate => filling('Join the documents', between.replace(MARKER, ''));
+    const what = role.replace('kubectl patch', 'patch for kubectl').replace('replacements', 'file of replacements');
+    if (firstOnly)
+      return [
+        `a ${what} is one document`,
+        'Only the first YAML document is read, and it ends at `---` or `...`.',
+        () => [joining()],
+      ];
+    const startsResource = /^(?:apiVersion|kind):/.test(text.slice(gap.end));
+    return [
+      '`...` ends the document',
+      'A line of three dots ends a YAML document, and only `---` starts the next. In an example, the dots often stand for lines that were left out.',
+      () => [
+        ...(startsResource ? [filling('Write `---` in its place', between.replace(/^\.\.\./m, '---'))] : []),
+        joining(),
       ],
-    };
+    ];
   }
   if (document.kind !== 'scalar' && document.flow) {
-    return {
-      cause: 'the document ended at its closing bracket',
-      why: 'One JSON value is a whole document. What follows it is not read until a `---` line.',
-      candidates: firstOnly
-        ? () => []
-        : replacing('Put `---` between the two', document.end, start, `${gap.trimEnd()}\n---\n`),
-    };
+    return [
+      'the document ended at its closing bracket',
+      'One JSON value is a whole document. What follows it is not read until a `---` line.',
+      () => (firstOnly ? [] : [filling('Put `---` between the two', `${between.trimEnd()}\n---\n`)]),
+    ];
   }
-  const excess = columnAt(text, document.start) - columnAt(text, start);
-  const top = lineStartAt(text, document.start);
-  return {
-    cause: 'it is indented less than the first line',
-    why: "A document's first line sets its margin, and a line to the left of that ends the document.",
-    candidates:
-      excess > 0
-        ? replacing(
-            'Move the lines above to the same margin',
-            top,
-            document.end,
-            text.slice(top, document.end).replace(new RegExp(`^ {1,${excess}}`, 'gm'), ''),
-          )
-        : () => [],
-  };
+  const excess = columnAt(text, document.start) - columnAt(text, gap.end);
+  const lines = { source, start: lineStartAt(text, document.start), end: document.end };
+  const moved = writtenText(lines).replace(/^ +/gm, (margin) => margin.slice(excess));
+  return [
+    'it is indented less than the first line',
+    "A document's first line sets its margin, and a line to the left of that ends the document.",
+    () => (excess > 0 ? [candidate('Move the lines above to the same margin', replaceSpan(lines, moved))] : []),
+  ];
 }

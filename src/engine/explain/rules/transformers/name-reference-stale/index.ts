@@ -1,4 +1,5 @@
-// A reference that keeps the old name of a renamed resource: why, and how to bring it along.
+// A reference that keeps the old name of a renamed resource: why, and how to make it follow.
+// kustomize: api/filters/nameref/nameref.go.
 
 import { groupBy } from '../../../../group.ts';
 import { specsFor } from '../../../../kustomize/field-paths/field-spec.ts';
@@ -8,13 +9,14 @@ import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../
 import { changesByLineage, type PlacedStep } from '../../../../trace/steps.ts';
 import type { Trace } from '../../../../trace/trace.ts';
 import { code, counted, listed } from '../../../../words.ts';
-import { changesOf, setAt } from '../../../../yaml/edit/index.ts';
+import { setAt } from '../../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node } from '../../../../yaml/node.ts';
 import { candidate } from '../../../candidate.ts';
 import type { Entry } from '../../../entry.ts';
 import { building, QUEUE } from '../../../examples.ts';
 import type { Candidate, Finding } from '../../../finding.ts';
-import { proposeConfiguration, specPath } from '../../../shared/field-specs.ts';
+import { addingConfiguration, specPath } from '../../../shared/field-specs.ts';
+import { firstVersion } from '../../../shared/steps.ts';
 import { findStale, type Stale } from './references.ts';
 
 export const NAME_REFERENCE_STALE: readonly Entry[] = [
@@ -60,9 +62,11 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
   const [first, ...more] = group as [Stale, ...Stale[]];
   const { reference, referrer, referent } = first;
   const [from, to] = [idOf(referrer.node), idOf(referent.node)];
-  const birth = changesByLineage(trace).get(referent.lineage)?.[0]?.placed as PlacedStep;
+  const created = changesByLineage(trace).get(referent.lineage)?.[0]?.placed as PlacedStep;
   const generator =
-    birth.step.action === 'generate' && !get(birth.step.at as Node, 'kind') ? (birth.step.at as MapNode) : undefined;
+    created.step.action === 'generate' && !get(created.step.at as Node, 'kind')
+      ? (created.step.at as MapNode)
+      : undefined;
   const others = [...new Set(more.map((other) => nameOf(other.referrer.node)))].filter(
     (name) => name !== describe(from),
   );
@@ -89,14 +93,11 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
       why: `A reference follows a rename only within one namespace. The ${from.kind} ${place(from.namespace)}, and the ${to.kind} ${place(to.namespace)}.`,
       candidates() {
         const [moved, namespace] = from.namespace ? [referent, from.namespace] : [referrer, to.namespace];
-        const loaded = changesByLineage(trace).get(moved.lineage)?.[0]?.change.after?.node as MapNode;
-        const edit =
-          generator && moved === referent
-            ? setAt(generator, ['namespace'], namespace)
-            : setAt(loaded, ['metadata', 'namespace'], namespace);
+        const owner =
+          (moved === referent && generator) || (get(firstVersion(trace, moved.lineage), 'metadata') as Node);
         const root = trace.root.kustomization;
         return [
-          candidate(`Put the ${idOf(moved.node).kind} in ${code(namespace)}`, edit),
+          candidate(`Put the ${idOf(moved.node).kind} in ${code(namespace)}`, setAt(owner, ['namespace'], namespace)),
           ...(root && !root.namespace
             ? [candidate(`Put everything in ${code(namespace)}`, setAt(root.node, ['namespace'], namespace))]
             : []),
@@ -104,16 +105,11 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
       },
     };
   }
-  const unhashed = (): Candidate[] =>
-    generator
-      ? [
-          {
-            title: 'Turn off the hash suffix',
-            changes: changesOf([setAt(generator, ['options', 'disableNameSuffixHash'], true)]),
-            note: 'Pods then no longer restart when the data changes.',
-          },
-        ]
-      : [];
+  const unhashed = (): Candidate[] => {
+    const edit = generator && setAt(generator, ['options', 'disableNameSuffixHash'], true);
+    const note = 'Pods then no longer restart when the data changes.';
+    return edit ? [{ ...candidate('Turn off the hash suffix', edit), note }] : [];
+  };
   if (isKnownReference(first)) {
     return {
       ...base,
@@ -121,27 +117,18 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
       candidates: unhashed,
     };
   }
-  const path = specPath(reference.path);
-  const nameReference = [...groupBy(group, (one) => idOf(one.referent.node).kind)].map(([kind, stale]) => ({
+  const pathsIn = (some: readonly Stale[]): string[] => [...new Set(some.map((one) => specPath(one.reference.path)))];
+  const [path = '', ...otherPaths] = pathsIn(group);
+  const nameReference = [...groupBy(group, (one) => idOf(one.referent.node).kind)].map(([kind, some]) => ({
     kind,
-    fieldSpecs: [...new Set(stale.map((one) => specPath(one.reference.path)))].map((at) => ({
-      kind: from.kind,
-      path: at,
-    })),
+    fieldSpecs: pathsIn(some).map((at) => ({ kind: from.kind, path: at })),
   }));
+  const title = `Tell kustomize ${otherPaths.length > 0 ? `which ${from.kind} fields hold names` : `that this field names the ${to.kind}`}`;
   return {
     ...base,
     why: `kustomize updates only the fields that it knows to hold a name, and ${code(path)} of ${code(`${apiVersionOf(from)} ${from.kind}`)} is not one. A \`nameReference\` in a \`configurations\` file adds it.`,
     candidates: () => [
-      ...proposeConfiguration(
-        new Set(group.map((one) => specPath(one.reference.path))).size > 1
-          ? `Tell kustomize which ${from.kind} fields hold names`
-          : `Tell kustomize that this field names the ${to.kind}`,
-        trace,
-        trace.root,
-        'name-references',
-        { nameReference },
-      ),
+      ...addingConfiguration(title, trace, trace.root, 'name-references', { nameReference }),
       ...unhashed(),
     ],
   };

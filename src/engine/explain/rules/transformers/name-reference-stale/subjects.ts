@@ -2,14 +2,13 @@
 
 import { groupBy } from '../../../../group.ts';
 import { idOf, nameOf } from '../../../../resource/identity.ts';
-import { changesByLineage } from '../../../../trace/steps.ts';
 import type { Trace } from '../../../../trace/trace.ts';
 import { code } from '../../../../words.ts';
 import { remove, replaceValue } from '../../../../yaml/edit/index.ts';
-import { get, itemsOf, type MapNode, textOf } from '../../../../yaml/node.ts';
+import { get, itemsOf, textOf } from '../../../../yaml/node.ts';
 import { candidate } from '../../../candidate.ts';
-import type { Finding } from '../../../finding.ts';
-import { finishedSteps } from '../../../shared/steps.ts';
+import { type Finding, warning } from '../../../finding.ts';
+import { finishedSteps, firstVersion } from '../../../shared/steps.ts';
 
 export function strandedSubjects(trace: Trace): Finding[] {
   if (finishedSteps(trace, 'namespace').length === 0) return [];
@@ -22,28 +21,24 @@ export function strandedSubjects(trace: Trace): Finding[] {
       const [name, namespace] = [textOf(get(subject, 'name')), get(subject, 'namespace')];
       const isAccount = textOf(get(subject, 'kind')) === 'ServiceAccount';
       if (!namespace || !isAccount || present.has(`${textOf(namespace)}/${name}`)) return [];
-      const loaded = (lineage: string): MapNode =>
-        changesByLineage(trace).get(lineage)?.[0]?.change.after?.node as MapNode;
-      const [account, ...namesakes] = accounts.filter(({ lineage }) => idOf(loaded(lineage)).name === name);
+      const [account, ...namesakes] = accounts.filter(
+        ({ lineage }) => idOf(firstVersion(trace, lineage)).name === name,
+      );
       if (!account || namesakes.length > 0) return [];
-      const [first, now] = [idOf(loaded(account.lineage)), idOf(account.node)];
+      const [first, now] = [idOf(firstVersion(trace, account.lineage)), idOf(account.node)];
       if (first.namespace === now.namespace || now.namespace === textOf(namespace)) return [];
-      return [
-        {
-          code: 'name-reference-stale',
-          severity: 'warning',
-          message: `${nameOf(binding.node)} binds "${name}" in ${code(textOf(namespace))}, but that ServiceAccount is now in ${code(now.namespace)}`,
-          at: namespace,
-          label: 'does not follow `namespace`',
-          why: 'A subject follows its ServiceAccount only if it gives no namespace, or the one that the ServiceAccount was written with.',
-          candidates: () => [
-            candidate(
-              'Let the subject follow its ServiceAccount',
-              first.namespace ? replaceValue(namespace, first.namespace) : remove(namespace),
-            ),
-          ],
-        },
-      ];
+      return warning('name-reference-stale', {
+        message: `${nameOf(binding.node)} binds "${name}" in ${code(textOf(namespace))}, but that ServiceAccount is now in ${code(now.namespace)}`,
+        at: namespace,
+        label: 'does not follow `namespace`',
+        why: 'A subject follows its ServiceAccount only if it gives no namespace, or the one that the ServiceAccount was written with.',
+        candidates: () => [
+          candidate(
+            'Let the subject follow its ServiceAccount',
+            first.namespace ? replaceValue(namespace, first.namespace) : remove(namespace),
+          ),
+        ],
+      });
     }),
   );
 }

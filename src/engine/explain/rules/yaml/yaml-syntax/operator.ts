@@ -56,8 +56,7 @@ export function rowAt(text: string, offset: number): number {
 }
 
 /** As much of a document as parses: all of it, or the lines before the failure. */
-export function readablePart(text: string, source: Source): Node | undefined {
-  const whole = read(text, source);
+export function readablePart(text: string, source: Source, whole = read(text, source)): Node | undefined {
   const part = whole instanceof Stop ? read(text.slice(0, lineStartAt(text, whole.failure.at.start)), source) : whole;
   return part instanceof Stop ? undefined : part;
 }

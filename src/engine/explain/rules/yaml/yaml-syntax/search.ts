@@ -36,22 +36,22 @@ const MOST_OFFERED = 6;
 
 /** The likeliest corrections of the document that failed. Each also corrects the documents after it. */
 export function correctText(failure: Failure): Candidate[] {
-  const { source, start } = failure.at;
-  if (!source) return [];
+  const { start } = failure.at;
+  const source = failure.at.source as Source;
   const isJson = failure.kind === 'json-syntax';
   let budget = BUDGET;
 
-  function judge(text: string, titles: readonly string[], cost: number, source: Source): Attempt {
+  function judge(text: string, titles: readonly string[], cost: number): Attempt {
     budget -= text.length;
     const outcome = isJson ? attempt(() => readJson({ ...source, text })) : read(text, source);
-    const document = outcome instanceof Stop ? readablePart(text, source) : outcome;
+    const document = readablePart(text, source, outcome);
     const mismatches = document ? countMismatches(document, schemaView().document(document)) : 1;
     const failure = outcome instanceof Stop ? outcome.failure : templateIn(document);
     return { text, titles, cost, failure, document, score: cost + mismatches * MISMATCH_COST };
   }
 
   /** The attempts, one edit further, that get past this one's failure. */
-  function successors(from: Attempt, source: Source): Attempt[] {
+  function successors(from: Attempt): Attempt[] {
     const { text, failure } = from;
     if (!failure) return [];
     const offset = failure.at.start;
@@ -60,14 +60,14 @@ export function correctText(failure: Failure): Candidate[] {
     const ranked = operatorsFor(failure).map((operator) => operator(at));
     const edits = [...ranked.flatMap((some) => some.slice(0, 1)), ...ranked.flatMap((some) => some.slice(1))];
     return distinct(edits, (edit) => edit.text)
-      .map((edit) => judge(edit.text, [...from.titles, edit.title], from.cost + (edit.cost ?? 1), source))
+      .map((edit) => judge(edit.text, [...from.titles, edit.title], from.cost + (edit.cost ?? 1)))
       .filter((next) => unread(next) < unread(from));
   }
 
   /** The best attempts that parse. If there are none: the one edit that gets furthest. */
-  function search(start: Attempt, source: Source): Attempt[] {
+  function search(start: Attempt): Attempt[] {
     const byProgress = (a: Attempt, b: Attempt): number => unread(a) - unread(b) || a.score - b.score;
-    const first = successors(start, source).sort(byProgress);
+    const first = successors(start).sort(byProgress);
     const clean: Attempt[] = [];
     let best = Number.POSITIVE_INFINITY;
     for (let next = first; next.length > 0; ) {
@@ -76,7 +76,7 @@ export function correctText(failure: Failure): Candidate[] {
       const open = next.filter(({ failure, score }) => failure && score < best && budget > 0);
       next = distinct(open, readingOf)
         .slice(0, BEAM_WIDTH)
-        .flatMap((one) => successors(one, source))
+        .flatMap((one) => successors(one))
         .sort(byProgress);
     }
     if (clean.length === 0) return first.slice(0, 1).filter((one) => unread(start) - unread(one) > 1.5);
@@ -96,8 +96,10 @@ export function correctText(failure: Failure): Candidate[] {
     .filter((span) => span.end > start || span.end === end)
     .map((span, index) => {
       if (index > 0 && budget < 0) return [];
-      const written = judge(writtenText(span).replaceAll('\r\n', '\n'), [], 0, source);
-      return search(written, source).map(({ text, titles }) => ({ titles, edit: changedPart(span, text) }));
+      const written = judge(writtenText(span).replaceAll('\r\n', '\n'), [], 0);
+      return search(written)
+        .filter(({ failure }) => index === 0 || !failure)
+        .map(({ text, titles }) => ({ titles, edit: changedPart(span, text) }));
     });
   return failed.slice(0, MOST_OFFERED).map((own) => {
     const parts = [own, ...later.flatMap((some) => some.slice(0, 1))];
