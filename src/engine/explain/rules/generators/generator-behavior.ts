@@ -1,4 +1,5 @@
 // A generator whose `behavior` does not suit the resources that are there (kustomize: api/resmap/reswrangler.go, appendReplaceOrMerge).
+
 import { attempt, type FailureOf, Stop } from '../../../failure.ts';
 import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { dirName, relativePath } from '../../../kustomize/files/paths.ts';

@@ -76,3 +76,45 @@ describe('behavior: merge', () => {
     expect(problem(input, 'generator-type-lost').fixed().stdout).toContain('type: kubernetes.io/tls');
   });
 });
+
+describe('a merge in an overlay with no `resources`', () => {
+  const merging = { configMapGenerator: [{ name: 'env', behavior: 'merge', literals: ['LEVEL=9'] }] };
+  const generated = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'env' }, data: { LEVEL: '1', MODE: 'a' } };
+
+  it.each([
+    [{ generatorOptions, configMapGenerator: [{ name: 'env', literals: ['LEVEL=1', 'MODE=a'] }] }, {}],
+    [{ resources: ['env.yaml', 'app.yaml'] }, { 'base/env.yaml': generated }],
+  ])('lists the base that has the ConfigMap, and no other overlay', (fields, files) => {
+    const input = project(
+      {
+        'base/kustomization.yaml': { resources: ['app.yaml'], ...fields },
+        'base/app.yaml': deployment('api'),
+        'dev/kustomization.yaml': merging,
+        'prod/kustomization.yaml': { resources: ['../base'], ...merging },
+        ...files,
+      },
+      'dev',
+    );
+    const found = problem(input, 'generator-behavior');
+    expect(found.why).toContain('no `resources`');
+    expect(found.fixes.map(({ title }) => title)).toEqual(['Add `../base` to `resources`']);
+    expect(found.fixed().resources).toEqual([{ ...generated, data: { LEVEL: '9', MODE: 'a' } }, deployment('api')]);
+  });
+
+  it('is not turned into a build of one ConfigMap where the base is unknown', () => {
+    expect(problem(project({ 'kustomization.yaml': merging }), 'generator-behavior').fixes).toEqual([]);
+  });
+
+  it('may still create the ConfigMap where there are resources', () => {
+    const { resources } = problem(oneLayer(deployment('api'), merging), 'generator-behavior').fixed();
+    expect(resources).toMatchObject([{ data: { LEVEL: '9' } }, deployment('api')]);
+  });
+});
+
+it('keeps the comment after a value in an env file', () => {
+  const input = project({
+    'kustomization.yaml': { configMapGenerator: [{ name: 'env', envs: ['.env'] }] },
+    '.env': 'MODE=live # for now\n',
+  });
+  expect(problem(input, 'env-file-literal').fixes[0].changes).toEqual({ '.env': '# for now\nMODE=live\n' });
+});

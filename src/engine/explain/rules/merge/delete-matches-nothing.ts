@@ -1,4 +1,5 @@
 // A `$patch: delete` on an item that the list does not have.
+
 import { code } from '../../../words.ts';
 import { remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';

@@ -13,7 +13,7 @@ import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpe
 import { fieldByField, keepingItems, partAbout } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
 import { whyReplaced } from './helpers/replace-cause.ts';
-import { directiveOf, isList, isListDirective, type ListSpot, type MapSpot, type Spot } from './helpers/spots.ts';
+import { asksToReplace, isList, type ListSpot, type MapSpot, type Spot } from './helpers/spots.ts';
 
 export const DIRECTIVE_LEAKS: readonly Entry[] = [
   {
@@ -60,7 +60,7 @@ type Reason = Omit<Details, 'message' | 'at' | 'label'>;
 
 function inReplacedList(list: ListSpot, step: MergeStep): Reason {
   const { why, notes = [], candidates, ...cause } = whyReplaced(list, step.trace);
-  const redundant = list.patch.items.filter((item) => isListDirective(item) && directiveOf(item) === 'replace');
+  const redundant = list.patch.items.filter(asksToReplace);
   const old = redundant[0] ? [] : itemsOf(list.before);
   return {
     ...cause,

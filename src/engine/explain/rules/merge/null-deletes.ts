@@ -1,4 +1,5 @@
 // A key with nothing after it is null, and null deletes.
+
 import { memoize } from '../../../memoize.ts';
 import { code, listed } from '../../../words.ts';
 import { asWritten, remove, replaceSpan, replaceValue } from '../../../yaml/edit/index.ts';

@@ -35,6 +35,7 @@ import { keysOf } from '../../../shared/wording.ts';
 import type { MergeStep } from './checks.ts';
 import { fieldsLeftOut, hasUnmatchedDelete, intended, pairItems } from './pairing.ts';
 import {
+  asksToReplace,
   directiveOf,
   IDENTITY,
   isList,
@@ -70,7 +71,7 @@ function restate(old: Node | undefined, patch: Node): Edit[] {
       ...entriesOf(old).flatMap(([{ text }, value]) => (leftOut.has(text) ? addEntry(patch, text, value) : [])),
     ];
   }
-  const items = patch.items.some(isListDirective) ? [] : itemsOf(old);
+  const items = patch.items.some(asksToReplace) ? [] : itemsOf(old);
   const origins = pairItems(old, patch);
   const positions = new Map(origins.map((from, to) => [from, to]));
   let next = 0;

@@ -41,7 +41,7 @@ export function lossOf({ isReplaced, before, patch, key, parent }: ListSpot): Lo
   const restatesOldItems =
     items.length === 0 ||
     pairs.some(({ was, item }) => fingerprintOf(was) === fingerprintOf(item)) ||
-    patch.items.some((item) => rewritesOneOf(items, item)) ||
+    patch.items.some((item) => rewritesOneOf(old, item)) ||
     (!CAPABILITIES.includes(key.text) &&
       old.length === patch.items.length &&
       patch.items.every((item, to) => isVariant(old[to], item)));
@@ -73,10 +73,10 @@ function isCovered(was: Node, rules: readonly Node[]): boolean {
 }
 
 /** An item with no name, written out again with a change. RBAC rules look like that without being related. */
-function rewritesOneOf(lost: readonly Node[], item: Node): boolean {
+function rewritesOneOf(old: readonly Node[], item: Node): boolean {
   if (item.kind !== 'map' || namingField(item) || get(item, 'verbs')) return false;
   const needed = repeatedValues(item, item) <= 2 && !innerName(item) ? 1 : 2;
-  return lost.some((was) => repeatedValues(was, item) >= needed && fieldsLeftOut(was, item).length === 0);
+  return old.some((was) => repeatedValues(was, item) >= needed && fieldsLeftOut(was, item).length === 0);
 }
 
 /** Another value for the same slot, as an overlay's host name is for the base's. */

@@ -1,4 +1,5 @@
 // What the author of a patch most likely meant by a list that no schema says how to merge.
+
 import { evidentKey, innerName, LIKELY_KEYS, matchItems, SETTING_NAME } from '../../../../derive/match-items.ts';
 import { code } from '../../../../words.ts';
 import {
@@ -16,7 +17,7 @@ import {
   withoutField,
 } from '../../../../yaml/node.ts';
 import { keysOf } from '../../../shared/wording.ts';
-import { directiveOf, isListDirective } from './spots.ts';
+import { asksToReplace, directiveOf, isListDirective } from './spots.ts';
 
 /** An item with no name is compared with each old one, so only in a list of at most this length. */
 const LONGEST_SEARCHED = 100;
@@ -67,7 +68,9 @@ export function repeatedValues(was: Node | undefined, item: Node): number {
 /** Whether the patch deletes an item that cannot be found. Writing out what it means would drop that deletion. */
 export function hasUnmatchedDelete(before: Node | undefined, patch: Node): boolean {
   return childPairs(before, patch).some(([was, value]) =>
-    patch.kind === 'list' && directiveOf(value) === 'delete' ? !was : hasUnmatchedDelete(was, value),
+    patch.kind === 'list' && directiveOf(value) === 'delete'
+      ? !was && itemsOf(before).length > 0
+      : hasUnmatchedDelete(was, value),
   );
 }
 
@@ -123,7 +126,7 @@ export function intended(before: Node | undefined, patch: Node): Node | undefine
       return merged ? withField(map, key, merged) : withoutField(map, key.text);
     }, start);
   }
-  const startsAfresh = patch.items.length === 0 || patch.items.some(isListDirective);
+  const startsAfresh = patch.items.length === 0 || patch.items.some(asksToReplace);
   const items: (Node | undefined)[] = startsAfresh ? [] : [...itemsOf(before)];
   const origins = pairItems(startsAfresh ? undefined : before, patch);
   patch.items.forEach((item, to) => {

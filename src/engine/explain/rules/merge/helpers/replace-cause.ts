@@ -82,19 +82,22 @@ function noSchemaCause({ merge, path }: ListSpot, trace: Trace): Reason {
 function schemaFileCause(list: ListSpot, trace: Trace): Reason | undefined {
   const [file, ...ignored] = schemaFilesOf(trace);
   if (!file) return undefined;
-  const gap = gapIn(file, list);
-  if (!gap || mergesIn(schemaView(trace), 'kustomize', list)) {
+  if (mergesIn(schemaView(trace), 'kustomize', list)) {
     return {
       why: 'The schema that would merge this list came too late: kustomize reads an `openapi` field only when it reaches that kustomization, and this patch had run by then.',
       related: [{ at: file.key, label: 'read after the patch' }],
       candidates: () => [schemaFromTheStart(trace, file)],
     };
   }
-  const better = ignored.find((other) => !gapIn(other, list));
+  const [gap, better] = [gapIn(file, list), ignored.find((other) => !gapIn(other, list))];
+  const rule = 'A build has one schema, the first that kustomize meets.';
+  // An `openapi` field with a `version` names no file, and counts too.
+  if (!gap)
+    return { why: `${rule} That is not ${code(file.source.file)}.`, related: [{ at: file.key, label: 'ignored' }] };
   const [lack, at, label] = gap;
   if (!better) return { why: `${lack}, so the list is replaced whole.`, related: [{ at: headOf(at), label }] };
   return {
-    why: `A build has one schema, the first that kustomize meets. That is ${code(file.source.file)}, so ${code(better.source.file)} is ignored.`,
+    why: `${rule} That is ${code(file.source.file)}, so ${code(better.source.file)} is ignored.`,
     related: [
       { at: file.key, label: 'used' },
       { at: better.key, label: 'ignored' },

@@ -83,6 +83,10 @@ export function isListDirective(item: Node): boolean {
   return item.kind === 'map' && item.keys.length === 1 && directiveOf(item) !== '';
 }
 
+export function asksToReplace(item: Node): boolean {
+  return isListDirective(item) && directiveOf(item) === 'replace';
+}
+
 const indexesOf = memoize((_: Node) => new Map<string, Map<string, Node[]>>());
 
 /** A list's items by the text of their `key`, in order. Those without one are left out. */

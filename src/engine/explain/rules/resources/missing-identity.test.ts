@@ -1,0 +1,15 @@
+import { expect, it } from 'vitest';
+import { oneLayer, problem } from '../../../testing/explained.ts';
+
+it.each([
+  'kind: ConfigMap\nmetdata:\n  name: site\n  namespace: shop\n',
+  'kind: ConfigMap\nmetadata:\n  nmae: site\n  namespace: shop\n',
+  'kind: ConfigMap\nmetadata:\nname: site\nnamespace: shop\n',
+  'kind: ConfigMap\nname: site\nnamespace: shop\n',
+  'metadata:\n  kind: ConfigMap\n  name: site\n  namespace: shop\n',
+  'Kind: ConfigMap\nmetadata:\n  name: site\n  namespace: shop\n',
+])('finds the identity in %j', (text) => {
+  expect(problem(oneLayer(`apiVersion: v1\n${text}`, {}), 'missing-identity').fixed().resources).toEqual([
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'site', namespace: 'shop' } },
+  ]);
+});
