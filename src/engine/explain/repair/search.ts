@@ -38,6 +38,8 @@ const MOST_STEPS = 20;
 /** Bounds the search in a document with thousands of keys. */
 const MOST_BRANCHES = 30;
 const MISMATCH_COST = 0.5;
+/** Where the best correction is refused, one that costs this much more is no likelier for it. */
+const WIDEST_GAP = 4;
 
 /** Likeliest first. Two changes are tried only where one is not enough. */
 export function correctPath(query: PathQuery): Correction[] {
@@ -47,8 +49,11 @@ export function correctPath(query: PathQuery): Correction[] {
     const found = follow(query, root, query.steps.map(String), [], allowed)
       .filter((correction) => correction.changes.length > 0 && query.accepts?.(correction) !== false)
       .sort((a, b) => a.cost - b.cost);
-    const distinct = groupBy(found, ({ path }) => JSON.stringify(path));
-    if (found.length > 0) return [...distinct.values()].slice(0, MOST_OFFERED).map(([best]) => best as Correction);
+    if (!found[0]) continue;
+    const dearest = found[0].cost + WIDEST_GAP;
+    const likely = found.filter(({ cost }) => cost <= dearest);
+    const distinct = groupBy(likely, ({ path }) => JSON.stringify(path));
+    return [...distinct.values()].slice(0, MOST_OFFERED).map(([best]) => best as Correction);
   }
   return [];
 }

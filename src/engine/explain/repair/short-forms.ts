@@ -40,7 +40,7 @@ export function expandShortForm(
   const { text } = node;
   const pair = pairIn(text);
   // With no space after its colon, a key and its value are one string.
-  if (pair && /^[\w]+[:=]\S/.test(text) && Object.keys(pair).every((key) => hasField(field, key) ?? key === 'path'))
+  if (pair && /^\w+[:= ]\S/.test(text) && Object.keys(pair).every((key) => hasField(field, key) ?? key === 'path'))
     return pair;
   switch (name) {
     case 'patches':

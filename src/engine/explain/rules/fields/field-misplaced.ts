@@ -18,9 +18,9 @@ import { isEncrypted } from '../../shared/encrypted.ts';
 import { planWith } from '../../shared/json-patch/rewrite.ts';
 import { operationWith, patchWith, textKey } from '../../shared/patch-text.ts';
 import { contains } from '../../shared/spans.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, MOST_EXPLAINED } from '../../shared/steps.ts';
 import { keysOf, pathText } from '../../shared/wording.ts';
-import type { FieldCheck, Printed } from './printed.ts';
+import { type FieldCheck, onceEach, type Printed } from './printed.ts';
 
 export const FIELD_MISPLACED: readonly Entry[] = [
   {
@@ -46,12 +46,15 @@ const DIRECTIVE = /^\$(?:patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiv
 export const unknownFields: FieldCheck = {
   test: (node, field) => node.kind === 'map' && node.keys.some(({ text }) => hasField(field, text) === false),
   report(maps, trace) {
-    const unknown = maps.flatMap((map) => unknownKeys(map).map((key) => ({ map, key })));
+    const unknown = maps.flatMap((map) => unknownKeys(map).flatMap((key) => (key.source ? { map, key } : [])));
     // The same slip, made again in one text, is told once.
     const slips = groupBy(unknown, ({ map, key }) => `${textKey(key)} ${map.field.typeName} ${key.text}`);
-    return [...slips.values()].flatMap((all) => {
+    return [...slips.values()].slice(0, MOST_EXPLAINED).flatMap((all) => {
       const [{ map }] = all as [(typeof all)[0]];
-      const keys = [...groupBy(all, ({ key }) => String(key.start)).values()].map((same) => same[0]?.key as Scalar);
+      const keys = onceEach(
+        all.map(({ key }) => key),
+        (key) => key,
+      );
       return DIRECTIVE.test(keys[0]?.text ?? '') ? strayDirective(map, keys, trace) : unknownField(map, keys, trace);
     });
   },
@@ -153,9 +156,10 @@ export function strayCustomFields(trace: Trace): Finding[] {
 
 function strayFieldsAt(path: readonly string[], patch: Node, resource: Node): Finding[] {
   const [written, before] = path[0] ? [get(patch, path[0]), get(resource, path[0])] : [patch, resource];
+  const added = before?.kind === 'map' ? entriesOf(written).filter(([key]) => !get(before, key.text)) : [];
   const letters = (word: unknown): string => [...String(word).toLowerCase()].sort().join('');
-  return entriesOf(before?.kind === 'map' ? written : undefined).flatMap(([key]): Finding[] => {
-    if (get(before, key.text) || /^\$|^(?:apiVersion|kind|status|sops)$/.test(key.text) || !siteOf(key)) return [];
+  return added.slice(0, MOST_EXPLAINED).flatMap(([key]): Finding[] => {
+    if (/^\$|^(?:apiVersion|kind|status|sops)$/.test(key.text) || !siteOf(key)) return [];
     // Fields that differ by a letter, such as `host` and `hosts`, may both exist. The same letters in another order are a slip.
     const accepts = ({ changes: [{ operator }], steps }: Correction): boolean =>
       operator === 'wrap'

@@ -5,18 +5,19 @@ import type { Trace } from '../../../trace/trace.ts';
 import { code, listed, typeText } from '../../../words.ts';
 import { replaceValue } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, type Node, textOf } from '../../../yaml/node.ts';
+import { resolveTag } from '../../../yaml/resolve.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { kubectl } from '../../examples.ts';
 import type { Finding } from '../../finding.ts';
-import { hasType, PLACEHOLDER } from '../../repair/mismatches.ts';
+import { hasType, PLACEHOLDER, takesTag } from '../../repair/mismatches.ts';
 import { retype } from '../../repair/retype.ts';
 import { candidatesOf } from '../../repair/rewrite.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { operationWith, patchWith } from '../../shared/patch-text.ts';
 import { keyAbove } from '../../shared/spans.ts';
 import { fieldTypeText } from '../../shared/wording.ts';
-import { type FieldCheck, type Printed, shownValue, subjectOf } from './printed.ts';
+import { type FieldCheck, onceEach, type Printed, shownValue, subjectOf } from './printed.ts';
 
 export const FIELD_WRONG_TYPE: readonly Entry[] = [
   {
@@ -42,7 +43,7 @@ export const wrongTypes: FieldCheck = {
     if (field.type === 'string') return meantChoice(node, field) !== undefined;
     return !hasType(node, field) || (field.type === 'int-or-string' && node.tag === 'str' && /^\d+$/.test(node.text));
   },
-  report: (values, trace) => values.map((value) => wrongType(value, trace)),
+  report: (values, trace) => onceEach(values, ({ node }) => node).map((value) => wrongType(value, trace)),
 };
 
 function meantChoice(node: Node, { choices }: FieldSchema): string | undefined {
@@ -56,21 +57,21 @@ function wrongType(value: Printed, trace: Trace): Finding {
   const choice = meantChoice(node, field);
   const operation = operationWith(trace, node)?.operation;
   const name = path.findLast((step) => typeof step === 'string');
-  const rewrites = retype(node, { field, name });
+  const isQuotedByMistake = areScalars && node.tag === 'str' && takesTag(field, resolveTag(node.text, '1.1'));
   return {
     code: 'field-wrong-type',
     severity: 'warning',
     message: `${subjectOf(value)} is ${typeText(node)}${areScalars ? shownValue(value) : ''}, where ${areScalars && field.type === 'int-or-string' ? 'a number' : wanted} belongs`,
     at: node.kind === 'scalar' || typeof path.at(-1) === 'number' ? node : keyAbove(node),
     cause: operation?.value?.start === node.start ? operation.node : node,
-    label: !areScalars ? `should be ${wanted}` : rewrites.length > 0 ? 'read as a string' : 'of the wrong type',
+    label: !areScalars ? `should be ${wanted}` : isQuotedByMistake ? 'read as a string' : 'of the wrong type',
     why: `Kubernetes takes ${wanted} here, and refuses the resource otherwise. Nothing checks that before it reaches a server.`,
     ...(choice && {
       message: `${subjectOf(value)} cannot be ${code(textOf(node))}`,
       label: `did you mean ${code(choice)}?`,
       why: `The values that Kubernetes takes here are ${listed(field.choices.map(code))}, spelt exactly so.`,
     }),
-    candidates: () => candidatesOf(rewrites),
+    candidates: () => candidatesOf(retype(node, { field, name })),
   };
 }
 

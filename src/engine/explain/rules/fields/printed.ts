@@ -1,12 +1,13 @@
 // Walks the printed resources beside the schema of Kubernetes, which neither kustomize nor a local kubectl checks.
 import { attempt, Stop } from '../../../failure.ts';
+import { groupBy } from '../../../group.ts';
 import { memoize } from '../../../memoize.ts';
 import { idOf, nameOf } from '../../../resource/identity.ts';
 import { type FieldSchema, METADATA_SCHEMA, type SchemaView, schemaView } from '../../../schema-view/view.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { valueText } from '../../../words.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
-import { get, getIn, isNull, type MapNode, type Node, type Path } from '../../../yaml/node.ts';
+import { get, getIn, isNull, type MapNode, type Node, type Path, type Span } from '../../../yaml/node.ts';
 import type { Finding, Rule } from '../../finding.ts';
 import { textKey } from '../../shared/patch-text.ts';
 import { placeText } from '../../shared/wording.ts';
@@ -37,12 +38,16 @@ export function checkingFields(checks: readonly FieldCheck[]): Rule {
     const found = trace.output.flatMap(({ node }) => walker(node));
     return checks.flatMap((check) => {
       const values = found.filter((value) => value.check === check);
-      // One text may be printed in many resources.
-      const findings = check.report(values, trace).filter(({ at }) => at.source);
-      const byText = new Map(findings.toReversed().map((one) => [`${textKey(one.at)} ${one.at.start}`, one]));
-      return findings.filter((one) => byText.get(`${textKey(one.at)} ${one.at.start}`) === one);
+      return onceEach(check.report(values, trace), ({ at }) => at);
     });
   };
+}
+
+/** One text may be printed in many resources. This keeps the first item for each, and none for what no file wrote. */
+export function onceEach<Item>(items: readonly Item[], spanOf: (item: Item) => Span): Item[] {
+  const written = items.filter((item) => spanOf(item).source);
+  const groups = groupBy(written, (item) => `${textKey(spanOf(item))} ${spanOf(item).start}`);
+  return [...groups.values()].map(([first]) => first as Item);
 }
 
 function walk(printed: MapNode, view: SchemaView, checks: readonly FieldCheck[]): (Printed & { check: FieldCheck })[] {

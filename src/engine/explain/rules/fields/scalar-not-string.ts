@@ -13,7 +13,7 @@ import { patchWith } from '../../shared/patch-text.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { keyAbove, writtenText } from '../../shared/spans.ts';
 import { finishedSteps } from '../../shared/steps.ts';
-import { type FieldCheck, type Printed, shownValue, subjectOf } from './printed.ts';
+import { type FieldCheck, onceEach, type Printed, shownValue, subjectOf } from './printed.ts';
 
 export const SCALAR_NOT_STRING: readonly Entry[] = [
   {
@@ -35,7 +35,7 @@ export const SCALAR_NOT_STRING: readonly Entry[] = [
 
 export const nonStrings: FieldCheck = {
   test: (node, { type }) => type === 'string' && node.kind === 'scalar' && (node.tag !== 'str' || wasRespelt(node)),
-  report: (values, trace) => values.map((value) => nonString(value, trace)),
+  report: (values, trace) => onceEach(values, ({ node }) => node).map((value) => nonString(value, trace)),
 };
 
 /** A JSON patch reads `1.10` as a number, and an annotation then makes `"1.1"` of that. */
