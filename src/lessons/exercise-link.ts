@@ -53,8 +53,21 @@ export function shareDraft(engine: Engine, draft: ExerciseDraft, choices: ShareC
   return unlessSolved(engine, { ...shared, workspace: { ...shared.workspace, exercise } });
 }
 
+/** Passes on an exercise that came in a link. Masking may change its base, whose digests then change with it. */
+export function shareReceived(engine: Engine, workspace: Workspace, choices: ShareChoices): Shared | NotReady {
+  const shared = prepareShare(engine, workspace, choices);
+  const { files, exercise } = shared.workspace;
+  if (!exercise?.base) return unlessSolved(engine, shared);
+  const digests = Object.entries(exercise.base).map(([path, digest]) => {
+    const isUnedited = digestOf(contentIn(workspace.files, path) ?? '') === digest;
+    return [path, isUnedited ? digestOf(contentIn(files, path) ?? '') : digest];
+  });
+  const base = Object.fromEntries(digests);
+  return unlessSolved(engine, { ...shared, workspace: { ...shared.workspace, exercise: { ...exercise, base } } });
+}
+
 /** Files that pass the check are a solution, whoever calls them the start. */
-export function unlessSolved(engine: Engine, shared: Shared): Shared | NotReady {
+function unlessSolved(engine: Engine, shared: Shared): Shared | NotReady {
   const { exercise } = shared.workspace;
   return exercise && checkExerciseAnswer(engine, shared.workspace, exercise).shortfalls.length === 0
     ? { notReady: 'The files that learners would get solve the exercise already. Take the solution out of them.' }

@@ -6,7 +6,7 @@ import { resultOf } from '../workspace/run.ts';
 import { reveals } from '../workspace/testing/leaks.ts';
 import { DEFAULTS } from '../workspace/workspace.ts';
 import { checkExerciseAnswer } from './exercise.ts';
-import { shareDraft } from './exercise-link.ts';
+import { shareDraft, shareReceived } from './exercise-link.ts';
 
 const engine = createEngine();
 const resource = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: m}\ndata: {a: "1"}\n';
@@ -113,6 +113,24 @@ describe('an exercise made from a start and a solution', () => {
     expect(['tiger', 'lily'].filter((value) => reveals(linkTo(workspace, ''), value))).toEqual([]);
     const [, told] = workspace.exercise.task.split('=');
     expect(answer(workspace, { 'kustomization.yaml': generator(told) })).toEqual([]);
+  });
+
+  test('can be passed on, masked, unless it is solved', () => {
+    const start = { ...START, 'map.yaml': `# password: tiger42\n${resource}` };
+    const [from, to] = [start, { ...SOLUTION, ...start, 'kustomization.yaml': PATCHED }].map((files) =>
+      toPayload({ ...DEFAULTS, files }),
+    );
+    const given = shareDraft(
+      engine,
+      { task: '', start: from, solution: to },
+      { imported: [], unmasked: 'all' },
+    ).workspace;
+    const { workspace } = shareReceived(engine, given, { imported: [] });
+    const solving = { 'kustomization.yaml': PATCHED, 'answer.yaml': ANSWER };
+    expect([reveals(linkTo(workspace, ''), 'tiger42'), answer(workspace, solving)]).toEqual([false, []]);
+    expect(shareReceived(engine, { ...given, files: { ...given.files, ...solving } }, { imported: [] })).toHaveProperty(
+      'notReady',
+    );
   });
 
   test('is in no link while it is a draft', () => {

@@ -8,7 +8,7 @@ import { Button } from '../ui/Button.tsx';
 
 const STEPS = [
   { key: 'start', title: 'Start', about: 'The files that learners get' },
-  { key: 'solution', title: 'Solution', about: 'Only its output leaves, as the goal' },
+  { key: 'solution', title: 'Solution', about: 'Learners get only its output' },
 ] as const;
 
 export function ExerciseFields({ onDiscard }: { onDiscard(): void }): ReactNode {
@@ -35,14 +35,14 @@ export function ExerciseFields({ onDiscard }: { onDiscard(): void }): ReactNode 
             <li key={key} data-set={draft[key] !== undefined}>
               {draft[key] ? <CircleCheck size={15} aria-hidden /> : <CircleDashed size={15} aria-hidden />}
               <span>
-                <strong>{title}</strong> <span className="muted">{about}</span>
+                <strong>{title}</strong>
+                <span className="muted">{about}</span>
               </span>
               {draft[key] === snapshot ? (
-                <span className="muted">The open files</span>
+                <span className="muted">As the files are now</span>
               ) : (
-                <Button small onClick={() => update({ [key]: snapshot })}>
+                <Button small title="To the files as they are now" onClick={() => update({ [key]: snapshot })}>
                   {draft[key] ? 'Replace' : 'Set'} the {key}
-                  {draft[key] ? ' with' : ' to'} the open files
                 </Button>
               )}
             </li>

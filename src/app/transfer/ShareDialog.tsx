@@ -83,6 +83,7 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
         <input
           {...shown}
           aria-label="Link"
+          placeholder={notReady && 'No link yet'}
           onFocus={({ target }) => target.select()}
           onClick={({ currentTarget }) => currentTarget.select()}
         />

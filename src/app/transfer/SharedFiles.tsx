@@ -44,7 +44,10 @@ export function SharedFiles({ answer, picked, onPick }: Props): ReactNode {
 
   return (
     <>
-      {list('Included files', included, true)}
+      <div className="labelled">
+        <strong>Files</strong>
+        {list('Included files', included, true)}
+      </div>
       {leftOut.length > 0 && (
         <details className="left-out">
           <summary className="muted">Left out: {plural(leftOut.length, 'file')} that this build never reads</summary>

@@ -27,7 +27,7 @@ export function SharedSecrets({ values, unmasked, onChange }: Props): ReactNode 
       <header>
         <span>
           <strong>{plural(values.length - real.size, 'value')} masked.</strong>{' '}
-          <span className="muted">Untick any that is no secret.</span>
+          <span className="muted">Untick one to send it as it is.</span>
         </span>
         <Button small variant="ghost" onClick={() => onChange(real.size > 0 ? undefined : 'all')}>
           {real.size > 0 ? 'Mask all' : 'Mask none'}
@@ -39,7 +39,11 @@ export function SharedSecrets({ values, unmasked, onChange }: Props): ReactNode 
             <Check checked={!real.has(value)} onChange={(mask) => toggle(value, mask)}>
               <code className="truncate">{what === 'binary data' ? what : value.slice(0, MOST_CHARACTERS)}</code>
             </Check>
-            {isName && <span className="badge">stays where it is a name</span>}
+            {isName && (
+              <span className="badge" title="It stays readable where it is a name">
+                also a name
+              </span>
+            )}
             <span className="muted truncate" title={`${file}:${line}: ${what}`}>
               {file}:{line}
             </span>

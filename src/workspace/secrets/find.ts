@@ -14,11 +14,9 @@ import { type Aim, aimOf, fieldsOf, kindOf, type Survey, scalarsIn, survey } fro
 
 const STRONGEST_FIRST: readonly Aim[] = ['secret', 'maybe-secret', 'other'];
 const ENV_FILE = /(^|\/)\.env[^/]*$|\.env(\.(?!ya?ml|json)\w+)?$/;
-const KEY_FILE = /\.(key|p12|pfx|jks|keystore|keytab|ppk)$|^id_(rsa|dsa|ecdsa|ed25519)$|htpasswd$|^secrets?(\.txt)?$/;
+const KEY_FILE =
+  /\.(key|p12|pfx|jks|keystore|keytab|ppk)$|^id_(rsa|dsa|ecdsa|ed25519)$|htpasswd$|^userlist\.txt$|^secrets?(\.txt)?$/;
 const GENERATOR_SOURCE = /^(literals|envs|files)$/;
-const CREATE_COMMAND = /\b(?:create|add) secret\b(?:.*\\\r?\n)*.*/g;
-const COMMAND_VALUE =
-  /(?<=--from-literal[= ]["']?[\w.-]{1,253}=|--docker-password[= ])(?:'[^'\n]+'|"[^"\n]+"|[^\s"']+)/g;
 
 /** Masks all that `sources` hold, and returns their maps. `given` has the aims that the mode of the workspace implies. */
 export function maskSources(
@@ -52,6 +50,8 @@ export function maskSources(
     if (SECRET_GENERATOR.test(under) || SECRET_GENERATOR.test(kind)) masker.generator(map, EVERY_KEY);
     else if (isOperation(map)) maskOperation(map, aim, masker);
     else if (isSecret(map, top) || (top && aim === 'secret')) masker.secret(map);
+    // The template of a Secret in a custom resource, unless it is that resource's schema.
+    else if (get(map, 'stringData') && under !== 'properties') masker.dataOf(map);
     else if (top && (aim === 'maybe-secret' || (aim === 'unknown' && kind === ''))) masker.dataOf(map);
   }
   maskReplacementSources(maps, masker);
@@ -158,12 +158,7 @@ function maskCommentedOut(source: Source, masker: Masker): void {
     const isPart =
       (hasSecret && /^\s*data:/m.test(text)) || (hasGenerator && /^\s*(literals:|- +["']?[\w.-]+=)/m.test(text));
     const loose = isWhole || isPart ? maskLooseText(text, !isWhole, mask) : text;
-    // People note the command that made a Secret.
-    const lines = loose
-      .replace(CREATE_COMMAND, (command) =>
-        command.replace(COMMAND_VALUE, (value) => mask(value.replace(/^["']|["']$/g, ''))),
-      )
-      .split(/(?<=\n)/);
+    const lines = loose.split(/(?<=\n)/);
     masker.texts.replace(
       { source, start, end: start + block.length },
       marks.map((mark, index) => mark + (lines[index] ?? '')).join(''),

@@ -65,7 +65,7 @@ export function maskSecrets(workspace: Workspace, options: MaskOptions): Masked 
   masker.texts.finish();
 
   const wholes = versions.map(({ file, content }) => {
-    if (masker.wholeFiles.has(file)) return placeholders.content(content, masker.wholeFiles.get(file));
+    if (masker.wholeFiles.has(file)) return placeholders.content(content);
     const isText = READ_AS_TEXT.test(file) || isKustomization(file) || masker.envFiles.has(file) || file === GOAL;
     return !isText && isBinary(content) ? placeholders.content(content, BINARY) : undefined;
   });
@@ -134,14 +134,17 @@ function maskCredentials(text: string, placeholders: Placeholders): string {
   return throughEncodings(masked, (decoded) => (decoded === masked ? decoded : replaceCredentials(decoded, mask)));
 }
 
-/** Whoever shares a URL shares the password in it. */
+/** Whoever shares a URL shares the password in it, and whoever shares a text shares each of its lines. */
 function withTheirParts(kept: ReadonlySet<string>): Set<string> {
   const all = new Set(kept);
   const add = (part: string): string => {
     all.add(part);
     return part;
   };
-  for (const value of kept) throughEncodings(value, (text) => replaceCredentials(text, add));
+  for (const value of kept) {
+    throughEncodings(value, (text) => replaceCredentials(text, add));
+    for (const written of [...value.split('\n'), JSON.stringify(value).slice(1, -1)]) add(written.trim());
+  }
   return all;
 }
 

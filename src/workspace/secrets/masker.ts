@@ -4,7 +4,7 @@ import type { Files } from '../../engine/api.ts';
 import { baseName, dirName, isKustomization, isWithin, joinPath } from '../../engine/exports/files.ts';
 import { entriesOf, itemsOf, type MapNode, type Node, type Scalar, type Span } from '../../engine/exports/yaml.ts';
 import { maskValuesInLine } from './loose-text.ts';
-import { COMMENT, type Placeholders, SECRET_VALUE } from './placeholders.ts';
+import { COMMENT, type Placeholders } from './placeholders.ts';
 import { scalarsIn } from './survey.ts';
 import { TextEdits } from './text-edits.ts';
 
@@ -17,8 +17,8 @@ export const EVERY_KEY: KeyFilter = () => true;
 
 export class Masker {
   readonly texts = new TextEdits();
-  /** The files that become one value each, with what to call it. */
-  readonly wholeFiles = new Map<string, string>();
+  /** The files that become one value each. */
+  readonly wholeFiles = new Set<string>();
   readonly envFiles = new Map<string, KeyFilter[]>();
   readonly placeholders: Placeholders;
   readonly #files: Files;
@@ -88,7 +88,7 @@ export class Masker {
     const files = [...this.filesMeantBy(config, path), ...this.#filesInFolder(config, path)];
     for (const file of files) {
       if (isEnv) this.envFiles.set(file, [...(this.envFiles.get(file) ?? []), wanted]);
-      else if (wanted(baseName(key ?? path))) this.wholeFiles.set(file, SECRET_VALUE);
+      else if (wanted(baseName(key ?? path))) this.wholeFiles.add(file);
     }
     return files.length > 0;
   }

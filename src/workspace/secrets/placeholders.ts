@@ -3,7 +3,7 @@ import { bytesOf, contentOf, fromBase64, toBase64 } from '../../engine/exports/f
 import { replaceCredentials } from './credentials/credentials.ts';
 import { isBinary, legibleText, textInBase64, throughEncodings } from './encodings.ts';
 
-export const SECRET_VALUE = 'a Secret value';
+const SECRET_VALUE = 'a Secret value';
 export const COMMENT = 'a comment among Secret values';
 export const BINARY = 'binary data';
 
@@ -44,6 +44,8 @@ export class Placeholders {
   /** The placeholder for each spelling of a secret that is worth looking for in other text. */
   readonly repeats = new Map<string, string>();
   readonly #options: Options;
+  /** `99001` is no secret when a later pass meets it. */
+  readonly #given = new Set<string>();
 
   constructor(options: Options) {
     this.#options = options;
@@ -72,11 +74,11 @@ export class Placeholders {
   content(content: FileContent, what = SECRET_VALUE): FileContent {
     if (typeof content === 'string' && !content.includes('\0')) return this.text(content, what);
     const value = toBase64(content);
-    const masked = this.part(value, what);
+    const masked = this.part(value, BINARY);
     if (masked === value) return content;
     if (!isBinary(content)) this.part(legibleText(content).trim(), what);
     // Bytes that are not UTF-8 go into a ConfigMap's `binaryData`, so the placeholder must not be UTF-8 either.
-    return what === BINARY && typeof content !== 'string' ? Uint8Array.of(...bytesOf(masked), 0xff) : masked;
+    return typeof content !== 'string' ? Uint8Array.of(...bytesOf(masked), 0xff) : masked;
   }
 
   /** For a value with no space around it. A number stays a number. */
@@ -91,10 +93,12 @@ export class Placeholders {
   once(secret: string, what: string): string {
     const { kept, taken } = this.#options;
     if (HARMLESS.test(secret) || PLACEHOLDER.test(secret) || kept.has(secret)) return secret;
+    if (this.#given.has(secret)) return secret;
     const number = taken + this.secrets.size + 1;
     const placeholder = NUMBER.test(secret) ? String(FIRST_NUMBER + number) : `masked-${number}`;
     const known = this.secrets.get(secret) ?? { value: secret, what, placeholder };
     this.secrets.set(secret, known);
+    this.#given.add(known.placeholder);
     return known.placeholder;
   }
 

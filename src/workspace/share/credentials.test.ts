@@ -129,6 +129,18 @@ const SETTINGS = [
   `-----BEGIN ${'PRIVATE'} KEY-----\n${'A'.repeat(64)}\n${PW}==\n-----END ${'PRIVATE'} KEY-----\n`,
   `{"private_key": "-----BEGIN ${'PRIVATE'} KEY-----\\n${'A'.repeat(64)}\\n${PW}\\n-----END ${'PRIVATE'} KEY-----\\n"}`,
   `# the password is ${PW}`,
+  `password: new1234 # was ${PW}`,
+  `kubectl create secret generic a --from-literal=x=${PW}`,
+  `HTTP_PROXY=a:${PW}@proxy:3128`,
+  `NEO4J_AUTH=neo4j/${PW}`,
+  `secret_key = """${PW}"""`,
+  `const password = process.env.DB_PASSWORD || '${PW}'`,
+  `db.password:${PW}`,
+  `db.password=\\\n  ${PW}`,
+  `rocommunity ${PW}`,
+  `CREATE LOGIN a WITH PASSWORD = N'${PW}';`,
+  `CREATE USER a IDENTIFIED BY ${PW};`,
+  `<ns:Password Type="text">${PW}</ns:Password>`,
 ];
 
 /** The places that a file of settings can be in. */
@@ -174,6 +186,13 @@ describe('a link and a report hold no credential', () => {
         `${head('Pod')}  annotations:\n    last-applied: '{"env":[{"name":"DB_PASS","value":"${PW}"}]}'\n`,
       ),
       'a map of secrets': build(custom(`secrets:\n  stripe: ${PW}`)),
+      'a map deep under secrets': build(custom(`secrets:\n  db:\n    main: ${PW}`)),
+      'the template of a Secret': build(custom(`templates:\n- stringData:\n    name: ${PW}`)),
+      'a list of users': build(custom(`users: ["admin:${PW}"]`)),
+      'a string in single quotes': build(custom(`a: 'password: ''${PW}'''`)),
+      'a flag that a JSON patch appends': patched(
+        `- {op: add, path: /spec/nowhere/-, value: --token}\n- {op: add, path: /spec/nowhere/-, value: ${PW}}`,
+      ),
       'a list of keys': build(custom(`apiKeys: [${PW}]`)),
       'a value under a password': build(custom(`password:\n  value: ${PW}`)),
       'a block under a password': build(custom(`password: |\n  one\n  ${PW}`)),
@@ -266,6 +285,8 @@ it.each([
   'existingSecret: db-login2',
   'existingSecretPasswordKey: postgres-password',
   'secretKey: password',
+  'secret: {secretName: regcred2, items: [{key: tls.crt, path: certs2}]}',
+  'users: [{name: admin1, groups: [system:masters]}]',
   'secret: wildcard-example-com-tls',
   'imagePullSecrets: [{name: regcred2}]',
   'valueFrom: {secretKeyRef: {name: db2, key: password1}}',
@@ -333,6 +354,16 @@ describe('the list of masked values', () => {
     const unmasked = new Set(share(workspace).values.map(({ value }) => value));
     expect(readLink(linkTo(share(workspace, { unmasked }).workspace, '')).files).toEqual(workspace.files);
   });
+
+  it.each(['123456', '"a\\"b c"', `|\n    ${PW}\n    two`, `db://me:${PW}@db`, RANDOM])(
+    'has the password %j of a Secret once, and unticking it gives the original',
+    (password) => {
+      const given = build(`${head('Secret')}stringData:\n  password: ${password}\n`);
+      const { values } = share(given);
+      expect(values).toHaveLength(1);
+      expect(share(given, { unmasked: new Set([values[0].value]) }).workspace.files).toEqual(given.files);
+    },
+  );
 
   it('does not reuse a placeholder that the files have already', () => {
     const { files } = share(build(custom(`password: masked-1\ntoken: ${PW}`))).workspace;

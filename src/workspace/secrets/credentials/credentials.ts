@@ -2,11 +2,13 @@
 import type { Found } from './in-text.ts';
 import { credentialsInYaml } from './in-yaml.ts';
 import { knownTokensIn } from './token-formats.ts';
+import { isCredential } from './values.ts';
 
 /** Replaces each credential in a text of any format. Those that overlap count as one. */
 export function replaceCredentials(text: string, replace: (value: string, what: string) => string): string {
   if (text.startsWith('\ufeff')) return `\ufeff${replaceCredentials(text.replace(/^\ufeff+/, ''), replace)}`;
   const found = [...(text.length >= 16 ? knownTokensIn(text) : []), ...credentialsInYaml(text)];
+  for (const one of found.flatMap((credential) => olderValuesAfter(text, credential))) found.push(one);
   // Of two with the same span, the one that says more about it.
   const isVague = ({ what }: Found): number => Number(what.includes('random'));
   const merged: Found[] = [];
@@ -19,4 +21,12 @@ export function replaceCredentials(text: string, replace: (value: string, what: 
     ({ start, end, what }, index) => text.slice(merged[index - 1]?.end, start) + replace(text.slice(start, end), what),
   );
   return parts.join('') + text.slice(merged.at(-1)?.end);
+}
+
+/** As in `password: new # was hunter2`. */
+function olderValuesAfter(text: string, { end, what }: Found): Found[] {
+  const [comment = ''] = /^["']?[ \t]+#.*/.exec(text.slice(end, end + 300)) ?? [];
+  return [...comment.matchAll(/[^\s#"'()]+/g)].flatMap(({ 0: word, index }) =>
+    /\d/.test(word) && isCredential('maybe', word) ? { start: end + index, end: end + index + word.length, what } : [],
+  );
 }

@@ -16,7 +16,7 @@ export const NAMED = 'a password or token';
 const pattern = (source: string, flags = ''): RegExp => new RegExp(source, `dgm${flags}`);
 
 const NAME = String.raw`(?<![\w.-])(?<name>[\w.-]{2,120})`;
-const QUOTED = String.raw`\\"(?<escaped>(?:[^"\\\n]|\\\\\\"|\\[^"])+?)\\"|"(?<double>(?:[^"\\\n]|\\.)+)"|['\x60](?<single>(?:[^'\x60\n]|'')+)['\x60]`;
+const QUOTED = String.raw`(?:"""|'{2,3})(?<triple>[^\s"'][^"'\n]*)["']{2}|\\"(?<escaped>(?:[^"\\\n]|\\\\\\"|\\[^"])+?)\\"|"(?<double>(?:[^"\\\n]|\\.)+)"|['\x60](?<single>(?:[^'\x60\n]|'')+)['\x60]`;
 /** One argument of a command. */
 const WORD = String.raw`(?:${QUOTED}|(?<bare>[^\s"'=-](?:(?!\\n|\\")\S)*?)(?=[;,"']*(?:\s|$|\\n|\\")))`;
 const PAIR_VALUE = String.raw`(?:${QUOTED}|(?<bare>[^\s"',}]+))`;
@@ -42,14 +42,14 @@ const BY_PLACE: [what: string, Meaning, RegExp][] = [
     'a token in a URL',
     'maybe',
     pattern(
-      String.raw`(?:/(?:hooks?|webhooks?|tokens?|push|ping)/|api\.telegram\.org/bot|[?&]code=)(?<bare>[\w:%=-]{12,})`,
+      String.raw`(?:/(?:hooks?|webhooks?|tokens?|push|ping)/|api\.telegram\.org/bot|[?&]code=)(?<bare>[\w:%=-]{10,})`,
     ),
   ],
   [
     'a password in a connection string',
     'credential',
     pattern(
-      String.raw`\w:(?<bare>[^\s:"']{1,200})@(?:tcp|unix)?\(|^[ \t]*[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[\w*-]+:(?<last>\S+)$`,
+      String.raw`\w:(?<bare>[^\s:"'/]{1,200})@(?:(?:tcp|unix)?\(|(?!sha\d)[\w.-]+:\d)|^[ \t]*[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[\w*-]+:(?<last>\S+)$`,
     ),
   ],
   [
@@ -81,7 +81,11 @@ const BY_PLACE: [what: string, Meaning, RegExp][] = [
       String.raw`(?<bare>\$(?:2[abxy]?|apr1|[156y]|argon2\w+|pbkdf2[\w-]*)\$[\w./$=,+-]{12,}|\{S?SHA\d*\}[\w+/=]{12,})`,
     ),
   ],
-  [NAMED, 'credential', pattern(String.raw`\b(?:IDENTIFIED(?: WITH \w+)? BY|PASSWORD ?\()\s*(?:${QUOTED})`, 'i')],
+  [
+    NAMED,
+    'credential',
+    pattern(String.raw`\b(?:IDENTIFIED(?: WITH \w+)? BY|PASSWORD ?\()\s*(?:${QUOTED}|(?<bare>[^\s;]+)(?=;))`, 'i'),
+  ],
   [
     NAMED,
     'credential',
@@ -104,19 +108,24 @@ const BY_PLACE: [what: string, Meaning, RegExp][] = [
       'i',
     ),
   ],
+  [
+    NAMED,
+    'credential',
+    pattern(String.raw`--from-literal(?<=\b(?:create|add) secret\b(?:.|\\\r?\n){1,2000})[= ]["']?[\w.-]+=${WORD}`),
+  ],
 ];
 
 /** The name decides. Each pattern ends where the value starts, or looks ahead, so that a value may hold other names. */
 const BY_NAME: RegExp[] = [
   // `password: a b`, `password = a b` and `PASSWORD=a b` take the rest of the line.
   pattern(
-    String.raw`^[ \t#;/-]*(?:export )?${NAME}["']?(?=(?::[ \t]+(?:[|>][-+]?\r?\n[ \t]+)?|[ \t]+=[ \t]*|=[ \t]+|=(?=\S+(?: \w+)+\r?$))(?:["'](?=[^"'\n]*$))?(?<bare>[^\s"'].*?)[,;]?(?:[ \t]+#.*)?[ \t]*\r?$)`,
+    String.raw`^[ \t#;/-]*(?:export )?${NAME}["']?(?=(?::[ \t]+(?:[|>][-+]?\r?\n[ \t]+)?|[ \t]*=[ \t]*\\\r?\n[ \t]*|:(?=[^\s:]+\r?$)|[ \t]+=[ \t]*|=[ \t]+|=(?=\S+(?: \w+)+\r?$))(?:["'](?=[^"'\n]*$))?(?<bare>[^\s"'].*?)[,;]?(?:[ \t]+#.*)?[ \t]*\r?$)`,
   ),
   // A variable's default, and a connection string, where a value may have spaces.
   pattern(String.raw`\$\{${NAME}:[-=]?(?=(?<bare>[^{}\s]+)\})`),
   pattern(String.raw`; ?${NAME}=(?=(?<bare>[^\s;"'=][^;"\n=]*);)`),
   // Any other assignment, up to the next one in a query or a connection string.
-  pattern(String.raw`${NAME}\\?["']?\]?(?=[ \t]*(?:=>|:=|=|:(?=[ \t"'\\]))[ \t]*(?:${QUOTED}))`),
+  pattern(String.raw`${NAME}\\?["']?\]?(?=[ \t]*(?:=>|:=|=|\|\||\?\?|:(?=[ \t"'\\]))[ \t]*[Nbru]?(?:${QUOTED}))`),
   pattern(
     String.raw`${NAME}(?=(?::?=|["']?: +)(?!~")(?<bare>[^\s"'=]\S{0,2000}?)(?=[;&,][\w. -]{1,40}=|&amp;|[;,"']*(?:\s|$|\\n|\\")|["'][,\]}>)/]|</))`,
   ),
@@ -130,7 +139,7 @@ const BY_NAME: RegExp[] = [
     String.raw`(?:^[ \t]*(?:ENV |set \$?|\w+_header |SetEnv )?|\blogin \S+ )${NAME}[ \t]+(?=(?<bare>[^\s"'=:;]+);?[ \t]*\r?$)`,
   ),
   pattern(
-    String.raw`<(?:\w+ (?:key|name)=["'])?${NAME}["']?(?: [^<>]{0,200})?>(?=\s*(?:<!\[CDATA\[(?<double>.+?)\]\]>|(?<bare>[^\s<][^<\n]*?))\s*</)`,
+    String.raw`<(?:\w+:|\w+ (?:key|name)=["'])?${NAME}["']?(?: [^<>]{0,200})?>(?=\s*(?:<!\[CDATA\[(?<double>.+?)\]\]>|(?<bare>[^\s<][^<\n]*?))\s*</)`,
   ),
   // A name and a value side by side, in XML or in YAML that does not parse.
   pattern(String.raw`\bname: ["']?${NAME}["']?\r?\n(?=\s{1,200}value: +(?:["'](?=[^"'\n]*$))?(?<bare>[^\s"'].*?)\r?$)`),
@@ -188,8 +197,8 @@ export function withoutYamlSyntax(start: number, value: string): Found[] {
 }
 
 function valueIn({ input, indices }: RegExpMatchArray): { start: number; end: number; value: string } {
-  const { escaped, double, single, bare, last } = indices?.groups ?? {};
-  const [start, end] = escaped ?? double ?? single ?? bare ?? last ?? [0, 0];
+  const { triple, escaped, double, single, bare, last } = indices?.groups ?? {};
+  const [start, end] = triple ?? escaped ?? double ?? single ?? bare ?? last ?? [0, 0];
   return { start, end, value: input?.slice(start, end) ?? '' };
 }
 

@@ -8,7 +8,8 @@ import { isCredential, isCredentialUnder } from './values.ts';
 /** Whatever stands under these names something else, or describes it. */
 const REFERS = /(?:Refs?|[sS]elector|^matchLabels|^openAPIV3Schema|^imagePullSecrets|^secretKeys)$/;
 /** All values under these may be credentials, whatever their own keys. */
-const HOLDS_CREDENTIALS = /(?:secrets?|credentials|passwords?|tokens?|keys?|users|secret_?env\w*)$/i;
+const HOLDS_CREDENTIALS =
+  /(?:secrets?|credentials|passwords?|tokens?|keys?|users|secret_?(?:env\w*|data|templates?|values))$/i;
 const SHORT_PASSWORD_FLAG = /^-[pPaw]$/;
 /** `password=pw.txt` among a generator's files names a file. */
 const KEY_AND_FILE = /^[\w.-]+=[\w./-]+$/;
@@ -54,8 +55,9 @@ function inDocuments(text: string, documents: readonly Node[], around: Meaning):
 
   const visitList = (items: readonly Node[], context: Context): void => {
     for (const [index, item] of items.entries()) {
-      const previous = textOf(items[index - 1]);
-      visit(item, afterItem(previous, context));
+      // JSON patch operations append arguments one by one.
+      const previous = textOf(get(items[index - 1], 'value') ?? items[index - 1]);
+      visit(item, afterItem(previous, { ...context, inherited: inheritedFrom(context) }));
       if (item.kind !== 'scalar' || context.inherited === 'reference') continue;
       const [lead = ''] = (/^(?:-u|--user)$/.test(previous) ? /^[^:]*:/ : /^-p(?=\w*\d)/).exec(item.text) ?? [];
       const { start, end } = contentSpan(text, item);
@@ -65,14 +67,14 @@ function inDocuments(text: string, documents: readonly Node[], around: Meaning):
   };
 
   const visitMap = (map: MapNode, outer: Context): void => {
-    const inherited = inheritedBy(map, outer);
-    const label = labelOf(map) ?? outer.name;
+    // An ExternalSecret's `secretKey` is the key to write to.
+    const inherited = get(map, 'remoteRef') ? 'reference' : inheritedFrom(outer);
+    const label = outer.name.startsWith('-') ? outer.name : (labelOf(map) ?? outer.name);
     for (const [key, value] of entriesOf(map)) {
       visitScalar(key, { name: '', inherited: 'plain' });
-      const name = /^(?:value|default)$/i.test(key.text) ? label : key.text;
+      const name = /^(?:(?:parameter)?value|default)$/i.test(key.text) ? label : key.text;
       if (inherited !== 'reference' && meaningOf(name) === 'credential') found.push(...misread(text, key, value));
-      const isIdentifier = /^(?:name|kind|apiVersion|namespace|type|op)$/.test(name);
-      visit(value, { name, inherited: REFERS.test(name) ? 'reference' : isIdentifier ? 'plain' : inherited });
+      visit(value, { name, inherited: REFERS.test(name) ? 'reference' : inherited });
     }
   };
 
@@ -111,16 +113,17 @@ function misread(text: string, key: Scalar, value: Node): Found[] {
   return isCredential('credential', written) ? withoutYamlSyntax(key.end + colon.length, written) : [];
 }
 
-function inheritedBy(map: MapNode, { name, inherited }: Context): Context['inherited'] {
-  // An ExternalSecret's `secretKey` is the key to write to.
-  if (inherited === 'reference' || get(map, 'remoteRef')) return 'reference';
+function inheritedFrom({ name, inherited }: Context): Context['inherited'] {
+  if (inherited === 'reference') return inherited;
   if (inherited === 'public' || /^(?:encryptedData|sops)$/.test(name)) return 'public';
-  return HOLDS_CREDENTIALS.test(name) ? 'maybe' : 'plain';
+  return inherited === 'maybe' || HOLDS_CREDENTIALS.test(name) ? 'maybe' : 'plain';
 }
 
 /** The name of a map's `value`: that of an env variable, a header or a parameter, or the end of a JSON patch's path. */
 function labelOf(map: MapNode): string | undefined {
-  const label = ['name', 'key', 'path'].map((key) => textOf(get(map, key))).find(Boolean);
+  const label = ['name', 'key', 'path', 'Name', 'Key', 'ParameterKey']
+    .map((key) => textOf(get(map, key)))
+    .find(Boolean);
   return label?.split('/').findLast((step) => !/^(?:\d*|-|value)$/.test(step));
 }
 

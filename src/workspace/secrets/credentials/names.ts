@@ -4,9 +4,10 @@ import { LRUCache } from 'lru-cache';
 /**
  * - `credential`: any value is one, as for `DB_PASSWORD`.
  * - `maybe`: the value is one unless it reads as a name. `secret: db-login` only refers to a Secret.
+ * - `about`: the value describes something or refers to it, as for `secretName`.
  * - `public`: the value may look random and is no secret, as for `caBundle` and `checksum`.
  */
-export type Meaning = 'credential' | 'maybe' | 'public' | 'plain';
+export type Meaning = 'credential' | 'maybe' | 'about' | 'public' | 'plain';
 
 const either = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
@@ -23,12 +24,12 @@ const CREDENTIAL = new RegExp(
 );
 const MAYBE = new RegExp(
   `(?:^| )${either(`\\w*secrets? \\w*tokens? \\w*passwords? pass pwd \\w*keys? credentials? creds? auth authentication bearer
-    community cookie hec htpasswd jwt licen[cs]e login otp pat salt sas seed session sig signature`)}(?: |$)`,
+    \\w*community otlp\\sheaders cookie hec htpasswd jwt licen[cs]e login otp pat salt sas seed session sig signature`)}(?: |$)`,
 );
 /** As a last word, these make the value something about a credential: `PASSWORD_FILE`, `tokenTTL`. */
 const ABOUT = new RegExp(
-  ` ${either(`address alg algorithm annotations? arn audience class cmd command dir directory domain enabled? endpoint
-    env expiration expiry field file filename format header host ids? issuer kind labels? length lifetime location
+  `(?:^| )${either(`address alg algorithm annotations? arn audience class cmd command dir directory domain enabled? endpoint
+    env expiration expiry field file filename format header host ids? issuer kind op labels? length lifetime location
     method mode mount names? namespace path pattern policy port prefix provider ref regex scopes? selector server size
     source store strategy suffix template timeout ttl type uri url user username var version volume`)}$`,
 );
@@ -59,5 +60,6 @@ function read(name: string): Meaning {
   if (/^[A-Z\d_]*SECRET$/.test(name) && !/TLS|CERT|SSL/.test(name)) return 'credential';
   if (/\b(?:pass|password|secret) (?:hash|id)$/.test(core)) return 'maybe';
   if (MAYBE.test(core) && !ABOUT.test(core) && !/\b(?:sha|checksum)\b/.test(core)) return 'maybe';
-  return PUBLIC.test(core) ? 'public' : 'plain';
+  if (PUBLIC.test(core)) return 'public';
+  return ABOUT.test(core) ? 'about' : 'plain';
 }

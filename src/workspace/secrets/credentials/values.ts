@@ -9,7 +9,7 @@ const REFERENCE =
 const PATH =
   /^(?:~|\.{0,2})(?:\/[a-z\d_.@*-][\w.@*-]*)+\/?$|^[\w./-]+\.(?:pem|key|crt|txt|json|ya?ml|env|conf|p12|jks|pub|properties)$/;
 const URL = /^[a-z][\w+.-]*:\/\//i;
-const PLACEHOLDER = /^(?:\w+ )?masked-\d+$/;
+const PLACEHOLDER = /^(?:\w+ )?(?:\W*masked-\d+)+\W*$/;
 
 /** Whether `value` is a credential, where its name has this meaning. */
 export function isCredential(meaning: Meaning, value: string): boolean {
@@ -21,8 +21,7 @@ export function isCredential(meaning: Meaning, value: string): boolean {
 
 /** Like `isCredential`, but knows that `secretKey: db-password` names a key, and `SECRET=webhook-certs` a Secret. */
 export function isCredentialUnder(name: string, value: string): boolean {
-  const namesKey =
-    /[a-z]Key$/.test(name) && /^[A-Za-z_.-]+$/.test(value) && (meaningOf(value) !== 'plain' || /^user/.test(value));
+  const namesKey = /[a-z]Key$/.test(name) && /^[A-Za-z_.-]+$/.test(value) && meaningOf(value) !== 'plain';
   const namesSecret = /SECRET$/.test(name) && /^[a-z-]+-(?:tls|certs?|creds|credentials)$/.test(value);
   return !namesKey && !namesSecret && isCredential(meaningOf(name), value);
 }
@@ -32,6 +31,7 @@ export function readsAsName(value: string): boolean {
   const words = value.split(/[-_./:,=*|]+/);
   // `hunter2` alone is a password, and `oauth2-proxy` a name.
   if (words.length === 1 && /\d/.test(value)) return /^(?:oauth|base|sha|x|ed|[a-z]{1,2})\d{1,5}$/i.test(value);
+  if (/[:/=](?!route53)[A-Za-z]{5,}\d{2,}$/.test(value)) return false;
   return words.every((word) => /^(?:\d{0,4}|[A-Za-z]+\d{0,3}[a-z]*\d?)$/.test(word) && !looksRandom(word));
 }
 

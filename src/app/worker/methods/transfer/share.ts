@@ -1,4 +1,4 @@
-import { type NotReady, shareDraft, unlessSolved } from '../../../../lessons/exercise-link.ts';
+import { type NotReady, shareDraft, shareReceived } from '../../../../lessons/exercise-link.ts';
 import { toReport } from '../../../../workspace/export/report.ts';
 import { linkTo } from '../../../../workspace/link/link.ts';
 import { prepareShare, type ShareChoices, type Shared } from '../../../../workspace/share/share.ts';
@@ -19,6 +19,6 @@ export function share(context: Context, form: ShareForm, choices: ShareChoices, 
 
 function sharedAs({ engine, workspace }: Context, form: ShareForm, choices: ShareChoices): Shared | NotReady {
   if (form !== 'exercise') return prepareShare(engine, { ...workspace, exercise: undefined }, choices);
-  if (workspace.exercise && !workspace.draft) return unlessSolved(engine, prepareShare(engine, workspace, choices));
+  if (workspace.exercise && !workspace.draft) return shareReceived(engine, workspace, choices);
   return shareDraft(engine, workspace.draft ?? { task: '' }, choices);
 }
