@@ -38,6 +38,11 @@ describe('format version 1', () => {
     });
   });
 
+  it('reads the base of an exercise', () => {
+    const exercise = { task: 'a', goal: 'b', base: { 'a.yaml': '0123456789ab' } };
+    expect(readLink(fragmentOf(JSON.stringify({ files: {}, exercise }))).exercise).toEqual(exercise);
+  });
+
   it('leaves defaults out', () => {
     const [, data] = linkTo({ ...DEFAULTS, flags: { stock: false }, files: { a: 'b' } }, '').split('.');
     expect(inflateRawSync(Buffer.from(data, 'base64url')).toString()).toBe('{"files":{"a":"b"}}');

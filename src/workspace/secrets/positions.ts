@@ -1,7 +1,7 @@
 // A JSON patch reaches a variable or an argument by position, so its path does not say that the value is a credential.
 import { get, itemsOf, textOf } from '../../engine/exports/yaml.ts';
-import { NAMED } from './credentials/in-text.ts';
 import { meaningOf } from './credentials/names.ts';
+import { NAMED } from './credentials/patterns.ts';
 import { isCredential } from './credentials/values.ts';
 import type { Masker } from './masker.ts';
 import type { Survey } from './survey.ts';

@@ -277,6 +277,11 @@ describe('a link and a report hold no credential', () => {
     [base64('{"alg":"none"}'), base64('{"sub":"me"}'), 'abc'].join('.').replaceAll('=', ''),
   ])('known by its look alone: %#', (token) => expectMasked(build(custom(`a: ${token}`)), token));
 
+  it.each([`https://rpc.example.com/v2/${RANDOM}`, `my-production-service-${RANDOM}`])(
+    'that is random in part: %s',
+    (value) => expectMasked(build(custom(`a: ${value}`)), RANDOM),
+  );
+
   it('in the name of a file', () => expectMasked(generated(`${RANDOM}.txt`, 'a'), RANDOM));
 });
 

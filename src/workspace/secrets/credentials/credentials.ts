@@ -1,5 +1,5 @@
 // Outside a Secret, a credential can only be recognised: by its name, its place, its format or its randomness.
-import type { Found } from './in-text.ts';
+import { type Found, partsOf } from './in-text.ts';
 import { credentialsInYaml } from './in-yaml.ts';
 import { knownTokensIn } from './token-formats.ts';
 import { isCredential } from './values.ts';
@@ -26,7 +26,7 @@ export function replaceCredentials(text: string, replace: (value: string, what: 
 /** As in `password: new # was hunter2`. */
 function olderValuesAfter(text: string, { end, what }: Found): Found[] {
   const [comment = ''] = /^["']?[ \t]+#.*/.exec(text.slice(end, end + 300)) ?? [];
-  return [...comment.matchAll(/[^\s#"'()]+/g)].flatMap(({ 0: word, index }) =>
-    /\d/.test(word) && isCredential('maybe', word) ? { start: end + index, end: end + index + word.length, what } : [],
+  return partsOf(comment, end, /(?=\S*\d)[^\s#"'()]+/g, what).filter((word) =>
+    isCredential('maybe', text.slice(word.start, word.end)),
   );
 }

@@ -1,8 +1,9 @@
 // Credentials in YAML or JSON, where a value's name may be its key, a sibling, a patch's path or the item before it.
 import { entriesOf, get, type MapNode, type Node, type Scalar, textOf } from '../../../engine/exports/yaml.ts';
 import { documentsOf } from '../text-edits.ts';
-import { credentialsInText, type Found, NAMED, withoutYamlSyntax } from './in-text.ts';
+import { credentialsInText, type Found, partsOf, withoutYamlSyntax } from './in-text.ts';
 import { type Meaning, meaningOf } from './names.ts';
+import { NAMED } from './patterns.ts';
 import { isCredential, isCredentialUnder } from './values.ts';
 
 /** Whatever stands under these names something else, or describes it. */
@@ -90,8 +91,7 @@ function inDocuments(text: string, documents: readonly Node[], around: Meaning):
     const isDocument = /^[{[]\s*["{]|^[\w"-]+ ?[:=].*\n|^-----BEGIN|^(?:Bearer|Basic|Token) \S/i.test(value);
     const isWhole = !isDocument && (own === 'plain' ? isCredential(meaning, value) : isCredentialUnder(name, value));
     if (isWhole) {
-      for (const { 0: line, index } of written.matchAll(/\S(?:.*\S)?/g))
-        found.push({ start: start + index, end: start + index + line.length, what: NAMED });
+      for (const line of partsOf(written, start, /\S(?:.*\S)?/g, NAMED)) found.push(line);
     } else if (isFirstVisit) {
       const search =
         /\n|^\s*[{[]/.test(scalar.text) && written.length < text.length ? credentialsInYaml : credentialsInText;
