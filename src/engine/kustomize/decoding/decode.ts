@@ -2,6 +2,7 @@
 import { fail } from '../../failure.ts';
 import {
   entriesOf,
+  get,
   isNull,
   itemsOf,
   type MapNode,
@@ -11,10 +12,12 @@ import {
   type Scalar,
   type Span,
   stringNode,
+  withField,
+  withItems,
 } from '../../yaml/node.ts';
 import { compareCodePoints } from '../../yaml/print/key-order.ts';
 import { goFloatText } from '../../yaml/resolve.ts';
-import { distinctPairs, type Fields, type Pairs, type Shape, scalarString } from './shape.ts';
+import { type Fields, type Shape, scalarString } from './shape.ts';
 
 /**
  * - `strict`: encoding/json, which reads kustomizations. Keys match in any case, and an unknown one is a mistake.
@@ -151,6 +154,7 @@ function decodeStruct(
 ): unknown {
   const { dialect, mistakes } = decoder;
   const decoded = zeroStruct(fields, node);
+  const written: Record<string, Node> = {};
   for (const [key, value] of sortedEntries(node)) {
     const name = fieldNamed(fields, key.text, dialect);
     const path = [...position.path, key.text];
@@ -161,21 +165,31 @@ function decodeStruct(
       continue;
     }
     const field = fields[name] as Shape<unknown>;
-    const earlier = decoded[name];
     if (isNull(value) && LEFT_BY_NULL.includes(field.form)) continue;
-    decoded[name] = decodeValue(decoder, field, value, {
+    written[name] = mistakes.length > 0 ? value : laidOver(written[name], value);
+    decoded[name] = decodeValue(decoder, field, written[name], {
       path,
       goStruct: goType.slice(goType.indexOf('.') + 1),
       goPath: [position.goPath, ...(field.embeddedIn ?? []), name].join('.'),
       // sigs.k8s.io/yaml loses sight of the target type at an embedded struct.
       coerces: position.coerces && (dialect === 'yaml' || !field.embeddedIn),
     });
-    // Two spellings of one key fill the same Go map.
-    if (field.form === 'stringMap' && earlier !== NONE && !isNull(value)) {
-      decoded[name] = distinctPairs([...(earlier as Pairs), ...(decoded[name] as Pairs)]);
-    }
   }
   return decoded;
+}
+
+/** For two spellings of one key. Go decodes the later into the value that the earlier made, even a list's items. */
+function laidOver(earlier: Node | undefined, later: Node): Node {
+  if (earlier?.kind === 'list' && later.kind === 'list')
+    return withItems(
+      later,
+      later.items.map((item, index) => laidOver(earlier.items[index], item)),
+    );
+  if (earlier?.kind !== 'map' || later.kind !== 'map') return later;
+  return entriesOf(earlier).reduce(
+    (map, [key, value]) => withField(map, key, laidOver(value, get(later, key.text) ?? value)),
+    later,
+  );
 }
 
 const LEFT_BY_NULL = ['string', 'scalar', 'bool', 'int', 'struct'];
@@ -183,7 +197,8 @@ const LEFT_BY_NULL = ['string', 'scalar', 'bool', 'int', 'struct'];
 export function fieldNamed(fields: Fields, key: string, dialect: Dialect): string | undefined {
   if (Object.hasOwn(fields, key)) return key;
   if (dialect === 'yaml') return undefined;
-  const folded = key.toLowerCase();
+  // Go folds case by Unicode, in which the long s is an s.
+  const folded = key.toLowerCase().replaceAll('\u017f', 's');
   return Object.keys(fields).find((name) => name.toLowerCase() === folded);
 }
 

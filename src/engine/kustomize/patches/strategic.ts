@@ -89,6 +89,8 @@ function copyFor(patch: MapNode, resource: MapNode): MapNode {
 }
 
 function merged(resource: MapNode, patch: MapNode, schema: Schema): Merged {
+  // kustomize reads all of a patch's annotations, even of one that deletes, and crashes on most lists.
+  annotationsOf(patch);
   const mayRename = hasFlag(patch, 'allowNameChange');
   const mayChangeKind = hasFlag(patch, 'allowKindChange');
   const result = strategicMerge(mayRename || mayChangeKind ? rememberId(resource, schema) : resource, patch, schema);

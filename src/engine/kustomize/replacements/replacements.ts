@@ -108,7 +108,10 @@ function copyInto(
     }
     // A scalar keeps its tag and quotes. One that was just created has neither, so its text alone decides its type.
     const text = options?.delimiter ? withPart(field.text, options, textOf(value)) : textOf(value);
-    return scalar(text, field.tag, field.style, value);
+    const result = scalar(text, field.tag, field.style, value);
+    // kustomize reads the source in place, so once `*` has matched the source itself, later items get its new text.
+    if (field === value) value = result;
+    return result;
   }
 
   const { root, count, deadEnd } = within(notFoundText(walk.path, create !== undefined), () =>

@@ -1,13 +1,14 @@
 import type { Section } from '../../entry.ts';
 import type { Subject } from '../../finding.ts';
 import { EMPTIED_FAILURES, EMPTIED_UNDER_COMMENT } from './emptied-under-comment.ts';
+import { KNOWN_DIFFERENCE, knownDifferences } from './known-difference/index.ts';
 
 export const COMPATIBILITY = {
-  rules: [],
+  rules: [knownDifferences],
   failures: [EMPTIED_FAILURES],
 } satisfies Subject;
 
 export const COMPATIBILITY_SECTION: Section = {
   title: "The real tools' oddities",
-  entries: [EMPTIED_UNDER_COMMENT],
+  entries: [EMPTIED_UNDER_COMMENT, KNOWN_DIFFERENCE],
 };

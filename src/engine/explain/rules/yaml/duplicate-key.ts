@@ -112,10 +112,11 @@ function repeated([earlier, later]: [Pair, Pair], { role }: Reading): Finding {
   const firstWins = isRespelt ? earlier[0].text > later[0].text : role === 'merge patch';
   const [[lostKey, lost], [keptKey]] = firstWins ? [later, earlier] : [earlier, later];
   const size = childrenOf(lost).length;
+  const outcome = isRespelt && size > 0 ? 'is overwritten field by field' : 'is ignored';
   return {
     code: 'duplicate-key',
     severity: sameValue(earlier[1], later[1]) ? 'note' : 'warning',
-    message: `${code(later[0].text)} is written twice, and the ${firstWins ? 'second' : 'first'}${size > 0 ? `, with ${counted(size, 'entry', 'entries')},` : ''} is ignored`,
+    message: `${code(later[0].text)} is written twice, and the ${firstWins ? 'second' : 'first'}${size > 0 ? `, with ${counted(size, 'entry', 'entries')},` : ''} ${outcome}`,
     at: later[0],
     label: firstWins ? 'ignored' : 'replaces the first',
     why: isRespelt
