@@ -73,8 +73,9 @@ function inspect(input) {
   if ((result.exit !== 0) !== (diagnostics[0]?.severity === 'error'))
     faults.push('an error and a failure must go together');
   for (const diagnostic of diagnostics) {
-    const { code, message, file, line, fixes } = diagnostic;
-    const isSame = (other) => other.code === code && (diagnostic.severity !== 'error' || other.message === message);
+    const { code, severity, message, file, line, fixes } = diagnostic;
+    const isSame = (other) =>
+      other.code === code && other.severity === severity && (severity === 'warning' || other.message === message);
     const lines = Object.hasOwn(files, file) ? sourceOf(file, files[file]).text.split('\n').length : 0;
     if (!ENTRIES.some((entry) => entry.code === code)) faults.push(`${code} has no entry in the catalogue`);
     if (line > lines && Object.keys(files).length > 0)

@@ -63,6 +63,7 @@ export function newFindings(before: Outcome, after: Outcome): Finding[] {
 export function causedFindings(resolved: Finding, before: Outcome, after: Outcome): Finding[] {
   const count = ({ findings }: Outcome, { code, severity }: Finding): number =>
     findings.filter((other) => other !== resolved && other.code === code && other.severity === severity).length;
+  const getsPastFailure = before.run.exit !== 0 && (resolved.severity === 'error' || progress(before, after) > 0);
   return newFindings(before, after).filter((other) => {
     if (other.severity === 'note' && (resolved.severity !== 'note' || other.code !== resolved.code)) return false;
     // With no more of its code than before, it is an old one whose text was edited or moved.
@@ -71,7 +72,7 @@ export function causedFindings(resolved: Finding, before: Outcome, after: Outcom
     if (other.severity === 'error')
       return progress(before, after) === 0 && (isOnNewLine || isSameLine(other.at, resolved.at));
     // A rule lists only its first findings, and a note may stand for several.
-    const wasHidden = before.run.exit !== 0 || other.severity === 'note' || count(before, other) + 1 >= MOST_EXPLAINED;
+    const wasHidden = getsPastFailure || other.severity === 'note' || count(before, other) + 1 >= MOST_EXPLAINED;
     return isOnNewLine || !wasHidden;
   });
 }

@@ -16,7 +16,12 @@ export const EMPTIED_UNDER_COMMENT: readonly Entry[] = [
     title: 'A patch empties a list or map whose key has a comment',
     explanation:
       'Under `volumes: # scratch`, kustomize prints the emptied list in the wrong column and then cannot read its own text. The line number counts in that text, not in a file. Move the comment above the key.',
-    messages: { kustomize: ["map[string]interface {}…yaml: line …: could not find expected ':'"] },
+    messages: {
+      kustomize: [
+        "map[string]interface {}…yaml: line …: could not find expected ':'",
+        "Error: yaml: line …: could not find expected ':'",
+      ],
+    },
     example: () =>
       mergePatch(podPatch('volumes:\n- name: tmp\n  $patch: delete\n'), {
         'app.yaml': `${DEPLOYMENT}      volumes: # scratch\n      - {name: tmp, emptyDir: {}}\n`,

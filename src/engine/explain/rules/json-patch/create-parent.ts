@@ -24,15 +24,6 @@ export const CREATE_PARENT: readonly Entry[] = [
   },
 ];
 
-export const CREATE_PARENT_UNUSED: readonly Entry[] = [
-  {
-    code: 'create-parent-unused',
-    title: 'createParent has nothing to create',
-    explanation: 'Every parent on the path exists, so the real tools give the same output. The key can go.',
-    example: () => jsonPatch(`${operation('add', '/spec/replicas', '2')}  createParent: true\n`),
-  },
-];
-
 function usesOf(trace: Trace): AppliedOperation[] {
   return appliedOperations(trace).filter(({ operation }) => operation.createParent);
 }

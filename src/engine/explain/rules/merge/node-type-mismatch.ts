@@ -28,7 +28,7 @@ export const NODE_TYPE_MISMATCH: readonly Entry[] = [
     explanation:
       'A map cannot be merged into a list, nor a list into a map. Most often a dash is missing, or there is one too many.',
     messages: {
-      kustomize: ['wrong node kind: expected', 'expected sequence or mapping node'],
+      kustomize: ['wrong node kind: expected … but got', 'expected sequence or mapping node'],
       kubectl: [
         'expected a …, but received a',
         'list element types are not identical',
