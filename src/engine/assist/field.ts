@@ -10,12 +10,20 @@ export interface Field {
 }
 
 export function fieldAt(root: Field | undefined, path: Path): Field | undefined {
-  const schema = schemaAt(root?.schema, path);
+  const schema = follow(root?.schema, path);
   const merging = root?.merging && {
-    kustomize: schemaAt(root.merging.kustomize, path),
-    kubectl: schemaAt(root.merging.kubectl, path),
+    kustomize: follow(root.merging.kustomize, path),
+    kubectl: follow(root.merging.kubectl, path),
   };
   return schema && { schema, merging };
+}
+
+/** A key directly under a list belongs to an item whose dash is not typed yet. */
+function follow(root: FieldSchema | undefined, path: Path): FieldSchema | undefined {
+  return path.reduce(
+    (schema, step) => schemaAt(schema, schema?.type === 'list' && typeof step === 'string' ? [0, step] : [step]),
+    root,
+  );
 }
 
 /** The fields of a kind that nothing describes are inferred from `sample`, a resource of that kind. */
@@ -60,14 +68,14 @@ export function descriptionOf({ schema, merging }: Field): string[] {
   return [
     ...(schema.description ? [schema.description] : []),
     ...(schema.successor ? [`Deprecated: use ${code(schema.successor)}.`] : []),
-    ...(schema.type === 'list' && merging ? mergeText(schema, merging) : []),
+    ...(schema.type === 'list' && merging ? mergeText(merging) : []),
   ];
 }
 
-function mergeText({ isOpen }: FieldSchema, merging: NonNullable<Field['merging']>): string[] {
+function mergeText(merging: NonNullable<Field['merging']>): string[] {
   const [kubectl, kustomize] = [mergeVerb(merging.kubectl), mergeVerb(merging.kustomize)];
   // kubectl has no strategic merge for a kind that it does not know.
-  if (isOpen) return [`In kustomize a strategic merge ${kustomize}.`];
+  if (!merging.kubectl) return [`In kustomize a strategic merge ${kustomize}.`];
   return kubectl === kustomize
     ? [`A strategic merge ${kubectl}, in kustomize and in kubectl.`]
     : [`In kustomize a strategic merge ${kustomize}.`, `In kubectl it ${kubectl}.`];

@@ -9,7 +9,7 @@ import { readDocuments } from '../../yaml/read.ts';
 import { sourceOf } from '../../yaml/source.ts';
 
 export function isEncrypted(document: Node): boolean {
-  return get(document, 'sops')?.kind === 'map';
+  return get(document, 'sops') !== undefined;
 }
 
 /** Whether a fix edits or drops something encrypted. Moving it whole to another file is fine. */
