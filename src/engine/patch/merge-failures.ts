@@ -3,7 +3,7 @@ import { wrongKind } from '../yaml/kyaml-text.ts';
 import type { MapNode, Node, Path, Span } from '../yaml/node.ts';
 
 /** `path` leads from `resource` to the place, or to its list. */
-interface Place {
+export interface Place {
   at: Span;
   resource: MapNode;
   path: Path;
