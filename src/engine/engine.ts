@@ -1,13 +1,20 @@
 import type { Engine, Input, Result } from './api.ts';
 import { propose } from './author/propose.ts';
 import { explain } from './explain/explain.ts';
+import { findingsOf } from './explain/run-rules.ts';
 import { checkedInput, refusal } from './input-check.ts';
+import type { FindingsOf } from './project/findings.ts';
 import type { ToolInput, ToolName } from './stages.ts';
 import { originsOf } from './trace/origins.ts';
 import type { Run, Runner } from './trace/trace.ts';
 
 export function resultOf(done: Run, run: Runner): Result {
   return { ...done, explain: () => explain(done, run), origins: () => originsOf(done.trace) };
+}
+
+/** For what may not cause a new warning. A rule that throws is a finding like any other. */
+export function findingsOn(runner: Runner): FindingsOf {
+  return (run) => findingsOf(run, runner, () => {});
 }
 
 export function engineOn(runner: Runner): Engine {
@@ -24,7 +31,7 @@ export function engineOn(runner: Runner): Engine {
       // The one call that takes either kind of input, so the one place that tells them apart by their fields.
       const input = checkedInput('files' in { ...given } ? 'kustomize' : 'kubectl', given);
       if (typeof input === 'string' || typeof editedOutput !== 'string') return [];
-      return propose(runner(input), editedOutput, runner).fixes;
+      return propose(runner(input), editedOutput, runner, findingsOn(runner)).fixes;
     },
   };
 }

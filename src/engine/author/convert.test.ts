@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findingsOn } from '../engine.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
 import { createRunner } from '../runner.ts';
 import { deployment, documents, run, yamlOf } from '../testing/explained.ts';
@@ -14,7 +15,12 @@ const CONTAINER = '/spec/template/spec/containers/0';
 function converted(input, file, index = 0) {
   const runner = createRunner();
   const done = runner(input);
-  const conversions = conversionsOf(done, { file, line: patchesIn(done.trace, file)[index].line }, runner);
+  const conversions = conversionsOf(
+    done,
+    { file, line: patchesIn(done.trace, file)[index].line },
+    runner,
+    findingsOn(runner),
+  );
   for (const { fix } of conversions) if (fix) expect(printedAfter(input, fix)).toBe(run(input).stdout);
   return conversions;
 }
@@ -72,7 +78,10 @@ test('a file of several merges in a deprecated field becomes one JSON patch each
 
 test('a file that another entry lists too is left to that entry', () => {
   const patches = ['Deployment', 'Service'].map((kind) => ({ path: 'p.yaml', target: { kind } }));
-  const [{ fix }] = converted(shop({ patches }, { [FILE]: [{ op: 'add', path: '/spec/x', value: 1 }] }), FILE);
+  const [{ fix }] = converted(
+    shop({ patches }, { [FILE]: [{ op: 'add', path: '/metadata/labels', value: { a: 'b' } }] }),
+    FILE,
+  );
   expect(Object.keys(fix.changes)).toEqual(['prod/deployment-api-patch.yaml', KUSTOMIZATION]);
 });
 
@@ -98,4 +107,22 @@ test('kubectl converts to both of its other types', () => {
   );
   expect(conversions.map(({ fix }) => fix.type)).toEqual(['json', 'merge']);
   expect(conversions[1].notes[0]).toContain('`containers` is now written out whole');
+});
+
+test("a Component's append, written out as a whole list, declares the overlay that would lose an item", () => {
+  const appending = (value) => ({
+    kind: 'Component',
+    patches: [{ target: TARGET, patch: yamlOf([{ op: 'add', path: `${CONTAINER}/args/-`, value }]) }],
+  });
+  const input = shop(
+    { components: ['../metrics'] },
+    {
+      'tls/kustomization.yaml': appending('--tls'),
+      'metrics/kustomization.yaml': appending('--metrics'),
+      'edge/kustomization.yaml': { resources: ['../base'], components: ['../tls', '../metrics'] },
+    },
+  );
+  const [{ fix }] = converted(input, 'metrics/kustomization.yaml');
+  expect(printedAfter({ ...input, dir: 'edge' }, fix)).not.toContain('--tls');
+  expect(fix.alsoChanges).toEqual(['edge']);
 });

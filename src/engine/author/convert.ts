@@ -8,6 +8,7 @@ import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { attempt, Stop } from '../failure.ts';
 import { PATCH_FILE, textIn, withFix } from '../input.ts';
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
+import { type FindingsOf, newWarning } from '../project/findings.ts';
 import { fewestBuildsFirst, withOtherBuilds } from '../project/other-builds.ts';
 import { documentOf } from '../resource/document.ts';
 import { nameOf } from '../resource/identity.ts';
@@ -56,7 +57,7 @@ export function patchesIn(trace: Trace, file: string): WrittenPatch[] {
 }
 
 /** The patch that starts on `line`, as each other type that the tool has. None unless the run succeeded. */
-export function conversionsOf(run: Run, { file, line }: Place, rerun: Runner): Conversion[] {
+export function conversionsOf(run: Run, { file, line }: Place, rerun: Runner, findingsOf: FindingsOf): Conversion[] {
   const { trace, exit } = run;
   const placed = stepsOf(trace).find((step): step is PatchStep => writtenIn(file, step)?.line === line);
   if (!placed || exit !== 0) return [];
@@ -64,7 +65,7 @@ export function conversionsOf(run: Run, { file, line }: Place, rerun: Runner): C
     (type) => type !== placed.step.patch.type && (type !== 'merge' || trace.tool === 'kubectl'),
   );
   return types.map((to) => {
-    const converted = attempt(() => convert(run, placed, to, rerun));
+    const converted = attempt(() => convert(run, placed, to, rerun, findingsOf));
     return {
       to,
       ...(converted instanceof Stop ? { notes: ['A resource that it meets cannot be read as JSON.'] } : converted),
@@ -79,11 +80,13 @@ export interface Effect {
 }
 
 function convert(
-  { trace, stdout }: Run,
+  run: Run,
   placed: PatchStep,
   to: PatchType,
   rerun: Runner,
+  findingsOf: FindingsOf,
 ): Pick<Conversion, 'fix' | 'notes'> {
+  const { trace, stdout } = run;
   const effects = effectsOf(placed.step);
   if (effects.every(({ resource, after }) => after && sameValue(documentOf(resource), after))) {
     return { notes: ['This patch changes nothing in this build, so there is nothing to derive the other from.'] };
@@ -94,16 +97,20 @@ function convert(
   const candidates =
     trace.tool === 'kubectl' ? forKubectl(trace, effects, to) : rewritesOf(trace, placed, effects, to as DraftType);
   let last: Run | undefined;
+  let warning: string | undefined;
   const same: Fix[] = [];
   for (const candidate of candidates) {
     last = rerun(withFix(trace.input, candidate));
     if (last.exit !== 0 || last.stdout !== stdout) continue;
+    warning = newWarning(last, run, findingsOf)?.message;
+    if (warning) continue;
     const fix = withOtherBuilds({ title: `Convert to a ${PATCH_NAMES[to]}`, ...candidate }, trace.input, rerun);
     same.push(fix);
     if (!fix.alsoChanges) break;
   }
   const [fix] = fewestBuildsFirst(same);
   if (fix) return { fix, notes: differencesInMeaning(trace, placed.step, to) };
+  if (warning) return { notes: [`As a ${PATCH_NAMES[to]} it would draw a warning: ${warning}.`] };
   const reasons = obstaclesTo(trace, effects, to);
   const because = reasons.length > 0 ? `, because ${listed(reasons)}` : last ? `: ${shortfallOf(trace, last)}` : '';
   return { notes: [sentence(`no ${PATCH_NAMES[to]} in its place gives the same output${because}`)] };

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { findingsOn } from '../engine.ts';
 import { createEngine } from '../index.ts';
 import { withFix } from '../input.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
@@ -14,7 +15,7 @@ function edit(input, change) {
   const runner = createRunner();
   const done = runner(input);
   const edited = change(done.stdout);
-  const proposals = propose(done, edited, runner);
+  const proposals = propose(done, edited, runner, findingsOn(runner));
   return { ...proposals, edited, titles: proposals.fixes.map(({ title }) => title) };
 }
 
@@ -263,5 +264,107 @@ describe('an edit of what kubectl prints', () => {
     expect(printedAfter(input, both.fixes[0])).toBe(both.edited);
     const one = edit(input, (text) => text.replace('app:1', 'app:2'));
     expect([one.fixes, one.blockers[0].message]).toEqual([[], expect.stringContaining('every resource')]);
+  });
+});
+
+describe('an edit of one overlay among several', () => {
+  const STAGING = { 'staging/kustomization.yaml': { resources: ['../base'] } };
+  const outsideProd = ({ changes }) => Object.keys(changes).filter((path) => !path.startsWith('prod/'));
+  const copying = {
+    source: { kind: 'ConfigMap', name: 'values', fieldPath: 'data.region' },
+    targets: [{ select: { kind: 'Deployment' }, fieldPaths: ['spec.template.spec.containers.0.env.0.value'] }],
+  };
+  const copied = {
+    'base/kustomization.yaml': { resources: ['all.yaml'] },
+    'base/all.yaml': documents(deployment('api', { env: [{ name: 'REGION', value: 'none' }] }), {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'values', annotations: { 'config.kubernetes.io/local-config': 'true' } },
+      data: { region: 'eu-west' },
+    }),
+  };
+  const toUs = (text) => text.replace('eu-west', 'us-east');
+
+  test('leaves a value that a replacement copies from the base alone there, and declares the other way', () => {
+    const staging = { 'staging/kustomization.yaml': { resources: ['../base'], replacements: [copying] } };
+    const { fixes } = solved(shop({ replacements: [copying] }, { ...copied, ...staging }), toUs);
+    expect(outsideProd(fixes[0])).toEqual([]);
+    expect(fixes.at(-1)).toMatchObject({ title: expect.stringContaining('all.yaml'), alsoChanges: ['staging'] });
+  });
+
+  test('keeps to the overlay first even where no other overlay is among the files', () => {
+    const { fixes } = solved(shop({ replacements: [copying] }, copied), toUs);
+    expect(outsideProd(fixes[0])).toEqual([]);
+    expect(fixes.at(-1).sharedFiles).toEqual(['base/all.yaml']);
+  });
+
+  const SETS_REGION = deployment('api', { image: 'eu-west/app:1' });
+  test.each([
+    [
+      'folder of transformers',
+      { transformers: ['../shared'] },
+      {
+        'shared/kustomization.yaml': { resources: ['t.yaml'] },
+        'shared/t.yaml': {
+          apiVersion: 'builtin',
+          kind: 'PatchTransformer',
+          metadata: { name: 't' },
+          patch: yamlOf(SETS_REGION),
+        },
+      },
+    ],
+    ['patch file', { patches: [{ path: '../shared/p.yaml' }] }, { 'shared/p.yaml': SETS_REGION }],
+  ])('leaves a shared %s alone', (_, fields, files) => {
+    const staging = { 'staging/kustomization.yaml': { resources: ['../base'], ...fields } };
+    const input = { ...shop(fields, { ...files, ...staging }), loadRestrictor: 'LoadRestrictionsNone' };
+    const { fixes } = solved(input, toUs);
+    expect(outsideProd(fixes[0])).toEqual([]);
+    expect(fixes.at(-1).alsoChanges).toEqual(['staging']);
+  });
+
+  test.each([
+    [{ namePrefix: 'prod-' }, 'prod-', 'live-', 'Set `namePrefix` to `live-`'],
+    [{ namePrefix: 'prod-' }, 'prod-', '', 'Remove `namePrefix`'],
+    [{ namePrefix: 'eu-', nameSuffix: '-v1' }, '-v1', '-v2', 'Set `nameSuffix` to `-v2`'],
+    [{ namespace: 'shop' }, 'shop', 'store', 'Set `namespace` to `store`'],
+    [
+      { namePrefix: 'prod-', namespace: 'prod' },
+      'prod',
+      'live',
+      'Set `namePrefix` to `live-` and set `namespace` to `live`',
+    ],
+  ])('with %j, changes the one line that turns %j into %j everywhere', (fields, from, to, title) => {
+    const { fixes, titles } = solved(shop(fields, STAGING), (text) => text.replaceAll(from, to));
+    expect(titles).toEqual([title]);
+    expect(Object.keys(fixes[0].changes)).toEqual(['prod/kustomization.yaml']);
+  });
+
+  test('adds a prefix that every name gains', () => {
+    const prefixed = run(shop({ namePrefix: 'eu-' })).stdout;
+    expect(solved(shop(), () => prefixed).titles).toEqual(['Set `namePrefix` to `eu-`']);
+  });
+
+  test('changes the prefix, and patches the rest of the edit', () => {
+    const change = (text) => text.replaceAll('prod-', 'live-').replace('app:1', 'app:2');
+    expect(solved(shop({ namePrefix: 'prod-' }), change).titles[0]).toBe(
+      'Set `namePrefix` to `live-`, and add a strategic merge patch for Deployment "api"',
+    );
+  });
+
+  test('writes no hash into a patch that renames a generated resource', () => {
+    const { fixes } = solved(shop({ namePrefix: 'prod-' }), (text) => text.replaceAll('prod-settings', 'live-options'));
+    const [hash] = /(?<=settings-)\w{10}/.exec(run(shop()).stdout);
+    expect(JSON.stringify(fixes)).not.toContain(hash);
+  });
+
+  test('removes the only annotation by its name', () => {
+    const annotated = { ...deployment('api'), metadata: { name: 'api', annotations: { owner: 'shop' } } };
+    const { fixes } = solved(shop({}, { 'base/all.yaml': annotated }), (text) =>
+      text.replace(/ +annotations:\n.*\n/, ''),
+    );
+    expect(fixes.map(({ changes }) => changes['prod/deployment-api-patch.yaml'])).toEqual([
+      expect.stringContaining('owner: null'),
+      expect.stringContaining('path: /metadata/annotations/owner'),
+    ]);
   });
 });

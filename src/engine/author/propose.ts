@@ -4,6 +4,7 @@ import { attempt, Stop } from '../failure.ts';
 import { withFix } from '../input.ts';
 import { exceedsBytes, LIMITS } from '../limits.ts';
 import { toolMessage } from '../messages.ts';
+import { type FindingsOf, newWarning } from '../project/findings.ts';
 import { checkedAgainstOtherBuilds, editedOutside } from '../project/other-builds.ts';
 import { idOf } from '../resource/identity.ts';
 import type { Run, Runner, Trace } from '../trace/trace.ts';
@@ -31,7 +32,23 @@ export interface Proposals {
 const FROZEN_NOTE =
   'It spells out the hash of a generated name, which will point at nothing once the generated content changes.';
 
-export function propose({ trace }: Run, editedOutput: string, rerun: Runner): Proposals {
+export function propose(run: Run, editedOutput: string, rerun: Runner, findingsOf: FindingsOf): Proposals {
+  const proposals = proposalsFor(run.trace, editedOutput, rerun);
+  const { input } = run.trace;
+  const checked = proposals.fixes.map((fix) => ({
+    fix,
+    warning: newWarning(rerun(withFix(input, fix)), run, findingsOf),
+  }));
+  const quiet = checked.flatMap(({ fix, warning }) => (warning ? [] : fix));
+  if (quiet.some(({ changes }) => editedOutside(changes, input).length === 0)) return { ...proposals, fixes: quiet };
+  // Every way draws a warning, so that is about the edit itself.
+  const fixes = checked.map(({ fix, warning }) =>
+    warning ? withNote(fix, `It draws a warning: ${warning.message}.`) : fix,
+  );
+  return { ...proposals, fixes };
+}
+
+function proposalsFor(trace: Trace, editedOutput: string, rerun: Runner): Proposals {
   if (trace.stop && trace.tool === 'kustomize') {
     return { fixes: [], blockers: [{ message: 'The build fails, so there is no output to change.' }] };
   }
@@ -91,13 +108,17 @@ function completed(settings: Fix, trace: Trace, editedOutput: string, rerun: Run
 /** The user edited one build's output, so what keeps to that build's folder comes first, whatever other builds are here. */
 function ranked(fixes: readonly Fix[], trace: Trace, rerun: Runner): Fix[] {
   const following = fixes.filter(({ changes }) => !frozenHash(trace, changes));
-  const usable = following.length > 0 ? following : fixes.map((fix) => ({ ...fix, note: FROZEN_NOTE }));
+  const usable = following.length > 0 ? following : fixes.map((fix) => withNote(fix, FROZEN_NOTE));
   const isOutside = ({ changes }: Fix): number => Number(editedOutside(changes, trace.input).length > 0);
   return checkedAgainstOtherBuilds(
     usable.toSorted((a, b) => isOutside(a) - isOutside(b)),
     trace.input,
     rerun,
   );
+}
+
+function withNote(fix: Fix, note: string): Fix {
+  return { ...fix, note: fix.note ? `${fix.note} ${note}` : note };
 }
 
 function unreadable(message: string, at?: Span): Proposals {

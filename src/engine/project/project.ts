@@ -91,7 +91,7 @@ export class Project {
       }
     }
     for (const folder of reached) for (const lister of listers.get(folder) ?? []) reached.add(lister);
-    const dirs = new Set([...reached].map(({ dir }) => dir));
+    const dirs = new Set([...reached].flatMap(({ dir, pluginsOf }) => (pluginsOf === undefined ? dir : [])));
     return [...builds.values()].filter(({ dir }) => dirs.has(dir));
   }
 

@@ -1,15 +1,10 @@
 import type { Place } from '../../../engine/api.ts';
-import {
-  type Conversion,
-  conversionsOf,
-  type Proposals,
-  patchesIn,
-  propose,
-  unpatched,
-  type WrittenPatch,
-} from '../../../engine/exports/author.ts';
-import { nameOf } from '../../../engine/exports/trace.ts';
-import { writeYaml } from '../../../engine/exports/yaml.ts';
+import { type Conversion, conversionsOf, patchesIn, type WrittenPatch } from '../../../engine/author/convert.ts';
+import { unpatched } from '../../../engine/author/for-kubectl.ts';
+import { type Proposals, propose } from '../../../engine/author/propose.ts';
+import { findingsOn } from '../../../engine/engine.ts';
+import { nameOf } from '../../../engine/resource/identity.ts';
+import { writeYaml } from '../../../engine/yaml/write.ts';
 import type { Context } from '../context.ts';
 
 export interface EditableOutput {
@@ -26,7 +21,7 @@ export function editableOutput(context: Context): EditableOutput {
 }
 
 export function proposals(context: Context, editedOutput: string): Proposals {
-  return propose(context.current(), editedOutput, context.run);
+  return propose(context.current(), editedOutput, context.run, findingsOn(context.run));
 }
 
 export function convertible(context: Context, file: string): WrittenPatch[] {
@@ -35,5 +30,5 @@ export function convertible(context: Context, file: string): WrittenPatch[] {
 }
 
 export function conversions(context: Context, patch: Place): Conversion[] {
-  return conversionsOf(context.current(), patch, context.run);
+  return conversionsOf(context.current(), patch, context.run, findingsOn(context.run));
 }

@@ -1,20 +1,18 @@
 // Where a fix to a shared file would change other builds, looks for one that does the same within the built overlay.
-import type { Diagnostic, Fix } from '../../api.ts';
+import type { Fix } from '../../api.ts';
 import { attempt, Stop } from '../../failure.ts';
-import { groupBy } from '../../group.ts';
 import { withFix } from '../../input.ts';
 import type { KustomizeInput } from '../../kustomize/stage.ts';
 import type { Run, Runner } from '../../trace/trace.ts';
 import { code } from '../../words.ts';
 import { changesOf, remove } from '../../yaml/edit/index.ts';
 import { projectOf } from '../cache.ts';
+import { type FindingsOf, furtherFindings } from '../findings.ts';
 import { editedOutside, fewestBuildsFirst, withOtherBuilds } from '../other-builds.ts';
 import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
 import { aroundBase, inOwnPatches } from './patches.ts';
 import { layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
-
-type FindingsOf = (run: Run) => readonly Pick<Diagnostic, 'code'>[];
 
 /**
  * The fixes of one finding, each with what it does to other builds, and with a local version of each that changes
@@ -65,19 +63,12 @@ function firstThatWorks(
     const rebuilt = runner(withFix(input, noted));
     const isSame =
       rebuilt.stdout === fixed.stdout && rebuilt.trace.stop?.failure.kind === fixed.trace.stop?.failure.kind;
-    if (!isSame || hasMoreFindings(rebuilt, fixed, findingsOf)) continue;
+    if (!isSame || furtherFindings(rebuilt, fixed, findingsOf).length > 0) continue;
     // Builds that list the overlay change with it, whatever the fix.
     const local = withOtherBuilds(noted, input, runner);
     if (!local.alsoChanges || local.alsoChanges.length < (fix.alsoChanges?.length ?? 0)) return local;
   }
   return undefined;
-}
-
-/** By code, since the findings in a copy are in another file. */
-function hasMoreFindings(run: Run, other: Run, findingsOf: FindingsOf): boolean {
-  const byCode = (one: Run): Map<string, unknown[]> => groupBy(findingsOf(one), (finding) => finding.code);
-  const allowed = byCode(other);
-  return [...byCode(run)].some(([kind, { length }]) => length > (allowed.get(kind)?.length ?? 0));
 }
 
 /** For a Component that would have nothing left to do here. */

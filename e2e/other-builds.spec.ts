@@ -1,0 +1,29 @@
+import { expect, test } from './support/index.ts';
+
+const pod = (spec = '') => `apiVersion: v1\nkind: Pod\nmetadata:\n  name: api\nspec:\n  hostname: api\n${spec}`;
+const OVERLAY = 'resources:\n- pod.yaml\ncomponents:\n- ../pool\n';
+const DEV = {
+  'pool/kustomization.yaml': 'kind: Component\npatches:\n- path: pool.yaml\n  target:\n    kind: Pod\n',
+  'pool/pool.yaml': '- op: add\n  path: /spec/nodeSelector/pool\n  value: web\n',
+  'dev/kustomization.yaml': OVERLAY,
+  'dev/pod.yaml': pod(),
+};
+const PROD = { 'prod/kustomization.yaml': OVERLAY, 'prod/pod.yaml': pod('  nodeSelector:\n    disk: ssd\n') };
+
+test('a fix that changes another overlay comes last, names it and previews its diff', async ({ lab }) => {
+  await lab.open({ files: { ...DEV, ...PROD }, dir: 'dev' });
+  const [local, shared] = [lab.problems.locator('.fix').first(), lab.problems.locator('.fix').last()];
+  await expect(local).toContainText('in dev only');
+  await expect(shared).toContainText('Also changes prod');
+  await shared.getByRole('button', { name: 'Preview' }).click();
+  await expect(shared.getByLabel('Changes to the output of prod')).toContainText('disk: ssd');
+  await lab.expectAccessible();
+
+  await local.getByRole('button', { name: /^Fix/ }).click();
+  await expect(lab.output).toContainText('pool: web');
+});
+
+test('without the other overlays, a fix says that it edits a shared file', async ({ lab }) => {
+  await lab.open({ files: DEV, dir: 'dev' });
+  await expect(lab.problems.locator('.fix').first()).toContainText('Edits the shared file pool/pool.yaml');
+});

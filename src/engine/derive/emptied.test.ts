@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { translate } from '../compare/translate.ts';
+import { createEngine } from '../index.ts';
+
+test.each(['kustomize', 'kubectl'])(
+  'in %s, removing the last key of a map is derived as that, and not as removing the map',
+  (tool) => {
+    const resource = 'apiVersion: v1\nkind: Pod\nmetadata: {name: p, annotations: {owner: a}, labels: {tier: b}}\n';
+    const json = '- {op: remove, path: /metadata/annotations/owner}\n- {op: remove, path: /metadata/labels/tier}';
+    const derived = translate(createEngine(), { tool, resource, patches: { json, merge: '', strategic: '' } }, 'json');
+    expect(derived).toHaveLength(2);
+    for (const { patch, caveat } of derived) {
+      expect(patch).toMatch(/annotations:\n +owner: null\n +labels:\n +tier: null/);
+      expect(caveat).toBeUndefined();
+    }
+  },
+);

@@ -1,0 +1,22 @@
+import type { Diagnostic } from '../api.ts';
+import { groupBy } from '../group.ts';
+import type { Run } from '../trace/trace.ts';
+
+type Found = Pick<Diagnostic, 'code' | 'severity' | 'message'>;
+
+/** What the rules report on a run. They stand above this folder, so the caller brings them. */
+export type FindingsOf = (run: Run) => readonly Found[];
+
+/** The findings that `run` has more of than `other`. They are counted by code, since a change may move their text. */
+export function furtherFindings(run: Run, other: Run, findingsOf: FindingsOf): Found[] {
+  const known = groupBy(findingsOf(other), ({ code }) => code);
+  return [...groupBy(findingsOf(run), ({ code }) => code)].flatMap(([code, findings]) => {
+    const old = known.get(code) ?? [];
+    const isOld = ({ message }: Found): number => Number(old.some((one) => one.message === message));
+    return findings.toSorted((a, b) => isOld(b) - isOld(a)).slice(old.length);
+  });
+}
+
+export function newWarning(run: Run, before: Run, findingsOf: FindingsOf): Found | undefined {
+  return furtherFindings(run, before, findingsOf).find(({ severity }) => severity === 'warning');
+}

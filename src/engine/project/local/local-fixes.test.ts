@@ -1,0 +1,134 @@
+import { expect, test } from 'vitest';
+import { withFix } from '../../input.ts';
+import { deployment, problem, project, run } from '../../testing/explained.ts';
+
+const POD = '/spec/template/spec';
+const COMPONENT = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
+const SET_POOL = [{ op: 'add', path: `${POD}/nodeSelector/pool`, value: 'web' }];
+
+/** dev and prod share a Component, and prod has a Deployment of its own. */
+function sharing(component, prodApi, files = {}) {
+  return project(
+    {
+      'base/kustomization.yaml': { resources: ['api.yaml'] },
+      'base/api.yaml': deployment('api'),
+      'spot/kustomization.yaml': { ...COMPONENT, ...component },
+      'dev/kustomization.yaml': 'resources:\n- ../base\ncomponents:\n- ../spot # cheap nodes\n',
+      'prod/kustomization.yaml': { resources: ['api.yaml'], components: ['../spot'] },
+      'prod/api.yaml': prodApi,
+      ...files,
+    },
+    'dev',
+  );
+}
+
+const patching = (operations, prodApi, files) =>
+  sharing({ patches: [{ path: 'p.yaml', target: { kind: 'Deployment' } }] }, prodApi, {
+    'spot/p.yaml': operations,
+    ...files,
+  });
+
+/** The first fix, which must print what the first harmful one does, and leave prod and all outside dev alone. */
+function localFix(input, code) {
+  const { fixes } = problem(input, code);
+  const printed = (fix, dir) => run({ ...withFix(input, fix), dir, stock: true });
+  const [local] = fixes;
+  expect(local.alsoChanges).toBeUndefined();
+  expect(Object.keys(local.changes).filter((path) => !path.startsWith('dev/'))).toEqual([]);
+  expect(printed(local, 'dev').exit).toBe(0);
+  expect(printed(local, 'dev').stdout).toBe(
+    printed(
+      fixes.find(({ alsoChanges }) => alsoChanges),
+      'dev',
+    ).stdout,
+  );
+  expect(printed(local, 'prod').stdout).toBe(printed({ changes: {} }, 'prod').stdout);
+  expect(fixes.at(-1).alsoChanges).toEqual(['prod']);
+  return local;
+}
+
+test('operations that a fix adds to a Component run in a new one before it', () => {
+  const input = patching(SET_POOL, deployment('api', {}, { nodeSelector: { disk: 'ssd' } }));
+  const { title, changes } = localFix(input, 'json-missing-parent');
+  expect(title).toMatch(/`nodeSelector`.*, in `dev` only$/);
+  expect(changes['dev/kustomization.yaml']).toContain('components:\n- before-spot\n- ../spot # cheap nodes\n');
+});
+
+test('any other fix to a Component is made in a copy, which still shares what the fix leaves alone', () => {
+  const input = sharing({ components: ['../sizes', '../labels'] }, deployment('api2'), {
+    'sizes/kustomization.yaml': { ...COMPONENT, replicas: [{ name: 'api2', count: 3 }] },
+    'labels/kustomization.yaml': { ...COMPONENT, labels: [{ pairs: { a: 'b' } }] },
+    'dev/spot/notes.txt': 'In the way',
+  });
+  const { title, changes } = localFix(input, 'replicas-match-nothing');
+  expect(title).toMatch(/, in a copy of `..\/spot`$/);
+  expect(Object.keys(changes).sort()).toEqual([
+    'dev/kustomization.yaml',
+    'dev/sizes/kustomization.yaml',
+    'dev/spot-2/kustomization.yaml',
+  ]);
+  expect(changes['dev/spot-2/kustomization.yaml']).toMatch(/- \.\.\/sizes\n +- \.\.\/\.\.\/labels\n/);
+});
+
+test('a fix to a resource of the base becomes a patch of the overlay', () => {
+  const input = project(
+    {
+      'base/kustomization.yaml': { resources: ['api.yaml'] },
+      'base/api.yaml': deployment('api', { imagePullPolcy: 'Always' }),
+      'dev/kustomization.yaml': { resources: ['../base'], namePrefix: 'dev-' },
+      'prod/kustomization.yaml': { resources: ['../base'] },
+    },
+    'dev',
+  );
+  const [{ code }] = run(input).explain();
+  expect(localFix(input, code).changes['dev/deployment-api-patch.yaml']).toContain('imagePullPolicy: Always');
+});
+
+test('a resource that two shared bases hold is taken out of one for this overlay only', () => {
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } };
+  const input = project(
+    {
+      'api/kustomization.yaml': { resources: ['all.yaml', 'namespace.yaml'] },
+      'api/all.yaml': deployment('api'),
+      'api/namespace.yaml': namespace,
+      'web/kustomization.yaml': { resources: ['all.yaml', 'namespace.yaml'] },
+      'web/all.yaml': deployment('web'),
+      'web/namespace.yaml': namespace,
+      'dev/kustomization.yaml': { resources: ['../api', '../web'] },
+      'prod/kustomization.yaml': { resources: ['../web'] },
+    },
+    'dev',
+  );
+  const { changes } = localFix(input, 'duplicate-resource-id');
+  expect(changes['dev/patched-web/kustomization.yaml']).toContain('$patch: delete');
+});
+
+test('where no other build is among the files, a fix says that it edits a shared file', () => {
+  const input = withFix(patching(SET_POOL, ''), { changes: { 'prod/kustomization.yaml': null } });
+  const [shared, local] = problem(input, 'json-missing-parent').fixes;
+  expect(shared.sharedFiles).toEqual(['spot/p.yaml']);
+  expect(local.title).toMatch(/in `dev` only$/);
+  expect(local.sharedFiles).toBeUndefined();
+});
+
+test('Modernise keeps every build the same, or says that it does not', () => {
+  const late = {
+    target: { kind: 'Deployment', name: 'api' },
+    patch: '- {op: add, path: /metadata/annotations, value: {tier: high}}',
+  };
+  const input = project(
+    {
+      'base/kustomization.yaml': { bases: ['../core'], commonAnnotations: { tier: 'low' }, patchesJson6902: [late] },
+      'core/kustomization.yaml': { resources: ['api.yaml'] },
+      'core/api.yaml': deployment('api'),
+      'dev/kustomization.yaml': { resources: ['../base'], commonAnnotations: { tier: 'dev' } },
+      'prod/kustomization.yaml': { resources: ['../base'] },
+    },
+    'dev',
+  );
+  const [careful, whole] = problem(input, 'deprecated-field').fixes;
+  expect(careful.note).toBe('The output stays the same.');
+  expect(run({ ...withFix(input, careful), dir: 'prod' }).stdout).toContain('tier: high');
+  expect(whole.alsoChanges).toEqual(['prod']);
+  expect(whole.note).not.toContain('the same');
+});
