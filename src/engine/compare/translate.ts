@@ -9,7 +9,7 @@ import { deriveStrategicPatch, withIdentity } from '../derive/strategic-patch.ts
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 import { sentence } from '../words.ts';
 import { renderYaml } from '../yaml/edit/index.ts';
-import type { Node } from '../yaml/node.ts';
+import { getIn, type Node } from '../yaml/node.ts';
 import { type CompareInput, type Effect, isTrial, runTrial, type Trial } from './trial.ts';
 
 export interface Translation {
@@ -45,9 +45,12 @@ function derive(
   { result }: Trial,
   { before, after: printed }: Effect,
 ): Pick<Derived, 'obstacles'> & { patch: Node } {
-  const after = result.trace.tool === 'kustomize' ? withEmptiedAnnotations(before, printed) : printed;
+  const { tool, output } = result.trace;
+  // kubectl does print an empty map, so there it shows which of the two the patch did.
+  const mayBeEmptied = tool === 'kustomize' || getIn(output[0]?.node, ['metadata', 'annotations']);
+  const after = mayBeEmptied ? withEmptiedAnnotations(before, printed) : printed;
   if (type === 'json') return { patch: deriveJsonPatch(before, after), obstacles: [] };
   if (type === 'merge') return deriveMergePatch(before, after);
-  const { patch, obstacles } = deriveStrategicPatch(before, after, result.trace.schema, result.trace.tool);
+  const { patch, obstacles } = deriveStrategicPatch(before, after, result.trace.schema, tool);
   return { patch: withIdentity(patch, before), obstacles };
 }

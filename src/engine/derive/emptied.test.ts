@@ -10,7 +10,7 @@ test.each(['kustomize', 'kubectl'])(
     const derived = translate(createEngine(), { tool, resource, patches: { json, merge: '', strategic: '' } }, 'json');
     expect(derived).toHaveLength(2);
     for (const { patch, caveat } of derived) {
-      expect(patch).toMatch(/annotations:\n +owner: null\n +labels:\n +tier: null/);
+      expect(patch).toMatch(/labels:\n +tier: null\n +annotations:\n +owner: null/);
       expect(caveat).toBeUndefined();
     }
   },

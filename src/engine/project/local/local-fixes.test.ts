@@ -28,11 +28,12 @@ const patching = (operations, prodApi, files) =>
     ...files,
   });
 
-/** The first fix, which must print what the first harmful one does, and leave prod and all outside dev alone. */
+/** The fix within dev, which must print what the first harmful one does, and leave prod and all outside dev alone. */
 function localFix(input, code) {
   const { fixes } = problem(input, code);
   const printed = (fix, dir) => run({ ...withFix(input, fix), dir, stock: true });
-  const [local] = fixes;
+  const local = fixes.find(({ changes }) => Object.hasOwn(changes, 'dev/kustomization.yaml'));
+  expect(fixes[0].alsoChanges).toBeUndefined();
   expect(local.alsoChanges).toBeUndefined();
   expect(Object.keys(local.changes).filter((path) => !path.startsWith('dev/'))).toEqual([]);
   expect(printed(local, 'dev').exit).toBe(0);
@@ -105,7 +106,8 @@ test('a resource that two shared bases hold is taken out of one for this overlay
 
 test('where no other build is among the files, a fix says that it edits a shared file', () => {
   const input = withFix(patching(SET_POOL, ''), { changes: { 'prod/kustomization.yaml': null } });
-  const [shared, local] = problem(input, 'json-missing-parent').fixes;
+  const { fixes } = problem(input, 'json-missing-parent');
+  const [shared, local] = fixes.filter(({ title }) => title.startsWith('Create an empty'));
   expect(shared.sharedFiles).toEqual(['spot/p.yaml']);
   expect(local.title).toMatch(/in `dev` only$/);
   expect(local.sharedFiles).toBeUndefined();
