@@ -4,12 +4,12 @@ import { placeName } from '../derive/address-words.ts';
 import { differencesBetween } from '../derive/differences.ts';
 import { withEmptiedAnnotations } from '../derive/emptied.ts';
 import { deriveJsonPatch } from '../derive/json-patch.ts';
-import { type Derived, deriveMergePatch } from '../derive/merge-patch.ts';
+import { type Derived, deriveMergePatch, type Obstacle } from '../derive/merge-patch.ts';
 import { deriveStrategicPatch, withIdentity } from '../derive/strategic-patch.ts';
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 import { sentence } from '../words.ts';
 import { renderYaml } from '../yaml/edit/index.ts';
-import { getIn, type Node } from '../yaml/node.ts';
+import { entriesOf, getIn, isNull, type Node } from '../yaml/node.ts';
 import { type CompareInput, type Effect, isTrial, runTrial, type Trial } from './trial.ts';
 
 export interface Translation {
@@ -52,5 +52,16 @@ function derive(
   if (type === 'json') return { patch: deriveJsonPatch(before, after), obstacles: [] };
   if (type === 'merge') return deriveMergePatch(before, after);
   const { patch, obstacles } = deriveStrategicPatch(before, after, result.trace.schema, tool);
-  return { patch: withIdentity(patch, before), obstacles };
+  return {
+    patch: withIdentity(patch, before),
+    obstacles: [...obstacles, ...(tool === 'kustomize' ? nullsInMetadata(patch) : [])],
+  };
+}
+
+/** Compare gives its patches a `target`. */
+function nullsInMetadata(patch: Node): Obstacle[] {
+  const why = 'under a `target`, kustomize writes the text `"null"` there. Without a `target`, this patch works';
+  return ['labels', 'annotations']
+    .filter((field) => entriesOf(getIn(patch, ['metadata', field])).some(([, value]) => isNull(value)))
+    .map((field) => ({ path: ['metadata', field], why }));
 }

@@ -9,9 +9,11 @@ test.each(['kustomize', 'kubectl'])(
     const json = '- {op: remove, path: /metadata/annotations/owner}\n- {op: remove, path: /metadata/labels/tier}';
     const derived = translate(createEngine(), { tool, resource, patches: { json, merge: '', strategic: '' } }, 'json');
     expect(derived).toHaveLength(2);
-    for (const { patch, caveat } of derived) {
+    for (const { type, patch, caveat } of derived) {
       expect(patch).toMatch(/labels:\n +tier: null\n +annotations:\n +owner: null/);
-      expect(caveat).toBeUndefined();
+      if (tool === 'kustomize' && type === 'strategic')
+        expect(caveat).toContain('Without a `target`, this patch works');
+      else expect(caveat).toBeUndefined();
     }
   },
 );

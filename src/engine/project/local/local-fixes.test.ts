@@ -85,23 +85,9 @@ test('a fix to a resource of the base becomes a patch of the overlay', () => {
   expect(localFix(input, code).changes['dev/deployment-api-patch.yaml']).toContain('imagePullPolicy: Always');
 });
 
-test('a resource that two shared bases hold is taken out of one for this overlay only', () => {
-  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop' } };
-  const input = project(
-    {
-      'api/kustomization.yaml': { resources: ['all.yaml', 'namespace.yaml'] },
-      'api/all.yaml': deployment('api'),
-      'api/namespace.yaml': namespace,
-      'web/kustomization.yaml': { resources: ['all.yaml', 'namespace.yaml'] },
-      'web/all.yaml': deployment('web'),
-      'web/namespace.yaml': namespace,
-      'dev/kustomization.yaml': { resources: ['../api', '../web'] },
-      'prod/kustomization.yaml': { resources: ['../web'] },
-    },
-    'dev',
-  );
-  const { changes } = localFix(input, 'duplicate-resource-id');
-  expect(changes['dev/patched-web/kustomization.yaml']).toContain('$patch: delete');
+test('a Component that would have nothing left to do is taken out of the overlay', () => {
+  const input = patching([{ op: 'remove', path: `${POD}/hostname` }], deployment('api', {}, { hostname: 'a' }));
+  expect(localFix(input, 'json-key-missing').title).toBe('Take `../spot` out of `components`');
 });
 
 test('where no other build is among the files, a fix says that it edits a shared file', () => {

@@ -11,7 +11,7 @@ import { type FindingsOf, furtherFindings } from '../findings.ts';
 import { editedOutside, fewestBuildsFirst, withOtherBuilds } from '../other-builds.ts';
 import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
-import { aroundBase, inOwnPatches } from './patches.ts';
+import { inOwnPatches } from './patches.ts';
 import { layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
 
 /**
@@ -45,7 +45,6 @@ function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | un
   yield beforeComponent(shared);
   if (!shared.fix.alsoChanges) return;
   yield* inOwnPatches(shared);
-  yield* aroundBase(shared);
   yield withoutComponent(shared);
   if (mayCopy) yield inCopy(shared);
 }

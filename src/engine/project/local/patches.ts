@@ -2,20 +2,19 @@
 import type { Fix } from '../../api.ts';
 import { type Draft, draftOf, removalsOf } from '../../derive/drafts.ts';
 import { Wiring } from '../../derive/wiring.ts';
-import { baseName, joinPath, relativePath } from '../../kustomize/files/paths.ts';
 import { documentOf } from '../../resource/document.ts';
 import { nameOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
-import { type PlacedStep, resourcesAfter, stepsOf } from '../../trace/steps.ts';
-import type { Layer, Trace } from '../../trace/trace.ts';
+import { resourcesAfter, stepsOf } from '../../trace/steps.ts';
+import type { Trace } from '../../trace/trace.ts';
 import { code, listed } from '../../words.ts';
-import { changesOf, renderYaml, replaceValue } from '../../yaml/edit/index.ts';
 import { sameValue } from '../../yaml/equal.ts';
-import { freePath, layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
+import type { SharedFix } from './shared-fix.ts';
+
+const BRINGS_RESOURCES: ReadonlySet<string> = new Set(['load', 'generate']);
 
 /** As the first entries of the overlay's `patches`. */
-export function* inOwnPatches(shared: SharedFix): Generator<Fix> {
-  const { fix, run, fixed } = shared;
+export function* inOwnPatches({ fix, run, fixed }: SharedFix): Generator<Fix> {
   if (run.trace.root.children.some((child) => child.kind === 'layer' && child.failed)) return;
   const given = (trace: Trace): Resource[] => {
     const last = stepsOf(trace).findLast(({ layers, step }) => layers.length > 1 || BRINGS_RESOURCES.has(step.action));
@@ -28,33 +27,6 @@ export function* inOwnPatches(shared: SharedFix): Generator<Fix> {
       title: `${fix.title}, in ${code(run.trace.root.dir)} only`,
       changes: wiring.changes([], 0),
       note: `The overlay patches ${namesOf(drafts)} to the same effect.`,
-    };
-  }
-}
-
-const BRINGS_RESOURCES: ReadonlySet<string> = new Set(['load', 'generate']);
-
-/** In a kustomization between the overlay and a base, for a build that fails before the overlay's patches run. */
-export function* aroundBase(shared: SharedFix): Generator<Fix> {
-  const { fix, run, fixed } = shared;
-  const [{ layer, fixedLayer } = {}] = layersChangedBy(shared);
-  const listing = layer && !layer.component && !layer.failed ? listingOf(shared, layer) : undefined;
-  if (!layer || !fixedLayer || !listing) return;
-  const madeBy = (trace: Trace, base: Layer): Resource[] => {
-    const last: PlacedStep | undefined = stepsOf(trace).findLast(({ layers }) => layers[1] === base);
-    const scopeStart = stepsOf(trace).findIndex(({ layers }) => layers[1] === base);
-    return last ? resourcesAfter(trace, { ...last, scopeStart }) : [];
-  };
-  const dir = freePath(shared, `patched-${baseName(layer.dir)}`);
-  for (const drafts of draftsBetween(madeBy(run.trace, layer), madeBy(fixed.trace, fixedLayer), run.trace)) {
-    const patches = drafts.map(({ patch, settings }) => ({ ...settings, patch: renderYaml(patch).trimEnd() }));
-    yield {
-      title: `${fix.title}, in ${code(run.trace.root.dir)} only`,
-      changes: {
-        ...changesOf([replaceValue(listing.entry, baseName(dir))]),
-        [joinPath(dir, 'kustomization.yaml')]: renderYaml({ resources: [relativePath(dir, layer.dir)], patches }),
-      },
-      note: `A new kustomization takes the place of ${code(listing.entry.text)}. It lists that folder, and patches ${namesOf(drafts)}.`,
     };
   }
 }
