@@ -23,13 +23,13 @@ export function FixPreview({ fix }: { fix: Fix }): ReactNode {
   );
   return (
     <>
+      {fix.alsoChanges && <OtherBuildsPreview changes={fix.changes} builds={fix.alsoChanges} />}
       {fix.type && <Prose text={`Switches to \`--type ${fix.type}\`.`} />}
       {diffs.length > 0 && (
         <div className="fix-preview">
           <DiffView diffs={diffs} view="diff" label="Changes to the files" alwaysFold />
         </div>
       )}
-      {fix.alsoChanges && <OtherBuildsPreview changes={fix.changes} builds={fix.alsoChanges} />}
     </>
   );
 }

@@ -1,5 +1,4 @@
 import { attempt, fail, Stop } from '../failure.ts';
-import { exceedsBytes, LIMITS } from '../limits.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Run } from '../trace/trace.ts';
 import { NOWHERE, stringNode } from '../yaml/node.ts';
@@ -59,8 +58,7 @@ export function createBuilder(): (input: KustomizeInput, top?: TopKustomization)
 }
 
 function checkFolder(tree: FileTree, dir = ''): void {
-  if (exceedsBytes([...tree.contents.values()], LIMITS.totalBytes))
-    fail({ kind: 'limit-exceeded', at: NOWHERE, limit: 'totalBytes' });
+  if (tree.isTooLarge) fail({ kind: 'limit-exceeded', at: NOWHERE, limit: 'totalBytes' });
   new Loader(tree, '.', false).folderAt(stringNode(dir || '.', NOWHERE), dir || '.');
 }
 

@@ -270,7 +270,7 @@ describe('masks Secret values', () => {
     };
     for (const release of ['b', 'a']) {
       const rendered = `${HEAD}  namespace: ${release}\nstringData: {password: hunter2-${release}}\n`;
-      workspace.files[run(workspace).trace.stop.failure.file] = rendered;
+      workspace.files = { ...workspace.files, [run(workspace).trace.stop.failure.file]: rendered };
     }
     const shared = share(workspace);
     expect(shared).toMatchObject({ faithful: true, included: Object.keys(workspace.files) });

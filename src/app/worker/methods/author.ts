@@ -1,10 +1,16 @@
 import type { Place } from '../../../engine/api.ts';
-import { type Conversion, conversionsOf, patchesIn, type WrittenPatch } from '../../../engine/author/convert.ts';
-import { unpatched } from '../../../engine/author/for-kubectl.ts';
-import { type Proposals, propose } from '../../../engine/author/propose.ts';
-import { findingsOn } from '../../../engine/engine.ts';
-import { nameOf } from '../../../engine/resource/identity.ts';
-import { writeYaml } from '../../../engine/yaml/write.ts';
+import {
+  type Conversion,
+  conversionsOf,
+  type Proposals,
+  patchesIn,
+  propose,
+  unpatched,
+  type WrittenPatch,
+} from '../../../engine/exports/author.ts';
+import { findingsOn } from '../../../engine/exports/explain.ts';
+import { nameOf } from '../../../engine/exports/trace.ts';
+import { writeYaml } from '../../../engine/exports/yaml.ts';
 import type { Context } from '../context.ts';
 
 export interface EditableOutput {

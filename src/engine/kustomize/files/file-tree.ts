@@ -1,5 +1,7 @@
-import type { FileContent } from '../../api.ts';
+import type { FileContent, Files } from '../../api.ts';
 import { sameContent } from '../../content.ts';
+import { exceedsBytes, LIMITS } from '../../limits.ts';
+import { memoize } from '../../memoize.ts';
 import { VariantCache } from '../../variant-cache.ts';
 import type { Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
@@ -24,10 +26,18 @@ export function createFileCache(): FileCache {
   return new VariantCache(CACHE_CAPACITY, ({ content }) => content.length + OVERHEAD_PER_FILE);
 }
 
+interface Listing {
+  readonly contents: ReadonlyMap<string, FileContent>;
+  readonly folders: ReadonlySet<string>;
+  readonly isTooLarge: boolean;
+}
+
+/** By root. A project runs hundreds of builds on the same files, and each should cost only what it reads. */
+const listingsOf = memoize((_: Files) => new Map<string, Listing>());
+
 /** The files of one run, as a file system. Paths are relative to the workspace unless they are called absolute. */
 export class FileTree {
-  readonly contents = new Map<string, FileContent>();
-  readonly #folders = new Set(['.']);
+  readonly #listing: Listing;
   readonly #entries = new Map<string, TreeEntry>();
   readonly #symlinks: ReadonlyMap<string, string>;
   readonly #root: string;
@@ -37,11 +47,28 @@ export class FileTree {
     this.#root = rootPath(root);
     this.#symlinks = new Map(Object.entries(symlinks));
     this.#cache = cache;
+    this.#listing = listingsOf(files).get(this.#root) ?? this.#list(files);
+    listingsOf(files).set(this.#root, this.#listing);
+  }
+
+  get contents(): ReadonlyMap<string, FileContent> {
+    return this.#listing.contents;
+  }
+
+  /** Whether the files together are more than a build may be given. */
+  get isTooLarge(): boolean {
+    return this.#listing.isTooLarge;
+  }
+
+  #list(files: Files): Listing {
+    const contents = new Map<string, FileContent>();
+    const folders = new Set(['.']);
     for (const name of Object.keys(files)) {
       const path = this.resolve('.', name);
-      this.contents.set(path, files[name] as FileContent);
-      for (let dir = dirName(path); !this.#folders.has(dir); dir = dirName(dir)) this.#folders.add(dir);
+      contents.set(path, files[name] as FileContent);
+      for (let dir = dirName(path); !folders.has(dir); dir = dirName(dir)) folders.add(dir);
     }
+    return { contents, folders, isTooLarge: exceedsBytes([...contents.values()], LIMITS.totalBytes) };
   }
 
   /** What a reference in `dir` names. Through the root, it can leave the workspace and come back. */
@@ -77,7 +104,8 @@ export class FileTree {
 
   #lookUp(path: string): TreeEntry {
     const content = this.contents.get(path);
-    if (content === undefined) return this.#folders.has(path) || this.contains(path, '.') ? 'folder' : 'missing';
+    if (content === undefined)
+      return this.#listing.folders.has(path) || this.contains(path, '.') ? 'folder' : 'missing';
     let file = this.#cache.find(path, (known) => sameContent(known.content, content));
     if (!file) {
       // A caller may go on to change its bytes in place.
