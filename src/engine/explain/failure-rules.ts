@@ -5,17 +5,16 @@ import { misfiled } from './rules/files/misfiled.ts';
 import { conflictCause } from './rules/yaml/merge-conflict.ts';
 import { hiddenCause } from './rules/yaml/yaml-syntax/hidden-causes.ts';
 import { shellQuoting } from './rules/yaml/yaml-syntax/shell-quoting.ts';
-import { type Cause, causeOf } from './shared/cause.ts';
+import { causeOf } from './shared/cause.ts';
+import type { FailureRule, KeysOf } from './subject.ts';
 import { SUBJECTS } from './subjects.ts';
 
-type KeysOf<Table> = Table extends unknown ? keyof Table : never;
-type ExplainedKind = KeysOf<(typeof SUBJECTS)[number]['failures'][number]>;
-type FailureRule = (cause: Cause, trace: Trace, context: RuleContext) => readonly Finding[];
+type ExplainedKind = KeysOf<(typeof SUBJECTS)[number]['failures']>;
 
 /** Looking up a cause in this does not compile while some kind of failure has no rule. */
 const FAILURE_RULES: Record<ExplainedKind, FailureRule> = Object.assign(
   {},
-  ...SUBJECTS.flatMap(({ failures }): object[] => failures),
+  ...SUBJECTS.map(({ failures }) => failures),
 );
 
 /** Why the run stopped. */

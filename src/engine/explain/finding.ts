@@ -56,13 +56,6 @@ export type FailureRules<Family extends Failure> = {
   ) => readonly Finding[];
 };
 
-/** What one folder of `rules/` registers. */
-export interface Subject {
-  readonly rules: readonly Rule[];
-  /** Each is a `FailureRules` table. */
-  readonly failures: readonly object[];
-}
-
 type Details = Omit<Finding, 'code' | 'severity'>;
 
 export function error(kind: string, details: Details): Finding[] {

@@ -7,7 +7,7 @@ import { failure } from './failure-rules.ts';
 import type { Finding, Rule } from './finding.ts';
 import { SUBJECTS } from './subjects.ts';
 
-const RULES: readonly Rule[] = [failure, ...SUBJECTS.flatMap(({ rules }): Rule[] => rules)];
+const RULES: readonly Rule[] = [failure, ...SUBJECTS.flatMap(({ rules }) => rules)];
 
 const known = new WeakMap<Run, readonly Finding[]>();
 

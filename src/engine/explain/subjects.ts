@@ -25,4 +25,4 @@ export const SUBJECTS = [
   KUSTOMIZATION,
   FILES,
   COMPATIBILITY,
-];
+] as const;

@@ -1,12 +1,12 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { EMPTIED_FAILURES, EMPTIED_UNDER_COMMENT } from './emptied-under-comment.ts';
 import { KNOWN_DIFFERENCE, knownDifferences } from './known-difference/index.ts';
 
-export const COMPATIBILITY = {
+export const COMPATIBILITY = subject({
   rules: [knownDifferences],
   failures: [EMPTIED_FAILURES],
-} satisfies Subject;
+});
 
 export const COMPATIBILITY_SECTION: Section = {
   title: "The real tools' oddities",

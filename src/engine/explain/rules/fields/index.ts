@@ -1,18 +1,18 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { EXCLUSIVE_FIELDS_BOTH_SET, exclusiveFields } from './exclusive-fields-both-set.ts';
 import { FIELD_MISPLACED, strayCustomFields, unknownFields } from './field-misplaced.ts';
 import { FIELD_WRONG_TYPE, unencodedSecrets, wrongTypes } from './field-wrong-type.ts';
 import { checkingFields } from './printed.ts';
 import { nonStrings, SCALAR_NOT_STRING } from './scalar-not-string.ts';
 
-export const FIELDS = {
+export const FIELDS = subject({
   rules: [
     checkingFields([unknownFields, wrongTypes, nonStrings, unencodedSecrets, exclusiveFields]),
     strayCustomFields,
   ],
   failures: [],
-} satisfies Subject;
+});
 
 export const FIELDS_SECTION: Section = {
   title: 'Fields that Kubernetes does not take',

@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { COMPONENT_FAILURES, COMPONENT_MISPLACED } from './component-misplaced.ts';
 import { CYCLE_FAILURES, DIRECTORY_CYCLE } from './directory-cycle.ts';
 import { DUPLICATE_FAILURES, DUPLICATE_RESOURCE_ID } from './duplicate-resource-id.ts';
@@ -9,7 +9,7 @@ import { LOAD_RESTRICTION, LOAD_RESTRICTION_FAILURES } from './load-restriction.
 import { NEEDS_STAND_IN, STAND_IN_FAILURES } from './needs-stand-in.ts';
 import { standIns, USES_STAND_IN } from './uses-stand-in.ts';
 
-export const FILES = {
+export const FILES = subject({
   rules: [standIns],
   failures: [
     NOT_FOUND_FAILURES,
@@ -20,7 +20,7 @@ export const FILES = {
     LIMIT_FAILURES,
     STAND_IN_FAILURES,
   ],
-} satisfies Subject;
+});
 
 export const FILES_SECTION: Section = {
   title: 'Files and folders',

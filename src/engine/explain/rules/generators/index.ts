@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { REPEATED_PAIR_FAILURES } from './duplicate-key.ts';
 import { ENV_FILE_LITERAL, envFiles, envFilesAsFiles } from './env-file-literal.ts';
 import { BEHAVIOR_FAILURES, GENERATOR_BEHAVIOR } from './generator-behavior.ts';
@@ -8,10 +8,10 @@ import { GENERATOR_INVALID, INVALID_GENERATOR_FAILURES } from './generator-inval
 import { GENERATOR_TYPE_LOST, lostTypes } from './generator-type-lost.ts';
 import { HASH_SUFFIX_MISSING, missingHashes } from './hash-suffix-missing.ts';
 
-export const GENERATORS = {
+export const GENERATORS = subject({
   rules: [replacedFiles, lostTypes, missingHashes, envFiles, envFilesAsFiles],
   failures: [BEHAVIOR_FAILURES, INVALID_GENERATOR_FAILURES, REPEATED_PAIR_FAILURES],
-} satisfies Subject;
+});
 
 export const GENERATORS_SECTION: Section = {
   title: 'Generators',

@@ -1,7 +1,8 @@
 import type { Trace } from '../../../trace/trace.ts';
 import type { Section } from '../../entry.ts';
-import type { Finding, Subject } from '../../finding.ts';
+import type { Finding } from '../../finding.ts';
 import { appliedOperations, type OperationRule } from '../../shared/json-patch/applied.ts';
+import { subject } from '../../subject.ts';
 import { ADD_OVERWRITES, addOverwrites } from './add-overwrites.ts';
 import { CREATE_PARENT, createParent } from './create-parent.ts';
 import { CREATE_PARENT_UNUSED } from './create-parent-unused.ts';
@@ -49,10 +50,10 @@ function operationFindings(trace: Trace): Finding[] {
   });
 }
 
-export const JSON_PATCH = {
+export const JSON_PATCH = subject({
   rules: [createParent, addOverwrites, operationFindings],
   failures: [NOT_LIST_FAILURES, OPERATION_FAILURES, POINTER_FAILURES, TEST_FAILURES],
-} satisfies Subject;
+});
 
 export const JSON_PATCH_SECTION: Section = {
   title: 'JSON patches',

@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { DECODING_FAILURES } from './decoding.ts';
 import { DEPRECATED_FIELD, deprecatedFields } from './deprecated-field.ts';
 import { KUSTOMIZATION_FIELD_TYPE } from './kustomization-field-type.ts';
@@ -10,10 +10,10 @@ import { PATCHES_ENTRY_STRING } from './patches-entry-string.ts';
 import { PLUGIN_FAILURES, PLUGIN_INVALID } from './plugin-invalid.ts';
 import { VERSION_DEPENDENT, versionNotes } from './version-dependent.ts';
 
-export const KUSTOMIZATION = {
+export const KUSTOMIZATION = subject({
   rules: [versionNotes, deprecatedFields],
   failures: [DECODING_FAILURES, KUSTOMIZATION_FAILURES, OPENAPI_FAILURES, PLUGIN_FAILURES],
-} satisfies Subject;
+});
 
 export const KUSTOMIZATION_SECTION: Section = {
   title: 'Kustomizations',

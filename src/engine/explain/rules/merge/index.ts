@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { CRD_LIST_REPLACED, replacedCustomList } from './crd-list-replaced.ts';
 import { DELETE_MATCHES_NOTHING, idleDeletes } from './delete-matches-nothing.ts';
 import { DIRECTIVE_FAILURES, DIRECTIVE_INVALID } from './directive-invalid.ts';
@@ -54,7 +54,7 @@ const CHECKS: Checks = {
   rewritten: [collapsedItems, keylessOriginals],
 };
 
-export const MERGE = {
+export const MERGE = subject({
   rules: [(trace) => checkMerges(trace, CHECKS)],
   failures: [
     MISSING_KEY_FAILURES,
@@ -64,7 +64,7 @@ export const MERGE = {
     PATCH_TYPE_FAILURES,
     CUSTOM_RESOURCE_FAILURES,
   ],
-} satisfies Subject;
+});
 
 export const MERGE_SECTION: Section = {
   title: 'Strategic merge patches and merge patches',

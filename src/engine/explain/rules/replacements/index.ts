@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { looseSelectors } from './loose-selector.ts';
 import { INVALID_REPLACEMENT_FAILURES, REPLACEMENT_INVALID } from './replacement-invalid.ts';
 import { NOT_FOUND_FAILURES, REPLACEMENT_NOT_FOUND } from './replacement-not-found.ts';
@@ -8,10 +8,10 @@ import { splitKeys } from './split-keys.ts';
 import { VAR_FAILURES, VAR_INVALID } from './var-invalid.ts';
 import { unfilledVars, VAR_NOT_REPLACED } from './var-not-replaced.ts';
 
-export const REPLACEMENTS = {
+export const REPLACEMENTS = subject({
   rules: [splitKeys, looseSelectors, outdatedCopies, unfilledVars],
   failures: [NOT_FOUND_FAILURES, INVALID_REPLACEMENT_FAILURES, VAR_FAILURES],
-} satisfies Subject;
+});
 
 export const REPLACEMENTS_SECTION: Section = {
   title: 'Replacements and vars',

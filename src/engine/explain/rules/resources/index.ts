@@ -1,13 +1,13 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { IDENTITY_FAILURES, MISSING_IDENTITY } from './missing-identity.ts';
 import { RESOURCE_FAILURES, RESOURCE_INVALID } from './resource-invalid.ts';
 import { KUBECTL_VALUE_FAILURES } from './yaml-value-invalid.ts';
 
-export const RESOURCES = {
+export const RESOURCES = subject({
   rules: [],
   failures: [IDENTITY_FAILURES, RESOURCE_FAILURES, KUBECTL_VALUE_FAILURES],
-} satisfies Subject;
+});
 
 export const RESOURCES_SECTION: Section = {
   title: 'Resources',

@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { JSON_PATCH_NO_TARGET, NO_TARGET_FAILURES } from './json-patch-no-target.ts';
 import { LABEL_SELECTOR_FAILURES, LABEL_SELECTOR_INVALID } from './label-selector-invalid.ts';
 import { MULTI_DOC_FAILURES, MULTI_DOC_PATCH_WITH_TARGET } from './multi-doc-patch-with-target.ts';
@@ -11,7 +11,7 @@ import { REGEX_FAILURES, TARGET_BAD_REGEX } from './target-bad-regex.ts';
 import { TARGET_MATCHES_NOTHING, unmatchedSelects, unmatchedTargets } from './target-matches-nothing.ts';
 import { overmatchedTargets, TARGET_MATCHES_TOO_MUCH } from './target-matches-too-much.ts';
 
-export const TARGETS = {
+export const TARGETS = subject({
   rules: [unmatchedTargets, overmatchedTargets, unmatchedSelects, overruledPatches],
   failures: [
     LABEL_SELECTOR_FAILURES,
@@ -22,7 +22,7 @@ export const TARGETS = {
     REGEX_FAILURES,
     SEVERAL_MATCHES_FAILURES,
   ],
-} satisfies Subject;
+});
 
 export const TARGETS_SECTION: Section = {
   title: 'Finding the resource',

@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { CLUSTER_SCOPED_NAMESPACED, namespacedClusterKinds } from './cluster-scoped-namespaced.ts';
 import { IMAGE_INVALID, invalidImages } from './image-invalid.ts';
 import { IMAGE_MATCHES_NOTHING, unmatchedImages } from './image-matches-nothing.ts';
@@ -11,7 +11,7 @@ import { REPLICAS_FAILURES, REPLICAS_MATCH_NOTHING } from './replicas-match-noth
 import { changedSelectors, lostPods, SELECTOR_CHANGED } from './selector-changed.ts';
 import { movedSubjects, SUBJECT_MOVED } from './subject-moved.ts';
 
-export const TRANSFORMERS = {
+export const TRANSFORMERS = subject({
   rules: [
     unmatchedImages,
     doubledSuffixes,
@@ -24,7 +24,7 @@ export const TRANSFORMERS = {
     namespacedClusterKinds,
   ],
   failures: [AMBIGUOUS_REFERENCE_FAILURES, REPLICAS_FAILURES],
-} satisfies Subject;
+});
 
 export const TRANSFORMERS_SECTION: Section = {
   title: 'Images, names and labels',

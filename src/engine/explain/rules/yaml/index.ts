@@ -1,5 +1,5 @@
 import type { Section } from '../../entry.ts';
-import type { Subject } from '../../finding.ts';
+import { subject } from '../../subject.ts';
 import { DUPLICATE_KEY, REPEATED_KEY_FAILURES, repeatedKeys } from './duplicate-key.ts';
 import { MERGE_CONFLICT, mergeConflicts } from './merge-conflict.ts';
 import { PASTED_CHARACTER, pastedCharacters } from './pasted-character.ts';
@@ -7,10 +7,10 @@ import { ignoredText, TEXT_IGNORED } from './text-ignored.ts';
 import { SYNTAX_FAILURES, YAML_SYNTAX } from './yaml-syntax/index.ts';
 import { VALUE_FAILURES, YAML_VALUE_INVALID } from './yaml-value-invalid.ts';
 
-export const YAML = {
+export const YAML = subject({
   rules: [mergeConflicts, ignoredText, pastedCharacters, repeatedKeys],
   failures: [SYNTAX_FAILURES, VALUE_FAILURES, REPEATED_KEY_FAILURES],
-} satisfies Subject;
+});
 
 export const YAML_SECTION: Section = {
   title: 'YAML and text',

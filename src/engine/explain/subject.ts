@@ -1,0 +1,21 @@
+import type { Trace } from '../trace/trace.ts';
+import type { Finding, Rule, RuleContext } from './finding.ts';
+import type { Cause } from './shared/cause.ts';
+
+export type FailureRule = (cause: Cause, trace: Trace, context: RuleContext) => readonly Finding[];
+
+/** What one folder of `rules/` registers. Its type lists the kinds of failure that it explains. */
+export interface Subject<Kind extends PropertyKey> {
+  readonly rules: readonly Rule[];
+  readonly failures: Record<Kind, FailureRule>;
+}
+
+export type KeysOf<Table> = Table extends unknown ? keyof Table : never;
+
+/** Each of `failures` is a `FailureRules` table. */
+export function subject<Tables extends readonly object[]>(parts: {
+  rules: readonly Rule[];
+  failures: Tables;
+}): Subject<KeysOf<Tables[number]> & string> {
+  return { rules: parts.rules, failures: Object.assign({}, ...parts.failures) };
+}
