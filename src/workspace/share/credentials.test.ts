@@ -282,6 +282,24 @@ describe('a link and a report hold no credential', () => {
     (value) => expectMasked(build(custom(`a: ${value}`)), RANDOM),
   );
 
+  it.each(
+    Object.entries({
+      'is indented': (line) => ` ${line}`,
+      'starts with a tab': (line) => line.replace(/^ */, '\t'),
+      'has lost its colon': (line) => line.replace(':', ''),
+      'has lost the space after its colon': (line) => line.replace(': ', ':'),
+      'has lost its dash': (line) => line.replace('- ', ''),
+      'has lost a quote': (line) => line.replace(/"(?=[^"]*$)/, ''),
+      'is commented out': (line) => `#${line}`,
+    }),
+  )('where any one line %s', (_, damage) => {
+    const lines = pod(
+      `args:\n- --password\n- a${PW}\n- "--token=b${PW}"\nenv:\n- name: DB_PASSWORD\n  value: c${PW}\n- {name: API_KEY, value: "d${PW}"}`,
+    ).split('\n');
+    for (const [index, line] of lines.entries())
+      expect(share(build(lines.with(index, damage(line)).join('\n'))).workspace.files['r.yaml']).not.toContain(PW);
+  });
+
   it('in the name of a file', () => expectMasked(generated(`${RANDOM}.txt`, 'a'), RANDOM));
 });
 

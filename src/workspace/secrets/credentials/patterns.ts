@@ -71,8 +71,10 @@ const BEFORE_PASSWORD = either(
   'vault login',
 );
 /** secretlint lacks some of these, and knows the others only at their exact length. */
-const TOKEN_PREFIX =
-  'gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_(?:live|test)_|whsec_|AIza|GOCSPX-|dop_v1_|AGE-SECRET-KEY-';
+const TOKEN_PREFIX = either(
+  'gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|glsa_|glc_|xox[abprs]-|[sr]k_(?:live|test)_|whsec_',
+  raw`AIza|GOCSPX-|dop_v1_|dckr_pat_|tskey-|hv[sb]\.|dapi(?=[\da-f]{32})|AGE-SECRET-KEY-`,
+);
 
 // biome-ignore format: one pattern to a line reads as a table
 export const PATTERNS: readonly Pattern[] = [
@@ -99,7 +101,7 @@ export const PATTERNS: readonly Pattern[] = [
   maybeInAnyCase('The password is s3cr3t-pw1.', raw`\b(?:password|passphrase|token|key|secret)(?: is:?| was:?)? +(?<value>\w[^\s"']*?)[.,;]?(?!\S)`),
 
   hash('me:$apr1$salt$s3cr3t-pw1', raw`(?<value>\$(?:2[abxy]?|apr1|[156y]|argon2\w+|pbkdf2[\w-]*)\$[\w./$=,+-]{12,}|\{S?SHA\d*\}[\w+/=]{12,})`),
-  token('whsec_s3cr3t-pw1-more', raw`\b(?<value>(?:${TOKEN_PREFIX})[\w-]{14,}|(?:AKIA|ASIA)[A-Z\d]{16})`),
+  token('whsec_s3cr3t-pw1-more', raw`\b(?<value>${TOKEN_PREFIX}[\w-]{14,}|(?:AKIA|ASIA)[A-Z\d]{16})`),
   token('eyJaaaaaaaa.eyJa.s3cr3t-pw1', raw`\b(?<value>eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]*)`),
 
   named('password: a s3cr3t-pw1', raw`${LINE_START}${NAME}["']?`, raw`:(?:[ \t]+(?:[|>][-+]?\r?\n[ \t]+)?|(?=[^\s:]+\r?$))${REST_OF_LINE}`),
