@@ -17,13 +17,13 @@ import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { layered } from '../../examples.ts';
 import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../repair/nearby.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { joiningNeighbour } from '../../shared/edits.ts';
 import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { enlist, listingOf, relist } from '../../shared/listing.ts';
-import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { pointingAt } from '../../shared/spans.ts';
 
 export const GENERATOR_BEHAVIOR: readonly Entry[] = [

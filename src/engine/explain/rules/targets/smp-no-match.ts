@@ -14,11 +14,11 @@ import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { containerPatch, DEPLOYMENT, mergePatch } from '../../examples.ts';
 import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { givenLater, listingFileWith, pointingAtDifference } from '../../repair/nearby.ts';
 import { canHold, type IdPart, type Nearby, nearestResources, valueToWrite } from '../../repair/retarget.ts';
 import { setOrRemove } from '../../shared/edits.ts';
 import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
 import { isTypoFor, resembles } from '../../shared/near.ts';
-import { givenLater, listingFileWith, pointingAtDifference } from '../../shared/nearby.ts';
 import { namesOf } from '../../shared/wording.ts';
 import { isDeletion, outOfReach } from './out-of-reach.ts';
 

@@ -11,9 +11,9 @@ import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { building } from '../../examples.ts';
 import { error, type FailureRules } from '../../finding.ts';
+import { listingFileWith, pointingAtNearest } from '../../repair/nearby.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { listingOf, relist, removingEntry } from '../../shared/listing.ts';
-import { listingFileWith, pointingAtNearest } from '../../shared/nearby.ts';
 import { pointingAt } from '../../shared/spans.ts';
 
 export const REPLICAS_MATCH_NOTHING: readonly Entry[] = [

@@ -10,11 +10,11 @@ import { code, listed } from '../../words.ts';
 import { get, getIn, type Node } from '../../yaml/node.ts';
 import { candidate } from '../candidate.ts';
 import type { Candidate, Finding, Mark } from '../finding.ts';
-import { matching, type Nearby } from '../repair/retarget.ts';
-import { failedLayer } from './at-failure.ts';
-import { pathsOf, resourcesIn } from './files.ts';
-import { enlist } from './listing.ts';
-import { nameSpanOf, pointingAt } from './spans.ts';
+import { failedLayer } from '../shared/at-failure.ts';
+import { pathsOf, resourcesIn } from '../shared/files.ts';
+import { enlist } from '../shared/listing.ts';
+import { nameSpanOf, pointingAt } from '../shared/spans.ts';
+import { matching, type Nearby } from './retarget.ts';
 
 /** "has namespace `shop`", for the parts that differ. */
 function differenceText({ id, differing }: Nearby): string {
