@@ -42,6 +42,10 @@ describe('the path of a target', () => {
     },
   );
 
+  it('names the container that it offers for a position past the end', () => {
+    expect(copying(`${CONTAINERS}.2.image`).fixes[0].title).toBe(`Use \`${CONTAINERS}.[name=app].image\``);
+  });
+
   it('creates the variable that it names', () => {
     expect(containerAfter(copying(`${CONTAINERS}.0.env.[name=POLICY].value`))[0].env).toEqual([
       MODE,

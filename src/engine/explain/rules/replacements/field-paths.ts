@@ -43,12 +43,21 @@ export function pathsMeant(path: string, document: Node, create = false): string
   const found = asWritten?.node
     ? [steps]
     : correctPath({ document, schema, steps, syntax: 'dotted', mustExist: !create, accepts: keepsItem }).map(
-        (one) => one.steps,
+        namingItems,
       );
   return [...new Set(found.map((meant) => meant.map(stepText).join('.')))].filter((other) => other !== path);
 }
 
-/** Another variable or port is not what was meant for being the last, or the only one. A pod's only container is. */
+/** An item that takes the place of a position past the end goes by its name, so that the fix's title shows it. */
+function namingItems({ steps, changes }: Correction): string[] {
+  return steps.map((step, index) => {
+    const change = changes.find(({ to, step: written }) => to.steps.length === index + 1 && /^\d+$/.test(written));
+    const name = textOf(get(change?.to.node, 'name'));
+    return name && change?.operator === 'rename' ? `[name=${name}]` : step;
+  });
+}
+
+/** Another variable or port is not what was meant for being the last, or the only one. A container may be. */
 function keepsItem({ changes }: Correction): boolean {
   return changes.every(({ operator, step, from, to }) => {
     if (operator !== 'rename' || from.node?.kind !== 'list') return true;
@@ -56,7 +65,7 @@ function keepsItem({ changes }: Correction): boolean {
       string,
       string,
     ];
-    return resembles(wanted, found) || (from.node.items.length === 1 && from.steps.at(-1) === 'containers');
+    return resembles(wanted, found) || from.steps.at(-1) === 'containers';
   });
 }
 

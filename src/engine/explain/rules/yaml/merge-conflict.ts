@@ -22,8 +22,12 @@ export const MERGE_CONFLICT: readonly Entry[] = [
   },
 ];
 
+const LINES = String.raw`(?:(?!<{7} |\|{7}|={7}\r?$|>{7} )[^\n]*\n)*`;
 /** The name and lines of each side. Between them, `diff3` style also shows the lines that both started from. */
-const CONFLICT = /^<{7} (.*)\r?\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7} (.*)(?:\r?\n)?/gm;
+const CONFLICT = new RegExp(
+  String.raw`^<{7} (.*)\r?\n(${LINES})(?:\|{7}.*\r?\n${LINES})?={7}\r?\n(${LINES})>{7} (.*)(?:\r?\n)?`,
+  'gm',
+);
 
 function conflictIn(trace: Trace, file: string): Omit<Finding, 'code' | 'severity'> | undefined {
   const source = textIn(trace.input.files, file).includes('<<<<<<< ') && sourceAt(trace, file);

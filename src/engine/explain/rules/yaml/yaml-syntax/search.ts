@@ -28,6 +28,8 @@ interface Attempt {
 }
 
 const MISMATCH_COST = 2;
+/** Someone who makes a slip once often makes it on every line. */
+const REPEAT_COST = 1 / 64;
 /** How many unfinished attempts go on to the next failure. */
 const BEAM_WIDTH = 4;
 /** How many characters the search may parse in all, past its first edit. */
@@ -45,14 +47,16 @@ export function correctText(failure: Failure): Candidate[] {
     budget -= text.length;
     const outcome = isJson ? attempt(() => readJson({ ...source, text })) : read(text, source);
     const document = readablePart(text, source, outcome);
-    const mismatches = document ? countMismatches(document, schemaView().document(document)) : 1;
+    const mismatches = document
+      ? countMismatches(document, schemaView().document(document)) + joinedLines(document)
+      : 1;
     const failure = outcome instanceof Stop ? outcome.failure : templateIn(document);
     return { text, titles, cost, failure, document, score: cost + mismatches * MISMATCH_COST };
   }
 
   /** The attempts, one edit further, that get past this one's failure. */
   function successors(from: Attempt): Attempt[] {
-    const { text, failure } = from;
+    const { text, titles, failure } = from;
     if (!failure) return [];
     const offset = failure.at.start;
     const at = { source, text, offset, lines: text.split('\n'), row: rowAt(text, offset) };
@@ -60,7 +64,9 @@ export function correctText(failure: Failure): Candidate[] {
     const ranked = operatorsFor(failure).map((operator) => operator(at));
     const edits = [...ranked.flatMap((some) => some.slice(0, 1)), ...ranked.flatMap((some) => some.slice(1))];
     return distinct(edits, (edit) => edit.text)
-      .map((edit) => judge(edit.text, [...from.titles, edit.title], from.cost + (edit.cost ?? 1)))
+      .map(({ title, text, cost = 1 }) =>
+        judge(text, [...titles, title], from.cost + (titles.includes(title) ? REPEAT_COST : cost)),
+      )
       .filter((next) => unread(next) < unread(from));
   }
 
@@ -73,13 +79,15 @@ export function correctText(failure: Failure): Candidate[] {
     for (let next = first; next.length > 0; ) {
       clean.push(...next.filter(({ failure }) => !failure));
       best = Math.min(best, ...clean.map(({ score }) => score));
-      const open = next.filter(({ failure, score }) => failure && score < best && budget > 0);
-      next = distinct(open, readingOf)
-        .slice(0, BEAM_WIDTH)
-        .flatMap((one) => successors(one))
-        .sort(byProgress);
+      const open = next.filter(({ failure, score }) => failure && score < best);
+      if (budget < 0) {
+        // One edit that makes the text parse is trusted. Otherwise the lines that are corrected so far are the safer offer.
+        if (open[0] && !clean.some(({ titles }) => titles.length === 1)) return [open[0]];
+        break;
+      }
+      next = distinct(open, readingOf).slice(0, BEAM_WIDTH).flatMap(successors).sort(byProgress);
     }
-    if (clean.length === 0) return first.slice(0, 1).filter((one) => unread(start) - unread(one) > 1.5);
+    if (clean.length === 0) return first.filter((one) => one.failure && unread(start) - unread(one) > 1.5).slice(0, 1);
     const likeliest = clean.filter(({ score }) => score === best);
     return distinct(
       likeliest.sort((a, b) => indentWidths(a) - indentWidths(b) || linesChanged(start, a) - linesChanged(start, b)),
@@ -117,6 +125,12 @@ function templateIn(node: Node | undefined): Failure | undefined {
   const key = node?.kind === 'map' ? node.keys.find(({ collection }) => collection) : undefined;
   if (key) return { kind: 'collection-key', at: key, key, dump: '' };
   return node && childrenOf(node).map(templateIn).find(Boolean);
+}
+
+/** Lines that look like entries, but are read as more of the string above them. */
+function joinedLines(node: Node): number {
+  if (node.kind !== 'scalar') return childrenOf(node).reduce((sum, child) => sum + joinedLines(child), 0);
+  return node.style === 'plain' ? (writtenText(node).match(/\n *(?:-|[\w./-]+[:=])/g)?.length ?? 0) : 0;
 }
 
 /** The lines after the failure, plus a fraction for the rest of its own line. Edits before the failure leave it alone. */

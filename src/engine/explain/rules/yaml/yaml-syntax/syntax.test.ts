@@ -234,3 +234,10 @@ it.each(['\u2028', '\x85'])('names the line separator %j, where it fails and whe
   const misread = problem(build(`${POD}# was:${separator}  hostname: old\n`), 'pasted-character');
   expect(misread.fixed().resources[0].spec.hostname).toBeUndefined();
 });
+
+it('corrects a slip that is made on every line, and does not join the lines to be rid of it', () => {
+  const lines = Array.from({ length: 30 }, (_, index) => `  key${index}: value\n`);
+  const text = `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  first: one\n${lines.join('')}`;
+  const { fixes } = problem(build(text.replaceAll(': value', ':value')), 'yaml-syntax');
+  expect(fixes).toMatchObject([{ title: 'Put a space after the colon', changes: { 'pod.yaml': text } }]);
+});
