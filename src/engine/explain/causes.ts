@@ -6,6 +6,7 @@ import { contains } from './shared/spans.ts';
 export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'directive-leaks': ['list-replaced', 'crd-list-replaced', 'field-misplaced', 'field-wrong-type'],
   'openapi-replaces-built-in': ['list-replaced', 'directive-leaks'],
+  'missing-identity': ['field-misplaced'],
   'merge-key-mismatch': ['list-reordered'],
   'patch-type-mismatch': ['field-misplaced'],
   'json-bad-operation': ['json-lenient'],

@@ -37,7 +37,8 @@ export function replacedFiles(trace: Trace): Finding[] {
       const key = second === undefined ? baseName(first) : first;
       const overlay = attempt(() => overlaySettings(key, storedText(before.node, key), storedText(after.node, key)));
       if (overlay instanceof Stop || overlay.lost.length === 0) return [];
-      const [{ lost, isPartial, merged }, path] = [overlay, joinPath(layer.dir, second ?? first)];
+      const { lost, isPartial, merged } = overlay;
+      const path = joinPath(layer.dir, second ?? first);
       return warning('generator-file-replaced', {
         // A file that repeats most of the old one was probably written to stand alone.
         isNote: !isPartial,

@@ -28,7 +28,8 @@ export const GENERATOR_TYPE_LOST: readonly Entry[] = [
 
 export function lostTypes(trace: Trace): Finding[] {
   return finishedSteps(trace, 'generate').flatMap(({ step: { at, changes } }) => {
-    const [entry, { before, after } = {}] = [at as Node, changes[0]];
+    const entry = at as Node;
+    const { before, after } = changes[0] ?? {};
     const [type, behavior] = [textOf(get(before?.node, 'type')), get(entry, 'behavior') as Node];
     if (
       !before ||

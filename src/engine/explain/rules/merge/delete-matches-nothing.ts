@@ -44,7 +44,9 @@ export function idleDeletes({ items, keys: [key = ''], before, name, merge }: Li
             replaceValue(value, get(present.get(text)?.[0], key)),
           ),
         ),
-        ...(items[1] ? [candidate(`Remove the deletion of ${written} from the patch`, remove(item.patch))] : []),
+        ...(items.length > 1
+          ? [candidate(`Remove the deletion of ${written} from the patch`, remove(item.patch))]
+          : []),
       ],
     });
   });

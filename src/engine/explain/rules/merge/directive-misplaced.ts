@@ -32,7 +32,13 @@ export function misplacedDirective(map: MapSpot): MergeFinding[] {
   const deletion = directiveOf(patch) === 'delete' && (isList(parent) ? inItem(at, map, parent) : inMap(at, map));
   if (deletion) return warning('directive-misplaced', { at, ...deletion });
   // apimachinery: pkg/util/strategicpatch/patch.go, mergeSliceWithSpecialElements
-  if (directiveOf(patch) !== 'replace' || merge.tool !== 'kubectl' || map.copied || !isList(parent) || !patch.keys[1])
+  if (
+    directiveOf(patch) !== 'replace' ||
+    merge.tool !== 'kubectl' ||
+    map.copied ||
+    !isList(parent) ||
+    isListDirective(patch)
+  )
     return [];
   return warning('directive-misplaced', {
     message: `This replaces all of ${parent.name} in ${merge.name}, and drops ${itemName(patch)} too`,

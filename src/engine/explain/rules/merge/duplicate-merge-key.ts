@@ -32,7 +32,7 @@ export function collapsedItems({ merge, name, key, before, after }: RewrittenLis
   const isPort = PORT_KEYS.includes(key);
   return [...itemsBy(before, key)].flatMap(([text, items]) => {
     const kept = itemsBy(after, key).get(text);
-    if (!items[1] || !kept || kept.length >= new Set(items.map(fingerprintOf)).size) return [];
+    if (items.length < 2 || !kept || kept.length >= new Set(items.map(fingerprintOf)).size) return [];
     return warning(isPort ? 'port-protocol-clash' : 'duplicate-merge-key', {
       message: `Patching ${merge.name} leaves one of the ${items.length} items of ${name} with ${code(`${key}: ${text}`)}`,
       at: get(items.at(-1), key) as Node,

@@ -1,4 +1,5 @@
 // An `openapi` file is read in place of the built-in schema (kustomize: kyaml/openapi/openapi.go, initSchema).
+
 import { idOf } from '../../../resource/identity.ts';
 import { code } from '../../../words.ts';
 import { itemsOf } from '../../../yaml/node.ts';

@@ -51,7 +51,8 @@ const DUMMY_NAME =
 /** kustomize writes a resource's identity back after a merge (kustomize: api/resource/resource.go, ApplySmPatch). */
 export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): MergeFinding[] {
   if (parent || merge.tool !== 'kustomize') return [];
-  const [{ entry, target }, { document }] = [step.run, merge];
+  const { entry, target } = step.run;
+  const { document } = merge;
   const [written, result] = [idOf(document), idOf(merge.after)];
   const ids = [result, ...previousIds(merge.resource.node)];
   const [newName, newNamespace, newKind] = (['name', 'namespace', 'kind'] as const).map(
@@ -103,7 +104,7 @@ function withOperation(title: string, operation: object, step: MergeStep, edits:
   return withEntries(title, step, Array(step.merges.length).fill(renderYaml([operation]).trimEnd()), edits);
 }
 
-/** kustomize: api/resmap/reswrangler.go, ApplySmPatch, which copies labels and annotations as maps of strings. */
+/** A patch's labels and annotations are copied as strings, nulls too (kustomize: api/resmap/reswrangler.go, ApplySmPatch). */
 export function stringifiedNulls({ path, patch, after, merge }: MapSpot, step: MergeStep): MergeFinding[] {
   if (path.length !== 2 || path[0] !== 'metadata' || merge.tool !== 'kustomize') return [];
   return entriesOf(patch).flatMap(([key, value]) => {
@@ -117,7 +118,7 @@ export function stringifiedNulls({ path, patch, after, merge }: MapSpot, step: M
       why: 'Under `patchesStrategicMerge`, or with a `target`, kustomize turns the labels and annotations of a patch into strings before it merges.',
       candidates: () =>
         withOperation(`Remove ${code(key.text)} with a JSON patch`, removal, step, [
-          remove(patch.keys[1] ? key : patch),
+          remove(patch.keys.length > 1 ? key : patch),
         ]),
     });
   });

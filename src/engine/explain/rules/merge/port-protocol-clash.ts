@@ -8,8 +8,8 @@ import type { Entry } from '../../entry.ts';
 import { containerPatch, kubectl } from '../../examples.ts';
 import { type Candidate, warning } from '../../finding.ts';
 import type { MergeFinding, MergeStep } from './helpers/checks.ts';
-import { clashesIn } from './helpers/second-key.ts';
-import { directiveOf, type ListSpot } from './helpers/spots.ts';
+import { type Clash, clashesIn } from './helpers/second-key.ts';
+import { directiveOf, type ListSpot, type Merge } from './helpers/spots.ts';
 
 export const PORT_PROTOCOL_CLASH: readonly Entry[] = [
   {
@@ -30,30 +30,29 @@ export const HOW_PORTS_MERGE = {
 
 export function clashingPorts(list: ListSpot, step: MergeStep): MergeFinding[] {
   if (!PORT_KEYS.includes(list.keys[0] as string)) return [];
-  const { name, tool } = list.merge;
-  return clashesIn(list, 'protocol', step).flatMap(
-    ({ text, items, variantOf, lost, isDoubled, isIgnored, details }) => {
-      const deletes = items.some(directiveOf);
-      const [message, label = details.label] =
-        lost && deletes
-          ? [`This deletes port ${text}/${lost} of ${name} too`, 'matches every protocol']
-          : lost
-            ? [`${name} loses port ${text}/${lost}`]
-            : isDoubled && deletes
-              ? [`Port ${text} of ${name} is not deleted`, 'matches no item']
-              : isDoubled && tool === 'kustomize'
-                ? [`${name} ends up with port ${text} twice`]
-                : isIgnored
-                  ? [`This change to port ${text} of ${name} is lost`]
-                  : [];
-      if (!message) return [];
-      const candidates = (): Candidate[] => [
-        ...(tool === 'kustomize' ? statingProtocols(items, variantOf) : []),
-        ...details.candidates(),
-      ];
-      return warning('port-protocol-clash', { ...details, message, label, why: HOW_PORTS_MERGE[tool], candidates });
-    },
-  );
+  const { tool } = list.merge;
+  return clashesIn(list, 'protocol', step).flatMap((clash) => {
+    const { items, variantOf, details } = clash;
+    const outcome = outcomeOf(clash, list.merge);
+    const candidates = (): Candidate[] => [
+      ...(tool === 'kustomize' ? statingProtocols(items, variantOf) : []),
+      ...details.candidates(),
+    ];
+    return outcome
+      ? warning('port-protocol-clash', { ...details, ...outcome, why: HOW_PORTS_MERGE[tool], candidates })
+      : [];
+  });
+}
+
+function outcomeOf(clash: Clash, { name, tool }: Merge): { message: string; label?: string } | undefined {
+  const { text, items, lost, isDoubled, isIgnored } = clash;
+  const deletes = items.some(directiveOf);
+  if (lost && deletes)
+    return { message: `This deletes port ${text}/${lost} of ${name} too`, label: 'matches every protocol' };
+  if (lost) return { message: `${name} loses port ${text}/${lost}` };
+  if (isDoubled && deletes) return { message: `Port ${text} of ${name} is not deleted`, label: 'matches no item' };
+  if (isDoubled && tool === 'kustomize') return { message: `${name} ends up with port ${text} twice` };
+  return isIgnored ? { message: `This change to port ${text} of ${name} is lost` } : undefined;
 }
 
 export function statingProtocols(ports: readonly Node[], protocolOf: (port: Node) => string): Candidate[] {

@@ -290,3 +290,8 @@ it('does not offer to undo a deliberate override', () => {
   const found = problem(inContainer({ args: ['--a', '--b', '--c'] }, { args: ['--a', '--b'] }), 'list-replaced');
   expect(found).toMatchObject({ severity: 'note', notes: ['Lost: `--c`.'], fixes: [] });
 });
+
+it('takes another subcommand for a deliberate override', () => {
+  const found = problem(inContainer({ args: ['serve', '--port=80'] }, { args: ['migrate'] }), 'list-replaced');
+  expect(found).toMatchObject({ severity: 'note', fixes: [] });
+});

@@ -54,7 +54,10 @@ export const CUSTOM_RESOURCE_FAILURES: FailureRules<FailureOf<'kubectl-strategic
         const wanted = intended(object, document);
         if (!wanted || sameValue(wanted, applyMergePatch(object, document).after)) return [applyingAs('merge')];
         const title = 'Rewrite it as a JSON patch, keeping the other list items';
-        return [...(step?.patch?.matched[1] ? [] : asKubectlJson(title, document, object, wanted)), asMergePatch()];
+        return [
+          ...(step?.patch?.matched.length === 1 ? asKubectlJson(title, document, object, wanted) : []),
+          asMergePatch(),
+        ];
       },
     });
   },

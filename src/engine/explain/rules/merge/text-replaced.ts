@@ -42,7 +42,7 @@ export function replacedTexts({ patch, before, merge }: MapSpot, { merges }: Mer
       related: [{ at: getKey(before, key.text) as Scalar, label: 'the old text' }],
       notes: idOf(merge.after).kind === 'Secret' ? [] : noteOn('Lost:', overlay.lost.map(code)),
       candidates: () =>
-        isNote || merges[1]
+        isNote || merges.length > 1
           ? []
           : [candidate('Repeat the lost settings in the patch', replaceValue(value, overlay.merged()))],
     });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { oneLayer, problem } from '../../../testing/explained.ts';
+import { codesOf, oneLayer, problem } from '../../../testing/explained.ts';
 
 it.each([
   'kind: ConfigMap\nmetdata:\n  name: site\n  namespace: shop\n',
@@ -11,5 +11,13 @@ it.each([
 ])('finds the identity in %j', (text) => {
   expect(problem(oneLayer(`apiVersion: v1\n${text}`, {}), 'missing-identity').fixed().resources).toEqual([
     { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'site', namespace: 'shop' } },
+  ]);
+});
+
+it('warns once of a misspelt `apiVersion`, which kustomize lets through', () => {
+  const input = oneLayer('piVersion: v1\nkind: ConfigMap\nmetadata:\n  name: site\n', {});
+  expect(codesOf(input)).toEqual(['missing-identity']);
+  expect(problem(input, 'missing-identity').fixed().resources).toEqual([
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'site' } },
   ]);
 });

@@ -35,7 +35,7 @@ import { readDocuments } from '../../../yaml/read.ts';
 import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { jsonPatch } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { type Candidate, error, type FailureRules, type Finding, warning } from '../../finding.ts';
 import { rewriteKey } from '../../repair/keys.ts';
 import { countMismatches } from '../../repair/mismatches.ts';
 import { byLikeness } from '../../repair/retarget.ts';
@@ -44,6 +44,7 @@ import { candidatesOf } from '../../repair/rewrite.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
 import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { listingOf, unlist } from '../../shared/listing.ts';
+import { nearMatches } from '../../shared/near.ts';
 import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { contains, headOf } from '../../shared/spans.ts';
 
@@ -131,6 +132,21 @@ export const IDENTITY_FAILURES: FailureRules<
       candidates: () => corrections(item, trace),
     }),
 };
+
+/** kustomize prints a resource that has no `apiVersion`, and only the cluster refuses it. */
+export function misspeltApiVersions({ output }: Trace): Finding[] {
+  return output.flatMap(({ node }) => {
+    const key = !get(node, 'apiVersion') && node.keys.find(({ text }) => nearMatches(text, ['apiVersion']).length > 0);
+    if (!key) return [];
+    return warning('missing-identity', {
+      message: `${nameOf(node)} has no \`apiVersion\``,
+      at: key,
+      label: 'did you mean `apiVersion`?',
+      why: 'kustomize needs only a kind and a name, but a cluster refuses a resource that has no `apiVersion`.',
+      candidates: () => [candidate(`Rename ${code(key.text)} to \`apiVersion\``, renameKey(key, 'apiVersion'))],
+    });
+  });
+}
 
 /** The entry of a patch that is being read, where that is what failed. */
 function patchEntryAt(trace: Trace): Node | undefined {

@@ -35,7 +35,7 @@ export interface MergeFinding extends Finding {
   readonly needsEveryTarget?: boolean;
 }
 
-/** A merge in which nothing is found is not checked again, so only `isIntended` may let `step` withhold a finding. */
+/** A check that finds nothing is not run on that part again, so only `isIntended` may let `step` withhold a finding. */
 type Check<Part> = (part: Part, step: MergeStep) => MergeFinding[];
 
 export interface Checks {
@@ -50,14 +50,8 @@ export type Details = Omit<MergeFinding, 'code' | 'severity'> & { readonly isNot
 export function checkMerges(trace: Trace, checks: Checks): Finding[] {
   const groups = new Map<string, { finding: MergeFinding; merge: Merge; step: MergeStep }[]>();
   for (const step of mergeSteps(trace)) {
-    for (const merge of step.merges.filter((other) => !clean.has(other))) {
-      const run = <Part>(some: readonly Check<Part>[], part: Part): MergeFinding[] =>
-        some.flatMap((check) => check(part, step));
-      const findings = [
-        ...spotsOf(merge).flatMap((spot) => (isList(spot) ? run(checks.lists, spot) : run(checks.maps, spot))),
-        ...rewrittenLists(merge).flatMap((list) => run(checks.rewritten, list)),
-      ];
-      if (findings.length === 0) clean.add(merge);
+    for (const merge of step.merges) {
+      const findings = findingsIn(merge, step, checks);
       for (const finding of findings.filter(({ isIntended }) => !isIntended)) {
         const place = placeOf(finding.at);
         addTo(groups, `${finding.code} ${place?.file} ${place?.line} ${finding.at.start}`, { finding, merge, step });
@@ -80,7 +74,20 @@ export function noteOn(opening: string, texts: readonly string[]): string[] {
   return texts.length > 0 ? [`${opening} ${listed(texts)}.`] : [];
 }
 
-const clean = new WeakSet<Merge>();
+/** For each merge, the checks that found something in it, each with the part that it looks at. */
+const toRepeat = new WeakMap<Merge, ((step: MergeStep) => MergeFinding[])[]>();
+
+function findingsIn(merge: Merge, step: MergeStep, { lists, maps, rewritten }: Checks): MergeFinding[] {
+  if (!toRepeat.has(merge)) {
+    const finding = <Part>(checks: readonly Check<Part>[], part: Part): ((step: MergeStep) => MergeFinding[])[] =>
+      checks.filter((check) => check(part, step).length > 0).map((check) => check.bind(undefined, part));
+    toRepeat.set(merge, [
+      ...spotsOf(merge).flatMap((spot) => (isList(spot) ? finding(lists, spot) : finding(maps, spot))),
+      ...rewrittenLists(merge).flatMap((list) => finding(rewritten, list)),
+    ]);
+  }
+  return toRepeat.get(merge)?.flatMap((check) => check(step)) ?? [];
+}
 
 /** By the record of a merge's lists, which stays the same object for as long as the patch and the resource do. */
 const known = new WeakMap<object, Merge>();
@@ -88,25 +95,15 @@ const known = new WeakMap<object, Merge>();
 function mergeSteps(trace: Trace): MergeStep[] {
   return stepsOf(trace).flatMap(({ step: { patch: run, changes }, layer }) => {
     if (!run || run.type === 'json') return [];
+    const tool = run.via === 'kubectl' ? 'kubectl' : 'kustomize';
     const byDocument = new Map<Node, Merge[]>();
     for (const { before: resource, after, document, lists } of changes) {
       if (!resource || !after || !lists || document?.kind !== 'map') continue;
-      const [tool, schema] = [
-        run.via === 'kubectl' ? 'kubectl' : 'kustomize',
-        schemaView(trace).kind(resource.node),
-      ] as const;
+      const schema = schemaView(trace).kind(resource.node);
       let merge = known.get(lists);
       if (merge?.resource.lineage !== resource.lineage || merge.schema !== schema) {
-        merge = {
-          tool,
-          type: run.type,
-          document,
-          resource,
-          name: nameOf(resource.node),
-          after: after.node,
-          lists,
-          schema,
-        };
+        const name = nameOf(resource.node);
+        merge = { tool, type: run.type, document, resource, name, after: after.node, lists, schema };
         known.set(lists, merge);
       }
       addTo(byDocument, merge.document, merge);

@@ -1,5 +1,4 @@
 // What the rules for kubectl's failed merges share.
-
 import { schemaAt, schemaView } from '../../../../schema-view/view.ts';
 import { failedStep } from '../../../../trace/steps.ts';
 import type { Trace } from '../../../../trace/trace.ts';

@@ -91,7 +91,8 @@ export function asJsonPatch(
   wanted: Wanted = ({ before, patch }) => intended(before, patch),
 ): Candidate[] {
   const title = `Change ${list.name} with a JSON patch, keeping the other items`;
-  const [{ run, merges }, { tool, document, resource, after }] = [step, list.merge];
+  const { run, merges } = step;
+  const { tool, document, resource, after } = list.merge;
   if (tool === 'kubectl') {
     const [path, value] = [pathIn('after', list), wanted(list)];
     return merges.length === 1 && getIn(after, path) && value

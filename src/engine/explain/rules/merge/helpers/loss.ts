@@ -1,6 +1,7 @@
 // What goes when a patch replaces a list, and whether the patch shows that its author knew.
 
 import { fingerprintOf, innerName, namingField } from '../../../../derive/match-items.ts';
+import { memoize } from '../../../../memoize.ts';
 import { code, counted } from '../../../../words.ts';
 import { entriesOf, get, itemsOf, type Node, type Scalar, textOf } from '../../../../yaml/node.ts';
 import { isLoneFlag, startsWithFlag } from '../../../shared/flags.ts';
@@ -21,7 +22,7 @@ export interface Loss {
   readonly looksDeliberate: boolean;
 }
 
-export function lossOf({ isReplaced, before, patch, key, parent }: ListSpot): Loss | undefined {
+export const lossOf = memoize(({ isReplaced, before, patch, key, parent }: ListSpot): Loss | undefined => {
   const old = itemsOf(before);
   const isNewCommand = key.text === 'command' && patch.items.length >= old.length && !startsWithFlag(patch);
   if (!isReplaced || old.length === 0 || patch.items.length === 0 || isNewCommand) return undefined;
@@ -34,6 +35,7 @@ export function lossOf({ isReplaced, before, patch, key, parent }: ListSpot): Lo
 
   const programIn = (container: Node | undefined): string => textOf(itemsOf(get(container, 'command'))[0]);
   const runsAnother = key.text === 'args' && programIn(parent?.after) !== programIn(parent?.before);
+  const hasNewSubcommand = key.text === 'args' && !startsWithFlag(before) && !startsWithFlag(patch);
   const isWholeValue = WHOLE_VALUES.includes(key.text) && !startsWithFlag(patch);
   const hasWholeItems = pairs.every(
     ({ was, item, leftOut }) => !leftOut[0] || repeatedValues(was, item) > leftOut.length,
@@ -50,9 +52,10 @@ export function lossOf({ isReplaced, before, patch, key, parent }: ListSpot): Lo
       ? counted(items.length, 'entry', 'entries')
       : `${counted(fields.length, 'field')} that it does not repeat`,
     notes: noteOn('Lost:', [...new Set([...items.map(itemName), ...fields])]),
-    looksDeliberate: runsAnother || isWholeValue || (!isLoneFlag(patch) && hasWholeItems && restatesOldItems),
+    looksDeliberate:
+      runsAnother || hasNewSubcommand || isWholeValue || (!isLoneFlag(patch) && hasWholeItems && restatesOldItems),
   };
-}
+});
 
 /** Whether nothing goes with an old item: it is empty, or an RBAC rule whose every grant the new rules give too. */
 function isCovered(was: Node, rules: readonly Node[]): boolean {

@@ -1,6 +1,7 @@
 // What the author of a patch most likely meant by a list that no schema says how to merge.
 
 import { evidentKey, innerName, LIKELY_KEYS, matchItems, SETTING_NAME } from '../../../../derive/match-items.ts';
+import { memoize } from '../../../../memoize.ts';
 import { code } from '../../../../words.ts';
 import {
   childrenOf,
@@ -23,8 +24,14 @@ import { asksToReplace, directiveOf, isListDirective } from './spots.ts';
 const LONGEST_SEARCHED = 100;
 
 /** For each of the patch's items, the position of the old item that it repeats, edits or deletes, or -1. */
-export function pairItems(before: Node | undefined, patch: Node): number[] {
-  const [old, items] = [itemsOf(before), itemsOf(patch)];
+export function pairItems(before: Node | undefined, patch: Node): readonly number[] {
+  return before ? pairings(patch)(before) : itemsOf(patch).map(() => -1);
+}
+
+/** Remembered, since pairing two items pairs the lists inside them several times over. */
+const pairings = memoize((patch: Node) => memoize((before: Node) => findOrigins(itemsOf(before), itemsOf(patch))));
+
+function findOrigins(old: readonly Node[], items: readonly Node[]): number[] {
   return matchItems(old, items, (to, inPlace, free) => {
     const [item, was] = [items[to] as Node, old[inPlace ?? -1]];
     if (item.kind === 'scalar') {

@@ -10,7 +10,7 @@ import { intended } from './pairing.ts';
 import { directiveOf, itemsBy, type ListSpot } from './spots.ts';
 
 /** The items that have `text` as their first key. A variant is a value of the second. */
-interface Clash {
+export interface Clash {
   readonly text: string;
   /** Those of the patch, then those of the resource. */
   readonly items: readonly Node[];
@@ -27,23 +27,18 @@ export function clashesIn(list: ListSpot, second: string, step: MergeStep): Clas
   const [key, { tool }] = [list.keys[0] as string, list.merge];
   return [...itemsBy(list.patch, key)].flatMap(([text, own]) => {
     const [old = [], result = []] = [list.before, list.after].map((side) => itemsBy(side, key).get(text));
-    if (own.some((item) => directiveOf(item) && directiveOf(item) !== 'delete')) return [];
+    if (own.some((item) => directiveOf(item) && (directiveOf(item) !== 'delete' || old.length === 0))) return [];
     const variantOf = (item: Node): string => variantIn(own.includes(item) ? old : [], item, second);
     const wanted = mergedByBoth(old, own, second);
     const holds = (kept: Node, item: Node): boolean =>
       entriesOf(item).every(
         ([name, value]) => name.text === second || isNull(value) || textOf(get(kept, name.text)) === textOf(value),
       );
-    const [item, name] = [own[0] as Node, textOf(get(own[0], 'name'))];
+    const [item] = own as [Node];
+    const isOneNamedPort = own.length === 1 && old.length === 1 && get(item, 'name') && hasNameOf(old[0], item);
     const details = {
-      // The one port of this name is given another protocol.
-      isNote:
-        tool === 'kubectl' &&
-        !own[1] &&
-        !old[1] &&
-        name !== '' &&
-        name === textOf(get(old[0], 'name')) &&
-        !directiveOf(item),
+      // Giving the one port of a name another protocol is what such a patch is for.
+      isNote: Boolean(isOneNamedPort) && tool === 'kubectl' && !directiveOf(item),
       at: get(item, key) as Node,
       label: `shares its ${code(key)} with another item`,
       related: [...old, ...own.slice(1)].map((other) => ({ at: get(other, key) as Node, label: variantOf(other) })),
@@ -52,22 +47,19 @@ export function clashesIn(list: ListSpot, second: string, step: MergeStep): Clas
     };
     const lost = [...wanted.keys()].find((variant) => !result.some((kept) => variantIn([], kept, second) === variant));
     const isIgnored = own.some((change) => !directiveOf(change) && !result.some((kept) => holds(kept, change)));
-    return {
-      text,
-      items: [...own, ...old],
-      variantOf,
-      lost,
-      isDoubled: result.length > wanted.size,
-      isIgnored,
-      details,
-    };
+    const isDoubled = result.length > wanted.size;
+    return { text, items: [...own, ...old], variantOf, lost, isDoubled, isIgnored, details };
   });
+}
+
+function hasNameOf(old: Node | undefined, item: Node): boolean {
+  return textOf(get(old, 'name')) === textOf(get(item, 'name'));
 }
 
 /** An item that states no variant and no name of its own edits an old item, and so has that item's variant. */
 function variantIn(old: readonly Node[], item: Node, second: string): string {
   const standard = second === 'protocol' ? 'TCP' : '';
-  const edited = old.filter((was) => !get(item, 'name') || textOf(get(was, 'name')) === textOf(get(item, 'name')));
+  const edited = old.filter((was) => !get(item, 'name') || hasNameOf(was, item));
   const variants = edited.map((was) => textOf(get(was, second)) || standard);
   return textOf(get(item, second)) || (variants.includes(standard) ? standard : (variants[0] ?? standard));
 }
