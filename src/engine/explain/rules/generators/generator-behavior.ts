@@ -99,7 +99,10 @@ export const BEHAVIOR_FAILURES: FailureRules<
       ],
       candidates() {
         if (!entry) return [];
-        const listing = [...listingFileWith(wanted, trace), ...listingFolderWith(kind, name, trace)];
+        const listing = [
+          ...listingFileWith(wanted, trace),
+          ...(loadsNothing ? listingFolderWith(kind, name, trace) : []),
+        ];
         // Without its base, the build would pass and print only this one resource.
         const creating =
           behavior && !loadsNothing && !listing[0]

@@ -118,3 +118,20 @@ it('keeps the comment after a value in an env file', () => {
   });
   expect(problem(input, 'env-file-literal').fixes[0].changes).toEqual({ '.env': '# for now\nMODE=live\n' });
 });
+
+it("does not list another overlay to give a component's generator something to merge into", () => {
+  const overlay = { resources: ['app.yaml'], components: ['../debug'] };
+  const files = {
+    'debug/kustomization.yaml': {
+      kind: 'Component',
+      configMapGenerator: [{ name: 'env', behavior: 'merge', literals: ['A=1'] }],
+    },
+    'dev/kustomization.yaml': overlay,
+    'dev/app.yaml': deployment('api'),
+    'prod/kustomization.yaml': { configMapGenerator: [{ name: 'env', literals: ['B=2'] }] },
+  };
+  expect(problem(project(files, 'dev'), 'generator-behavior').fixed().resources).toMatchObject([
+    deployment('api'),
+    { data: { A: '1' } },
+  ]);
+});
