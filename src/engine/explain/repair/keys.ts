@@ -1,6 +1,15 @@
 // Turns the correction of a key's path into edits of the text that holds the key.
 import { code, listed } from '../../words.ts';
-import { addEntry, asWritten, type Edit, remove, renameKey, setAt, type Value } from '../../yaml/edit/index.ts';
+import {
+  addEntry,
+  asWritten,
+  type Edit,
+  remove,
+  renameKey,
+  replaceSpan,
+  setAt,
+  type Value,
+} from '../../yaml/edit/index.ts';
 import { type Site, siteOf } from '../../yaml/edit/written.ts';
 import {
   childrenOf,
@@ -62,6 +71,8 @@ export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
   const site = siteOf(key);
   const value = site?.isKey ? get(site.parent?.node, key.text) : undefined;
   if (!site?.parent || !value) return [];
+  if (/^-\w/.test(key.text) && key.style === 'plain')
+    return [rewrite('Put a space after the dash', replaceSpan({ ...key, end: key.start + 1 }, '- '))];
   const [{ operator, from }] = correction.changes;
   const { path, field } = correction;
   const owner = site.parent.node;

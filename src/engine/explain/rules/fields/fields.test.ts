@@ -73,6 +73,14 @@ describe('a key that was left out', () => {
   );
 });
 
+it('a dash with no space after it gets one', () => {
+  const service = 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports:\n  - port: 80\n  -port: 81\n';
+  expect(problem(alone(service), 'field-misplaced').fixed().resources[0].spec.ports).toEqual([
+    { port: 80 },
+    { port: 81 },
+  ]);
+});
+
 describe('removing a field', () => {
   it('is offered where nothing else is likely, and says what is lost', () => {
     expect(problem(alone(deployment('api', { quantumMode: true })), 'field-misplaced').fixes).toMatchObject([

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { withFix } from '../../../input.ts';
 import { documents, oneLayer, problem, project, run } from '../../../testing/explained.ts';
 
 const map = (name, rest = {}) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, ...rest });
@@ -89,6 +90,34 @@ patches:
     const found = problem(input, 'deprecated-field');
     expect(found.fixed().stdout).toContain('x: late');
     expect(found.fixed(/edit fix/).fix.note).toMatch(/output changes for ConfigMap "a"/);
+  });
+
+  it('does not say that the output stays the same where it changes in another overlay', () => {
+    const input = project(
+      {
+        'base/kustomization.yaml': { resources: ['app.yaml'] },
+        'base/app.yaml': APP,
+        'stamp/kustomization.yaml': {
+          kind: 'Component',
+          commonAnnotations: { tier: 'all' },
+          patchesJson6902: [
+            {
+              target: { labelSelector: 'env=prod' },
+              patch: '- {op: add, path: /metadata/annotations/tier, value: gold}',
+            },
+          ],
+        },
+        'prod-base/kustomization.yaml': { resources: ['../base'], labels: [{ pairs: { env: 'prod' } }] },
+        'dev/kustomization.yaml': { resources: ['../base'], components: ['../stamp'] },
+        'prod/kustomization.yaml': { resources: ['../prod-base'], components: ['../stamp'] },
+      },
+      'dev',
+    );
+    const prodAfter = (fix) => run({ ...withFix(input, fix), dir: 'prod' }).stdout;
+    const prod = prodAfter({ changes: {} });
+    const { fixes } = problem(input, 'deprecated-field');
+    expect(fixes.some((fix) => prodAfter(fix) !== prod)).toBe(true);
+    for (const fix of fixes) expect(/stays the same/.test(fix.note)).toBe(prodAfter(fix) === prod);
   });
 
   it('leaves a JSON patch that depends on running late where it is', () => {
