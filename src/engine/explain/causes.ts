@@ -4,7 +4,8 @@ import { contains } from './shared/spans.ts';
 
 /** For a code, the codes that only restate it when they are about the same text. An error may supersede its own code's warning. */
 export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
-  'directive-leaks': ['list-replaced', 'crd-list-replaced', 'field-misplaced', 'field-wrong-type'],
+  'directive-leaks': ['list-replaced', 'crd-list-replaced', 'field-wrong-type'],
+  'field-misplaced': ['directive-leaks'],
   'openapi-replaces-built-in': ['list-replaced', 'directive-leaks'],
   'missing-identity': ['field-misplaced'],
   'merge-key-mismatch': ['list-reordered'],

@@ -14,6 +14,7 @@ import { correctionLabel, correctionTitle, removeKeys, rewriteKey } from '../../
 import { rewritingWithParents } from '../../repair/parents.ts';
 import { candidatesOf, rewrite } from '../../repair/rewrite.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
+import { isDirective } from '../../shared/directives.ts';
 import { isEncrypted } from '../../shared/encrypted.ts';
 import { planWith } from '../../shared/json-patch/rewrite.ts';
 import { operationWith, patchWith, textKey } from '../../shared/patch-text.ts';
@@ -41,7 +42,6 @@ export const FIELD_MISPLACED: readonly Entry[] = [
 ];
 
 const MOST_SHOWN = 3;
-const DIRECTIVE = /^\$(?:patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
 export const unknownFields: FieldCheck = {
   test: (node, field) => node.kind === 'map' && node.keys.some(({ text }) => hasField(field, text) === false),
@@ -55,7 +55,10 @@ export const unknownFields: FieldCheck = {
         all.map(({ key }) => key),
         (key) => key,
       );
-      return DIRECTIVE.test(keys[0]?.text ?? '') ? strayDirective(map, keys, trace) : unknownField(map, keys, trace);
+      const name = keys[0]?.text ?? '';
+      return isDirective(name, get(map.node, name) as Node)
+        ? strayDirective(map, keys, trace)
+        : unknownField(map, keys, trace);
     });
   },
 };

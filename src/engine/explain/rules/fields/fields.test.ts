@@ -12,6 +12,11 @@ describe('an unknown field', () => {
     expect(containerAfter(inContainer({}, { [name]: env }), 'field-misplaced').env).toEqual(env);
   });
 
+  it('is told, and not the directive that is copied along with it', () => {
+    const patch = deployment('api', { image: undefined, evn: [{ name: 'A', $patch: 'delete' }] });
+    expect(codesOf(patched(deployment('api', { env }), patch))).toEqual(['field-misplaced']);
+  });
+
   it('moves up to the pod', () => {
     const input = inContainer({}, { nodeSelector: { disk: 'ssd' } });
     expect(problem(input, 'field-misplaced').label).toBe('belongs under `spec.template.spec`');

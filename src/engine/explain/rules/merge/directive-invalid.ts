@@ -12,6 +12,7 @@ import { containerPatch, mergePatch } from '../../examples.ts';
 import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
 import { retype } from '../../repair/retype.ts';
 import { candidatesOf } from '../../repair/rewrite.ts';
+import { DIRECTIVES } from '../../shared/directives.ts';
 import { removing } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { placeText } from '../../shared/wording.ts';
@@ -36,8 +37,6 @@ export const DIRECTIVE_INVALID: readonly Entry[] = [
     example: () => mergePatch(containerPatch('env:\n- name: MODE\n  $patch: remove\n')),
   },
 ];
-
-export const DIRECTIVES = ['delete', 'replace', 'merge'];
 
 /** Corrects the value of a `$patch`. */
 export function respelling(value: Node): Candidate[] {

@@ -7,8 +7,9 @@ import { applyingAs, candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
 import { mergePatch, QUEUE } from '../../examples.ts';
 import { type Candidate, warning } from '../../finding.ts';
+import { DIRECTIVES, isDirective, isMisspelt } from '../../shared/directives.ts';
 import { keysOf } from '../../shared/wording.ts';
-import { DIRECTIVES, respelling } from './directive-invalid.ts';
+import { respelling } from './directive-invalid.ts';
 import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
 import { fieldByField, keepingItems, partAbout } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
@@ -27,20 +28,9 @@ export const DIRECTIVE_LEAKS: readonly Entry[] = [
   },
 ];
 
-const KUBECTL_ONLY = /^\$(?:retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
-
-function isMisspelt(key: string, value: Node): boolean {
-  return (
-    key !== '$patch' &&
-    /^\$?patch$|^\$(?:path|pacth|pach|op|strategy)$/i.test(key) &&
-    DIRECTIVES.includes(textOf(value))
-  );
-}
-
 export function leakedDirectives(map: MapSpot, step: MergeStep): MergeFinding[] {
   return entriesOf(map.patch).flatMap(([key, value]) => {
-    const isDirective = key.text === '$patch' || KUBECTL_ONLY.test(key.text) || isMisspelt(key.text, value);
-    if (!isDirective || !get(map.after, key.text) || get(map.before, key.text)) return [];
+    if (!isDirective(key.text, value) || !get(map.after, key.text) || get(map.before, key.text)) return [];
     const list = replacedAround(map);
     return warning('directive-leaks', {
       message: `${code(value.kind === 'scalar' ? `${key.text}: ${value.text}` : key.text)} is copied into ${map.merge.name} instead of being carried out`,
