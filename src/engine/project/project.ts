@@ -103,12 +103,8 @@ export class Project {
   /** What a build's output depends on. It prints the same while each of these is the same value or object. */
   dependenciesOf({ dir }: Build): unknown[] {
     const { files, folders, missing } = this.reach(dir);
-    const watched = this.foldersOf(dir).flatMap(({ references }) =>
-      references.flatMap(({ names, target }) => (names === 'folder' ? `${target}/` : [])),
-    );
-    const below = watched.flatMap((start) => [...this.#files.contents.keys()].filter((path) => path.startsWith(start)));
     const { files: _files, dir: _dir, ...flags } = this.#input;
-    const contents = [...files, ...below].map((path) => this.#files.entry(path));
+    const contents = [...files].map((path) => this.#files.entry(path));
     return [JSON.stringify(flags), ...folders, ...missing, ...contents];
   }
 
