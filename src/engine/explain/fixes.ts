@@ -97,7 +97,8 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     best.unshift(...unsound.flatMap((attempt) => continued(attempt) ?? []));
   const fixes = [...best, ...partial].map(({ applied }) => joined(applied));
   const distinct = fixes.filter((fix, index) => fixes.findIndex((other) => isSameChange(other, fix)) === index);
-  return withLocalVersions(distinct.slice(0, MOST_OFFERED), run, rerun, (other) => findingsOf(other, rerun, onDefect));
+  const offer = { fixes: distinct.slice(0, MOST_OFFERED), isFailure: finding.severity === 'error', run };
+  return withLocalVersions(offer, rerun, (other) => findingsOf(other, rerun, onDefect));
 }
 
 function joined(applied: readonly Candidate[]): Fix {

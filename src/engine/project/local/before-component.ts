@@ -6,7 +6,7 @@ import { resourcesBefore, stepsOf } from '../../trace/steps.ts';
 import { code } from '../../words.ts';
 import { changesOf, insertItem, renderYaml } from '../../yaml/edit/index.ts';
 import { sameValue } from '../../yaml/equal.ts';
-import { itemsOf, type Node } from '../../yaml/node.ts';
+import { itemsOf, type Node, textOf } from '../../yaml/node.ts';
 import { freePath, layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
 
 const HEADER = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
@@ -15,7 +15,7 @@ const HEADER = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Componen
 export function beforeComponent(shared: SharedFix): Fix | undefined {
   const { fix, run, fixed } = shared;
   const [{ layer, fixedLayer } = {}] = layersChangedBy(shared);
-  const listing = layer?.component ? listingOf(shared, layer) : undefined;
+  const listing = layer?.component ? listingOf(run.trace.root, layer.at) : undefined;
   if (!layer || !listing) return undefined;
 
   const written = stepsOf(run.trace).flatMap(({ step }) => step.patch?.documents.flatMap(itemsOf) ?? []);
@@ -37,6 +37,6 @@ export function beforeComponent(shared: SharedFix): Fix | undefined {
       ...changesOf([insertItem(listing.list, listing.index, baseName(dir))]),
       [joinPath(dir, 'kustomization.yaml')]: renderYaml({ ...HEADER, patches }),
     },
-    note: `A new Component does it before ${code(listing.entry.text)} runs.`,
+    note: `A new Component does it before ${code(textOf(listing.entry))} runs.`,
   };
 }

@@ -90,6 +90,18 @@ test('a Component that would have nothing left to do is taken out of the overlay
   expect(localFix(input, 'json-key-missing').title).toBe('Take `../spot` out of `components`');
 });
 
+test('an entry that suits only the other overlays is left out, where no rule has a fix', () => {
+  const moving = '- {op: move, from: /spec/template/spec/hostname, path: /spec/template/spec/subdomain}';
+  const patches = [{ target: { kind: 'Deployment' }, patch: moving }];
+  const prodApi = deployment('api', {}, { hostname: 'a' });
+  const fixedBy = (component) => problem(sharing(component, prodApi), 'json-key-missing').fixed();
+
+  const partly = fixedBy({ patches, labels: [{ pairs: { spot: 'cheap' } }] });
+  expect(partly.fix.title).toMatch(/^Leave out .*, in a copy of `..\/spot`$/);
+  expect(partly.resources[0].metadata.labels).toEqual({ spot: 'cheap' });
+  expect(fixedBy({ patches })).toMatchObject({ exit: 0, fix: { title: 'Take `../spot` out of `components`' } });
+});
+
 test('where no other build is among the files, a fix says that it edits a shared file', () => {
   const input = withFix(patching(SET_POOL, ''), { changes: { 'prod/kustomization.yaml': null } });
   const { fixes } = problem(input, 'json-missing-parent');

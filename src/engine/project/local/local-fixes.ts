@@ -3,41 +3,76 @@ import type { Fix } from '../../api.ts';
 import { attempt, Stop } from '../../failure.ts';
 import { withFix } from '../../input.ts';
 import type { KustomizeInput } from '../../kustomize/stage.ts';
+import { memoize } from '../../memoize.ts';
+import { failedLayers } from '../../trace/steps.ts';
 import type { Run, Runner } from '../../trace/trace.ts';
 import { code } from '../../words.ts';
-import { changesOf, remove } from '../../yaml/edit/index.ts';
-import { projectOf } from '../cache.ts';
+import { printedBy, projectOf } from '../cache.ts';
 import { type FindingsOf, furtherFindings } from '../findings.ts';
-import { editedOutside, fewestBuildsFirst, withOtherBuilds } from '../other-builds.ts';
+import { editedOutside, fewestBuildsFirst, otherReaders, withOtherBuilds } from '../other-builds.ts';
 import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
+import { withoutComponent, withoutFailedEntry } from './leave-out.ts';
 import { inOwnPatches } from './patches.ts';
-import { layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
+import { layersChangedBy, type SharedFix } from './shared-fix.ts';
+
+/** A finding's fixes, and the run that it is about. */
+export interface Offer {
+  readonly fixes: readonly Fix[];
+  /** Whether the finding is why the build fails. */
+  readonly isFailure: boolean;
+  readonly run: Run;
+}
 
 /**
- * The fixes of one finding, each with what it does to other builds, and with a local version of each that changes
- * any. Those that change the fewest come first.
+ * The fixes, each with what it does to other builds, and with a local version of each that changes any.
+ * Those that change the fewest come first.
  */
-export function withLocalVersions(given: readonly Fix[], run: Run, runner: Runner, findingsOf: FindingsOf): Fix[] {
+export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: FindingsOf): Fix[] {
+  const { run, isFailure } = offer;
   const { input } = run.trace;
-  const fixes = given.map((fix) => withOtherBuilds(fix, input, runner));
+  if (input.tool !== 'kustomize') return [...offer.fixes];
+  const fixes = offer.fixes.map((fix) => withOtherBuilds(fix, input, runner));
+  const runWith = memoize((fix: Fix): Run => runner(withFix(input, fix)));
+  const builds = (fix: Fix): boolean => runWith(fix).exit === 0;
   const isHarmful = ({ alsoChanges, changes }: Fix): boolean =>
     alsoChanges !== undefined && editedOutside(changes, input).length > 0;
   // A Component is there to be shared, even where the builds that share it are not among the files.
   const isInComponent = ({ sharedFiles }: Fix): boolean =>
     sharedFiles !== undefined && run.trace.root.children.some((child) => child.kind === 'layer' && child.component);
-  const versions = new Map<Fix, Fix | undefined>();
-  for (const fix of fixes.filter((one) => isHarmful(one) || isInComponent(one))) {
-    const fixed = runner(withFix(input, fix));
-    const shared = { fix, run, fixed, runner, project: projectOf(input as KustomizeInput, runner) };
-    // A copy is the last resort, and one is enough.
-    const mayCopy = fixes.every(isHarmful) && ![...versions.values()].some(Boolean) && isWorthCopying(shared);
+  const localVersionOf = (fix: Fix, isLastResort: boolean): Fix | undefined => {
+    const shared = { fix, run, fixed: runWith(fix), runner, project: projectOf(input, runner) };
+    const mayCopy = isLastResort && isWorthCopying(shared, isFailure);
     const found = attempt(() => firstThatWorks(candidatesFor(shared, mayCopy), shared, findingsOf));
-    versions.set(fix, found instanceof Stop ? undefined : found);
+    return found instanceof Stop ? undefined : found;
+  };
+
+  const wanting = fixes.filter((fix) => isHarmful(fix) || isInComponent(fix));
+  const versions = new Map<Fix, Fix | undefined>();
+  // One copy is enough, and a fix after which the build works has the first claim to it.
+  const working = wanting.filter(builds);
+  for (const fix of new Set([...working, ...wanting])) {
+    versions.set(fix, localVersionOf(fix, fixes.every(isHarmful) && ![...versions.values()].some(Boolean)));
   }
-  const all = fixes.flatMap((fix) => [fix, versions.get(fix) ?? []].flat());
-  const keys = all.map(({ changes, type }) => JSON.stringify([changes, type]));
+  let all = fixes.flatMap((fix) => [fix, versions.get(fix) ?? []].flat());
+
+  if (isFailure && failsOnlyHere(run, runner) && !all.some((fix) => !isHarmful(fix) && builds(fix))) {
+    const entry = withoutFailedEntry(run);
+    const copy = entry && builds(entry) ? localVersionOf(withOtherBuilds(entry, input, runner), true) : undefined;
+    const lost = `${code(run.trace.root.dir)} then does without all that this Component does.`;
+    const way = copy ?? withoutComponent(run, failedLayers(run.trace)[1], lost);
+    if (way && builds(way)) all = [...fixes, withOtherBuilds(way, input, runner)];
+  }
+  const keys = all.map(({ changes }) => JSON.stringify(changes));
   return fewestBuildsFirst(all.filter((_, index) => keys.indexOf(keys[index] as string) === index));
+}
+
+/** Whether the build stops in a Component that works in another build. */
+function failsOnlyHere({ trace }: Run, runner: Runner): boolean {
+  const { component, file } = failedLayers(trace).at(-1) ?? {};
+  if (!component || !file) return false;
+  const project = projectOf(trace.input as KustomizeInput, runner);
+  return otherReaders(trace.input, [file], runner).some((build) => printedBy(build, project, runner).exit === 0);
 }
 
 /** Those that keep most in common with the other builds come first. */
@@ -45,7 +80,8 @@ function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | un
   yield beforeComponent(shared);
   if (!shared.fix.alsoChanges) return;
   yield* inOwnPatches(shared);
-  yield withoutComponent(shared);
+  const idle = `It would change nothing else in ${code(shared.run.trace.root.dir)}.`;
+  if (shared.fixed.exit === 0) yield withoutComponent(shared.run, layersChangedBy(shared)[0]?.layer, idle);
   if (mayCopy) yield inCopy(shared);
 }
 
@@ -70,22 +106,9 @@ function firstThatWorks(
   return undefined;
 }
 
-/** For a Component that would have nothing left to do here. */
-function withoutComponent(shared: SharedFix): Fix | undefined {
-  const [{ layer } = {}] = layersChangedBy(shared);
-  const listing = layer?.component ? listingOf(shared, layer) : undefined;
-  if (!listing || shared.fixed.exit !== 0) return undefined;
-  const { list, entry } = listing;
-  return {
-    title: `Take ${code(entry.text)} out of \`components\``,
-    changes: changesOf([remove(list.items.length > 1 ? entry : list)]),
-    note: `It would change nothing else in ${code(shared.run.trace.root.dir)}.`,
-  };
-}
-
 /** Parting from a base is too much for a build that works, and parting from anything too much for the same output. */
-function isWorthCopying(shared: SharedFix): boolean {
+function isWorthCopying(shared: SharedFix, isFailure: boolean): boolean {
   const { run, fixed } = shared;
-  if (run.exit !== 0) return true;
+  if (isFailure) return true;
   return fixed.stdout !== run.stdout && layersChangedBy(shared).every(({ layer }) => layer.component);
 }

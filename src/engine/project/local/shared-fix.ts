@@ -1,7 +1,7 @@
 import type { Fix } from '../../api.ts';
 import { baseName, joinPath } from '../../kustomize/files/paths.ts';
 import type { Layer, Run, Runner } from '../../trace/trace.ts';
-import { entriesOf, itemsOf, type ListNode, type Scalar } from '../../yaml/node.ts';
+import { entriesOf, itemsOf, type ListNode, type Node, type Span } from '../../yaml/node.ts';
 import type { Project } from '../project.ts';
 
 /** A fix that edits files which other builds read. */
@@ -43,15 +43,18 @@ export function freePath({ run, project }: SharedFix, wanted: string, taken = ne
   }
 }
 
-/** Where the overlay's kustomization lists a layer. */
-export function listingOf(
-  { run }: SharedFix,
-  { at }: Layer,
-): { list: ListNode; index: number; entry: Scalar } | undefined {
-  for (const [, list] of entriesOf(run.trace.root.kustomization?.node)) {
-    const index = itemsOf(list).findIndex(({ start }) => start === at.start);
-    const entry = itemsOf(list)[index];
-    if (list.kind === 'list' && entry?.kind === 'scalar') return { list, index, entry };
+/** An item of one of a kustomization's lists. */
+export interface Listing {
+  readonly list: ListNode;
+  readonly index: number;
+  readonly entry: Node;
+}
+
+export function listingOf({ kustomization }: Layer, at: Span): Listing | undefined {
+  if (at.source?.file !== kustomization?.node.source?.file) return undefined;
+  for (const [, list] of entriesOf(kustomization?.node)) {
+    const index = itemsOf(list).findIndex(({ start, end }) => start <= at.start && at.start < end);
+    if (list.kind === 'list' && index >= 0) return { list, index, entry: list.items[index] as Node };
   }
   return undefined;
 }
