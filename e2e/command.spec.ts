@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { Lab } from './support/lab.ts';
@@ -32,6 +33,22 @@ test('patchlab DIR opens the folder with its bases, for the printed address only
   await page.goto(url.replace(/=.*/, '=wrong'));
   await expect(page.getByText('no longer opens a folder')).toBeVisible();
   expect(run('--port', new URL(url).port)).toMatchObject({ status: 1, stderr: expect.stringContaining('in use') });
+});
+
+test('an edit made through a symbolic link comes back as a git patch for its target', async ({ page }) => {
+  const root = folderOf('linked', {
+    'shared/kustomization.yaml': 'configMapGenerator:\n- name: a\n',
+    'app/notes.txt': '',
+  });
+  symlinkSync('../shared/kustomization.yaml', join(root, 'app/kustomization.yaml'));
+  const lab = new Lab(page);
+  await page.goto(await serve(join(root, 'app')));
+  await lab.type('Kustomization', 'namePrefix: x-');
+  await expect(lab.output).toContainText('name: x-a');
+  await page.reload();
+  const input = await lab.downloaded(() => lab.choose('Export', 'Git patch'));
+  expect(spawnSync('git', ['apply'], { cwd: root, input }).status).toBe(0);
+  expect(readFileSync(join(root, 'shared/kustomization.yaml'), 'utf8')).toContain('namePrefix: x-');
 });
 
 test('patchlab link opens in the page', async ({ page }) => {

@@ -60,7 +60,8 @@ export function commentedYaml(random: Random): string {
   const target = `${between(0)}target:${random.chance(0.8) ? ' old' : '\n  a: b'}${behind()}\n`;
   const more = random.chance(0.6) ? `${between(0)}last:${value(0, 0, false)}` : '';
   const text = `${start}${block('map', 0, 0, false)}${target}${more}${between(0)}`;
-  if (random.chance(0.1)) return text.replaceAll('\n', '\r\n');
+  if (random.chance(0.15)) return text.replaceAll('\n', random.pick(['\r\n', '\r\n', '\r']));
+  if (random.chance(0.05)) return `\ufeff${text}`;
   return random.chance(0.2) ? text.trimEnd() : text;
 }
 

@@ -13,6 +13,6 @@ export { spanOfLine } from '../trace/origins.ts';
 export { counterparts } from '../trace/pairing.ts';
 export { printable } from '../trace/printable.ts';
 export { splitLines } from '../trace/split-lines.ts';
-export { baseResources, failedStep, lineageOf, stepsOf } from '../trace/steps.ts';
+export { baseResources, failedLayers, failedStep, lineageOf, stepsOf } from '../trace/steps.ts';
 export { changesAt, isVisible, type Moment, momentsOf, momentsOfResource, resourcesAt } from '../trace/timeline.ts';
 export type { Change, Run, Tool, Trace } from '../trace/trace.ts';

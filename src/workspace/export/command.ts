@@ -1,7 +1,7 @@
 import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { shellQuote } from '../../engine/exports/support.ts';
 import type { Trace } from '../../engine/exports/trace.ts';
-import { failedStep, stepsOf } from '../../engine/exports/trace.ts';
+import { failedLayers, failedStep, stepsOf } from '../../engine/exports/trace.ts';
 
 const HELM = './helm-stand-in';
 
@@ -31,7 +31,9 @@ function helmSetUp(trace: Trace): string[] {
   const has = (path: string): boolean => contentIn(input.files, path) !== undefined;
   const charts = stepsOf(trace).flatMap(({ step }) => (step.chart && has(step.chart.standIn) ? step.chart : []));
   // Without `--enable-helm`, kustomize would ask for that flag before it finds anything wrong with a chart.
-  const refusesChart = stop?.failure.kind === 'helm-chart-invalid' || failedStep(trace)?.step.chart !== undefined;
+  const failsAtChart = failedStep(trace)?.step.chart ?? failedLayers(trace).at(-1)?.kustomization?.helmCharts[0];
+  const refusesChart =
+    stop?.failure.kind === 'helm-chart-invalid' || (failsAtChart && stop?.failure.kind !== 'needs-stand-in');
   if (charts.length === 0 && !refusesChart) return [];
   const placeholders = new Set(
     charts.flatMap(({ valuesFiles }) => valuesFiles).filter((path) => !has(path) && !path.startsWith('../')),

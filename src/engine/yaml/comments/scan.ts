@@ -1,7 +1,7 @@
 // Sorts the comments between tokens as go-yaml v3 does (scannerc.go: yaml_parser_scan_comments). A head comment goes
 // above a node, a line comment behind it, and a foot comment below it.
 import type { Chunk } from '../syntax/chunk.ts';
-import { afterSpaces, LINE_BREAKS, lineStartAt, REST_OF_LINE, skip } from '../syntax/lines.ts';
+import { afterSpaces, isBreak, LINE_BREAKS, REST_OF_LINE, skip } from '../syntax/lines.ts';
 import { Scanner, type Token } from '../syntax/scanner.ts';
 
 export type CommentKind = 'head' | 'line' | 'foot';
@@ -30,6 +30,7 @@ interface Gap {
   /** The column of the innermost block. */
   readonly indent: number;
   readonly closesFlow: boolean;
+  readonly inFirstLine: boolean;
 }
 
 /** The tokens of a valid document. Each `close` is moved to where it stands among the comments. */
@@ -40,6 +41,7 @@ export function scanComments(chunk: Chunk): { tokens: Token[]; comments: Comment
   const comments: Comment[] = [];
   const indents: number[] = [];
   let [previous, beforePrevious]: (Token | undefined)[] = [];
+  const firstLineEnd = skip(REST_OF_LINE, text, 0);
   let position = 0;
   let flowDepth = 0;
   let blocks: Block[] | undefined;
@@ -52,7 +54,14 @@ export function scanComments(chunk: Chunk): { tokens: Token[]; comments: Comment
     if (!blocks) {
       const owner = previous?.type === ',' ? beforePrevious : previous;
       const closesFlow = /[\]}]/.test(text[start] ?? '') && flowDepth > 0;
-      const gap = { start: position, end: start, previous: owner, indent: indents.at(-1) ?? 0, closesFlow };
+      const gap = {
+        start: position,
+        end: start,
+        previous: owner,
+        indent: indents.at(-1) ?? 0,
+        closesFlow,
+        inFirstLine: position <= firstLineEnd,
+      };
       blocks = readGap(text, gap, comments);
       closesAt = position - 1;
     }
@@ -100,11 +109,17 @@ function isDocumentEnd(text: string, offset: number): boolean {
 }
 
 function columnAt(text: string, offset: number): number {
-  return offset - lineStartAt(text, offset);
+  let start = offset;
+  while (start > 0 && !isBreak(text.charCodeAt(start - 1))) start--;
+  return offset - start - (start === 0 && text.startsWith('\ufeff') ? 1 : 0);
 }
 
 /** Adds the head and foot comments of a gap, and gives their blocks. */
-function readGap(text: string, { start, end, previous, indent, closesFlow }: Gap, comments: Comment[]): Block[] {
+function readGap(
+  text: string,
+  { start, end, previous, indent, closesFlow, inFirstLine }: Gap,
+  comments: Comment[],
+): Block[] {
   const first = start + text.slice(start, end).indexOf('#');
   if (first < start) return [];
   const blocks: Block[] = [];
@@ -121,14 +136,14 @@ function readGap(text: string, { start, end, previous, indent, closesFlow }: Gap
   while (content > 0 && /\s/.test(text[content - 1] as string)) content--;
   const breaksAbove = text.slice(content, first).match(LINE_BREAKS)?.length ?? 0;
   // Only the first block can be a foot by touching what is above it, and never after a bare colon or in the first line.
-  const touchesAbove = breaksAbove === 1 && lineStartAt(text, start) > 0 && previous?.type !== ':';
+  const touchesAbove = breaksAbove === 1 && !inFirstLine && previous?.type !== ':';
   let mayBeFoot = breaksAbove <= 1;
   let afterBlankLine = false;
 
   for (let position = first; ; ) {
     const at = afterSpaces(text, position, true);
     const endsText = at >= text.length;
-    if (endsText || /[\r\n]/.test(text[at] as string) || (closesFlow && at === end)) {
+    if (endsText || isBreak(text.charCodeAt(at)) || (closesFlow && at === end)) {
       const endsFlow = closesFlow && at === end;
       if (open && (endsFlow || !afterBlankLine)) {
         const isOutdented = open.column < indent;
