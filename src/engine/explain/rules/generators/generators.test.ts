@@ -131,7 +131,7 @@ it("does not list another overlay to give a component's generator something to m
     'prod/kustomization.yaml': { configMapGenerator: [{ name: 'env', literals: ['B=2'] }] },
   };
   expect(problem(project(files, 'dev'), 'generator-behavior').fixed().resources).toMatchObject([
-    deployment('api'),
     { data: { A: '1' } },
+    deployment('api'),
   ]);
 });

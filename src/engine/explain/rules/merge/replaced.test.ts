@@ -126,6 +126,11 @@ describe("a custom resource's list", () => {
     expect(found.fixed(/repeating/).resources).toEqual([widget([whole])]);
   });
 
+  it('is a warning where one item is edited by its `id`, and the others go', () => {
+    const input = patched(widget([{ id: 1 }, { id: 2, size: 's' }]), widget([{ id: 2, size: 'l' }]));
+    expect(codesOf(input)).toEqual(['crd-list-replaced']);
+  });
+
   it("takes the keys from the build's CRD", () => {
     const list = { type: 'array', 'x-kubernetes-list-map-keys': ['slot'] };
     const crd = {

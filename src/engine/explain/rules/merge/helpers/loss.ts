@@ -1,6 +1,6 @@
 // What goes when a patch replaces a list, and whether the patch shows that its author knew.
 
-import { fingerprintOf, innerName, namingField } from '../../../../derive/match-items.ts';
+import { evidentKey, fingerprintOf, innerName } from '../../../../derive/match-items.ts';
 import { memoize } from '../../../../memoize.ts';
 import { code, counted } from '../../../../words.ts';
 import { entriesOf, get, itemsOf, type Node, type Scalar, textOf } from '../../../../yaml/node.ts';
@@ -77,7 +77,7 @@ function isCovered(was: Node, rules: readonly Node[]): boolean {
 
 /** An item with no name, written out again with a change. RBAC rules look like that without being related. */
 function rewritesOneOf(old: readonly Node[], item: Node): boolean {
-  if (item.kind !== 'map' || namingField(item) || get(item, 'verbs')) return false;
+  if (item.kind !== 'map' || evidentKey([item]) || get(item, 'verbs')) return false;
   const needed = repeatedValues(item, item) <= 2 && !innerName(item) ? 1 : 2;
   return old.some((was) => repeatedValues(was, item) >= needed && fieldsLeftOut(was, item).length === 0);
 }
