@@ -41,6 +41,17 @@ const APPEND =
   'resources:\n- ../../base\npatches:\n- target: {kind: Pod}\n  patch: |\n    - op: add\n      path: /spec/volumes/-\n      value: {name: v}\n';
 
 describe('build', () => {
+  it('names the file that a fix edits, and calls one outside the built folder shared', () => {
+    const misspelt = (name) => `${pod(name)}spec:\n  hostnme: a\n`;
+    const root = withOverlay('resources: [../../base, b.yaml]', {
+      'base/pod.yaml': misspelt('a'),
+      'overlays/prod/b.yaml': misspelt('b'),
+    });
+    const said = run(build, root, ['overlays/prod']).stderr.replace(/\s+/g, ' ');
+    expect(said).toContain('Edits the shared file `base/pod.yaml`. Any other overlay that uses it was not checked.');
+    expect(said).toContain('Edits `overlays/prod/b.yaml`.');
+  });
+
   it('finds bases outside the folder, from wherever it is run', () => {
     const root = folderWith(TREE);
     const printed = { exit: 0, stdout: pod('prod-a'), stderr: '' };

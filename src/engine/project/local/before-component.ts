@@ -7,7 +7,7 @@ import { code } from '../../words.ts';
 import { changesOf, insertItem, renderYaml } from '../../yaml/edit/index.ts';
 import { sameValue } from '../../yaml/equal.ts';
 import { itemsOf, type Node, textOf } from '../../yaml/node.ts';
-import { freePath, layersChangedBy, listingOf, type SharedFix } from './shared-fix.ts';
+import { freePath, layersChangedBy, listingOf, overlayName, type SharedFix } from './shared-fix.ts';
 
 const HEADER = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
 
@@ -32,7 +32,7 @@ export function beforeComponent(shared: SharedFix): Fix | undefined {
 
   const dir = freePath(shared, `before-${baseName(layer.dir)}`);
   return {
-    title: `${fix.title}, in ${code(run.trace.root.dir)} only`,
+    title: `${fix.title}, in ${overlayName(run)} only`,
     changes: {
       ...changesOf([insertItem(listing.list, listing.index, baseName(dir))]),
       [joinPath(dir, 'kustomization.yaml')]: renderYaml({ ...HEADER, patches }),

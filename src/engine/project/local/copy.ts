@@ -9,14 +9,14 @@ import { projectOf } from '../cache.ts';
 import type { Folder } from '../folders.ts';
 import { editedOutside } from '../other-builds.ts';
 import { relinked } from '../relink.ts';
-import { freePath, type SharedFix } from './shared-fix.ts';
+import { freePath, overlayName, type SharedFix } from './shared-fix.ts';
 
 /** Copies each folder on the way to an edited file. What those list and the fix leaves alone is still shared. */
 export function inCopy(shared: SharedFix): Fix | undefined {
   const { fix, run, fixed, runner } = shared;
   const { dir: home } = run.trace.root;
   const project = projectOf(fixed.trace.input as KustomizeInput, runner);
-  const isOutside = (path: string): boolean => !isWithin(path, home);
+  const isOutside = (path: string): boolean => /^\.\.(\/|$)/.test(relativePath(home, path));
   const changed = Object.keys(fix.changes).filter(isOutside);
   const readers = new Set(project.readersOf(changed).map(({ dir }) => dir));
   const affected = project.foldersOf(home).filter(({ dir }) => readers.has(dir));
@@ -52,7 +52,7 @@ export function inCopy(shared: SharedFix): Fix | undefined {
   return {
     title: `${fix.title}, in a copy of ${listed([...new Set(entries.map(({ path }) => code(path)))])}`,
     changes: Object.fromEntries([...own, ...copies]),
-    note: `The copy is in ${code(home)}, and will not follow later changes to the original.`,
+    note: `The copy is in ${overlayName(run)}, and will not follow later changes to the original.`,
   };
 }
 

@@ -6,7 +6,6 @@ import type { KustomizeInput } from '../../kustomize/stage.ts';
 import { memoize } from '../../memoize.ts';
 import { failedLayers } from '../../trace/steps.ts';
 import type { Run, Runner } from '../../trace/trace.ts';
-import { code } from '../../words.ts';
 import { printedBy, projectOf } from '../cache.ts';
 import { type FindingsOf, furtherFindings } from '../findings.ts';
 import { editedOutside, fewestBuildsFirst, otherReaders, withOtherBuilds } from '../other-builds.ts';
@@ -14,7 +13,7 @@ import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
 import { withoutComponent, withoutFailedEntry } from './leave-out.ts';
 import { inOwnPatches } from './patches.ts';
-import { layersChangedBy, type SharedFix } from './shared-fix.ts';
+import { layersChangedBy, overlayName, type SharedFix } from './shared-fix.ts';
 
 /** A finding's fixes, and the run that it is about. */
 export interface Offer {
@@ -59,7 +58,7 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
   if (isFailure && failsOnlyHere(run, runner) && !all.some((fix) => !isHarmful(fix) && builds(fix))) {
     const entry = withoutFailedEntry(run);
     const copy = entry && builds(entry) ? localVersionOf(withOtherBuilds(entry, input, runner), true) : undefined;
-    const lost = `${code(run.trace.root.dir)} then does without all that this Component does.`;
+    const lost = `All that this Component does is then missing from ${overlayName(run)}.`;
     const way = copy ?? withoutComponent(run, failedLayers(run.trace)[1], lost);
     if (way && builds(way)) all = [...fixes, withOtherBuilds(way, input, runner)];
   }
@@ -80,7 +79,7 @@ function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | un
   yield beforeComponent(shared);
   if (!shared.fix.alsoChanges) return;
   yield* inOwnPatches(shared);
-  const idle = `It would change nothing else in ${code(shared.run.trace.root.dir)}.`;
+  const idle = `It would change nothing else in ${overlayName(shared.run)}.`;
   if (shared.fixed.exit === 0) yield withoutComponent(shared.run, layersChangedBy(shared)[0]?.layer, idle);
   if (mayCopy) yield inCopy(shared);
 }

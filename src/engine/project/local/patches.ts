@@ -7,9 +7,9 @@ import { nameOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { resourcesAfter, stepsOf } from '../../trace/steps.ts';
 import type { Trace } from '../../trace/trace.ts';
-import { code, listed } from '../../words.ts';
+import { listed } from '../../words.ts';
 import { sameValue } from '../../yaml/equal.ts';
-import type { SharedFix } from './shared-fix.ts';
+import { overlayName, type SharedFix } from './shared-fix.ts';
 
 const BRINGS_RESOURCES: ReadonlySet<string> = new Set(['load', 'generate']);
 
@@ -24,7 +24,7 @@ export function* inOwnPatches({ fix, run, fixed }: SharedFix): Generator<Fix> {
     const wiring = new Wiring(run.trace);
     for (const draft of drafts) wiring.addPatch('patches', draft);
     yield {
-      title: `${fix.title}, in ${code(run.trace.root.dir)} only`,
+      title: `${fix.title}, in ${overlayName(run)} only`,
       changes: wiring.changes([], 0),
       note: `The overlay patches ${namesOf(drafts)} to the same effect.`,
     };

@@ -1,6 +1,7 @@
 import type { Fix } from '../../api.ts';
 import { baseName, joinPath } from '../../kustomize/files/paths.ts';
 import type { Layer, Run, Runner } from '../../trace/trace.ts';
+import { code } from '../../words.ts';
 import { entriesOf, itemsOf, type ListNode, type Node, type Span } from '../../yaml/node.ts';
 import type { Project } from '../project.ts';
 
@@ -30,6 +31,10 @@ export function layersChangedBy({ fix, run, fixed, project }: SharedFix): Listed
     const fixedLayer = fixedLayers[index];
     return readers.has(layer.dir) && fixedLayer?.dir === layer.dir ? { layer, fixedLayer } : [];
   });
+}
+
+export function overlayName({ trace: { root } }: Run): string {
+  return root.dir === '.' ? 'this overlay' : code(root.dir);
 }
 
 /** A path in the overlay's folder at which there is nothing yet. `taken` gains it. */
