@@ -4,7 +4,7 @@ import { createEngine } from '../../engine/index.ts';
 import { toScript } from '../export/script.ts';
 import { Refusal } from '../refusal.ts';
 import { DEFAULTS } from '../workspace.ts';
-import { readPasted } from './paste.ts';
+import { readPasted } from './testing.ts';
 
 const DEPLOY = 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\nspec:\n  replicas: 1\n';
 const BASE = 'resources:\n- deploy.yaml\n';
@@ -53,9 +53,9 @@ describe('files', () => {
         fence(`# deploy.yaml\n${DEPLOY}`) +
         fence(`# kustomization.yaml\n${OVERLAY}`),
     );
-    expect([dir, others]).toEqual(['work', []]);
+    expect([dir, others]).toEqual(['overlay', []]);
     expect(files).toEqual({
-      'work/kustomization.yaml': OVERLAY,
+      'overlay/kustomization.yaml': OVERLAY,
       'base/kustomization.yaml': BASE,
       'base/deploy.yaml': DEPLOY,
     });

@@ -1,23 +1,27 @@
-import type { Engine } from '../../../../engine/api.ts';
-import { confined } from '../../../../workspace/confine.ts';
-import { readPasted } from '../../../../workspace/import/paste.ts';
-import { readLink } from '../../../../workspace/link/link.ts';
-import { orRefused, type Refused } from '../../../../workspace/refusal.ts';
-import { resultsOf } from '../../../../workspace/run.ts';
-import type { Workspace } from '../../../../workspace/workspace.ts';
-import type { Context } from '../../context.ts';
+import type { Engine } from '../../../engine/api.ts';
+import { type BlockPaths, type Reading, readPaste as read } from '../../../workspace/import/paste.ts';
+import { orRefused, type Refused } from '../../../workspace/refusal.ts';
+import { resultsOf } from '../../../workspace/run.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import type { Context } from '../../worker/context.ts';
 
-export interface Scenario {
-  readonly workspace: Workspace;
+export interface Scenario extends Reading {
   /** Its first error or warning, which is what tells the scenarios of one report apart. */
   readonly problem?: string;
 }
 
-export function readPaste({ engine }: Context, text: string): Promise<Scenario[] | Refused> {
+export interface Found {
+  /** What this is the answer to. */
+  readonly asked: readonly [string, BlockPaths];
+  readonly blocks: readonly string[];
+  readonly scenarios: readonly Scenario[];
+}
+
+export function readPaste({ engine }: Context, text: string, paths: BlockPaths): Promise<Found | Refused> {
   return orRefused(() => {
-    const fragment = /^\s*https?:[^\s#]*(#v\d.*)/s.exec(text)?.[1];
-    const workspaces = fragment ? [confined(readLink(fragment))] : readPasted(text);
-    return workspaces.map((workspace) => ({ workspace, problem: problemIn(engine, workspace) }));
+    const { blocks, readings } = read(engine, text, paths);
+    const scenarios = readings.map((reading) => ({ ...reading, problem: problemIn(engine, reading.workspace) }));
+    return { asked: [text, paths] as const, blocks, scenarios };
   });
 }
 

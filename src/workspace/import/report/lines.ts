@@ -1,3 +1,6 @@
+import { headerName } from './captions.ts';
+import { ERROR_START } from './quoted-error.ts';
+
 /** A field's name starts in lower case, where a sentence with a colon does not. `deploy.yaml:` is a caption. */
 const FIELD = /^(?:- +)?["']?(?!https?:|\S+\.(?:ya?ml|json):\s*$)[a-z$][\w$./-]*["']? ?:(?:\s|$)/;
 const FLOW = /^(?:[{[]\s*$|\{\s*"|\[\s*\{)/;
@@ -44,7 +47,7 @@ export class Lines {
     if (start < this.searchedTo) return false;
     this.takeUntil((line) => !/^\s*(#|---\s*$)/.test(line));
     const first = this.peek().trimStart();
-    const found = FIELD.test(first) || FLOW.test(first);
+    const found = (FIELD.test(first) && !ERROR_START.test(first) && !headerName(first)) || FLOW.test(first);
     if (!found) this.searchedTo = this.offset;
     this.offset = start;
     return found;
@@ -56,8 +59,8 @@ export class Lines {
     const continues = (line: string): boolean =>
       indentOf(line) > indent ||
       line.trim() === '' ||
-      /^(---\s*$|-( |$)|[#\]}{[]\s*$|#|[\]}])/.test(line.trim()) ||
-      FIELD.test(line.trim()) ||
+      /^((---|\.\.\.)\s*$|-( |$)|[#\]}{[]\s*$|#|[\]}])/.test(line.trim()) ||
+      (FIELD.test(line.trim()) && !ERROR_START.test(line) && !headerName(line)) ||
       FLOW.test(line.trim());
     // Comments at the end are the headings of what follows, unless that is more YAML.
     let end = start;
@@ -70,6 +73,6 @@ export class Lines {
   }
 }
 
-function indentOf(line: string): number {
+export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }

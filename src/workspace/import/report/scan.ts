@@ -1,0 +1,152 @@
+// Finds the blocks and the commands in a pasted report, among its prose. Every line of code ends up in a block.
+import type { FileContent } from '../../../engine/api.ts';
+import { isManifestName } from '../entries.ts';
+import type { Report } from './block.ts';
+import { headerName, isHeading, nameIn } from './captions.ts';
+import { Lines } from './lines.ts';
+import { TREE_LINE } from './listing.ts';
+import { errorInProse } from './quoted-error.ts';
+import { follow, pathOf, type State, TOOL } from './script.ts';
+import { type Command, readCommandLine } from './shell.ts';
+import { blockOf, type Surroundings, splitCode } from './split.ts';
+
+interface Scan extends State {
+  caption: string;
+  heading: string;
+}
+
+const PROMPT = /^ *(?:[$%❯>λ]|PS [^>\n]{1,100}>|➜ +\S+(?: git:\S+(?: ✗)?)?|\[?[\w.-]+@[^$#\n]{1,100}[$#%]|~\S* ?[$%❯]) +(?=\S)/;
+/** Words that run the command after them. */
+const WRAPPER = /^(?:sudo|microk8s|minikube|k3s)$/;
+const COMMAND =
+  /^ *(?:(?:cat|cd|mkdir|tee|echo|printf|base64|sudo|microk8s|minikube|k3s|k|oc|\S*(?:kubectl|kustomize)(?:\.exe)?) |(?:tail|head) -|tree(?: \S+)?$)/;
+const SHOWS_FILE = /^(?:cat|bat|less|more|type|Get-Content|head|tail|yq)$/;
+const ASSIGNMENT = /^[A-Z_]+=(\S+$|\$\(.*\)$|['"])/;
+const INLINE_CALL = /`((?:kubectl|oc|kustomize) (?:[^`]*\b(?:patch|build|kustomize)|apply -k) [^`]+)`/g;
+const FENCE = /^( *)(`{3,}(?!.*`)|~{3,})(.*)/;
+const SHARE_LINK = /#v\d+\.[\w-]{16,}(?:\.\w*)?/g;
+
+export function scan(pasted: string): Report {
+  const state: Scan = { blocks: [], calls: [], cwd: '.', variables: new Map(), caption: '', heading: '' };
+  const lines = new Lines(plainMarkdown(pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')));
+  while (!lines.done) {
+    if (scanCode(lines, state)) state.caption = '';
+    else scanProse(lines.take().trim(), state);
+  }
+  return state;
+}
+
+/** Undoes the quoting of a reply, and gives the code blocks of chats, Jira and HTML a fence on lines of its own. */
+function plainMarkdown(text: string): string {
+  const isQuoted = !/^[^>\n]/m.test(text) || /^> ?```/m.test(text);
+  const unquoted = isQuoted ? text.replace(/^> ?/gm, '') : text;
+  if (/^ *```+ *$/m.test(unquoted)) return unquoted;
+  return unquoted
+    .replace(/^```(?![\w-]*$)([^`]+)```$/gm, '```\n$1\n```')
+    .replace(/^\{(?:code|noformat)(?::(.*))?\} *$/gm, '```$1')
+    .replace(/^<pre>(?:<code[^>\n]*>)?\n?/gm, '```\n')
+    .replace(/\n?(?:<\/code>)?<\/pre>$/gm, '\n```');
+}
+
+function scanProse(line: string, state: Scan): void {
+  const around = { caption: state.caption, heading: state.heading };
+  for (const [, call = ''] of line.matchAll(INLINE_CALL)) scanCommand(new Lines(call), state, true);
+  for (const [content] of line.matchAll(SHARE_LINK)) state.blocks.push({ ...around, sort: 'link', content });
+  const error = errorInProse(line);
+  if (error) state.blocks.push({ ...around, sort: 'error', content: error });
+  if (error || !/\w/.test(line.replace(/<\/?\w+>/g, ''))) return;
+  state.caption = line;
+  if (isHeading(line)) state.heading = line;
+}
+
+/** False at a line of prose. */
+function scanCode(lines: Lines, state: Scan): boolean {
+  const line = lines.peek();
+  const fence = FENCE.exec(line);
+  const labelled = headerName(state.caption);
+  if (fence) scanFence(lines, fence, state);
+  else if (TREE_LINE.test(line)) {
+    const content = lines.takeUntil((next) => !TREE_LINE.test(next));
+    state.blocks.push({ ...surroundings(state), sort: 'listing', content });
+  } else if (labelled && !isManifestName(labelled) && /^\s*[\w.-]+ ?=/.test(line)) {
+    addCode(lines.takeUntil(endsParagraph), state);
+  } else if (scanCommand(lines, state, false)) return true;
+  else if (line.trim() && lines.atYaml()) addCode(lines.takeYaml(), state);
+  else return false;
+  return true;
+}
+
+function scanFence(lines: Lines, [, indent = '', marks = '', info = '']: string[], state: Scan): void {
+  lines.take();
+  const body = lines.takeUntil((line) => line.trim().startsWith(marks) && /^[`~]+$/.test(line.trim()), indent.length);
+  lines.take();
+  // A caption that is nothing but code is a path, whatever it looks like. Our own reports are written so.
+  const path = /^(`+)(?!`) ?(.+?) ?\1$/.exec(state.caption)?.[2];
+  if (path && !COMMAND.test(path)) {
+    state.blocks.push(blockOf(body, { ...surroundings(state), path, namedBy: 'label' }));
+    return;
+  }
+  const code = new Lines(body);
+  const title = nameIn(info);
+  while (!code.done) {
+    if (startsCommand(code.peek()) && scanCommand(code, state, true)) continue;
+    addCode(`${code.take()}\n${code.takeUntil(startsCommand)}`, state, title.path ? { ...title, namedBy: 'label' } : {});
+  }
+
+  function startsCommand(line: string): boolean {
+    const isScript = /^(sh|bash|shell|zsh)\b/.test(info) || /^(cat|kubectl|mkdir) /m.test(body.slice(0, 2000));
+    return !/^\s/.test(line) && (PROMPT.test(line) || COMMAND.test(line) || (isScript && ASSIGNMENT.test(line)));
+  }
+}
+
+function surroundings({ caption, heading }: Scan): Surroundings {
+  return { caption, heading, ...nameIn(caption) };
+}
+
+function addCode(text: string, state: Scan, known: Partial<Surroundings> = {}): void {
+  for (const block of splitCode(text, { ...surroundings(state), ...known })) state.blocks.push(block);
+}
+
+function endsParagraph(line: string): boolean {
+  return line.trim() === '' || PROMPT.test(line) || FENCE.test(line);
+}
+
+function scanCommand(lines: Lines, state: Scan, fenced: boolean): boolean {
+  const line = lines.peek();
+  const prompt = PROMPT.exec(line)?.[0] ?? '';
+  const isCommand = /[$❯➜]/.test(prompt) || COMMAND.test(line.slice(prompt.length)) || ASSIGNMENT.test(line);
+  // "kustomize build fails with:" is a sentence.
+  if (!isCommand || (!fenced && !prompt && /^[\w ,.]+:\s*$/.test(line))) return false;
+  const read = readCommandLine(lines.text, lines.offset + prompt.length);
+  if (!read) return false;
+  const content = lines.text.slice(lines.offset + prompt.length, read.end);
+  lines.offset = read.end;
+  const blocksBefore = state.blocks.length;
+  let piped: FileContent | undefined;
+  for (const command of read.commands) {
+    while (WRAPPER.test(command.words[0] ?? '')) command.words.shift();
+    piped = follow(command, piped, state);
+  }
+  const shown = fileShownBy(read.commands, state);
+  // A command that writes or shows a file is seen as that file.
+  if (!shown && state.blocks.length === blocksBefore)
+    state.blocks.push({ sort: 'command', content, caption: state.caption, heading: state.heading });
+
+  const [name = '', ...operands] = read.commands[0]?.words ?? [];
+  // What came from a cluster can be an input.
+  const isOutput = TOOL.test(name) && !operands.includes('get') ? 'yes' : undefined;
+  const printed = { caption: '', path: shown, namedBy: shown ? 'label' : undefined, isOutput } as const;
+  if (fenced) {
+    const ends = (next: string): boolean => PROMPT.test(next) || (!prompt && (COMMAND.test(next) || ASSIGNMENT.test(next)));
+    addCode(lines.takeUntil(ends), state, printed);
+  } else if (lines.peek().trim() && lines.atYaml()) addCode(lines.takeYaml(), state, printed);
+  else if (shown || (prompt && isOutput)) addCode(lines.takeUntil(endsParagraph), state, printed);
+  return true;
+}
+
+function fileShownBy([first, ...rest]: readonly Command[], state: State): string | undefined {
+  const [name = '', ...operands] = first?.words ?? [];
+  const [path, other] = operands.filter((word) => !/^[-+]|^\d+$|^\.$/.test(word));
+  const showsOne = SHOWS_FILE.test(name) && path && !other && !path.includes('*') && !rest[0] && !first?.output;
+  return showsOne ? pathOf(path, state) : undefined;
+}

@@ -1,0 +1,87 @@
+// Makes blocks of a stretch of code, which may hold several files and an error.
+import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
+import { joinPath } from '../../../engine/kustomize/files/paths.ts';
+import { sortOf } from '../classify.ts';
+import { type Block, textOf } from './block.ts';
+import { headerName, outputIn } from './captions.ts';
+import { indentOf } from './lines.ts';
+import { listedPaths } from './listing.ts';
+import { ERROR_START, isError } from './quoted-error.ts';
+
+export type Surroundings = Omit<Block, 'content' | 'sort'>;
+
+/** Lines that only set files apart. */
+const RULE = /^(?:-{3,}|={3,}|:{3,}|\.{3}|#{3,})?\s*$/;
+/** As `grep -r ''` prints a file. */
+const PREFIXED = /^([\w./-]+\.ya?ml):(.*)/;
+
+export function splitCode(text: string, around: Surroundings): Block[] {
+  if (!around.path && listedPaths(text)) return [{ ...around, sort: 'listing', content: text }];
+  const { caption, heading } = around;
+  const parts = [{ around, lines: [] as string[] }];
+  for (const line of withHeaders(dedented(text.split('\n')))) {
+    const path = headerName(line);
+    if (path) {
+      const named = parts.length === 1 && around.path?.endsWith(`/${path}`) ? around.path : path;
+      parts.push({ around: { caption, heading, path: named, namedBy: 'label' }, lines: [] });
+    } else if (ERROR_START.test(line)) parts.push({ around: { caption, heading }, lines: [line] });
+    else parts.at(-1)?.lines.push(line);
+  }
+  return parts.flatMap(({ around, lines }) => documentsIn(trimmed(lines), around));
+}
+
+/** Sorts a text by its content. A name stands unless the content speaks against it. */
+export function blockOf(content: Block['content'], around: Surroundings): Block {
+  const block: Block = { ...around, content, sort: 'other' };
+  const { path = '', namedBy, caption, heading } = around;
+  const text = textOf(block);
+  const sort = sortOf(text);
+  const unnamed = { ...block, path: undefined, namedBy: undefined };
+  if (namedBy === 'command' || namedBy === 'user') {
+    const isMisnamed = sort === 'kustomization' && namedBy === 'user';
+    return { ...block, sort: isKustomization(path) ? 'kustomization' : isMisnamed ? 'other' : sort };
+  }
+  if (ERROR_START.test(text) || (sort === 'other' && namedBy !== 'label' && isError(text)))
+    return { ...unnamed, sort: 'error' };
+  if (sort === 'kustomization') return { ...(namedBy === 'mention' && !isKustomization(path) ? unnamed : block), sort };
+  const isNamedKustomization = isKustomization(path);
+  if (isNamedKustomization && namedBy === 'label' && !/^spec:/m.test(text)) return { ...block, sort: 'kustomization' };
+  const canBeOutput = sort !== 'operations' && (namedBy !== 'label' || /expected|actual|output/.test(path));
+  const isOutput = canBeOutput ? (around.isOutput ?? outputIn(caption, heading)) : undefined;
+  return { ...(isNamedKustomization ? unnamed : block), sort, isOutput };
+}
+
+/** A kustomization is always a file of its own, so a text that has one among its documents is several files. */
+function documentsIn(text: string, around: Surroundings): Block[] {
+  const documents = text.split(/^--- *\n/m).map((document) => trimmed(document.split('\n')));
+  const sorts = new Set(documents.map(sortOf));
+  const isSeveral = sorts.has('manifest') && (sorts.has('kustomization') || sorts.has('operations'));
+  const { caption, heading } = around;
+  return (isSeveral ? documents : [text]).flatMap((document, index) => {
+    const comment = /^#(.*)/.exec(document)?.[1];
+    const own = index === 0 ? around : { caption, heading };
+    return document === '' ? [] : blockOf(document, comment ? { ...own, caption: `${caption} ${comment}` } : own);
+  });
+}
+
+function withHeaders(lines: readonly string[]): readonly string[] {
+  const matches = lines.filter((line) => line !== '').map((line) => PREFIXED.exec(line));
+  if (matches.length < 2 || matches.includes(null)) return lines;
+  return matches.flatMap((match, index) => {
+    const [, path = '', line = ''] = match ?? [];
+    return path === matches[index - 1]?.[1] ? line : [`# ${joinPath(path)}`, line];
+  });
+}
+
+function trimmed(lines: readonly string[]): string {
+  const kept = lines.slice(
+    lines.findIndex((line) => line.trim() !== '' && !line.startsWith(':::')),
+    lines.findLastIndex((line) => !RULE.test(line)) + 1,
+  );
+  return kept.length === 0 ? '' : `${dedented(kept).join('\n')}\n`;
+}
+
+function dedented(lines: readonly string[]): string[] {
+  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, indentOf(line)) : least), Infinity);
+  return lines.map((line) => line.slice(indent));
+}
