@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { useNaming } from './files/file-actions.ts';
 import { LearnPanel } from './learn/Learn.tsx';
 import { Announcer } from './shell/Announcer.tsx';
@@ -6,6 +6,7 @@ import { Header } from './shell/Header.tsx';
 import { Workbench } from './shell/Workbench.tsx';
 import { StorageWarning } from './storage/StorageWarning.tsx';
 import { useStore } from './store/store.ts';
+import { lazy } from './ui/lazy.ts';
 import { Toaster } from './ui/Toaster.tsx';
 import './App.css';
 

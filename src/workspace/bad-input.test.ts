@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { createEngine } from '../engine/index.ts';
 import { damage, holds, soup } from '../engine/testing/fuzz.ts';
 import { importFiles } from './import/folder.ts';
-import { readPasted } from './import/testing.ts';
+import { readPasted } from './import/testing/read-pasted.ts';
 import { readZip } from './import/zip.ts';
 import { linkTo, readLink } from './link/link.ts';
 import { fromPayload, toPayload } from './link/payload.ts';

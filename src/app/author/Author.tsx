@@ -1,11 +1,12 @@
 // The two buttons. All else that writes patches loads when one is pressed.
 
 import { ArrowLeftRight, PencilLine } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { type ReactNode, Suspense, useRef, useState } from 'react';
 import { isKustomization, textIn } from '../../engine/exports/files.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.ts';
 
 const EditOutputDialog = lazy(() => import('./EditOutputDialog.tsx'));
 const ConvertDialog = lazy(() => import('./ConvertDialog.tsx'));

@@ -1,5 +1,5 @@
 import { BookOpen, ChevronDown } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { PATCH_TYPES } from '../../engine/exports/run.ts';
 import { COMPARISONS } from '../../lessons/comparisons.ts';
@@ -7,6 +7,7 @@ import { Editor } from '../editors/Editor.tsx';
 import { configure, openExample } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Pane } from '../ui/Pane.tsx';

@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import type { PatchType } from '../../engine/api.ts';
 import type { WhatIfRow } from '../../engine/exports/compare.ts';
 import { PATCH_TYPES } from '../../engine/exports/run.ts';
 import { useCall } from '../store/use-call.ts';
+import { lazy } from '../ui/lazy.ts';
 import { Prose } from '../ui/Prose.tsx';
 import { PATCH_TITLES } from '../ui/titles.ts';
 import { VerdictLabel } from './VerdictLabel.tsx';

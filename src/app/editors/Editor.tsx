@@ -1,10 +1,11 @@
 import { FileDigit } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { create } from 'zustand';
 import { contentIn, textIn } from '../../engine/exports/files.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Code } from '../ui/Code.tsx';
+import { lazy } from '../ui/lazy.ts';
 import { withoutBom } from '../ui/line-edits.ts';
 import { plural } from '../ui/plural.ts';
 import './Editor.css';

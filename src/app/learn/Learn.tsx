@@ -1,7 +1,8 @@
 import { GraduationCap } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.ts';
 import { closeLearn, openLearn, useRoute } from './route.ts';
 
 const Course = lazy(() => import('./Course.tsx'));

@@ -1,6 +1,7 @@
 import { Search } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.ts';
 
 const LookUpDialog = lazy(() => import('./LookUpDialog.tsx'));
 

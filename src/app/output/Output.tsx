@@ -1,9 +1,10 @@
 import { Download, ListFilter, X } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react';
+import { type ReactNode, Suspense, useMemo, useState } from 'react';
 import type { View } from '../../workspace/workspace.ts';
 import { EditOutputButton } from '../author/Author.tsx';
 import { configure } from '../store/actions.ts';
-import { stdout, useBuild } from '../store/build.ts';
+import { useBuild } from '../store/build.ts';
+import { call } from '../store/client.ts';
 import { useLens } from '../store/lens.ts';
 import { useStore } from '../store/store.ts';
 import { BaselineMenu } from '../trace/BaselineMenu.tsx';
@@ -12,8 +13,10 @@ import { TracedDiff } from '../trace/TracedDiff.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { download } from '../ui/download.ts';
+import { lazy } from '../ui/lazy.ts';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
+import { toast } from '../ui/toast.ts';
 import { BuildOptions } from './BuildOptions.tsx';
 import { OutputNotices } from './OutputNotices.tsx';
 import { Status } from './Status.tsx';
@@ -37,6 +40,12 @@ export function Output(): ReactNode {
       {veiled ? <p className="pane-empty">Make your prediction to see the result.</p> : <Body key={session} />}
     </Pane>
   );
+}
+
+async function stdout(): Promise<string> {
+  const { text, isStale } = await call('stdout');
+  if (isStale) toast('The build fails, so this is the last output that built. It lacks your edits since then.');
+  return text;
 }
 
 function Actions(): ReactNode {

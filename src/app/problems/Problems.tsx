@@ -1,10 +1,11 @@
 import { CircleCheck } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { type ReactNode, Suspense, useEffect, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Diagnostic } from '../../engine/api.ts';
 import { LookUp } from '../lookup/LookUp.tsx';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
+import { lazy } from '../ui/lazy.ts';
 import { Pane } from '../ui/Pane.tsx';
 import { plural } from '../ui/plural.ts';
 import './Problems.css';

@@ -1,20 +1,14 @@
 import { Download, RotateCw } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
+import { downloadFiles } from '../storage/rescue.ts';
 import { Button } from '../ui/Button.tsx';
 import './ErrorBoundary.css';
-
-const loadRescue = (): Promise<typeof import('../transfer/rescue.ts')> => import('../transfer/rescue.ts');
 
 export class ErrorBoundary extends Component<{ children: ReactNode }, { message?: string }> {
   override state: { message?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { message: string } {
     return { message: String(error) };
-  }
-
-  override componentDidMount(): void {
-    // Ahead of need, since a lost connection is one of the things that lead here.
-    setTimeout(() => loadRescue().catch(() => {}), 5000);
   }
 
   override render(): ReactNode {
@@ -25,7 +19,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { message?
         <p>Your files are intact. Download a copy, then reload the page.</p>
         <pre className="code-block">{this.state.message}</pre>
         <div>
-          <Button variant="primary" icon={Download} onClick={async () => (await loadRescue()).downloadFiles()}>
+          <Button variant="primary" icon={Download} onClick={downloadFiles}>
             Download the files
           </Button>{' '}
           <Button icon={RotateCw} onClick={() => location.reload()}>

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { type ReactNode, Suspense, useEffect, useState } from 'react';
 import { Files } from '../files/Files.tsx';
 import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { Output } from '../output/Output.tsx';
@@ -6,6 +6,7 @@ import { Problems } from '../problems/Problems.tsx';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { useTabs } from '../store/tabs.ts';
+import { lazy } from '../ui/lazy.ts';
 import { Split } from '../ui/Split.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { useNarrow } from '../ui/use-narrow.ts';

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { useStorage } from './autosave.ts';
+import { downloadFiles } from './rescue.ts';
 import './storage.css';
 
 const ADVICE = {
@@ -16,7 +17,7 @@ export function StorageWarning(): ReactNode {
     <Notice tone="warning" banner role="alert">
       <div className="storage-warning">
         {ADVICE[trouble]}
-        <Button small onClick={async () => (await import('../transfer/rescue.ts')).downloadFiles()}>
+        <Button small onClick={downloadFiles}>
           Download the files
         </Button>
       </div>

@@ -1,7 +1,8 @@
 import { ChevronDown } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.ts';
 import './storage.css';
 
 const WorkspacesDialog = lazy(() => import('./WorkspacesDialog.tsx'));

@@ -23,7 +23,7 @@ export default function WorkspacesDialog({ onClose }: { onClose(): void }): Reac
   const rename = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const name = String(new FormData(event.currentTarget).get('name')).trim() || owner.name;
-    if (owner.kind === 'saved') setOwner({ ...owner, name });
+    if (owner.kind === 'saved') setOwner({ ...owner, name, autoNamed: false });
     else saveAsNew(name);
   };
 

@@ -1,15 +1,20 @@
 import { create } from 'zustand';
+import { dirName } from '../../engine/exports/files.ts';
+import { nameOf } from '../../workspace/name.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { setOwner } from '../store/actions.ts';
 import { type Opened, type State, useStore } from '../store/store.ts';
 import { toast } from '../ui/toast.ts';
-import { deleteSaved, listSaved, readSaved, type Summary } from './database.ts';
+import { deleteSaved, listSaved, readSaved, type Stored, type Summary, writeLook } from './database.ts';
 import { leaveInJournal } from './journal.ts';
+import { tellOtherTabs, whenOtherTabsSave } from './other-tabs.ts';
 import { Saver, type Work } from './saver.ts';
 
 export const useStorage = create<{ trouble?: 'full' | 'blocked' }>(() => ({}));
 
 const savers = new Map<string, Saver>();
+let isCatchingUp = false;
+let hasAskedToPersist = false;
 
 export function reportTrouble(error: unknown): undefined {
   useStorage.setState({ trouble: (error as Error | null)?.name === 'QuotaExceededError' ? 'full' : 'blocked' });
@@ -29,25 +34,32 @@ export async function listWork(): Promise<Listed[]> {
 /** A saved workspace, ready to open. */
 export async function load(id: string): Promise<Opened | undefined> {
   const unsaved = savers.get(id)?.unsaved;
-  if (unsaved)
-    return {
-      workspace: unsaved.workspace,
-      owner: { kind: 'saved', id, name: unsaved.name, imported: unsaved.imported },
-    };
+  if (unsaved) return openedFrom(id, unsaved);
   const stored = await readSaved(id);
-  if (!stored) return undefined;
-  savers.set(id, new Saver(stored));
-  return {
-    workspace: stored.workspace,
-    owner: { kind: 'saved', id, name: stored.summary.name, imported: stored.imported },
-  };
+  return stored && adopt(stored);
 }
 
-/** Makes the open workspace a new saved one. What it was before stays as it is. */
-export function saveAsNew(name: string): void {
+function adopt(stored: Stored): Opened {
+  savers.set(stored.summary.id, new Saver(stored));
+  return openedFrom(stored.summary.id, { ...stored, ...stored.summary });
+}
+
+function openedFrom(id: string, { workspace, name, autoNamed, imported }: Work): Opened {
+  return { workspace, owner: { kind: 'saved', id, name, autoNamed, imported } };
+}
+
+/** Makes the open workspace a new saved one. What it was before stays as it is. Without a name, its content names it. */
+export function saveAsNew(name?: string): void {
+  const { workspace, owner } = useStore.getState();
   const saver = new Saver();
   savers.set(saver.id, saver);
-  setOwner({ kind: 'saved', id: saver.id, name, imported: useStore.getState().owner.imported });
+  setOwner({
+    kind: 'saved',
+    id: saver.id,
+    name: name ?? nameOf(workspace),
+    autoNamed: !name,
+    imported: owner.imported,
+  });
 }
 
 /** Also tries again whatever there was no room for. */
@@ -59,6 +71,7 @@ export async function deleteWork(id: string): Promise<void> {
 
 export function saveAsYouType(): void {
   useStore.subscribe(onChange);
+  whenOtherTabsSave(catchUp);
   addEventListener('pagehide', journalUnsaved);
   addEventListener('beforeunload', (event) => {
     if (!journalUnsaved()) event.preventDefault();
@@ -66,30 +79,60 @@ export function saveAsYouType(): void {
 }
 
 function onChange({ workspace, owner, session }: State, before: State): void {
-  if (session !== before.session || owner.kind === 'lesson') return;
+  if (session !== before.session) return void catchUp();
+  if (owner.kind === 'lesson' || isCatchingUp) return;
+  if (workspace === before.workspace && owner === before.owner) return;
+  const changed = Object.keys({ ...before.workspace, ...workspace }).filter(
+    (key) => workspace[key as keyof Workspace] !== before.workspace[key as keyof Workspace],
+  );
   if (owner.kind !== 'saved') {
-    if (isEdited(workspace, before.workspace)) saveAsNew(owner.name);
-  } else if (workspace !== before.workspace || owner !== before.owner) {
-    const saver = savers.get(owner.id);
-    if (saver) void save(saver, { name: owner.name, workspace, imported: owner.imported ?? {} });
-    else saveAsNew(owner.name);
+    // Looking at an example in another view does not make it the user's work.
+    if (changed.some((key) => key !== 'view')) saveAsNew(owner.kind === 'folder' ? owner.name : undefined);
+    return;
   }
+  const { id, name, autoNamed, imported = {} } = owner;
+  const saver = savers.get(id);
+  const isEdited = owner !== before.owner || changed.some((key) => key !== 'view' && key !== 'dir');
+  if (!isEdited && !saver?.unsaved) {
+    writeLook(id, changed.includes('dir') ? { dir: workspace.dir } : { view: workspace.view }).catch(reportTrouble);
+  } else if (!saver) saveAsNew(autoNamed ? undefined : name);
+  else if (autoNamed && name !== nameOf(workspace)) setOwner({ ...owner, name: nameOf(workspace) });
+  else void save(saver, { name, autoNamed, workspace, imported });
 }
 
-/** Looking at an example in another view does not make it the user's work. */
-function isEdited(workspace: Workspace, before: Workspace): boolean {
-  return (Object.keys(workspace) as (keyof Workspace)[]).some(
-    (key) => key !== 'view' && workspace[key] !== before[key],
-  );
+/** Shows what another tab has saved of the open workspace, unless this one has edits of its own to save. */
+async function catchUp(): Promise<void> {
+  const { id = '' } = useStore.getState().owner;
+  const saver = savers.get(id);
+  if (!(await saver?.isBehind().catch(reportTrouble))) return;
+  const stored = await readSaved(id).catch(reportTrouble);
+  const { workspace, owner } = useStore.getState();
+  if (!stored || owner.id !== id || savers.get(id) !== saver || saver?.unsaved) return;
+  const latest = adopt(stored);
+  const hasFolder = Object.keys(stored.workspace.files).some((path) => dirName(path) === workspace.dir);
+  const look = { view: workspace.view, dir: hasFolder ? workspace.dir : stored.workspace.dir };
+  isCatchingUp = true;
+  // Undo would put old files back over the other tab's edits.
+  useStore.setState({ ...latest, workspace: { ...latest.workspace, ...look }, past: [], future: [] });
+  isCatchingUp = false;
 }
 
 async function save(saver: Saver, work: Work): Promise<void> {
   try {
-    if (await saver.save(work)) useStorage.setState({ trouble: undefined });
+    if (await saver.save(work)) onSaved();
     else if (savers.get(saver.id) === saver) await continueInCopy(saver, saver.unsaved ?? work);
   } catch (error) {
     reportTrouble(error);
   }
+}
+
+function onSaved(): void {
+  useStorage.setState({ trouble: undefined });
+  tellOtherTabs();
+  // Browsers may evict storage that is not persistent, and Safari does after seven days without a visit. Firefox asks
+  // the user, so this waits until there is something to keep. A site on plain HTTP has no `navigator.storage`.
+  if (!hasAskedToPersist) navigator.storage?.persist().catch(() => {});
+  hasAskedToPersist = true;
 }
 
 async function continueInCopy({ id }: Saver, work: Work): Promise<void> {
@@ -97,7 +140,7 @@ async function continueInCopy({ id }: Saver, work: Work): Promise<void> {
   savers.delete(id);
   toast(`Another tab changed “${work.name}”, so your edits here are saved as “${name}”.`);
   if (useStore.getState().owner.id === id) saveAsNew(name);
-  else await new Saver().save({ ...work, name });
+  else await new Saver().save({ ...work, name, autoNamed: false });
 }
 
 /** False if closing the page now would lose something. */

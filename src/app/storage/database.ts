@@ -12,6 +12,8 @@ export interface Stamp {
 export interface Summary {
   readonly id: string;
   readonly name: string;
+  /** Set while the name follows the content. */
+  readonly autoNamed?: boolean;
   readonly savedAt: number;
   readonly stamp: Stamp;
   readonly settings: Omit<Workspace, 'files'>;
@@ -113,6 +115,23 @@ export async function writeSaved({ summary, base, files }: Write): Promise<boole
   };
   const [written] = await Promise.all([write(), transaction.done]);
   return written;
+}
+
+/** How a workspace is looked at, as opposed to what it holds. */
+export type Look = Pick<Workspace, 'view' | 'dir'>;
+
+/** Leaves the stamp and the time alone, so that looking at a workspace never conflicts with editing it. */
+export async function writeLook(id: string, look: Partial<Look>): Promise<void> {
+  const { store, done } = (await database()).transaction('workspaces', 'readwrite');
+  const write = async (): Promise<unknown> => {
+    const summary = await store.get(id);
+    return summary && store.put({ ...summary, settings: { ...summary.settings, ...look } });
+  };
+  await Promise.all([write(), done]);
+}
+
+export async function readStamp(id: string): Promise<Stamp | undefined> {
+  return (await (await database()).get('workspaces', id))?.stamp;
 }
 
 export async function deleteSaved(id: string): Promise<void> {

@@ -2,6 +2,7 @@ import { confined } from '../../workspace/confine.ts';
 import { FOLDER_FRAGMENT, FOLDER_PATH, type ServedFolder } from '../../workspace/link/fragment.ts';
 import { readLink } from '../../workspace/link/link.ts';
 import { fromPayload } from '../../workspace/link/payload.ts';
+import { nameOf } from '../../workspace/name.ts';
 import { Refusal } from '../../workspace/refusal.ts';
 import type { Opened } from '../store/store.ts';
 
@@ -9,7 +10,7 @@ import type { Opened } from '../store/store.ts';
 export async function readLinked(fragment: string): Promise<Opened> {
   if (fragment.startsWith(FOLDER_FRAGMENT)) return fetchFolder(fragment.slice(FOLDER_FRAGMENT.length));
   const workspace = confined(readLink(fragment));
-  return { workspace, owner: { kind: 'link', name: workspace.exercise ? 'Exercise' : 'Shared link' } };
+  return { workspace, owner: { kind: 'link', name: nameOf(workspace) } };
 }
 
 async function fetchFolder(key: string): Promise<Opened> {

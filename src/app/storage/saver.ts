@@ -2,10 +2,11 @@ import type { Files } from '../../engine/api.ts';
 import { contentIn } from '../../engine/exports/files.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Stamp, type Stored, type StoredFile, type Write, writeSaved } from './database.ts';
+import { readStamp, type Stamp, type Stored, type StoredFile, type Write, writeSaved } from './database.ts';
 
 export interface Work {
   readonly name: string;
+  readonly autoNamed?: boolean;
   readonly workspace: Workspace;
   readonly imported: Files;
 }
@@ -39,6 +40,13 @@ export class Saver {
     return this.#wanted;
   }
 
+  /** Whether another tab has written since this one last read or wrote. */
+  async isBehind(): Promise<boolean> {
+    const stamp = await readStamp(this.id);
+    if (!stamp || stamp.tab === this.#tab) return false;
+    return stamp.tab !== this.#base?.tab || stamp.count !== this.#base.count;
+  }
+
   /** Resolves to false if another tab got there first, and rejects if storage fails. The next call tries again. */
   save(work: Work): Promise<boolean> {
     this.#wanted = work;
@@ -47,7 +55,7 @@ export class Saver {
   }
 
   /** A write that brings storage up to date, whether or not the one under way lands. */
-  nextWrite({ name, workspace: { files, ...settings }, imported }: Work): Write {
+  nextWrite({ name, autoNamed, workspace: { files, ...settings }, imported }: Work): Write {
     const paths = [...changedPaths(this.#sent, files), ...(this.#base ? [] : Object.keys(imported))];
     for (const path of paths) this.#unconfirmed.add(path);
     this.#sent = files;
@@ -57,7 +65,7 @@ export class Saver {
     };
     const stamp = { tab: this.#tab, count: ++this.#count };
     return {
-      summary: { id: this.id, name, savedAt: Date.now(), stamp, settings },
+      summary: { id: this.id, name, autoNamed, savedAt: Date.now(), stamp, settings },
       base: this.#base,
       files: [...this.#unconfirmed].map(storedFile),
     };

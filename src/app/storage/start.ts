@@ -5,12 +5,19 @@ import type { Mode } from '../../workspace/workspace.ts';
 import { open, openExample } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
 import { type Opened, type State, useStore } from '../store/store.ts';
+import { reportNotLoaded } from '../ui/lazy.ts';
 import { toast } from '../ui/toast.ts';
 import { load, reportTrouble, saveAsYouType } from './autosave.ts';
 import { listSaved } from './database.ts';
 import { replayJournal } from './journal.ts';
 
 const TAB_KEY = 'patchlab-open';
+
+/** What a tab, or an entry of its history, shows: saved work by its id, or an example by its name. */
+interface Shown {
+  readonly id?: string;
+  readonly name?: string;
+}
 
 export async function start(): Promise<void> {
   await replayJournal().catch(reportTrouble);
@@ -19,11 +26,23 @@ export async function start(): Promise<void> {
   if (work) open(work.workspace, work.owner);
   else openExample(STARTERS.kustomize);
   saveAsYouType();
-  addEventListener('hashchange', async () => {
-    const linked = await linkedWork();
-    if (linked) open(linked.workspace, linked.owner);
-  });
+  addEventListener('popstate', followAddress);
   if (import.meta.env.PROD) keepOfflineAfterFirstOutput();
+}
+
+/** For a new link in the address bar, and for Back and Forward. */
+async function followAddress(): Promise<void> {
+  const { hash } = location;
+  const { owner } = useStore.getState();
+  const shown: Shown | undefined = history.state?.[TAB_KEY];
+  const isElsewhere = shown
+    ? owner.kind !== 'lesson' && (shown.id ?? shown.name) !== (owner.id ?? owner.name)
+    : owner.kind === 'link';
+  if (hash === '' && !isElsewhere) return;
+  const work = hash ? await linkedWork() : ((await tabWork(shown).catch(reportTrouble)) ?? (await latestWork()));
+  if (location.hash !== hash) return;
+  if (work) open(work.workspace, work.owner);
+  else if (!hash) openExample(STARTERS.kustomize);
 }
 
 /** Until then, fetching the whole site would only be in the way. */
@@ -57,7 +76,7 @@ async function linkedWork(): Promise<Opened | undefined> {
   if (!hasLink()) return undefined;
   try {
     const fragment = location.hash;
-    return await (await import('./linked.ts')).readLinked(fragment);
+    return await (await import('./linked.ts').catch(reportNotLoaded))?.readLinked(fragment);
   } catch (error) {
     toast(`${(error as Error).message} Your own work is untouched.`, { tone: 'error' });
     dropLink();
@@ -65,8 +84,8 @@ async function linkedWork(): Promise<Opened | undefined> {
   }
 }
 
-async function tabWork(): Promise<Opened | undefined> {
-  const { id, name } = JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as { id?: string; name?: string };
+async function tabWork(shown?: Shown): Promise<Opened | undefined> {
+  const { id, name }: Shown = shown ?? JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}');
   if (id) return load(id);
   const example = [...EXAMPLES, ...Object.values(STARTERS)].find(({ title }) => title === name);
   return example && { workspace: example.workspace, owner: { kind: 'example', name: example.title } };
@@ -75,9 +94,13 @@ async function tabWork(): Promise<Opened | undefined> {
 /** A link stays in the address for as long as it is what the page shows, so that a reload opens it again. */
 function followOwner({ owner }: State, before: State): void {
   if (owner === before.owner || owner.kind === 'link' || owner.kind === 'folder' || owner.kind === 'lesson') return;
-  dropLink();
+  if (owner.kind === 'saved' && owner.id === before.owner.id) return;
+  const shown: Shown = { id: owner.id, name: owner.name };
+  // At the start, a link is still there only if the code that reads it did not load. A reload tries it again.
+  if (before.session > 0) dropLink();
+  history.replaceState({ [TAB_KEY]: shown }, '');
   try {
-    sessionStorage.setItem(TAB_KEY, JSON.stringify({ id: owner.id, name: owner.name }));
+    sessionStorage.setItem(TAB_KEY, JSON.stringify(shown));
   } catch (error) {
     reportTrouble(error);
   }

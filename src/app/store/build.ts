@@ -133,8 +133,3 @@ export function followWorkspace(): void {
     if (against !== before.against || moment !== before.moment) rebuild();
   });
 }
-
-/** What the last run that succeeded printed. */
-export function stdout(): Promise<string> {
-  return call('stdout');
-}

@@ -9,6 +9,8 @@ export type Owner = (
 ) & {
   /** The files as they were when they came from a folder, a zip or a paste. */
   readonly imported?: Files;
+  /** Set until the user names saved work. Its name follows its content. */
+  readonly autoNamed?: boolean;
 };
 
 export interface Opened {

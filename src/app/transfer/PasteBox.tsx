@@ -1,11 +1,17 @@
 import { ArrowRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import type { BlockPaths } from '../../workspace/import/paste.ts';
+import { nameOf } from '../../workspace/name.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { saveAsNew } from '../storage/autosave.ts';
 import { open } from '../store/actions.ts';
 import { useCall } from '../store/use-call.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
+import { plural } from '../ui/plural.ts';
+import type { Scenario } from '../worker/methods/transfer/read-paste.ts';
+import { PastedBlocks } from './PastedBlocks.tsx';
+import './paste.css';
 
 interface Props {
   text: string;
@@ -13,13 +19,16 @@ interface Props {
   onOpened(): void;
 }
 
-const NAME = 'Pasted report';
-
 export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
-  const found = useCall('readPaste', text.trim() ? [text] : null, []);
+  // Blocks are known by position, so paths that were given for another text no longer apply.
+  const [given, setGiven] = useState<{ text: string; paths: BlockPaths }>();
+  const paths = given?.text === text ? given.paths : {};
+  const answer = useCall('readPaste', text.trim() ? [text, paths] : null, []);
+  const found = answer && !('refused' in answer) ? answer : undefined;
+  const isCurrent = JSON.stringify(found?.asked) === JSON.stringify([text, paths]);
   const choose = (workspace: Workspace): void => {
-    open(workspace, { kind: 'folder', name: NAME, imported: workspace.files });
-    saveAsNew(NAME);
+    open(workspace, { kind: 'folder', name: nameOf(workspace), imported: workspace.files });
+    saveAsNew();
     onOpened();
   };
   return (
@@ -28,33 +37,42 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
         Or paste a bug report, manifests or a kubectl patch command
         <textarea
           className="field"
-          rows={7}
+          rows={found ? 3 : 7}
           spellCheck={false}
           value={text}
           placeholder={'# kustomization.yaml\nresources:\n- deploy.yaml\n\n$ cat deploy.yaml\n…'}
           onChange={({ target }) => onChange(target.value)}
         />
       </label>
-      {found && 'refused' in found ? (
+      {answer && 'refused' in answer && (
         <Notice tone="warning" role="status">
-          <Prose text={found.refused} />
+          <Prose text={answer.refused} />
         </Notice>
-      ) : (
-        <ul className="choices" aria-label="Found in the text">
-          {found?.map(({ workspace, problem }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: they have nothing else to go by, and hold no state
-            <li key={index}>
-              <button type="button" className="choice scenario" onClick={() => choose(workspace)}>
-                <span className="truncate">
-                  Open {found.length > 1 && `attempt ${index + 1}: `}
-                  {titleOf(workspace)}
-                </span>
-                <span className="muted truncate">{problem ? <Prose text={problem} /> : 'No problems'}</span>
-                <ArrowRight size={15} aria-hidden />
-              </button>
-            </li>
-          ))}
-        </ul>
+      )}
+      <ul className="choices" aria-label="Found in the text">
+        {found?.scenarios.map((scenario, index, { length }) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: they have nothing else to go by, and hold no state
+          <li key={index}>
+            <button
+              type="button"
+              className="choice scenario"
+              disabled={!isCurrent}
+              onClick={() => choose(scenario.workspace)}
+            >
+              <span className="truncate">
+                Open {length > 1 && `attempt ${index + 1}: `}
+                {titleOf(scenario.workspace)}
+              </span>
+              <span className="muted">
+                <Prose text={summaryOf(scenario)} />
+              </span>
+              <ArrowRight size={15} aria-hidden />
+            </button>
+          </li>
+        ))}
+      </ul>
+      {found && found.blocks.length > 0 && (
+        <PastedBlocks found={found} paths={paths} onChange={(paths) => setGiven({ text, paths })} />
       )}
     </>
   );
@@ -62,4 +80,15 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
 
 function titleOf({ mode, files, patchType }: Workspace): string {
   return mode === 'kubectl' ? `kubectl patch --type ${patchType}` : Object.keys(files).join(', ');
+}
+
+function summaryOf({ problem, givesQuotedError, uses }: Scenario): string {
+  const unused = uses.filter((use) => 'readAs' in use && use.readAs === 'unused').length;
+  return [
+    problem ?? 'No problems',
+    givesQuotedError !== undefined && `${givesQuotedError ? 'gives' : 'does not give'} the quoted error`,
+    unused > 0 && `${plural(unused, 'block')} not used`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

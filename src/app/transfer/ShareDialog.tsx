@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { LINK_LENGTHS } from '../../workspace/link/fragment.ts';
 import type { ShareChoices } from '../../workspace/share/share.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { exportName } from '../storage/rescue.ts';
 import { call } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
@@ -15,7 +16,6 @@ import { plural } from '../ui/plural.ts';
 import type { ShareAnswer, ShareForm } from '../worker/methods/transfer/share.ts';
 import { Check } from './Check.tsx';
 import { ExerciseFields } from './ExerciseFields.tsx';
-import { exportName } from './rescue.ts';
 import { SharedFiles } from './SharedFiles.tsx';
 import { SharedLosses } from './SharedLosses.tsx';
 import { SharedSecrets } from './SharedSecrets.tsx';
@@ -95,7 +95,7 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
         <Notice tone={unusable ? 'error' : 'warning'}>
           <p>
             {unusable
-              ? 'This link is too long for a browser to open.'
+              ? 'This link is too long for Firefox to open.'
               : 'This link is too long for many chat and mail clients, which would cut it short.'}{' '}
             {onShrink ? 'Shrink the workspace, or send a zip.' : 'Leave out some files, or send a zip.'} A zip holds
             every file, unmasked.

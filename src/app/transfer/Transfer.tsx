@@ -1,8 +1,9 @@
 import { Download, FileArchive, FileDiff, FileText, FolderOpen, Minimize2, Share2, SquareTerminal } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { lazy, reportNotLoaded } from '../ui/lazy.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import type { Format } from '../worker/methods/transfer/export-files.ts';
 import type { ShareForm } from '../worker/methods/transfer/share.ts';
@@ -32,7 +33,7 @@ export function Transfer(): ReactNode {
 
   const exportAs = async (format: Format): Promise<void> => {
     if (useBuild.getState().diagnostics.some(({ code }) => code === 'create-parent')) show({ dialog: 'stock', format });
-    else await (await import('./save-export.ts')).saveExport(format, false);
+    else await (await import('./save-export.ts').catch(reportNotLoaded))?.saveExport(format, false);
   };
 
   const exports: MenuItem[] = [

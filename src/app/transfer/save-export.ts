@@ -1,9 +1,9 @@
+import { exportName } from '../storage/rescue.ts';
 import { startJob } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
 import { download } from '../ui/download.ts';
 import { toast } from '../ui/toast.ts';
 import type { Format } from '../worker/methods/transfer/export-files.ts';
-import { exportName } from './rescue.ts';
 
 export async function saveExport(format: Format, stock: boolean): Promise<void> {
   const name = exportName();

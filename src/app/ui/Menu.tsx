@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { type ReactNode, Suspense, useRef, useState } from 'react';
 import { Button, type ButtonProps, IconButton } from './Button.tsx';
+import { lazy } from './lazy.ts';
 import './Menu.css';
 
 const MenuPopup = lazy(() => import('./MenuPopup.tsx'));

@@ -7,7 +7,7 @@ import { readFolder } from '../../cli/folder.ts';
 import { createEngine } from '../../engine/index.ts';
 import { confined } from '../confine.ts';
 import { unwrapped } from '../import/folder.ts';
-import { readPasted } from '../import/testing.ts';
+import { readPasted } from '../import/testing/read-pasted.ts';
 import { readZip } from '../import/zip.ts';
 import { readLink } from '../link/link.ts';
 import { prepareShare } from '../share/share.ts';

@@ -4,7 +4,7 @@ import { createEngine } from '../../engine/index.ts';
 import { toScript } from '../export/script.ts';
 import { Refusal } from '../refusal.ts';
 import { DEFAULTS } from '../workspace.ts';
-import { readPasted } from './testing.ts';
+import { readPasted } from './testing/read-pasted.ts';
 
 const DEPLOY = 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\nspec:\n  replicas: 1\n';
 const BASE = 'resources:\n- deploy.yaml\n';

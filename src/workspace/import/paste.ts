@@ -54,7 +54,8 @@ export function readPaste(engine: Engine, text: string, paths: BlockPaths = {}):
   sizeGuard('The pasted text')('The pasted text', text.length);
   // A link alone may have been broken over lines.
   const link = /^\s*https?:[^\s#]*(#v\d\S*(?:\s*\n\s*[\w.-]+)*)\s*$/.exec(text)?.[1];
-  if (link) return { blocks: [], readings: [{ workspace: confined(readLink(link)), uses: [], missing: [], notes: [] }] };
+  if (link)
+    return { blocks: [], readings: [{ workspace: confined(readLink(link)), uses: [], missing: [], notes: [] }] };
 
   const scanned = scan(text);
   const blocks = scanned.blocks.map((block, index) => withPath(block, paths[index]));

@@ -22,5 +22,5 @@ export interface ServedFolder {
   readonly symlinks: Readonly<Record<string, string>>;
 }
 
-/** In characters. Past `chat` some chat and mail clients cut a link, and past `browser` Chromium will not open it. */
-export const LINK_LENGTHS = { chat: 8_000, browser: 2_000_000 } as const;
+/** In characters. Past `chat` some chat and mail clients cut a link, and past `browser` Firefox will not open it. */
+export const LINK_LENGTHS = { chat: 8_000, browser: 1_048_576 } as const;

@@ -1,16 +1,13 @@
 // Lays out a report's blocks so that one kustomization finds what it names. Reports are loose about names, and repeat them.
 import type { FileContent } from '../../../engine/api.ts';
-import { groupBy } from '../../../engine/group.ts';
-import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath } from '../../../engine/kustomize/files/paths.ts';
-import { memoize } from '../../../engine/memoize.ts';
-import { kustomizationPaths, type PathEntry } from '../../../engine/project/path-entries.ts';
-import { code } from '../../../engine/words.ts';
-import { sourceOf } from '../../../engine/yaml/source.ts';
+import { baseName, dirName, isKustomization, joinPath } from '../../../engine/exports/files.ts';
+import { kustomizationPaths, type PathEntry } from '../../../engine/exports/project.ts';
+import { code, groupBy, memoize } from '../../../engine/exports/support.ts';
+import { sourceOf } from '../../../engine/exports/yaml.ts';
 import { DEFAULTS } from '../../workspace.ts';
 import { resourcesField } from '../classify.ts';
 import { type Block, hasFixedPath, isFile, type Layout, textOf } from './block.ts';
-import { fit, LISTS_RESOURCES, resourcesAmong, type Slot, traitsOf, withFileNames } from './fit.ts';
+import { fitOf, LISTS_RESOURCES, resourcesAmong, type Slot, traitsOf, withFileNames } from './fit.ts';
 
 /** The liberties that a layout takes. */
 export interface Liberties {
@@ -135,7 +132,7 @@ class Arrangement {
         .map((block, rank) => ({
           path: slot.path,
           block,
-          points: fit(slot, block, this.#liberties.labels === 'ignore'),
+          points: fitOf(slot, block, this.#liberties.labels === 'ignore'),
           rank,
         }))
         .filter(({ points }) => points > 0);
@@ -157,7 +154,10 @@ class Arrangement {
     const spare = resourcesAmong(this.#blocks.filter((block) => !this.#used.has(block))).filter(
       (block) => !hasFixedPath(block) || dirName(block.path ?? '') === dir,
     );
-    const named = withFileNames(spare, (name) => this.#has(joinPath(dir, name)) || this.#slots.has(joinPath(dir, name)));
+    const named = withFileNames(
+      spare,
+      (name) => this.#has(joinPath(dir, name)) || this.#slots.has(joinPath(dir, name)),
+    );
     for (const [name, block] of named) this.#place(joinPath(dir, name), block);
     return [...named.keys()];
   }

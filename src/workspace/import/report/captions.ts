@@ -1,6 +1,5 @@
 // What the text around a block says about it.
-import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
-import { joinPath } from '../../../engine/kustomize/files/paths.ts';
+import { isKustomization, joinPath } from '../../../engine/exports/files.ts';
 import type { Block } from './block.ts';
 
 const LONGEST_CAPTION = 300;
@@ -46,7 +45,11 @@ export function isHeading(line: string): boolean {
 }
 
 export function outputIn(caption: string, heading: string): Block['isOutput'] {
-  const sentence = caption.slice(-LONGEST_CAPTION).split(/[.!?] /).at(-1) ?? '';
+  const sentence =
+    caption
+      .slice(-LONGEST_CAPTION)
+      .split(/[.!?] /)
+      .at(-1) ?? '';
   if (OUTPUT_WORD.test(sentence)) {
     const isLabel = sentence.split(/\s+/).length <= 5 && /\b(outputs?|results?|expected|actual)\W*$/i.test(sentence);
     return isLabel && !INPUT_WORD.test(sentence) ? 'yes' : 'maybe';

@@ -1,6 +1,6 @@
 // How well a block fits a path that a kustomization names, by its name, its content and its caption.
-import { baseName, dirName } from '../../../engine/kustomize/files/paths.ts';
-import { memoize } from '../../../engine/memoize.ts';
+import { baseName, dirName } from '../../../engine/exports/files.ts';
+import { memoize } from '../../../engine/exports/support.ts';
 import { type Block, hasFixedPath, textOf } from './block.ts';
 import { wordsIn } from './captions.ts';
 import { knownKind } from './kinds.ts';
@@ -44,7 +44,8 @@ export const traitsOf = memoize((block: Block): Traits => {
     match.slice(1).join('').toLowerCase(),
   );
   const captionWords = new Set(wordsIn(`${block.caption} ${block.heading}`.slice(-500)));
-  const lacksWhatIsRequired = WORKLOAD.test(kinds[0] ?? '') && !(/\bimage"?:/.test(text) && /\bselector"?:|kind: *(Pod|\w*Job)/.test(text));
+  const lacksWhatIsRequired =
+    WORKLOAD.test(kinds[0] ?? '') && !(/\bimage"?:/.test(text) && /\bselector"?:|kind: *(Pod|\w*Job)/.test(text));
   const signs = [
     block.sort === 'operations' || /\$patch\b/.test(text) || kinds.length === 0 ? 1 : 0,
     /\bpatch\W*$|^\W*(\w+ ){0,2}patch\b/i.test(block.caption.slice(-100)) || /patch/.test(block.path ?? '') ? 0.6 : 0,
@@ -55,14 +56,17 @@ export const traitsOf = memoize((block: Block): Traits => {
   return {
     kinds,
     name: /^ {1,4}name: *["']?([\w.-]+)|"name": *"([\w.-]+)/m.exec(text)?.slice(1).join('') ?? '',
-    likePatch: Math.min(1, signs.reduce((sum, sign) => sum + sign)),
+    likePatch: Math.min(
+      1,
+      signs.reduce((sum, sign) => sum + sign),
+    ),
     words: new Set(wordsIn(text)),
     captionWords,
   };
 });
 
 /** Above 0 if the block can be that file. `ignoreLabel` also tries one that the report calls something else. */
-export function fit(slot: Slot, block: Block, ignoreLabel: boolean): number {
+export function fitOf(slot: Slot, block: Block, ignoreLabel: boolean): number {
   const byName = nameFit(slot.path, block);
   if (hasFixedPath(block)) return block.path !== slot.path ? 0 : block.namedBy === 'user' ? 2000 : 1000;
   if (byName === 0) {
@@ -84,7 +88,8 @@ function nameFit(path: string, block: Block): number {
 function takes(field: string, block: Block): boolean {
   const text = textOf(block);
   // A manifest that lacks its kind may be the bug.
-  const isObject = block.sort === 'manifest' || (block.sort === 'other' && /^(apiVersion|metadata|spec|data):/m.test(text));
+  const isObject =
+    block.sort === 'manifest' || (block.sort === 'other' && /^(apiVersion|metadata|spec|data):/m.test(text));
   if (LISTS_RESOURCES.test(field)) return isObject;
   if (field.startsWith('patches')) return isObject || block.sort === 'operations';
   return Object.hasOwn(CONTENT_OF_FIELD, field) && Boolean(CONTENT_OF_FIELD[field]?.test(text));

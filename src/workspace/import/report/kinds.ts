@@ -1,4 +1,4 @@
-import { capitalised } from '../../../engine/words.ts';
+import { capitalised } from '../../../engine/exports/support.ts';
 
 /** The kinds that people patch most, with their short names, by apiVersion. */
 const KINDS = Object.entries({

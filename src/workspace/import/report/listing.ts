@@ -1,5 +1,5 @@
 // Folder listings, as `tree` and `find` print them or as people draw them.
-import { joinPath } from '../../../engine/kustomize/files/paths.ts';
+import { joinPath } from '../../../engine/exports/files.ts';
 
 const ENTRY = /^((?:[\s│├└─|`+\\*]|-(?=[-\s]))*)([\w./@-]+)(?:\s+(?:#|<-|\().*)?\s*$/;
 const TOTAL = /^\d+ director/;

@@ -24,7 +24,9 @@ export function isError(text: string): boolean {
 
 /** 1 if `stderr` is the quoted error, apart from folders and line breaks. Otherwise less, by the words they share. */
 export function likeness(stderr: string, quoted: string): number {
-  const error = stderr.replace(/^# Warning.*\n/gm, '').replace(/\/project\b[^\s'":]*/g, (path) => path.replace(/.*\/(project)?/, ''));
+  const error = stderr
+    .replace(/^# Warning.*\n/gm, '')
+    .replace(/\/project\b[^\s'":]*/g, (path) => path.replace(/.*\/(project)?/, ''));
   const [ours, theirs] = [error, quoted].map((text) => wordsIn(text.slice(-LONGEST_COMPARED))) as [string[], string[]];
   if (ours.length === 0) return 0;
   const isExcerpt = theirs.length >= 5 && ` ${ours.join(' ')} `.includes(` ${theirs.join(' ')} `);

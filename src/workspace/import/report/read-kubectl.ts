@@ -1,7 +1,6 @@
 // One attempt for each `kubectl patch` command.
 import type { PatchType } from '../../../engine/api.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../../../engine/input.ts';
-import { baseName } from '../../../engine/kustomize/files/paths.ts';
+import { baseName, PATCH_FILE, RESOURCE_FILE } from '../../../engine/exports/files.ts';
 import { DEFAULTS } from '../../workspace.ts';
 import { type Attempt, type Block, type Call, isFile, type Layout, type Report, textOf } from './block.ts';
 import { traitsOf } from './fit.ts';
@@ -48,7 +47,9 @@ function layoutsOf({ words, input, after }: Call, blocks: readonly Block[]): Lay
   const find = (wanted: (block: Block) => boolean): Text | undefined => nearestFirst.filter(wanted).map(whole)[0];
   const chosen = (path: string): Text | undefined => find((block) => block.namedBy === 'user' && block.path === path);
   const named = (path: string | undefined): Text | undefined =>
-    path === '/dev/stdin' ? { text: input ?? '' } : find((block) => baseName(block.path ?? '') === baseName(path ?? '/'));
+    path === '/dev/stdin'
+      ? { text: input ?? '' }
+      : find((block) => baseName(block.path ?? '') === baseName(path ?? '/'));
 
   const inline = options.get('-p') ?? options.get('--patch');
   const file = options.get('--patch-file') ?? /^\$\((?:cat|Get-Content|<) *([^\s)]+)/.exec(inline ?? '')?.[1];
@@ -63,9 +64,17 @@ function layoutsOf({ words, input, after }: Call, blocks: readonly Block[]): Lay
   const { apiVersion, kind } = kindCalled(type);
   const ofKind = nearestFirst
     .filter((block) => block.sort === 'manifest' && block !== patch.block && block.namedBy !== 'user')
-    .flatMap((block) => textOf(block).split(/^---\s*\n/m).map((text) => ({ text, block })))
-    .filter(({ text }) => text !== patch.text && new RegExp(`\\bkind"?: *["']?${type && kind.replace(/\W/g, '')}`, 'i').test(text));
-  const doubt = ({ text, block }: Required<Text>): number => (text.includes(name) ? 0 : 2) + (block.isOutput === 'yes' ? 1 : 0);
+    .flatMap((block) =>
+      textOf(block)
+        .split(/^---\s*\n/m)
+        .map((text) => ({ text, block })),
+    )
+    .filter(
+      ({ text }) =>
+        text !== patch.text && new RegExp(`\\bkind"?: *["']?${type && kind.replace(/\W/g, '')}`, 'i').test(text),
+    );
+  const doubt = ({ text, block }: Required<Text>): number =>
+    (text.includes(name) ? 0 : 2) + (block.isOutput === 'yes' ? 1 : 0);
   const given = chosen(RESOURCE_FILE) ?? named(options.get('-f') ?? options.get('--filename'));
   const resources: Text[] = given ? [given] : ofKind.sort((a, b) => doubt(a) - doubt(b)).slice(0, MOST_RESOURCES);
   const bare = `# Paste the resource here: kubectl get ${`${type} ${name}`.replace(/\s+/g, ' ')} -o yaml\napiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: ${JSON.stringify(name).replace(/^"([a-z][\w.-]*)"$/, '$1')}\n`;

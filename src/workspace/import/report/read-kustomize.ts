@@ -1,6 +1,5 @@
 // One attempt for each kustomization that no other lists.
-import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath } from '../../../engine/kustomize/files/paths.ts';
+import { baseName, dirName, isKustomization, joinPath } from '../../../engine/exports/files.ts';
 import type { BuildFlags, Workspace } from '../../workspace.ts';
 import { arrange, type Liberties, referencesOf } from './arrange.ts';
 import { type Attempt, type Block, type Call, hasFixedPath, type Layout, type Report, textOf } from './block.ts';
@@ -44,7 +43,8 @@ export function readKustomize({ blocks, calls }: Report): Attempt[] {
         const asWritten = liberties.labels === 'keep' && root.path?.includes('/') ? dirName(root.path) : dir;
         const layout = arrange(root, asWritten, blocks, liberties);
         yield withFlags(layout);
-        if (layout.missing.length > 0) yield withFlags(arrange(root, asWritten, blocks, { ...liberties, fillMissing: true }));
+        if (layout.missing.length > 0)
+          yield withFlags(arrange(root, asWritten, blocks, { ...liberties, fillMissing: true }));
       }
     });
 }
@@ -58,7 +58,9 @@ function otherLiberties({ sources }: Layout, root: Block): Liberties[] {
 
 /** The kustomizations that the built one lists, directly or not. */
 function reachedFrom({ workspace, sources }: Layout): Block[] {
-  const byFolder = new Map([...sources].flatMap(([path, block]) => (isKustomization(path) ? [[dirName(path), block]] : [])));
+  const byFolder = new Map(
+    [...sources].flatMap(([path, block]) => (isKustomization(path) ? [[dirName(path), block]] : [])),
+  );
   const dirs = new Set([workspace.dir]);
   for (const dir of dirs) {
     const block = byFolder.get(dir);
@@ -78,7 +80,9 @@ function folderOf(root: Block, listed: ReadonlySet<string>, builds: readonly Bui
   const written = dirName(root.path ?? '');
   const climb = Math.min(climbOf(root), 8);
   if (hasFixedPath(root) || climb === 0) return written;
-  const hints = [folderIn(root), ...builds.map(({ dir }) => dir)].filter((dir) => dir && /^[\w-]/.test(dir)) as string[];
+  const hints = [folderIn(root), ...builds.map(({ dir }) => dir)].filter(
+    (dir) => dir && /^[\w-]/.test(dir),
+  ) as string[];
   const points = (dir: string): number =>
     referencesOf(root).filter(({ path }) => listed.has(joinPath(dir, path))).length +
     (hints.some((hint) => baseName(hint) === baseName(dir)) ? 1.5 : 0);

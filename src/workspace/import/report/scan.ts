@@ -15,7 +15,8 @@ interface Scan extends State {
   heading: string;
 }
 
-const PROMPT = /^ *(?:[$%❯>λ]|PS [^>\n]{1,100}>|➜ +\S+(?: git:\S+(?: ✗)?)?|\[?[\w.-]+@[^$#\n]{1,100}[$#%]|~\S* ?[$%❯]) +(?=\S)/;
+const PROMPT =
+  /^ *(?:[$%❯>λ]|PS [^>\n]{1,100}>|➜ +\S+(?: git:\S+(?: ✗)?)?|\[?[\w.-]+@[^$#\n]{1,100}[$#%]|~\S* ?[$%❯]) +(?=\S)/;
 /** Words that run the command after them. */
 const WRAPPER = /^(?:sudo|microk8s|minikube|k3s)$/;
 const COMMAND =
@@ -90,7 +91,11 @@ function scanFence(lines: Lines, [, indent = '', marks = '', info = '']: string[
   const title = nameIn(info);
   while (!code.done) {
     if (startsCommand(code.peek()) && scanCommand(code, state, true)) continue;
-    addCode(`${code.take()}\n${code.takeUntil(startsCommand)}`, state, title.path ? { ...title, namedBy: 'label' } : {});
+    addCode(
+      `${code.take()}\n${code.takeUntil(startsCommand)}`,
+      state,
+      title.path ? { ...title, namedBy: 'label' } : {},
+    );
   }
 
   function startsCommand(line: string): boolean {
@@ -137,7 +142,8 @@ function scanCommand(lines: Lines, state: Scan, fenced: boolean): boolean {
   const isOutput = TOOL.test(name) && !operands.includes('get') ? 'yes' : undefined;
   const printed = { caption: '', path: shown, namedBy: shown ? 'label' : undefined, isOutput } as const;
   if (fenced) {
-    const ends = (next: string): boolean => PROMPT.test(next) || (!prompt && (COMMAND.test(next) || ASSIGNMENT.test(next)));
+    const ends = (next: string): boolean =>
+      PROMPT.test(next) || (!prompt && (COMMAND.test(next) || ASSIGNMENT.test(next)));
     addCode(lines.takeUntil(ends), state, printed);
   } else if (lines.peek().trim() && lines.atYaml()) addCode(lines.takeYaml(), state, printed);
   else if (shown || (prompt && isOutput)) addCode(lines.takeUntil(endsParagraph), state, printed);

@@ -1,6 +1,5 @@
 // Makes blocks of a stretch of code, which may hold several files and an error.
-import { isKustomization } from '../../../engine/kustomize/files/file-names.ts';
-import { joinPath } from '../../../engine/kustomize/files/paths.ts';
+import { isKustomization, joinPath } from '../../../engine/exports/files.ts';
 import { sortOf } from '../classify.ts';
 import { type Block, textOf } from './block.ts';
 import { headerName, outputIn } from './captions.ts';

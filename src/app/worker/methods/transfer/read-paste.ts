@@ -1,9 +1,9 @@
-import type { Engine } from '../../../engine/api.ts';
-import { type BlockPaths, type Reading, readPaste as read } from '../../../workspace/import/paste.ts';
-import { orRefused, type Refused } from '../../../workspace/refusal.ts';
-import { resultsOf } from '../../../workspace/run.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
-import type { Context } from '../../worker/context.ts';
+import type { Engine } from '../../../../engine/api.ts';
+import { type BlockPaths, type Reading, readPaste as read } from '../../../../workspace/import/paste.ts';
+import { orRefused, type Refused } from '../../../../workspace/refusal.ts';
+import { resultsOf } from '../../../../workspace/run.ts';
+import type { Workspace } from '../../../../workspace/workspace.ts';
+import type { Context } from '../../context.ts';
 
 export interface Scenario extends Reading {
   /** Its first error or warning, which is what tells the scenarios of one report apart. */

@@ -14,7 +14,7 @@ export function exportName(): string {
   );
 }
 
-/** Needs no worker, so it works when something else has broken. */
+/** Needs no worker and loads with the page, so it works when something else has broken. */
 export async function downloadFiles(): Promise<void> {
   download(`${exportName()}.zip`, await toZip(useStore.getState().workspace, exportName()));
 }

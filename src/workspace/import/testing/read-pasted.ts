@@ -1,6 +1,6 @@
-import { createEngine } from '../../engine/index.ts';
-import type { Workspace } from '../workspace.ts';
-import { readPaste } from './paste.ts';
+import { createEngine } from '../../../engine/index.ts';
+import type { Workspace } from '../../workspace.ts';
+import { readPaste } from '../paste.ts';
 
 /** The workspaces that a text gives. */
 export function readPasted(text: string): Workspace[] {
