@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './e2e/support/chromium.ts';
+import { findChromium, findFirefox } from './e2e/support/browsers.ts';
 
 const { CI, PATCHLAB_PORT = '4173', PATCHLAB_SITE = 'dist/app' } = process.env;
 
@@ -17,10 +17,24 @@ export default defineConfig({
   use: {
     baseURL,
     viewport: { width: 1440, height: 900 },
-    permissions: ['clipboard-read', 'clipboard-write'],
-    launchOptions: { executablePath: findChromium() },
-    serviceWorkers: 'block',
   },
+  projects: [
+    {
+      name: 'chromium',
+      testIgnore: 'firefox.spec.ts',
+      use: {
+        permissions: ['clipboard-read', 'clipboard-write'],
+        launchOptions: { executablePath: findChromium() },
+        serviceWorkers: 'block',
+      },
+    },
+    {
+      name: 'firefox',
+      testMatch: 'firefox.spec.ts',
+      // This channel drives a stock Firefox over WebDriver BiDi.
+      use: { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: findFirefox() } },
+    },
+  ],
   webServer: {
     command: `node --import tsx e2e/support/serve.ts "${PATCHLAB_SITE}" ${baseURL}`,
     url: baseURL,

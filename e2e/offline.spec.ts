@@ -60,6 +60,16 @@ test('an update waits to be asked for, and keeps the edits', async ({ page }) =>
   await expect(lab.output).toContainText('before-api-after');
 });
 
+test('Reload takes a first visit to the new version, and its other tabs too', async ({ page, context }) => {
+  const lab = await visit(page);
+  const other = await visit(await context.newPage());
+  appendFileSync(join(site, 'sw.js'), '\n// The next version\n');
+  await page.evaluate(async () => (await navigator.serviceWorker.ready).update().then(() => {}));
+  await Promise.all([page.waitForEvent('load'), other.page.waitForEvent('load'), lab.button('Reload').click()]);
+  await lab.button('Share').click();
+  expect(await linkOf(lab)).toContain('#v1.');
+});
+
 test('the page itself forbids connections to other origins, whoever hosts it', async ({ page }) => {
   let requests = 0;
   server.on('request', () => requests++);

@@ -80,6 +80,24 @@ test('a pasted report becomes a workspace with its problem', async ({ lab }) => 
   await expect(lab.problems).toContainText('envFrom');
 });
 
+test('each pasted block shows what it became, and can be made another file', async ({ lab }) => {
+  const blocks = [SMALL['kustomization.yaml'], DEPLOYMENT, DEPLOYMENT.replace('name: api', 'name: second')];
+  const captions = ['I have', 'and', 'Expected output:'];
+  await lab.open();
+  await lab.button('Open').click();
+  await dialogOf(lab)
+    .getByRole('textbox')
+    .fill(blocks.map((text, index) => `${captions[index]}\n~~~\n${text}~~~\n`).join(''));
+  const fileOf = (block: number) => dialogOf(lab).getByLabel(`File for block ${block}`);
+  await expect(fileOf(2)).toHaveValue('deploy.yaml');
+  await expect(fileOf(3)).toHaveAttribute('placeholder', 'Read as output');
+  await fileOf(3).fill('deploy.yaml');
+  await expect(fileOf(2)).toHaveAttribute('placeholder', 'Not used');
+  await lab.button(/^Open kustomization.*1 block not used/).click();
+  await expect(lab.output).toContainText('name: second');
+  await expect(lab.button('Workspaces: Deployment second')).toBeVisible();
+});
+
 test('a kubectl command pasted anywhere on the page opens in kubectl mode', async ({ lab, page }) => {
   await lab.open();
   await page.evaluate(

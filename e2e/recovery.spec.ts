@@ -55,14 +55,40 @@ test('a worker that never answers is stopped', async ({ lab }) => {
   }).toPass();
 });
 
-test('a rendering error offers the files', async ({ lab, complaints }) => {
+test('code that does not load costs only its own part of the page', async ({ lab, page, complaints }) => {
+  await lab.open({ files: filesWith('first') });
+  await lab.type('Kustomization', 'namePrefix: a-');
+  await expect(lab.output).toContainText('name: a-first');
+  await page.route('**/assets/*', (route) => route.fulfill({ status: 404 }));
+  for (const name of ['Share', 'Share', 'Open', 'Learn']) {
+    await lab.button(name).click();
+    await expect(page.getByRole('alert')).toContainText('could not be loaded');
+    await lab.button('Dismiss').click();
+  }
+  await expect(lab.output).toContainText('name: a-first');
+  complaints.splice(0, Infinity, ...complaints.filter((complaint) => !complaint.includes('404')));
+});
+
+test('the output of a failed build is not copied without a word', async ({ lab, page }) => {
+  await lab.open({ files: filesWith('first') });
+  await expect(lab.output).toContainText('name: first');
+  await lab.type('Kustomization', 'nonsense: 1');
+  for (const name of ['Copy the output', 'Download the output']) {
+    await lab.button(name).click();
+    await expect(page.getByText('The build fails, so this is the last output that built')).toBeVisible();
+    await lab.button('Dismiss').click();
+  }
+});
+
+test('a rendering error offers the files, with nothing more to load', async ({ lab, complaints }) => {
   await lab.page.route('**/NameDialog-*.js', (route) =>
-    route.fulfill({ contentType: 'text/javascript', body: 'throw new Error("rigged")' }),
+    route.fulfill({ contentType: 'text/javascript', body: 'export default () => { throw new Error("rigged") }' }),
   );
   await lab.open({ files: filesWith('precious') });
   await lab.button('Add a patch file').click();
   await expect(lab.button('Download the files')).toBeVisible();
   await lab.expectAccessible();
+  await lab.page.route('**/assets/*', () => {});
   const zip = unzipSync(await lab.downloaded(() => lab.button('Download the files').click()));
   expect(Object.values(zip).map((bytes) => strFromU8(bytes))).toEqual(Object.values(filesWith('precious')));
   complaints.splice(0, Infinity, ...complaints.filter((complaint) => !complaint.includes('rigged')));

@@ -1,6 +1,6 @@
 import { expect, test } from './support/index.ts';
 import { Lab } from './support/lab.ts';
-import { SMALL } from './support/samples.ts';
+import { DEPLOYMENT, SMALL } from './support/samples.ts';
 import { dialogOf } from './support/transfer.ts';
 
 test('typing survives an immediate reload, and adds no history', async ({ lab, page }) => {
@@ -15,7 +15,7 @@ test('typing survives an immediate reload, and adds no history', async ({ lab, p
 test('edits that IndexedDB has not taken yet survive a reload', async ({ lab, page }) => {
   await lab.open();
   await lab.open({ files: SMALL });
-  await expect(lab.button('Workspaces: Shared link')).toBeVisible();
+  await expect(lab.button('Workspaces: Deployment api')).toBeVisible();
   await page.evaluate(async () => {
     const request = indexedDB.open('patchlab');
     await new Promise((resolve) => request.addEventListener('success', resolve));
@@ -28,7 +28,66 @@ test('edits that IndexedDB has not taken yet survive a reload', async ({ lab, pa
   await expect(lab.output).toContainText('late-api');
 });
 
-test('two tabs that edit one workspace both keep their edits', async ({ lab, page, context }) => {
+test('an idle tab follows the other, and looking at it makes no copy', async ({ lab, page, context }) => {
+  await lab.open({ files: SMALL });
+  await lab.type('Kustomization', 'namePrefix: both-\n');
+  const second = new Lab(await context.newPage());
+  await second.open();
+  await second.type('Kustomization', 'nameSuffix: -second\n');
+  await lab.output.getByText('YAML', { exact: true }).click();
+  await second.type('Kustomization', 'namespace: later\n');
+  await expect(lab.output).toContainText('namespace: later');
+  await lab.type('Kustomization', 'commonAnnotations: {from: first');
+  await expect(second.output).toContainText('from: first');
+  await expect(second.output).toContainText('both-api-second');
+  await lab.button(/^Workspaces/).click();
+  await expect(dialogOf(lab).getByRole('listitem')).toHaveCount(1);
+  await expect(page.getByText('Another tab changed')).toBeHidden();
+});
+
+test('Back leaves a link, and Forward returns to it', async ({ lab, page }) => {
+  await lab.open({ files: SMALL });
+  await lab.type('Kustomization', 'namePrefix: mine-');
+  await lab.open({ files: { ...SMALL, 'kustomization.yaml': 'resources: [deploy.yaml]\nnamePrefix: theirs-\n' } });
+  await expect(lab.output).toContainText('theirs-api');
+  await page.goBack();
+  await expect(lab.output).toContainText('mine-api');
+  await page.goForward();
+  await expect(lab.output).toContainText('theirs-api');
+  await lab.type('Kustomization', 'nameSuffix: -edited');
+  await page.goBack();
+  await expect(lab.output).toContainText('mine-api');
+  await page.goForward();
+  await expect(lab.output).toContainText('theirs-api-edited');
+});
+
+test('a name follows the content until the user gives one, and storage is asked to persist', async ({ lab, page }) => {
+  await page.addInitScript(() => {
+    navigator.storage.persist = async () => Boolean(document.body.toggleAttribute('data-persistent'));
+  });
+  const named = (name: string) => DEPLOYMENT.replace('name: api', `name: ${name}`);
+  await lab.open({ files: SMALL });
+  await lab.setText('Resources', named('cart'));
+  await expect(page.locator('body[data-persistent]')).toBeVisible();
+  await page.reload();
+  await lab.setText('Resources', named('till'));
+  await lab.button('Workspaces: Deployment till').click();
+  await dialogOf(lab).getByRole('textbox').fill('Shop');
+  await lab.button('Rename').click();
+  await page.keyboard.press('Escape');
+  await lab.setText('Resources', named('shelf'));
+  await expect(lab.output).toContainText('name: shelf');
+  await expect(lab.button('Workspaces: Shop')).toBeVisible();
+});
+
+test('two tabs that edit one workspace before they hear of each other both keep their edits', async ({
+  lab,
+  page,
+  context,
+}) => {
+  await context.addInitScript(() => {
+    BroadcastChannel.prototype.postMessage = () => {};
+  });
   await lab.open({ files: SMALL });
   await lab.type('Kustomization', 'namePrefix: both-\n');
   const second = new Lab(await context.newPage());
@@ -78,7 +137,7 @@ test('blocked storage is announced, and the page still works', async ({ lab, pag
   await lab.open({ files: { ...SMALL, 'other.yaml': '' } });
   await expect(lab.output).not.toContainText('unsaved-api');
   await lab.button(/^Workspaces/).click();
-  await lab.button(/^Shared link/).click();
+  await lab.button(/^Deployment api/).click();
   await expect(lab.output).toContainText('unsaved-api');
 });
 

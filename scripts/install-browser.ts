@@ -1,12 +1,15 @@
-// Makes sure that the page's tests have a browser.
+// Makes sure that the page's tests have a browser: `chromium` or `firefox`.
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { findChromium } from '../e2e/support/chromium.ts';
+import { findChromium, findFirefox } from '../e2e/support/browsers.ts';
 
-if (!findChromium()) {
-  const asRootOnDebian = process.getuid?.() === 0 && existsSync('/etc/debian_version');
-  const install = asRootOnDebian
-    ? 'apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y chromium'
-    : 'npx playwright install chromium';
-  execSync(install, { stdio: 'inherit' });
+const isFirefox = process.argv[2] === 'firefox';
+
+if (!(isFirefox ? findFirefox() : findChromium())) {
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    const install = `apt-get install -y ${isFirefox ? 'firefox-esr' : 'chromium'}`;
+    execSync(`apt-get update && DEBIAN_FRONTEND=noninteractive ${install}`, { stdio: 'inherit' });
+  } else if (isFirefox)
+    console.warn('Firefox is not on PATH. If the tests cannot find it, install it or set FIREFOX_PATH.');
+  else execSync('npx playwright install chromium', { stdio: 'inherit' });
 }

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { chromium } from '@playwright/test';
 import sirv from 'sirv';
-import { findChromium } from '../e2e/support/chromium.ts';
+import { findChromium } from '../e2e/support/browsers.ts';
 import { Lab } from '../e2e/support/lab.ts';
 
 const server = createServer(sirv(process.argv[2] ?? 'dist/app'));

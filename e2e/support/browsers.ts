@@ -1,11 +1,17 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
 /** The `CHROMIUM_PATH` setting, else one on PATH. Undefined leaves Playwright to use the one that it installed. */
 export function findChromium(): string | undefined {
+  return process.env.CHROMIUM_PATH || findOnPath(['chromium', 'chromium-browser', 'google-chrome']);
+}
+
+/** The `FIREFOX_PATH` setting, else one on PATH. Undefined leaves Playwright to look in the usual places. */
+export function findFirefox(): string | undefined {
+  return process.env.FIREFOX_PATH || findOnPath(['firefox-esr', 'firefox']);
+}
+
+function findOnPath(names: readonly string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROMIUM_PATH || candidates.find((path) => existsSync(path));
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }

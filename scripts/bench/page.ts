@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { chromium, type Page } from '@playwright/test';
-import { findChromium } from '../../e2e/support/chromium.ts';
+import { findChromium } from '../../e2e/support/browsers.ts';
 import { milliseconds, percentile, printHeadings, printRow } from './report.ts';
 
 const KEYSTROKES = 60;
