@@ -58,7 +58,7 @@ describe('a JSON patch', () => {
       { op: 'remove', path: `${app}/args`, value: ['-a', '-c'] },
       container({ args: ['-b'] }),
     ],
-  ])('%s is mended', (_, code, operation, pod) => {
+  ])('%s is fixed', (_, code, operation, pod) => {
     expect(podOf(problem(kubectl('json', [operation]), code).fixed())).toMatchObject(pod);
   });
 });

@@ -105,6 +105,6 @@ it.each([
     { generators: ['{apiVersion: builtin, kind: AnnotationsTransformer, metadata: {name: a}}'] },
     'Move it to `transformers`',
   ],
-])('mends %s in %j', (code, fields, title) => {
+])('fixes %s in %j', (code, fields, title) => {
   expect(problem(build(fields), code).fixed()).toMatchObject({ exit: 0, fix: { title } });
 });

@@ -57,7 +57,7 @@ it.each([
 it.each([
   [{ newName: 'mirror/app:2' }, 'mirror/app:2'],
   [{ newTag: 'sha256:0a1b' }, 'app@sha256:0a1b'],
-])('the images entry %o is mended to give %s', (entry, image) => {
+])('the images entry %o is corrected to give %s', (entry, image) => {
   const found = problem(flat({ images: [{ name: 'app', ...entry }] }, deployment('api')), 'image-invalid');
   expect(found.fixed().resources[0].spec.template.spec.containers[0].image).toBe(image);
 });

@@ -74,7 +74,7 @@ export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
     const { operators: __, ...words } = CAUSES[cause];
     const related = cause === 'unknown-anchor' ? anchorsFor(at) : [];
     const isElsewhere = line > 0 && line !== placeOf(at)?.line && !at.source?.host;
-    const note = `The real tool says line ${line}. It counts from the last \`---\`, and often names the start of the block around the fault.`;
+    const note = `The real tool says line ${line}. It counts from the last \`---\`, and often names the start of the block around the error.`;
     return error('yaml-syntax', {
       ...words,
       at,

@@ -82,7 +82,9 @@ export function correctText(failure: Failure): Candidate[] {
       const open = next.filter(({ failure, score }) => failure && score < best);
       if (budget < 0) {
         // One edit that makes the text parse is trusted. Otherwise the lines that are corrected so far are the safer offer.
-        if (open[0] && !clean.some(({ titles }) => titles.length === 1)) return [open[0]];
+        const isTrusted = ({ titles, document }: Attempt): boolean =>
+          titles.length === 1 && !(document && joinedLines(document));
+        if (open[0] && !clean.some(isTrusted)) return [open[0]];
         break;
       }
       next = distinct(open, readingOf).slice(0, BEAM_WIDTH).flatMap(successors).sort(byProgress);

@@ -86,7 +86,7 @@ it('converts Latin-1 and UTF-16 with their letters intact', () => {
   expect(problem({ tool: 'kustomize', files }, 'yaml-syntax').fixed().resources[0].data).toEqual({ A: 'é' });
 });
 
-it('looks through an unreadable patch to the fault inside it', () => {
+it('looks through an unreadable patch to the error inside it', () => {
   const patch = 'apiVersion: v1\n    kind: Pod\n    metadata:\n      name: web\n       labels: {a: b}\n';
   for (const field of ['patches:\n- patch: |-\n    ', 'patchesStrategicMerge:\n- |-\n    ']) {
     const found = problem(
@@ -104,7 +104,7 @@ it.each([
   ["{'metadata': {'name': 'new'}}", /double quotes/],
   ['{\\"metadata\\": {\\"name\\": \\"new\\"}}', /backslashes/],
   ['{metadata: {name: new}}', /strict JSON/],
-])('the JSON %s is mended', (patch, title) => {
+])('the JSON %s is corrected', (patch, title) => {
   expect(
     problem(KUBECTL.inputOf({ resource: POD, type: 'merge', patch }), 'yaml-syntax').fixed(title).resources[0].metadata
       .name,
