@@ -38,9 +38,10 @@ export function listingOf(trace: Trace, at: Span, layers: readonly Layer[] = fai
   return undefined;
 }
 
-/** Takes the entry out, and its field too if nothing else is in it. */
-export function unlist({ list, item }: Listing): Edit {
-  return remove(list.items.length > 1 ? item : list);
+/** Takes the entry out, and its field too if nothing else is in it, unless that would leave the kustomization empty. */
+export function unlist({ root, list, item }: Listing): Edit {
+  const isOnlyField = root.keys.filter(({ text }) => text !== 'apiVersion' && text !== 'kind').length === 1;
+  return remove(list.items.length > 1 || isOnlyField ? item : list);
 }
 
 /** Adds an entry to a list, which need not exist yet. */

@@ -7,7 +7,7 @@ import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity
 import type { Resource } from '../../../resource/resource.ts';
 import { changesByLineage, failedLayers, failedStep, stepsOf } from '../../../trace/steps.ts';
 import type { Step, Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
+import { code, listed } from '../../../words.ts';
 import { changesOf, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getIn, getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
@@ -72,17 +72,13 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
           : [],
       candidates() {
         if (isRenamed) return [];
-        if (!isSameText)
-          return [...redefined(first.node, second, trace), ...leavingOut(resource, earlier, listing, trace)];
-        const redundant = [second, first].flatMap(({ entries }) =>
-          entries[0] ? (listingOf(trace, entries[0]) ?? []) : [],
-        );
-        const brought = redundant.map(({ item }) => broughtBy(item, trace));
-        // An entry may go only if it changes nothing, and all that it brings arrives the other way too.
-        const spare = redundant.find(
-          ({ item }, index) => onlyLoads(item, trace) && brought[index]?.every(isAmong(brought[1 - index] ?? [])),
-        );
-        return spare ? [candidate(`Take ${code(textOf(spare.item))} out of ${code(spare.field)}`, unlist(spare))] : [];
+        if (isSameText) return includedTwice([second, first], trace);
+        const isEqual = sameValue(withoutBookkeeping(resource.node), withoutBookkeeping(earlier.node));
+        const deleting = listing ? leavingOut(listing, [resource.node], trace) : [];
+        return [
+          ...redefined(first.node, second, trace),
+          ...deleting.map((one) => (isEqual ? one : { ...one, note: LOST })),
+        ];
       },
     });
   },
@@ -101,14 +97,8 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
       notes: ['To keep the namespaces that are already set, use a `NamespaceTransformer` with `unsetOnly: true`.'],
       candidates() {
         const key = getKey(failedLayer(trace).kustomization?.node, 'namespace');
-        return key
-          ? [
-              {
-                ...candidate('Remove `namespace`', remove(key)),
-                note: 'Every resource keeps the namespace that it has.',
-              },
-            ]
-          : [];
+        const note = 'Every resource keeps the namespace that it has.';
+        return key ? [{ ...candidate('Remove `namespace`', remove(key)), note }] : [];
       },
     });
   },
@@ -184,26 +174,34 @@ function redefined(first: MapNode, { node: second, entries }: Arrival, trace: Tr
   ];
 }
 
-/** Other builds may need both bases whole. So this one includes the second through a folder that deletes its copy. */
-function leavingOut({ node }: Resource, earlier: Resource, listing: Listing | undefined, trace: Trace): Candidate[] {
+/** For one definition that two entries bring. Only an entry that changes nothing can give up its copy. */
+function includedTwice(arrivals: readonly Arrival[], trace: Trace): Candidate[] {
+  const listings = arrivals.flatMap(({ entries }) => (entries[0] && listingOf(trace, entries[0])) ?? []);
+  const brought = listings.map(({ item }) => broughtBy(item, trace));
+  const options = listings.flatMap((listing, index) => {
+    const own = brought[index] ?? [];
+    const shared = own.filter(isAmong(brought[1 - index] ?? []));
+    return onlyLoads(listing.item, trace) && shared.length > 0
+      ? { listing, shared, isSpare: shared.length === own.length }
+      : [];
+  });
+  const spare = options.find(({ isSpare }) => isSpare)?.listing;
+  if (spare) return [candidate(`Take ${code(textOf(spare.item))} out of ${code(spare.field)}`, unlist(spare))];
+  return options.slice(0, 1).flatMap(({ listing, shared }) => leavingOut(listing, shared, trace));
+}
+
+/** Other builds may need the base whole. So this one includes it through a folder that deletes these resources. */
+function leavingOut({ field, item }: Listing, resources: readonly MapNode[], trace: Trace): Candidate[] {
   const { dir } = failedLayer(trace);
-  const base = joinPath(dir, textOf(listing?.item));
-  if (!listing || listing.field === 'components' || sourceAt(trace, base)) return [];
-  const id = idOf(node);
-  const folder = `${baseName(base)}-without-${id.kind.toLowerCase()}`;
+  const base = joinPath(dir, textOf(item));
+  const folder = `${baseName(base)}-without-duplicates`;
   const file = joinPath(dir, folder, 'kustomization.yaml');
-  const metadata = { name: id.name, ...(id.namespace && { namespace: id.namespace }) };
-  const patch = renderYaml({ $patch: 'delete', apiVersion: apiVersionOf(id), kind: id.kind, metadata });
-  const resources = [relativePath(dirName(file), base)];
-  if (sourceAt(trace, file)) return [];
-  return [
-    {
-      title: `Delete the ${id.kind} of ${code(textOf(listing.item))} from this build, in a new folder ${code(folder)}`,
-      changes: {
-        ...changesOf([replaceValue(listing.item, folder)]),
-        [file]: renderYaml({ ...headerOf('Kustomization'), resources, patches: [{ patch }] }),
-      },
-      note: sameValue(withoutBookkeeping(node), withoutBookkeeping(earlier.node)) ? undefined : LOST,
-    },
-  ];
+  if (field === 'components' || sourceAt(trace, base) || sourceAt(trace, file)) return [];
+  const patches = resources.map(idOf).map((id) => {
+    const metadata = { name: id.name, ...(id.namespace && { namespace: id.namespace }) };
+    return { patch: renderYaml({ $patch: 'delete', apiVersion: apiVersionOf(id), kind: id.kind, metadata }) };
+  });
+  const text = renderYaml({ ...headerOf('Kustomization'), resources: [relativePath(dirName(file), base)], patches });
+  const title = `Drop the copy of ${listed(resources.map(nameOf))} that ${code(textOf(item))} brings, in a new folder ${code(folder)}`;
+  return [{ title, changes: { ...changesOf([replaceValue(item, folder)]), [file]: text } }];
 }

@@ -156,3 +156,26 @@ describe('a fix keeps what was listed', () => {
     expect(namesAfter(problem(input, 'duplicate-resource-id'), /Keep both/)).toEqual(['api', 'api-2']);
   });
 });
+
+it('of a base that two folders include, the copy that one of them changed stays', () => {
+  const input = overlay(
+    { resources: ['../../scaled', '../../jobs'] },
+    {
+      'base/app.yaml': documents(deployment('api'), deployment('web')),
+      'scaled/kustomization.yaml': { resources: ['../base'], replicas: [{ name: 'api', count: 3 }] },
+      'jobs/kustomization.yaml': { resources: ['../base', 'worker.yaml'] },
+      'jobs/worker.yaml': deployment('worker'),
+    },
+  );
+  const { resources } = problem(input, 'duplicate-resource-id').fixed();
+  expect(resources.map(({ metadata, spec }) => [metadata.name, spec.replicas])).toEqual([
+    ['api', 3],
+    ['web', undefined],
+    ['worker', undefined],
+  ]);
+});
+
+it('removing the only entry of a kustomization leaves one that builds', () => {
+  const { fix, exit } = problem(overlay({ resources: ['gone'] }), 'file-not-found').fixed(/^Remove/);
+  expect([exit, fix.changes]).toEqual([0, { 'envs/dev/kustomization.yaml': 'resources: []\n' }]);
+});
