@@ -4,7 +4,7 @@ import { withLocalVersions } from '../project/local/local-fixes.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import { causedFindings, isInEditedText, isResolved, newFindings, type Outcome } from './check/outcome.ts';
 import { rebuiltWith } from './check/rebuild.ts';
-import { isHarmless, isRemoval } from './check/user-text.ts';
+import { isHarmless, isRemoval, undoes } from './check/user-text.ts';
 import type { DefectHandler } from './defect.ts';
 import type { Candidate, Finding } from './finding.ts';
 import { findingsOf } from './run-rules.ts';
@@ -63,9 +63,10 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
   function continued(attempt: Attempt): Attempt | undefined {
     const next = rebuilds < MOST_REBUILDS ? remaining(attempt) : undefined;
     if (!next) return undefined;
+    const { files } = attempt.run.trace.input;
     for (const candidate of next.candidates?.().slice(0, MOST_FOLLOWED) ?? []) {
       // Those after it are less likely to be what the user meant.
-      if (!isHarmless(candidate, next, attempt.run.trace.input.files)) break;
+      if (!isHarmless(candidate, next, files) || undoes(candidate, files, run.trace.input.files)) break;
       const further = apply(candidate, next, attempt);
       const last = further && (continued(further) ?? (isSound(further) ? further : undefined));
       if (last) return last;

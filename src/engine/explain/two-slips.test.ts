@@ -127,3 +127,19 @@ spec:
     expect(afterOneClick(project(broken))).toEqual(wanted);
   });
 });
+
+it('does not go on from a removal to a fix that writes the same entry back', () => {
+  const deletion = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'gone' }, $patch: 'delete' };
+  const component = {
+    apiVersion: 'kustomize.config.k8s.io/v1alpha1',
+    kind: 'Component',
+    patches: [{ path: 'p.yaml' }],
+  };
+  const files = { 'part/kustomization.yaml': component, 'part/p.yaml': deletion };
+  const [{ code, fixes }] = run(oneLayer(deployment('api'), { components: ['part'] }, files)).explain();
+  expect(code).toBe('smp-no-match');
+  expect(fixes).not.toEqual([]);
+  expect(fixes.filter(({ changes }) => /resources:\s+- p.yaml/.test(changes['part/kustomization.yaml'] ?? ''))).toEqual(
+    [],
+  );
+});

@@ -85,13 +85,7 @@ function droppedValues({ changes }: Candidate, files: Files): string[] {
   // A name that another file holds only said which item a patch is for.
   const isElsewhere = (value: string): boolean =>
     Object.keys(files).some((path) => !Object.hasOwn(changes, path) && textIn(files, path).includes(value));
-  const values = old.flatMap(
-    (text) =>
-      text
-        .replace(PATCH_SYNTAX, '')
-        .replace(KEY, '')
-        .match(/[^\s,"'[\]{}]+/g) ?? [],
-  );
+  const values = old.flatMap((text) => valuesWritten(text.replace(PATCH_SYNTAX, '')));
   return [...new Set(values)].filter(
     (value) =>
       wordsIn(value).some((word) => !newWords.has(word) && nearMatches(word, respellings).length === 0) &&
@@ -155,4 +149,16 @@ export function isHarmless(candidate: Candidate, { severity }: Finding, files: F
   return severity === 'error'
     ? namingDrops(candidate, files) === candidate
     : droppedValues(candidate, files).length === 0;
+}
+
+/** Whether a candidate writes back a value that earlier ones took out of the original files. */
+export function undoes({ changes }: Candidate, files: Files, original: Files): boolean {
+  return Object.entries(changes).some(([path, text]) => {
+    const [had, has] = [original, files].map((version) => new Set(valuesWritten(textIn(version, path))));
+    return valuesWritten(text ?? '').some((value) => had?.has(value) && !has?.has(value) && wordsIn(value).length > 0);
+  });
+}
+
+function valuesWritten(text: string): string[] {
+  return text.replace(KEY, '').match(/[^\s,"'[\]{}]+/g) ?? [];
 }
