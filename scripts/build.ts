@@ -2,12 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { build } from 'vite';
+import { secretlintWithoutNode } from './vite-secretlint.ts';
 
 /** One self-contained module, so that installing the package installs nothing else. */
 async function bundle(entry: string, outDir: string, name: string, platform: 'neutral' | 'node'): Promise<void> {
   await build({
     configFile: false,
     publicDir: false,
+    plugins: [secretlintWithoutNode()],
     logLevel: 'warn',
     ssr: { noExternal: true, target: platform === 'node' ? 'node' : 'webworker' },
     build: {

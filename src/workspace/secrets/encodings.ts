@@ -1,6 +1,6 @@
 // A credential is as readable in base64, percent-encoding or UTF-16 as it is in plain text.
 import type { FileContent } from '../../engine/api.ts';
-import { bytesOf, contentOf, fromBase64, toBase64 } from '../../engine/exports/files.ts';
+import { bytesOf, fromBase64, toBase64 } from '../../engine/exports/files.ts';
 import { encodingOf, sourceOf } from '../../engine/exports/yaml.ts';
 
 interface Encoding {
@@ -10,6 +10,7 @@ interface Encoding {
 }
 
 const DEEPEST = 4;
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 const CONTROL_CHARACTER = /[^\P{Cc}\t\n\r\f]/u;
 
 const ENCODINGS: readonly Encoding[] = [
@@ -49,9 +50,13 @@ export function throughEncodings(text: string, rewrite: (text: string) => string
 
 /** Undefined unless it is base64, and of a text. */
 export function textInBase64(run: string): string | undefined {
-  const bytes = fromBase64(run);
-  const content = bytes && contentOf(bytes);
-  return content === undefined || isBinary(content) ? undefined : legibleText(content);
+  // Every long word is tried, and most are not base64. An exception for each would take most of the time.
+  const { length } = run.replace(/[\s=]/g, '');
+  const isPadded = !run.includes('=') || run.replace(/\s/g, '').length % 4 === 0;
+  const bytes = isPadded && length % 4 !== 1 && /^[A-Za-z\d+/\s]*={0,2}\s*$/.test(run) && fromBase64(run);
+  if (!bytes) return undefined;
+  const text = encodingOf(bytes) === 'utf-8' ? UTF8.decode(bytes).replaceAll('\0', '') : legibleText(bytes);
+  return text.includes('\ufffd') || CONTROL_CHARACTER.test(text) ? undefined : text;
 }
 
 /** Neither UTF-8 nor UTF-16 text. */
