@@ -166,6 +166,11 @@ describe('a report', () => {
     expect(readLink(/#v1[^>]+/.exec(report)[0])).toEqual(OVERLAY);
   });
 
+  it("has no symbolic link of the sender's disk in its link", () => {
+    const linkIn = (workspace) => /#v1[^>]+/.exec(reportOf(workspace))[0];
+    expect(linkIn({ ...OVERLAY, symlinks: { base: 'private/base' } })).toBe(linkIn(OVERLAY));
+  });
+
   it('can be pasted back', () => {
     expect(readPasted(reportOf(OVERLAY))).toEqual([OVERLAY]);
   });

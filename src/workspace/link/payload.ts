@@ -20,7 +20,7 @@ const FLAGS = {
   enableManagedbyLabel: [true, false],
 } as const satisfies { [Key in keyof Required<BuildFlags>]: BuildFlags[Key][] };
 
-export function toPayload({ files, flags, exercise, draft: _, ...settings }: Workspace): string {
+export function toPayload({ files, flags, exercise, draft: _, symlinks: _onDisk, ...settings }: Workspace): string {
   const chosen = Object.entries(settings).filter(([key, value]) => value !== DEFAULTS[key as keyof typeof settings]);
   const setFlags = Object.entries(flags).filter(([, value]) => value);
   const contents = Object.entries(files).map(([path, content]) => [
