@@ -5,7 +5,7 @@ import { createEngine } from '../../src/engine/index.ts';
 import { withChanges } from '../../src/engine/input.ts';
 import { diffResources } from '../../src/engine/trace/diff.ts';
 import { baseResources } from '../../src/engine/trace/steps.ts';
-import { momentsOf, resourcesAt } from '../../src/engine/trace/timeline.ts';
+import { pointsOf, resourcesAt } from '../../src/engine/trace/timeline.ts';
 import { changesOf, setAt } from '../../src/engine/yaml/edit/index.ts';
 import { get, itemsOf, type MapNode } from '../../src/engine/yaml/node.ts';
 import { linkTo } from '../../src/workspace/link/link.ts';
@@ -44,7 +44,7 @@ for (const dir of folders) {
   timed('First `explain()`', () => result.explain());
   timed('`origins()`', () => result.origins());
   timed('Diff against the base', () => diffResources(base, trace.output));
-  const moments = momentsOf(trace).slice(-STEPS);
+  const moments = pointsOf(trace).slice(-STEPS);
   timed(
     'One step of the timeline',
     () => moments.map((moment) => diffResources(base, resourcesAt(trace, moment))),

@@ -9,7 +9,7 @@ import { damage, holds, soup } from './testing/fuzz.ts';
 import { diffResources } from './trace/diff.ts';
 import { historyOf } from './trace/history.ts';
 import { baseResources } from './trace/steps.ts';
-import { changesAt, momentsOf } from './trace/timeline.ts';
+import { changesAt, pointsOf } from './trace/timeline.ts';
 import { linesOf } from './yaml/write.ts';
 
 /** Asks for everything that the page shows. */
@@ -24,7 +24,7 @@ function examine(input) {
   }
   expect(origins()).toHaveLength(stdout.split('\n').length - 1);
   diffResources(baseResources(trace), trace.output);
-  for (const moment of momentsOf(trace)) changesAt(trace, moment);
+  for (const moment of pointsOf(trace)) changesAt(trace, moment);
   for (const { lineage, node } of trace.output) for (const { path } of linesOf(node)) historyOf(trace, lineage, path);
 }
 

@@ -1,5 +1,5 @@
 import type { Engine, Result } from '../engine/api.ts';
-import { trialInput } from '../engine/exports/compare.ts';
+import { toolInputFor } from '../engine/exports/compare.ts';
 import type { ToolInput } from '../engine/exports/run.ts';
 import { PATCH_TYPES } from '../engine/exports/run.ts';
 import { compareInputOf, inputOf } from './input.ts';
@@ -9,7 +9,7 @@ import type { Workspace } from './workspace.ts';
 export function inputsOf(workspace: Workspace): ToolInput[] {
   if (workspace.mode !== 'compare') return [inputOf(workspace)];
   const compared = compareInputOf(workspace);
-  return PATCH_TYPES.map((type) => trialInput(compared, type)).flatMap((input) => ('skipped' in input ? [] : input));
+  return PATCH_TYPES.map((type) => toolInputFor(compared, type)).flatMap((input) => ('skipped' in input ? [] : input));
 }
 
 export function resultsOf(engine: Engine, workspace: Workspace): Result[] {

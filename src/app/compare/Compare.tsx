@@ -33,7 +33,7 @@ const STARTING_POINTS = COMPARISONS.map((example) => ({
 
 export function Compare(): ReactNode {
   const tool = useStore(({ workspace }) => workspace.tool);
-  const { columns, contrast, trouble } = useComparison();
+  const { columns, differences, trouble } = useComparison();
   const [referenceShown, setReferenceShown] = useState(false);
 
   return (
@@ -60,7 +60,7 @@ export function Compare(): ReactNode {
           <PatchColumn key={type} type={type} column={columns?.[index]} />
         ))}
       </div>
-      {contrast && <Differences contrast={contrast} />}
+      {differences && <Differences differences={differences} />}
       <WhatIf />
       <Suspense>{referenceShown && <Reference onClose={() => setReferenceShown(false)} />}</Suspense>
     </div>

@@ -29,7 +29,7 @@ export function PatchResult({ column }: { column: Column }): ReactNode {
       </div>
     );
   }
-  const { type, diffs, moves, diagnostics, stderr } = column;
+  const { type, diffs, mechanisms, diagnostics, stderr } = column;
   return (
     <div className="compare-result">
       {diffs && (
@@ -37,9 +37,9 @@ export function PatchResult({ column }: { column: Column }): ReactNode {
           <DiffView alwaysFold diffs={diffs} view="diff" label={`${PATCH_TITLES[type]} result`} />
         </div>
       )}
-      {moves.length > 0 && (
-        <p className="compare-moves">
-          <Prose text={moves.map((move) => `It ${move}.`).join(' ')} />
+      {mechanisms.length > 0 && (
+        <p className="compare-mechanisms">
+          <Prose text={mechanisms.map((mechanism) => `It ${mechanism}.`).join(' ')} />
         </p>
       )}
       {diagnostics.map((diagnostic) => (

@@ -5,8 +5,8 @@ import { EditOutputButton } from '../author/Author.tsx';
 import { configure } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
-import { useLens } from '../store/lens.ts';
 import { useStore } from '../store/store.ts';
+import { useTraceView } from '../store/trace-view.ts';
 import { BaselineMenu } from '../trace/BaselineMenu.tsx';
 import { Timeline } from '../trace/Timeline.tsx';
 import { TracedDiff } from '../trace/TracedDiff.tsx';
@@ -23,7 +23,7 @@ import { Status } from './Status.tsx';
 import './Output.css';
 
 const FieldPanel = lazy(() => import('../trace/FieldPanel.tsx'));
-const MomentBar = lazy(() => import('../trace/MomentBar.tsx'));
+const StepBar = lazy(() => import('../trace/StepBar.tsx'));
 const ResourceList = lazy(() => import('../trace/ResourceList.tsx'));
 
 const VIEWS: { value: View; label: string }[] = [
@@ -69,7 +69,7 @@ function Actions(): ReactNode {
 
 function Body(): ReactNode {
   const view = useStore(({ workspace }) => workspace.view);
-  const { moment, resource, picked } = useLens();
+  const { point, resource, picked } = useTraceView();
   const [listed, setListed] = useState(false);
   return (
     <>
@@ -78,7 +78,7 @@ function Body(): ReactNode {
         {view !== 'yaml' && <BaselineMenu />}
         <span className="spacer" />
         {resource !== undefined && (
-          <Button small icon={X} onClick={() => useLens.setState({ resource: undefined })}>
+          <Button small icon={X} onClick={() => useTraceView.setState({ resource: undefined })}>
             Show all
           </Button>
         )}
@@ -95,7 +95,7 @@ function Body(): ReactNode {
       </div>
       <Timeline />
       <OutputNotices />
-      <Suspense>{moment !== undefined && <MomentBar />}</Suspense>
+      <Suspense>{point !== undefined && <StepBar />}</Suspense>
       <div className="output-main">
         <Lines view={view} />
         <Suspense>{listed && <ResourceList />}</Suspense>
@@ -109,8 +109,8 @@ function Lines({ view }: { view: View }): ReactNode {
   const all = useBuild((build) => build.diffs);
   const shows = useBuild((build) => build.shows);
   const failed = useBuild(({ exit }) => exit !== 0);
-  const resource = useLens((lens) => lens.resource);
-  const isStep = useLens(({ moment }) => moment !== undefined);
+  const resource = useTraceView((view) => view.resource);
+  const isStep = useTraceView(({ point }) => point !== undefined);
   const diffs = useMemo(
     () => all?.filter(({ key, status }) => (resource ?? key) === key && !(view === 'yaml' && status === 'deleted')),
     [all, resource, view],

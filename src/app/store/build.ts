@@ -6,9 +6,9 @@ import type { TextDiff } from '../diff/rows.ts';
 import type { MatchCount } from '../worker/methods/diagnose.ts';
 import type { Rendered } from '../worker/methods/render.ts';
 import { call, stopIfBusyFor } from './client.ts';
-import { resetLens, useLens } from './lens.ts';
 import { oneAtATime } from './one-at-a-time.ts';
 import { useStore } from './store.ts';
+import { resetTraceView, useTraceView } from './trace-view.ts';
 
 export interface Build extends Omit<Rendered, 'diffs'> {
   /** The workspace that `exit` and `stderr` are of. Missing until the first answer. */
@@ -94,8 +94,8 @@ function painted(): Promise<unknown> {
 }
 
 async function render(): Promise<Partial<Build>> {
-  const { against, moment } = useLens.getState();
-  const { diffs: news, ...rendered } = await call('render', against, moment);
+  const { against, point } = useTraceView.getState();
+  const { diffs: news, ...rendered } = await call('render', against, point);
   const result = { ...rendered, renders: useBuild.getState().renders + 1 };
   if (!news) return { ...result, ...leftOver() };
   const diffs = news.map((diff) => (typeof diff === 'string' ? (received.get(diff) as TextDiff) : diff));
@@ -126,10 +126,10 @@ export function followWorkspace(): void {
   useStore.subscribe((state, before) => {
     const isNew = state.session !== before.session;
     if (isNew) useBuild.setState(NOTHING_BUILT, true);
-    if (isNew || state.workspace.dir !== before.workspace.dir) resetLens();
+    if (isNew || state.workspace.dir !== before.workspace.dir) resetTraceView();
     if (isNew || !sameInput(before.workspace, state.workspace)) rebuild();
   });
-  useLens.subscribe(({ against, moment }, before) => {
-    if (against !== before.against || moment !== before.moment) rebuild();
+  useTraceView.subscribe(({ against, point }, before) => {
+    if (against !== before.against || point !== before.point) rebuild();
   });
 }

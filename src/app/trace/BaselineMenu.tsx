@@ -4,8 +4,8 @@ import { useShallow } from 'zustand/react/shallow';
 import { dirName } from '../../engine/exports/files.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
-import { type Baseline, compareWith, useLens } from '../store/lens.ts';
 import { useStore } from '../store/store.ts';
+import { type Baseline, compareWith, useTraceView } from '../store/trace-view.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { buildableDirs, pathsOf } from '../ui/paths.ts';
 
@@ -17,13 +17,13 @@ function nameOf(baseline: Baseline): string {
 
 async function pin(): Promise<void> {
   await call('pin');
-  useLens.setState({ hasPin: true });
+  useTraceView.setState({ hasPin: true });
   compareWith({ kind: 'pinned' });
 }
 
 /** What the output is compared with. */
 export function BaselineMenu(): ReactNode {
-  const { against, hasPin } = useLens(useShallow(({ against, hasPin }) => ({ against, hasPin })));
+  const { against, hasPin } = useTraceView(useShallow(({ against, hasPin }) => ({ against, hasPin })));
   const hasOutput = useBuild((build) => build.hasOutput);
   const paths = useStore(useShallow(({ workspace }) => pathsOf(workspace.files)));
   const built = useStore(({ workspace }) => workspace.dir);

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LineAddress } from '../diff/rows.ts';
 import { useBuild } from '../store/build.ts';
-import { goTo, useLens } from '../store/lens.ts';
+import { goTo, useTraceView } from '../store/trace-view.ts';
 import { useCall } from '../store/use-call.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -19,12 +19,12 @@ export default function FieldPanel({ address }: { address: LineAddress }): React
       <div className="field-panel-bar">
         <code>{pointer}</code>
         <CopyButton small variant="ghost" label="Copy pointer" text={pointer} />
-        <IconButton icon={X} label="Close the history" onClick={() => useLens.setState({ picked: undefined })} />
+        <IconButton icon={X} label="Close the history" onClick={() => useTraceView.setState({ picked: undefined })} />
       </div>
       <ol>
-        {history.map(({ moment, title, value, place }) => (
-          <li key={moment}>
-            <button type="button" className="truncate" title="Show this step" onClick={() => goTo(moment)}>
+        {history.map(({ point, title, value, place }) => (
+          <li key={point}>
+            <button type="button" className="truncate" title="Show this step" onClick={() => goTo(point)}>
               {title}
             </button>
             {value === undefined ? (

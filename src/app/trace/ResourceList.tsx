@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } 
 import { ChangeSummary } from '../diff/DiffRow.tsx';
 import type { TextDiff } from '../diff/rows.ts';
 import { useBuild } from '../store/build.ts';
-import { useLens } from '../store/lens.ts';
+import { useTraceView } from '../store/trace-view.ts';
 import { positionAfterKey } from '../ui/arrow-keys.ts';
 import './ResourceList.css';
 
@@ -14,7 +14,7 @@ export default function ResourceList(): ReactNode {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
   const diffs = useBuild((build) => build.diffs);
-  const resource = useLens((lens) => lens.resource);
+  const resource = useTraceView((view) => view.resource);
   const [filter, setFilter] = useState('');
   const [changedOnly, setChangedOnly] = useState(false);
 
@@ -35,7 +35,7 @@ export default function ResourceList(): ReactNode {
   });
   const items = virtualizer.getVirtualItems();
 
-  const choose = (index: number): void => useLens.setState({ resource: rows[index]?.key, picked: undefined });
+  const choose = (index: number): void => useTraceView.setState({ resource: rows[index]?.key, picked: undefined });
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = positionAfterKey(event.key, 'vertical', position, rows.length);
     if (next === undefined) return;

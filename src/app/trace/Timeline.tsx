@@ -2,14 +2,14 @@ import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronLeft, ChevronRight, EyeOff } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useMemo, useRef, useState } from 'react';
 import { useBuild } from '../store/build.ts';
-import { goTo, useLens } from '../store/lens.ts';
+import { goTo, useTraceView } from '../store/trace-view.ts';
 import { useCall } from '../store/use-call.ts';
 import { positionAfterKey } from '../ui/arrow-keys.ts';
 import { IconButton } from '../ui/Button.tsx';
-import type { MomentSummary } from '../worker/methods/trace/timeline.ts';
+import type { PointSummary } from '../worker/methods/trace/timeline.ts';
 import './Timeline.css';
 
-type Stop = Omit<MomentSummary, 'key'> & { readonly key?: string };
+type Stop = Omit<PointSummary, 'key'> & { readonly key?: string };
 
 const FINAL: Stop = { title: 'final', state: 'changed', isOperation: false };
 const STATES = { changed: '', idle: ', changed nothing', failed: ', failed' };
@@ -31,18 +31,18 @@ const widthOf = (stop: Stop): number => Math.ceil(labelOf(stop).length * 6.7) + 
 export function Timeline(): ReactNode {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
-  const { moment, resource } = useLens();
+  const { point, resource } = useTraceView();
   const [hidesIdle, setHidesIdle] = useState(false);
   const failed = useBuild(({ exit }) => exit !== 0);
-  const moments = useCall('timeline', useBuild(({ built, trouble }) => built && !trouble) ? [resource] : null, [
+  const points = useCall('timeline', useBuild(({ built, trouble }) => built && !trouble) ? [resource] : null, [
     useBuild((build) => build.renders),
   ]);
 
   const stops = useMemo(() => {
-    const shown = (moments ?? []).filter(({ key, state }) => !hidesIdle || state !== 'idle' || key === moment);
+    const shown = (points ?? []).filter(({ key, state }) => !hidesIdle || state !== 'idle' || key === point);
     return [...shown, failed ? { ...FINAL, title: 'no output', state: 'idle' as const } : FINAL];
-  }, [moments, hidesIdle, moment, failed]);
-  const found = stops.findIndex(({ key }) => key === moment);
+  }, [points, hidesIdle, point, failed]);
+  const found = stops.findIndex(({ key }) => key === point);
   const position = found < 0 ? stops.length - 1 : found;
 
   const virtualizer = useVirtualizer({

@@ -7,8 +7,8 @@ import { addressOf, type LineAddress, type LineRow, type Row, type TextDiff } fr
 import { reveal } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
-import { useLens } from '../store/lens.ts';
 import { useStore } from '../store/store.ts';
+import { useTraceView } from '../store/trace-view.ts';
 import { useCall } from '../store/use-call.ts';
 import { lastTwoSteps } from '../ui/paths.ts';
 import './TracedDiff.css';
@@ -23,7 +23,7 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   const rebuilt = [useBuild((build) => build.renders)];
   const cursor = useStore((state) => state.cursor);
   const isKubectl = useStore(({ workspace }) => workspace.mode === 'kubectl');
-  const picked = useLens((lens) => lens.picked);
+  const picked = useTraceView((view) => view.picked);
   const [shown, setShown] = useState<LineAddress[]>([]);
   const found = useCall('origins', shown.length > 0 ? [shown] : null, rebuilt);
   const origins = useMemo(() => new Map(found?.map((line) => [idOf(line), line.origin])), [found]);
@@ -69,7 +69,7 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
 
 async function pick(row: LineRow): Promise<void> {
   const picked = addressOf(row);
-  useLens.setState({ picked });
+  useTraceView.setState({ picked });
   const [found] = await call('origins', [picked]).catch(() => []);
   if (found) reveal(found.origin, { focus: false });
 }

@@ -6,18 +6,18 @@ import {
   counterparts,
   isVisible,
   lineageOf,
-  type Moment,
-  momentsOf,
+  pointsOf,
   resourcesAt,
   stepsOf,
+  type TimelinePoint,
 } from '../../engine/exports/trace.ts';
-import type { Baseline } from '../store/lens.ts';
+import type { Baseline } from '../store/trace-view.ts';
 import type { Context } from './context.ts';
 
 export interface Shown {
   readonly trace: Trace;
   /** Missing for the final output. */
-  readonly moment?: Moment;
+  readonly point?: TimelinePoint;
   readonly before: readonly Resource[];
   readonly after: readonly Resource[];
   /** `failure` is the failing step, which takes the place of an output that there has never been. */
@@ -31,43 +31,43 @@ type Sides = Pick<Shown, 'before' | 'after' | 'caveat'>;
 export function shownFor(context: Context, against: Baseline, key: string | undefined): Shown | undefined {
   const { trace: current } = context.current();
   const good = context.lastGood()?.trace;
-  const shown = (trace: Trace, moment?: Moment): Shown => ({
+  const shown = (trace: Trace, point?: TimelinePoint): Shown => ({
     trace,
-    moment,
+    point,
     shows: trace === current ? 'current' : 'stale',
-    ...sidesOf(context, trace, moment, against),
+    ...sidesOf(context, trace, point, against),
   });
 
   // A chosen step stays on show while an edit breaks the build before it.
   for (const trace of key === undefined ? [] : [current, good ?? current]) {
-    const moment = momentsOf(trace).find((candidate) => candidate.key === key);
-    if (moment) return shown(trace, moment);
+    const point = pointsOf(trace).find((candidate) => candidate.key === key);
+    if (point) return shown(trace, point);
   }
   if (good) return shown(good);
-  const moment = momentsOf(current).find(({ failed }) => failed);
-  const sides = moment && stepSides(current, moment);
-  return sides?.after.length ? { trace: current, moment, shows: 'failure', ...sides } : undefined;
+  const point = pointsOf(current).find(({ failed }) => failed);
+  const sides = point && stepSides(current, point);
+  return sides?.after.length ? { trace: current, point, shows: 'failure', ...sides } : undefined;
 }
 
-function sidesOf(context: Context, trace: Trace, moment: Moment | undefined, against: Baseline): Sides {
+function sidesOf(context: Context, trace: Trace, point: TimelinePoint | undefined, against: Baseline): Sides {
   if (against.kind === 'previous') {
     const last =
-      moment ?? momentsOf(trace).findLast((other) => !other.operation && changesAt(trace, other).some(isVisible));
+      point ?? pointsOf(trace).findLast((other) => !other.operation && changesAt(trace, other).some(isVisible));
     if (last) return stepSides(trace, last);
   }
-  const after = moment ? resourcesAt(trace, moment) : trace.output;
+  const after = point ? resourcesAt(trace, point) : trace.output;
   const other = otherRun(context, against);
   if (typeof other === 'object') return { before: counterparts(other, trace, after), after };
-  return { before: moment ? baseAt(trace, moment) : baseResources(trace), after, caveat: other };
+  return { before: point ? baseAt(trace, point) : baseResources(trace), after, caveat: other };
 }
 
-function stepSides(trace: Trace, moment: Moment): Sides {
-  const changes = changesAt(trace, moment);
+function stepSides(trace: Trace, point: TimelinePoint): Sides {
+  const changes = changesAt(trace, point);
   return { before: changes.flatMap(({ before }) => before ?? []), after: changes.flatMap(({ after }) => after ?? []) };
 }
 
 /** Only what had been loaded by then. */
-function baseAt(trace: Trace, { placed }: Moment): Resource[] {
+function baseAt(trace: Trace, { placed }: TimelinePoint): Resource[] {
   const steps = stepsOf(trace).slice(placed.scopeStart, placed.index + 1);
   const loaded = new Set(steps.flatMap(({ step }) => step.changes.map(lineageOf)));
   return baseResources(trace).filter(({ lineage }) => loaded.has(lineage));

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../index.ts';
-import { contrast } from './contrast.ts';
+import { compareResults } from './compare-results.ts';
+import { runPatches, wasRun } from './run-patches.ts';
 import { translate } from './translate.ts';
-import { isTrial, runTrials } from './trial.ts';
 import { whatIf } from './what-if.ts';
 
 const engine = createEngine();
@@ -13,7 +13,7 @@ const inputOf = (resource, patches, tool = 'kubectl') => ({
   resource,
   patches: { json: '', merge: '', strategic: '', ...patches },
 });
-const contrasted = (...args) => contrast(runTrials(engine, inputOf(...args)).filter(isTrial));
+const compared = (...args) => compareResults(runPatches(engine, inputOf(...args)).filter(wasRun));
 
 /** One patch's column of the grid. */
 function column(type, ...args) {
@@ -25,9 +25,9 @@ const ARGS = pod('{containers: [{name: app, args: [a, b]}]}');
 const APPEND = '- {op: add, path: /spec/containers/0/args/-, value: c}';
 const SET_ARGS = (args) => `kind: Pod\nmetadata: {name: p}\nspec: {containers: [{name: app, args: ${args}}]}`;
 
-describe('contrast', () => {
+describe('differences', () => {
   test('names what each patch did to a place, and the mechanism behind it', () => {
-    const { summary, places } = contrasted(ARGS, {
+    const { summary, places } = compared(ARGS, {
       json: APPEND,
       merge: SET_ARGS('[a, b, c]'),
       strategic: SET_ARGS('[b, c]'),
@@ -38,7 +38,7 @@ describe('contrast', () => {
     expect(places).toEqual([
       {
         name: '`a` in `args`',
-        fates: [
+        outcomes: [
           { type: 'json', text: 'keeps it: it appends to `args`.' },
           {
             type: 'merge',
@@ -52,15 +52,15 @@ describe('contrast', () => {
 
   test('reports an order that differs', () => {
     const json = '- {op: add, path: /spec/containers/-, value: {name: new}}';
-    const [place] = contrasted(ARGS, { json, strategic: 'spec: {containers: [name: new]}' }).places;
+    const [place] = compared(ARGS, { json, strategic: 'spec: {containers: [name: new]}' }).places;
     expect(place.name).toBe('The order of `containers`');
-    expect(place.fates[1].text).toBe(
+    expect(place.outcomes[1].text).toBe(
       'orders them `new` and `app`: it merges `containers` by `name`, and puts `new` first.',
     );
   });
 
   test('says which patches fail', () => {
-    expect(contrasted(ARGS, { json: '- {op: remove, path: /x}', merge: '{}', strategic: '{}' }).summary).toContain(
+    expect(compared(ARGS, { json: '- {op: remove, path: /x}', merge: '{}', strategic: '{}' }).summary).toContain(
       'The JSON patch fails.',
     );
   });
@@ -73,7 +73,7 @@ describe('a patch is not run', () => {
     ['other-type', 'json', ARGS, { json: SET_ARGS('[]') }],
     ['not-one-resource', 'json', ARGS + ARGS.replace('name: p', 'name: q'), { json: APPEND }],
   ])('%s', (skipped, type, resource, patches) => {
-    expect(runTrials(engine, inputOf(resource, patches, 'kustomize'))).toContainEqual({ type, skipped });
+    expect(runPatches(engine, inputOf(resource, patches, 'kustomize'))).toContainEqual({ type, skipped });
   });
 });
 
@@ -137,7 +137,7 @@ describe('translate', () => {
     const derived = translate(engine, inputOf(ARGS, { [from]: patch }, tool), from);
     expect(derived.flatMap(({ caveat }) => caveat ?? [])).toEqual([]);
     const patches = { [from]: patch, ...Object.fromEntries(derived.map(({ type, patch }) => [type, patch])) };
-    expect(contrasted(ARGS, patches, tool)).toMatchObject({
+    expect(compared(ARGS, patches, tool)).toMatchObject({
       summary: expect.stringMatching(/same result on this resource\.$/),
       places: [],
     });

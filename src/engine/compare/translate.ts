@@ -10,7 +10,7 @@ import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 import { sentence } from '../words.ts';
 import { renderYaml } from '../yaml/edit/index.ts';
 import { entriesOf, getIn, isNull, type Node } from '../yaml/node.ts';
-import { type CompareInput, type Effect, isTrial, runTrial, type Trial } from './trial.ts';
+import { type ComparedPatch, type CompareInput, type Effect, runPatch, wasRun } from './run-patches.ts';
 
 export interface Translation {
   readonly type: PatchType;
@@ -21,14 +21,14 @@ export interface Translation {
 
 /** The other two types of patch, written to do to this resource what `from` does. None if that one fails. */
 export function translate(engine: Engine, input: CompareInput, from: PatchType): Translation[] {
-  const source = runTrial(engine, input, from);
-  if (!isTrial(source) || !source.effect) return [];
+  const source = runPatch(engine, input, from);
+  if (!wasRun(source) || !source.effect) return [];
   const { effect } = source;
   return PATCH_TYPES.filter((type) => type !== from).map((type) => {
     const { patch: node, obstacles } = derive(type, source, effect);
     const patch = renderYaml(node);
-    const check = runTrial(engine, { ...input, patches: { ...input.patches, [type]: patch } }, type);
-    if (!isTrial(check)) return { type, patch };
+    const check = runPatch(engine, { ...input, patches: { ...input.patches, [type]: patch } }, type);
+    if (!wasRun(check)) return { type, patch };
     const [miss] = check.effect ? differencesBetween(effect.after, check.effect.after) : [];
     if (check.effect && !miss) return { type, patch };
 
@@ -42,7 +42,7 @@ export function translate(engine: Engine, input: CompareInput, from: PatchType):
 
 function derive(
   type: PatchType,
-  { result }: Trial,
+  { result }: ComparedPatch,
   { before, after: printed }: Effect,
 ): Pick<Derived, 'obstacles'> & { patch: Node } {
   const { tool, output } = result.trace;

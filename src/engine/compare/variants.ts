@@ -18,8 +18,8 @@ import {
   textOf,
   withoutField,
 } from '../yaml/node.ts';
-import { movesOf } from './moves.ts';
-import type { Effect } from './trial.ts';
+import { mechanismsOf } from './mechanisms.ts';
+import type { Effect } from './run-patches.ts';
 
 export interface Variant {
   readonly title: string;
@@ -47,7 +47,7 @@ export function variantsOf(base: MapNode, effects: readonly Effect[], most: numb
 function touchedBy(effect: Effect): Touched[] {
   const { before } = effect;
   const differences = differencesBetween(before, effect.after);
-  const lists = [...differences, ...movesOf(effect)].flatMap(({ address }) =>
+  const lists = [...differences, ...mechanismsOf(effect)].flatMap(({ address }) =>
     address.flatMap((_, depth): Touched[] => {
       const node = lookUp(before, address.slice(0, depth + 1));
       // A list that a patch drops whole is not one that it works on.

@@ -6,8 +6,8 @@ import type { OperationRun } from '../patch/records.ts';
 import { listed, sentence } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
 import type { Node } from '../yaml/node.ts';
-import { inserts, moveBehind } from './moves.ts';
-import type { Effect, Trial } from './trial.ts';
+import { inserts, mechanismAt } from './mechanisms.ts';
+import type { ComparedPatch, Effect } from './run-patches.ts';
 
 export type VerdictKind = 'works' | 'fails' | 'loses-data' | 'wrong-item' | 'adds-extras';
 
@@ -25,7 +25,7 @@ export interface Intent {
 }
 
 /** Whether a patch does to a variant what it was meant to. */
-export function judge({ result, effect }: Trial, intent: Intent): Verdict {
+export function judge({ result, effect }: ComparedPatch, intent: Intent): Verdict {
   if (!effect) return { kind: 'fails', detail: result.explain()[0]?.message ?? result.stderr.trim() };
   const astray = intent.own && misdirection(intent.own, effect);
   if (astray) return { kind: 'wrong-item', detail: sentence(astray) };
@@ -91,7 +91,7 @@ function misdirection(meant: Effect, actual: Effect): string | undefined {
 /** What goes with an overwritten list or map is meant to go only if one of the patches removes it by name. */
 function isMeantToGo(address: Address, effect: Effect, { own, all }: Intent): boolean {
   const removes = ({ before, after }: Effect): boolean => !!lookUp(before, address) && !lookUp(after, address);
-  const removesByName = (some: Effect): boolean => removes(some) && !moveBehind(some, address)?.overwrites;
+  const removesByName = (some: Effect): boolean => removes(some) && !mechanismAt(some, address)?.overwrites;
   return own ? removes(own) && all.some(removesByName) : removesByName(effect);
 }
 

@@ -1,16 +1,16 @@
 // One change as several kinds of patch.
-export { type Contrast, contrast } from '../compare/contrast.ts';
-export { movesOf } from '../compare/moves.ts';
+export { compareResults, type ResultComparison } from '../compare/compare-results.ts';
+export { mechanismsOf } from '../compare/mechanisms.ts';
 export { type Behaviour, type ReferenceEntry, searchReference } from '../compare/reference.ts';
-export { type Translation, translate } from '../compare/translate.ts';
 export {
+  type ComparedPatch,
   type CompareInput,
-  isTrial,
-  runTrial,
-  runTrials,
+  runPatch,
+  runPatches,
   type Skipped,
-  type Trial,
-  trialInput,
-} from '../compare/trial.ts';
+  toolInputFor,
+  wasRun,
+} from '../compare/run-patches.ts';
+export { type Translation, translate } from '../compare/translate.ts';
 export type { Verdict, VerdictKind } from '../compare/verdict.ts';
 export { type WhatIfRow, whatIf } from '../compare/what-if.ts';

@@ -14,5 +14,12 @@ export { counterparts } from '../trace/pairing.ts';
 export { printable } from '../trace/printable.ts';
 export { splitLines } from '../trace/split-lines.ts';
 export { baseResources, failedLayers, failedStep, lineageOf, stepsOf } from '../trace/steps.ts';
-export { changesAt, isVisible, type Moment, momentsOf, momentsOfResource, resourcesAt } from '../trace/timeline.ts';
+export {
+  changesAt,
+  isVisible,
+  pointsOf,
+  pointsOfResource,
+  resourcesAt,
+  type TimelinePoint,
+} from '../trace/timeline.ts';
 export type { Change, Run, Tool, Trace } from '../trace/trace.ts';

@@ -3,7 +3,7 @@ import { createEngine } from '../index.ts';
 import { diffResource, diffResources } from './diff.ts';
 import { counterparts } from './pairing.ts';
 import { baseResources } from './steps.ts';
-import { changesAt, isVisible, momentsOf, momentsOfResource, resourcesAt } from './timeline.ts';
+import { changesAt, isVisible, pointsOf, pointsOfResource, resourcesAt } from './timeline.ts';
 
 const map = (name, data) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}}\ndata: ${data}\n`;
 const MAPS = `${map('one', '{a: x, b: x}')}---\n${map('two', '{a: x}')}`;
@@ -13,24 +13,24 @@ function traceOf(operations, target = '{kind: ConfigMap}') {
   return createEngine().build({ files: { 'kustomization.yaml': kustomization, 'maps.yaml': MAPS } }).trace;
 }
 
-test('each operation of a JSON patch is a moment, and one that only tests changes nothing', () => {
+test('each operation of a JSON patch is a point, and one that only tests changes nothing', () => {
   const trace = traceOf(
     '[{"op": "test", "path": "/data/a", "value": "x"}, {"op": "add", "path": "/data/c", "value": "z"}]',
   );
-  const moments = momentsOf(trace);
-  expect(moments.map(({ placed, operation }) => operation?.op ?? placed.step.action)).toEqual([
+  const points = pointsOf(trace);
+  expect(points.map(({ placed, operation }) => operation?.op ?? placed.step.action)).toEqual([
     'load',
     'patch',
     'test',
     'add',
   ]);
-  expect(moments.map((moment) => changesAt(trace, moment).some(isVisible))).toEqual([true, true, false, true]);
-  expect(new Set(moments.map(({ key }) => key)).size).toBe(4);
+  expect(points.map((point) => changesAt(trace, point).some(isVisible))).toEqual([true, true, false, true]);
+  expect(new Set(points.map(({ key }) => key)).size).toBe(4);
 });
 
 test('a failed operation shows its resource as the operations before it left it', () => {
   const trace = traceOf('[{"op": "add", "path": "/data/c", "value": "z"}, {"op": "remove", "path": "/data/b"}]');
-  const last = momentsOf(trace).at(-1);
+  const last = pointsOf(trace).at(-1);
   expect(last).toMatchObject({ failed: true, operation: { op: 'remove' } });
   const [failing, other] = changesAt(trace, last).map(({ before, after }) => diffResource(before, after));
   expect(failing).toMatchObject({ id: { name: 'two' }, status: 'unchanged', after: expect.stringContaining('c: z') });
@@ -38,9 +38,9 @@ test('a failed operation shows its resource as the operations before it left it'
   expect(resourcesAt(trace, last)).toHaveLength(2);
 });
 
-test("a resource's moments leave out the patches that did not target it", () => {
+test("a resource's points leave out the patches that did not target it", () => {
   const trace = traceOf('[{"op": "remove", "path": "/data/b"}]', '{name: one}');
-  expect(trace.output.map(({ lineage }) => momentsOfResource(trace, lineage).length)).toEqual([2, 1]);
+  expect(trace.output.map(({ lineage }) => pointsOfResource(trace, lineage).length)).toEqual([2, 1]);
 });
 
 test('resources of two overlays pair through different prefixes, namespaces and hashes', () => {

@@ -18,7 +18,7 @@ import {
 import type { Change, Trace } from './trace.ts';
 
 /** A step, or one operation of its JSON patch. */
-export interface Moment {
+export interface TimelinePoint {
   /** Stays the same through edits that leave the step in its layer. */
   readonly key: string;
   readonly placed: PlacedStep;
@@ -27,7 +27,7 @@ export interface Moment {
 }
 
 /** In the order of execution. A JSON patch of several operations is followed by each of them. */
-export const momentsOf = memoize((trace: Trace): readonly Moment[] => {
+export const pointsOf = memoize((trace: Trace): readonly TimelinePoint[] => {
   const seen = new Map<string, number>();
   return stepsOf(trace).flatMap((placed) => {
     const name = `${placed.layers.at(-1)?.dir}\n${placed.step.title}`;
@@ -50,7 +50,7 @@ export const momentsOf = memoize((trace: Trace): readonly Moment[] => {
 });
 
 /** Those that were applied to one resource, whether or not they changed it, and the failure. */
-export function momentsOfResource(trace: Trace, lineage: string): Moment[] {
+export function pointsOfResource(trace: Trace, lineage: string): TimelinePoint[] {
   const steps = new Set(
     changesByLineage(trace)
       .get(lineage)
@@ -59,15 +59,15 @@ export function momentsOfResource(trace: Trace, lineage: string): Moment[] {
   const failed = failedStep(trace);
   const meantFor = failed?.step.patch?.matched.some((resource) => resource.lineage === lineage);
   if (failed && meantFor !== false) steps.add(failed);
-  return momentsOf(trace).filter(({ placed }) => steps.has(placed));
+  return pointsOf(trace).filter(({ placed }) => steps.has(placed));
 }
 
 function failedOperation({ stop }: Trace, { step }: PlacedStep): FailedOperation | undefined {
   return step.failed && stop && 'runs' in stop.failure ? stop.failure : undefined;
 }
 
-/** What a moment did. The resource that it failed on comes first, as the failing operation saw it. */
-export function changesAt(trace: Trace, { placed, operation }: Moment): Change[] {
+/** What a point did. The resource that it failed on comes first, as the failing operation saw it. */
+export function changesAt(trace: Trace, { placed, operation }: TimelinePoint): Change[] {
   const changes = [...(placed.step.failed ? interrupted(trace, placed) : []), ...placed.step.changes];
   if (!operation) return merged(changes);
   return changes.flatMap(({ before, after, operations = [] }) => {
@@ -106,10 +106,10 @@ function merged(changes: readonly Change[]): Change[] {
   return [...byLineage.values()].filter(({ before, after }) => before ?? after);
 }
 
-/** Every resource that a moment's layer holds once the moment is over. */
-export function resourcesAt(trace: Trace, moment: Moment): Resource[] {
-  const all = moment.operation ? resourcesBefore(trace, moment.placed) : resourcesAfter(trace, moment.placed);
-  const latest = new Map(changesAt(trace, moment).map((change) => [lineageOf(change), change.after]));
+/** Every resource that a point's layer holds once the point is over. */
+export function resourcesAt(trace: Trace, point: TimelinePoint): Resource[] {
+  const all = point.operation ? resourcesBefore(trace, point.placed) : resourcesAfter(trace, point.placed);
+  const latest = new Map(changesAt(trace, point).map((change) => [lineageOf(change), change.after]));
   return all.map((resource) => latest.get(resource.lineage) ?? resource);
 }
 

@@ -1,5 +1,5 @@
 import type { TextDiff } from '../../diff/rows.ts';
-import type { Baseline } from '../../store/lens.ts';
+import type { Baseline } from '../../store/trace-view.ts';
 import type { Context } from '../context.ts';
 import { type Shown, shownFor } from '../shown.ts';
 import { textDiffs } from '../text-diffs.ts';
@@ -15,10 +15,10 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
 
 let sent = new Set<TextDiff>();
 
-export function render(context: Context, against: Baseline, moment: string | undefined): Rendered {
+export function render(context: Context, against: Baseline, point: string | undefined): Rendered {
   const { exit, stderr } = context.current();
   const result = { exit, stderr, hasOutput: context.lastGood() !== undefined };
-  context.shown = shownFor(context, against, moment);
+  context.shown = shownFor(context, against, point);
   if (!context.shown) return result;
   const { before, after, shows, caveat } = context.shown;
   const diffs = textDiffs(before, after);

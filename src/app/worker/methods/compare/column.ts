@@ -1,5 +1,5 @@
 import type { Diagnostic, Excerpt, Fix, PatchType } from '../../../../engine/api.ts';
-import { isTrial, movesOf, type Skipped, type Trial } from '../../../../engine/exports/compare.ts';
+import { type ComparedPatch, mechanismsOf, type Skipped, wasRun } from '../../../../engine/exports/compare.ts';
 import { PATCH_FILE, RESOURCE_FILE } from '../../../../engine/exports/files.ts';
 import { baseResources } from '../../../../engine/exports/trace.ts';
 import { COMPARE_FILES } from '../../../../workspace/workspace.ts';
@@ -12,26 +12,26 @@ interface Outcome {
   /** Missing where the patch failed. */
   readonly diffs?: readonly TextDiff[];
   /** Each follows "it". */
-  readonly moves: readonly string[];
+  readonly mechanisms: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
   readonly stderr: string;
 }
 
 export type Column = Outcome | Skipped;
 
-export function columnOf(run: Trial | Skipped): Column {
-  if (!isTrial(run)) return run;
+export function columnOf(run: ComparedPatch | Skipped): Column {
+  if (!wasRun(run)) return run;
   const { type, result, effect } = run;
   return {
     type,
     diffs: effect && textDiffs(baseResources(result.trace), result.trace.output),
-    moves: effect ? movesOf(effect).map(({ text }) => text) : [],
+    mechanisms: effect ? mechanismsOf(effect).map(({ text }) => text) : [],
     diagnostics: result.explain().map((diagnostic) => inCompareFiles(diagnostic, COMPARE_FILES[type])),
     stderr: result.stderr,
   };
 }
 
-/** A trial calls its patch `patch.yaml`, and may have a kustomization that the user never sees. */
+/** A patch calls its patch `patch.yaml`, and may have a kustomization that the user never sees. */
 function inCompareFiles(diagnostic: Diagnostic, patchFile: string): Diagnostic {
   const isShown = (file: string): boolean => file === RESOURCE_FILE || file === PATCH_FILE;
   const renamed = (file: string): string => (file === RESOURCE_FILE ? file : patchFile);

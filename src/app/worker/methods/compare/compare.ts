@@ -1,16 +1,16 @@
 // The worker's side of Compare.
 import type { PatchType } from '../../../../engine/api.ts';
 import {
-  type Contrast,
-  contrast,
-  isTrial,
+  compareResults,
   type ReferenceEntry,
-  runTrial,
-  runTrials,
+  type ResultComparison,
+  runPatch,
+  runPatches,
   searchReference,
   type Translation,
   translate,
   type WhatIfRow,
+  wasRun,
   whatIf,
 } from '../../../../engine/exports/compare.ts';
 import { baseResources } from '../../../../engine/exports/trace.ts';
@@ -22,9 +22,9 @@ import { type Column, columnOf } from './column.ts';
 
 const MOST_ENTRIES = 60;
 
-export function comparePatches({ engine, workspace }: Context): { columns: Column[]; contrast: Contrast } {
-  const runs = runTrials(engine, compareInputOf(workspace));
-  return { columns: runs.map(columnOf), contrast: contrast(runs.filter(isTrial)) };
+export function comparePatches({ engine, workspace }: Context): { columns: Column[]; differences: ResultComparison } {
+  const runs = runPatches(engine, compareInputOf(workspace));
+  return { columns: runs.map(columnOf), differences: compareResults(runs.filter(wasRun)) };
 }
 
 export function compareVariants({ engine, workspace }: Context): WhatIfRow[] {
@@ -43,8 +43,8 @@ export function patchVariant(
   resource: string,
   type: PatchType,
 ): PatchedVariant | undefined {
-  const run = runTrial(engine, { ...compareInputOf(workspace), resource }, type);
-  if (!isTrial(run)) return undefined;
+  const run = runPatch(engine, { ...compareInputOf(workspace), resource }, type);
+  if (!wasRun(run)) return undefined;
   const { trace, stderr } = run.result;
   const base = baseResources(trace);
   return { variant: textDiffs(base, base), diffs: run.effect && textDiffs(base, trace.output), stderr };

@@ -2,7 +2,7 @@
 import type { Place } from '../../../../engine/api.ts';
 import { attempt, memoize, Stop } from '../../../../engine/exports/support.ts';
 import type { Resource } from '../../../../engine/exports/trace.ts';
-import { historyOf, momentsOf, printable, spanOfLine } from '../../../../engine/exports/trace.ts';
+import { historyOf, pointsOf, printable, spanOfLine } from '../../../../engine/exports/trace.ts';
 import type { Node } from '../../../../engine/exports/yaml.ts';
 import { jsonText, type Line, linesOf, placeOf, pointerTo, toJsonForm } from '../../../../engine/exports/yaml.ts';
 import type { LineAddress } from '../../../diff/rows.ts';
@@ -12,7 +12,7 @@ export interface Field {
   readonly pointer: string;
   readonly origin: Place | null;
   /** Oldest first. A version without a value is a removal. */
-  readonly history: readonly { moment: string; title: string; value?: string; place: Place | null }[];
+  readonly history: readonly { point: string; title: string; value?: string; place: Place | null }[];
 }
 
 const LONGEST_VALUE = 160;
@@ -55,14 +55,14 @@ export function producedBy({ shown }: Context, { file, line }: Place): [string, 
 export function field(context: Context, address: LineAddress): Field | undefined {
   const line = lineAt(context, address);
   if (!line || !context.shown) return undefined;
-  const { trace, moment } = context.shown;
-  const versions = historyOf(trace, address.key, line.path, moment?.placed.index);
+  const { trace, point } = context.shown;
+  const versions = historyOf(trace, address.key, line.path, point?.placed.index);
   // The path of a line that is gone may lead to another list item by now, whose history is not this line's.
   const isOwn =
     address.side === 'after' ||
     versions.some(({ value }) => value?.source === line.node.source && value.start === line.node.start);
   const keys = new Map(
-    momentsOf(trace).flatMap(({ placed, operation, key }) => (operation ? [] : [[placed, key] as const])),
+    pointsOf(trace).flatMap(({ placed, operation, key }) => (operation ? [] : [[placed, key] as const])),
   );
   const origin = placeOf(spanOfLine(line));
   return {
@@ -72,7 +72,7 @@ export function field(context: Context, address: LineAddress): Field | undefined
       // A map or list keeps the position of the text that began it, whichever step changes it later.
       const isSetHere = value && (value.kind === 'scalar' || index === 0);
       return {
-        moment: keys.get(placed) as string,
+        point: keys.get(placed) as string,
         title: placed.step.title,
         value: value && valueText(value),
         place: (isSetHere && placeOf(value)) || placeOf(placed.step.at),

@@ -17,7 +17,7 @@ export interface CompareInput {
 }
 
 /** One patch, run on one resource. Its diagnostics call the texts `resource.yaml` and `patch.yaml`. */
-export interface Trial {
+export interface ComparedPatch {
   readonly type: PatchType;
   readonly result: Result;
   /** Missing where the patch failed. */
@@ -37,14 +37,14 @@ export interface Skipped {
   readonly skipped: 'empty' | 'no-such-type' | 'other-type' | 'not-one-resource';
 }
 
-export function isTrial(run: Trial | Skipped): run is Trial {
+export function wasRun(run: ComparedPatch | Skipped): run is ComparedPatch {
   return 'result' in run;
 }
 
 /** As with kubectl, the patch goes to the resource whatever name it carries. */
 const KUSTOMIZATION = `resources: [${RESOURCE_FILE}]\npatches: [{path: ${PATCH_FILE}, target: {name: .*}}]\n`;
 
-export function trialInput({ tool, resource, patches, stock }: CompareInput, type: PatchType): ToolInput | Skipped {
+export function toolInputFor({ tool, resource, patches, stock }: CompareInput, type: PatchType): ToolInput | Skipped {
   const patch = patches[type];
   if (tool === 'kustomize' && type === 'merge') return { type, skipped: 'no-such-type' };
   if (patch.trim() === '') return { type, skipped: 'empty' };
@@ -53,8 +53,8 @@ export function trialInput({ tool, resource, patches, stock }: CompareInput, typ
   return { tool, files: { 'kustomization.yaml': KUSTOMIZATION, ...files }, stock };
 }
 
-export function runTrial(engine: Engine, compared: CompareInput, type: PatchType): Trial | Skipped {
-  const input = trialInput(compared, type);
+export function runPatch(engine: Engine, compared: CompareInput, type: PatchType): ComparedPatch | Skipped {
+  const input = toolInputFor(compared, type);
   if ('skipped' in input) return input;
   const result = engine.run(input);
 
@@ -71,6 +71,6 @@ export function runTrial(engine: Engine, compared: CompareInput, type: PatchType
   return effect instanceof Stop ? { type, skipped: 'not-one-resource' } : { type, result, effect };
 }
 
-export function runTrials(engine: Engine, input: CompareInput): (Trial | Skipped)[] {
-  return PATCH_TYPES.map((type) => runTrial(engine, input, type));
+export function runPatches(engine: Engine, input: CompareInput): (ComparedPatch | Skipped)[] {
+  return PATCH_TYPES.map((type) => runPatch(engine, input, type));
 }

@@ -5,29 +5,29 @@ import { type Difference, differencesBetween } from '../derive/differences.ts';
 import { PATCH_NAMES } from '../patch/patch-types.ts';
 import { listed, sentence, valueText } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
-import { type Move, moveBehind } from './moves.ts';
-import type { Effect, Trial } from './trial.ts';
+import { type Mechanism, mechanismAt } from './mechanisms.ts';
+import type { ComparedPatch, Effect } from './run-patches.ts';
 
 /** Where the patches' results differ and why. Its texts put code between backticks. */
-export interface Contrast {
+export interface ResultComparison {
   readonly summary: string;
-  readonly places: readonly ContrastedPlace[];
+  readonly places: readonly DifferingPlace[];
   /** How many more places differ than are listed. */
   readonly omitted: number;
 }
 
-interface ContrastedPlace {
+interface DifferingPlace {
   readonly name: string;
   /** Each follows the patch's name: "drops it: it replaces all of `args`, for want of a merge key". */
-  readonly fates: readonly { readonly type: PatchType; readonly text: string }[];
+  readonly outcomes: readonly { readonly type: PatchType; readonly text: string }[];
 }
 
-type Applied = Trial & { readonly effect: Effect };
+type Applied = ComparedPatch & { readonly effect: Effect };
 
 const MOST_PLACES = 6;
 
-export function contrast(trials: readonly Trial[]): Contrast {
-  const applied = trials.filter((trial): trial is Applied => trial.effect !== undefined);
+export function compareResults(patches: readonly ComparedPatch[]): ResultComparison {
+  const applied = patches.filter((patch): patch is Applied => patch.effect !== undefined);
   const pairs = applied.flatMap((one, index) => applied.slice(index + 1).map((other) => [one, other] as const));
   const found = pairs.map(([one, other]) => differencesBetween(one.effect.after, other.effect.after));
   const differences = [
@@ -35,9 +35,9 @@ export function contrast(trials: readonly Trial[]): Contrast {
   ];
   const agreeing = pairs.filter((_, index) => found[index]?.length === 0);
 
-  const names = (some: readonly Trial[]): string => listed(some.map(({ type }) => `the ${PATCH_NAMES[type]}`));
-  const failed = trials.filter((trial) => !trial.effect);
-  const odd = applied.filter((trial) => !agreeing[0]?.includes(trial));
+  const names = (some: readonly ComparedPatch[]): string => listed(some.map(({ type }) => `the ${PATCH_NAMES[type]}`));
+  const failed = patches.filter((patch) => !patch.effect);
+  const odd = applied.filter((patch) => !agreeing[0]?.includes(patch));
   const clauses = [
     agreeing.length === 3 && 'all three give the same result on this resource',
     agreeing.length === 1 && `${names(agreeing[0] ?? [])} give the same result on this resource`,
@@ -50,22 +50,22 @@ export function contrast(trials: readonly Trial[]): Contrast {
     summary: clauses.flatMap((clause) => (clause ? sentence(clause) : [])).join(' '),
     places: differences.slice(0, MOST_PLACES).map((difference) => ({
       name: `${difference.kind === 'reordered' ? 'The order of ' : ''}${placeName(difference.address)}`,
-      fates: applied.map(({ type, effect }) => ({ type, text: explainedFate(effect, difference) })),
+      outcomes: applied.map(({ type, effect }) => ({ type, text: explainedOutcome(effect, difference) })),
     })),
     omitted: Math.max(0, differences.length - MOST_PLACES),
   };
 }
 
-function explainedFate(effect: Effect, difference: Difference): string {
-  const move = moveBehind(effect, difference.address);
-  return `${fate(effect, difference, move)}${move ? `: it ${move.text}` : ''}.`;
+function explainedOutcome(effect: Effect, difference: Difference): string {
+  const mechanism = mechanismAt(effect, difference.address);
+  return `${outcome(effect, difference, mechanism)}${mechanism ? `: it ${mechanism.text}` : ''}.`;
 }
 
-function fate({ before, after }: Effect, { kind, address }: Difference, move: Move | undefined): string {
+function outcome({ before, after }: Effect, { kind, address }: Difference, mechanism: Mechanism | undefined): string {
   const [old, value] = [lookUp(before, address), lookUp(after, address)];
   if (!value) return old ? 'drops it' : 'does not add it';
   if (kind === 'reordered') return `orders them ${orderText(value)}`;
-  if (old && sameValue(old, value)) return move?.overwrites ? 'keeps it only by repeating it' : 'keeps it';
+  if (old && sameValue(old, value)) return mechanism?.overwrites ? 'keeps it only by repeating it' : 'keeps it';
   if (value.kind === 'scalar' && typeof address.at(-1) === 'string') return `sets it to ${valueText(value)}`;
   return old ? 'changes it' : 'adds it';
 }

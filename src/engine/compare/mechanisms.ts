@@ -7,9 +7,9 @@ import type { ListMerge, OperationRun, ReplaceReason } from '../patch/records.ts
 import { withoutBookkeeping } from '../resource/bookkeeping.ts';
 import { code, listed } from '../words.ts';
 import { get, getIn, type Node, textOf } from '../yaml/node.ts';
-import type { Effect } from './trial.ts';
+import type { Effect } from './run-patches.ts';
 
-export interface Move {
+export interface Mechanism {
   /** The list or map concerned. */
   readonly address: Address;
   /** Follows "it": "merges `containers` by `name`". */
@@ -18,20 +18,23 @@ export interface Move {
   readonly overwrites?: boolean;
 }
 
-export const movesOf = memoize(({ before, change }: Effect): readonly Move[] => {
-  const moves = [
-    ...(change.operations ?? []).flatMap(operationMoves),
-    ...(change.lists ?? []).map((merge) => listMove(merge, before)),
+export const mechanismsOf = memoize(({ before, change }: Effect): readonly Mechanism[] => {
+  const mechanisms = [
+    ...(change.operations ?? []).flatMap(operationMechanisms),
+    ...(change.lists ?? []).map((merge) => listMechanism(merge, before)),
   ];
   // A list is recorded when it is finished, but reads better before those inside it.
-  if (change.lists) moves.sort((a, b) => a.address.length - b.address.length);
-  return [...new Map(moves.map((move) => [move.text, move])).values()];
+  if (change.lists) mechanisms.sort((a, b) => a.address.length - b.address.length);
+  return [...new Map(mechanisms.map((mechanism) => [mechanism.text, mechanism])).values()];
 });
 
-/** The move that decided what became of a place. */
-export function moveBehind(effect: Effect, address: Address): Move | undefined {
-  const above = movesOf(effect).filter((move) => isAtOrBelow(address, move.address));
-  return above.find((move) => move.overwrites) ?? above.toSorted((a, b) => a.address.length - b.address.length).at(-1);
+/** The mechanism that decided what became of a place. */
+export function mechanismAt(effect: Effect, address: Address): Mechanism | undefined {
+  const above = mechanismsOf(effect).filter((mechanism) => isAtOrBelow(address, mechanism.address));
+  return (
+    above.find((mechanism) => mechanism.overwrites) ??
+    above.toSorted((a, b) => a.address.length - b.address.length).at(-1)
+  );
 }
 
 /** Whether an operation puts a new item into a list, so that its last step names no existing one. */
@@ -39,11 +42,11 @@ export function inserts({ operation, path }: OperationRun): boolean {
   return typeof path.at(-1) === 'number' && ['add', 'copy', 'move'].includes(operation.op);
 }
 
-function operationMoves(run: OperationRun): Move[] {
+function operationMechanisms(run: OperationRun): Mechanism[] {
   const { operation, path, createdParent } = run;
   const before = run.before.kind === 'map' ? withoutBookkeeping(run.before) : run.before;
   const address = addressOf(before, path);
-  const moves = path.flatMap((position, depth): Move[] => {
+  const mechanisms = path.flatMap((position, depth): Mechanism[] => {
     if (typeof position !== 'number') return [];
     const list = address.slice(0, depth);
     const name = shortName(list);
@@ -56,23 +59,23 @@ function operationMoves(run: OperationRun): Move[] {
   });
 
   const old = getIn(before, path);
-  if (operation.op === 'test') moves.push({ address, text: `tests ${placeName(address)}` });
+  if (operation.op === 'test') mechanisms.push({ address, text: `tests ${placeName(address)}` });
   else if (createdParent) {
     const parent = address.slice(0, createdParent.length);
-    moves.push({
+    mechanisms.push({
       address: parent,
       text: `creates ${shortName(parent)} with \`createParent\`, which the real tools ignore`,
     });
   } else if (operation.op === 'add' && !inserts(run) && old && old.kind !== 'scalar') {
-    moves.push({
+    mechanisms.push({
       address,
       text: `overwrites all of ${shortName(address)}, as \`add\` does to a key that exists`,
       overwrites: true,
     });
   } else if (operation.op === 'replace' && old && old.kind !== 'scalar') {
-    moves.push({ address, text: `replaces all of ${shortName(address)}` });
+    mechanisms.push({ address, text: `replaces all of ${shortName(address)}` });
   }
-  return moves;
+  return mechanisms;
 }
 
 const WHY_REPLACED: Record<ReplaceReason, (kind: string) => string> = {
@@ -83,7 +86,7 @@ const WHY_REPLACED: Record<ReplaceReason, (kind: string) => string> = {
   'merge-patch': () => 'because a merge patch never looks inside a list',
 };
 
-function listMove({ path, before, after, outcome }: ListMerge, resource: Node): Move {
+function listMechanism({ path, before, after, outcome }: ListMerge, resource: Node): Mechanism {
   const address = addressOf(resource, path);
   const name = shortName(address);
   if (!before) return { address, text: `creates ${name}` };
