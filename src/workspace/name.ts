@@ -22,8 +22,7 @@ function mayHoldResource(path: string): boolean {
 function resourceIn(text: string): string | undefined {
   const start = text.slice(0, LONGEST_READ);
   const kind = /(?:^kind|"kind"): *["']?(\w+)/m.exec(start)?.[1];
-  const name = /^metadata:(?:[^\S\n]*\n(?: .*\r?\n)*? {1,4}|.*?\b)name: *["']?([\w.:-]+)|"name": *"([\w.:-]+)/m.exec(
-    start,
-  );
-  return kind && `${kind} ${name?.[1] ?? name?.[2] ?? ''}`.trim().slice(0, LONGEST_NAME);
+  const name =
+    /^metadata:(?:[^\S\n]*\n(?=( +))(?: .*\r?\n)*?\1|.*?\b)name: *["']?([\w.:-]+)|"name": *"([\w.:-]+)/m.exec(start);
+  return kind && `${kind} ${name?.[2] ?? name?.[3] ?? ''}`.trim().slice(0, LONGEST_NAME);
 }

@@ -49,6 +49,11 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
           <Prose text={answer.refused} />
         </Notice>
       )}
+      {found?.scenarios.length === 0 && (
+        <Notice tone="warning" role="status">
+          These blocks hold no manifest or kustomization. Add one to the text, or name a block kustomization.yaml.
+        </Notice>
+      )}
       <ul className="choices" aria-label="Found in the text">
         {found?.scenarios.map((scenario, index, { length }) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: they have nothing else to go by, and hold no state

@@ -3,7 +3,7 @@
 export type Sort = 'kustomization' | 'manifest' | 'operations' | 'other';
 
 const KUSTOMIZATION_FIELD =
-  /^(resources|bases|components|patches\w*|(configMap|secret)Generator|name(Prefix|Suffix)|common(Labels|Annotations)|replacements|images|transformers|generators|helmCharts):\s*($|[[#]|[\w-]+\s*$)/m;
+  /^(resources|bases|components|patches\w*|(configMap|secret)Generator|name(Prefix|Suffix)|common(Labels|Annotations)|replacements|images|transformers|generators|helmCharts):(?!\s*(?:limits|requests):)\s*($|[[#]|[\w-]+\s*$)/m;
 
 export function sortOf(text: string): Sort {
   if (/^apiVersion: *["']?kustomize\.config|^kind: *["']?(Kustomization|Component)\b/m.test(text)) {

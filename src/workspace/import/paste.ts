@@ -11,7 +11,7 @@ import { readKubectl } from './report/read-kubectl.ts';
 import { readKustomize } from './report/read-kustomize.ts';
 import { readManifests } from './report/read-manifests.ts';
 import { scan } from './report/scan.ts';
-import { blockOf } from './report/split.ts';
+import { blockOf, SHARE_LINK } from './report/split.ts';
 
 /** To recognise another tool's reports, add a reader. */
 const READERS: readonly Reader[] = [readKustomize, readKubectl];
@@ -40,7 +40,7 @@ export interface Reading {
 export interface Pasted {
   /** The text of each block. */
   readonly blocks: readonly string[];
-  /** Those that give the quoted error first. */
+  /** Those that give the quoted error first. Empty if the blocks make no workspace until the user names them. */
   readonly readings: readonly Reading[];
 }
 
@@ -61,12 +61,12 @@ export function readPaste(engine: Engine, text: string, paths: BlockPaths = {}):
   const blocks = scanned.blocks.map((block, index) => withPath(block, paths[index]));
   const report = { ...scanned, blocks };
   const best = (attempts: Attempt[]): Judged[] =>
-    attempts.slice(0, 10 * MOST_READINGS).flatMap((attempt) => bestLayout(engine, attempt, blocks) ?? []);
+    attempts.slice(0, 2 * MOST_READINGS).flatMap((attempt) => bestLayout(engine, attempt, blocks) ?? []);
   const tried = best(READERS.flatMap((read) => read(report)));
   const found = tried.length > 0 ? tried : best(readManifests(report));
   const linked = best(linksIn(blocks, found.length === 0));
   const all = [...found, ...linked].sort((a, b) => b.agreement - a.agreement).map((one) => readingOf(one, blocks));
-  if (all.length === 0 && Object.keys(paths).length === 0) {
+  if (all.length === 0 && !scanned.blocks.some(isFile)) {
     throw new Refusal('Found no manifest, kustomization or `kubectl patch` command in this text.');
   }
   const keys = all.map(({ workspace: { files, mode, dir, patchType, flags, exercise } }) =>
@@ -89,7 +89,14 @@ function linksIn(blocks: readonly Block[], mustOpen: boolean): Attempt[] {
     .slice(0, MOST_READINGS)
     .map((block) => {
       try {
-        return [{ workspace: readLink(textOf(block)), sources: new Map(), missing: [], notes: [] }];
+        return [
+          {
+            workspace: readLink(SHARE_LINK.exec(textOf(block))?.[0] ?? ''),
+            sources: new Map(),
+            missing: [],
+            notes: [],
+          },
+        ];
       } catch (error) {
         if (mustOpen || !(error instanceof Refusal)) throw error;
         return [];
@@ -99,7 +106,10 @@ function linksIn(blocks: readonly Block[], mustOpen: boolean): Attempt[] {
 
 /** The first that gives what the report quotes, else the one that comes nearest, else the likeliest. */
 function bestLayout(engine: Engine, attempt: Attempt, blocks: readonly Block[]): Judged | undefined {
-  const errors = blocks.filter(({ sort }) => sort === 'error').map(textOf);
+  const errors = blocks
+    .filter(({ sort }) => sort === 'error')
+    .slice(0, MOST_READINGS)
+    .map(textOf);
   const agreementOf = ({ exit, stderr }: Result): number => {
     const nearest = exit === 0 ? 0 : errors.reduce((most, error) => Math.max(most, likeness(stderr, error)), 0);
     return nearest < LEAST_LIKENESS ? 0 : nearest;

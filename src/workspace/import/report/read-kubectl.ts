@@ -21,7 +21,10 @@ interface Text {
 }
 
 export function readKubectl({ blocks, calls }: Report): Attempt[] {
-  return calls.slice(0, MOST_CALLS).map((call) => layoutsOf(call, blocks));
+  return calls
+    .slice(0, MOST_CALLS)
+    .map((call) => layoutsOf(call, blocks))
+    .filter((layouts) => layouts.length > 0);
 }
 
 export function kubectlLayout(resource: Text, patchType: PatchType, patch: Text): Layout {

@@ -8,7 +8,7 @@ import { TREE_LINE } from './listing.ts';
 import { errorInProse } from './quoted-error.ts';
 import { follow, pathOf, type State, TOOL } from './script.ts';
 import { type Command, readCommandLine } from './shell.ts';
-import { blockOf, type Surroundings, splitCode } from './split.ts';
+import { blockOf, SHARE_LINK, type Surroundings, splitCode } from './split.ts';
 
 interface Scan extends State {
   caption: string;
@@ -25,7 +25,8 @@ const SHOWS_FILE = /^(?:cat|bat|less|more|type|Get-Content|head|tail|yq)$/;
 const ASSIGNMENT = /^[A-Z_]+=(\S+$|\$\(.*\)$|['"])/;
 const INLINE_CALL = /`((?:kubectl|oc|kustomize) (?:[^`]*\b(?:patch|build|kustomize)|apply -k) [^`]+)`/g;
 const FENCE = /^( *)(`{3,}(?!.*`)|~{3,})(.*)/;
-const SHARE_LINK = /#v\d+\.[\w-]{16,}(?:\.\w*)?/g;
+/** Code between single backticks, over several lines. */
+const LONG_SPAN = /^()(`)([-\w][^`]*:[^`]*)$/;
 
 export function scan(pasted: string): Report {
   const state: Scan = { blocks: [], calls: [], cwd: '.', variables: new Map(), caption: '', heading: '' };
@@ -52,7 +53,8 @@ function plainMarkdown(text: string): string {
 function scanProse(line: string, state: Scan): void {
   const around = { caption: state.caption, heading: state.heading };
   for (const [, call = ''] of line.matchAll(INLINE_CALL)) scanCommand(new Lines(call), state, true);
-  for (const [content] of line.matchAll(SHARE_LINK)) state.blocks.push({ ...around, sort: 'link', content });
+  for (const content of line.split(/\s/).filter((word) => SHARE_LINK.test(word)))
+    state.blocks.push({ ...around, sort: 'link', content });
   const error = errorInProse(line);
   if (error) state.blocks.push({ ...around, sort: 'error', content: error });
   if (error || !/\w/.test(line.replace(/<\/?\w+>/g, ''))) return;
@@ -63,7 +65,7 @@ function scanProse(line: string, state: Scan): void {
 /** False at a line of prose. */
 function scanCode(lines: Lines, state: Scan): boolean {
   const line = lines.peek();
-  const fence = FENCE.exec(line);
+  const fence = FENCE.exec(line) ?? LONG_SPAN.exec(line);
   const labelled = headerName(state.caption);
   if (fence) scanFence(lines, fence, state);
   else if (TREE_LINE.test(line)) {
@@ -78,17 +80,19 @@ function scanCode(lines: Lines, state: Scan): boolean {
 }
 
 function scanFence(lines: Lines, [, indent = '', marks = '', info = '']: string[], state: Scan): void {
-  lines.take();
-  const body = lines.takeUntil((line) => line.trim().startsWith(marks) && /^[`~]+$/.test(line.trim()), indent.length);
-  lines.take();
+  const body = takeFenced(lines, indent.length, marks, info);
   // A caption that is nothing but code is a path, whatever it looks like. Our own reports are written so.
   const path = /^(`+)(?!`) ?(.+?) ?\1$/.exec(state.caption)?.[2];
   if (path && !COMMAND.test(path)) {
     state.blocks.push(blockOf(body, { ...surroundings(state), path, namedBy: 'label' }));
     return;
   }
-  const code = new Lines(body);
-  const title = nameIn(info);
+  // Root's prompt looks like a comment.
+  const code = new Lines(
+    /^# cat /m.test(body) ? body.replace(/^#(?= (?:cat|kustomize|kubectl|tree|ls)\b)/gm, '$') : body,
+  );
+  const title = nameIn(isFirstLine(info) ? '' : info);
+  const isScript = /^(sh|bash|shell|zsh)\b/.test(info) || /^(cat|kubectl|mkdir) /m.test(body);
   while (!code.done) {
     if (startsCommand(code.peek()) && scanCommand(code, state, true)) continue;
     addCode(
@@ -99,9 +103,26 @@ function scanFence(lines: Lines, [, indent = '', marks = '', info = '']: string[
   }
 
   function startsCommand(line: string): boolean {
-    const isScript = /^(sh|bash|shell|zsh)\b/.test(info) || /^(cat|kubectl|mkdir) /m.test(body.slice(0, 2000));
     return !/^\s/.test(line) && (PROMPT.test(line) || COMMAND.test(line) || (isScript && ASSIGNMENT.test(line)));
   }
+}
+
+/** People also write the first and the last line of the code right next to the backticks. */
+function takeFenced(lines: Lines, indent: number, marks: string, info: string): string {
+  lines.take();
+  const touches = (line: string): boolean =>
+    line.trimEnd().endsWith(marks) &&
+    line.indexOf(marks[0] as string) === line.trimEnd().length - marks.length &&
+    !/^\s*#/.test(line);
+  const isAlone = (line: string): boolean => line.trim().startsWith(marks) && /^[`~]+$/.test(line.trim());
+  const body = lines.takeUntil((line) => isAlone(line) || touches(line), indent);
+  const last = lines.take();
+  const end = isAlone(last) || last === '' ? '' : `${last.trimEnd().slice(indent, -marks.length)}\n`;
+  return `${isFirstLine(info) ? `${info.trim()}\n` : ''}${body}${end}`;
+}
+
+function isFirstLine(info: string): boolean {
+  return /^ ?(?:(?:- )?\w+:(?: |$)|[#$] )/.test(info);
 }
 
 function surroundings({ caption, heading }: Scan): Surroundings {

@@ -11,22 +11,42 @@ export type Surroundings = Omit<Block, 'content' | 'sort'>;
 
 /** Lines that only set files apart. */
 const RULE = /^(?:-{3,}|={3,}|:{3,}|\.{3}|#{3,})?\s*$/;
+const LABEL =
+  /^(?:#+ *|\/\/ *)?(?:(?:base|overlay|patch|kustomization|expected|actual|output|result|error) ?){1,2}:? *$/i;
+export const SHARE_LINK = /#v\d+\.[\w-]{16,}(?:\.\w*)?/;
 /** As `grep -r ''` prints a file. */
 const PREFIXED = /^([\w./-]+\.ya?ml):(.*)/;
 
 export function splitCode(text: string, around: Surroundings): Block[] {
   if (!around.path && listedPaths(text)) return [{ ...around, sort: 'listing', content: text }];
-  const { caption, heading } = around;
+  const { caption } = around;
+  let { heading } = around;
   const parts = [{ around, lines: [] as string[] }];
-  for (const line of withHeaders(dedented(text.split('\n')))) {
-    const path = headerName(line);
+  const lines = withHeaders(dedented(text.split('\n')));
+  // An error may quote YAML, so only an empty line ends it.
+  let isInError = false;
+  for (const [index, line] of lines.entries()) {
+    isInError &&= line.trim() !== '';
+    const path = isInError ? undefined : headerName(line);
+    const isJustNamed = parts.at(-1)?.around.path && parts.at(-1)?.lines.length === 0;
     if (path) {
       const named = parts.length === 1 && around.path?.endsWith(`/${path}`) ? around.path : path;
       parts.push({ around: { caption, heading, path: named, namedBy: 'label' }, lines: [] });
-    } else if (ERROR_START.test(line)) parts.push({ around: { caption, heading }, lines: [line] });
-    else parts.at(-1)?.lines.push(line);
+    } else if (!isInError && ERROR_START.test(line)) {
+      isInError = true;
+      parts.push({ around: { caption, heading }, lines: [line] });
+    } else if (!isJustNamed && isLabel(line, lines[index + 1])) {
+      heading = line;
+      parts.push({ around: { caption: line, heading }, lines: [] });
+    } else parts.at(-1)?.lines.push(line);
   }
   return parts.flatMap(({ around, lines }) => documentsIn(trimmed(lines), around));
+}
+
+/** A line such as `# Overlay` or `Expected output:` between the files in one fence. */
+function isLabel(line: string, next = ''): boolean {
+  if (!LABEL.test(line)) return false;
+  return /^[A-Z]/.test(line) || /^(apiVersion:|kind:|- op:)/.test(next) || headerName(next) !== undefined;
 }
 
 /** Sorts a text by its content. A name stands unless the content speaks against it. */
@@ -40,6 +60,7 @@ export function blockOf(content: Block['content'], around: Surroundings): Block 
     const isMisnamed = sort === 'kustomization' && namedBy === 'user';
     return { ...block, sort: isKustomization(path) ? 'kustomization' : isMisnamed ? 'other' : sort };
   }
+  if (sort === 'other' && !path && SHARE_LINK.test(text)) return { ...block, sort: 'link' };
   if (ERROR_START.test(text) || (sort === 'other' && namedBy !== 'label' && isError(text)))
     return { ...unnamed, sort: 'error' };
   if (sort === 'kustomization') return { ...(namedBy === 'mention' && !isKustomization(path) ? unnamed : block), sort };
