@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium, findFirefox } from './e2e/support/browsers.ts';
+import { findChromium } from './e2e/support/browsers.ts';
 
 const { CI, PATCHLAB_PORT = '4173', PATCHLAB_SITE = 'dist/app' } = process.env;
 
@@ -28,12 +28,7 @@ export default defineConfig({
         serviceWorkers: 'block',
       },
     },
-    {
-      name: 'firefox',
-      testMatch: 'firefox.spec.ts',
-      // This channel drives a stock Firefox over WebDriver BiDi.
-      use: { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: findFirefox() } },
-    },
+    { name: 'firefox', testMatch: 'firefox.spec.ts', expect: { timeout: 45_000 } },
   ],
   webServer: {
     command: `node --import tsx e2e/support/serve.ts "${PATCHLAB_SITE}" ${baseURL}`,

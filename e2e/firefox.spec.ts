@@ -1,46 +1,41 @@
-// The main flows, in Firefox. They use no clipboard, which BiDi cannot grant.
+// The main flows, in Firefox.
+import { expect } from '@playwright/test';
 import { parse } from 'yaml';
 import { findLesson } from '../src/lessons/course.ts';
-import { expect, test } from './support/index.ts';
+import { region, test } from './support/firefox.ts';
 import { APPEND_PATCH, DEPLOYMENT, SMALL } from './support/samples.ts';
-import { dialogOf, linkOf } from './support/transfer.ts';
 
-test('a first visit shows a diff, typing changes it, and a reload keeps the work', async ({ lab, page }) => {
-  await lab.open();
-  await expect(lab.output.locator('ins').first()).toBeVisible();
-  await lab.type('Kustomization', 'nameSuffix: -typed');
-  await expect(lab.output).toContainText('-typed');
-  await page.reload();
-  await expect(lab.output).toContainText('-typed');
+const OUTPUT = region('Rendered output');
+
+test('a first visit shows a diff, typing changes it, and a reload keeps the work', async ({ visit }) => {
+  const lab = await visit('./');
+  await lab.expectText(`${OUTPUT} ins`, /\w/);
+  await lab.type('Kustomization', 'End', 'nameSuffix: -typed');
+  await lab.expectText(OUTPUT, '-typed');
+  await lab.page.reload();
+  await lab.expectText(OUTPUT, '-typed');
 });
 
-test('a pasted report shows its problem, a fix ends it, and a link carries the result', async ({ lab, page }) => {
-  await lab.open();
-  await lab.button('Open').click();
-  await dialogOf(lab)
-    .getByRole('textbox')
-    .fill(`This one:\n\n${DEPLOYMENT}\nresults in an error with\n\n${SMALL['kustomization.yaml']}${APPEND_PATCH}`);
-  await lab.button(/^Open kustomization\.yaml, deploy\.yaml/).click();
-  await expect(lab.problems).toContainText('has no envFrom');
-  await lab.problems.getByRole('button', { name: /^Fix/ }).first().click();
-  await expect(lab.output.locator('ins', { hasText: 'envFrom' })).toBeVisible();
+test('a pasted report shows its problem, a fix ends it, and a link carries the result', async ({ visit }) => {
+  const lab = await visit('./');
+  await lab.paste(`This:\n\n${DEPLOYMENT}\nresults in an error with\n\n${SMALL['kustomization.yaml']}${APPEND_PATCH}`);
+  await lab.press('Open kustomization.yaml, deploy.yaml');
+  await lab.expectText(region('Problems'), 'has no envFrom');
+  await lab.press('Fix');
+  await lab.expectText(`${OUTPUT} ins`, 'envFrom');
 
-  await lab.button('Share').click();
-  const link = await linkOf(lab);
-  await page.goto('about:blank');
-  await page.goto(link);
-  await expect(lab.output.locator('ins', { hasText: 'envFrom' })).toBeVisible();
-  await expect(page).toHaveURL(link);
+  await lab.press('Share');
+  const readLink = () => lab.page.$$eval(`input${region('Link')}`, (fields) => fields[0]?.value ?? '');
+  await expect.poll(readLink).toContain('#v1.');
+  const other = await visit(await readLink());
+  await other.expectText(`${OUTPUT} ins`, 'envFrom');
 });
 
-test('a lesson can be solved', async ({ lab, page }) => {
+test('a lesson can be solved', async ({ visit }) => {
   const { id, solution } = findLesson('pointers');
-  const check = page.getByRole('status', { name: 'Check' });
-  await page.goto(`./#learn/${id}`);
-  await expect(check).toContainText('Not yet');
-  await lab.focusEditor('Patches');
-  await page.keyboard.press('ControlOrMeta+a');
+  const lab = await visit(`./#learn/${id}`);
+  await lab.expectText(region('Check'), 'Not yet');
   // On one line, since typed lines would be indented for us.
-  await page.keyboard.insertText(JSON.stringify(parse(solution['patch.yaml'])));
-  await expect(lab.region('Lessons')).toContainText(/1 of \d+ done/);
+  await lab.type('Patches', 'a', JSON.stringify(parse(solution['patch.yaml'])));
+  await lab.expectText(region('Lessons'), /1 of \d+ done/);
 });

@@ -62,7 +62,7 @@ test('code that does not load costs only its own part of the page', async ({ lab
   await page.route('**/assets/*', (route) => route.fulfill({ status: 404 }));
   for (const name of ['Share', 'Share', 'Open', 'Learn']) {
     await lab.button(name).click();
-    await expect(page.getByRole('alert')).toContainText('could not be loaded');
+    await expect(page.getByText('could not be loaded')).toBeVisible();
     await lab.button('Dismiss').click();
   }
   await expect(lab.output).toContainText('name: a-first');

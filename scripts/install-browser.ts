@@ -9,7 +9,6 @@ if (!(isFirefox ? findFirefox() : findChromium())) {
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     const install = `apt-get install -y ${isFirefox ? 'firefox-esr' : 'chromium'}`;
     execSync(`apt-get update && DEBIAN_FRONTEND=noninteractive ${install}`, { stdio: 'inherit' });
-  } else if (isFirefox)
-    console.warn('Firefox is not on PATH. If the tests cannot find it, install it or set FIREFOX_PATH.');
+  } else if (isFirefox) throw new Error('Firefox is not on PATH. Install it, or set FIREFOX_PATH.');
   else execSync('npx playwright install chromium', { stdio: 'inherit' });
 }

@@ -6,7 +6,7 @@ export function findChromium(): string | undefined {
   return process.env.CHROMIUM_PATH || findOnPath(['chromium', 'chromium-browser', 'google-chrome']);
 }
 
-/** The `FIREFOX_PATH` setting, else one on PATH. Undefined leaves Playwright to look in the usual places. */
+/** The `FIREFOX_PATH` setting, else one on PATH. */
 export function findFirefox(): string | undefined {
   return process.env.FIREFOX_PATH || findOnPath(['firefox-esr', 'firefox']);
 }
