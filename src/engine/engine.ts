@@ -1,5 +1,5 @@
 import type { Engine, Input, Result } from './api.ts';
-import { propose } from './author/propose.ts';
+import { fixesForOutput } from './author/output-fixes.ts';
 import { explain } from './explain/explain.ts';
 import { findingsOf } from './explain/run-rules.ts';
 import { checkedInput, refusal } from './input-check.ts';
@@ -31,7 +31,7 @@ export function engineOn(runner: Runner): Engine {
       // The one call that takes either kind of input, so the one place that tells them apart by their fields.
       const input = checkedInput('files' in { ...given } ? 'kustomize' : 'kubectl', given);
       if (typeof input === 'string' || typeof editedOutput !== 'string') return [];
-      return propose(runner(input), editedOutput, runner, findingsOn(runner)).fixes;
+      return fixesForOutput(runner(input), editedOutput, runner, findingsOn(runner)).fixes;
     },
   };
 }

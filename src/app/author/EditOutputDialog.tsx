@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import type { Proposals } from '../../engine/exports/author.ts';
+import type { OutputFixes } from '../../engine/exports/author.ts';
 import { reveal } from '../store/actions.ts';
 import { call } from '../store/client.ts';
 import { Button } from '../ui/Button.tsx';
@@ -103,7 +103,7 @@ function ProposalList({
   answer: { value, trouble, isCurrent },
   onClose,
 }: {
-  answer: Answer<Proposals>;
+  answer: Answer<OutputFixes>;
   onClose(): void;
 }): ReactNode {
   if (trouble) return <Notice tone="error">{trouble}</Notice>;

@@ -1,7 +1,7 @@
 import { Editor } from '@monaco-editor/react';
 import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { Proposals } from '../../engine/exports/author.ts';
+import type { OutputFixes } from '../../engine/exports/author.ts';
 import { diffLines } from '../../engine/exports/trace.ts';
 import { insertTextWhole, letTabLeave } from '../editors/keys.ts';
 import { OPTIONS } from '../editors/monaco.ts';
@@ -12,7 +12,7 @@ const EDITOR_OPTIONS = { ...OPTIONS, ariaLabel: 'Edited output. Press Escape, th
 interface Props {
   printed: string;
   text: string;
-  unreadable: Proposals['unreadable'];
+  unreadable: OutputFixes['unreadable'];
   /** The document that the cursor is to be in, from 0. */
   shown: number;
   onMove(shown: number): void;

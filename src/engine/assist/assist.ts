@@ -44,9 +44,9 @@ export function completionsAt(question: Question): Completions | undefined {
 }
 
 function suggestionsAt({ file, trace }: Question, cursor: Cursor, surroundings: Surroundings): Suggestion[] {
-  const { sort, files } = surroundings;
-  if (sort === 'json-patch' && isPointer(cursor)) return pointerSuggestions(surroundings, cursor);
-  if (namesFile(sort, cursor)) return fileSuggestions(files, file, cursor);
+  const { documentType, files } = surroundings;
+  if (documentType === 'json-patch' && isPointer(cursor)) return pointerSuggestions(surroundings, cursor);
+  if (namesFile(documentType, cursor)) return fileSuggestions(files, file, cursor);
   const field = fieldUnder(cursor, surroundings, cursor.path);
   // After a dash, the first key of an item looks like a scalar until it has its colon.
   const startsItem = typeof cursor.path.at(-1) === 'number' && field && nodeKindOf(field.schema) === 'map';
@@ -57,9 +57,9 @@ function suggestionsAt({ file, trace }: Question, cursor: Cursor, surroundings: 
 
 /** The `value` of a JSON patch operation is whatever its `path` leads to. */
 function fieldUnder(cursor: Cursor, surroundings: Surroundings, path: Cursor['path']): Field | undefined {
-  const { sort, root } = surroundings;
+  const { documentType, root } = surroundings;
   const [index, , ...rest] = path;
-  if (sort !== 'json-patch' || index === undefined || cursor.path[1] !== 'value') return fieldAt(root, path);
+  if (documentType !== 'json-patch' || index === undefined || cursor.path[1] !== 'value') return fieldAt(root, path);
   return fieldAt(fieldOfPointer(surroundings, cursor, textOf(getIn(cursor.document, [index, 'path']))), rest);
 }
 
@@ -93,13 +93,13 @@ export function hoverAt(question: Question): Hover | undefined {
 }
 
 function paragraphsAt({ file }: Question, cursor: Cursor, surroundings: Surroundings): string[] {
-  const { sort, files } = surroundings;
+  const { documentType, files } = surroundings;
   const { word, path, onKey } = cursor;
-  if (namesFile(sort, cursor)) {
+  if (namesFile(documentType, cursor)) {
     const referenced = referencedFile(files, file, cursor);
     return referenced ? [`Open ${code(referenced)} with F12, or with Ctrl or Cmd and a click.`] : [];
   }
-  const onPointer = sort === 'json-patch' && isPointer(cursor);
+  const onPointer = documentType === 'json-patch' && isPointer(cursor);
   const field = onPointer
     ? fieldOfPointer(surroundings, cursor, word)
     : onKey
@@ -114,6 +114,6 @@ function paragraphsAt({ file }: Question, cursor: Cursor, surroundings: Surround
 /** The file that the reference under the cursor names. */
 export function definitionAt(question: Question): string | undefined {
   const [cursor, surroundings] = examine(question);
-  if (!cursor || !surroundings || !namesFile(surroundings.sort, cursor)) return undefined;
+  if (!cursor || !surroundings || !namesFile(surroundings.documentType, cursor)) return undefined;
   return referencedFile(surroundings.files, question.file, cursor);
 }

@@ -4,16 +4,16 @@ import { KUSTOMIZATION_FILES } from '../kustomize/files/file-names.ts';
 import { dirName, joinPath } from '../kustomize/files/paths.ts';
 import type { Cursor } from './cursor.ts';
 import type { Suggestion } from './suggestion.ts';
-import type { Sort } from './surroundings.ts';
+import type { DocumentType } from './surroundings.ts';
 
-const FILE_FIELDS: Partial<Record<Sort, RegExp>> = {
+const FILE_FIELDS: Partial<Record<DocumentType, RegExp>> = {
   kustomization:
     /^(resources|bases|components|crds|configurations|generators|transformers|validators|patchesStrategicMerge|(patches|patchesJson6902|replacements|openapi)\.path|\w+Generator\.(files|envs?)|helmCharts\.(valuesFile|additionalValuesFiles))$/,
   plugin: /^(paths?|files|envs?|targetFilePath|replacements\.path)$/,
 };
 
-export function namesFile(sort: Sort, { path, onKey }: Cursor): boolean {
-  return !onKey && Boolean(FILE_FIELDS[sort]?.test(path.filter((step) => typeof step === 'string').join('.')));
+export function namesFile(documentType: DocumentType, { path, onKey }: Cursor): boolean {
+  return !onKey && Boolean(FILE_FIELDS[documentType]?.test(path.filter((step) => typeof step === 'string').join('.')));
 }
 
 /** A generator's file may be written as `key=path`. */

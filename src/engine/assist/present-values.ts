@@ -15,7 +15,7 @@ const SELECTORS = ['target', 'select', 'reject', 'source', 'objref'];
 const ID_FIELDS = ['group', 'version', 'kind', 'name', 'namespace'];
 
 export function presentValues(
-  { sort, isListed, present }: Surroundings,
+  { documentType, isListed, present }: Surroundings,
   { document, path }: Cursor,
   trace: Trace,
 ): Suggestion[] {
@@ -32,7 +32,7 @@ export function presentValues(
     }));
   };
 
-  if (sort === 'resource') {
+  if (documentType === 'resource') {
     if (!isListed || path.join('.') !== 'metadata.name') return [];
     const kind = textOf(get(document, 'kind'));
     return offer(present(), (resource) => (idOf(resource).kind === kind ? [idOf(resource).name] : []));

@@ -36,10 +36,10 @@ export interface Question {
   readonly column: number;
 }
 
-export type Sort = 'kustomization' | 'plugin' | 'json-patch' | 'resource';
+export type DocumentType = 'kustomization' | 'plugin' | 'json-patch' | 'resource';
 
 export interface Surroundings {
-  readonly sort: Sort;
+  readonly documentType: DocumentType;
   readonly root: Field;
   readonly view: SchemaView;
   readonly files: Files;
@@ -63,8 +63,8 @@ export function surroundingsOf(question: Question, cursor: Cursor): Surroundings
       const json = attempt(() => documentOf({ node }));
       return json instanceof Stop ? [] : json;
     });
-  const surroundings = (sort: Sort, root: Field): Surroundings => ({
-    sort,
+  const surroundings = (documentType: DocumentType, root: Field): Surroundings => ({
+    documentType,
     root,
     view,
     files: trace.input.files,

@@ -11,7 +11,7 @@ import type { Trace } from '../trace/trace.ts';
 import { code } from '../words.ts';
 import { entriesOf, getIn, type MapNode } from '../yaml/node.ts';
 import { placeOf } from '../yaml/position.ts';
-import type { Miss } from './misses.ts';
+import type { Mismatch } from './mismatches.ts';
 
 /** Why an entry in `patches` cannot give the edited output. */
 export interface Blocker {
@@ -40,8 +40,8 @@ export function neverPrinted(document: MapNode): Blocker | undefined {
 }
 
 /** `rebuilt` is the run with the new patches. Undefined unless a step after them is to blame. */
-export function blockerOf(trace: Trace, rebuilt: Trace, miss: Miss, isEdited: boolean): Blocker | undefined {
-  const { lineage, wanted, printed } = miss;
+export function blockerOf(trace: Trace, rebuilt: Trace, mismatch: Mismatch, isEdited: boolean): Blocker | undefined {
+  const { lineage, wanted, printed } = mismatch;
   if (!wanted || !printed) return undefined;
   for (const { kind, address } of differencesBetween(wanted, printed)) {
     if (kind === 'removed') continue;

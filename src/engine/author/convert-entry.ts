@@ -1,5 +1,5 @@
-import { type Draft, type DraftType, draftOf } from '../derive/drafts.ts';
-import { Wiring } from '../derive/wiring.ts';
+import { NewFiles } from '../derive/new-files.ts';
+import { type CandidateType, candidateOf, type PatchCandidate } from '../derive/patch-candidates.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import { documentOf } from '../resource/document.ts';
 import { resourcesBefore, stepsOf } from '../trace/steps.ts';
@@ -11,14 +11,19 @@ import { get, itemsOf, type MapNode, type Node, type Source, textOf } from '../y
 import type { Candidate, Effect, PatchStep } from './convert.ts';
 
 /** Best is new text under the same entry. Failing that, each resource gets an entry of its own. */
-export function rewritesOf(trace: Trace, placed: PatchStep, effects: readonly Effect[], type: DraftType): Candidate[] {
+export function rewritesOf(
+  trace: Trace,
+  placed: PatchStep,
+  effects: readonly Effect[],
+  type: CandidateType,
+): Candidate[] {
   const { via, entry, documents, target } = placed.step.patch;
   const among = new Map(resourcesBefore(trace, placed).map((resource) => [resource.lineage, resource]));
-  const drafts = effects
+  const candidates = effects
     .filter(({ resource, after }) => !sameValue(documentOf(resource), after as MapNode))
-    .map(({ resource, after }) => draftOf(type, { resource, among, schema: trace.schema }, after as MapNode));
-  if (!drafts.every((draft) => draft !== undefined)) return [];
-  const [first, ...others] = drafts as [Draft, ...Draft[]];
+    .map(({ resource, after }) => candidateOf(type, { resource, among, schema: trace.schema }, after as MapNode));
+  if (!candidates.every((candidate) => candidate !== undefined)) return [];
+  const [first, ...others] = candidates as [PatchCandidate, ...PatchCandidate[]];
   const source = documents[0]?.source as Source;
   const withText = (patch: Node): Pick<Candidate, 'changes'> => ({
     changes: source.host
@@ -40,15 +45,15 @@ export function rewritesOf(trace: Trace, placed: PatchStep, effects: readonly Ef
   const { kustomization } = layer;
   const list = kustomization && entryOf(kustomization, via as 'patches')?.[1];
   const index = itemsOf(list).findIndex(({ start }) => start === entry.start);
-  const wiring = new Wiring(trace, layer);
+  const newFiles = new NewFiles(trace, layer);
   const inFile = isOwn && !source.host ? withText(first.patch).changes : undefined;
   const path = entry.kind === 'scalar' ? entry.text : textOf(get(entry, 'path'));
-  for (const draft of [first, ...others]) {
-    const { patch, resource, settings } = draft;
+  for (const candidate of [first, ...others]) {
+    const { patch, resource, settings } = candidate;
     const body = source.host
       ? { patch: inlineText(patch) }
-      : { path: inFile && draft === first ? path : wiring.write(resource.node, '-patch', patch) };
-    wiring.list('patches', { ...body, ...settings });
+      : { path: inFile && candidate === first ? path : newFiles.write(resource.node, '-patch', patch) };
+    newFiles.list('patches', { ...body, ...settings });
   }
   const removal = remove(via !== 'patches' && itemsOf(list).length === 1 ? (list as Node) : entry);
   // `patchesStrategicMerge` runs before `patches`, and `patchesJson6902` after.
@@ -57,7 +62,7 @@ export function rewritesOf(trace: Trace, placed: PatchStep, effects: readonly Ef
   const split = others.length > 0 ? 'Each resource gets a patch of its own. ' : '';
   const narrowed = target ? 'The old `target` goes, so resources that come to match it later are not patched.' : '';
   const note = `${moved}${split}${narrowed}`.trim();
-  return [...sameEntry, { changes: { ...inFile, ...wiring.changes([removal], position) }, ...(note && { note }) }];
+  return [...sameEntry, { changes: { ...inFile, ...newFiles.changes([removal], position) }, ...(note && { note }) }];
 }
 
 function inlineText(patch: Node): string {

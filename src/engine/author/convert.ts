@@ -2,8 +2,8 @@
 import type { Fix, PatchType, Place } from '../api.ts';
 import { placeName } from '../derive/address-words.ts';
 import { differencesBetween } from '../derive/differences.ts';
-import { type DraftType, isMergeable } from '../derive/drafts.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
+import { type CandidateType, isMergeable } from '../derive/patch-candidates.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { attempt, Stop } from '../failure.ts';
 import { PATCH_FILE, textIn, withFix } from '../input.ts';
@@ -24,7 +24,7 @@ import { rangeOf } from '../yaml/position.ts';
 import { rewritesOf } from './convert-entry.ts';
 import { derivePatch } from './for-kubectl.ts';
 import { differencesInMeaning } from './meaning.ts';
-import { missesOf } from './misses.ts';
+import { mismatchesOf } from './mismatches.ts';
 
 /** A patch that a file holds, inline or as the whole of it. */
 export interface WrittenPatch {
@@ -95,7 +95,7 @@ function convert(
   if (gone) return { notes: [`This patch deletes ${nameOf(gone.resource.node)}, which a JSON patch cannot do.`] };
 
   const candidates =
-    trace.tool === 'kubectl' ? forKubectl(trace, effects, to) : rewritesOf(trace, placed, effects, to as DraftType);
+    trace.tool === 'kubectl' ? forKubectl(trace, effects, to) : rewritesOf(trace, placed, effects, to as CandidateType);
   let last: Run | undefined;
   let warning: string | undefined;
   const same: Fix[] = [];
@@ -148,7 +148,7 @@ function obstaclesTo({ schema, tool }: Trace, effects: readonly Effect[], to: Pa
 }
 
 function shortfallOf(trace: Trace, converted: Run): string {
-  const [{ wanted, printed } = {}] = missesOf(trace, new Map(), converted.trace);
+  const [{ wanted, printed } = {}] = mismatchesOf(trace, new Map(), converted.trace);
   const [difference] = wanted && printed ? differencesBetween(wanted, printed) : [];
   if (!wanted || !difference) return 'the nearest one fails';
   return `with the nearest one, ${placeName(difference.address)} of ${nameOf(wanted)} is ${difference.kind}`;

@@ -1,6 +1,6 @@
 // Proposals for `kustomize build`.
 import type { Fix } from '../api.ts';
-import { Wiring } from '../derive/wiring.ts';
+import { NewFiles } from '../derive/new-files.ts';
 import { withFix } from '../input.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
 import { idOf, nameOf } from '../resource/identity.ts';
@@ -12,8 +12,8 @@ import { type MapNode, NOWHERE } from '../yaml/node.ts';
 import { type Blocker, blockerOf, neverPrinted } from './blockers.ts';
 import type { Goal } from './edited-output.ts';
 import { hashesToRestore } from './hashes.ts';
-import { missesOf, nodesOf } from './misses.ts';
-import type { Proposals } from './propose.ts';
+import { mismatchesOf, nodesOf } from './mismatches.ts';
+import type { OutputFixes } from './output-fixes.ts';
 import { type Search, type Solution, search } from './search.ts';
 import { editSources } from './source-edits.ts';
 
@@ -21,7 +21,7 @@ const MOST_BLOCKERS = 5;
 const TYPE_NAMES = { strategic: 'strategic merge ', json: 'JSON ' };
 const HASH_NOTE = 'The hash in the generated name changes with the content, and the references to it follow.';
 
-export function proposeForBuild(trace: Trace, goal: Goal, rerun: Runner): Proposals {
+export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFixes {
   const [unprintable] = [...goal.changed.values(), ...goal.added].flatMap(
     (document) => (document && neverPrinted(document)) ?? [],
   );
@@ -34,9 +34,9 @@ export function proposeForBuild(trace: Trace, goal: Goal, rerun: Runner): Propos
     trace: start.trace,
     changed: start.changed,
     rebuild: (changes) => rerun(withFix(start.trace.input, { changes })),
-    onMiss(rebuilt, miss) {
-      const isEdited = start.changed.has(miss.lineage);
-      const blocker = blockers.size < MOST_BLOCKERS && blockerOf(trace, rebuilt, miss, isEdited);
+    onMismatch(rebuilt, mismatch) {
+      const isEdited = start.changed.has(mismatch.lineage);
+      const blocker = blockers.size < MOST_BLOCKERS && blockerOf(trace, rebuilt, mismatch, isEdited);
       // One line may override the field of many resources.
       if (blocker) blockers.set(JSON.stringify(blocker.place ?? blocker.message), blocker);
     },
@@ -50,7 +50,7 @@ export function proposeForBuild(trace: Trace, goal: Goal, rerun: Runner): Propos
 
   const direct = editSources(trace, goal);
   const edited = direct && rerun(withFix(trace.input, direct));
-  if (direct && edited?.exit === 0 && missesOf(trace, goal.changed, edited.trace).length === 0) {
+  if (direct && edited?.exit === 0 && mismatchesOf(trace, goal.changed, edited.trace).length === 0) {
     fixes.unshift(withNote(direct, edited.trace));
   }
   return {
@@ -69,18 +69,18 @@ interface Start {
 function withAdded(trace: Trace, { changed, added }: Goal, rerun: Runner, nameEnding: string): Start | undefined {
   if (added.length === 0) return { changes: {}, trace, changed };
   const { namePrefix = '', nameSuffix = '' } = trace.root.kustomization ?? {};
-  const wiring = new Wiring(trace);
+  const newFiles = new NewFiles(trace);
   const byFile = new Map<string | undefined, MapNode>();
   for (const document of added) {
     const { name } = idOf(document);
     const hasAffixes = name.startsWith(namePrefix) && name.endsWith(nameSuffix);
     const bare = (hasAffixes && name.slice(namePrefix.length, name.length - nameSuffix.length)) || name;
     const written = withName(document, bare + nameEnding, NOWHERE);
-    const fileName = wiring.write(written, '', written);
-    wiring.list('resources', fileName);
+    const fileName = newFiles.write(written, '', written);
+    newFiles.list('resources', fileName);
     byFile.set(joinPath(trace.root.dir, fileName), document);
   }
-  const changes = wiring.changes();
+  const changes = newFiles.changes();
   const run = rerun(withFix(trace.input, { changes }));
   if (run.exit !== 0) return undefined;
 
@@ -91,8 +91,8 @@ function withAdded(trace: Trace, { changed, added }: Goal, rerun: Runner, nameEn
     if (document && printed.has(lineage)) wanted.set(lineage, document);
   }
   if (wanted.size < trace.output.length + added.length) return undefined;
-  const missed = missesOf(run.trace, wanted, run.trace);
-  const rest = new Map(missed.map(({ lineage, wanted }) => [lineage, (wanted as MapNode | undefined) ?? null]));
+  const mismatched = mismatchesOf(run.trace, wanted, run.trace);
+  const rest = new Map(mismatched.map(({ lineage, wanted }) => [lineage, (wanted as MapNode | undefined) ?? null]));
   return { changes, trace: run.trace, changed: rest };
 }
 
@@ -100,14 +100,14 @@ function withAdded(trace: Trace, { changed, added }: Goal, rerun: Runner, nameEn
 function solutionsOf(task: Search): Solution[] {
   const strategic = search(task, 'strategic');
   if (!strategic) return [];
-  const isAllJson = [...strategic.choices.values()].every(({ draft }) => draft?.type !== 'strategic');
+  const isAllJson = [...strategic.choices.values()].every(({ candidate }) => candidate?.type !== 'strategic');
   const json = isAllJson ? undefined : search(task, 'json');
   if (!json || JSON.stringify(json.changes) === JSON.stringify(strategic.changes)) return [strategic];
   return sizeOf(json) < sizeOf(strategic) ? [json, strategic] : [strategic, json];
 }
 
 function sizeOf({ choices }: Solution): number {
-  return [...choices.values()].reduce((size, { draft }) => size + (draft?.size ?? 0), 0);
+  return [...choices.values()].reduce((size, { candidate }) => size + (candidate?.size ?? 0), 0);
 }
 
 function isLate({ choices }: Solution): boolean {
@@ -115,11 +115,11 @@ function isLate({ choices }: Solution): boolean {
 }
 
 function titleOf({ changed, added }: Goal, solution: Solution): string {
-  const drafts = [...solution.choices.values()].flatMap(({ draft }) => draft ?? []);
-  const removed = drafts.filter(({ resource }) => changed.get(resource.lineage) === null);
-  const patched = drafts.filter((draft) => !removed.includes(draft));
-  const names = (some: typeof drafts): string => listed(some.map(({ resource }) => nameOf(resource.node)));
-  const [type, otherType] = new Set(patched.map((draft) => draft.type));
+  const candidates = [...solution.choices.values()].flatMap(({ candidate }) => candidate ?? []);
+  const removed = candidates.filter(({ resource }) => changed.get(resource.lineage) === null);
+  const patched = candidates.filter((candidate) => !removed.includes(candidate));
+  const names = (some: typeof candidates): string => listed(some.map(({ resource }) => nameOf(resource.node)));
+  const [type, otherType] = new Set(patched.map((candidate) => candidate.type));
   const typeName = type && !otherType ? TYPE_NAMES[type] : '';
   const patches = patched.length > 1 ? `${typeName}patches` : `a ${typeName}patch`;
   const parts = [

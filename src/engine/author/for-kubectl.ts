@@ -1,9 +1,9 @@
 // Proposals for `kubectl patch`, which takes one patch: the new one also does what the old one did.
 
 import type { Fix, PatchType } from '../api.ts';
-import { valuesIn } from '../derive/drafts.ts';
 import { deriveJsonPatch } from '../derive/json-patch.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
+import { valuesIn } from '../derive/patch-candidates.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
 import { PATCH_FILE, withFix } from '../input.ts';
 import { withoutManagedFields } from '../kubectl/object.ts';
@@ -17,8 +17,8 @@ import { sameValue } from '../yaml/equal.ts';
 import { toJsonForm } from '../yaml/json-form.ts';
 import { entriesOf, get, type MapNode, type Node } from '../yaml/node.ts';
 import type { Goal } from './edited-output.ts';
-import { missesOf, nodesOf } from './misses.ts';
-import type { Proposals } from './propose.ts';
+import { mismatchesOf, nodesOf } from './mismatches.ts';
+import type { OutputFixes } from './output-fixes.ts';
 import { editSources } from './source-edits.ts';
 
 const ONE_PATCH = 'kubectl applies one patch to every resource, and can neither add nor remove one.';
@@ -28,7 +28,7 @@ export function unpatched(trace: Trace): Resource[] {
   return baseResources(trace).map(({ node, lineage }) => ({ node: withoutManagedFields(node), lineage }));
 }
 
-export function proposeForKubectl(trace: Trace, goal: Goal, rerun: Runner): Proposals {
+export function fixesForKubectl(trace: Trace, goal: Goal, rerun: Runner): OutputFixes {
   const input = trace.input as KubectlInput;
   const [lineage, wanted] = [...goal.changed][0] ?? [];
   const resource = unpatched(trace).find((loaded) => loaded.lineage === lineage);
@@ -36,7 +36,7 @@ export function proposeForKubectl(trace: Trace, goal: Goal, rerun: Runner): Prop
 
   const works = (fix: Fix | undefined): boolean => {
     const run = fix && rerun(withFix(input, fix));
-    return run?.exit === 0 && missesOf(trace, goal.changed, run.trace).length === 0;
+    return run?.exit === 0 && mismatchesOf(trace, goal.changed, run.trace).length === 0;
   };
   const patches = PATCH_TYPES.map((type) => ({ type, patch: derivePatch(type, resource.node, wanted, trace) }));
   const rewrites = patches
@@ -47,7 +47,7 @@ export function proposeForKubectl(trace: Trace, goal: Goal, rerun: Runner): Prop
       const whole = { title: `Write it as a ${PATCH_NAMES[type]}`, changes: { [PATCH_FILE]: renderYaml(patch) }, type };
       if (type !== input.type || trace.stop) return [whole];
       const printed = toJsonForm(nodesOf(trace).get(resource.lineage) as Node) as MapNode;
-      return [editSources(trace, goal), ...amendments(trace, patch, deriveJsonPatch(printed, wanted).items), whole];
+      return [editSources(trace, goal), ...inPlaceFixes(trace, patch, deriveJsonPatch(printed, wanted).items), whole];
     });
   const fixes = rewrites.flatMap((candidates) => candidates.find(works) ?? []);
   return { fixes, blockers: fixes.length === 0 && trace.output.length > 1 ? [{ message: ONE_PATCH }] : [] };
@@ -64,7 +64,7 @@ export function derivePatch(type: PatchType, resource: MapNode, wanted: MapNode,
  * Changes the open patch where it stands, which keeps its comments. A JSON patch gets more operations. A merge keeps
  * what it says to no effect, such as its header, unless that is in the way.
  */
-function amendments(trace: Trace, patch: Node, operations: readonly Node[]): Fix[] {
+function inPlaceFixes(trace: Trace, patch: Node, operations: readonly Node[]): Fix[] {
   const { type } = trace.input as KubectlInput;
   const written = stepsOf(trace).at(-1)?.step.patch?.documents[0];
   if (!written || written.kind === 'scalar') return [];

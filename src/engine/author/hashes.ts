@@ -33,7 +33,7 @@ export function withoutHash(trace: Trace, lineage: string, name: string): string
 }
 
 /** A hash of this build that the changes write into a file, where it will not follow the content. */
-export function frozenHash(trace: Trace, changes: Fix['changes']): string | undefined {
+export function hardCodedHash(trace: Trace, changes: Fix['changes']): string | undefined {
   const current = new Set([...hashedNames(trace).values()].flatMap((name) => name.match(HASH)?.at(-1) ?? []));
   return Object.entries(changes)
     .flatMap(([path, text]) =>

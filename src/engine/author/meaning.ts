@@ -14,14 +14,14 @@ export function differencesInMeaning(trace: Trace, step: Step, to: PatchType): s
   const notes = step.changes.flatMap((change) => {
     const schema = schemaView(trace).merging(trace.tool, (change.before as Resource).node);
     return from === 'json'
-      ? leavingJson(change.operations ?? [], to === 'merge' ? undefined : schema)
-      : leavingMerge(change, to);
+      ? notesForJsonPatch(change.operations ?? [], to === 'merge' ? undefined : schema)
+      : notesForMerge(change, to);
   });
   const hasComments = /(^|\s)#/.test(step.patch?.documents[0]?.source?.text ?? '');
   return [...new Set(notes), ...(hasComments ? ['Comments in the patch are not carried over.'] : [])];
 }
 
-function leavingJson(runs: readonly OperationRun[], schema: FieldSchema | undefined): string[] {
+function notesForJsonPatch(runs: readonly OperationRun[], schema: FieldSchema | undefined): string[] {
   return runs.flatMap(({ operation: { op }, path, before }) => {
     if (op === 'test') return '`test` has no counterpart, so the new patch applies without that check.';
     const notes: string[] = [];
@@ -57,7 +57,7 @@ function listsAlong(path: Path): Path[] {
   return path.flatMap((step, depth) => (typeof step === 'number' ? [path.slice(0, depth)] : []));
 }
 
-function leavingMerge({ before, lists = [], document }: Change, to: PatchType): string[] {
+function notesForMerge({ before, lists = [], document }: Change, to: PatchType): string[] {
   const old = documentOf(before as Resource);
   const notes = lists.flatMap(({ path, outcome, before: list }) => {
     const name = code(String(path.at(-1)));
@@ -75,7 +75,7 @@ function leavingMerge({ before, lists = [], document }: Change, to: PatchType): 
     const key = outcome.keys[0] ? code(outcome.keys[0]) : 'value';
     return `Items of ${name} are now found by position, not by ${key}. If their order changes, the patch changes another item.`;
   });
-  const idle = document ? idleFields(document, old, []) : [];
+  const idle = document ? unchangedFields(document, old, []) : [];
   if (idle.length > 0) notes.push(`Left out, as the patch changes nothing there today: ${listed(idle.map(code))}.`);
   if (to === 'json') notes.push('A merge creates what is missing. A JSON patch fails where its path leads nowhere.');
   return notes;
@@ -84,15 +84,15 @@ function leavingMerge({ before, lists = [], document }: Change, to: PatchType): 
 const IDENTITY = ['apiVersion', 'kind', 'metadata.name', 'metadata.namespace'];
 
 /** The scalars that a merge sets to what they are already. */
-function idleFields(patch: Node, old: Node | undefined, path: readonly string[]): string[] {
+function unchangedFields(patch: Node, old: Node | undefined, path: readonly string[]): string[] {
   if (patch.kind === 'scalar') return sameValue(patch, old) && !IDENTITY.includes(path.join('.')) ? path.slice(-1) : [];
   const named = itemsOf(patch).flatMap((item) => {
     const name = textOf(get(item, 'name'));
     const partner = name && itemsOf(old).find((other) => textOf(get(other, 'name')) === name);
-    return partner ? idleFields(item, partner, path).filter((field) => field !== 'name') : [];
+    return partner ? unchangedFields(item, partner, path).filter((field) => field !== 'name') : [];
   });
   return [
     ...named,
-    ...entriesOf(patch).flatMap(([{ text }, value]) => idleFields(value, get(old, text), [...path, text])),
+    ...entriesOf(patch).flatMap(([{ text }, value]) => unchangedFields(value, get(old, text), [...path, text])),
   ];
 }

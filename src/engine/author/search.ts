@@ -1,7 +1,7 @@
 // Finds one patch for each edited resource, such that together they give the edited output.
 import type { Fix } from '../api.ts';
-import { type Draft, type DraftType, draftOf, removalsOf } from '../derive/drafts.ts';
-import { type Field, Wiring } from '../derive/wiring.ts';
+import { type Field, NewFiles } from '../derive/new-files.ts';
+import { type CandidateType, candidateOf, type PatchCandidate, removalsOf } from '../derive/patch-candidates.ts';
 import { documentOf } from '../resource/document.ts';
 import { idOf } from '../resource/identity.ts';
 import { failedStep } from '../trace/steps.ts';
@@ -11,14 +11,14 @@ import { toJsonForm } from '../yaml/json-form.ts';
 import { getIn, type MapNode, type Node } from '../yaml/node.ts';
 import type { Goal } from './edited-output.ts';
 import { hashesToRestore, withHashes } from './hashes.ts';
-import { type Miss, missesOf, nodesOf } from './misses.ts';
+import { type Mismatch, mismatchesOf, nodesOf } from './mismatches.ts';
+import { patchPointsOf } from './patch-points.ts';
 import { rebase } from './rebase.ts';
-import { stagesOf } from './stages.ts';
 
 interface Choice {
   readonly field: Field;
   /** Missing where the resource is already as a patch could make it. */
-  readonly draft?: Draft;
+  readonly candidate?: PatchCandidate;
 }
 
 export interface Solution {
@@ -32,14 +32,14 @@ export interface Search {
   readonly changed: Goal['changed'];
   rebuild(changes: Fix['changes']): Run;
   /** Hears of each resource that a rebuild got wrong while the patches to blame were in `patches`. */
-  onMiss(rebuilt: Trace, miss: Miss): void;
+  onMismatch(rebuilt: Trace, mismatch: Mismatch): void;
 }
 
 /** Finding out whether a patch is needed costs a rebuild. */
 const MOST_PRUNED = 6;
 
 /** Every resource starts with its best choice. After each rebuild, those that are to blame move on to their next. */
-export function search(task: Search, preferred: DraftType): Solution | undefined {
+export function search(task: Search, preferred: CandidateType): Solution | undefined {
   const { trace, changed } = task;
   const printed = nodesOf(trace);
   const hashes = hashesToRestore(trace, changed);
@@ -53,24 +53,24 @@ export function search(task: Search, preferred: DraftType): Solution | undefined
     !sameValue(nameOf(changed.get(lineage) ?? undefined), nameOf(printed.get(lineage)));
 
   const choices = new Map<string, Choice>();
-  for (let blamed = [...changed.keys()]; ; ) {
-    for (const lineage of blamed) {
+  for (let toAdvance = [...changed.keys()]; ; ) {
+    for (const lineage of toAdvance) {
       const choice = queues.get(lineage)?.next().value;
       if (!choice) return undefined;
       choices.set(lineage, choice);
     }
-    const { misses, ...solution } = tryOut(task, choices);
-    if (misses?.length === 0) return withoutNeedless(task, solution);
+    const { mismatches, ...solution } = tryOut(task, choices);
+    if (mismatches?.length === 0) return withoutNeedless(task, solution);
 
     const failed = failedStep(solution.rebuilt)?.step.patch?.matched ?? [];
-    const edited = (misses ?? failed).map(({ lineage }) => lineage).filter((lineage) => changed.has(lineage));
+    const edited = (mismatches ?? failed).map(({ lineage }) => lineage).filter((lineage) => changed.has(lineage));
     // What goes wrong elsewhere is most often a reference that has lost its resource, or follows a new name.
     const all = [...changed.keys()];
-    const suspects = [edited, all.filter((lineage) => changed.get(lineage) === null), all.filter(isRenamed), all];
-    blamed = suspects.find((lineages) => lineages.length > 0) ?? [];
-    if (blamed.length === 0) return undefined;
-    if (blamed.some((lineage) => choices.get(lineage)?.field === 'patches')) {
-      for (const miss of misses ?? []) task.onMiss(solution.rebuilt, miss);
+    const likelyCauses = [edited, all.filter((lineage) => changed.get(lineage) === null), all.filter(isRenamed), all];
+    toAdvance = likelyCauses.find((lineages) => lineages.length > 0) ?? [];
+    if (toAdvance.length === 0) return undefined;
+    if (toAdvance.some((lineage) => choices.get(lineage)?.field === 'patches')) {
+      for (const mismatch of mismatches ?? []) task.onMismatch(solution.rebuilt, mismatch);
     }
   }
 }
@@ -95,14 +95,14 @@ function* choicesFor(
   lineage: string,
   printed: Node,
   wanted: MapNode | null,
-  preferred: DraftType,
+  preferred: CandidateType,
   renamed: ReadonlyMap<string, string>,
 ): Generator<Choice, undefined> {
-  for (const { field, resources, names: unchanged } of stagesOf(trace)) {
+  for (const { field, resources, names: unchanged } of patchPointsOf(trace)) {
     const resource = resources.get(lineage);
     if (!resource) continue;
     if (!wanted) {
-      for (const draft of removalsOf(resource)) yield { field, draft };
+      for (const candidate of removalsOf(resource)) yield { field, candidate };
       continue;
     }
     const early = documentOf(resource);
@@ -120,20 +120,23 @@ function* choicesFor(
         continue;
       }
       for (const type of [preferred, preferred === 'json' ? 'strategic' : 'json'] as const) {
-        const draft = draftOf(type, { resource, among: resources, schema: trace.schema }, version);
-        if (draft) yield { field, draft };
+        const candidate = candidateOf(type, { resource, among: resources, schema: trace.schema }, version);
+        if (candidate) yield { field, candidate };
       }
     }
   }
 }
 
 /** `misses` is undefined where the build fails. */
-function tryOut({ trace, changed, rebuild }: Search, choices: Solution['choices']): Solution & { misses?: Miss[] } {
-  const wiring = new Wiring(trace);
-  for (const { field, draft } of choices.values()) if (draft) wiring.addPatch(field, draft);
-  const changes = wiring.changes();
+function tryOut(
+  { trace, changed, rebuild }: Search,
+  choices: Solution['choices'],
+): Solution & { mismatches?: Mismatch[] } {
+  const newFiles = new NewFiles(trace);
+  for (const { field, candidate } of choices.values()) if (candidate) newFiles.addPatch(field, candidate);
+  const changes = newFiles.changes();
   const { exit, trace: rebuilt } = rebuild(changes);
-  return { choices, changes, rebuilt, misses: exit === 0 ? missesOf(trace, changed, rebuilt) : undefined };
+  return { choices, changes, rebuilt, mismatches: exit === 0 ? mismatchesOf(trace, changed, rebuilt) : undefined };
 }
 
 /** One change may bring another about, as a rename does to the references. */
@@ -142,6 +145,6 @@ function withoutNeedless(task: Search, solution: Solution): Solution {
   if (size < 2 || size > MOST_PRUNED) return solution;
   return [...solution.choices.keys()].reduce((best, lineage) => {
     const fewer = tryOut(task, new Map([...best.choices].filter(([other]) => other !== lineage)));
-    return fewer.misses?.length === 0 ? fewer : best;
+    return fewer.mismatches?.length === 0 ? fewer : best;
   }, solution);
 }

@@ -9,7 +9,7 @@ import { capitalised, code, listed } from '../words.ts';
 import { addEntry, changesOf, type Edit, remove, replaceValue } from '../yaml/edit/index.ts';
 import type { Goal } from './edited-output.ts';
 import { withoutHash } from './hashes.ts';
-import { nodesOf } from './misses.ts';
+import { nodesOf } from './mismatches.ts';
 
 type Field = 'namePrefix' | 'nameSuffix' | 'namespace';
 

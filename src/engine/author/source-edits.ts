@@ -12,7 +12,7 @@ import { toJsonForm } from '../yaml/json-form.ts';
 import type { Node, Scalar } from '../yaml/node.ts';
 import { placeOf } from '../yaml/position.ts';
 import type { Goal } from './edited-output.ts';
-import { nodesOf } from './misses.ts';
+import { nodesOf } from './mismatches.ts';
 import { rebaseText } from './rebase.ts';
 
 /** Undefined unless every change is to a scalar that such a line set. */

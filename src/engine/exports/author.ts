@@ -3,4 +3,4 @@ export { type Completions, completionsAt, definitionAt, type Hover, hoverAt } fr
 export type { Question } from '../assist/surroundings.ts';
 export { type Conversion, conversionsOf, patchesIn, type WrittenPatch } from '../author/convert.ts';
 export { unpatched } from '../author/for-kubectl.ts';
-export { type Proposals, propose } from '../author/propose.ts';
+export { fixesForOutput, type OutputFixes } from '../author/output-fixes.ts';

@@ -25,8 +25,8 @@ export const loadResources = reader((source: Source): Loaded => {
       if (isNull(document)) continue;
       const outcome = attempt(() => objectsIn(document, source));
       const results = outcome instanceof Stop ? [] : outcome;
-      const faults = results.filter((result) => result instanceof Stop);
-      if (outcome instanceof Stop || faults.length > 0) problems.push(outcome instanceof Stop ? outcome : faults);
+      const stops = results.filter((result) => result instanceof Stop);
+      if (outcome instanceof Stop || stops.length > 0) problems.push(outcome instanceof Stop ? outcome : stops);
       for (const result of results) if (!(result instanceof Stop)) objects.push(result);
       if (objects.length + problems.length > LIMITS.resources) {
         fail({ kind: 'limit-exceeded', at: document, limit: 'resources' });

@@ -5,14 +5,14 @@ import { NOWHERE, stringNode } from '../yaml/node.ts';
 import { createFileCache, FileTree } from './files/file-tree.ts';
 import { Loader } from './files/loader.ts';
 import { Accumulator } from './layers/accumulator.ts';
-import { nothingSpent } from './layers/budget.ts';
 import { finish, metadataOption, print } from './layers/finish.ts';
-import { draftLayer, openLayer, runLayer, type TopKustomization } from './layers/layer.ts';
+import { newLayer, openLayer, runLayer, type TopKustomization } from './layers/layer.ts';
 import { createLayerCache } from './layers/layer-cache.ts';
 import { chooseSchema } from './layers/openapi.ts';
 import type { Build, Position, Scope } from './layers/scope.ts';
 import { createSettingsCache } from './layers/settings.ts';
 import { SizeCheck } from './layers/size-check.ts';
+import { noUsage } from './layers/usage.ts';
 import { kustomizeMessage } from './messages.ts';
 import type { KustomizeInput } from './stage.ts';
 
@@ -26,11 +26,11 @@ export function createBuilder(): (input: KustomizeInput, top?: TopKustomization)
     const dir = tree.real(tree.resolve('.', input.dir || '.'));
     const loader = new Loader(tree, dir, input.loadRestrictor !== 'LoadRestrictionsNone');
     const position: Position = { key: dir, at: NOWHERE, component: false, listsTransformers: false, helmNamespace: '' };
-    const root = draftLayer(dir, position);
+    const root = newLayer(dir, position);
     const build: Build = {
       cache,
       warnings: flagWarnings(input),
-      spent: nothingSpent(),
+      usage: noUsage(),
       sizeCheck: new SizeCheck(loader, root),
       settings: settingsFor(input),
     };

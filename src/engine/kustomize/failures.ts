@@ -3,7 +3,7 @@ import { originalId } from '../resource/bookkeeping.ts';
 import { gvkText, idOf, idText } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { MapNode, Node, Scalar, Span } from '../yaml/node.ts';
-import type { Dialect, ShapeMistake } from './decoding/decode.ts';
+import type { DecodeError, Dialect } from './decoding/decode.ts';
 import type { Shape } from './decoding/shape.ts';
 import { shapeMessage } from './decoding/shape-message.ts';
 import { GENERATOR_MESSAGES, type GeneratorFailure } from './generators/failures.ts';
@@ -51,7 +51,7 @@ export type LayerFailure =
   | {
       kind: 'shape-mismatch';
       at: Span;
-      mistakes: readonly ShapeMistake[];
+      errors: readonly DecodeError[];
       dialect: Dialect;
       document: Node;
       shape: Shape<unknown>;

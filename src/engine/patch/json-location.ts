@@ -22,7 +22,7 @@ import { parsePointer, spanOfStep } from './pointer.ts';
 type Container = MapNode | ListNode;
 
 interface Search {
-  readonly turn: FailedOperation;
+  readonly context: FailedOperation;
   readonly field: PointerField;
   readonly pointer: Scalar;
 }
@@ -70,7 +70,7 @@ export function locate(root: Node, search: Search, create: boolean): Location {
   if (parent.kind === 'scalar' || last === undefined || path.length < steps.length - 1) {
     // What `create` made on the way is not in the document.
     const existing = createdParent ? path.slice(0, createdParent.length - 1) : path;
-    fail({ kind: 'json-parent-missing', ...fault(search, existing, ancestors[existing.length] ?? parent) });
+    fail({ kind: 'json-parent-missing', ...failedPointer(search, existing, ancestors[existing.length] ?? parent) });
   }
   return { ...search, parent, path, ancestors, last, createdParent };
 }
@@ -96,15 +96,18 @@ function fromEitherEnd(index: number, length: number): number | undefined {
   return index < 0 ? index + length : index;
 }
 
-function fault({ turn, field, pointer }: Search, existing: Path, found: Node): FailedPointer {
-  return { ...turn, at: spanOfStep(pointer, existing.length), pointer: field, existing, found };
+function failedPointer({ context, field, pointer }: Search, existing: Path, found: Node): FailedPointer {
+  return { ...context, at: spanOfStep(pointer, existing.length), pointer: field, existing, found };
 }
 
 /** The last step as one of `positions` in a list. */
 function lastIndex(location: Location, positions: number): number {
   const { path, parent, last } = location;
-  const index = parseIndex(last) ?? fail({ kind: 'json-index-not-number', ...fault(location, path, parent) });
-  return fromEitherEnd(index, positions) ?? fail({ kind: 'json-index-out-of-range', ...fault(location, path, parent) });
+  const index = parseIndex(last) ?? fail({ kind: 'json-index-not-number', ...failedPointer(location, path, parent) });
+  return (
+    fromEitherEnd(index, positions) ??
+    fail({ kind: 'json-index-out-of-range', ...failedPointer(location, path, parent) })
+  );
 }
 
 /** A key that is absent is no error here, though a list position is. */
@@ -135,7 +138,7 @@ export function removed(location: Location): Edit {
     return edited(location, index, withItems(parent, parent.items.toSpliced(index, 1)), parent.items[index]);
   }
   const index = indexOfKey(parent, last);
-  if (index < 0) fail({ kind: 'json-key-absent', ...fault(location, path, parent) });
+  if (index < 0) fail({ kind: 'json-key-absent', ...failedPointer(location, path, parent) });
   const rest = mapNode(parent.keys.toSpliced(index, 1), parent.values.toSpliced(index, 1), parent);
   return edited(location, last, rest, parent.values[index]);
 }

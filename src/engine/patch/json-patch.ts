@@ -101,36 +101,39 @@ class RecordedRun implements OperationRun {
   }
 }
 
-function apply(turn: FailedOperation, options: JsonPatchOptions): Effect {
-  const { operation, document } = turn;
+function apply(context: FailedOperation, options: JsonPatchOptions): Effect {
+  const { operation, document } = context;
   const value = operation.value ?? nullAt(operation.node);
   switch (operation.op) {
     case 'add':
-      return { ...insert(find(turn, 'path', document, operation.createParent && !options.stock), value), added: value };
+      return {
+        ...insert(find(context, 'path', document, operation.createParent && !options.stock), value),
+        added: value,
+      };
     case 'remove':
-      return removed(find(turn, 'path'));
+      return removed(find(context, 'path'));
     case 'replace': {
-      if (pointerOf(turn, 'path').text === '') return replaceRoot(turn, options);
-      const location = find(turn, 'path');
+      if (pointerOf(context, 'path').text === '') return replaceRoot(context, options);
+      const location = find(context, 'path');
       checkDepth(location, value);
       return overwritten(location, value);
     }
     case 'move': {
-      const source = find(turn, 'from');
+      const source = find(context, 'from');
       const { after } = removed(source);
-      return insert(find(turn, 'path', after), valueAt(source).value as Node);
+      return insert(find(context, 'path', after), valueAt(source).value as Node);
     }
     case 'copy': {
-      const copied = valueAt(find(turn, 'from')).value ?? nullAt(operation.node);
-      const effect = insert(find(turn, 'path'), copied);
+      const copied = valueAt(find(context, 'from')).value ?? nullAt(operation.node);
+      const effect = insert(find(context, 'path'), copied);
       // Copies share their nodes, so a few dozen that each double a value cost nothing until they are printed.
       checkSize(effect.after, operation.node);
       return { ...effect, added: copied };
     }
     case 'test':
-      return test(turn, options);
+      return test(context, options);
     default:
-      return fail({ kind: 'json-unknown-op', ...turn, at: get(operation.node, 'op') ?? operation.node });
+      return fail({ kind: 'json-unknown-op', ...context, at: get(operation.node, 'op') ?? operation.node });
   }
 }
 
@@ -144,42 +147,42 @@ function checkDepth({ path, pointer }: Location, value: Node): void {
     fail({ kind: 'limit-exceeded', at: pointer, limit: 'depth' });
 }
 
-function replaceRoot(turn: FailedOperation, { tool }: JsonPatchOptions): Effect {
-  const { value } = turn.operation;
-  if (!value) fail({ kind: 'json-operation-crashes', ...turn, cause: 'no-value' });
+function replaceRoot(context: FailedOperation, { tool }: JsonPatchOptions): Effect {
+  const { value } = context.operation;
+  if (!value) fail({ kind: 'json-operation-crashes', ...context, cause: 'no-value' });
   if (value.kind !== 'scalar') return { after: value, path: [] };
   // v4.12 loses this error by wrapping a nil one, and goes on.
-  if (tool === 'kubectl') return { after: turn.document, path: [] };
-  return fail({ kind: 'json-root-not-container', ...turn, at: value });
+  if (tool === 'kubectl') return { after: context.document, path: [] };
+  return fail({ kind: 'json-root-not-container', ...context, at: value });
 }
 
-function test(turn: FailedOperation, { tool, verbatim }: JsonPatchOptions): Effect {
-  const { operation, document } = turn;
-  const isRoot = pointerOf(turn, 'path').text === '';
-  const { path, value: actual } = isRoot ? { path: [], value: document } : valueAt(find(turn, 'path'));
+function test(context: FailedOperation, { tool, verbatim }: JsonPatchOptions): Effect {
+  const { operation, document } = context;
+  const isRoot = pointerOf(context, 'path').text === '';
+  const { path, value: actual } = isRoot ? { path: [], value: document } : valueAt(find(context, 'path'));
   const found = actual ?? nullAt(operation.node);
   if (!operation.value && (isRoot || (tool === 'kubectl' && isNull(found)))) {
-    fail({ kind: 'json-operation-crashes', ...turn, cause: 'no-value' });
+    fail({ kind: 'json-operation-crashes', ...context, cause: 'no-value' });
   }
   const at = operation.value ?? operation.node;
   const outcome = compareForTest(found, operation.value ?? nullAt(operation.node), verbatim ? at.source : null);
-  if (outcome === 'crash') fail({ kind: 'json-operation-crashes', ...turn, at, cause: 'null-in-list' });
-  if (outcome === 'different') fail({ kind: 'json-test-failed', ...turn, at, path, actual });
+  if (outcome === 'crash') fail({ kind: 'json-operation-crashes', ...context, at, cause: 'null-in-list' });
+  if (outcome === 'different') fail({ kind: 'json-test-failed', ...context, at, path, actual });
   return { after: document, path };
 }
 
-function find(turn: FailedOperation, field: PointerField, root: Node = turn.document, create = false): Location {
-  return locate(root, { turn, field, pointer: pointerOf(turn, field) }, create);
+function find(context: FailedOperation, field: PointerField, root: Node = context.document, create = false): Location {
+  return locate(root, { context, field, pointer: pointerOf(context, field) }, create);
 }
 
-function pointerOf(turn: FailedOperation, pointer: PointerField): Scalar {
-  const node = get(turn.operation.node, pointer);
+function pointerOf(context: FailedOperation, pointer: PointerField): Scalar {
+  const node = get(context.operation.node, pointer);
   return (
     asString(node) ??
     fail({
       kind: 'json-pointer-unreadable',
-      ...turn,
-      at: node ?? turn.at,
+      ...context,
+      at: node ?? context.at,
       pointer,
       found: isNull(node) ? undefined : node,
     })

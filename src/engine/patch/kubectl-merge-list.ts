@@ -12,7 +12,7 @@ export interface ListField extends Keying {
 export interface MergedItems {
   readonly items: readonly Node[];
   /** The original list as kubectl's edits in place leave it, which is what `$setElementOrder` then goes by. */
-  readonly leftBehind: readonly Node[];
+  readonly mutatedOriginal: readonly Node[];
   /** By an item that says `$patch: replace`. */
   readonly replaced?: boolean;
 }
@@ -36,7 +36,7 @@ export function mergeItems(
   }
   if (!deletes) return mergeScalars(original, patch, field);
   const unwanted = new Set(patch.map((item) => identityOfValue(item, path)));
-  return { items: original.filter((item) => !unwanted.has(identityOfValue(item, path))), leftBehind: original };
+  return { items: original.filter((item) => !unwanted.has(identityOfValue(item, path))), mutatedOriginal: original };
 }
 
 function mergeMaps(
@@ -56,7 +56,7 @@ function mergeMaps(
     return [entry];
   });
   const kept = entries.map(({ item }) => item);
-  if (replaced) return { items: arrange(plain, [], plain, field), leftBehind: kept, replaced };
+  if (replaced) return { items: arrange(plain, [], plain, field), mutatedOriginal: kept, replaced };
 
   for (const item of plain) {
     const identity = identityOf(item, field);
@@ -72,7 +72,7 @@ function mergeMaps(
   }
   const merged = entries.map(({ item }) => item);
   // New items fill the slots that deleted ones left in the original's array.
-  return { items: arrange(merged, plain, kept, field), leftBehind: merged.slice(0, original.length) };
+  return { items: arrange(merged, plain, kept, field), mutatedOriginal: merged.slice(0, original.length) };
 }
 
 function readDirectives(
@@ -104,8 +104,8 @@ function mergeScalars(original: readonly Node[], patch: readonly Node[], field: 
   });
   // Where the patch fits into the original's array, removing repeats there also shuffles the original.
   const sharesArray = both.length <= Math.min(LONGEST_DOUBLED, 2 ** Math.ceil(Math.log2(original.length)));
-  const leftBehind = sharesArray ? afterRemovingRepeats(both, field).slice(0, original.length) : original;
-  return { items: arrange([...unique.values()], patch, leftBehind, field), leftBehind };
+  const mutatedOriginal = sharesArray ? afterRemovingRepeats(both, field).slice(0, original.length) : original;
+  return { items: arrange([...unique.values()], patch, mutatedOriginal, field), mutatedOriginal };
 }
 
 /** The whole array, after each repeat has been overwritten by what was then the last item. */

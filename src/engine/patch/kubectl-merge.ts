@@ -21,7 +21,7 @@ import {
 import { dynamicTypeOf } from './kubectl-merge-failures.ts';
 import { type ListField, type MergedItems, mergeItems } from './kubectl-merge-list.ts';
 import { arrange, checkFollowsOrder, identityOfValue, sampleItem } from './kubectl-merge-order.ts';
-import { MapDraft, mapValues } from './map-draft.ts';
+import { MapBuilder, mapValues } from './map-builder.ts';
 import { withoutNullFields } from './merge-patch.ts';
 import type { ListMerge, ListOutcome } from './records.ts';
 
@@ -54,24 +54,24 @@ function mergeMap(original: MapNode, patch: MapNode, site: Site): MapNode {
     return replacedBy(withoutField(patch, '$patch'), original, site, REPLACED_BY_DIRECTIVE);
   if (directive) fail({ kind: 'strategic-directive-unknown', at: directive, path, directive, map: patch });
 
-  const draft = new MapDraft(original);
-  retainKeys(draft, original, patch, path);
+  const builder = new MapBuilder(original);
+  retainKeys(builder, original, patch, path);
   const done = new Set(['$retainKeys']);
   for (const [key, order] of entriesOf(patch).filter(([{ text }]) => text.startsWith(SET_ORDER))) {
     const list = asList(order, path);
     const name = fieldAfter(SET_ORDER, key, path);
-    draft.set(name, mergeInOrder(name, draft.get(name.text), get(patch, name.text), list, site));
+    builder.set(name, mergeInOrder(name, builder.get(name.text), get(patch, name.text), list, site));
     done.add(key.text).add(name.text);
   }
   for (const [key, value] of entriesOf(patch).filter(([{ text }]) => !done.has(text))) {
     const deletes = key.text.startsWith(DELETE_FROM_LIST);
     const name = deletes ? fieldAfter(DELETE_FROM_LIST, key, path) : key;
-    draft.set(name, mergeField(name, draft.get(name.text), value, site, deletes));
+    builder.set(name, mergeField(name, builder.get(name.text), value, site, deletes));
   }
-  return draft.finish();
+  return builder.finish();
 }
 
-function retainKeys(draft: MapDraft, original: MapNode, patch: MapNode, path: Path): void {
+function retainKeys(builder: MapBuilder, original: MapNode, patch: MapNode, path: Path): void {
   const list = get(patch, '$retainKeys');
   if (!list) return;
   if (list.kind !== 'list') fail({ kind: 'strategic-retain-keys-invalid', at: list, path });
@@ -83,7 +83,7 @@ function retainKeys(draft: MapDraft, original: MapNode, patch: MapNode, path: Pa
       fail({ kind: 'strategic-retain-keys-invalid', at: key, path, unlisted: key });
     }
   }
-  for (const key of original.keys.filter(isDropped)) draft.set(key, undefined);
+  for (const key of original.keys.filter(isDropped)) builder.set(key, undefined);
 }
 
 /** The field that a key such as `$setElementOrder/env` is about. */
@@ -151,7 +151,7 @@ function mergeInOrder(
       : (patch ?? before)
     : patch && withoutDirectives(patch);
   if (list?.kind !== 'list') return undefined;
-  const items = arrange(list.items, order.items, merged?.leftBehind ?? itemsOf(before), field);
+  const items = arrange(list.items, order.items, merged?.mutatedOriginal ?? itemsOf(before), field);
   if (!sampleItem([itemsOf(before), itemsOf(patch)], field.path)) {
     fail({ kind: 'strategic-order-of-nothing', at: key, path: field.path });
   }
@@ -174,12 +174,12 @@ function lookUp(key: Scalar, { path, type }: Site): GoField {
 
 function lookUpList(key: Scalar, site: Site): ListField {
   const { type, strategy, mergeKey } = lookUp(key, site);
-  const fault = { at: key, path: site.path, field: key.text };
+  const details = { at: key, path: site.path, field: key.text };
   const itemType = elementOf(type);
   // kubectl takes any pointer for a list of what it points to.
   if (kindOf(type) !== 'slice' && kindOf(type) !== 'ptr')
-    fail({ kind: 'strategic-field-not-list', ...fault, owner: site.type });
-  if (kindOf(withoutPointer(itemType)) === 'slice') fail({ kind: 'strategic-field-nested-list', ...fault });
+    fail({ kind: 'strategic-field-not-list', ...details, owner: site.type });
+  if (kindOf(withoutPointer(itemType)) === 'slice') fail({ kind: 'strategic-field-nested-list', ...details });
   return { path: [...site.path, key.text], mergeKey, itemType, merges: strategy === 'merge' };
 }
 

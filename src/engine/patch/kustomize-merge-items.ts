@@ -26,7 +26,7 @@ export class Items {
   /** How many slots have been looked over for blanks and misfits. */
   #checked = 0;
   /** The first item of the wrong shape: not a map, or in a list of scalars, not a scalar. */
-  #misfit: Node | undefined;
+  #wrongKindItem: Node | undefined;
 
   constructor(items: readonly Node[], firstKey: string, refuse: (item: Node) => never) {
     this.#firstKey = firstKey;
@@ -74,13 +74,13 @@ export class Items {
     this.#slots = [];
     this.#slotsByText.clear();
     this.#checked = 0;
-    this.#misfit = undefined;
+    this.#wrongKindItem = undefined;
   }
 
   /** Here an empty text matches any value of its key. That is how one item without a name costs a list all the others. */
   #matches(identity: Identity): Slot[] {
     this.#checkNewSlots();
-    if (this.#misfit && (this.#firstKey === SELF || !identity[0]?.[1])) this.#refuse(this.#misfit);
+    if (this.#wrongKindItem && (this.#firstKey === SELF || !identity[0]?.[1])) this.#refuse(this.#wrongKindItem);
     return this.#candidates(identity).filter(
       ({ item, removed }) =>
         !removed &&
@@ -95,7 +95,7 @@ export class Items {
     for (; this.#checked < this.#slots.length; this.#checked++) {
       const slot = this.#slots[this.#checked] as Slot;
       if (isBlank(slot.item)) slot.removed = true;
-      else if (slot.item.kind !== (this.#firstKey === SELF ? 'scalar' : 'map')) this.#misfit ??= slot.item;
+      else if (slot.item.kind !== (this.#firstKey === SELF ? 'scalar' : 'map')) this.#wrongKindItem ??= slot.item;
     }
   }
 

@@ -1,6 +1,6 @@
 // JSON merge patch (RFC 7386), as evanphx/json-patch v4 applies it for kubectl.
 import { entriesOf, isNull, type MapNode, type Node, type Path, withItems } from '../yaml/node.ts';
-import { MapDraft, mapValues } from './map-draft.ts';
+import { MapBuilder, mapValues } from './map-builder.ts';
 import type { ListMerge } from './records.ts';
 
 /** Takes and gives JSON form. */
@@ -10,11 +10,14 @@ export function applyMergePatch(document: MapNode, patch: Node): { after: Node; 
   function merge(before: Node | undefined, patch: Node, path: Path): Node {
     if (patch.kind === 'map') {
       const target = before?.kind === 'map' ? before : undefined;
-      const draft = new MapDraft(target ?? patch);
+      const builder = new MapBuilder(target ?? patch);
       for (const [key, value] of entriesOf(patch)) {
-        draft.set(key, isNull(value) ? undefined : merge(target && draft.get(key.text), value, [...path, key.text]));
+        builder.set(
+          key,
+          isNull(value) ? undefined : merge(target && builder.get(key.text), value, [...path, key.text]),
+        );
       }
-      return draft.finish();
+      return builder.finish();
     }
     if (patch.kind === 'scalar') return patch;
     // Against the RFC, the library drops null fields inside a list too, unless the list takes the place of a map.

@@ -120,7 +120,7 @@ export function hasFlag(resource: Node, flag: Flag): boolean {
 }
 
 export function withFlag(resource: MapNode, flag: Flag): MapNode {
-  return withNote(resource, FLAGS[flag], 'enabled');
+  return withInternalAnnotation(resource, FLAGS[flag], 'enabled');
 }
 
 export function behaviorOf(resource: Node): Behavior {
@@ -129,14 +129,14 @@ export function behaviorOf(resource: Node): Behavior {
 
 /** Any text but the three known ones counts as unspecified. */
 export function withBehavior(resource: MapNode, behavior: string): MapNode {
-  return withNote(resource, BEHAVIOR, toBehavior(behavior));
+  return withInternalAnnotation(resource, BEHAVIOR, toBehavior(behavior));
 }
 
 function toBehavior(text: string): Behavior {
   return text === 'create' || text === 'merge' || text === 'replace' ? text : 'unspecified';
 }
 
-function withNote(resource: MapNode, annotation: string, text: string): MapNode {
+function withInternalAnnotation(resource: MapNode, annotation: string, text: string): MapNode {
   return withAnnotations(resource, new Map(annotationsOf(resource)).set(annotation, stringNode(text, NOWHERE)));
 }
 

@@ -35,14 +35,14 @@ const PREFIX_RULE = rule(
   ['example.com'],
 );
 
-function breaches(text: string, { longest, pattern, text: description }: Rule): string[] {
+function violations(text: string, { longest, pattern, text: description }: Rule): string[] {
   return [
     ...(text.length > longest ? [`must be no more than ${longest} characters`] : []),
     ...(pattern.test(text) ? [] : [description]),
   ];
 }
 
-function keyBreaches(key: string): string[] {
+function keyViolations(key: string): string[] {
   const parts = key.split('/');
   if (parts.length > 2) {
     return [
@@ -50,18 +50,18 @@ function keyBreaches(key: string): string[] {
     ];
   }
   const [name = '', prefix] = parts.reverse();
-  const ofPrefix = prefix === undefined ? [] : prefix ? breaches(prefix, PREFIX_RULE) : ['must be non-empty'];
-  const ofName = [...(name ? [] : ['must be non-empty']), ...breaches(name, NAME_RULE)];
+  const ofPrefix = prefix === undefined ? [] : prefix ? violations(prefix, PREFIX_RULE) : ['must be non-empty'];
+  const ofName = [...(name ? [] : ['must be non-empty']), ...violations(name, NAME_RULE)];
   return [...ofPrefix.map((text) => `prefix part ${text}`), ...ofName.map((text) => `name part ${text}`)];
 }
 
 export function keyProblem(key: string): string | undefined {
-  const found = keyBreaches(key);
+  const found = keyViolations(key);
   return found.length > 0 ? `invalid label key ${goQuote(key)}: ${found.join('; ')}` : undefined;
 }
 
 export function valueProblem(key: string, value: string): string | undefined {
-  const found = breaches(value, VALUE_RULE);
+  const found = violations(value, VALUE_RULE);
   return found.length > 0
     ? `invalid label value: ${goQuote(value)}: at key: ${goQuote(key)}: ${found.join('; ')}`
     : undefined;

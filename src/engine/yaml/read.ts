@@ -4,7 +4,7 @@ import { memoize } from '../memoize.ts';
 import { isNull, type Node, type Source } from './node.ts';
 import { encodingOf } from './source.ts';
 import type { Chunk } from './syntax/chunk.ts';
-import { compose, emptyTally } from './syntax/compose.ts';
+import { compose, emptyTotals } from './syntax/compose.ts';
 
 /** Makes a reader that refuses oversize files and remembers its answer for each source, failures included. */
 export function reader<Value>(read: (source: Source) => Value): (source: Source) => Value {
@@ -53,18 +53,18 @@ export function chunksOf(source: Source): Chunk[] {
   return chunks;
 }
 
-const tallyOf = memoize((_: Source) => emptyTally());
+const totalsOf = memoize((_: Source) => emptyTotals());
 
 /** Roughly the size of what `readDocuments` has made of a file, which aliases can make far larger than its text. */
 export function expandedBytesOf(source: Source): number {
-  return Math.max(source.text.length, tallyOf(source).expandedBytes);
+  return Math.max(source.text.length, totalsOf(source).expandedBytes);
 }
 
 /** The documents of a file as kustomize reads resources and merge patches. Empty and null ones are left out. */
 export const readDocuments = reader((source): readonly Node[] => {
   const documents: Node[] = [];
   for (const chunk of chunksOf(source)) {
-    const document = attempt(() => compose(chunk, tallyOf(source)));
+    const document = attempt(() => compose(chunk, totalsOf(source)));
     if (document instanceof Stop) {
       const isSyntax = document.failure.kind === 'yaml-syntax';
       throw isSyntax ? document.wrapped((text) => `MalformedYAMLError: ${text}`) : document;

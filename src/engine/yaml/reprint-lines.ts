@@ -47,23 +47,23 @@ function emptiedKeyIn(node: Node, search: (child: Node) => Scalar | undefined = 
 }
 
 /** Visits each node with its counterpart in the reprint, going into those for which `visit` returns true. */
-function walkReprint(root: Node, visit: (node: Node, twin: Node) => boolean): void {
+function walkReprint(root: Node, visit: (node: Node, reprinted: Node) => boolean): void {
   const reprint = readBack(root);
-  const walk = (node: Node, twin: Node): void => {
-    if (!visit(node, twin)) return;
-    for (const [index, child] of childrenOf(node).entries()) walk(child, childrenOf(twin)[index] ?? child);
+  const walk = (node: Node, reprinted: Node): void => {
+    if (!visit(node, reprinted)) return;
+    for (const [index, child] of childrenOf(node).entries()) walk(child, childrenOf(reprinted)[index] ?? child);
   };
   walk(root, reprint instanceof Stop ? root : (reprint ?? root));
 }
 
-function lineOf(twin: Node): number {
-  return placeOf(twin)?.line ?? 0;
+function lineOf(reprinted: Node): number {
+  return placeOf(reprinted)?.line ?? 0;
 }
 
 export function reprintedLineOf(root: Node, scalar: Node): number {
   let line = 0;
-  walkReprint(root, (node, twin) => {
-    if (node === scalar) line = lineOf(twin);
+  walkReprint(root, (node, reprinted) => {
+    if (node === scalar) line = lineOf(reprinted);
     return line === 0;
   });
   return line;
@@ -72,18 +72,18 @@ export function reprintedLineOf(root: Node, scalar: Node): number {
 /** go-yaml does not look inside a map that repeats a key. */
 export function repeatedKeysIn(root: Node): RepeatedKey[] {
   const found: RepeatedKey[][] = [];
-  walkReprint(root, (node, twin) => {
-    const repeats = node.kind === 'map' ? repeatsOf(node, twin.kind === 'map' ? twin : node) : [];
+  walkReprint(root, (node, reprinted) => {
+    const repeats = node.kind === 'map' ? repeatsOf(node, reprinted.kind === 'map' ? reprinted : node) : [];
     found.push(repeats);
     return repeats.length === 0;
   });
   return found.flat();
 }
 
-function repeatsOf({ keys }: MapNode, twin: MapNode): RepeatedKey[] {
+function repeatsOf({ keys }: MapNode, reprinted: MapNode): RepeatedKey[] {
   const earlier = new Map<string, { first: Scalar; firstLine: number }[]>();
   const repeats = keys.flatMap((key, index) => {
-    const line = lineOf(twin.keys[index] ?? key);
+    const line = lineOf(reprinted.keys[index] ?? key);
     const same = earlier.get(key.text) ?? [];
     earlier.set(key.text, [...same, { first: key, firstLine: line }].slice(0, MOST_REPEATS));
     return same.map((first) => ({ key, line, ...first }));

@@ -2,9 +2,9 @@ import type { Place } from '../../../engine/api.ts';
 import {
   type Conversion,
   conversionsOf,
-  type Proposals,
+  fixesForOutput,
+  type OutputFixes,
   patchesIn,
-  propose,
   unpatched,
   type WrittenPatch,
 } from '../../../engine/exports/author.ts';
@@ -26,8 +26,8 @@ export function editableOutput(context: Context): EditableOutput {
   return { text: nodes.map(writeYaml).join('---\n'), resources: nodes.map((node) => nameOf(node)) };
 }
 
-export function proposals(context: Context, editedOutput: string): Proposals {
-  return propose(context.current(), editedOutput, context.run, findingsOn(context.run));
+export function proposals(context: Context, editedOutput: string): OutputFixes {
+  return fixesForOutput(context.current(), editedOutput, context.run, findingsOn(context.run));
 }
 
 export function convertible(context: Context, file: string): WrittenPatch[] {

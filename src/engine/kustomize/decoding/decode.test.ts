@@ -8,14 +8,14 @@ const read = (text) => attempt(() => readKustomization({ file: 'kustomization.ya
 
 test('every independent mistake is collected, with its path and what was expected', () => {
   const { failure } = read('resources: a.yaml\npatches:\n- a.yaml\n- targets: {}\nnamespace: 3\n');
-  expect(failure.mistakes.map(({ problem, path, at }) => [problem, path.join('.'), placeOf(at).line])).toEqual([
+  expect(failure.errors.map(({ problem, path, at }) => [problem, path.join('.'), placeOf(at).line])).toEqual([
     ['wrong-type', 'namespace', 5],
     ['wrong-type', 'patches.0', 3],
     ['unknown-field', 'patches.1.targets', 4],
     ['wrong-type', 'resources', 1],
   ]);
-  expect(Object.keys(failure.mistakes[2].known)).toEqual(['path', 'patch', 'target', 'options']);
-  expect(failure.mistakes[3].expected.form).toBe('list');
+  expect(Object.keys(failure.errors[2].known)).toEqual(['path', 'patch', 'target', 'options']);
+  expect(failure.errors[3].expected.form).toBe('list');
 });
 
 test('a field is found in any case, and an absent one stands at its struct', () => {
@@ -26,6 +26,6 @@ test('a field is found in any case, and an absent one stands at its struct', () 
 });
 
 test('keys named like object properties are unknown fields, or ordinary labels', () => {
-  expect(read('constructor: a\n__proto__: b\nnode: c').failure.mistakes).toHaveLength(3);
+  expect(read('constructor: a\n__proto__: b\nnode: c').failure.errors).toHaveLength(3);
   expect(read('commonLabels: {__proto__: a}').commonLabels.map(([key]) => key.text)).toEqual(['__proto__']);
 });

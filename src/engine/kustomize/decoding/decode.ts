@@ -27,7 +27,7 @@ import { type Fields, type Shape, scalarString } from './shape.ts';
  */
 export type Dialect = 'strict' | 'lenient' | 'lenient-known' | 'yaml';
 
-export type ShapeMistake = { readonly path: Path } & (
+export type DecodeError = { readonly path: Path } & (
   | { readonly problem: 'unknown-field'; readonly at: Scalar; readonly value: Node; readonly known: Fields }
   | { readonly problem: 'wrong-type'; readonly at: Node; readonly expected: Shape<unknown>; readonly goField: string }
 );
@@ -42,16 +42,16 @@ interface Position {
 
 interface Decoder {
   readonly dialect: Dialect;
-  readonly mistakes: ShapeMistake[];
+  readonly errors: DecodeError[];
 }
 
 /** Fails with every mistake, in the order in which Go meets them. */
 export function decode<T>(shape: Shape<T>, node: Node, dialect: Dialect): T {
-  const decoder: Decoder = { dialect, mistakes: [] };
+  const decoder: Decoder = { dialect, errors: [] };
   const top: Position = { path: [], goStruct: '', goPath: '', coerces: dialect !== 'strict' };
   const value = decodeValue(decoder, shape, node, top);
-  const { mistakes } = decoder;
-  if (mistakes[0]) fail({ kind: 'shape-mismatch', at: mistakes[0].at, mistakes, dialect, document: node, shape });
+  const { errors } = decoder;
+  if (errors[0]) fail({ kind: 'shape-mismatch', at: errors[0].at, errors, dialect, document: node, shape });
   return value as T;
 }
 
@@ -89,7 +89,7 @@ function decodeValue(decoder: Decoder, shape: Shape<unknown>, node: Node, positi
   if (shape.form === 'optional') return decodeValue(decoder, shape.of, node, position);
   if (!fits(shape, node, position)) {
     const { path, goStruct, goPath } = position;
-    decoder.mistakes.push({
+    decoder.errors.push({
       problem: 'wrong-type',
       at: node,
       path,
@@ -152,7 +152,7 @@ function decodeStruct(
   node: MapNode,
   position: Position,
 ): unknown {
-  const { dialect, mistakes } = decoder;
+  const { dialect, errors } = decoder;
   const decoded = zeroStruct(fields, node);
   const written: Record<string, Node> = {};
   for (const [key, value] of sortedEntries(node)) {
@@ -160,13 +160,13 @@ function decodeStruct(
     const path = [...position.path, key.text];
     if (name === undefined) {
       if (dialect === 'strict' || dialect === 'lenient-known') {
-        mistakes.push({ problem: 'unknown-field', at: key, path, value, known: fields });
+        errors.push({ problem: 'unknown-field', at: key, path, value, known: fields });
       }
       continue;
     }
     const field = fields[name] as Shape<unknown>;
     if (isNull(value) && LEFT_BY_NULL.includes(field.form)) continue;
-    written[name] = mistakes.length > 0 ? value : laidOver(written[name], value);
+    written[name] = errors.length > 0 ? value : decodedOver(written[name], value);
     decoded[name] = decodeValue(decoder, field, written[name], {
       path,
       goStruct: goType.slice(goType.indexOf('.') + 1),
@@ -179,15 +179,15 @@ function decodeStruct(
 }
 
 /** For two spellings of one key. Go decodes the later into the value that the earlier made, even a list's items. */
-function laidOver(earlier: Node | undefined, later: Node): Node {
+function decodedOver(earlier: Node | undefined, later: Node): Node {
   if (earlier?.kind === 'list' && later.kind === 'list')
     return withItems(
       later,
-      later.items.map((item, index) => laidOver(earlier.items[index], item)),
+      later.items.map((item, index) => decodedOver(earlier.items[index], item)),
     );
   if (earlier?.kind !== 'map' || later.kind !== 'map') return later;
   return entriesOf(earlier).reduce(
-    (map, [key, value]) => withField(map, key, laidOver(value, get(later, key.text) ?? value)),
+    (map, [key, value]) => withField(map, key, decodedOver(value, get(later, key.text) ?? value)),
     later,
   );
 }

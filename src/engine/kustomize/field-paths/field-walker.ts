@@ -21,14 +21,14 @@ interface Step {
   /** Written `key[]`. A missing list is never made, but a null one becomes `[]`. */
   readonly list: boolean;
   /** Whether kyaml may read the key as something else, such as a position. */
-  readonly odd: boolean;
+  readonly needsCheck: boolean;
 }
 
 const stepsOf = memoize(({ path }: FieldSpec): Step[] =>
   splitPath(path, '/').map((step) => ({
     key: step.replace(/\[\]$/, ''),
     list: step.endsWith('[]'),
-    odd: !/^[A-Za-z]/.test(step),
+    needsCheck: !/^[A-Za-z]/.test(step),
   })),
 );
 
@@ -57,7 +57,7 @@ export function editField(resource: MapNode, spec: FieldSpec, edit: FieldEdit): 
       return isNull(node)
         ? node
         : fail({ kind: 'field-not-a-collection', ...walk, at: node, found: node, step: step.key });
-    if (step.odd) checkKey(node, step.key, walk);
+    if (step.needsCheck) checkKey(node, step.key, walk);
     let field = get(node, step.key);
     if (!field || isNull(field)) {
       const kind = step.list ? field && 'list' : creates && (depth === steps.length - 1 ? creates : 'map');

@@ -1,7 +1,7 @@
 import type { MapNode, Scalar } from '../../yaml/node.ts';
 import type { TreeFile } from './file-tree.ts';
 import type { Loader } from './loader.ts';
-import { commandOf, standInFile, standInResources, type Wanted } from './stand-in.ts';
+import { commandOf, type StandInRequest, standInFile, standInResources } from './stand-in.ts';
 
 /** A scheme and a host, or the way scp writes an address, and then the path of a repository. */
 const REPOSITORY =
@@ -29,7 +29,7 @@ function looksLikeRepository(url: string): boolean {
 }
 
 /** The label leaves out the scheme, and any password or token before the host or in the query. */
-export function describeUrl(at: Scalar): Pick<Wanted, 'at' | 'name' | 'label' | 'inputs'> {
+export function describeUrl(at: Scalar): Pick<StandInRequest, 'at' | 'name' | 'label' | 'inputs'> {
   const [address = '', query] = at.text.split('?');
   const ref = new URLSearchParams(query).get('ref') ?? '';
   return {
@@ -40,7 +40,7 @@ export function describeUrl(at: Scalar): Pick<Wanted, 'at' | 'name' | 'label' | 
   };
 }
 
-function download(at: Scalar): Wanted {
+function download(at: Scalar): StandInRequest {
   return { ...describeUrl(at), need: 'remote-file', command: commandOf('curl', '-fsSL', at.text) };
 }
 

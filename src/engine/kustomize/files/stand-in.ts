@@ -10,7 +10,7 @@ import { STAND_IN_FOLDER } from './file-names.ts';
 import type { TreeFile } from './file-tree.ts';
 import type { Loader } from './loader.ts';
 
-export interface Wanted {
+export interface StandInRequest {
   readonly need: StandInNeed;
   readonly at: Span;
   /** The URL, the chart or the plugin's kind. */
@@ -28,7 +28,7 @@ export const COMPLETE_OUTPUT = '# A stand-in for Patchlab. The command succeeded
 
 const LONGEST_LABEL = 60;
 
-function referenceTo({ label, inputs }: Wanted): string {
+function referenceTo({ label, inputs }: StandInRequest): string {
   const words = label
     .toLowerCase()
     .replace(/[^a-z0-9.]+/g, '-')
@@ -38,11 +38,11 @@ function referenceTo({ label, inputs }: Wanted): string {
 }
 
 /** Its path in the workspace, whether or not it exists. */
-export function standInPath(wanted: Wanted, loader: Loader): string {
+export function standInPath(wanted: StandInRequest, loader: Loader): string {
   return loader.tree.resolve(loader.dir, referenceTo(wanted));
 }
 
-function missing(wanted: Wanted, loader: Loader, empty: boolean): never {
+function missing(wanted: StandInRequest, loader: Loader, empty: boolean): never {
   const { at, need, name, command } = wanted;
   return fail({
     kind: 'needs-stand-in',
@@ -55,14 +55,14 @@ function missing(wanted: Wanted, loader: Loader, empty: boolean): never {
   });
 }
 
-export function standInFile(wanted: Wanted, loader: Loader): TreeFile {
+export function standInFile(wanted: StandInRequest, loader: Loader): TreeFile {
   const reference = referenceTo(wanted);
   if (typeof loader.probe(reference) !== 'object') missing(wanted, loader, false);
   const file = loader.read(stringNode(reference, wanted.at));
   return file.content.length > 0 ? file : missing(wanted, loader, true);
 }
 
-export function standInResources(wanted: Wanted, loader: Loader): readonly MapNode[] {
+export function standInResources(wanted: StandInRequest, loader: Loader): readonly MapNode[] {
   const { source } = standInFile(wanted, loader);
   const resources = readResources(source);
   return resources.length > 0 || source.text.includes(COMPLETE_OUTPUT) ? resources : missing(wanted, loader, true);

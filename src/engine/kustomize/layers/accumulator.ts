@@ -7,8 +7,8 @@ import type { Span } from '../../yaml/node.ts';
 import { NO_VARS, type Vars } from '../references/vars.ts';
 import { ResourceSet } from '../resource-set/resource-set.ts';
 import { EMPTY_CONFIG, type TransformerConfig } from '../transformer-config/config.ts';
-import { spend } from './budget.ts';
 import type { Build } from './scope.ts';
+import { addUsage } from './usage.ts';
 
 interface IdIndex {
   readonly schema: Schema;
@@ -28,7 +28,8 @@ export class Accumulator {
   constructor(build: Build) {
     this.resources = new ResourceSet(
       () => build.settings,
-      (change, weight) => spend(build.spent, 'traceBytes', weight, ((change.after ?? change.before) as Resource).node),
+      (change, weight) =>
+        addUsage(build.usage, 'traceBytes', weight, ((change.after ?? change.before) as Resource).node),
     );
   }
 

@@ -9,7 +9,7 @@ import { writeYaml } from '../../yaml/write.ts';
 import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
 import type { Loader } from '../files/loader.ts';
 import { describeUrl } from '../files/remote.ts';
-import { COMPLETE_OUTPUT, commandOf, pathArgument, standInResources, type Wanted } from '../files/stand-in.ts';
+import { COMPLETE_OUTPUT, commandOf, pathArgument, type StandInRequest, standInResources } from '../files/stand-in.ts';
 import type { Generator, Transformer } from '../plugin.ts';
 import { inScratchFolder, writeScratchFile } from '../stand-ins/scratch.ts';
 import { isLocalConfig } from './finish.ts';
@@ -20,7 +20,7 @@ const CONFIG_FILE = 'patchlab-plugin.yaml';
 const INPUT_FILE = 'patchlab-input.yaml';
 
 /** An entry, and the kustomization that would hold nothing else. */
-interface Job extends Omit<Wanted, 'command' | 'inputs'> {
+interface Job extends Omit<StandInRequest, 'command' | 'inputs'> {
   readonly fields: Readonly<Record<string, readonly string[]>>;
   readonly files: Readonly<Record<string, string>>;
   readonly flags: readonly string[];
@@ -52,7 +52,7 @@ function pluginJob(config: MapNode, field: string): Job {
     name: kind,
     label: `${kind}-${name}`,
     fields: { [field]: [CONFIG_FILE] },
-    files: { [CONFIG_FILE]: writeYaml(withoutNotes(config)) },
+    files: { [CONFIG_FILE]: writeYaml(withoutInternalAnnotations(config)) },
     flags: ['--enable-alpha-plugins', ...(executes ? ['--enable-exec'] : [])],
   };
 }
@@ -70,7 +70,7 @@ function replacingAll(job: Job, scope: Scope): Transformer {
     ...stepFor(job),
     apply(resources) {
       const given = resources.all();
-      const input = given.map(({ node }) => writeYaml(withoutNotes(node))).join('---\n');
+      const input = given.map(({ node }) => writeYaml(withoutInternalAnnotations(node))).join('---\n');
       const withInput = {
         ...job,
         fields: { resources: [INPUT_FILE], ...job.fields },
@@ -82,7 +82,7 @@ function replacingAll(job: Job, scope: Scope): Transformer {
       for (const node of outputOf(withInput, scope.loader)) {
         const old = unmatched.get(keyOf(node));
         unmatched.delete(keyOf(node));
-        if (old) resources.update(withNode(old, withNotesOf(old.node, node)));
+        if (old) resources.update(withNode(old, withInternalAnnotationsOf(old.node, node)));
         else addResource(scope, node, job.at, batch);
       }
       for (const old of unmatched.values()) if (!isLocalConfig(old.node)) resources.remove(old);
@@ -90,17 +90,20 @@ function replacingAll(job: Job, scope: Scope): Transformer {
   };
 }
 
-function isNote([name]: readonly [string, Scalar]): boolean {
+function isInternalAnnotation([name]: readonly [string, Scalar]): boolean {
   return isBookkeeping(name) || name === ORIGIN || name === TRANSFORMATIONS;
 }
 
 /** Left in, they would make the scratch build add hash suffixes too early. */
-function withoutNotes(node: MapNode): MapNode {
-  return withAnnotations(node, new Map([...annotationsOf(node)].filter((entry) => !isNote(entry))));
+function withoutInternalAnnotations(node: MapNode): MapNode {
+  return withAnnotations(node, new Map([...annotationsOf(node)].filter((entry) => !isInternalAnnotation(entry))));
 }
 
-function withNotesOf(old: MapNode, node: MapNode): MapNode {
-  return withAnnotations(node, new Map([...annotationsOf(node), ...[...annotationsOf(old)].filter(isNote)]));
+function withInternalAnnotationsOf(old: MapNode, node: MapNode): MapNode {
+  return withAnnotations(
+    node,
+    new Map([...annotationsOf(node), ...[...annotationsOf(old)].filter(isInternalAnnotation)]),
+  );
 }
 
 function outputOf(job: Job, loader: Loader): readonly MapNode[] {

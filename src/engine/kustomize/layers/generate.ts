@@ -15,10 +15,10 @@ import { entriesOf, get, getIn, type MapNode, type Span, stringNode } from '../.
 import { sizeOf } from '../../yaml/size.ts';
 import { withData } from '../generators/data.ts';
 import { withAnyId } from '../resource-set/select.ts';
-import { spend } from './budget.ts';
 import { configureGenerators } from './configure.ts';
 import { ORIGIN, withOrigin } from './provenance.ts';
 import { addResource, runStep, type Scope, schemaOf } from './scope.ts';
+import { addUsage } from './usage.ts';
 
 export function runGenerators(scope: Scope): void {
   for (const { plugin, origin } of configureGenerators(scope)) {
@@ -26,7 +26,7 @@ export function runGenerators(scope: Scope): void {
       ...plugin,
       apply() {
         for (const node of plugin.generate()) {
-          spend(scope.build.spent, 'totalBytes', sizeOf(node).bytes, plugin.at);
+          addUsage(scope.build.usage, 'totalBytes', sizeOf(node).bytes, plugin.at);
           // kustomize prints the generator's address in memory here.
           within('merging from generator', () => absorb(scope, withOrigin(node, origin, plugin.at), plugin.at));
         }

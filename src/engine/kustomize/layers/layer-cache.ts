@@ -5,9 +5,9 @@ import { NOWHERE, type Span } from '../../yaml/node.ts';
 import type { Loader, Probes } from '../files/loader.ts';
 import type { Vars } from '../references/vars.ts';
 import type { TransformerConfig } from '../transformer-config/config.ts';
-import { canAfford, type Spent, spendAll, spentSince } from './budget.ts';
 import type { Build, Position } from './scope.ts';
 import type { Settings } from './settings.ts';
+import { addAllUsage, fitsLimits, type Usage, usageSince } from './usage.ts';
 
 /** What a base hands to the layer that lists it. */
 export interface BaseResult {
@@ -25,7 +25,7 @@ interface Remembered {
   readonly result: BaseResult;
   readonly settingsAfter: Settings;
   readonly warnings: readonly string[];
-  readonly spent: Spent;
+  readonly usage: Usage;
 }
 
 export type LayerCache = VariantCache<Remembered>;
@@ -54,17 +54,17 @@ export function reuseBase(build: Build, position: Position, loader: Loader, make
       old.inherited === inherited &&
       isCurrent(old.probes, loader) &&
       // A layer that would pass a limit is built again, so that it stops where a first build would.
-      canAfford(build.spent, old.spent),
+      fitsLimits(build.usage, old.usage),
   );
   if (known) {
     for (const [path, entry] of known.probes) loader.probes.set(path, entry);
     for (const warning of known.warnings) build.warnings.push(warning);
-    spendAll(build.spent, known.spent);
+    addAllUsage(build.usage, known.usage);
     build.settings = known.settingsAfter;
     return listedAt(known.result, at);
   }
 
-  const before = { warnings: build.warnings.length, spent: { ...build.spent } };
+  const before = { warnings: build.warnings.length, usage: { ...build.usage } };
   const result = make();
   cache.add(key, {
     settings,
@@ -74,7 +74,7 @@ export function reuseBase(build: Build, position: Position, loader: Loader, make
     result: listedAt(result, NOWHERE),
     settingsAfter: build.settings,
     warnings: build.warnings.slice(before.warnings),
-    spent: spentSince(before.spent, build.spent),
+    usage: usageSince(before.usage, build.usage),
   });
   return result;
 }

@@ -20,7 +20,6 @@ import { declareVars, mergeVars } from '../references/vars.ts';
 import { mergeConfigs } from '../transformer-config/config.ts';
 import { withLayerConfig } from '../transformer-config/configurations.ts';
 import { Accumulator } from './accumulator.ts';
-import { spend } from './budget.ts';
 import { remoteComponent } from './external.ts';
 import { runGenerators } from './generate.ts';
 import { type BaseResult, reuseBase } from './layer-cache.ts';
@@ -28,16 +27,17 @@ import { chooseSchema } from './openapi.ts';
 import { addResources } from './resources.ts';
 import { type Build, contextOf, type Position, runStep, type Scope, schemaOf } from './scope.ts';
 import { runTransformers, runValidators } from './transform.ts';
+import { addUsage } from './usage.ts';
 
 /** A layer's record while it is being filled in. It is in the trace from the start, so a failure leaves it there. */
-export interface LayerDraft extends Layer {
+export interface MutableLayer extends Layer {
   kustomization?: Kustomization;
   file?: string;
   readonly children: (Step | Layer)[];
   failed?: boolean;
 }
 
-export function draftLayer(dir: string, { component, at }: Position): LayerDraft {
+export function newLayer(dir: string, { component, at }: Position): MutableLayer {
   return { kind: 'layer', dir, component, at, children: [], failed: true };
 }
 
@@ -52,19 +52,28 @@ export function openLayer(
   build: Build,
   position: Position,
   loader: Loader,
-  draft: LayerDraft,
+  record: MutableLayer,
   accumulator: Accumulator,
   top?: TopKustomization,
 ): Scope {
   const fileName = top ? (KUSTOMIZATION_FILES[0] as string) : findKustomization(loader, position.at);
   const given = top?.(loader);
   const whole = given ?? wholeOf(loader.read(stringNode(fileName, position.at)).source);
-  draft.file = whole.source?.file;
+  record.file = whole.source?.file;
   const kustomization = given ? decodeKustomization(given) : readKustomization(whole.source as Source);
-  draft.kustomization = kustomization;
+  record.kustomization = kustomization;
   build.warnings.push(...deprecationWarnings(kustomization));
   checkKustomization(kustomization, whole, loader);
-  return { build, position, loader, kustomization, fileName, accumulator, children: draft.children, listed: new Map() };
+  return {
+    build,
+    position,
+    loader,
+    kustomization,
+    fileName,
+    accumulator,
+    children: record.children,
+    listed: new Map(),
+  };
 }
 
 export function runLayer(scope: Scope): void {
@@ -84,7 +93,7 @@ export function runLayer(scope: Scope): void {
 export function addBase(scope: Scope, entry: Scalar, loader: Loader): void {
   const { build, accumulator, children } = scope;
   const position = positionBelow(scope, entry, loader, false);
-  spend(build.spent, 'layers', 1, entry);
+  addUsage(build.usage, 'layers', 1, entry);
   const slot = children.length;
   const base = sharingProbes(scope, loader, () =>
     reuseBase(build, position, loader, (): BaseResult => {
@@ -123,8 +132,8 @@ function addComponent(scope: Scope, entry: Scalar): void {
   // Components that each list the one before twice would go over the same resources without end.
   const repeated = accumulator.components.has(loader.dir);
   accumulator.components.add(loader.dir);
-  spend(
-    build.spent,
+  addUsage(
+    build.usage,
     'layers',
     1 + (repeated ? Math.floor(accumulator.resources.size / RESOURCES_PER_LAYER) : 0),
     entry,
@@ -144,11 +153,11 @@ function addComponent(scope: Scope, entry: Scalar): void {
 
 function runBelow(parent: Scope, position: Position, loader: Loader, accumulator: Accumulator): Layer {
   const { dir, absoluteDir } = loader;
-  parent.build.sizeCheck.enter(dir, parent.build.spent);
-  const draft = draftLayer(dir, position);
-  parent.children.push(draft);
+  parent.build.sizeCheck.enter(dir, parent.build.usage);
+  const record = newLayer(dir, position);
+  parent.children.push(record);
   const scope = within(`couldn't make target for path '${absoluteDir}'`, () =>
-    openLayer(parent.build, position, loader, draft, accumulator),
+    openLayer(parent.build, position, loader, record, accumulator),
   );
   chooseSchema(scope);
   const found = scope.kustomization.kind === 'Component' ? 'Component' : 'Kustomization';
@@ -156,8 +165,8 @@ function runBelow(parent: Scope, position: Position, loader: Loader, accumulator
     fail({ kind: 'component-misplaced', at: position.at, found, dir, shownDir: absoluteDir });
   }
   within(`recursed accumulation of path '${absoluteDir}'`, () => runLayer(scope));
-  draft.failed = false;
-  return draft;
+  record.failed = false;
+  return record;
 }
 
 function positionBelow(

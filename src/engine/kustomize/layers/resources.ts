@@ -9,10 +9,10 @@ import type { MapNode, Scalar, Source } from '../../yaml/node.ts';
 import { expandedBytesOf } from '../../yaml/read.ts';
 import { isRemote, remoteResources } from '../files/remote.ts';
 import { kustomizeMessage } from '../messages.ts';
-import { spend } from './budget.ts';
 import { addBase } from './layer.ts';
 import { withFileOrigin } from './provenance.ts';
 import { addResource, runStep, type Scope, schemaOf } from './scope.ts';
+import { addUsage } from './usage.ts';
 
 export function addResources(scope: Scope, entries: readonly Scalar[]): void {
   for (const entry of entries) {
@@ -73,7 +73,7 @@ function addFile(scope: Scope, entry: Scalar): void {
         (message) => namingFile(message, path),
         () => readDistinctResources(source, schemaOf(scope)),
       );
-      spend(scope.build.spent, 'totalBytes', expandedBytesOf(source), entry);
+      addUsage(scope.build.usage, 'totalBytes', expandedBytesOf(source), entry);
       return read;
     });
     const marked = within(`cannot add path annotation for '${path}'`, () =>

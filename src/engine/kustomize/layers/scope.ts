@@ -8,17 +8,17 @@ import { baseName } from '../files/paths.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import type { Context, Transformer } from '../plugin.ts';
 import type { Accumulator } from './accumulator.ts';
-import { type Spent, spend } from './budget.ts';
 import type { LayerCache } from './layer-cache.ts';
 import { noteKind } from './openapi.ts';
 import type { Settings } from './settings.ts';
 import type { SizeCheck } from './size-check.ts';
+import { addUsage, type Usage } from './usage.ts';
 
 /** What all layers of one run share. */
 export interface Build {
   readonly cache: LayerCache;
   readonly warnings: string[];
-  readonly spent: Spent;
+  readonly usage: Usage;
   readonly sizeCheck: SizeCheck;
   settings: Settings;
 }
@@ -106,7 +106,7 @@ export function runPass(scope: Scope, pass: Transformer): void {
 export function addResource(scope: Scope, node: MapNode, at: Span, batch = ''): void {
   const { kind, group, version, namespace, name } = idOf(node);
   const resource = { node, lineage: [scope.position.key + batch, kind, group, version, namespace, name].join('\n') };
-  spend(scope.build.spent, 'resources', 1, at);
+  addUsage(scope.build.usage, 'resources', 1, at);
   scope.accumulator.register(resource, schemaOf(scope), at);
   scope.accumulator.resources.add(resource);
   noteKind(scope.build, node);

@@ -9,11 +9,11 @@ import { NOWHERE, type Scalar, stringNode } from '../../yaml/node.ts';
 import { Loader } from '../files/loader.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import { findKustomization, readKustomization } from '../kustomization/read.ts';
-import type { Spent } from './budget.ts';
+import type { Usage } from './usage.ts';
 
 const COUNTED = ['layers', 'resources'] as const;
 
-type Count = Pick<Spent, (typeof COUNTED)[number]>;
+type Count = Pick<Usage, (typeof COUNTED)[number]>;
 
 /** Counting starts once a build has used this share of a limit, so that an early failure is reported first. */
 const SHARE_BEFORE_COUNTING = 1 / 25;
@@ -32,8 +32,8 @@ export class SizeCheck {
   }
 
   /** Once folders repeat in a sizeable build, fails if the whole tree is sure to pass a limit. */
-  enter(dir: string, spent: Spent): void {
-    const isSizeable = COUNTED.some((limit) => spent[limit] > LIMITS[limit] * SHARE_BEFORE_COUNTING);
+  enter(dir: string, usage: Usage): void {
+    const isSizeable = COUNTED.some((limit) => usage[limit] > LIMITS[limit] * SHARE_BEFORE_COUNTING);
     if (isSizeable && this.#entered.has(dir)) this.#countFolder(this.#root, this.#top.kustomization);
     this.#entered.add(dir);
   }

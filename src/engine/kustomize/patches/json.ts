@@ -11,8 +11,8 @@ import type { MapNode, Node, Source } from '../../yaml/node.ts';
 import { readJson, readYamlAsJson } from '../../yaml/read-json.ts';
 import { requireReadable } from '../../yaml/reprint-lines.ts';
 import type { Context } from '../plugin.ts';
-import type { Revised } from '../resource-set/recycle.ts';
 import type { ResourceSet } from '../resource-set/resource-set.ts';
+import type { Revised } from '../resource-set/reuse.ts';
 
 export interface JsonPatch {
   readonly document: Node;

@@ -18,7 +18,7 @@ import { get, itemsOf, type MapNode, type Node, textOf } from '../../yaml/node.t
 import { isText } from '../field-paths/field-walker.ts';
 import type { ReferenceSpec } from './name-references.ts';
 
-interface Party {
+interface ResourceIdentity {
   readonly node: MapNode;
   readonly id: ResourceId;
   /** The effective one. */
@@ -27,16 +27,16 @@ interface Party {
   readonly suffixes: readonly string[];
 }
 
-interface Candidate extends Party {
+interface Candidate extends ResourceIdentity {
   readonly previous: readonly ResourceId[];
   readonly firstNamespace: string;
   /** Each earlier name, alone and with the current namespace. */
   readonly keys: ReadonlySet<string>;
 }
 
-export interface Referrer extends Party {
+export interface Referrer extends ResourceIdentity {
   /** For a RoleBinding: the namespaces of its service accounts, which it can see into. */
-  readonly guests: ReadonlySet<string>;
+  readonly subjectNamespaces: ReadonlySet<string>;
 }
 
 const candidateUnder = memoize((schema: Schema) =>
@@ -81,12 +81,15 @@ export class Referents {
   }
 
   referrer(node: MapNode): Referrer {
-    const party = this.#candidateOf(node);
+    const identity = this.#candidateOf(node);
     const apiVersion = get(node, 'apiVersion');
-    const [written, understood] = [textUnlessNull(apiVersion), apiVersionOf(party.id)];
+    const [written, understood] = [textUnlessNull(apiVersion), apiVersionOf(identity.id)];
     if (written !== understood)
       fail({ kind: 'referrer-api-version', at: apiVersion ?? node, resource: node, written, understood });
-    return { ...party, guests: party.id.kind === 'RoleBinding' ? guestsOf(node) : NO_GUESTS };
+    return {
+      ...identity,
+      subjectNamespaces: identity.id.kind === 'RoleBinding' ? subjectNamespacesOf(node) : NO_SUBJECT_NAMESPACES,
+    };
   }
 
   /** `field` is the name itself, or a map that holds it and perhaps a namespace. */
@@ -116,13 +119,15 @@ export class Referents {
     return first?.node;
   }
 
-  #visibleTo({ namespace, guests }: Referrer, name: string): Candidate[] {
+  #visibleTo({ namespace, subjectNamespaces }: Referrer, name: string): Candidate[] {
     const all = this.#candidates.get(name) ?? [];
     if (all.length === 0 || namespace === NO_NAMESPACE) return all;
     const within = (place: string): Candidate[] => this.#candidates.get(keyOf(name, place)) ?? [];
-    const accounts = [...guests]
-      .flatMap((guest) =>
-        within(guest || 'default').filter(({ id }) => id.kind === 'ServiceAccount' && id.namespace === guest),
+    const accounts = [...subjectNamespaces]
+      .flatMap((subjectNamespace) =>
+        within(subjectNamespace || 'default').filter(
+          ({ id }) => id.kind === 'ServiceAccount' && id.namespace === subjectNamespace,
+        ),
       )
       .filter((account) => account.namespace !== namespace);
     const position = (candidate: Candidate): number => this.#positions.get(candidate) as number;
@@ -132,18 +137,20 @@ export class Referents {
   /** A namespace means where things began, if anything in sight began there, and otherwise where they are now. */
   #inNamespace(candidates: Candidate[], namespace: string, referrer: Referrer): Candidate[] {
     const now = this.#moves.get(namespace);
-    const began =
+    const meansOriginal =
       now &&
       (referrer.namespace === NO_NAMESPACE ||
-        [referrer.namespace, NO_NAMESPACE, ...referrer.guests].some((place) => now.has(place)));
-    return candidates.filter((candidate) => (began ? candidate.firstNamespace : candidate.namespace) === namespace);
+        [referrer.namespace, NO_NAMESPACE, ...referrer.subjectNamespaces].some((place) => now.has(place)));
+    return candidates.filter(
+      (candidate) => (meansOriginal ? candidate.firstNamespace : candidate.namespace) === namespace,
+    );
   }
 }
 
-const NO_GUESTS: ReadonlySet<string> = new Set();
+const NO_SUBJECT_NAMESPACES: ReadonlySet<string> = new Set();
 
-function guestsOf(resource: MapNode): Set<string> {
-  const guests = new Set<string>();
+function subjectNamespacesOf(resource: MapNode): Set<string> {
+  const subjectNamespaces = new Set<string>();
   for (const subject of itemsOf(get(resource, 'subjects'))) {
     const [kind, namespace] = [get(subject, 'kind'), get(subject, 'namespace')];
     // The real tool crashes on these two.
@@ -151,9 +158,9 @@ function guestsOf(resource: MapNode): Set<string> {
     if (problem) fail({ kind: 'bad-reference', at: kind ?? subject, resource, path: 'subjects', problem });
     if (!namespace || textOf(kind) !== 'ServiceAccount') continue;
     if (!isText(namespace)) fail({ kind: 'subject-namespace-blank', at: namespace, resource, subject });
-    guests.add(namespace.text);
+    subjectNamespaces.add(namespace.text);
   }
-  return guests;
+  return subjectNamespaces;
 }
 
 function keyOf(name: string, namespace: string): string {
@@ -166,7 +173,7 @@ function roleKind(binding: MapNode): Partial<Gvk> {
 }
 
 /** Whether the layers that both went through gave them the same prefixes and suffixes. */
-function sameAffixes(a: Party, b: Party, noneMatchesAny: boolean): boolean {
+function sameAffixes(a: ResourceIdentity, b: ResourceIdentity, noneMatchesAny: boolean): boolean {
   const sameEnding = (mine: readonly string[], theirs: readonly string[]): boolean => {
     const length = Math.min(mine.length, theirs.length);
     if (length === 0) return noneMatchesAny || mine.length === theirs.length;

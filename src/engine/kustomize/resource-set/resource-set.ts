@@ -5,7 +5,7 @@ import type { Resource } from '../../resource/resource.ts';
 import type { Change } from '../../trace/trace.ts';
 import { weightOf } from '../../trace/weight.ts';
 import type { MapNode } from '../../yaml/node.ts';
-import { type Revised, recycled, recycledStart, revision } from './recycle.ts';
+import { type Revised, reuseChanged, reuseLoaded, revision } from './reuse.ts';
 
 interface Slot {
   resource: Resource;
@@ -84,14 +84,14 @@ export class ResourceSet {
   }
 
   add(resource: Resource): void {
-    const after = recycledStart(resource);
+    const after = reuseLoaded(resource);
     this.adopt(after);
     this.#note({ before: null, after });
   }
 
   update(version: Resource): void {
     const before = this.get(version.lineage) as Resource;
-    if (before !== version) this.#replace({ before, after: recycled(before, version) });
+    if (before !== version) this.#replace({ before, after: reuseChanged(before, version) });
   }
 
   /**

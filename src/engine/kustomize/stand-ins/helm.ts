@@ -6,7 +6,7 @@ import { encode } from '../decoding/encode.ts';
 import { spanOf } from '../decoding/shape.ts';
 import type { Loader } from '../files/loader.ts';
 import { isRemoteFile } from '../files/remote.ts';
-import { standInPath, standInResources, type Wanted } from '../files/stand-in.ts';
+import { type StandInRequest, standInPath, standInResources } from '../files/stand-in.ts';
 import type { BuiltinGenerator } from '../plugin.ts';
 import { baseValuesOf, CHART, type Chart, chartHomeOf, chartsOf, defaultValuesOf } from './helm-chart.ts';
 import { helmCommand } from './helm-command.ts';
@@ -73,7 +73,7 @@ function valuesFilesOf({ valuesFile, additionalValuesFiles }: Chart): string[] {
   return [...(valuesFile ? [valuesFile] : []), ...additionalValuesFiles.map(({ text }) => text)];
 }
 
-function standInFor(chart: Chart, loader: Loader): Wanted {
+function standInFor(chart: Chart, loader: Loader): StandInRequest {
   const { name, version, node: at } = chart;
   const values = valuesFilesOf(chart).map((path) => loader.probe(path));
   return {

@@ -19,7 +19,7 @@ type Entry = Decoded<typeof IMAGE>;
 
 /** Index keys that no stem can be: for a resource with any image, and for one that the search itself changes or fails on. */
 const ANY_IMAGE = '/any';
-const DISTURBED = '/disturbed';
+const ALWAYS_VISITED = '/disturbed';
 
 export const IMAGES: Builtin<Decoded<typeof CONFIG>> = {
   kind: 'ImageTagTransformer',
@@ -37,7 +37,7 @@ export const IMAGES: Builtin<Decoded<typeof CONFIG>> = {
           const edit = editFor(entry);
           for (const resource of resources.having(stemsUnder(fieldSpecs), [
             stemMatchedBy(entry.name) ?? ANY_IMAGE,
-            DISTURBED,
+            ALWAYS_VISITED,
           ])) {
             resources.revise(resource, config, () => ({
               after: withNode(resource, editImages(resource.node, fieldSpecs, edit)),
@@ -81,7 +81,7 @@ const stemsUnder = memoize(
         keys.add(ANY_IMAGE).add(stemOf(textOf(field)));
         return field;
       };
-      if (attempt(() => editImages(node, specs, { at: NOWHERE, set: note })) !== node) keys.add(DISTURBED);
+      if (attempt(() => editImages(node, specs, { at: NOWHERE, set: note })) !== node) keys.add(ALWAYS_VISITED);
       return [...keys];
     }),
 );

@@ -34,8 +34,10 @@ export function inCopy(shared: SharedFix): Fix | undefined {
     }
   }
   // Without load restrictions, a kustomization may name a file in another folder.
-  const strays = editedOutside(fix.changes, run.trace.input).filter((file) => !files.has(file) && fix.changes[file]);
-  for (const file of strays) {
+  const looseFiles = editedOutside(fix.changes, run.trace.input).filter(
+    (file) => !files.has(file) && fix.changes[file],
+  );
+  for (const file of looseFiles) {
     newPaths.set(file, freePath(shared, file, taken));
     files.add(file);
   }

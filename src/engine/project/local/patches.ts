@@ -1,7 +1,7 @@
 // What a fix does to the resources that the overlay is given, done by patches of the overlay's own.
 import type { Fix } from '../../api.ts';
-import { type Draft, draftOf, removalsOf } from '../../derive/drafts.ts';
-import { Wiring } from '../../derive/wiring.ts';
+import { NewFiles } from '../../derive/new-files.ts';
+import { candidateOf, type PatchCandidate, removalsOf } from '../../derive/patch-candidates.ts';
 import { documentOf } from '../../resource/document.ts';
 import { nameOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
@@ -20,36 +20,36 @@ export function* inOwnPatches({ fix, run, fixed }: SharedFix): Generator<Fix> {
     const last = stepsOf(trace).findLast(({ layers, step }) => layers.length > 1 || BRINGS_RESOURCES.has(step.action));
     return last ? resourcesAfter(trace, { ...last, scopeStart: 0 }) : [];
   };
-  for (const drafts of draftsBetween(given(run.trace), given(fixed.trace), run.trace)) {
-    const wiring = new Wiring(run.trace);
-    for (const draft of drafts) wiring.addPatch('patches', draft);
+  for (const candidates of candidatesBetween(given(run.trace), given(fixed.trace), run.trace)) {
+    const newFiles = new NewFiles(run.trace);
+    for (const candidate of candidates) newFiles.addPatch('patches', candidate);
     yield {
       title: `${fix.title}, in ${overlayName(run)} only`,
-      changes: wiring.changes([], 0),
-      note: `The overlay patches ${namesOf(drafts)} to the same effect.`,
+      changes: newFiles.changes([], 0),
+      note: `The overlay patches ${namesOf(candidates)} to the same effect.`,
     };
   }
 }
 
 /** One patch for each resource that differs: first as strategic merges, then as JSON patches. */
-function* draftsBetween(
+function* candidatesBetween(
   before: readonly Resource[],
   after: readonly Resource[],
   { schema }: Trace,
-): Generator<readonly Draft[]> {
+): Generator<readonly PatchCandidate[]> {
   const among = new Map(before.map((resource) => [resource.lineage, resource]));
   const wanted = new Map(after.map((resource) => [resource.lineage, documentOf(resource)]));
   const differing = before.filter((resource) => !sameValue(documentOf(resource), wanted.get(resource.lineage)));
   if (differing.length === 0) return;
   for (const type of ['strategic', 'json'] as const) {
-    const drafts = differing.map((resource) => {
+    const candidates = differing.map((resource) => {
       const document = wanted.get(resource.lineage);
-      return document ? draftOf(type, { resource, among, schema }, document) : removalsOf(resource)[0];
+      return document ? candidateOf(type, { resource, among, schema }, document) : removalsOf(resource)[0];
     });
-    if (drafts.every((draft) => draft !== undefined)) yield drafts;
+    if (candidates.every((candidate) => candidate !== undefined)) yield candidates;
   }
 }
 
-function namesOf(drafts: readonly Draft[]): string {
-  return listed(drafts.map(({ resource }) => nameOf(resource.node)));
+function namesOf(candidates: readonly PatchCandidate[]): string {
+  return listed(candidates.map(({ resource }) => nameOf(resource.node)));
 }

@@ -15,13 +15,13 @@ export const KUBERNETES_LAYOUT: Layout = { syntax: 'block', mapIndent: 2, listIn
 /** The layout for the node at a site, or for what goes inside it. */
 export function layoutAt(site: Site, inside = false): Layout {
   const container = inside ? site.node : site.parent?.node;
-  const habits = habitsOf(site.root);
-  const inFlow = container ? !isBlockCollection(container) : habits.isJson;
-  return { ...habits, syntax: !inFlow ? 'block' : habits.isJson ? 'json' : 'flow' };
+  const conventions = conventionsOf(site.root);
+  const inFlow = container ? !isBlockCollection(container) : conventions.isJson;
+  return { ...conventions, syntax: !inFlow ? 'block' : conventions.isJson ? 'json' : 'flow' };
 }
 
 /** Goes by the first example of each thing in a document. */
-const habitsOf = memoize((root: Node): Omit<Layout, 'syntax'> & { isJson: boolean } => {
+const conventionsOf = memoize((root: Node): Omit<Layout, 'syntax'> & { isJson: boolean } => {
   const text = root.source?.text ?? '';
   const indents: { map?: number; list?: number } = {};
   let quotesKeys: boolean | undefined;

@@ -14,25 +14,25 @@ const STANDARD_TAG = /^(?:!!|!<tag:yaml\.org,2002:)(int|float|bool|null|timestam
 const BYTES_PER_MERGED_ENTRY = 128;
 
 /** What the documents of one file have come to so far, since the limits hold for all of them together. */
-export interface Tally {
+export interface FileTotals {
   values: number;
   /** The size of those that have aliases. */
   expandedBytes: number;
   mergedBytes: number;
 }
 
-export function emptyTally(): Tally {
+export function emptyTotals(): FileTotals {
   return { values: 0, expandedBytes: 0, mergedBytes: 0 };
 }
 
 /** The first document of a chunk, with aliases and merge keys expanded. */
-export function compose(chunk: Chunk, tally: Tally = emptyTally()): Node | undefined {
-  return new Composer(chunk, true, tally).document();
+export function compose(chunk: Chunk, totals: FileTotals = emptyTotals()): Node | undefined {
+  return new Composer(chunk, true, totals).document();
 }
 
 /** The first document as it is written: an alias is an untagged scalar `*name`, and `<<` is a key like any other. */
 export function composeAsWritten(chunk: Chunk): Node | undefined {
-  return new Composer(chunk, false, emptyTally()).document();
+  return new Composer(chunk, false, emptyTotals()).document();
 }
 
 /** The tokens that show that a value was left empty. */
@@ -47,7 +47,7 @@ const NEVER: Enders = [];
 class Composer {
   private readonly chunk: Chunk;
   private readonly expands: boolean;
-  private readonly tally: Tally;
+  private readonly totals: FileTotals;
   private readonly tokens: Tokens;
   /** Null while the anchored value is still being read. */
   private readonly anchors = new Map<string, Node | null>();
@@ -59,10 +59,10 @@ class Composer {
   /** go-yaml parses a whole document before it merges anything, so a syntax error further on comes first. */
   private postponed: Stop | undefined;
 
-  constructor(chunk: Chunk, expands: boolean, tally: Tally) {
+  constructor(chunk: Chunk, expands: boolean, totals: FileTotals) {
     this.chunk = chunk;
     this.expands = expands;
-    this.tally = tally;
+    this.totals = totals;
     this.tokens = new Tokens(chunk);
   }
 
@@ -75,8 +75,8 @@ class Composer {
     this.tokens.finish();
     if (this.postponed) throw this.postponed;
     if (root && this.lastAlias) {
-      this.tally.expandedBytes += sizeOf(root, this.lastAlias).bytes;
-      if (this.tally.expandedBytes > LIMITS.totalBytes) exceed('totalBytes', this.lastAlias);
+      this.totals.expandedBytes += sizeOf(root, this.lastAlias).bytes;
+      if (this.totals.expandedBytes > LIMITS.totalBytes) exceed('totalBytes', this.lastAlias);
     }
     return root;
   }
@@ -89,7 +89,7 @@ class Composer {
 
   private node(enders: Enders): Node {
     const token = this.tokens.peek();
-    if (++this.tally.values > LIMITS.values) exceed('values', this.spanOf(token));
+    if (++this.totals.values > LIMITS.values) exceed('values', this.spanOf(token));
     if (token.type === 'scalar') return this.scalar(this.take() as ScalarToken);
     if (enders.includes(token.type)) return this.empty();
     if (token.type === '*') return this.alias(this.take());
@@ -234,8 +234,8 @@ class Composer {
       this.postponed ??= merged;
       return map;
     }
-    this.tally.mergedBytes += merged.keys.length * BYTES_PER_MERGED_ENTRY;
-    if (this.tally.mergedBytes > LIMITS.totalBytes) exceed('totalBytes', map);
+    this.totals.mergedBytes += merged.keys.length * BYTES_PER_MERGED_ENTRY;
+    if (this.totals.mergedBytes > LIMITS.totalBytes) exceed('totalBytes', map);
     return merged;
   }
 

@@ -16,7 +16,7 @@ export const DECODING_FAILURES: FailureRules<FailureOf<'shape-mismatch'>> = {
     const lists = failure.shape === KUSTOMIZATION ? patchEntries(failure.document) : [];
     const entries = lists.flatMap(([field, items]) => [...stringEntries(field, items), ...patchBodies(items)]);
     // A whole entry of `patches` that is wrong stands for all that is wrong inside it.
-    const fields = failure.mistakes
+    const fields = failure.errors
       .filter(({ at }) => !entries.some(({ covers }) => covers.some((entry) => contains(entry, at))))
       .sort((a, b) => a.at.start - b.at.start)
       .slice(0, MOST_REPORTED)

@@ -1,6 +1,6 @@
 // A field of a kustomization that holds the wrong kind of value.
 import type { FailureOf } from '../../../failure.ts';
-import type { ShapeMistake } from '../../../kustomize/decoding/decode.ts';
+import type { DecodeError } from '../../../kustomize/decoding/decode.ts';
 import { configSchema, schemaAt } from '../../../schema-view/view.ts';
 import { code, listed, typeText } from '../../../words.ts';
 import { asWritten, remove } from '../../../yaml/edit/index.ts';
@@ -33,7 +33,7 @@ export const KUSTOMIZATION_FIELD_TYPE: readonly Entry[] = [
   },
 ];
 
-type WrongType = ShapeMistake & { problem: 'wrong-type' };
+type WrongType = DecodeError & { problem: 'wrong-type' };
 
 export function wrongType(wrong: WrongType, { document, shape }: FailureOf<'shape-mismatch'>): Finding {
   const { at, path, expected } = wrong;

@@ -1,6 +1,6 @@
 // A key that kustomize does not know at that place: misspelt, called something else, or at the wrong depth.
 import type { FailureOf } from '../../../failure.ts';
-import type { ShapeMistake } from '../../../kustomize/decoding/decode.ts';
+import type { DecodeError } from '../../../kustomize/decoding/decode.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
 import { idOf, nameOf, splitApiVersion } from '../../../resource/identity.ts';
 import { configSchema } from '../../../schema-view/view.ts';
@@ -59,7 +59,7 @@ const OTHER_NAMES = new Map<string, readonly string[]>([
 ]);
 
 export function unknownField(
-  { at, path, known, value }: ShapeMistake & { problem: 'unknown-field' },
+  { at, path, known, value }: DecodeError & { problem: 'unknown-field' },
   { document, shape }: FailureOf<'shape-mismatch'>,
 ): Finding {
   const parent = path.slice(0, -1).findLast((step) => typeof step === 'string');
@@ -147,8 +147,8 @@ export function patchBodies(items: readonly Node[]): EntryFinding[] {
 }
 
 /** Every field of another kind of document is unknown, for one reason. */
-export function otherDocument({ document, shape, mistakes }: FailureOf<'shape-mismatch'>): Finding[] | undefined {
-  const unknown = mistakes.find(({ problem, path }) => problem === 'unknown-field' && path.length === 1);
+export function otherDocument({ document, shape, errors }: FailureOf<'shape-mismatch'>): Finding[] | undefined {
+  const unknown = errors.find(({ problem, path }) => problem === 'unknown-field' && path.length === 1);
   const { group, kind } = idOf(document);
   const isFlux = group.endsWith('fluxcd.io');
   const isResource = idOf(document).name && kind && !/kustomiz|component/i.test(kind + group);

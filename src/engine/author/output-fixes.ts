@@ -12,13 +12,13 @@ import type { MapNode, Node, Span } from '../yaml/node.ts';
 import { placeOf } from '../yaml/position.ts';
 import type { Blocker } from './blockers.ts';
 import { goalOf, readEditedOutput } from './edited-output.ts';
-import { proposeForBuild } from './for-build.ts';
-import { proposeForKubectl, unpatched } from './for-kubectl.ts';
-import { frozenHash, withoutHash } from './hashes.ts';
-import { nodesOf } from './misses.ts';
+import { fixesForBuild } from './for-build.ts';
+import { fixesForKubectl, unpatched } from './for-kubectl.ts';
+import { hardCodedHash, withoutHash } from './hashes.ts';
+import { nodesOf } from './mismatches.ts';
 import { settingsFor } from './settings.ts';
 
-export interface Proposals {
+export interface OutputFixes {
   /** Best first. Each has been run, and gives the edited output. */
   readonly fixes: Fix[];
   /** There may be fixes all the same, that change the line to blame or run after it. */
@@ -29,47 +29,48 @@ export interface Proposals {
   readonly unchanged?: true;
 }
 
-const FROZEN_NOTE =
+const HARD_CODED_HASH_NOTE =
   'It spells out the hash of a generated name, which will point at nothing once the generated content changes.';
 
-export function propose(run: Run, editedOutput: string, rerun: Runner, findingsOf: FindingsOf): Proposals {
-  const proposals = proposalsFor(run.trace, editedOutput, rerun);
+export function fixesForOutput(run: Run, editedOutput: string, rerun: Runner, findingsOf: FindingsOf): OutputFixes {
+  const found = findFixes(run.trace, editedOutput, rerun);
   const { input } = run.trace;
-  const checked = proposals.fixes.map((fix) => ({
+  const checked = found.fixes.map((fix) => ({
     fix,
     warning: newWarning(rerun(withFix(input, fix)), run, findingsOf),
   }));
-  const quiet = checked.flatMap(({ fix, warning }) => (warning ? [] : fix));
-  if (quiet.some(({ changes }) => editedOutside(changes, input).length === 0)) return { ...proposals, fixes: quiet };
+  const withoutWarnings = checked.flatMap(({ fix, warning }) => (warning ? [] : fix));
+  if (withoutWarnings.some(({ changes }) => editedOutside(changes, input).length === 0))
+    return { ...found, fixes: withoutWarnings };
   // Every way draws a warning, so that is about the edit itself.
   const fixes = checked.map(({ fix, warning }) =>
     warning ? withNote(fix, `It draws a warning: ${warning.message}.`) : fix,
   );
-  return { ...proposals, fixes };
+  return { ...found, fixes };
 }
 
-function proposalsFor(trace: Trace, editedOutput: string, rerun: Runner): Proposals {
+function findFixes(trace: Trace, editedOutput: string, rerun: Runner): OutputFixes {
   if (trace.stop && trace.tool === 'kustomize') {
     return { fixes: [], blockers: [{ message: 'The build fails, so there is no output to change.' }] };
   }
   if (exceedsBytes([editedOutput], LIMITS.totalBytes)) return unreadable('This is more than a build may print.');
   // kubectl's patch is about to be written anew, so it does not matter that it fails.
-  const proposals = attempt(() =>
+  const found = attempt(() =>
     fromOutput(trace.stop ? { ...trace, output: unpatched(trace) } : trace, editedOutput, rerun),
   );
-  if (!(proposals instanceof Stop)) return proposals;
-  const reason = toolMessage(proposals).replace(/^(?:yaml: |line \d+: |unmarshal errors:\s*)+/, '');
-  return unreadable(`This is not valid YAML: ${reason}`, proposals.failure.at);
+  if (!(found instanceof Stop)) return found;
+  const reason = toolMessage(found).replace(/^(?:yaml: |line \d+: |unmarshal errors:\s*)+/, '');
+  return unreadable(`This is not valid YAML: ${reason}`, found.failure.at);
 }
 
-function fromOutput(trace: Trace, editedOutput: string, rerun: Runner): Proposals {
+function fromOutput(trace: Trace, editedOutput: string, rerun: Runner): OutputFixes {
   const { missing, documents } = readEditedOutput(trace.tool, trace.output, editedOutput);
-  const stray = documents.find(({ kind }) => kind !== 'map');
-  if (stray) return unreadable('Each document must be a resource.', stray);
+  const notMap = documents.find(({ kind }) => kind !== 'map');
+  if (notMap) return unreadable('Each document must be a resource.', notMap);
 
   const goal = goalOf(missing, documents as MapNode[], true);
   if (goal.changed.size + goal.added.length === 0) return { fixes: [], blockers: [], unchanged: true };
-  if (trace.tool === 'kubectl') return proposeForKubectl(trace, goal, rerun);
+  if (trace.tool === 'kubectl') return fixesForKubectl(trace, goal, rerun);
 
   const bySettings = ranked(
     settingsFor(trace, goal).flatMap((fix) => completed(fix, trace, editedOutput, rerun)),
@@ -78,10 +79,10 @@ function fromOutput(trace: Trace, editedOutput: string, rerun: Runner): Proposal
   );
   if (bySettings[0] && editedOutside(bySettings[0].changes, trace.input).length === 0)
     return { fixes: bySettings, blockers: [] };
-  let { fixes, blockers } = proposeForBuild(trace, goal, rerun);
+  let { fixes, blockers } = fixesForBuild(trace, goal, rerun);
   // References follow a rename. Where the edit leaves them behind, only a new resource in the old one's place will do.
   const replacing = fixes.length > 0 ? goal : goalOf(missing, documents as MapNode[], false);
-  if (replacing.added.length !== goal.added.length) fixes = proposeForBuild(trace, replacing, rerun).fixes;
+  if (replacing.added.length !== goal.added.length) fixes = fixesForBuild(trace, replacing, rerun).fixes;
   return { fixes: ranked([...bySettings, ...fixes], trace, rerun), blockers };
 }
 
@@ -98,7 +99,7 @@ function completed(settings: Fix, trace: Trace, editedOutput: string, rerun: Run
   const isRenamed = ([lineage, wanted]: [string, MapNode | null]): boolean =>
     wanted !== null && placeIn(lineage, wanted) !== placeIn(lineage, printed.get(lineage) as Node);
   if ([...rest.changed].some(isRenamed)) return [];
-  return proposeForBuild(rebuilt, rest, rerun).fixes.map((fix) => ({
+  return fixesForBuild(rebuilt, rest, rerun).fixes.map((fix) => ({
     ...fix,
     title: `${settings.title}, and ${fix.title.charAt(0).toLowerCase()}${fix.title.slice(1)}`,
     changes: { ...settings.changes, ...fix.changes },
@@ -107,8 +108,8 @@ function completed(settings: Fix, trace: Trace, editedOutput: string, rerun: Run
 
 /** The user edited one build's output, so what keeps to that build's folder comes first, whatever other builds are here. */
 function ranked(fixes: readonly Fix[], trace: Trace, rerun: Runner): Fix[] {
-  const following = fixes.filter(({ changes }) => !frozenHash(trace, changes));
-  const usable = following.length > 0 ? following : fixes.map((fix) => withNote(fix, FROZEN_NOTE));
+  const following = fixes.filter(({ changes }) => !hardCodedHash(trace, changes));
+  const usable = following.length > 0 ? following : fixes.map((fix) => withNote(fix, HARD_CODED_HASH_NOTE));
   const isOutside = ({ changes }: Fix): number => Number(editedOutside(changes, trace.input).length > 0);
   return checkedAgainstOtherBuilds(
     usable.toSorted((a, b) => isOutside(a) - isOutside(b)),
@@ -121,7 +122,7 @@ function withNote(fix: Fix, note: string): Fix {
   return { ...fix, note: fix.note ? `${fix.note} ${note}` : note };
 }
 
-function unreadable(message: string, at?: Span): Proposals {
+function unreadable(message: string, at?: Span): OutputFixes {
   const line = (at?.source?.file === '' && placeOf(at)?.line) || 1;
   return { fixes: [], blockers: [], unreadable: { message, line } };
 }

@@ -16,14 +16,14 @@ import {
   type Value,
 } from '../yaml/edit/index.ts';
 import { childrenOf, type Node } from '../yaml/node.ts';
-import type { Draft } from './drafts.ts';
+import type { PatchCandidate } from './patch-candidates.ts';
 
 /** The field of a kustomization that gets a patch. */
 export type Field = 'patches' | 'transformers';
 
 const LONGEST_STEM = 80;
 
-export class Wiring {
+export class NewFiles {
   readonly #trace: Trace;
   readonly #layer: Layer;
   readonly #files: Record<string, string> = {};
@@ -55,7 +55,7 @@ export class Wiring {
     addTo(this.#entries, field, entry);
   }
 
-  addPatch(field: Field, { resource: { node }, patch, settings }: Draft): void {
+  addPatch(field: Field, { resource: { node }, patch, settings }: PatchCandidate): void {
     const inFile = (): { path: string } => ({ path: this.write(node, '-patch', patch) });
     if (field === 'patches') {
       this.list(field, { ...inFile(), ...settings });

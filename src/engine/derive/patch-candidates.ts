@@ -13,10 +13,10 @@ import { deriveJsonPatch } from './json-patch.ts';
 import { deriveStrategicPatch, withIdentity } from './strategic-patch.ts';
 import { type Target, targetsFor } from './targets.ts';
 
-export type DraftType = 'strategic' | 'json';
+export type CandidateType = 'strategic' | 'json';
 
-export interface Draft {
-  readonly type: DraftType;
+export interface PatchCandidate {
+  readonly type: CandidateType;
   /** As the patch meets it. */
   readonly resource: Resource;
   readonly patch: Node;
@@ -27,27 +27,31 @@ export interface Draft {
 }
 
 /** A resource among those that a patch could hit in its place. */
-export interface Subject {
+export interface CandidateContext {
   readonly resource: Resource;
   readonly among: ReadonlyMap<string, Resource>;
   readonly schema: Schema;
 }
 
 /** Undefined where this type of patch cannot turn the resource into `printed`. */
-export function draftOf(type: DraftType, subject: Subject, printed: MapNode): Draft | undefined {
-  const { resource, schema } = subject;
+export function candidateOf(
+  type: CandidateType,
+  context: CandidateContext,
+  printed: MapNode,
+): PatchCandidate | undefined {
+  const { resource, schema } = context;
   const before = documentOf(resource);
   const wanted = withEmptiedAnnotations(before, printed);
   if (type === 'json') {
     const patch = deriveJsonPatch(before, wanted);
-    return { type, resource, patch, settings: { target: targetOf(subject) }, size: valuesIn(patch) };
+    return { type, resource, patch, settings: { target: targetOf(context) }, size: valuesIn(patch) };
   }
   if (!isMergeable(before, wanted)) return undefined;
   const { patch } = deriveStrategicPatch(before, wanted, schema, 'kustomize');
   const settings =
     idOf(before).name === idOf(wanted).name
       ? {}
-      : { target: targetOf(subject), options: { allowNameChange: true as const } };
+      : { target: targetOf(context), options: { allowNameChange: true as const } };
   return { type, resource, patch: withIdentity(patch, before), settings, size: valuesIn(patch) };
 }
 
@@ -59,7 +63,7 @@ export function isMergeable(before: Node, after: Node): boolean {
 /** kustomize drops local config only after it has updated the references to it, which a deletion would undo. */
 const REMOVALS = [{ $patch: 'delete' }, { metadata: { annotations: { 'config.kubernetes.io/local-config': 'true' } } }];
 
-export function removalsOf(resource: Resource): Draft[] {
+export function removalsOf(resource: Resource): PatchCandidate[] {
   return REMOVALS.map((body) => {
     const patch = withIdentity(fromPlain(body, NOWHERE) as MapNode, documentOf(resource));
     return { type: 'strategic', resource, patch, settings: {}, size: 1 };
@@ -70,18 +74,18 @@ export function valuesIn(node: Node): number {
   return childrenOf(node).reduce((count, child) => count + valuesIn(child), 0) || 1;
 }
 
-const namesakesIn = memoize((resources: Subject['among']) =>
+const namesakesIn = memoize((resources: CandidateContext['among']) =>
   groupBy([...resources.values()], ({ node }) => idOf(node).name),
 );
 
-function targetOf({ resource, among }: Subject): Target {
+function targetOf({ resource, among }: CandidateContext): Target {
   const id = idOf(resource.node);
   const namesakes = namesakesIn(among).get(id.name) ?? [];
-  const hasTwin = namesakes.some(
+  const isInSeveralVersions = namesakes.some(
     ({ node }) => idOf(node).kind === id.kind && apiVersionOf(idOf(node)) !== apiVersionOf(id),
   );
   return {
-    ...(hasTwin && { group: id.group || undefined, version: id.version }),
+    ...(isInSeveralVersions && { group: id.group || undefined, version: id.version }),
     ...targetsFor([resource], namesakes)[0],
   };
 }

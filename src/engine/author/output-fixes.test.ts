@@ -6,7 +6,7 @@ import { withFix } from '../input.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
 import { createRunner } from '../runner.ts';
 import { deployment, documents, run, yamlOf } from '../testing/explained.ts';
-import { propose } from './propose.ts';
+import { fixesForOutput } from './output-fixes.ts';
 import { printedAfter, shop, valuesOf } from './testing/shop.ts';
 
 const RENAMED = { namePrefix: 'prod-', namespace: 'shop', labels: [{ pairs: { tier: 'prod' } }] };
@@ -15,7 +15,7 @@ function edit(input, change) {
   const runner = createRunner();
   const done = runner(input);
   const edited = change(done.stdout);
-  const proposals = propose(done, edited, runner, findingsOn(runner));
+  const proposals = fixesForOutput(done, edited, runner, findingsOn(runner));
   return { ...proposals, edited, titles: proposals.fixes.map(({ title }) => title) };
 }
 

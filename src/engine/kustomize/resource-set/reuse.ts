@@ -29,20 +29,20 @@ export function revision(settings: object, config: object, before: Resource, mak
   return made;
 }
 
-const lastStarts = new WeakMap<MapNode, Resource>();
+const lastLoaded = new WeakMap<MapNode, Resource>();
 
 /** A resource that was just loaded, or the one that its document gave last time. */
-export function recycledStart(resource: Resource): Resource {
-  const last = lastStarts.get(resource.node);
+export function reuseLoaded(resource: Resource): Resource {
+  const last = lastLoaded.get(resource.node);
   if (last?.lineage === resource.lineage) return last;
-  lastStarts.set(resource.node, resource);
+  lastLoaded.set(resource.node, resource);
   return resource;
 }
 
 const lastChanges = new WeakMap<MapNode, { before: Resource; after: Resource }>();
 
 /** `after`, or what `before` became last time if nothing can tell the two apart. */
-export function recycled(before: Resource, after: Resource): Resource {
+export function reuseChanged(before: Resource, after: Resource): Resource {
   const last = lastChanges.get(before.node);
   const sameLinks = last?.before.links === before.links && last?.after.links?.size === after.links?.size;
   if (last && sameLinks && identical(last.after.node, after.node)) {

@@ -1,7 +1,7 @@
 import { entriesOf, type MapNode, mapNode, type Node, type Scalar } from '../yaml/node.ts';
 
 /** Many edits to one map in JSON form, for the price of one copy. */
-export class MapDraft {
+export class MapBuilder {
   private readonly original: MapNode;
   private readonly entries: Map<string, [Scalar, Node]>;
   private changed = false;

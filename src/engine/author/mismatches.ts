@@ -7,14 +7,14 @@ import type { Goal } from './edited-output.ts';
 import { hashesToRestore, withHashes } from './hashes.ts';
 
 /** A resource that is not printed as it should be. A side is missing where there is no such resource. */
-export interface Miss {
+export interface Mismatch {
   readonly lineage: string;
   readonly wanted?: Node;
   readonly printed?: Node;
 }
 
 /** Where `rebuilt` is not the output of `trace` with these changes. A hash may follow its resource's content. */
-export function missesOf(trace: Trace, changed: Goal['changed'], rebuilt: Trace): Miss[] {
+export function mismatchesOf(trace: Trace, changed: Goal['changed'], rebuilt: Trace): Mismatch[] {
   const before = nodesOf(trace);
   const after = nodesOf(rebuilt);
   const hashes = hashesToRestore(trace, after);

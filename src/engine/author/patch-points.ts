@@ -1,5 +1,5 @@
 // The points in a build at which a new patch can run, and the resources that it would meet there.
-import type { Field } from '../derive/wiring.ts';
+import type { Field } from '../derive/new-files.ts';
 import { memoize } from '../memoize.ts';
 import { idOf } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
@@ -8,7 +8,7 @@ import { type PlacedStep, resourcesBefore, stepsOf } from '../trace/steps.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { EarlierNames } from './rebase.ts';
 
-export interface Stage {
+export interface PatchPoint {
   /** The field of the built kustomization that gets the patch as its last entry. */
   readonly field: Field;
   readonly resources: ReadonlyMap<string, Resource>;
@@ -17,12 +17,12 @@ export interface Stage {
 
 const FINAL_PASSES = ['hash', 'nameReference', 'vars', 'localConfig', 'buildMetadata'];
 
-export const stagesOf = memoize((trace: Trace): readonly Stage[] => [
-  stageBefore(trace, 'patches', followsPatches),
-  stageBefore(trace, 'transformers', (placed) => followsPatches(placed) && FINAL_PASSES.includes(placed.step.action)),
+export const patchPointsOf = memoize((trace: Trace): readonly PatchPoint[] => [
+  pointBefore(trace, 'patches', followsPatches),
+  pointBefore(trace, 'transformers', (placed) => followsPatches(placed) && FINAL_PASSES.includes(placed.step.action)),
 ]);
 
-function stageBefore(trace: Trace, field: Field, isLater: (placed: PlacedStep) => boolean): Stage {
+function pointBefore(trace: Trace, field: Field, isLater: (placed: PlacedStep) => boolean): PatchPoint {
   const steps = stepsOf(trace);
   const index = steps.find(isLater)?.index ?? steps.length;
   const met = resourcesBefore(trace, { scopeStart: 0, index });
