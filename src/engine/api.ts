@@ -20,6 +20,15 @@ export interface BuildInput {
   files: Files;
   /** The folder to build. Default `.`. */
   dir?: string;
+  /**
+   * Builds as Flux or Argo CD would, in place of `dir`. The first entry is `FILE#NAME`: that Kustomization or
+   * Application, as written. Each later one is the `NAME` or `NAMESPACE/NAME` of one that the build before it prints.
+   */
+  via?: string[];
+  /** With `via`: the folder that is the root of each repository, by the id that a diagnostic asks for. */
+  sources?: Record<string, string>;
+  /** With `via`: values for variables that the files cannot tell, such as those of an encrypted Secret. */
+  variables?: Record<string, string>;
   /** What messages show before a path. Default `/project`. */
   root?: string;
   /** For files from a disk: the real path of each whole path that leads through a symbolic link. */
@@ -90,6 +99,8 @@ export interface Diagnostic extends Excerpt {
   toolMessage?: string;
   /** For an entry that needs a network or another program: the command whose output belongs in `file`. */
   standIn?: { command: string; file: string };
+  /** For a question that only the user can answer: where in the input the answer belongs. */
+  asks?: { field: 'sources' | 'variables'; key: string };
   fixes: Fix[];
 }
 

@@ -1,4 +1,4 @@
-import type { Engine, Input, Result } from './api.ts';
+import type { BuildInput, Engine, Input, Result } from './api.ts';
 import { fixesForOutput } from './author/output-fixes.ts';
 import { explain } from './explain/explain.ts';
 import { findingsOf } from './explain/run-rules.ts';
@@ -7,6 +7,8 @@ import type { FindingsOf } from './project/findings.ts';
 import type { ToolInput, ToolName } from './stages.ts';
 import { originsOf } from './trace/origins.ts';
 import type { Run, Runner } from './trace/trace.ts';
+
+export { STAGES } from './stages.ts';
 
 export function resultOf(done: Run, run: Runner): Result {
   return { ...done, explain: () => explain(done, run), origins: () => originsOf(done.trace) };
@@ -17,6 +19,10 @@ export function findingsOn(runner: Runner): FindingsOf {
   return (run) => findingsOf(run, runner, () => {});
 }
 
+function builderOf(input: BuildInput | undefined): ToolName {
+  return input?.via === undefined ? 'kustomize' : 'gitops';
+}
+
 export function engineOn(runner: Runner): Engine {
   const run = (input: ToolInput): Result => resultOf(runner(input), runner);
   const answer = (tool: ToolName, given: Input): Result => {
@@ -25,11 +31,11 @@ export function engineOn(runner: Runner): Engine {
   };
   return {
     run,
-    build: (input) => answer('kustomize', input),
+    build: (input) => answer(builderOf(input), input),
     patch: (input) => answer('kubectl', input),
     patchesFor(given, editedOutput) {
       // The one call that takes either kind of input, so the one place that tells them apart by their fields.
-      const input = checkedInput('files' in { ...given } ? 'kustomize' : 'kubectl', given);
+      const input = checkedInput('files' in { ...given } ? builderOf(given as BuildInput) : 'kubectl', given);
       if (typeof input === 'string' || typeof editedOutput !== 'string') return [];
       return fixesForOutput(runner(input), editedOutput, runner, findingsOn(runner)).fixes;
     },

@@ -1,3 +1,4 @@
+import type { GitopsFailure } from './gitops/failures.ts';
 import type { KubectlFailure } from './kubectl/failures.ts';
 import type { KustomizeFailure } from './kustomize/messages.ts';
 import type { Limit } from './limits.ts';
@@ -9,7 +10,7 @@ import type { YamlFailure } from './yaml/failures.ts';
 import type { Span } from './yaml/node.ts';
 
 /** Why a run stopped. `messages.ts` words it as the real tool does, and `explain/` in our own words. */
-export type Failure = SharedFailure | KubectlFailure | KustomizeFailure;
+export type Failure = SharedFailure | KubectlFailure | KustomizeFailure | GitopsFailure;
 
 export type SharedFailure =
   | { kind: 'limit-exceeded'; at: Span; limit: Limit }

@@ -18,6 +18,8 @@ export const LIMITS = {
   /** In one file. Empty ones hold no value, and still cost time to read or to trace. */
   documents: 200_000,
   lines: 5_000_000,
+  /** Flux Kustomizations or Argo CD Applications, each deployed by the one before. */
+  chain: 16,
   /** What the trace may hold. Each step keeps its own version of all that it changed. */
   traceBytes: 512 * MB,
 } as const;
@@ -34,6 +36,7 @@ export function describeLimit(limit: Limit): string {
     values: `${LIMITS.values.toLocaleString('en')} values in a file`,
     documents: `${LIMITS.documents.toLocaleString('en')} documents in a file`,
     lines: `${LIMITS.lines.toLocaleString('en')} lines in a file`,
+    chain: `${LIMITS.chain} builds in a chain`,
     traceBytes: `${LIMITS.traceBytes / MB} MB for the record of its steps`,
   }[limit];
 }

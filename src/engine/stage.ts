@@ -1,5 +1,5 @@
 import type { Files } from './api.ts';
-import type { Run } from './trace/trace.ts';
+import type { Run, Runner } from './trace/trace.ts';
 
 /** Every input names its tool and holds its texts as files, so a fix applies to all of them in the same way. */
 export interface InputFor<Name extends string> {
@@ -19,6 +19,15 @@ export interface Stage<Given, Input extends InputFor<string>> {
   inputOf(given: Given): Input;
   /** The function owns its caches, and gives the same answers whatever it has run before. */
   createRunner(): (input: Input) => Run;
+}
+
+/** Looks a stage up when its first input comes, so the table may gain stages as they load. */
+export function runnerOver(stages: Readonly<Record<string, { createRunner(): (input: never) => Run }>>): Runner {
+  const runners: Record<string, Runner> = {};
+  return (input) => {
+    runners[input.tool] ??= stages[input.tool]?.createRunner() as Runner;
+    return (runners[input.tool] as Runner)(input);
+  };
 }
 
 export const TEXT: Expectation = ['a string', (value) => typeof value === 'string'];

@@ -1,8 +1,9 @@
+import { GITOPS } from './gitops/stage.ts';
 import { KUBECTL } from './kubectl/stage.ts';
 import { KUSTOMIZE } from './kustomize/stage.ts';
 
 /** The tools that the engine runs, each under the name that its inputs carry. */
-export const STAGES = { kustomize: KUSTOMIZE, kubectl: KUBECTL };
+export const STAGES = { kustomize: KUSTOMIZE, kubectl: KUBECTL, gitops: GITOPS };
 
 export type ToolName = keyof typeof STAGES;
 

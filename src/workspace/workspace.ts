@@ -14,6 +14,8 @@ export interface Workspace {
   readonly symlinks?: Readonly<Record<string, string>>;
   /** The folder that kustomize builds. */
   readonly dir: string;
+  /** The Flux Kustomization or Argo CD Application to build in place of `dir`. */
+  readonly via?: readonly string[];
   readonly flags: BuildFlags;
   /** The `--type` of kubectl patch. */
   readonly patchType: PatchType;

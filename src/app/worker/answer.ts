@@ -15,7 +15,7 @@ export async function answer({ id, method, args, update }: Request): Promise<voi
   current = id;
   if (update) context.update(update);
   // A module that failed to load stays failed in this worker, so that is a crash and not an answer.
-  const rest = BEFORE_FIRST_OUTPUT.includes(name) ? [] : [context.loadEngine(), loadRe2()];
+  const rest = BEFORE_FIRST_OUTPUT.includes(name) && !context.workspace.via ? [] : [context.loadEngine(), loadRe2()];
   const [module] = await Promise.all([METHODS[name](), ...rest]);
   try {
     reply('value', await (module as unknown as Record<MethodName, Method>)[name](context, ...args));

@@ -1,6 +1,6 @@
 import type { Engine, Result } from '../../engine/api.ts';
 import type { ToolInput } from '../../engine/exports/run.ts';
-import { createRunner } from '../../engine/exports/run.ts';
+import { KUBECTL, KUSTOMIZE, runnerOver } from '../../engine/exports/run.ts';
 import { memoize } from '../../engine/exports/support.ts';
 import type { Run, Trace } from '../../engine/exports/trace.ts';
 import { inputOf } from '../../workspace/input.ts';
@@ -10,7 +10,9 @@ import type { Shown } from './shown.ts';
 
 /** What a worker holds between requests. Every method gets it as its first argument. */
 export class Context {
-  readonly run = createRunner();
+  /** A plain workspace's first output needs only these. `loadEngine` adds the rest. */
+  readonly #stages = { kustomize: KUSTOMIZE, kubectl: KUBECTL };
+  readonly run = runnerOver(this.#stages);
   /** Like `result`, this is there for every method but those of `BEFORE_FIRST_OUTPUT`. */
   engine!: Engine;
   /** Sends the progress of the request under way to its caller. */
@@ -31,7 +33,8 @@ export class Context {
   /** Explanations are a third of the engine's code, and the first output does not wait for them. */
   async loadEngine(): Promise<void> {
     if (this.engine) return;
-    const { engineOn, resultOf } = await import('../../engine/exports/explain.ts');
+    const { engineOn, resultOf, STAGES } = await import('../../engine/exports/explain.ts');
+    Object.assign(this.#stages, STAGES);
     this.engine = engineOn(this.run);
     this.#resultOf = memoize((done: Run) => resultOf(done, this.run));
   }

@@ -1,6 +1,6 @@
 import type { ToolInput } from '../stages.ts';
 
-export type Speaker = 'kustomize' | 'kubectl' | 'server';
+export type Speaker = 'kustomize' | 'kubectl' | 'server' | 'flux' | 'argocd' | 'patchlab';
 
 /** One cause of a diagnostic. A code may have several. Its texts put code between backticks. */
 export interface Entry {

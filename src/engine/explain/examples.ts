@@ -74,6 +74,14 @@ export function twice(fields: string, files: Files): ToolInput {
   });
 }
 
+/** A Flux Kustomization for the folder `shop`, whose `spec` goes on with `fields`, written from column 0. */
+export function fluxApp(fields: string, files: Files = { 'shop/app.yaml': DEPLOYMENT }): ToolInput<'gitops'> {
+  const spec = `interval: 10m\nprune: true\nsourceRef: {kind: GitRepository, name: flux-system}\npath: ./shop\n${fields}`;
+  const head = 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata:\n  name: shop\nspec:\n';
+  const object = head + spec.replace(/^(?=.)/gm, '  ');
+  return { tool: 'gitops', via: ['cluster/shop.yaml#shop'], files: { 'cluster/shop.yaml': object, ...files } };
+}
+
 export function jsonPatch(operations: string, target = 'kind: Deployment'): ToolInput {
   return building(`patches:\n- path: patch.yaml\n  target: {${target}}\n`, { 'patch.yaml': operations });
 }

@@ -49,7 +49,7 @@ function diagnosticOf(
   findFixes: () => Fix[],
   onDefect: DefectHandler,
 ): Diagnostic {
-  const { code, severity, message, at, label, why, related = [], standIn } = finding;
+  const { code, severity, message, at, label, why, related = [], standIn, asks } = finding;
   const notes = [...(finding.notes ?? [])];
   const toolMessage = finding.toolMessage ?? (severity === 'error' ? stderr.trimEnd() : undefined);
   const file = failedLayer(trace).file ?? trace.root.file ?? pathsOf(trace)[0] ?? 'kustomization.yaml';
@@ -64,6 +64,7 @@ function diagnosticOf(
     notes,
     ...(toolMessage && { toolMessage }),
     ...(standIn && { standIn }),
+    ...(asks && { asks }),
     // Each fix costs a rebuild, so they are worked out when first read.
     get fixes() {
       try {

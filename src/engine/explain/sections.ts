@@ -3,6 +3,7 @@ import { COMPATIBILITY_SECTION } from './rules/compatibility/index.ts';
 import { FIELDS_SECTION } from './rules/fields/index.ts';
 import { FILES_SECTION } from './rules/files/index.ts';
 import { GENERATORS_SECTION } from './rules/generators/index.ts';
+import { GITOPS_SECTION } from './rules/gitops/index.ts';
 import { JSON_PATCH_SECTION } from './rules/json-patch/index.ts';
 import { KUSTOMIZATION_SECTION } from './rules/kustomization/index.ts';
 import { MERGE_SECTION } from './rules/merge/index.ts';
@@ -25,5 +26,6 @@ export const SECTIONS: readonly Section[] = [
   FILES_SECTION,
   RESOURCES_SECTION,
   YAML_SECTION,
+  GITOPS_SECTION,
   COMPATIBILITY_SECTION,
 ];

@@ -2,6 +2,7 @@ import { COMPATIBILITY } from './rules/compatibility/index.ts';
 import { FIELDS } from './rules/fields/index.ts';
 import { FILES } from './rules/files/index.ts';
 import { GENERATORS } from './rules/generators/index.ts';
+import { GITOPS } from './rules/gitops/index.ts';
 import { JSON_PATCH } from './rules/json-patch/index.ts';
 import { KUSTOMIZATION } from './rules/kustomization/index.ts';
 import { MERGE } from './rules/merge/index.ts';
@@ -14,6 +15,7 @@ import { YAML } from './rules/yaml/index.ts';
 /** Findings of one severity are listed in this order: misread text and a wrong target often lead to the rest. */
 export const SUBJECTS = [
   YAML,
+  GITOPS,
   TARGETS,
   JSON_PATCH,
   MERGE,

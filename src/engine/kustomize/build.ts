@@ -17,8 +17,7 @@ import { kustomizeMessage } from './messages.ts';
 import type { KustomizeInput } from './stage.ts';
 
 /** `kustomize build`. */
-export function createBuilder(): (input: KustomizeInput, top?: TopKustomization) => Run {
-  const files = createFileCache();
+export function createBuilder(files = createFileCache()): (input: KustomizeInput, top?: TopKustomization) => Run {
   const cache = createLayerCache();
   const settingsFor = createSettingsCache();
   return (input, top) => {

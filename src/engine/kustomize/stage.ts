@@ -2,7 +2,9 @@ import type { BuildInput } from '../api.ts';
 import { FILES, type InputFor, oneOf, optional, recordOf, type Stage, TEXT } from '../stage.ts';
 import { createBuilder } from './build.ts';
 
-export interface KustomizeInput extends InputFor<'kustomize'>, Omit<BuildInput, keyof InputFor<string>> {}
+export interface KustomizeInput
+  extends InputFor<'kustomize'>,
+    Omit<BuildInput, keyof InputFor<string> | 'via' | 'sources' | 'variables'> {}
 
 export const KUSTOMIZE: Stage<BuildInput, KustomizeInput> = {
   expects: {
@@ -19,5 +21,5 @@ export const KUSTOMIZE: Stage<BuildInput, KustomizeInput> = {
     symlinks: symlinks && { ...symlinks },
     ...{ dir, root, stock, loadRestrictor, reorder, enableManagedbyLabel },
   }),
-  createRunner: createBuilder,
+  createRunner: () => createBuilder(),
 };

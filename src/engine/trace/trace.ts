@@ -1,6 +1,7 @@
 // What a run records. Diffs, origins and explanations are all read from this.
 import type { PatchType } from '../api.ts';
 import type { Stop } from '../failure.ts';
+import type { Deployment } from '../gitops/deployer.ts';
 import type { Kustomization } from '../kustomize/kustomization/fields.ts';
 import type { Selector } from '../kustomize/kustomization/selector.ts';
 import type { ListMerge, OperationRun } from '../patch/records.ts';
@@ -22,6 +23,8 @@ export interface Trace {
   readonly schema: Schema;
   /** The files whose contents the run read. */
   readonly filesRead: ReadonlySet<string>;
+  /** For a build as Flux or Argo CD would make it. After a failure in a parent, this and all else are the parent's. */
+  readonly deployment?: Deployment;
   readonly stop?: Stop;
 }
 

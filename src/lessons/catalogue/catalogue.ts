@@ -6,7 +6,14 @@ export { type CatalogueEntry, SECTIONS };
 
 export const ENTRIES: readonly CatalogueEntry[] = SECTIONS.flatMap(({ entries }) => entries);
 
-export const SPEAKERS: Record<Speaker, string> = { kustomize: 'kustomize', kubectl: 'kubectl', server: 'the cluster' };
+export const SPEAKERS: Record<Speaker, string> = {
+  kustomize: 'kustomize',
+  kubectl: 'kubectl',
+  server: 'the cluster',
+  flux: 'Flux',
+  argocd: 'Argo CD',
+  patchlab: 'Patchlab',
+};
 
 export function messagesOf({ messages = {} }: CatalogueEntry): { speaker: Speaker; text: string }[] {
   return Object.entries(messages).flatMap(([speaker, texts]) =>

@@ -11,6 +11,7 @@ export function commandFor(trace: Trace): string {
   if (input.tool === 'kubectl') {
     return `kubectl patch --local -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
   }
+  if (input.tool === 'gitops') return ['patchlab build', ...input.via.map(shellQuote)].join(' --via ');
   const { dir = '.', loadRestrictor, reorder, enableManagedbyLabel } = input;
   const helm = helmSetUp(trace);
   const flags = [

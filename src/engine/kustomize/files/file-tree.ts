@@ -43,7 +43,10 @@ export class FileTree {
   readonly #root: string;
   readonly #cache: FileCache;
 
-  constructor({ files, root = '/project', symlinks = {} }: KustomizeInput, cache: FileCache) {
+  constructor(
+    { files, root = '/project', symlinks = {} }: Pick<KustomizeInput, 'files' | 'root' | 'symlinks'>,
+    cache: FileCache,
+  ) {
     this.#root = rootPath(root);
     this.#symlinks = new Map(Object.entries(symlinks));
     this.#cache = cache;

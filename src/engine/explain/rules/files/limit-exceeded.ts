@@ -33,6 +33,7 @@ const GROWTH: Record<Limit, string> = {
   documents: 'Each `---` starts one, even with nothing after it. Split the file, or drop the empty ones.',
   lines: 'Blank lines count too. Split the file, or leave it out if nothing patches it.',
   values: 'Every key and list item counts. Split the file, or leave it out if nothing patches it.',
+  chain: 'Start from an object further down the chain.',
   traceBytes:
     'Each step keeps its own copy of the maps and lists that it changed. Narrow the targets, or make many small edits to one field in a single merge patch.',
 };

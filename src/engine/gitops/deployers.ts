@@ -1,0 +1,4 @@
+import type { Deployer } from './deployer.ts';
+import { FLUX } from './flux/deployer.ts';
+
+export const DEPLOYERS: readonly Deployer[] = [FLUX];
