@@ -5,7 +5,7 @@ export interface Engine {
   build(input: BuildInput): Result;
   /** Diagnostics and fixes call the two texts `resource.yaml` and `patch.yaml`. */
   patch(input: PatchInput): Result;
-  /** Ways to change the input so that it prints `editedOutput`, best first. */
+  /** Returns ways to change the input so that it prints `editedOutput`, best first. */
   patchesFor(input: Input, editedOutput: string): Fix[];
   /** @internal Runs an input that names its tool. */
   run(input: ToolInput): Result;
@@ -31,9 +31,9 @@ export interface BuildInput {
   variables?: Record<string, string>;
   /** What messages show before a path. Default `/project`. */
   root?: string;
-  /** For files from a disk: the real path of each whole path that leads through a symbolic link. */
+  /** For files read from a disk: maps each path that goes through a symbolic link to its real path. */
   symlinks?: Record<string, string>;
-  /** Turns `createParent` off, as in the real tool. */
+  /** Turns off Patchlab's `createParent` extension to JSON patch, which the real tool does not have. */
   stock?: boolean;
   loadRestrictor?: 'LoadRestrictionsRootOnly' | 'LoadRestrictionsNone';
   reorder?: 'legacy' | 'none';
@@ -51,14 +51,14 @@ export interface PatchInput {
 
 export type Input = BuildInput | PatchInput;
 
-/** Bad input is a Result, never an exception. */
+/** The outcome of a run. Bad input gives a Result with a non-zero `exit`, never an exception. */
 export interface Result {
   exit: number;
   stdout: string;
   stderr: string;
-  /** Errors, then warnings, then notes. */
+  /** Returns the diagnostics: errors, then warnings, then notes. */
   explain(): Diagnostic[];
-  /** One for each line of stdout. */
+  /** For each line of stdout, the place in the input that set it. Null where no file did. */
   origins(): (Place | null)[];
   /** @internal Every step of the run. Its shape may change in any release. */
   trace: Trace;
@@ -84,7 +84,7 @@ export interface Excerpt extends Range {
 
 export type Severity = 'error' | 'warning' | 'note';
 
-/** Plain data. Its texts put code between backticks and are otherwise not markup. */
+/** A problem as users get it. Plain data: its texts put code between backticks and have no other markup. */
 export interface Diagnostic extends Excerpt {
   code: string;
   severity: Severity;
@@ -106,14 +106,14 @@ export interface Diagnostic extends Excerpt {
 
 export interface Fix {
   title: string;
-  /** Whole new texts by path; null deletes the file. */
+  /** The complete new text of each changed file, by path. Null deletes the file. */
   changes: Record<string, string | null>;
   /** The `--type` to switch to. */
   type?: PatchType;
-  /** What the fix loses or leaves alone, where the title does not say. */
+  /** What the fix removes or leaves unchanged, if the title does not say. */
   note?: string;
-  /** The ids of other builds that worked before it and print something else after it. */
+  /** The ids of other builds that work today and whose output this fix changes. */
   alsoChanges?: string[];
-  /** The files that it edits outside the built folder, where the input has no other build that reads them. */
+  /** Files that the fix edits outside the built folder, and that no other build in the input reads. */
   sharedFiles?: string[];
 }

@@ -3,7 +3,7 @@ import type { FileContent } from './api.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-/** UTF-8 becomes text, byte order mark and line ends included. Anything else stays bytes. */
+/** Decodes valid UTF-8 to a string, keeping any byte order mark and line endings. Anything else stays as bytes. */
 export function contentOf(bytes: Uint8Array): FileContent {
   try {
     return utf8.decode(bytes);

@@ -14,7 +14,7 @@ export function resultOf(done: Run, run: Runner): Result {
   return { ...done, explain: () => explain(done, run), origins: () => originsOf(done.trace) };
 }
 
-/** For what may not cause a new warning. A rule that throws is a finding like any other. */
+/** Runs the rules, for checking that a fix causes no new warning. A rule that throws counts as a finding. */
 export function findingsOn(runner: Runner): FindingsOf {
   return (run) => findingsOf(run, runner, () => {});
 }

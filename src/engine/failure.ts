@@ -31,10 +31,10 @@ export function wordedBy<Family extends Failure>(messages: Messages<Family>, fai
   return (messages[failure.kind as Family['kind']] as (failure: Family) => string)(failure);
 }
 
-/** What one of the real tool's callers puts around the message of an error that passes through it. */
+/** Adds context to an error message, as Go code does when it wraps an error. */
 export type Wrapper = (message: string) => string;
 
-/** Carries a failure up to the top of the run. */
+/** The exception that carries a failure up to the top of the run. */
 export class Stop extends Error {
   readonly failure: Failure;
   /** Innermost first. */
@@ -55,7 +55,7 @@ export function fail(failure: Failure): never {
   throw new Stop(failure);
 }
 
-/** The value of `run`, or the Stop that ended it. */
+/** Returns the value of `run`, or the Stop that it threw. */
 export function attempt<T>(run: () => T): T | Stop {
   try {
     return run();
@@ -65,7 +65,7 @@ export function attempt<T>(run: () => T): T | Stop {
   }
 }
 
-/** Runs `run`, and wraps the message of any failure. A string is put in front, with a colon. */
+/** Calls `run`, and wraps the message of any failure. A string wrapper gives `wrapper: message`. */
 export function within<T>(wrapper: Wrapper | string, run: () => T): T {
   const result = attempt(run);
   if (!(result instanceof Stop)) return result;

@@ -1,4 +1,4 @@
-// Values as Go words them, for the real tools' messages.
+// Formats values as Go does, to reproduce the real tools' messages.
 import { entriesOf, type Node } from './yaml/node.ts';
 import { goFloatText } from './yaml/resolve.ts';
 
@@ -16,7 +16,7 @@ const ESCAPES = new Map(
   }),
 );
 
-/** `%q`. */
+/** Go's `%q` format. */
 export function goQuote(text: string): string {
   const escaped = text.replace(/["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (character) => {
     const code = character.codePointAt(0) as number;
@@ -35,7 +35,7 @@ export function goValue(node: Node): string {
   return `map[${entries.map(([key, value]) => `${key.text}:${goValue(value)}`).join(' ')}]`;
 }
 
-/** What encoding/json calls a value that it cannot unmarshal. */
+/** The type name that Go's encoding/json uses for this value in a "cannot unmarshal" error. */
 export function goJsonType(node: Node): string {
   if (node.kind !== 'scalar') return node.kind === 'map' ? 'object' : 'array';
   if (node.tag === 'int' || node.tag === 'float') return 'number';

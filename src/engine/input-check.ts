@@ -1,11 +1,12 @@
-// The types do not bind a caller in JavaScript, and bad input is a Result, never an exception.
+// Checks a library caller's input at run time, since JavaScript callers are not bound by the types. Bad input gives a
+// Result, never an exception.
 import type { Result } from './api.ts';
 import { KUSTOMIZE_SCHEMA } from './schema/builtin.ts';
 import { isRecord, type Stage } from './stage.ts';
 import { STAGES, type ToolInput, type ToolName } from './stages.ts';
 import { NOWHERE } from './yaml/node.ts';
 
-/** A caller's input as the engine runs it, or a message that says what is wrong with it. */
+/** Returns the input in the form that the engine runs, or a message that says what is wrong with it. */
 export function checkedInput(tool: ToolName, input: unknown): ToolInput | string {
   const stage = STAGES[tool] as Stage<unknown, ToolInput> as Stage<Record<string, unknown>, ToolInput>;
   const given = isRecord(input) ? input : {};

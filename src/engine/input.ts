@@ -21,7 +21,7 @@ export function contentIn(files: Files, path: string): FileContent | undefined {
   return Object.hasOwn(files, path) ? files[path] : undefined;
 }
 
-/** Empty for a file that is missing or binary. */
+/** The text of a file. Empty if the file is missing or binary. */
 export function textIn(files: Files, path: string): string {
   const content = contentIn(files, path);
   return typeof content === 'string' ? content : '';

@@ -13,9 +13,11 @@ export const LIMITS = {
   layers: 50_000,
   /** For values inside values, and for kustomizations inside kustomizations. */
   depth: 200,
-  /** Scalars, maps and lists in one file. Each takes some hundred bytes while it is read, however short its text. */
+  /** The number of scalars, maps and lists in one file. Each takes a few hundred bytes of memory while it is parsed. */
   values: 5_000_000,
-  /** In one file. Empty ones hold no value, and still cost time to read or to trace. */
+  /**
+   * The number of documents in one file. Empty ones do not count as `values`, but still take time to read and trace.
+   */
   documents: 200_000,
   lines: 5_000_000,
   /** Flux Kustomizations or Argo CD Applications, each deployed by the one before. */
@@ -41,7 +43,7 @@ export function describeLimit(limit: Limit): string {
   }[limit];
 }
 
-/** Whether the contents come to more than `limit` bytes. Text is encoded only when its length leaves doubt. */
+/** Whether the contents total more than `limit` bytes. Text is encoded only if its length cannot settle that. */
 export function exceedsBytes(contents: readonly FileContent[], limit: number): boolean {
   const length = contents.reduce((sum, content) => sum + content.length, 0);
   if (length > limit || length * 3 <= limit) return length > limit;

@@ -1,4 +1,4 @@
-/** Stands for a result of `undefined`, so that one lookup tells whether a key is known. */
+/** Stored in place of an `undefined` result, so that one lookup tells whether a key is cached. */
 const NOTHING = Symbol();
 
 /** Remembers a pure function of an immutable object for as long as that object lives. */

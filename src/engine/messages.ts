@@ -6,7 +6,7 @@ import { RESOURCE_MESSAGES } from './resource/failures.ts';
 import { SCHEMA_MESSAGES } from './schema/failures.ts';
 import { YAML_MESSAGES } from './yaml/failures.ts';
 
-/** For the failures that any stage can meet. */
+/** The messages of the failures that both tools can have. */
 const SHARED_MESSAGES: Messages<SharedFailure> = {
   'limit-exceeded': ({ limit }) => `over Patchlab's limit of ${describeLimit(limit)}`,
   ...YAML_MESSAGES,

@@ -5,19 +5,21 @@ import type { Run, Runner } from './trace/trace.ts';
 export interface InputFor<Name extends string> {
   readonly tool: Name;
   readonly files: Files;
-  /** Turns `createParent` off, as in the real tool. */
+  /** Turns off Patchlab's `createParent` extension to JSON patch, which the real tools do not have. */
   readonly stock?: boolean;
 }
 
-/** What a field of a caller's input must be, in words and as a test. */
+/** What a field of a caller's input must be: a description for the error message, and a test. */
 export type Expectation = readonly [wanted: string, test: (value: unknown) => boolean];
 
-/** One real tool. `Given` is its input as the library's callers write it, and `Input` as the engine runs it. */
+/**
+ * One tool that the engine reproduces. `Given` is its input as library callers write it; `Input` is the internal form.
+ */
 export interface Stage<Given, Input extends InputFor<string>> {
   readonly expects: { readonly [Field in keyof Given]?: Expectation };
-  /** Makes a copy: explanations are worked out later, by when the caller may have edited its own objects. */
+  /** Copies the caller's input. Diagnostics are computed later, and by then the caller may have changed its objects. */
   inputOf(given: Given): Input;
-  /** The function owns its caches, and gives the same answers whatever it has run before. */
+  /** Returns a function that runs the tool. It has its own caches, which never affect its results. */
   createRunner(): (input: Input) => Run;
 }
 
@@ -50,7 +52,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
-/** Not `instanceof`, which refuses the arrays of another realm, such as a frame's. */
+/** `instanceof` would reject a Uint8Array from another realm, such as an iframe. */
 function isBytes(value: unknown): boolean {
   return Object.prototype.toString.call(value) === '[object Uint8Array]';
 }

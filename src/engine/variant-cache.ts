@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 
-/** Checking fixes alternates between a few versions of the input. Each keeps all that is memoized on it alive. */
+/** Checking fixes alternates between a few versions of a file. Each cached version also keeps its parsed data alive. */
 const MOST_VARIANTS = 4;
 
 const SHARE_FOR_ONE_KEY = 1 / 8;

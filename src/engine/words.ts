@@ -10,7 +10,7 @@ export function code(text: string): string {
   return `\`${line.length > LONGEST_CODE ? `${line.slice(0, LONGEST_CODE)}…` : line || '""'}\``;
 }
 
-/** A string is quoted only where it could be taken for something else. */
+/** Shows a value as code. A string gets quotes only if it could be mistaken for a number, a boolean or null. */
 export function valueText(node: Node): string {
   const isWord = node.kind === 'scalar' && node.tag === 'str' && !/^([-\d.]*|true|false|null)$/.test(node.text);
   return code(isWord ? node.text : jsonText(node));
@@ -23,7 +23,7 @@ export function listed(texts: readonly string[]): string {
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 
-/** "has only a and b". A list that is cut short is not all there is. */
+/** "has only a and b". The word "only" is left out if the list is too long to show whole. */
 export function hasOnly(texts: readonly string[]): string {
   return `has ${texts.length > MOST_LISTED + 1 ? '' : 'only '}${listed(texts)}`;
 }

@@ -33,7 +33,7 @@ function examine(question: Question): [Cursor, Surroundings] | [] {
   return cursor ? [cursor, surroundingsOf(question, cursor)] : [];
 }
 
-/** Any ending but YAML's or JSON's. */
+/** Matches any file extension except YAML's and JSON's. */
 const NOT_YAML = /\.(?!ya?ml$|json$)[^./]*$/;
 
 export function completionsAt(question: Question): Completions | undefined {
@@ -111,7 +111,7 @@ function paragraphsAt({ file }: Question, cursor: Cursor, surroundings: Surround
   return [`${code(word)}: ${typeText(field.schema)}`, ...descriptionOf(field), ...takes];
 }
 
-/** The file that the reference under the cursor names. */
+/** Returns the path of the file that the entry under the cursor names. */
 export function definitionAt(question: Question): string | undefined {
   const [cursor, surroundings] = examine(question);
   if (!cursor || !surroundings || !namesFile(surroundings.documentType, cursor)) return undefined;

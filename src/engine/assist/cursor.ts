@@ -1,5 +1,6 @@
-// Finds what the cursor is in, in text that is half typed. The word there is swapped for a mark that keeps the line
-// valid, and the document goes through a reader that carries on past errors, which the engine's own must not.
+// Finds the cursor's path in half-typed YAML. The word under the cursor is replaced by a marker that keeps the line
+// valid. The document is then parsed with the `yaml` package, which recovers from errors; the engine's own parser has
+// to stop at the first one, as go-yaml does.
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import {
   entriesOf,
@@ -14,10 +15,10 @@ import {
   textOf,
 } from '../yaml/node.ts';
 
-/** One document, and the way to the cursor in it. Its scalars are all strings. */
+/** A document, and the cursor's path in it. All its scalars are strings. */
 export interface Level {
   readonly document: Node;
-  /** To the map where the cursor is on a key, and else to the value. */
+  /** The path of the enclosing map if the cursor is on a key. Otherwise the path of the value. */
   readonly path: Path;
 }
 
@@ -25,7 +26,7 @@ export interface Cursor extends Level {
   /** The kustomization or config whose string holds this document, as for an inline patch. */
   readonly host?: Level;
   readonly onKey: boolean;
-  /** Whether a key needs no colon added, as it has one or stands in quotes. */
+  /** True if the key already has a colon or is in quotes, so completion must not add a colon. */
   readonly keyIsComplete: boolean;
   /** The whole word, the part of it before the cursor, and the column (from 1) where it starts. */
   readonly word: string;
@@ -39,7 +40,7 @@ const WORD_BEFORE = /[^\s"',{}[\]]*$/;
 const WORD_AFTER = /^(?:[^\s"',{}[\]:]|:(?!\s|$))*/;
 const HOLDS_YAML = ['patch', 'patchesStrategicMerge', 'jsonOp', 'patches', 'generators', 'transformers', 'validators'];
 
-/** Lines and columns count from 1. Undefined in a comment, and in text that is not YAML's to interpret. */
+/** Lines and columns count from 1. Returns undefined in a comment, or inside a string that does not hold YAML. */
 export function cursorAt(text: string, line: number, column: number): Cursor | undefined {
   const lines = text.replace(/^\ufeff/, '').split(/\r?\n/);
   const current = lines[line - 1] ?? '';

@@ -26,7 +26,7 @@ function follow(root: FieldSchema | undefined, path: Path): FieldSchema | undefi
   );
 }
 
-/** The fields of a kind that nothing describes are inferred from `sample`, a resource of that kind. */
+/** Describes a resource of this kind. If no schema has the kind, its fields are inferred from `sample`. */
 export function resourceField(view: SchemaView, { apiVersion, kind }: KindName, sample?: Node): Field {
   const kinds = view.kinds();
   const namesakes = kinds.filter((known) => known.kind === kind);
@@ -53,7 +53,7 @@ export function choicesOf({ schema }: Field): readonly string[] {
   return schema.type === 'boolean' ? ['true', 'false'] : schema.choices;
 }
 
-/** In a few words: `string`, `list of Container`. */
+/** Names a type in a few words: `string`, `list of Container`. */
 export function typeText(schema: FieldSchema | undefined): string {
   if (schema?.type === 'list') {
     const item = typeText(schema.items());
@@ -63,7 +63,7 @@ export function typeText(schema: FieldSchema | undefined): string {
   return schema?.typeName ?? (schema?.type === 'object' ? 'map' : (schema?.type ?? 'any'));
 }
 
-/** Sentences, with code between backticks. */
+/** The paragraphs that describe a field in a hover, with code between backticks. */
 export function descriptionOf({ schema, merging }: Field): string[] {
   return [
     ...(schema.description ? [schema.description] : []),

@@ -21,7 +21,7 @@ function withoutKey(text: string): string {
   return text.slice(text.indexOf('=') + 1);
 }
 
-/** What lies in the folder that has been typed so far. */
+/** Suggests the files and folders inside the folder that has been typed so far. */
 export function fileSuggestions(files: Files, file: string, { typed, column }: Cursor): Suggestion[] {
   const written = withoutKey(typed).replace(/[^/]*$/, '');
   const folder = joinPath(dirName(file), written);
@@ -43,7 +43,7 @@ export function fileSuggestions(files: Files, file: string, { typed, column }: C
     });
 }
 
-/** The file that a reference leads to: for a folder, its kustomization. */
+/** The file that the entry under the cursor names. For a folder, that is its kustomization file. */
 export function referencedFile(files: Files, file: string, { word }: Cursor): string | undefined {
   const path = joinPath(dirName(file), withoutKey(word));
   return word === '' ? undefined : Object.hasOwn(files, path) ? path : kustomizationIn(files, path);

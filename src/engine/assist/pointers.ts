@@ -1,4 +1,4 @@
-// Completes a JSON pointer from the resources that the patch is aimed at.
+// Completes a JSON pointer from the resources that the patch targets.
 import { namingField } from '../derive/match-items.ts';
 import { attempt, Stop } from '../failure.ts';
 import { applyJsonPatch, readOperations } from '../patch/json-patch.ts';
@@ -12,11 +12,11 @@ import { descriptionOf, type Field, fieldAt, typeText } from './field.ts';
 import type { Suggestion } from './suggestion.ts';
 import { fieldOfResource, type Surroundings } from './surroundings.ts';
 
-/** Enough to show what differs among the targets, without going through thousands. */
+/** Completion looks at no more targets than this: enough to show how they differ, and quick among thousands. */
 const MOST_TARGETS = 20;
 const LONGEST_DETAIL = 40;
 
-/** Where a pointer has got to: in each target that has the place, and in the schema. */
+/** Where a pointer leads: the value in each target that has the path, and the field in the schema. */
 interface Reached {
   readonly nodes: readonly Node[];
   readonly field?: Field;
@@ -30,7 +30,8 @@ export function pointerSuggestions(surroundings: Surroundings, cursor: Cursor): 
   const { typed } = cursor;
   const steps = parsePointer(typed);
   const { reached, depth } = follow(startOf(surroundings, cursor), steps.slice(0, -1));
-  // What leads nowhere may be the start of a key with a slash in it, which the suggestion then writes as `~1`.
+  // Steps that match nothing may be the start of a key with a slash, as in `/example.com/na`. The suggestion replaces
+  // them, and escapes the slash as `~1`.
   const done = typed.startsWith('/') ? typed.split('/', depth + 1).join('/').length + 1 : 0;
   const hidesValues = surroundings.targets().some((target) => idOf(target).kind === 'Secret');
   const describe = (key: string): string[] | undefined => {
@@ -59,14 +60,14 @@ export function pointerSuggestions(surroundings: Surroundings, cursor: Cursor): 
   return [...suggestions.values()];
 }
 
-/** What the schema says of the place that a whole pointer leads to. */
+/** The schema of the field that a complete pointer leads to. */
 export function fieldOfPointer(surroundings: Surroundings, cursor: Cursor, pointer: string): Field | undefined {
   const steps = parsePointer(pointer);
   const { reached, depth } = follow(startOf(surroundings, cursor), steps);
   return depth === steps.length ? reached.field : undefined;
 }
 
-/** The targets as the operations above the cursor leave them. */
+/** The targets after applying the operations above the cursor. */
 function startOf(surroundings: Surroundings, { document, path }: Cursor): Reached {
   const earlier = listNode(
     itemsOf(document)

@@ -1,4 +1,5 @@
-// Values that a field can take from the resources that are there: in a `target`, a patch's header, `images`, `replicas`.
+// Suggests values taken from the build's resources, such as names and kinds. This serves a `target`, a patch's
+// `metadata.name`, `images` and `replicas`.
 
 import { addTo } from '../group.ts';
 import { splitImage } from '../kustomize/transformers/image-name.ts';
@@ -63,7 +64,7 @@ function selectorValues(resource: MapNode, field: string): string[] {
   );
 }
 
-/** Without tag or digest. A definition only describes containers, at great length. */
+/** The image names in a resource, without tag or digest. CRDs are skipped: they are large, and hold no images. */
 function imagesIn(node: Node): string[] {
   if (textOf(get(node, 'kind')) === 'CustomResourceDefinition') return [];
   const containers = [...itemsOf(get(node, 'containers')), ...itemsOf(get(node, 'initContainers'))];

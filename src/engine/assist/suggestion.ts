@@ -1,17 +1,17 @@
-/** Plain data. Nothing in it is markup, but for the backticks in `about`. */
+/** One completion item. Plain data: the only markup is the backticks in `about`. */
 export interface Suggestion {
   readonly label: string;
   readonly sort: 'key' | 'value' | 'file' | 'folder';
-  /** Takes the place of the text from `column` up to the cursor. The label, if missing. */
+  /** The text to insert, replacing everything from `column` to the cursor. Defaults to the label. */
   readonly text?: string;
-  /** Where the word starts, if missing. */
+  /** Where the replaced text starts. Defaults to the start of the word. */
   readonly column?: number;
-  /** What typing narrows the list by. The label, if missing. */
+  /** The text that the editor matches typed characters against. Defaults to the label. */
   readonly filter?: string;
   /** A few words beside the label. */
   readonly detail?: string;
   readonly about?: readonly string[];
   readonly deprecated?: boolean;
-  /** Whether there is more to choose straight after it. */
+  /** Whether the editor should open the suggestions again after inserting this one. */
   readonly continues?: boolean;
 }

@@ -1,4 +1,4 @@
-// What a document under the cursor is, and which resources it is about, even while the build is broken.
+// Works out what type of document the cursor is in and which resources it applies to, even while the build fails.
 import type { Files } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
 import { PATCH_FILE } from '../input.ts';
@@ -45,9 +45,9 @@ export interface Surroundings {
   readonly files: Files;
   /** Whether a kustomization holds the document or lists it as a patch. */
   readonly isListed: boolean;
-  /** The resources as the entry or patch under the cursor meets them. */
+  /** The resources as they are when the entry or patch under the cursor runs. */
   present(): readonly MapNode[];
-  /** Those that the patch under the cursor is aimed at, in JSON form. All that are present, where nothing says. */
+  /** The resources that the patch under the cursor targets, in JSON form. Without a `target`, all of `present`. */
   targets(): MapNode[];
 }
 
@@ -78,7 +78,7 @@ export function surroundingsOf(question: Question, cursor: Cursor): Surroundings
   if (!host && isKustomization(file)) return surroundings('kustomization', { schema: KUSTOMIZATION_SCHEMA });
   if (document.kind === 'list') return surroundings('json-patch', { schema: JSON_PATCH_SCHEMA });
   if (written('apiVersion') === 'builtin') return surroundings('plugin', { schema: pluginSchema(written('kind')) });
-  // With a `target`, and in kubectl, the kind that a patch gives counts for nothing.
+  // kubectl ignores the kind in a patch, and so does kustomize if there is a `target`. Use the target's kind.
   const [target] = (entry.target || isKubectlPatch) && cursor.path[0] !== 'kind' ? aimedAt() : [];
   if (target) return surroundings('resource', fieldOfResource(view, target));
   const name = { apiVersion: written('apiVersion'), kind: written('kind') };
@@ -91,7 +91,7 @@ export function fieldOfResource(view: SchemaView, resource: Node): Field {
   return resourceField(view, { apiVersion: apiVersionOf(id), kind: id.kind }, resource);
 }
 
-/** The entry that the cursor is in, or that lists the file that it is in. */
+/** The kustomization entry that contains the cursor, or that lists the file being edited. */
 interface Entry {
   /** The kustomization's path. */
   readonly file?: string;
@@ -147,7 +147,7 @@ function resourcesAt(trace: Trace, { file, index }: Entry): { node: MapNode }[] 
 
 const MOST_FILES_READ = 50;
 
-/** For a workspace that has not built since it was opened. */
+/** Reads resources straight from the files, for a workspace that has not built since it was opened. */
 function resourcesInFiles(files: Files, near = ''): MapNode[] {
   const paths = Object.keys(files).filter((path) => /\.(ya?ml|json)$/.test(path) && !isKustomization(path));
   const isNear = (path: string): number => Number(dirName(path) === dirName(near));
@@ -160,7 +160,7 @@ function resourcesInFiles(files: Files, near = ''): MapNode[] {
     });
 }
 
-/** Leaves out the field that is being typed. A target that cannot be read matches everything. */
+/** The resources that `target` selects, ignoring the field being typed. An unreadable target selects them all. */
 export function matching(resources: readonly MapNode[], target: Node | undefined, { schema }: Trace): MapNode[] {
   const settled = entriesOf(target).filter(([key, value]) => !`${key.text}${textOf(value)}`.includes(MARK));
   const matches = attempt(() => {

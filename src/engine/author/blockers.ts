@@ -1,4 +1,5 @@
-// Names the line that undoes a patch, or spreads it to where it was not wanted.
+// Explains why a patch cannot give the edited output, by finding the later step that overrides the patch or copies its
+// change to other resources.
 import type { Place } from '../api.ts';
 import { pathOf } from '../derive/address.ts';
 import { differencesBetween } from '../derive/differences.ts';
@@ -15,13 +16,13 @@ import type { Mismatch } from './mismatches.ts';
 
 /** Why an entry in `patches` cannot give the edited output. */
 export interface Blocker {
-  /** With code between backticks. */
+  /** The explanation, with code between backticks. */
   readonly message: string;
-  /** In the files as they are. */
+  /** The line responsible, in the user's files before any fix. */
   readonly place?: Place;
 }
 
-/** For a document that kustomize would not print, whatever its files said. */
+/** Returns a blocker if kustomize could never print this document, whatever the input. */
 export function neverPrinted(document: MapNode): Blocker | undefined {
   const id = idOf(document);
   if (!id.kind || !(id.name || id.kind.endsWith('List'))) {
@@ -39,7 +40,7 @@ export function neverPrinted(document: MapNode): Blocker | undefined {
   );
 }
 
-/** `rebuilt` is the run with the new patches. Undefined unless a step after them is to blame. */
+/** Finds the step after `patches` that caused a mismatch, if any. `rebuilt` is the run with the new patches. */
 export function blockerOf(trace: Trace, rebuilt: Trace, mismatch: Mismatch, isEdited: boolean): Blocker | undefined {
   const { lineage, wanted, printed } = mismatch;
   if (!wanted || !printed) return undefined;
@@ -60,7 +61,7 @@ export function blockerOf(trace: Trace, rebuilt: Trace, mismatch: Mismatch, isEd
   return undefined;
 }
 
-/** The new entries have pushed the lines below them down. Null for a line that is itself new. */
+/** Maps a line of the rebuilt files back to the user's files. Returns null for a line that the new entries added. */
 function placeBefore(trace: Trace, rebuilt: Trace, { file, line }: Place): Place | null {
   const [before, after] = [trace.input.files[file], rebuilt.input.files[file]];
   if (before === after) return { file, line };

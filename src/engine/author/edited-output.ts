@@ -1,4 +1,4 @@
-// Reads an edited output back into documents, and tells which resource each one was.
+// Parses an edited output, and pairs each of its documents with the resource that it was printed from.
 
 import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
@@ -14,21 +14,21 @@ import { rewriter, withChildren } from '../yaml/rewrite.ts';
 import { compose } from '../yaml/syntax/compose.ts';
 import { writeYaml } from '../yaml/write.ts';
 
-/** How the output should differ. Documents are in JSON form, and their order does not count. */
+/** How the user wants the output to change. Documents are in JSON form, and their order is ignored. */
 export interface Goal {
-  /** By lineage. Null for a resource that should go. */
+  /** The wanted version of each edited resource, by lineage. Null for a resource that should be removed. */
   readonly changed: ReadonlyMap<string, MapNode | null>;
   readonly added: readonly MapNode[];
 }
 
 export interface ReadOutput {
-  /** The resources whose text is not in the edit. */
+  /** The resources whose printed text is no longer in the edited output. */
   readonly missing: readonly Resource[];
-  /** The documents whose text is not in the output. Nothing else was parsed. */
+  /** The edited or new documents. Unchanged ones are not parsed. */
   readonly documents: readonly Node[];
 }
 
-/** Fails where a changed document is not YAML. */
+/** Compares the edited text with the output, document by document. Fails if a changed document is not valid YAML. */
 export function readEditedOutput(tool: Tool, output: readonly Resource[], text: string): ReadOutput {
   const source: Source = { file: '', text: text.replaceAll('\r\n', '\n').replace(/(?<!\n)$/, '\n') };
   const missing = new Map(output.map((resource) => [resource.lineage, resource]));
@@ -43,7 +43,10 @@ export function readEditedOutput(tool: Tool, output: readonly Resource[], text: 
   return { missing: [...missing.values()], documents };
 }
 
-/** kubectl puts nothing between resources, so each of the `unseparated` ends where the next one's first key stands. */
+/**
+ * Splits the text into documents. kubectl prints no `---` between resources, so each of the `unseparated` resources
+ * ends where the first key of the next one appears.
+ */
 function extentsIn(text: string, unseparated: readonly Resource[]): [start: number, end: number][] {
   const extents: [number, number][] = [];
   let start = 0;
@@ -62,7 +65,7 @@ function extentsIn(text: string, unseparated: readonly Resource[]): [start: numb
   return [...extents, [start, text.length]];
 }
 
-/** The output has no dates, and no keys but strings, so whoever types `9000:` or `2024-01-31` there means the text. */
+/** Reads dates and non-string keys as strings. The output has neither, so `9000:` or `2024-01-31` means that text. */
 const asTyped: (node: Node) => Node = rewriter(
   (node) => (node.tag === 'timestamp' ? retyped(node, node.text, 'str') : node),
   (node) => {
@@ -77,10 +80,10 @@ const IDENTITIES: readonly ((node: Node) => string)[] = [
   (node) => `${idOf(node).kind}\n${idOf(node).name}`,
 ];
 
-/** How many of the resources that are left a document is compared with, in search of the one that was renamed. */
+/** To find the resource that a renamed document came from, at most this many unpaired resources are compared. */
 const MOST_COMPARED = 20;
 
-/** Without `renames`, a document with a new name stands for one resource removed and another added. */
+/** Pairs documents with resources. If `renames` is false, a new name means one resource removed and another added. */
 export function goalOf(missing: readonly Resource[], documents: readonly MapNode[], renames: boolean): Goal {
   const changed = new Map<string, MapNode | null>(missing.map(({ lineage }) => [lineage, null]));
   const unpaired = new Set(missing);

@@ -1,4 +1,4 @@
-// Proposals for `kustomize build`.
+// Finds the fixes that make `kustomize build` print an edited output.
 import type { Fix } from '../api.ts';
 import { NewFiles } from '../derive/new-files.ts';
 import { withFix } from '../input.ts';
@@ -26,7 +26,8 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
     (document) => (document && neverPrinted(document)) ?? [],
   );
   if (unprintable) return { fixes: [], blockers: [unprintable] };
-  // Until a patch has moved it, a new resource may clash with the one whose place it takes. So it may need another name.
+  // A new resource may have the same id as an existing one that a patch will rename or remove later. If adding it
+  // fails, it is added under a temporary name.
   const start = withAdded(trace, goal, rerun, '') ?? withAdded(trace, goal, rerun, '-new');
   if (!start) return { fixes: [], blockers: [{ message: 'The build fails with the added resources, or drops them.' }] };
   const blockers = new Map<string, Blocker>();
@@ -37,7 +38,7 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
     onMismatch(rebuilt, mismatch) {
       const isEdited = start.changed.has(mismatch.lineage);
       const blocker = blockers.size < MOST_BLOCKERS && blockerOf(trace, rebuilt, mismatch, isEdited);
-      // One line may override the field of many resources.
+      // Keyed by line, since one line may override the same field in many resources.
       if (blocker) blockers.set(JSON.stringify(blocker.place ?? blocker.message), blocker);
     },
   };
@@ -62,7 +63,7 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
 interface Start {
   readonly changes: Fix['changes'];
   readonly trace: Trace;
-  /** The goal from there: the new resources go through the kustomization too, and may need patches of their own. */
+  /** The changes still needed. New resources also go through the transformers, so they may need patches too. */
   readonly changed: Goal['changed'];
 }
 
@@ -96,7 +97,10 @@ function withAdded(trace: Trace, { changed, added }: Goal, rerun: Runner, nameEn
   return { changes, trace: run.trace, changed: rest };
 }
 
-/** A strategic merge comes first unless it has to spell out more, since it finds list items by name. */
+/**
+ * Searches with both patch types. The strategic merge comes first, since it finds list items by name and not by
+ * position, unless the JSON patch is smaller.
+ */
 function solutionsOf(task: Search): Solution[] {
   const strategic = search(task, 'strategic');
   if (!strategic) return [];

@@ -1,4 +1,5 @@
-// Proposals for `kubectl patch`, which takes one patch: the new one also does what the old one did.
+// Finds the fixes that make `kubectl patch` print an edited output. kubectl takes a single patch, so the new patch must
+// also do what the old one did.
 
 import type { Fix, PatchType } from '../api.ts';
 import { deriveJsonPatch } from '../derive/json-patch.ts';
@@ -61,8 +62,8 @@ export function derivePatch(type: PatchType, resource: MapNode, wanted: MapNode,
 }
 
 /**
- * Changes the open patch where it stands, which keeps its comments. A JSON patch gets more operations. A merge keeps
- * what it says to no effect, such as its header, unless that is in the way.
+ * Candidates that edit the existing patch in place, which keeps its comments. A JSON patch gets more operations. A
+ * merge patch is tried first with its redundant fields kept (such as `apiVersion` and `kind`), then without them.
  */
 function inPlaceFixes(trace: Trace, patch: Node, operations: readonly Node[]): Fix[] {
   const { type } = trace.input as KubectlInput;

@@ -1,4 +1,5 @@
-// A generated resource's name ends in a hash of its content, which nobody who edits the content can be asked to work out.
+// A generated resource's name ends in a hash of its content. A user who edits the content in the output cannot be
+// expected to update the hash, so comparisons with the edited output ignore changed hashes.
 import type { Fix } from '../api.ts';
 import { textIn } from '../input.ts';
 import { memoize } from '../memoize.ts';
@@ -16,7 +17,7 @@ const hashedNames = memoize((trace: Trace): ReadonlyMap<string, string> => {
   return new Map(changes.map((change) => [lineageOf(change), change.after ? idOf(change.after.node).name : '']));
 });
 
-/** For each hash in the names of these versions that is not the one that `trace` gave the resource: that one. */
+/** Maps each changed name hash in `versions` to the hash that the same resource has in `trace`. */
 export function hashesToRestore(trace: Trace, versions: Iterable<[string, Node | null]>): Map<string, string> {
   const hashes = new Map<string, string>();
   for (const [lineage, node] of versions) {
@@ -27,12 +28,12 @@ export function hashesToRestore(trace: Trace, versions: Iterable<[string, Node |
   return hashes;
 }
 
-/** A generated resource's name as its prefixes and suffixes left it. */
+/** Removes the hash suffix from a generated resource's name. Other names are returned as they are. */
 export function withoutHash(trace: Trace, lineage: string, name: string): string {
   return hashedNames(trace).has(lineage) ? name.replace(new RegExp(`-${HASH.source}$`), '') : name;
 }
 
-/** A hash of this build that the changes write into a file, where it will not follow the content. */
+/** Finds a name hash of this build that the changes write into a file, where it would go stale. */
 export function hardCodedHash(trace: Trace, changes: Fix['changes']): string | undefined {
   const current = new Set([...hashedNames(trace).values()].flatMap((name) => name.match(HASH)?.at(-1) ?? []));
   return Object.entries(changes)

@@ -1,4 +1,4 @@
-// Two patches that print the same today may part ways once the resources change. This says where.
+// Lists how a converted patch may behave differently once the resources change, though it prints the same today.
 import type { PatchType } from '../api.ts';
 import type { OperationRun } from '../patch/records.ts';
 import { documentOf } from '../resource/document.ts';
@@ -52,7 +52,7 @@ function writtenWhole(name: string): string {
   return `${name} is now written out whole, so later changes to that list in the resource are overwritten.`;
 }
 
-/** The lists that a path leads through, outermost first. */
+/** The paths of the lists that `path` goes through, outermost first. */
 function listsAlong(path: Path): Path[] {
   return path.flatMap((step, depth) => (typeof step === 'number' ? [path.slice(0, depth)] : []));
 }
@@ -83,7 +83,7 @@ function notesForMerge({ before, lists = [], document }: Change, to: PatchType):
 
 const IDENTITY = ['apiVersion', 'kind', 'metadata.name', 'metadata.namespace'];
 
-/** The scalars that a merge sets to what they are already. */
+/** The names of the scalar fields that a merge patch sets to the value that they already have. */
 function unchangedFields(patch: Node, old: Node | undefined, path: readonly string[]): string[] {
   if (patch.kind === 'scalar') return sameValue(patch, old) && !IDENTITY.includes(path.join('.')) ? path.slice(-1) : [];
   const named = itemsOf(patch).flatMap((item) => {

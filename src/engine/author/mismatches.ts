@@ -6,14 +6,14 @@ import { writeYaml } from '../yaml/write.ts';
 import type { Goal } from './edited-output.ts';
 import { hashesToRestore, withHashes } from './hashes.ts';
 
-/** A resource that is not printed as it should be. A side is missing where there is no such resource. */
+/** A resource that is not printed as wanted. `wanted` or `printed` is absent if that side has no such resource. */
 export interface Mismatch {
   readonly lineage: string;
   readonly wanted?: Node;
   readonly printed?: Node;
 }
 
-/** Where `rebuilt` is not the output of `trace` with these changes. A hash may follow its resource's content. */
+/** Compares the output of `rebuilt` with the output of `trace` plus the wanted changes. Name hashes may differ. */
 export function mismatchesOf(trace: Trace, changed: Goal['changed'], rebuilt: Trace): Mismatch[] {
   const before = nodesOf(trace);
   const after = nodesOf(rebuilt);

@@ -1,4 +1,4 @@
-// From an edited output to the changes that make the tool print it.
+// Turns an edited output into the fixes that make the tool print it.
 import type { Fix } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
 import { withFix } from '../input.ts';
@@ -19,13 +19,13 @@ import { nodesOf } from './mismatches.ts';
 import { settingsFor } from './settings.ts';
 
 export interface OutputFixes {
-  /** Best first. Each has been run, and gives the edited output. */
+  /** Best first. Each has been rebuilt, and gives the edited output. */
   readonly fixes: Fix[];
-  /** There may be fixes all the same, that change the line to blame or run after it. */
+  /** Why a plain patch does not work. There may still be fixes, which edit the overriding line or run after it. */
   readonly blockers: readonly Blocker[];
-  /** Set where the edit is not a list of resources. The line counts in the edited text. */
+  /** Set if the edited text is not a series of resources. `line` is a line of the edited text. */
   readonly unreadable?: { readonly message: string; readonly line: number };
-  /** Set where the edit says the same as the output. */
+  /** Set if the edited text holds the same data as the output. */
   readonly unchanged?: true;
 }
 
@@ -42,7 +42,8 @@ export function fixesForOutput(run: Run, editedOutput: string, rerun: Runner, fi
   const withoutWarnings = checked.flatMap(({ fix, warning }) => (warning ? [] : fix));
   if (withoutWarnings.some(({ changes }) => editedOutside(changes, input).length === 0))
     return { ...found, fixes: withoutWarnings };
-  // Every way draws a warning, so that is about the edit itself.
+  // No fix inside the built folder is free of new warnings, so the edit itself causes them. Offer the fixes with a
+  // note.
   const fixes = checked.map(({ fix, warning }) =>
     warning ? withNote(fix, `It draws a warning: ${warning.message}.`) : fix,
   );
@@ -54,7 +55,7 @@ function findFixes(trace: Trace, editedOutput: string, rerun: Runner): OutputFix
     return { fixes: [], blockers: [{ message: 'The build fails, so there is no output to change.' }] };
   }
   if (exceedsBytes([editedOutput], LIMITS.totalBytes)) return unreadable('This is more than a build may print.');
-  // kubectl's patch is about to be written anew, so it does not matter that it fails.
+  // A failing kubectl patch does not matter here, because the patch is about to be rewritten.
   const found = attempt(() =>
     fromOutput(trace.stop ? { ...trace, output: unpatched(trace) } : trace, editedOutput, rerun),
   );
@@ -80,13 +81,17 @@ function fromOutput(trace: Trace, editedOutput: string, rerun: Runner): OutputFi
   if (bySettings[0] && editedOutside(bySettings[0].changes, trace.input).length === 0)
     return { fixes: bySettings, blockers: [] };
   let { fixes, blockers } = fixesForBuild(trace, goal, rerun);
-  // References follow a rename. Where the edit leaves them behind, only a new resource in the old one's place will do.
+  // kustomize updates the references to a renamed resource. If the edit leaves them unchanged, no rename can give that
+  // output, so try removing the old resource and adding a new one.
   const replacing = fixes.length > 0 ? goal : goalOf(missing, documents as MapNode[], false);
   if (replacing.added.length !== goal.added.length) fixes = fixesForBuild(trace, replacing, rerun).fixes;
   return { fixes: ranked([...bySettings, ...fixes], trace, rerun), blockers };
 }
 
-/** A change of settings, with patches for the rest of the edit. None unless it gives every name and namespace. */
+/**
+ * Adds patches for the rest of the edit to a fix that sets `namePrefix`, `nameSuffix` or `namespace`. Returns nothing
+ * unless that fix already gives every resource its wanted name and namespace.
+ */
 function completed(settings: Fix, trace: Trace, editedOutput: string, rerun: Runner): Fix[] {
   const { trace: rebuilt, exit } = rerun(withFix(trace.input, settings));
   if (exit !== 0) return [];
@@ -106,7 +111,7 @@ function completed(settings: Fix, trace: Trace, editedOutput: string, rerun: Run
   }));
 }
 
-/** The user edited one build's output, so what keeps to that build's folder comes first, whatever other builds are here. */
+/** Sorts the fixes. The user edited one build's output, so fixes that stay in that build's folder come first. */
 function ranked(fixes: readonly Fix[], trace: Trace, rerun: Runner): Fix[] {
   const following = fixes.filter(({ changes }) => !hardCodedHash(trace, changes));
   const usable = following.length > 0 ? following : fixes.map((fix) => withNote(fix, HARD_CODED_HASH_NOTE));

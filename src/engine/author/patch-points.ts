@@ -1,4 +1,4 @@
-// The points in a build at which a new patch can run, and the resources that it would meet there.
+// The points in a build at which a new patch can run, with the resources as they are at each point.
 import type { Field } from '../derive/new-files.ts';
 import { memoize } from '../memoize.ts';
 import { idOf } from '../resource/identity.ts';
@@ -9,7 +9,7 @@ import type { Trace } from '../trace/trace.ts';
 import type { EarlierNames } from './rebase.ts';
 
 export interface PatchPoint {
-  /** The field of the built kustomization that gets the patch as its last entry. */
+  /** The field of the built kustomization to which the patch is appended. */
   readonly field: Field;
   readonly resources: ReadonlyMap<string, Resource>;
   readonly names: EarlierNames;

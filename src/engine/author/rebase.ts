@@ -1,4 +1,5 @@
-// A patch meets a resource before the later steps of the build, so an edit of the output has to be carried back past them.
+// A patch runs before transformers such as `namePrefix`, so it sees an earlier version of the resource than the output
+// shows. This file applies an edit of the output to that earlier version.
 
 import { matchItems } from '../derive/match-items.ts';
 import { mapOf } from '../derive/merge-patch.ts';
@@ -6,10 +7,10 @@ import { sameValue } from '../yaml/equal.ts';
 import { retyped } from '../yaml/json-scalar.ts';
 import { entriesOf, get, listNode, type MapNode, type Node, withField, withoutField } from '../yaml/node.ts';
 
-/** The name that a resource has where the patch runs, by the name that it is printed with. */
+/** Maps a resource's printed name to the name that it has when the patch runs. */
 export type EarlierNames = ReadonlyMap<string, string>;
 
-/** `early`, with the edit that turned `printed` into `wanted`. All are in JSON form. */
+/** Applies to `early` the edit that turned `printed` into `wanted`. All three are in JSON form. */
 export function rebase(early: Node | undefined, printed: Node | undefined, wanted: Node, names: EarlierNames): Node {
   if (printed?.kind === 'map' && wanted.kind === 'map') {
     return rebaseMap(early?.kind === 'map' ? early : mapOf([]), printed, wanted, names);
@@ -44,7 +45,7 @@ function rebaseMap(early: MapNode, printed: MapNode, wanted: MapNode, names: Ear
   for (const [key, value] of entriesOf(wanted)) {
     const old = get(printed, key.text);
     if (sameValue(old, value)) continue;
-    // A reference that is written with the earlier name goes on following its resource's prefix and hash.
+    // Write a reference with the resource's earlier name, so that kustomize still adds the prefix and hash to it.
     const name = value.kind === 'scalar' && /name$/i.test(key.text) ? names.get(value.text) : undefined;
     const rebased = rebase(get(early, key.text), old, value, names);
     map = withField(map, key, name && rebased.kind === 'scalar' ? retyped(rebased, name, 'str') : rebased);
@@ -52,7 +53,10 @@ function rebaseMap(early: MapNode, printed: MapNode, wanted: MapNode, names: Ear
   return map;
 }
 
-/** Where later steps put text around `early`, such as a prefix and a hash, and `wanted` keeps that: what it has between. */
+/**
+ * Strips from `wanted` the text that later steps put around `early`. For example, if `api` is printed as `dev-api`, the
+ * wanted `dev-web` gives `web`. Returns undefined if `wanted` does not keep that text.
+ */
 export function rebaseText(early: string, printed: string, wanted: string): string | undefined {
   if (early === '') return undefined;
   for (let start = printed.indexOf(early); start >= 0; start = printed.indexOf(early, start + 1)) {

@@ -17,7 +17,7 @@ import { rebase } from './rebase.ts';
 
 interface Choice {
   readonly field: Field;
-  /** Missing where the resource is already as a patch could make it. */
+  /** Absent if the resource needs no patch at this point of the build. */
   readonly candidate?: PatchCandidate;
 }
 
@@ -31,14 +31,14 @@ export interface Search {
   readonly trace: Trace;
   readonly changed: Goal['changed'];
   rebuild(changes: Fix['changes']): Run;
-  /** Hears of each resource that a rebuild got wrong while the patches to blame were in `patches`. */
+  /** Called for each resource that a rebuild got wrong, while the patches responsible are listed in `patches`. */
   onMismatch(rebuilt: Trace, mismatch: Mismatch): void;
 }
 
-/** Finding out whether a patch is needed costs a rebuild. */
+/** Needless patches are removed only from solutions up to this size, since testing each one costs a rebuild. */
 const MOST_PRUNED = 6;
 
-/** Every resource starts with its best choice. After each rebuild, those that are to blame move on to their next. */
+/** Starts each resource at its best choice. After each rebuild, the resources that went wrong try their next. */
 export function search(task: Search, preferred: CandidateType): Solution | undefined {
   const { trace, changed } = task;
   const printed = nodesOf(trace);
@@ -64,7 +64,7 @@ export function search(task: Search, preferred: CandidateType): Solution | undef
 
     const failed = failedStep(solution.rebuilt)?.step.patch?.matched ?? [];
     const edited = (mismatches ?? failed).map(({ lineage }) => lineage).filter((lineage) => changed.has(lineage));
-    // What goes wrong elsewhere is most often a reference that has lost its resource, or follows a new name.
+    // If only unedited resources went wrong, the usual cause is a reference to a removed or renamed resource.
     const all = [...changed.keys()];
     const likelyCauses = [edited, all.filter((lineage) => changed.get(lineage) === null), all.filter(isRenamed), all];
     toAdvance = likelyCauses.find((lineages) => lineages.length > 0) ?? [];
@@ -75,7 +75,7 @@ export function search(task: Search, preferred: CandidateType): Solution | undef
   }
 }
 
-/** The lineage of each resource that gets a new name, by that name. */
+/** Maps each new name in the edit to the lineage of the resource that gets it. */
 function renamedBy(trace: Trace, changed: Goal['changed'], hashes: ReadonlyMap<string, string>): Map<string, string> {
   const printed = nodesOf(trace);
   return new Map(
@@ -106,7 +106,7 @@ function* choicesFor(
       continue;
     }
     const early = documentOf(resource);
-    // A reference follows a rename by itself, so it keeps the name that it has. The renamed resource does not.
+    // kustomize updates references after a rename, so references to other renamed resources keep their old names.
     const others = [...renamed].flatMap(([name, other]): [string, string][] => {
       const met = other === lineage ? undefined : resources.get(other);
       return met ? [[name, idOf(met.node).name]] : [];
@@ -127,7 +127,7 @@ function* choicesFor(
   }
 }
 
-/** `misses` is undefined where the build fails. */
+/** Rebuilds with these choices. `mismatches` is undefined if the build fails. */
 function tryOut(
   { trace, changed, rebuild }: Search,
   choices: Solution['choices'],
@@ -139,7 +139,7 @@ function tryOut(
   return { choices, changes, rebuilt, mismatches: exit === 0 ? mismatchesOf(trace, changed, rebuilt) : undefined };
 }
 
-/** One change may bring another about, as a rename does to the references. */
+/** Drops the patches that turn out not to be needed. For example, a rename already updates the references. */
 function withoutNeedless(task: Search, solution: Solution): Solution {
   const { size } = solution.choices;
   if (size < 2 || size > MOST_PRUNED) return solution;

@@ -1,4 +1,4 @@
-// Where an edit renames every resource alike, one line of the kustomization does it: a prefix, suffix or namespace.
+// Finds the `namePrefix`, `nameSuffix` or `namespace` that explains an edit which renames or moves many resources.
 import type { Fix } from '../api.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import type { Kustomization } from '../kustomize/kustomization/fields.ts';
@@ -16,16 +16,16 @@ type Field = 'namePrefix' | 'nameSuffix' | 'namespace';
 interface Setting {
   readonly kustomization: Kustomization;
   readonly field: Field;
-  /** Empty to take the field out. */
+  /** The empty string removes the field. */
   readonly value: string;
 }
 
 type Rename = readonly [printed: string, wanted: string];
 
-/** One resource that is renamed is as well served by a patch. */
+/** A field is added only if this many resources change. For a single resource, a patch does as well. */
 const FEWEST_FOR_A_NEW_FIELD = 2;
 
-/** The settings that may give the new names and namespaces. Only a rebuild tells which of them do. */
+/** Candidates that may give the new names and namespaces. The caller checks each one by rebuilding. */
 export function settingsFor(trace: Trace, { changed }: Goal): Fix[] {
   const printed = nodesOf(trace);
   const ids = [...changed].flatMap(([lineage, wanted]) => {
@@ -43,7 +43,7 @@ export function settingsFor(trace: Trace, { changed }: Goal): Fix[] {
     .filter(differs);
   const namespaces = ids.map(({ old, wanted }): Rename => [old.namespace, wanted.namespace]).filter(differs);
   const moves = namespaceSettings(trace, namespaces);
-  // A Namespace is renamed by `namespace` alone.
+  // Ignore a renamed Namespace resource: the `namespace` field renames it too.
   const renames = names.filter(([, wanted]) => !namespaces.some(([, namespace]) => namespace === wanted));
   const affixes = affixSettings(trace, renames);
   const choices = (affixes.length > 0 ? affixes : [[]]).map((some) => [...some, ...moves]);
@@ -57,7 +57,7 @@ function namespaceSettings({ root }: Trace, renames: readonly Rename[]): Setting
   return value !== undefined && other === undefined && isEnough ? [{ kustomization, field: 'namespace', value }] : [];
 }
 
-/** The built kustomization's own first, and then those of each layer below it that has a prefix or a suffix. */
+/** Prefix and suffix changes to try: in the built kustomization, then in each layer below that already sets one. */
 function affixSettings({ root }: Trace, renames: readonly Rename[]): Setting[][] {
   const kustomizations = new Set(layersOf(root).flatMap(({ kustomization }) => kustomization ?? []));
   return [...kustomizations].flatMap((kustomization) => {
@@ -73,10 +73,10 @@ function affixSettings({ root }: Trace, renames: readonly Rename[]): Setting[][]
   });
 }
 
-/** What has to stand in the place of `prefix` and `suffix` for every one of these renames. */
+/** The new prefix and suffix that give all these renames when they replace `prefix` and `suffix`, if any do. */
 function commonAffixes(renames: readonly Rename[], prefix: string, suffix: string): [string, string] | undefined {
   const [printed = '', wanted = ''] = renames[0] ?? [];
-  // Layers above may have put their own around them.
+  // Outer layers may have added prefixes and suffixes of their own.
   const start = printed.indexOf(prefix);
   const end = printed.lastIndexOf(suffix);
   const [head, tail] = [printed.slice(0, start), printed.slice(end + suffix.length)];

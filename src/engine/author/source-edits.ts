@@ -1,4 +1,5 @@
-// Where the edited values were set by the kustomization's own entries, changing those lines beats patching over them.
+// If the edited values come from the kustomization's own entries, such as `newTag`, the best fix edits those entries
+// instead of adding a patch.
 import type { Fix } from '../api.ts';
 import { pathOf } from '../derive/address.ts';
 import { differencesBetween } from '../derive/differences.ts';
@@ -15,7 +16,7 @@ import type { Goal } from './edited-output.ts';
 import { nodesOf } from './mismatches.ts';
 import { rebaseText } from './rebase.ts';
 
-/** Undefined unless every change is to a scalar that such a line set. */
+/** Returns undefined unless every edited value is a scalar that one of those entries set. */
 export function editSources(trace: Trace, { changed, added }: Goal): Fix | undefined {
   if (added.length > 0) return undefined;
   const output = nodesOf(trace);
@@ -38,7 +39,7 @@ export function editSources(trace: Trace, { changed, added }: Goal): Fix | undef
   return { title: `Change ${listed([...lines])}`, changes: changesOf([...edits.values()]) };
 }
 
-/** The line may hold the value, a part of it such as an image's tag, or more than it, as `KEY=value` does. */
+/** Edits the scalar that set a value. It may hold the whole value, a part (an image's tag), or more (`KEY=value`). */
 function editOf(printed: Scalar, wanted: Scalar): Edit | undefined {
   const written = printed.source ? siteOf(printed)?.node : undefined;
   if (written?.kind !== 'scalar') return undefined;

@@ -6,13 +6,13 @@ function stepText(step: AddressStep): string {
   return code(typeof step === 'string' ? step : step.item);
 }
 
-/** The last step alone: "`env`". */
+/** Names a place by the last step of its address: "`env`". */
 export function shortName(address: Address): string {
   const last = address.at(-1);
   return last === undefined ? 'the resource' : stepText(last);
 }
 
-/** The last two steps: "`image` of `app`", "`MODE` in `env`". */
+/** Names a place by the last two steps of its address: "`image` of `app`", "`MODE` in `env`". */
 export function placeName(address: Address, preposition?: string): string {
   const parent = address.at(-2);
   if (parent === undefined || parent === 'spec') return shortName(address);

@@ -1,4 +1,5 @@
-// Positions shift between versions of a resource, so places are named here as a person would: by the items' names.
+// An address is a path that identifies list items by name, such as the container `app`. Unlike a position, the name
+// stays the same from one version of a resource to the next.
 
 import { memoize } from '../memoize.ts';
 import { jsonText } from '../yaml/json-form.ts';
@@ -10,7 +11,7 @@ export type AddressStep = string | { readonly item: string };
 
 export type Address = readonly AddressStep[];
 
-/** The path to the scalar that tells an item from its neighbours. */
+/** The path, inside a list item, of the scalar that distinguishes it from the other items. */
 export function labelPath(item: Node): string[] {
   const field = namingField(item);
   if (field) return [field];
@@ -25,7 +26,7 @@ function labelOf(item: Node): string {
   return path[0] === undefined || path[0] === 'name' ? text : `${path[0]}: ${text}`;
 }
 
-/** Each item under a label of its own, in order. */
+/** The items of a list by label, in order. A repeated label gets a number, so that each is unique. */
 export const itemsByLabel = memoize((list: ListNode): ReadonlyMap<string, Node> => {
   const items = new Map<string, Node>();
   const uses = new Map<string, number>();
@@ -64,14 +65,14 @@ export function addressOf(root: Node, path: Path): Address {
   });
 }
 
-/** Where an address is in `root`, which must have all of it but its last key. */
+/** Converts an address to a path. Every step except a final map key must exist in `root`. */
 export function pathOf(root: Node, address: Address): Path {
   return address.map((step, depth) =>
     typeof step === 'string' ? step : itemLabels(lookUp(root, address.slice(0, depth)) as ListNode).indexOf(step.item),
   );
 }
 
-/** Equal for equal addresses, and starts with the key of each address above it. */
+/** An address as a string. The string of a parent is a prefix of the strings of its children. */
 export function addressKey(address: Address): string {
   return address.map((step) => JSON.stringify(step)).join('');
 }

@@ -2,8 +2,9 @@ import { getIn, type MapNode, withField } from '../yaml/node.ts';
 import { mapOf } from './merge-patch.ts';
 
 /**
- * kustomize prints no empty `metadata.annotations`, so removing the last annotation looks like removing the map.
- * This puts the empty map back. A patch derived from it names the keys, and spares any that the resource gains later.
+ * kustomize does not print an empty `metadata.annotations`, so removing the last annotation looks like removing the
+ * whole map. This puts the empty map back. The derived patch then removes annotations by key, and keeps any that the
+ * resource gains later.
  */
 export function withEmptiedAnnotations(before: MapNode, after: MapNode): MapNode {
   const metadata = getIn(after, ['metadata']);

@@ -15,7 +15,7 @@ import {
 import { matchItems } from './match-items.ts';
 import { type Field, mapOf } from './merge-patch.ts';
 
-/** Past this many moves, the list written out whole is easier to read. */
+/** With more moves than this, replacing the whole list is easier to read. */
 const MOST_MOVES = 8;
 
 /** The shortest JSON patch we can find that turns `before` into `after`, which are both in JSON form. */
@@ -49,7 +49,7 @@ function mapOperations(before: MapNode, after: MapNode, path: Path): MapNode[] {
   return [...removals, ...rest];
 }
 
-/** An item with nothing in common with the one before it is a new item, not a string of edits. */
+/** Replaces a list item in one operation if it keeps none of its values. Otherwise edits it field by field. */
 function itemOperations(before: Node, after: Node, path: Path): MapNode[] {
   const operations = operationsAt(before, after, path);
   const isKept = ([{ text }, value]: [{ text: string }, Node]): boolean => sameValue(value, get(after, text) ?? after);
@@ -57,7 +57,7 @@ function itemOperations(before: Node, after: Node, path: Path): MapNode[] {
   return unrelated ? [operation('replace', path, { value: after })] : operations;
 }
 
-/** Edits, removals from the end, moves, then additions: the order in which positions are easiest to follow. */
+/** Emits edits, removals from the end backwards, moves, then additions. That order keeps indexes easy to follow. */
 function listOperations(before: readonly Node[], after: readonly Node[], path: Path): MapNode[] | undefined {
   const origins = matchItems(before, after);
   const wanted = origins.filter((from) => from >= 0);
@@ -77,7 +77,7 @@ function listOperations(before: readonly Node[], after: readonly Node[], path: P
   return [...edits, ...removals, ...moves, ...additions];
 }
 
-/** Brings the kept items into the `wanted` order, leaving alone the longest run that is in order already. */
+/** The `move` operations that give the `wanted` order. The longest subsequence already in order is not moved. */
 function moveOperations(wanted: number[], path: Path): MapNode[] | undefined {
   const current = wanted.toSorted((a, b) => a - b);
   const parts = diffArrays(current, wanted, { maxEditLength: 2 * MOST_MOVES });

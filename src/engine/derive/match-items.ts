@@ -1,16 +1,16 @@
-// Pairs the items of two versions of a list, where no schema says by which key.
+// Pairs the items of two versions of a list, without a merge key from a schema.
 import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
 import { entriesOf, get, type Node, textOf } from '../yaml/node.ts';
 
-/** Fields that people tell list items apart by, best first. */
+/** Fields that commonly identify a list item, best first. */
 export const NAMING_FIELDS: readonly string[] =
   'name key mountPath containerPort port host path ip topologyKey type'.split(' ');
 
-/** A mount's name is that of its volume, which several mounts may share. The last few are common in custom resources. */
+/** `mountPath` comes first, since several mounts may share a volume's `name`. The last few suit custom resources. */
 export const LIKELY_KEYS = ['mountPath', ...NAMING_FIELDS, 'id', 'alert', 'record', 'secretKey', 'topic'];
 
-/** The name in `--level=2`, `--level` or `LEVEL=2`. */
+/** Matches the name in `--level=2`, `--level` or `LEVEL=2`. */
 export const SETTING_NAME = /^(?:--?[\w.-]+(?==|$)|[\w.-]+(?==))/;
 
 /** The field that names an item, if it has one. */
@@ -18,13 +18,13 @@ export function namingField(item: Node): string | undefined {
   return NAMING_FIELDS.find((field) => get(item, field)?.kind === 'scalar');
 }
 
-/** A claim template has its name in `metadata`, and a metric in the map that its `type` announces. */
+/** Finds a name one level down, such as a claim template's `metadata.name` or an HPA metric's `resource.name`. */
 export function innerName(item: Node): string {
   const [key, holder] = entriesOf(item).find(([, value]) => textOf(get(value, 'name'))) ?? [];
   return key ? `${key.text} ${textOf(get(holder, 'name'))}` : '';
 }
 
-/** The field that every item has, and that tells the items of each list apart. */
+/** The first likely key that every item has, and whose values are unique within each list. */
 export function evidentKey(...lists: (readonly Node[])[]): string | undefined {
   if (lists.every((items) => items.length === 0)) return undefined;
   return LIKELY_KEYS.find((key) =>
@@ -35,7 +35,7 @@ export function evidentKey(...lists: (readonly Node[])[]): string | undefined {
   );
 }
 
-/** Equal for nodes that hold the same texts, in whatever order of keys. A `$patch` does not count. */
+/** A string that is equal for nodes with the same content. Key order and `$patch` directives are ignored. */
 export const fingerprintOf: (node: Node) => string = memoize((node: Node): string => {
   if (node.kind === 'scalar') return JSON.stringify(node.text);
   if (node.kind === 'list') return `[${node.items.map(fingerprintOf)}]`;
@@ -51,12 +51,15 @@ function identityOf(item: Node, key: string | undefined): string {
   return field && field !== 'type' ? named : innerName(item) || named;
 }
 
-/** Picks the origin of the item at `to` among the `free` positions. `inPlace` is the free one that stood in its place. */
+/**
+ * Chooses which old item became the new item at index `to`. `free` holds the old indexes that are not paired yet, and
+ * `inPlace` is the one that had the same place in the list.
+ */
 export type OriginChooser = (to: number, inPlace: number | undefined, free: ReadonlySet<number>) => number | undefined;
 
 /**
- * For each item of `after`, the position in `before` of the item that it came from, or -1. An item comes from an
- * equal one, else from one of the same name, else from the one that `choose` picks.
+ * For each item of `after`, returns its index in `before`, or -1 if it is new. Equal items are paired first, then items
+ * with the same name, and `choose` decides the rest.
  */
 export function matchItems(
   before: readonly Node[],
@@ -71,7 +74,7 @@ export function matchItems(
   const isSame = (from: number, to: number): boolean =>
     before[from] === after[to] || fingerprintOf(before[from] as Node) === fingerprintOf(after[to] as Node);
 
-  // The unchanged ends go first, so that among equal items each keeps its place.
+  // Pair the unchanged start and end first, so that duplicate items keep their places.
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   for (; head < shorter && isSame(head, head); head++) pair(head, head);
@@ -85,7 +88,7 @@ export function matchItems(
     waiting.delete('');
     after.forEach((item, to) => {
       const alike = (origins[to] === -1 && waiting.get(identify(item))) || [];
-      // A name that several maps share does not say which of them is meant.
+      // If several maps share a name, the name cannot decide between them.
       if (alike.length === 1 || identify === fingerprintOf || item.kind === 'scalar') pair(alike.pop(), to);
     });
   }

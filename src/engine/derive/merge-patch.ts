@@ -15,14 +15,14 @@ import {
 
 /** A merge patch or a strategic merge patch. */
 export interface Derived {
-  /** As near to the change as this type of patch can get. */
+  /** The closest that this type of patch can get to the wanted change. */
   readonly patch: MapNode;
-  /** What is likely to keep it from giving exactly that. Only applying it tells for sure. */
+  /** Reasons why the patch may not give exactly the wanted document. Only applying it tells for sure. */
   readonly obstacles: readonly Obstacle[];
 }
 
 export interface Obstacle {
-  /** In the wanted document. */
+  /** A path in the wanted document. */
   readonly path: Path;
   /** A clause that follows "because", with code between backticks. */
   readonly why: string;
@@ -40,7 +40,7 @@ export function mapOf(fields: readonly Field[]): MapNode {
 
 const NULL = scalar('null', 'null', 'plain', NOWHERE);
 
-/** Null for each key that is gone, and for each other that differs, whatever `fieldsFor` says. */
+/** The fields of a merge patch for one map: null for each removed key, and `fieldsFor` for each changed one. */
 export function changedFields(
   before: MapNode,
   after: MapNode,
@@ -54,7 +54,7 @@ export function changedFields(
   return [...changed, ...removed];
 }
 
-/** What a value loses by being written into a patch, where a null is an instruction. */
+/** Reports each null field in a value. In a merge patch null deletes the key, so it cannot be set as a value. */
 export function nullsIn(value: Node, path: Path): Obstacle[] {
   if (value.kind === 'list')
     return itemsOf(value).flatMap((item, i) => (isNull(item) ? [] : nullsIn(item, [...path, i])));

@@ -34,7 +34,7 @@ export class NewFiles {
     this.#layer = layer;
   }
 
-  /** Writes a file that is named after a resource and takes no other's place. Gives its name. */
+  /** Adds a file named after a resource, numbered if that name is taken. Returns the file's name. */
   write(resource: Node, ending: string, content: Value): string {
     const { kind, name } = idOf(resource);
     const stem =
@@ -66,12 +66,12 @@ export class NewFiles {
     const body = survivesInline(patch) ? { patch: renderYaml(patch).trimEnd() } : inFile();
     const config = { apiVersion: 'builtin', kind: 'PatchTransformer', metadata, ...settings, ...body };
     const earlier = this.#layer.kustomization?.transformers.length ?? 0;
-    // Configs are told apart by name, and the same resource may have been patched this way before.
+    // Plugin configs need unique names, and an earlier config may already patch the same resource.
     if (earlier > 0) metadata.name += `-${earlier + 1}`;
     this.list(field, this.write(node, '-transformer', config));
   }
 
-  /** The entries go last in their lists, or at `index`. */
+  /** Returns the new files and the edited kustomization. New entries are appended, or inserted at `index`. */
   changes(others: readonly Edit[] = [], index?: number): Fix['changes'] {
     const kustomization = this.#layer.kustomization as Kustomization;
     const edits = [...this.#entries].flatMap(([field, entries]) => {
@@ -85,7 +85,7 @@ export class NewFiles {
   }
 }
 
-/** kustomize trims an inline patch, which would take the last line break from a text that ends it. */
+/** kustomize trims an inline patch. If the patch's last value ends in white space, it has to go in a file instead. */
 function survivesInline(patch: Node): boolean {
   const last = childrenOf(patch).at(-1);
   return last ? survivesInline(last) : patch.kind !== 'scalar' || !/\s$/.test(patch.text);

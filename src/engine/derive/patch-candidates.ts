@@ -1,4 +1,4 @@
-// The patches that might make one change to one resource. Only a rebuild tells which of them do.
+// Candidate patches for one change to one resource. The caller checks each one by rebuilding.
 
 import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
@@ -17,23 +17,23 @@ export type CandidateType = 'strategic' | 'json';
 
 export interface PatchCandidate {
   readonly type: CandidateType;
-  /** As the patch meets it. */
+  /** The resource as it is when the patch runs. */
   readonly resource: Resource;
   readonly patch: Node;
-  /** What its entry needs besides the patch. */
+  /** The other fields that the patch's entry in the kustomization needs. */
   readonly settings: { readonly target?: Target; readonly options?: { readonly allowNameChange: true } };
-  /** How many values it spells out, beyond those that name the resource. */
+  /** The number of values in the patch, not counting those that identify the resource. */
   readonly size: number;
 }
 
-/** A resource among those that a patch could hit in its place. */
+/** The resource to patch. `among` holds all the resources at that step, so that a `target` can exclude the others. */
 export interface CandidateContext {
   readonly resource: Resource;
   readonly among: ReadonlyMap<string, Resource>;
   readonly schema: Schema;
 }
 
-/** Undefined where this type of patch cannot turn the resource into `printed`. */
+/** Returns undefined if this type of patch cannot turn the resource into `printed`. */
 export function candidateOf(
   type: CandidateType,
   context: CandidateContext,
@@ -55,12 +55,15 @@ export function candidateOf(
   return { type, resource, patch: withIdentity(patch, before), settings, size: valuesIn(patch) };
 }
 
-/** Whether all that tells the resource from others, but for its name, stays the same. */
+/** A strategic merge is only tried if the group, version, kind and namespace stay the same. */
 export function isMergeable(before: Node, after: Node): boolean {
   return sameGvk(idOf(before), idOf(after)) && idOf(before).namespace === idOf(after).namespace;
 }
 
-/** kustomize drops local config only after it has updated the references to it, which a deletion would undo. */
+/**
+ * Two ways to remove a resource. With `local-config`, kustomize updates the references to the resource before dropping
+ * it. With `$patch: delete`, they keep the old name.
+ */
 const REMOVALS = [{ $patch: 'delete' }, { metadata: { annotations: { 'config.kubernetes.io/local-config': 'true' } } }];
 
 export function removalsOf(resource: Resource): PatchCandidate[] {

@@ -16,7 +16,7 @@ import {
 } from '../yaml/node.ts';
 import { changedFields, type Derived, type Field, mapOf, nullsIn, type Obstacle } from './merge-patch.ts';
 
-/** Where the derivation stands. */
+/** The place in the resource for which a patch is being derived. */
 interface Site {
   readonly tool: Tool;
   readonly obstacles: Obstacle[];
@@ -30,8 +30,8 @@ const DIRECTIVE = /^\$(patch$|retainKeys$|setElementOrder|deleteFromPrimitiveLis
 
 /**
  * The strategic merge patch with which `tool` turns `before` into `after`, which are both in JSON form. It holds only
- * the changes: `withIdentity` adds the header that kustomize needs. Both tools have oddities beyond the obstacles
- * named here, so apply a patch before offering it.
+ * the changes: `withIdentity` adds the kind and name that kustomize needs. Both tools have more quirks than `obstacles`
+ * reports, so apply a patch before offering it.
  */
 export function deriveStrategicPatch(before: MapNode, after: MapNode, schema: Schema, tool: Tool): Derived {
   const kind = textOf(get(before, 'kind'));
@@ -45,7 +45,7 @@ export function deriveStrategicPatch(before: MapNode, after: MapNode, schema: Sc
   return { patch: mapOf(mapFields(before, after, site)), obstacles: site.obstacles };
 }
 
-/** The patch, headed by the API version, kind, name and namespace of `resource` unless it sets them itself. */
+/** Adds the API version, kind, name and namespace of `resource` to the patch, unless the patch sets them itself. */
 export function withIdentity(patch: MapNode, resource: Node): MapNode {
   const headed = (map: Node | undefined, source: Node | undefined, keys: string[]): Field[] => [
     ...new Map([...pick(source, keys), ...pick(map, map?.kind === 'map' ? map.keys.map(textOf) : [])]),
@@ -99,11 +99,11 @@ function checkRetyping(old: Node, value: Node, site: Site): void {
   }
 }
 
-/** A list that merges: by its keys, or as a set where it has none. */
+/** The patch fields for a list with the `merge` strategy. It merges by its keys, or as a set if it has none. */
 function mergedListFields(name: string, before: ListNode, after: ListNode, site: Site): Field[] {
   const mergeKeys = site.schema?.mergeKeys ?? [];
   const all = [...before.items, ...after.items];
-  // A later key, such as a port's protocol, counts only once some item has it.
+  // A second merge key, such as a port's `protocol`, only counts if at least one item has it.
   const keys = mergeKeys.filter((key, index) => index === 0 || all.some((item) => get(item, key)));
   const stub = (item: Node): Node => (keys.length > 0 ? mapOf(pick(item, keys)) : item);
   const identify = (item: Node): string => jsonText(stub(item));
@@ -115,7 +115,7 @@ function mergedListFields(name: string, before: ListNode, after: ListNode, site:
 
   const isKeyed = (item: Node): boolean => keys.every((key) => get(item, key)?.kind === 'scalar');
   const distinct = positions.size === before.items.length && wanted.size === after.items.length;
-  // After this many items, the rest are old ones in their old order.
+  // From this index on, the list holds only existing items in their existing order.
   const unsettled = origins.findLastIndex((from, to) => from < 0 || from > (origins[to + 1] ?? Infinity)) + 1;
   // With two keys kustomize puts new items first and leaves the order of the rest alone, whatever the patch says.
   const orderable = keys.length < 2 || origins.slice(0, unsettled).every((from) => from < 0);
@@ -134,7 +134,7 @@ function mergedListFields(name: string, before: ListNode, after: ListNode, site:
   const deletions = keys.length > 0 ? gone.map((item) => mapOf([...pick(item, keys), DELETE])) : [];
 
   if (site.tool === 'kustomize') {
-    // kustomize puts the items that a patch names first, so all that must come before them are named too.
+    // kustomize moves the items that a patch names to the front. To keep the order, name every item ahead of them too.
     const named = keys.length < 2 ? Math.max(unsettled, patches.findLastIndex(Boolean) + 1) : 0;
     const items = after.items.flatMap((item, to) => patches[to] ?? (to < named ? stub(item) : []));
     return [[name, list([...items, ...deletions])]];
@@ -147,7 +147,7 @@ function mergedListFields(name: string, before: ListNode, after: ListNode, site:
   return fields.flatMap(([key, items]): Field[] => (items.length > 0 ? [[key, list(items)]] : []));
 }
 
-/** Even a list that is replaced whole passes through the merge, which needs to tell its items apart. */
+/** Reports missing or repeated merge keys. They matter even with `$patch: replace`, as the list is still merged. */
 function checkKeys(items: readonly Node[], [key, second]: readonly string[], distinct: number, site: Site): void {
   if (key && !items.every((item) => get(item, key)))
     block(site, `an item has no \`${key}\`, which this list is merged by`);

@@ -5,8 +5,8 @@ import type { Resource } from '../resource/resource.ts';
 export type Target = Partial<Omit<Selector, 'node'>>;
 
 /**
- * `target` values that pick `wanted` out of `among`: one for each kind, and for each namespace where names repeat.
- * They keep the selectors of `within`, so that they match nothing that it does not.
+ * Builds `target` selectors that match exactly `wanted` out of `among`: one for each kind, and one for each namespace
+ * where names repeat. They keep the other fields of `within`, so they match nothing that `within` does not.
  */
 export function targetsFor(wanted: readonly Resource[], among: readonly Resource[], within?: Selector): Target[] {
   const lineages = new Set(wanted.map(({ lineage }) => lineage));
@@ -28,7 +28,7 @@ export function targetsFor(wanted: readonly Resource[], among: readonly Resource
   });
 }
 
-/** Dots are left as they are: they match themselves, and names are full of them. */
+/** Escapes a name for use as a regular expression. Dots are common and match themselves, so they stay readable. */
 function patternFor(text: string): string {
   return text.replace(/[\\^$*+?()[\]{}|]/g, '\\$&');
 }

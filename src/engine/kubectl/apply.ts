@@ -14,10 +14,13 @@ import type { KubectlInput } from './stage.ts';
 
 type Applied = ChangeDetail & { readonly after: Node };
 
-/** A patch that starts with `{` is taken for JSON unread, so its syntax error comes later, once for each resource. */
+/**
+ * kubectl does not parse a patch that starts with `{` until it applies it, so a syntax error in it is reported once for
+ * each resource (kubectl: pkg/cmd/patch/patch.go).
+ */
 export function readPatch(source: Source): Node | Stop {
   if (startsAsJson(source.text)) return attempt(() => readJson(source));
-  // The quotes are for the value of `--patch`, which is empty.
+  // kubectl quotes the value of `--patch` in this message, and that is empty when `--patch-file` is used.
   return within('unable to parse ""', () => readYamlAsJson(source));
 }
 
@@ -37,7 +40,7 @@ function applyJson(object: MapNode, patch: Node | Stop, stock?: boolean): Applie
 
 function applyMerge(object: MapNode, patch: Node | Stop): Applied {
   if (patch instanceof Stop) throw unreadable(patch, 'merge');
-  // A list takes the place of the whole resource, and fails only as that is decoded.
+  // Only a scalar patch fails here. A list replaces the whole resource, and fails later when the result is decoded.
   if (patch.kind === 'scalar') fail({ kind: 'kubectl-patch-not-map', at: patch, type: 'merge', found: patch });
   return { ...applyMergePatch(object, patch), document: patch };
 }

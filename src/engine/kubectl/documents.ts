@@ -1,4 +1,4 @@
-// Cuts the `-f` file into documents as apimachinery's YAMLOrJSONDecoder does.
+// Splits the `-f` file into documents as YAMLOrJSONDecoder does (apimachinery: pkg/util/yaml/decoder.go).
 import { attempt, fail, Stop, within } from '../failure.ts';
 import type { Node, Source } from '../yaml/node.ts';
 import { readJson, readYamlAsJson } from '../yaml/read-json.ts';
@@ -7,23 +7,23 @@ export function startsAsJson(text: string): boolean {
   return /^[^\S\ufeff]*\{/.test(text);
 }
 
-/** The `-f` file loses its byte order mark first, which the patch file does not. */
+/** kubectl skips a byte order mark in the `-f` file, but not in the patch file. */
 export function isJsonFile(text: string): boolean {
   return startsAsJson(text.replace(/^\ufeff/, ''));
 }
 
-/** kubectl reads YAML by lines and ends each, which shows in a block scalar at the end of the file. */
+/** kubectl adds a line break to the last line of YAML, which changes a block scalar at the end of the file. */
 export function withLastLineEnded(text: string): string {
   return text === '' || text.endsWith('\n') || isJsonFile(text) ? text : `${text}\n`;
 }
 
-/** In JSON form. A fault ends the file, but the documents before it are still patched. */
+/** Yields the documents in JSON form. An error stops the reading, but the documents before it are still patched. */
 export function* documentsOf(source: Source): Generator<Node> {
   const start = source.text.startsWith('\ufeff') ? 1 : 0;
   yield* isJsonFile(source.text) ? jsonDocuments(source, start) : yamlDocuments(source, start);
 }
 
-/** Values that follow each other. If the first or the second is not JSON, the rest is tried as YAML. */
+/** Reads a stream of JSON values. If the first or second is not valid JSON, the rest is read as YAML. */
 function* jsonDocuments(source: Source, from: number): Generator<Node> {
   const { text } = source;
   for (let start = from, count = 0; skip(/[ \t\r\n]*/y, text, start) < text.length; count++) {
@@ -41,7 +41,7 @@ function* jsonDocuments(source: Source, from: number): Generator<Node> {
   }
 }
 
-/** One value, whatever follows it. */
+/** Reads one JSON value, and ignores the text after it. */
 function jsonValueAt(source: Source, start: number): Node {
   const whole = attempt(() => readJson(source, start));
   if (!(whole instanceof Stop)) return whole;
@@ -71,7 +71,7 @@ function* yamlDocuments(source: Source, from: number): Generator<Node> {
     const at = { source, start: from + index, end: from + index + line.trimEnd().length };
     const rest = tail.trim();
     if (rest && !rest.startsWith('#')) fail({ kind: 'kubectl-separator-invalid', at, rest });
-    // A separator with nothing before it stays, as the first line of its document.
+    // A `---` with nothing before it is kept as the first line of its document.
     if (at.start === start) continue;
     yield readYaml(source, start, at.start);
     start = at.start + line.length;

@@ -9,7 +9,7 @@ export type KubectlFailure =
   | KubectlMergeFailure
   | { kind: 'kubectl-no-resources'; at: Span }
   | { kind: 'kubectl-separator-invalid'; at: Span; rest: string }
-  /** These four are about a resource as it is read, or as the patch left it. `path` is empty for the resource itself. */
+  /** The next four are about a resource before or after the patch. An empty `path` means the resource itself. */
   | { kind: 'kubectl-not-object'; at: Span; found: Node; path: Path }
   | { kind: 'kubectl-items-not-list'; at: Span; found: Node }
   | { kind: 'kubectl-kind-missing'; at: Span; object: MapNode; writtenJson?: string }

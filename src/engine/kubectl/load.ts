@@ -8,7 +8,7 @@ import { documentsOf, isJsonFile } from './documents.ts';
 import { checkMetadata } from './metadata.ts';
 import { decodeObject, gvkOf, withoutEmptyNamespace } from './object.ts';
 
-/** The faults in the items of one list come as a group, which kubectl words differently. */
+/** An error from loading. The errors for the items of one List form a group, which kubectl prints differently. */
 export type Problem = Stop | readonly Problem[];
 
 export interface Loaded {
@@ -16,7 +16,7 @@ export interface Loaded {
   readonly problems: readonly Problem[];
 }
 
-/** kubectl goes on past a document that it cannot use, and reports it at the end. */
+/** Loads the `-f` file. kubectl skips a document that it cannot use, and reports the error at the end. */
 export const loadResources = reader((source: Source): Loaded => {
   const objects: MapNode[] = [];
   const problems: Problem[] = [];
@@ -61,7 +61,7 @@ function objectsIn(document: Node, { file, text }: Source): (MapNode | Stop)[] {
   });
 }
 
-/** One file may hold the same object twice. */
+/** Gives each object a lineage. The count keeps them unique, since a file may hold the same object twice. */
 function withLineages(nodes: readonly MapNode[]): Resource[] {
   const counts = new Map<string, number>();
   return nodes.map((node) => {

@@ -1,4 +1,5 @@
-// The one part of a resource that kubectl checks as it reads the file. It does not check what the patch makes of it.
+// kubectl checks the types in `metadata` when it reads the file. It checks no other field, and does not check
+// `metadata` again after the patch.
 import { fail } from '../failure.ts';
 import { goQuote } from '../go-format.ts';
 import { elementOf, fieldOf, type GoType, goTypeOf, kindOf, structOf, withoutPointer } from '../schema/go-types.ts';
@@ -16,7 +17,7 @@ const NAMED_STRINGS = new Map([
 
 interface Field {
   readonly path: Path;
-  /** The struct that holds it, and the names that lead to it. */
+  /** For Go's error text: the struct that holds the field, and the field names that lead to it. */
   readonly owner: string;
   readonly names: readonly string[];
   readonly inJsonFile: boolean;
@@ -42,7 +43,7 @@ function check(node: Node | undefined, type: GoType, field: Field): void {
   if (struct?.name === 'Time') checkTime(node as Scalar);
   for (const [index, item] of itemsOf(node).entries())
     check(item, elementOf(type), { ...field, path: [...path, index] });
-  // YAML reaches the decoder as JSON with sorted keys, and only the first fault is reported.
+  // YAML is converted to JSON with sorted keys before it is decoded, and only the first error is reported.
   const entries = entriesOf(node);
   if (!field.inJsonFile) entries.sort(([a], [b]) => compareCodePoints(a.text, b.text));
   for (const [{ text }, value] of entries) {
@@ -66,7 +67,7 @@ function nameOf(type: GoType): string {
 
 const RFC_3339 = '2006-01-02T15:04:05Z07:00';
 
-/** Each piece of Go's layout, what it takes, and for a number its name and range. */
+/** The parts of Go's time layout, each with the text that it accepts. Numbers also have a name and a valid range. */
 const TIME_PIECES: readonly [layout: string, pattern: RegExp, range?: [name: string, least: number, most: number]][] = [
   ['2006', /^\d{4}/],
   ['-', /^-/],

@@ -1,4 +1,5 @@
-// A resource as kubectl holds it, before and after the patch: any map that has a kind.
+// kubectl holds a resource as an Unstructured object: any map that has a kind
+// (apimachinery: pkg/apis/meta/v1/unstructured/helpers.go).
 import { fail } from '../failure.ts';
 import { type Gvk, splitApiVersion } from '../resource/identity.ts';
 import { numberNode, retyped } from '../yaml/json-scalar.ts';
@@ -17,7 +18,10 @@ import {
 } from '../yaml/node.ts';
 import { rewriter, withChildren } from '../yaml/rewrite.ts';
 
-/** Takes JSON form. Whatever has `items` counts as a list, and lends its type to items that have none. */
+/**
+ * Decodes a document in JSON form. Any object with `items` is a list. An item with no `kind` and no `apiVersion`
+ * inherits them from the list, so `PodList` gives `Pod`.
+ */
 export function decodeObject(document: Node, writtenJson?: string): MapNode {
   if (document.kind !== 'map') fail({ kind: 'kubectl-not-object', at: document, found: document, path: [] });
   let object = withSettledNumbers(document) as MapNode;
@@ -46,10 +50,13 @@ function decodeItem(node: Node, index: number, list: MapNode): MapNode {
   return withField(withKind, 'apiVersion', inherited('apiVersion', stringAt(list, 'apiVersion')));
 }
 
-/** A number is an int64 if it is written as one, and else a float64: as a merge key, `80.0` is not `80`. */
+/**
+ * Decodes a number as int64 if it is written as an integer, and otherwise as float64. So as a merge key, `80.0` does
+ * not match `80` (apimachinery: pkg/util/json/json.go).
+ */
 export const withGoNumbers: (node: Node) => Node = rewriter(goNumber, (node) => withChildren(node, withGoNumbers));
 
-/** An object goes through JSON again before it is patched or printed, which makes an integer of a whole float. */
+/** kubectl encodes an object as JSON again before it patches or prints it, which turns `80.0` into `80`. */
 const withSettledNumbers: (node: Node) => Node = rewriter(
   (node) => {
     const number = goNumber(node);
@@ -69,7 +76,7 @@ export function isInt64(text: string): boolean {
   return /^-?\d{1,19}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
 }
 
-/** An `apiVersion` with two slashes costs the object its kind as well. */
+/** If `apiVersion` has more than one slash, kubectl treats the kind as empty too. */
 export function gvkOf(object: MapNode): Gvk {
   const apiVersion = stringAt(object, 'apiVersion');
   if (apiVersion.split('/').length > 2) return { group: '', version: '', kind: '' };
@@ -80,7 +87,7 @@ export function withoutEmptyNamespace(object: MapNode): MapNode {
   return stringAt(get(object, 'metadata'), 'namespace') ? object : withoutMetadata(object, 'namespace');
 }
 
-/** `-o yaml` hides them: a list's in its items only. */
+/** `-o yaml` hides `metadata.managedFields`. For a List, it hides them only in the items. */
 export function withoutManagedFields(object: MapNode): MapNode {
   const hide = (item: Node): MapNode => withoutMetadata(item as MapNode, 'managedFields');
   const items = get(object, 'items');

@@ -1,4 +1,5 @@
-// `kubectl patch --local -f resource.yaml --type TYPE --patch-file patch.yaml -o yaml`.
+// Runs `kubectl patch --local -f resource.yaml --type TYPE --patch-file patch.yaml -o yaml`
+// (kubectl: pkg/cmd/patch/patch.go).
 
 import { attempt, type Failure, fail, Stop } from '../failure.ts';
 import { PATCH_FILE, RESOURCE_FILE, textIn } from '../input.ts';
@@ -15,7 +16,7 @@ import { decodeObject, withoutManagedFields } from './object.ts';
 import { reportOf, stopsIn } from './report.ts';
 import type { KubectlInput } from './stage.ts';
 
-/** Nothing else is patched after one of these. kubectl crashes at the last two. */
+/** After one of these failures no further resource is patched. The last two are panics in the real kubectl. */
 const FATAL: readonly Failure['kind'][] = ['limit-exceeded', 'json-operation-crashes', 'strategic-crashes'];
 
 interface Patched {
@@ -24,7 +25,7 @@ interface Patched {
   stdout: string;
 }
 
-/** Remembers the last text of each file, so that typing in one does not read the other again. */
+/** The runner keeps the last text of each file, so that editing one file does not parse the other again. */
 export function createPatcher(): (input: KubectlInput) => Run {
   const sources = new Map<string, Source>();
   const sourceFor = (file: string, text: string): Source => {
@@ -49,7 +50,7 @@ function run(input: KubectlInput, resourceFile: Source, patchFile: Source): Run 
     for (const resource of resources) patchOne(resource, patch, input, patched);
   });
   const { changes, stdout } = patched;
-  // kubectl reads the patch first, and a crash loses the errors that it had put aside.
+  // A fatal error hides the others: kubectl reads the patch first, and a panic loses the errors collected so far.
   const [patchStops, loadProblems] = fatal instanceof Stop ? [[fatal], []] : [patched.stops, problems];
   const stop = patchStops[0] ?? stopsIn(loadProblems)[0];
 
@@ -94,7 +95,7 @@ function load(file: Source): Loaded {
   return { resources: [], problems: [new Stop({ kind: 'kubectl-no-resources', at: startOf(file) })] };
 }
 
-/** kubectl prints the resources that it could patch, and with no `---` between them. */
+/** Patches one resource. kubectl prints each resource that it could patch, with no `---` between them. */
 function patchOne(before: Resource, patch: Node | Stop, input: KubectlInput, patched: Patched): void {
   const outcome = attempt(() => {
     const { after: document, ...detail } = applyPatch(before.node, patch, input);

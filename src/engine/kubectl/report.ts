@@ -3,7 +3,7 @@ import { toolMessage } from '../messages.ts';
 import { KUBECTL_MESSAGES, type KubectlFailure } from './failures.ts';
 import type { Problem } from './load.ts';
 
-/** What kubectl prints on stderr: `error: ` before a lone error, and otherwise a line for each. */
+/** kubectl's stderr: `error: ` before a single error, or else one line for each (kubectl: pkg/cmd/util/helpers.go). */
 export function reportOf(patchProblems: readonly Stop[], loadProblems: readonly Problem[]): string {
   const problems =
     patchProblems.length > 0 && loadProblems.length > 0

@@ -3,7 +3,7 @@ import { PATCH_FILE, RESOURCE_FILE } from '../input.ts';
 import { type InputFor, oneOf, type Stage, TEXT } from '../stage.ts';
 import { createPatcher } from './patch.ts';
 
-/** Its files are `resource.yaml` and `patch.yaml`. */
+/** The input of `kubectl patch`. Its `files` are `resource.yaml` and `patch.yaml`. */
 export interface KubectlInput extends InputFor<'kubectl'> {
   readonly type: PatchType;
 }

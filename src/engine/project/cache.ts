@@ -1,4 +1,4 @@
-// What an engine keeps of its project from one version of the files to the next.
+// Caches the Project and the output of each build, from one version of the files to the next.
 import { createFileCache } from '../kustomize/files/file-tree.ts';
 import type { KustomizeInput } from '../kustomize/stage.ts';
 import { memoize } from '../memoize.ts';
@@ -12,7 +12,7 @@ interface Remembered extends Printed {
   readonly dependencies: readonly unknown[];
 }
 
-/** In characters. Traces are not kept, since a repository has hundreds of builds. */
+/** The cache's size in characters. It keeps outputs but not traces, since a repository may have hundreds of builds. */
 const CAPACITY = 64 * 1024 * 1024;
 const OVERHEAD_PER_DEPENDENCY = 16;
 
@@ -31,7 +31,7 @@ export function projectOf(input: KustomizeInput, runner: Runner): Project {
   return cachesOf(runner).projectOf(input);
 }
 
-/** Runs the build only if a file that it reaches has changed since it last ran. */
+/** Returns a build's output. The build runs again only if a file that it depends on has changed. */
 export function printedBy(build: Build, project: Project, runner: Runner): Printed {
   const { outputs } = cachesOf(runner);
   const dependencies = project.dependenciesOf(build);

@@ -4,10 +4,10 @@ import type { Run } from '../trace/trace.ts';
 
 type Found = Pick<Diagnostic, 'code' | 'severity' | 'message'>;
 
-/** What the rules report on a run. They stand above this folder, so the caller brings them. */
+/** Runs the rules on a run. The caller passes this in, because `project/` may not import `explain/`. */
 export type FindingsOf = (run: Run) => readonly Found[];
 
-/** The findings that `run` has more of than `other`. They are counted by code, since a change may move their text. */
+/** The findings that `run` has beyond those of `other`. They are counted by code, as a change may move their text. */
 export function furtherFindings(run: Run, other: Run, findingsOf: FindingsOf): Found[] {
   const known = groupBy(findingsOf(other), ({ code }) => code);
   return [...groupBy(findingsOf(run), ({ code }) => code)].flatMap(([code, findings]) => {

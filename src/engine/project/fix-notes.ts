@@ -1,4 +1,4 @@
-// What the page and the command say beside a fix about the builds that are not on screen.
+// The notes about other builds that the page and the command show beside a fix.
 import type { Fix } from '../api.ts';
 import { code, listed } from '../words.ts';
 

@@ -4,9 +4,9 @@ import { joinPath } from '../kustomize/files/paths.ts';
 import type { Source } from '../yaml/node.ts';
 import { kustomizationPaths, type PathEntry, pluginPaths } from './path-entries.ts';
 
-/** A disk, or the files of an input. */
+/** A file system: a disk, or the files of an input. */
 export interface Tree {
-  /** `path` is the real one, past any symbolic links. Undefined where there is nothing. */
+  /** Looks up a path, following symbolic links. Returns undefined if nothing is there. */
   find(path: string): { path: string; folder: boolean } | undefined;
   sourceAt(path: string): Source;
   /** The names in a folder. */
@@ -17,9 +17,9 @@ export interface Tree {
 export interface Reference extends PathEntry {
   /** The file that holds the entry. */
   readonly file: string;
-  /** The folder that its path starts from. */
+  /** The folder that the entry's path is relative to. */
   readonly from: string;
-  /** The real path of what it names, or where that would be. */
+  /** The real path of the file or folder that the entry names, whether or not it exists. */
   readonly target: string;
   readonly found: 'file' | 'folder' | 'missing';
 }
@@ -27,25 +27,25 @@ export interface Reference extends PathEntry {
 /** A folder as one build uses it. */
 export interface Folder {
   readonly dir: string;
-  /** Set where its resources are plugin configs: the folder whose kustomization runs them. */
+  /** Set if the folder's resources are plugin configs. This is the folder of the kustomization that runs them. */
   readonly pluginsOf?: string;
-  /** One, unless the build fails here. */
+  /** The folder's kustomization files. A build fails unless there is exactly one. */
   readonly kustomizations: readonly string[];
   readonly standIns: readonly string[];
-  /** Those of its kustomization, and of the plugin configs that this lists. */
+  /** The path entries of its kustomization, and of the plugin configs that the kustomization lists. */
   readonly references: readonly Reference[];
-  /** The folders that it lists. */
+  /** The folders that its kustomization lists. */
   below(): readonly Folder[];
 }
 
-/** All that a build would look at if nothing stopped it. */
+/** Every path that a build would read or look for, if no failure stopped it. */
 export interface Reach {
   readonly files: Set<string>;
   readonly folders: Set<string>;
   readonly missing: Set<string>;
 }
 
-/** Looks at each folder once, however many builds use it. */
+/** Reads folders on demand. Each is read once, however many builds use it. */
 export class Folders {
   readonly #tree: Tree;
   readonly #known = new Map<string, Folder>();
@@ -54,7 +54,7 @@ export class Folders {
     this.#tree = tree;
   }
 
-  /** `dir` is a real path. */
+  /** `dir` must have its symbolic links resolved. */
   at(dir: string, pluginsOf?: string): Folder {
     const key = `${dir}\0${pluginsOf}`;
     const folder = this.#known.get(key) ?? this.#read(dir, pluginsOf);
@@ -62,7 +62,7 @@ export class Folders {
     return folder;
   }
 
-  /** The folder, and all that it lists, directly or not. Nearest first. */
+  /** The folder and every folder that it lists, directly or indirectly, nearest first. */
   usedBy(dir: string): Folder[] {
     const found = this.#tree.find(dir);
     return found?.folder ? withAllBelow([this.at(found.path)]) : [];
@@ -78,7 +78,7 @@ export class Folders {
       for (const file of folder.kustomizations) reach.files.add(file);
       for (const { target, found, names } of folder.references) {
         if (found === 'file') reach.files.add(target);
-        // Helm makes the folder for charts where there is none.
+        // A missing chart folder is not reported, because Helm creates it.
         else if (found === 'missing' && names !== 'folder') reach.missing.add(target);
       }
       for (const file of folder.standIns) reach.files.add(file);
@@ -88,7 +88,7 @@ export class Folders {
 
   #read(dir: string, pluginsOf: string | undefined): Folder {
     const kustomizations = this.#filesIn(dir, KUSTOMIZATION_FILES);
-    // A stand-in's name is a digest of what it stands for, which only a build can work out.
+    // Take every stand-in in the folder. Their names hold digests, so only a build can tell which ones it needs.
     const standInFolder = joinPath(dir, STAND_IN_FOLDER);
     const standIns = this.#tree.find(standInFolder) ? this.#filesIn(standInFolder, this.#tree.list(standInFolder)) : [];
     const own = kustomizations.flatMap((file) => this.#resolved(kustomizationPaths, file, dir));

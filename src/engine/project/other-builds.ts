@@ -1,4 +1,4 @@
-// The check that every change passes before it is offered: what does it do to the builds that are not on screen?
+// Finds which other builds a change affects. Every fix goes through this check before it is offered.
 import type { Fix } from '../api.ts';
 import { contentIn, withChanges } from '../input.ts';
 import { isWithin, joinPath, rootPath } from '../kustomize/files/paths.ts';
@@ -11,8 +11,8 @@ import type { Build } from './project.ts';
 type Changes = Fix['changes'];
 
 /**
- * The builds that read any of these files, but for the input's own and its bases. A base of another build counts,
- * since an overlay is still deployed when a second overlay, or a kustomization for the whole cluster, lists it.
+ * The builds that read any of these files, except the input's own build and its bases. A base of another build is
+ * included: an overlay may be deployed by itself even though a second overlay also lists it.
  */
 export function otherReaders(input: ToolInput, paths: Iterable<string>, runner: Runner): Build[] {
   if (input.tool !== 'kustomize') return [];
@@ -35,7 +35,7 @@ export function buildsChangedBy(changes: Changes, input: ToolInput, runner: Runn
   });
 }
 
-/** The files that are there already, and that the changes edit or delete outside the built folder. */
+/** The existing files outside the built folder that the changes edit or delete. */
 export function editedOutside(changes: Changes, input: ToolInput): string[] {
   if (input.tool !== 'kustomize') return [];
   const absolute = (path: string): string =>
@@ -53,7 +53,7 @@ export function withOtherBuilds<Checked extends Fix>(fix: Checked, input: ToolIn
   return { ...fix, ...(alsoChanges.length > 0 && { alsoChanges }), ...(sharedFiles.length > 0 && { sharedFiles }) };
 }
 
-/** Each fix with what it does to the other builds. Those that change the fewest come first. */
+/** Marks each fix with the other builds that it changes. Fixes that change the fewest come first. */
 export function checkedAgainstOtherBuilds(fixes: readonly Fix[], input: ToolInput, runner: Runner): Fix[] {
   return fewestBuildsFirst(fixes.map((fix) => withOtherBuilds(fix, input, runner)));
 }

@@ -1,4 +1,5 @@
-// The paths that a kustomization or a plugin config names. The shapes that a build decodes say which strings are paths.
+// Finds the paths that a kustomization or a plugin config names. The Shape that a build decodes it into says which
+// strings are paths.
 import { attempt, Stop } from '../failure.ts';
 import { fieldNamed } from '../kustomize/decoding/decode.ts';
 import type { PathKind, Shape } from '../kustomize/decoding/shape.ts';
@@ -12,27 +13,27 @@ import { readDocuments } from '../yaml/read.ts';
 import { inlineSource } from '../yaml/source.ts';
 
 export interface PathEntry {
-  /** As written, without a generator's `key=`. */
+  /** The path as written, without the `key=` of a generator's file. */
   readonly path: string;
-  /** The string that holds it. `path` is the end of its text. */
+  /** The string that holds the path. Its text ends with `path`. */
   readonly at: Scalar;
-  /** The list item, or else the value, that has no meaning without the file. */
+  /** What to remove if the file is removed: the whole list item, or else just the value. */
   readonly item: Node;
-  /** The top-level field that holds it, in lower case as kustomize ignores case there. */
+  /** The top-level field that holds the path, in lower case, since kustomize ignores the case of field names. */
   readonly field: string;
   /**
-   * `unknown` is for a word that may be a path, in a part of the text that kustomize cannot read.
-   * The build fails there, and will need the file once that is fixed.
+   * What the path names. `unknown` is a word that looks like a path, in text that kustomize cannot decode. The build
+   * fails on that text now, but may need the file once the text is fixed.
    */
   readonly names: PathKind | 'unknown';
 }
 
-/** In the order of the text, with those of its inline plugin configs. Unlike a build, this goes on past every failure. */
+/** The paths in a kustomization and its inline plugin configs, in text order. Errors do not stop the search. */
 export const kustomizationPaths = memoize((source: Source): readonly PathEntry[] =>
   pathsIn(source, () => KUSTOMIZATION),
 );
 
-/** A plugin's paths start from the kustomization that runs the plugin, wherever its config is. */
+/** The paths in a plugin config. They are relative to the kustomization that runs the plugin, not to the config. */
 export const pluginPaths = memoize((source: Source): readonly PathEntry[] =>
   pathsIn(source, (config) => [...GENERATORS, ...TRANSFORMERS].find(({ kind }) => kind === idOf(config).kind)?.shape),
 );
@@ -41,7 +42,7 @@ function pathsIn(source: Source, shapeOf: (document: Node) => Shape<unknown> | u
   const documents = attempt(() => readDocuments(source));
   if (documents instanceof Stop) return wordsIn(source);
   const found: PathEntry[] = [];
-  // Aliases can lead to one node any number of times.
+  // YAML aliases can lead to one node many times, so visit each node once for each shape.
   const seen = new Map<Shape<unknown> | undefined, Set<Node>>();
 
   function visit(node: Node, shape: Shape<unknown> | undefined, field: string, item: Node | undefined): void {
@@ -59,7 +60,8 @@ function pathsIn(source: Source, shapeOf: (document: Node) => Shape<unknown> | u
     } else if (shape?.form === 'struct') {
       for (const [{ text: key }, value] of entriesOf(node)) {
         const inner = shape.fields[fieldNamed(shape.fields, key, 'strict') ?? ''];
-        // A file of values is one of a chart's settings, while a patch entry is nothing without its `path`.
+        // Only a key named `path` stands for its whole item: a patch entry needs its file, but a chart works without
+        // its `valuesFile`.
         visit(value, inner, field || key.toLowerCase(), key.toLowerCase() === 'path' ? item : undefined);
       }
     } else if (shape?.form === 'stringMap') {
@@ -87,7 +89,7 @@ function mayBePath(word: string, isListItem: boolean): boolean {
   return isListItem || /[./]/.test(word);
 }
 
-/** For a text that is not YAML. */
+/** Picks out the words that look like paths, for a text that is not valid YAML. */
 function wordsIn(source: Source): PathEntry[] {
   let field = '';
   return [...source.text.matchAll(/^.+/gm)].flatMap(({ 0: line, index: lineStart }) => {

@@ -12,26 +12,26 @@ import type { Source } from '../yaml/node.ts';
 import { type Folder, Folders, type Reach, type Reference, type Tree, withAllBelow } from './folders.ts';
 
 export interface Build {
-  /** For a kustomization, its folder. */
+  /** The build's name. For a kustomization, this is its folder. */
   readonly id: string;
   readonly dir: string;
-  /** Only a top-level build is deployed as it is. The others are judged through the builds that use them. */
+  /** A top-level build is one that no other lists. The others are checked through the builds that use them. */
   readonly role: 'top-level' | 'base' | 'component' | 'plugins';
-  /** What to run. It has the project's files and flags. */
+  /** The input that runs this build, with the project's files and flags. */
   readonly input: ToolInput;
 }
 
 interface Index {
-  /** By path: the folders that read it, or would if it were there. */
+  /** For each path, the folders whose kustomization reads it, or would if it existed. */
   readonly readers: Map<string, Folder[]>;
-  /** By path: the folders to which anything below it matters. */
+  /** For each path, the folders whose kustomization depends on any file below that path. */
   readonly watchers: Map<string, Folder[]>;
   readonly listers: Map<Folder, Folder[]>;
-  /** By folder. */
+  /** The build of each folder. */
   readonly builds: Map<string, Build>;
 }
 
-/** One version of the files. Each part is worked out when it is first asked for, in time linear in the entries. */
+/** The builds in one version of the files. Each part is computed on first use, in time linear in the path entries. */
 export class Project {
   readonly #input: KustomizeInput;
   readonly #files: FileTree;
@@ -39,7 +39,7 @@ export class Project {
   readonly #folders: Folders;
   #index: Index | undefined;
 
-  /** With the cache of an earlier version, only the files that changed are read again. */
+  /** Pass the `cache` of an earlier version, and only the files that changed are parsed again. */
   constructor(input: Omit<KustomizeInput, 'tool'>, cache: FileCache = createFileCache()) {
     this.#input = { ...input, tool: 'kustomize' };
     this.#files = new FileTree(this.#input, cache);
@@ -79,7 +79,7 @@ export class Project {
     return [...new Map(byPlace).values()];
   }
 
-  /** The builds that read any of these files, or would if it were there. In the order of `builds`. */
+  /** The builds that read any of these files, or would if the file existed. In the order of `builds`. */
   readersOf(paths: Iterable<string>): Build[] {
     const { readers, watchers, listers, builds } = this.#indexed();
     const reached = new Set<Folder>();
@@ -100,7 +100,7 @@ export class Project {
     return this.readersOf(this.#folders.at(dir).kustomizations).filter(({ role }) => role === 'top-level');
   }
 
-  /** What a build's output depends on. It prints the same while each of these is the same value or object. */
+  /** The values that a build's output depends on. While each is identical (`===`), the output is the same. */
   dependenciesOf({ dir }: Build): unknown[] {
     const { files, folders, missing } = this.reach(dir);
     const { files: _files, dir: _dir, ...flags } = this.#input;
@@ -139,7 +139,7 @@ export class Project {
   }
 }
 
-/** For a caller that asks once. */
+/** `Project.reach`, for a caller that has no Project to keep. */
 export function reachIn(files: Files, dir: string): Reach {
   return new Project({ files }).reach(dir);
 }
@@ -159,7 +159,7 @@ function isComponent(source: Source): boolean {
     : kustomization.kind === 'Component';
 }
 
-/** The file system that the loader of a build sees. */
+/** Adapts the file tree that a build reads to the `Tree` interface. */
 function treeOf(files: FileTree): Tree {
   let byFolder: Map<string, string[]> | undefined;
   return {

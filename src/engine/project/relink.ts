@@ -3,7 +3,7 @@ import { isRemote } from '../kustomize/files/remote.ts';
 import { type Edit, replaceText } from '../yaml/edit/index.ts';
 import type { Reference } from './folders.ts';
 
-/** The edits that keep entries pointing at the same things once files and folders have moved. */
+/** The edits that update path entries after files or folders have moved. */
 export function relinked(references: readonly Reference[], newPathOf: (path: string) => string): Edit[] {
   return references.flatMap(({ at, path, from, target }) => {
     if (isRemote(path)) return [];

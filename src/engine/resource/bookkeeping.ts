@@ -1,5 +1,6 @@
-// kustomize keeps what it must remember about a resource in annotations, and removes them before it prints.
-// Patches see them: they are why adding to a missing `metadata.annotations` works.
+// kustomize stores a resource's build state, such as its previous names, in internal annotations, and removes them
+// before it prints (kustomize: api/resource/resource.go). Patches can see these annotations. That is why a JSON patch
+// can add to `metadata.annotations` on a resource that was written without any.
 import { fail } from '../failure.ts';
 import { memoize } from '../memoize.ts';
 import type { Schema } from '../schema/schema.ts';
@@ -56,7 +57,10 @@ function appended(resource: MapNode, annotation: string, text: string): MapNode 
   return withAnnotation(resource, annotation, old ? `${textOf(old)},${text}` : text, NOWHERE);
 }
 
-/** Oldest first. Their namespaces are effective ones, and their group and version are today's. */
+/**
+ * The ids that a resource had before, oldest first. Each has its effective namespace, and the current group and version
+ * (kustomize: api/internal/utils/makeResIds.go).
+ */
 export function previousIds(resource: Node): readonly ResourceId[] {
   return annotationOf(resource, PREVIOUS_NAMES) ? readPreviousIds(resource) : NONE;
 }
@@ -78,7 +82,7 @@ const readPreviousIds = memoize((resource: Node): readonly ResourceId[] => {
   }));
 });
 
-/** Not by `previousIds`, since each renaming would then go over all the earlier ones. */
+/** The resource's first id. This avoids `previousIds`, which would make a long series of renames quadratic. */
 export function originalId(resource: Node): ResourceId {
   const id = idOf(resource);
   if (!annotationOf(resource, PREVIOUS_NAMES)) return id;
@@ -91,14 +95,14 @@ export function rememberId(resource: MapNode, schema: Schema): MapNode {
   const id = idOf(resource);
   if (id.name.includes(','))
     fail({ kind: 'comma-in-name', at: get(get(resource, 'metadata'), 'name') as Node, resource });
-  // kustomize notes no empty name, and then crashes on having fewer names than kinds.
+  // kustomize does not record an empty name, and then panics because it has fewer previous names than kinds.
   if (!id.name && annotationOf(resource, PREVIOUS_NAMES))
     fail({ kind: 'missing-identity', at: resource, document: resource, missing: 'name' });
   const withName = appended(resource, PREVIOUS_NAMES, id.name);
   return appended(appended(withName, PREVIOUS_NAMESPACES, effectiveNamespace(id, schema)), PREVIOUS_KINDS, id.kind);
 }
 
-/** In the order they were added. */
+/** The prefixes that the resource's name was given, in the order that they were added. */
 export function prefixesOf(resource: Node): readonly string[] {
   return listed(resource, PREFIXES);
 }
@@ -140,7 +144,10 @@ function withInternalAnnotation(resource: MapNode, annotation: string, text: str
   return withAnnotations(resource, new Map(annotationsOf(resource)).set(annotation, stringNode(text, NOWHERE)));
 }
 
-/** The annotations of a generated resource that takes the place of `old`: it inherits the bookkeeping, and needs a hash only if both do. */
+/**
+ * The annotations of a generated resource that replaces or merges into `old`. It inherits the bookkeeping of `old`, and
+ * gets a hash suffix only if both resources ask for one.
+ */
 export function inheritedAnnotations(old: Node, generated: Node): StringMap {
   const own = annotationsOf(generated);
   const merged = new Map([...annotationsOf(old), ...[...own].filter(([name]) => !isBookkeeping(name))]);
@@ -154,7 +161,7 @@ export function withBookkeepingOf(before: Node, after: MapNode): MapNode {
   return withAnnotations(after, new Map([...annotationsOf(after), ...internal]));
 }
 
-/** The resource as it is printed. On the way, every annotation becomes a string and an empty `annotations` goes. */
+/** The resource as kustomize prints it. This also turns annotation values into strings and drops an empty map. */
 export const withoutBookkeeping: (resource: MapNode) => MapNode = memoize((resource: MapNode): MapNode => {
   if (!get(get(resource, 'metadata'), 'annotations')) return resource;
   return withAnnotations(resource, new Map([...annotationsOf(resource)].filter(([name]) => !isBookkeeping(name))));

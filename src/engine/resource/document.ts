@@ -3,7 +3,7 @@ import type { MapNode } from '../yaml/node.ts';
 import { withoutBookkeeping } from './bookkeeping.ts';
 import type { Resource } from './resource.ts';
 
-/** What a resource says, in JSON form. */
+/** A resource's content in JSON form, without kustomize's internal annotations. */
 export function documentOf({ node }: Pick<Resource, 'node'>): MapNode {
   return toJsonForm(withoutBookkeeping(node)) as MapNode;
 }

@@ -6,9 +6,9 @@ export type ResourceFailure =
   | { kind: 'missing-identity'; at: Span; document: Node; missing: 'everything' | 'kind' | 'name' }
   | { kind: 'list-items-not-a-list'; at: Span; list: MapNode; items: Node }
   | { kind: 'metadata-is-list'; at: Span; field: 'labels' | 'annotations'; resource: Node }
-  /** Earlier names are kept with commas between them. */
+  /** kustomize stores previous names separated by commas, so a name cannot contain one. */
   | { kind: 'comma-in-name'; at: Span; resource: Node }
-  /** `problem` is Go's name for it, such as `missing closing )`, and `part` the piece that it quotes. */
+  /** `problem` is Go's error text, such as `missing closing )`. `part` is the piece of the pattern that Go quotes. */
   | { kind: 'bad-regex'; at: Span; pattern: string; problem: string; part: string }
   /** `token` is the word or symbol of the selector that was refused. */
   | { kind: 'bad-label-selector'; at: Span; selector: string; token: string; problem: string };

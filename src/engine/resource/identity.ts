@@ -46,7 +46,7 @@ export function isClusterScoped(gvk: Gvk, schema: Schema): boolean {
   return schema.isClusterScoped(apiVersionOf(gvk), gvk.kind);
 }
 
-/** What ids are compared by: no namespace is `default`, and a cluster-scoped kind's is ignored. */
+/** The namespace by which ids are compared: `default` if none is set, and NO_NAMESPACE for a cluster-scoped kind. */
 export function effectiveNamespace(id: ResourceId, schema: Schema): string {
   return isClusterScoped(id, schema) ? NO_NAMESPACE : id.namespace || 'default';
 }
@@ -64,7 +64,7 @@ export function idKey(id: ResourceId, schema: Schema): string {
   return `${id.name}\0${id.kind}\0${id.group}\0${id.version}\0${effectiveNamespace(id, schema)}`;
 }
 
-/** Whether each part that `wanted` gives is equal. */
+/** Whether `gvk` matches every non-empty part of `wanted`. */
 export function hasGvk(gvk: Gvk, wanted: Partial<Gvk>): boolean {
   return (
     (!wanted.kind || wanted.kind === gvk.kind) &&

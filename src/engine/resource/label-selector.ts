@@ -1,4 +1,5 @@
-// Kubernetes label selectors: `app=api,tier in (web,db),!legacy`. Annotation selectors have the same syntax.
+// Kubernetes label selectors: `app=api,tier in (web,db),!legacy`. Annotation selectors have the same syntax
+// (kustomize: kyaml/yaml/internal/k8sgen/pkg/labels/selector.go).
 import { fail } from '../failure.ts';
 import type { Span } from '../yaml/node.ts';
 import { keyProblem, valueProblem } from './label-syntax.ts';

@@ -1,4 +1,5 @@
-// What Kubernetes allows in a label's key and value, with its words for the rest.
+// Validates label keys and values, with the error texts of the copy of Kubernetes' rules that kustomize holds
+// (kustomize: kyaml/yaml/internal/k8sgen/pkg/util/validation/validation.go).
 import { goQuote } from '../go-format.ts';
 
 const NAME = '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]';

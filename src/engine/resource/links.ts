@@ -1,16 +1,17 @@
-// kustomize adds a label or annotation to the metadata, the selector and the pod template as one and the same Go node.
-// Whatever later changes one of those values in place changes the others too. Here such a value is a linked node.
+// When kustomize adds a label or annotation to the metadata, the selector and the pod template, it puts the same Go
+// node in all three places (kustomize: api/filters/filtersutil/setters.go). A later step that edits one of them in
+// place therefore changes the others too. We call such a shared value a linked node.
 import { get, mapNode, type Node, textOf, withItems } from '../yaml/node.ts';
 import { withChildren } from '../yaml/rewrite.ts';
 
 export type Links = ReadonlySet<Node>;
 
-/** Carries each change of a linked value to the other places where it stands. */
+/** Copies each change of a linked value to the other places that share it. */
 export function followLinks<T extends Node>(before: T, after: T, links: Links): { node: T; links: Links } {
   const successors = new Map<Node, Node>();
   compare(before, after, false, (old, now) => {
     if (old === now || !links.has(old)) return now;
-    // A merge may also renew the places that it leaves alone.
+    // A merge may make a new node for a place that it did not change. Prefer the node whose text changed.
     if (!successors.has(old) || textOf(now) !== textOf(old)) successors.set(old, { ...now });
     return now;
   });
@@ -21,13 +22,16 @@ export function followLinks<T extends Node>(before: T, after: T, links: Links): 
   };
 }
 
-/** A copy that no change of a linked value reaches. */
+/** Copies a node, so that later changes to linked values do not affect it. */
 export function unlinked(node: Node, links: Links): Node {
   if (node.kind === 'scalar') return links.has(node) ? { ...node } : node;
   return withChildren(node, (child) => unlinked(child, links));
 }
 
-/** Maps each value of `now` together with the one that stood in its place. A map or list that was replaced whole has no such places. */
+/**
+ * Calls `visit` for each scalar of `old` and the value now in its place, and returns `now` with the results. It does
+ * not go into a map or list that was replaced whole.
+ */
 function compare(old: Node | undefined, now: Node, unchangedToo: boolean, visit: (old: Node, now: Node) => Node): Node {
   if (!old || (old === now && !unchangedToo)) return now;
   if (old.kind === 'scalar') return visit(old, now);

@@ -1,4 +1,5 @@
-// Labels, annotations and names, read and written as kyaml does.
+// Reads and writes labels, annotations and names as kustomize's YAML library, kyaml, does
+// (kustomize: kyaml/yaml/rnode.go).
 import { fail } from '../failure.ts';
 import { memoize } from '../memoize.ts';
 import {
@@ -17,7 +18,7 @@ import {
 import { resolveTag } from '../yaml/resolve.ts';
 import { quotedIfAmbiguous, setField } from './set-field.ts';
 
-/** Values are nodes so that they keep their origins. Only their text counts, whatever their tag: `~` is "~". */
+/** Labels or annotations. Values are nodes, to keep their origins. Only their text counts: `~` is the string "~". */
 export type StringMap = ReadonlyMap<string, Scalar>;
 
 type StringMapField = 'labels' | 'annotations';
@@ -32,7 +33,7 @@ export function annotationsOf(resource: Node): StringMap {
   return stringMapOf(resource, 'annotations');
 }
 
-/** One annotation, without reading the rest. */
+/** Reads one annotation without building the whole map. */
 export function annotationOf(resource: Node, name: string): Node | undefined {
   return get(get(get(resource, 'metadata'), 'annotations'), name);
 }
@@ -56,12 +57,12 @@ const readStringMap = memoize((node: Exclude<Node, Scalar>): StringMap => {
   return entries;
 });
 
-/** Replaces them all, as strings. With none, the field goes. */
+/** Replaces all labels, writing the values as strings. An empty map removes the field. */
 export function withLabels(resource: MapNode, labels: StringMap): MapNode {
   return withStringMap(resource, 'labels', labels);
 }
 
-/** Replaces them all, as strings. With none, the field goes. */
+/** Replaces all annotations, writing the values as strings. An empty map removes the field. */
 export function withAnnotations(resource: MapNode, annotations: StringMap): MapNode {
   return withStringMap(resource, 'annotations', annotations);
 }
@@ -101,19 +102,22 @@ export function withAnnotation(resource: MapNode, name: string, text: string, at
   });
 }
 
-/** The name has no tag: where the old one was not quoted, `123` becomes a number. */
+/** Sets the name without a tag, as kyaml does. So `123` becomes a number, unless the old name was quoted. */
 export function withName(resource: MapNode, name: string, at: Span): MapNode {
   return withMetadata(resource, (metadata) => withText(metadata, 'name', name, at));
 }
 
-/** The empty string removes it. */
+/** Sets the namespace. The empty string removes it. */
 export function withNamespace(resource: MapNode, namespace: string, at: Span): MapNode {
   return withMetadata(resource, (metadata) =>
     namespace ? withText(metadata, 'namespace', namespace, at) : withoutField(metadata, 'namespace'),
   );
 }
 
-/** What kyaml's writing back of an unchanged name or namespace leaves. It shows once a replacement puts `123` there. */
+/**
+ * Drops the tags of the name or namespace, as kyaml does when it writes an unchanged value back. This matters if a
+ * replacement later sets the field to `123`, which then becomes a number.
+ */
 export function withoutTags(resource: MapNode, fields: readonly ('name' | 'namespace')[]): MapNode {
   return withMetadata(resource, (metadata) =>
     fields.reduce((map, field) => {
@@ -131,12 +135,12 @@ export function withText(map: MapNode, key: string, text: string, at: Span): Map
   return readsTheSame ? map : setField(map, key, scalar(text, 'untagged', 'plain', at));
 }
 
-/** Whether it would read as another type without its tag. */
+/** Whether the scalar would be read as another type without its tag, like the unquoted string `123`. */
 function needsItsTag({ text, tag, style }: Scalar): boolean {
   return style === 'plain' && tag !== 'untagged' && tag !== resolveTag(text, '1.2');
 }
 
-/** kyaml's setters do nothing to a `metadata` that is there but is not a map. */
+/** kyaml's setters do nothing if `metadata` exists but is not a map. */
 function withMetadata(resource: MapNode, change: (metadata: MapNode) => MapNode): MapNode {
   const metadata = get(resource, 'metadata') ?? mapNode([], [], resource);
   return metadata.kind === 'map' ? withField(resource, 'metadata', change(metadata)) : resource;

@@ -18,11 +18,15 @@ import { idOf, textUnlessNull } from './identity.ts';
 
 const SEPARATOR = /\n---[^\n]*\n/;
 
-/** The resources or patches in a text: each has a kind and a name, and Lists have given way to their items. */
+/**
+ * Reads the resources or patches in a text. Each must have a kind and a name, and a List is replaced by its items
+ * (kustomize: api/resource/factory.go).
+ */
 export const readResources: (source: Source) => readonly MapNode[] = memoize((source: Source): readonly MapNode[] => {
   const documents = readDocuments(source);
   const [first] = documents;
-  // A List that is alone in its file is opened in place. Any other goes through JSON, and its items come last.
+  // A List that is the only document in its file is unwrapped directly (kustomize: kyaml/kio/byteio_reader.go). Any
+  // other List is converted through JSON, and its items go after the other documents.
   const queue = validated(first && isWrapper(first) && !SEPARATOR.test(source.text) ? contentOf(first) : documents);
   const resources: MapNode[] = [];
   for (const node of queue) {
@@ -58,7 +62,7 @@ function expand(list: MapNode): MapNode[] {
   );
 }
 
-/** Read back from JSON, every string is quoted, so a number patched over one becomes a string. */
+/** Quotes every string, as reading JSON does. A number that is later patched over such a string becomes a string. */
 function inJsonStyle(node: Node): Node {
   if (node.kind === 'scalar') return node.tag === 'str' ? scalar(node.text, 'str', 'double', node) : node;
   if (node.kind === 'list') return listNode(node.items.map(inJsonStyle), node, true);
@@ -69,7 +73,7 @@ function validated(documents: readonly Node[]): MapNode[] {
   return documents.filter((node) => !isEmpty(node)).map(requireIdentity);
 }
 
-/** Fails unless the node has a kind and, but for a List, a name. */
+/** Fails unless the node has a kind and a name. A List needs no name. */
 export function requireIdentity(node: Node): MapNode {
   const kind = textUnlessNull(get(node, 'kind'));
   if (kind && (idOf(node).name || kind.endsWith('List'))) return node as MapNode;

@@ -1,21 +1,21 @@
-// Go's regular expressions. re2js matches in linear time as Go does, but it is slow until it has warmed up,
-// so the patterns that people nearly always write do without it.
+// Go's regular expressions. re2js matches in linear time, as Go does, but is slow until the JIT has warmed up. So the
+// most common patterns, such as plain names, are matched without it.
 import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { fail } from '../failure.ts';
 import type { Span } from '../yaml/node.ts';
 
 export interface Pattern {
   test(text: string): boolean;
-  /** Every text that matches, where the pattern spells them out. */
+  /** The complete list of matching texts, if the pattern is only literals, such as `api|web`. */
   readonly literals?: readonly string[];
 }
 
 const LITERAL = /^[\w\-/:@=, ]*$/;
-/** Names, with `.` for any character and at most one `.*`. */
+/** Matches a simple pattern: a name in which `.` is any character, with at most one `.*`. */
 const SIMPLE = /^([\w\-/:.]*?)(?:(\.\*)([\w\-/:.]*))?$/;
 const PRINTABLE_ASCII = /^[ -~]*$/;
 
-/** A pattern that must match the whole text, as the fields of a `target` do. The empty one matches anything. */
+/** A pattern that must match the whole text, as the fields of a `target` do. An empty pattern matches anything. */
 export function wholePattern(pattern: string, at: Span): Pattern {
   if (pattern === '') return { test: () => true };
   const choices = pattern.replace(/^\((.*)\)$/, '$1').split('|');
@@ -23,7 +23,7 @@ export function wholePattern(pattern: string, at: Span): Pattern {
     return { literals: choices, test: (text) => choices.includes(text) };
   const anchored = `^(?:${pattern})$`;
   if (!choices.every((choice) => SIMPLE.test(choice))) return compile(anchored, pattern, at);
-  // With one `.*` a choice cannot backtrack far, and on printable ASCII JavaScript's `.` is Go's.
+  // A native RegExp is safe here: one `.*` cannot backtrack much, and on printable ASCII `.` means the same as in Go.
   const native = new RegExp(anchored);
   let exact: Pattern | undefined;
   return {

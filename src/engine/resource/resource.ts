@@ -2,27 +2,27 @@ import { getIn, type MapNode, setIn } from '../yaml/node.ts';
 import { followLinks, type Links, unlinked } from './links.ts';
 
 /**
- * One version of one object. kustomize keeps its bookkeeping (earlier names, whether to add a hash) in annotations,
- * where patches can see and disturb it, so that is in `node` here too: see `bookkeeping.ts`.
+ * One version of one Kubernetes object. kustomize keeps its bookkeeping (previous names, whether to add a hash) in
+ * annotations that patches can see and change, so here too it is part of `node`. See `bookkeeping.ts`.
  */
 export interface Resource {
   readonly node: MapNode;
-  /** The same for every version of the object, through renames and from one rebuild to the next. Unique in a run. */
+  /** Identifies the object through renames, and from one rebuild to the next. Unique in a run. */
   readonly lineage: string;
-  /** The values that stand in several places at once. */
+  /** The values that are shared between several fields. See `links.ts`. */
   readonly links?: Links;
   /** Set by kubectl, which has no bookkeeping and prints annotations as they are. */
   readonly verbatim?: true;
 }
 
-/** The version after a change in place. */
+/** The next version of a resource, after an edit that kustomize makes in place. Linked values follow the edit. */
 export function withNode(resource: Resource, node: MapNode): Resource {
   if (node === resource.node) return resource;
   const { lineage, links } = resource;
   return links ? { ...followLinks(resource.node, node, links), lineage } : { node, lineage };
 }
 
-/** The version after kustomize has written its annotations anew, which cuts them off from the pod template's. */
+/** Unlinks the resource's annotations from the pod template's, as happens when kustomize rewrites all of them. */
 export function withOwnAnnotations(resource: Resource): Resource {
   const { node, links } = resource;
   const path = ['metadata', 'annotations'];

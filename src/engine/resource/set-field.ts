@@ -16,8 +16,9 @@ import { resolveTag } from '../yaml/resolve.ts';
 import { inlineSource } from '../yaml/source.ts';
 
 /**
- * Sets a field as kyaml does. Null removes it, and a value takes over the style of the one it replaces,
- * which is how a number set over `"1"` becomes a string. A new key has no tag, so `"1"` as a key becomes a number.
+ * Sets a field as kyaml's FieldSetter does (kustomize: kyaml/yaml/fns.go). Null removes the field. A value takes the
+ * style of the one that it replaces, so a number set over `"1"` becomes a string. A new key has no tag, so the key
+ * `"1"` becomes a number.
  */
 export function setField(map: MapNode, key: string | Scalar, value: Node): MapNode {
   const name = typeof key === 'string' ? key : key.text;
@@ -48,10 +49,13 @@ export function quotedIfAmbiguous<Value extends Node>(value: Value): Value | Sca
   return isAmbiguous(value) ? scalar(value.text, value.tag, 'double', value) : value;
 }
 
-/** Most texts have none of these, and so need no parsing. */
+/** Matches text that could be YAML syntax. Most texts do not match, and need no parsing. */
 const MAY_BE_STRUCTURE = /^(?:[\s#&![{]|[-?](?:\s|$)|---)|:(?:\s|$)|\s(?:#|$)/;
 
-/** kyaml parses the text as a document, so `a: b`, `[a]` and `# a` count too. */
+/**
+ * Whether YAML 1.1 would read the text as a non-string. kyaml parses it as a document, so that includes `a: b`, `[a]`
+ * and `# a` (kustomize: kyaml/yaml/compatibility.go).
+ */
 function isAmbiguous(value: Scalar): boolean {
   const { text } = value;
   if (text === '' || text.includes('\n')) return false;

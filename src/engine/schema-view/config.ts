@@ -43,7 +43,7 @@ export const JSON_PATCH_SCHEMA: FieldSchema = schemaFrom({
   }),
 });
 
-/** For a document whose `apiVersion` is `builtin`. */
+/** The schema of a built-in plugin's config: a document whose `apiVersion` is `builtin`. */
 export function pluginSchema(kind: string): FieldSchema {
   const builtins = [...GENERATORS, ...TRANSFORMERS];
   const shape = builtins.find((builtin) => builtin.kind === kind)?.shape;

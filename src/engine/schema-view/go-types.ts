@@ -31,7 +31,7 @@ function definitionOf(goType: GoType): Definition {
     case 'map':
       return { type: 'map', values: definitionOf(elementOf(type)) };
     case 'struct':
-      // The struct's number finds it again, and what follows the last dot becomes its `typeName`.
+      // `ref` starts with the struct's number, for the lookup, and ends with its name, which becomes `typeName`.
       return { type: 'object', ref: `${type}.${structOf(type)?.name}` };
     default:
       return { type: scalarType(type) };

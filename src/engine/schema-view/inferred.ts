@@ -1,4 +1,4 @@
-// A schema for a kind that nothing describes, read from the fields that a resource has.
+// Infers a schema for an unknown kind from the fields that a resource has.
 import type { FieldSchema, FieldType } from '../schema/schema.ts';
 import { entriesOf, get, isNull, itemsOf, type Node, type Tag } from '../yaml/node.ts';
 
@@ -9,7 +9,7 @@ const SCALAR_TYPES: Partial<Record<Tag, FieldType>> = {
   bool: 'boolean',
 };
 
-/** Enough items of a list to see its fields. */
+/** At most this many items of a list are examined to learn its fields. */
 const MOST_SAMPLES = 50;
 
 export function inferredSchema(resource: Node, metadata: FieldSchema): FieldSchema {
@@ -24,7 +24,7 @@ export function inferredSchema(resource: Node, metadata: FieldSchema): FieldSche
   };
 }
 
-/** `samples` are the values found at one place: several where the place is inside a list. */
+/** `samples` are the values found at one path. There are several if the path goes through a list. */
 function fromSamples(samples: readonly Node[]): FieldSchema {
   const types = new Set(samples.filter((node) => !isNull(node)).map(typeOf));
   const inner = (nodes: readonly Node[]): FieldSchema | undefined =>

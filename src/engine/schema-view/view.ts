@@ -19,9 +19,9 @@ export { configSchema, JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } f
 export type KindOf = Node | KindName;
 
 export interface SchemaView {
-  /** The kind as Kubernetes 1.34 has it. Undefined for a custom resource and for a retired API version. */
+  /** The kind in Kubernetes 1.34. Undefined for a custom resource, or an API version that has been removed. */
   current(of: KindOf): FieldSchema | undefined;
-  /** Like `current`, but a retired API version is described as kustomize knows it. */
+  /** Like `current`, but a removed API version is looked up in kustomize's older schema. */
   kind(of: KindOf): FieldSchema | undefined;
   /** Like `kind`, but an unknown kind is inferred from the resource's own fields, and is then `isOpen`. */
   resource(resource: Node): FieldSchema;
@@ -29,7 +29,7 @@ export interface SchemaView {
   document(document: Node): FieldSchema;
   /** The kind as this tool's strategic merge sees it. Ask it for `strategies` and `mergeKeys`. */
   merging(tool: Tool, of: KindOf): FieldSchema | undefined;
-  /** Every current kind. */
+  /** Every kind in Kubernetes 1.34. */
   kinds(): readonly KindName[];
   isClusterScoped(of: KindOf): boolean;
 }
@@ -37,7 +37,10 @@ export interface SchemaView {
 /** What every resource has under `metadata`. */
 export const METADATA_SCHEMA = KUBECTL_SCHEMA.resource('v1', 'ConfigMap')?.field('metadata') as FieldSchema;
 
-/** The same object for as long as the schemas are the same, so it can key a cache. Without a trace: the built-in ones. */
+/**
+ * The view of a run's schemas, or without a trace of the built-in ones. It returns the same object while the schemas
+ * are the same, so the view can be a cache key.
+ */
 export function schemaView(trace?: Trace): SchemaView {
   return viewOver(trace?.tool === 'kustomize' ? trace.schema : KUSTOMIZE_SCHEMA);
 }
@@ -56,7 +59,7 @@ const viewOver = memoize((kustomizeSchema: Schema): SchemaView => {
       if (itemsOf(node).some((item) => get(item, 'targets'))) return REPLACEMENTS_SCHEMA;
       if (node.kind === 'list') return JSON_PATCH_SCHEMA;
       if (textOf(get(node, 'apiVersion')) === 'builtin') return pluginSchema(textOf(get(node, 'kind')));
-      // A patch may leave its API version out, and a retired version had much the same fields as its successor.
+      // Look the kind up by name alone: a patch may omit `apiVersion`, and a removed version resembles its successor.
       const id = idOf(node);
       const namesake = id.group.includes('.') ? undefined : kinds.find((known) => known.kind === id.kind);
       return current(node) ?? (namesake && current(namesake)) ?? resource(node);

@@ -9,7 +9,7 @@ export const KUSTOMIZE_KUBERNETES_VERSION = 'v1.21.2';
 
 export const KUSTOMIZE_KUBERNETES: Catalog = tableCatalog(kustomizeTable, kubectlTable);
 
-/** kustomize can patch a Kustomization too, whatever other schema it uses. */
+/** kustomize always has a schema for the kind Kustomization, whichever other schema it uses. */
 export const KUSTOMIZE_OWN_KINDS: Catalog = tableCatalog({
   apiVersions: {
     'kustomize.config.k8s.io/v1beta1': {
@@ -25,5 +25,5 @@ export const KUSTOMIZE_OWN_KINDS: Catalog = tableCatalog({
 /** Kubernetes 1.21.2, as kustomize reads it. */
 export const KUSTOMIZE_SCHEMA: Schema = schemaOf([KUSTOMIZE_KUBERNETES, KUSTOMIZE_OWN_KINDS]);
 
-/** Kubernetes 1.34.3, as kubectl reads it. It is the newer one, so ask it whether a field exists. */
+/** Kubernetes 1.34.3, as kubectl reads it. Use this newer schema to ask whether a field exists. */
 export const KUBECTL_SCHEMA: Schema = schemaOf([tableCatalog(kubectlTable)]);

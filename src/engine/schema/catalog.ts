@@ -4,7 +4,7 @@ import type { FieldDetails, FieldSchema, FieldType, KindName, Schema } from './s
 
 export interface Definition {
   readonly type: FieldType;
-  /** The name of the definition that this one stands for. */
+  /** The name of the definition that this one refers to, like OpenAPI's `$ref`. */
   readonly ref?: string;
   readonly fields?: ReadonlyMap<string, Definition>;
   /** A map's values. */
@@ -41,7 +41,7 @@ export function schemaOf(catalogs: readonly Catalog[]): Schema {
 
   function resolve(name: string): FieldSchema | undefined {
     if (named.has(name)) return named.get(name);
-    // Set first, so that references which go round in a circle end as unknown.
+    // Store a placeholder first, so that a cycle of references resolves to undefined.
     named.set(name, undefined);
     const definition = first((catalog) => catalog.definition(name));
     const view = definition && viewOf(definition);

@@ -1,5 +1,7 @@
-// A comment that holds JSON gives a field a schema of its own, in the resource or in the patch:
-//   parts: # {"x-kubernetes-patch-strategy": "merge", "x-kubernetes-patch-merge-key": "id"}
+// A comment that holds JSON gives a field its own schema, in a resource or a patch
+// (kustomize: kyaml/fieldmeta/fieldmeta.go). For example:
+//
+// `parts: # {"x-kubernetes-patch-strategy": "merge", "x-kubernetes-patch-merge-key": "id"}`
 import { attempt, Stop } from '../failure.ts';
 import { memoize } from '../memoize.ts';
 import type { Node, Scalar, Source } from '../yaml/node.ts';
@@ -9,7 +11,7 @@ import { readDefinition } from './custom.ts';
 
 const mayHaveOne = memoize(({ text }: Source): boolean => /#[ \t]*\{[ \t]*"/.test(text));
 
-/** What the comment beside a field says or, if there is none, the one line of comment above it. */
+/** Reads a field's schema from the comment beside it or, failing that, from a one-line comment above it. */
 export function commentDefinition(key: Scalar | undefined, value: Node | undefined): Definition | undefined {
   if (!key?.source || key.uncommented || !value || !mayHaveOne(key.source)) return undefined;
   const { text } = key.source;

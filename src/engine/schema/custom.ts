@@ -1,4 +1,4 @@
-// The schema in a kustomization's `openapi` file.
+// The schema in a kustomization's `openapi` file (kustomize: kyaml/openapi/openapi.go).
 import { within } from '../failure.ts';
 import { memoize } from '../memoize.ts';
 import { entriesOf, get, itemsOf, type Node, type Source, textOf } from '../yaml/node.ts';
@@ -11,10 +11,15 @@ import { checkOpenApi, GVK } from './validate.ts';
 const SCALAR_TYPES = ['string', 'integer', 'number', 'boolean'];
 
 /**
- * What a custom schema leaves of the built-in one. That depends on what the build did before it came to the file:
- * - `dropped`: nothing that needed a schema. This is always so for the root kustomization's.
- * - `beneath`: a strategic merge, which loaded the built-in schema. The file is laid over it.
- * - `above`: only looked for the scope of a kind that is not built in. The built-in schema is then loaded after the file.
+ * How a custom schema combines with the built-in one. kustomize loads schemas on first use, so this depends on what the
+ * build did before it reached the `openapi` field.
+ *
+ * `dropped`: nothing needed a schema yet, so only the file is used. This is always so in the root kustomization.
+ *
+ * `beneath`: a strategic merge has loaded the built-in schema. The file's definitions override it.
+ *
+ * `above`: the build only looked up the scope of a custom kind. The built-in schema is loaded after the file, and
+ * overrides it.
  */
 export type BuiltinPlace = 'dropped' | 'beneath' | 'above';
 
@@ -22,7 +27,7 @@ export function customSchema(source: Source, builtin: BuiltinPlace = 'dropped'):
   return schemasOf(source)[builtin];
 }
 
-/** Whether kustomize can tell the kind's scope without a schema. No custom schema changes these. */
+/** Whether the kind is in kustomize's fixed table of scopes, which a custom schema cannot change. */
 export function hasBuiltinScope(apiVersion: string, kind: string): boolean {
   return KUSTOMIZE_KUBERNETES.isClusterScoped(apiVersion, kind) !== undefined;
 }
@@ -42,7 +47,7 @@ const schemasOf = memoize((source: Source): Record<BuiltinPlace, Schema> => {
   };
 });
 
-/** Like kustomize, this reads the file only when something needs it, so a broken one may go unnoticed. */
+/** Like kustomize, this parses the file only when a schema is needed, so a broken file may go unnoticed. */
 function fileCatalog(source: Source): Catalog {
   return {
     definition(name) {
@@ -95,7 +100,7 @@ function readKindName(gvk: Node): KindName {
 
 /** Takes an OpenAPI schema in JSON form. */
 export function readDefinition(node: Node): Definition {
-  // Whatever stands beside a `$ref` is ignored, merge strategies too.
+  // Fields beside a `$ref` are ignored, including merge strategies.
   const ref = textOf(get(node, '$ref'));
   if (ref) return { type: 'object', ref: ref.replace(/^.*#\/definitions\//, '') };
   const [properties, values, items] = ['properties', 'additionalProperties', 'items'].map((key) => get(node, key));

@@ -1,7 +1,7 @@
 import type { Messages } from '../failure.ts';
 import type { Node, Span } from '../yaml/node.ts';
 
-/** `field` is empty for the file as a whole, and `found` is missing where the field is. */
+/** `field` is empty if the whole file is at fault. `found` is absent if the field is missing. */
 export type SchemaFailure = {
   kind: 'schema-file-invalid';
   at: Span;

@@ -1,5 +1,5 @@
-// The Go types that `kubectl patch --local` merges by. They are not the server's OpenAPI: they include versions that
-// no server still serves, and lack CustomResourceDefinition. scripts/derive-go-types.ts writes the table.
+// The Go types that `kubectl patch --local` takes merge keys from. They differ from a server's OpenAPI: they include
+// removed API versions, and lack CustomResourceDefinition. scripts/derive-go-types.ts writes the table.
 import table from './go-types.generated.json' with { type: 'json' };
 import type { KindName } from './schema.ts';
 
@@ -41,7 +41,7 @@ export function withoutPointer(type: GoType): GoType {
   return type.startsWith('*') ? type.slice(1) : type;
 }
 
-/** As Go's `reflect.Kind` prints. */
+/** The type's kind, as Go's `reflect.Kind` prints it. */
 export function kindOf(type: GoType): string {
   if (type.startsWith('*')) return 'ptr';
   if (type.startsWith('[]')) return 'slice';
@@ -49,7 +49,7 @@ export function kindOf(type: GoType): string {
   return /^\d/.test(type) ? 'struct' : type;
 }
 
-/** What a slice or map holds. Any other type stands for itself. */
+/** The element type of a slice or map. Any other type is returned without its pointer. */
 export function elementOf(type: GoType): GoType {
   return withoutPointer(type).replace(/^(map)?\[\]/, '');
 }
@@ -61,7 +61,7 @@ export function structOf(type: GoType): GoStruct | undefined {
   return structs[index];
 }
 
-/** Like encoding/json, takes a name in any case where none is exact. */
+/** Finds a struct's field by name. Like encoding/json, it ignores case if there is no exact match. */
 export function fieldOf(type: GoType | undefined, name: string): GoField | undefined {
   const fields = type === undefined ? undefined : structOf(type)?.fields;
   return (

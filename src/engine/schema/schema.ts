@@ -5,7 +5,7 @@ import type { Definition } from './catalog.ts';
 export type FieldType =
   'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity' | 'list' | 'map' | 'object' | 'any';
 
-/** What a schema may say about a field that plays no part in a build. */
+/** Details of a field that help to explain it, and that do not affect a build. */
 export interface FieldDetails {
   /** Text, with code between backticks. */
   readonly description?: string;
@@ -17,7 +17,7 @@ export interface FieldDetails {
   readonly listMapKeys?: readonly string[];
   /** `x-kubernetes-map-type`. */
   readonly mapType?: 'atomic' | 'granular';
-  /** Set where the listed fields are only those known so far, so that any other may be valid too. */
+  /** True if the listed fields may be incomplete, so an unlisted field is not an error. */
   readonly isOpen?: boolean;
 }
 
@@ -35,7 +35,7 @@ export interface FieldSchema extends FieldDetails {
   items(): FieldSchema | undefined;
   /** `x-kubernetes-patch-strategy`, split at commas: `merge`, `replace`, `retainKeys`. */
   readonly strategies: readonly string[];
-  /** The fields that identify a list's item, as this schema's tool uses them. */
+  /** The fields that identify an item of this list, in the tool that the schema belongs to. */
   readonly mergeKeys: readonly string[];
 }
 
@@ -48,7 +48,7 @@ export interface Schema {
   /** Undefined for a kind that the schema does not describe. */
   resource(apiVersion: string, kind: string): FieldSchema | undefined;
   isClusterScoped(apiVersion: string, kind: string): boolean;
-  /** A definition from elsewhere, with its references looked up in this schema. */
+  /** Converts a definition from outside the schema, such as a comment, resolving its references in this schema. */
   interpret(definition: Definition): FieldSchema | undefined;
   /** Every kind that it describes. */
   kinds(): readonly KindName[];

@@ -3,7 +3,7 @@ import type { Catalog, Definition } from './catalog.ts';
 import type { FieldType } from './schema.ts';
 
 export interface ApiVersionRow {
-  /** Where its kinds are defined. */
+  /** The package that defines this API version's kinds. */
   package: string;
   kinds: string[];
   namespaced: string[];

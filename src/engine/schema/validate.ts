@@ -1,4 +1,5 @@
-// Refuses an OpenAPI document that kustomize cannot load. It reads the whole of it, not only what a patch needs.
+// Rejects an OpenAPI document that kustomize cannot load. kustomize decodes the whole document, so an error in a
+// definition that no patch uses still fails the build.
 import { fail } from '../failure.ts';
 import { entriesOf, get, isNull, itemsOf, type Node } from '../yaml/node.ts';
 import type { SchemaFailure } from './failures.ts';

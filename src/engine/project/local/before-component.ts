@@ -1,4 +1,5 @@
-// A Component runs before the overlay's own patches. Only another Component can prepare a resource for it.
+// A Component runs before the overlay's own patches. To change a resource before a shared Component sees it, the
+// overlay needs another Component, listed earlier.
 import type { Fix } from '../../api.ts';
 import { targetsFor } from '../../derive/targets.ts';
 import { baseName, joinPath } from '../../kustomize/files/paths.ts';
@@ -11,7 +12,7 @@ import { freePath, layersChangedBy, listingOf, overlayName, type SharedFix } fro
 
 const HEADER = { apiVersion: 'kustomize.config.k8s.io/v1alpha1', kind: 'Component' };
 
-/** Runs the JSON patch operations that the fix adds in a Component of the overlay's own. */
+/** Moves the JSON patch operations that the fix adds into a new Component that belongs to the overlay. */
 export function beforeComponent(shared: SharedFix): Fix | undefined {
   const { fix, run, fixed } = shared;
   const [{ layer, fixedLayer } = {}] = layersChangedBy(shared);

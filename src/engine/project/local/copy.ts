@@ -1,4 +1,4 @@
-// The way that is always open: the overlay gets its own copy of what the fix edits.
+// The last resort for keeping a fix local: the overlay gets its own copy of the shared files that the fix edits.
 import type { Fix } from '../../api.ts';
 import { contentIn, withChanges } from '../../input.ts';
 import { isWithin, joinPath, relativePath } from '../../kustomize/files/paths.ts';
@@ -11,7 +11,7 @@ import { editedOutside } from '../other-builds.ts';
 import { relinked } from '../relink.ts';
 import { freePath, overlayName, type SharedFix } from './shared-fix.ts';
 
-/** Copies each folder on the way to an edited file. What those list and the fix leaves alone is still shared. */
+/** Copies each folder between the overlay and an edited file. Other folders that they list stay shared. */
 export function inCopy(shared: SharedFix): Fix | undefined {
   const { fix, run, fixed, runner } = shared;
   const { dir: home } = run.trace.root;

@@ -1,4 +1,5 @@
-// A Component can suit one overlay and not another. Then nothing in it is wrong, and the overlay does without a part.
+// A shared Component may work for one overlay and fail for another. The Component is then not wrong, so these fixes
+// make the failing overlay skip it, or skip one of its entries.
 import type { Fix } from '../../api.ts';
 import { failedLayers, failedStep } from '../../trace/steps.ts';
 import type { Layer, Run } from '../../trace/trace.ts';
@@ -7,7 +8,7 @@ import { changesOf, remove } from '../../yaml/edit/index.ts';
 import { textOf } from '../../yaml/node.ts';
 import { type Listing, listingOf } from './shared-fix.ts';
 
-/** For a Component that the overlay lists itself. */
+/** Removes a Component from the overlay's `components`. Returns undefined unless the overlay lists it directly. */
 export function withoutComponent(run: Run, layer: Layer | undefined, note: string): Fix | undefined {
   const listing = layer?.component ? listingOf(run.trace.root, layer.at) : undefined;
   if (!listing) return undefined;
@@ -15,7 +16,7 @@ export function withoutComponent(run: Run, layer: Layer | undefined, note: strin
   return { title, changes: unlisted(listing), note };
 }
 
-/** Removes the entry that the build stops at from its Component, for every build. */
+/** Removes the entry at which the build failed from its Component. This affects every build that uses it. */
 export function withoutFailedEntry({ trace }: Run): Fix | undefined {
   const step = failedStep(trace)?.step;
   const layer = failedLayers(trace).at(-1);

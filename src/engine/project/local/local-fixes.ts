@@ -15,7 +15,7 @@ import { withoutComponent, withoutFailedEntry } from './leave-out.ts';
 import { inOwnPatches } from './patches.ts';
 import { layersChangedBy, overlayName, type SharedFix } from './shared-fix.ts';
 
-/** A finding's fixes, and the run that it is about. */
+/** The fixes for one finding, and the run that has the finding. */
 export interface Offer {
   readonly fixes: readonly Fix[];
   /** Whether the finding is why the build fails. */
@@ -24,8 +24,8 @@ export interface Offer {
 }
 
 /**
- * The fixes, each with what it does to other builds, and with a local version of each that changes any.
- * Those that change the fewest come first.
+ * Marks each fix with the other builds that it changes. For a fix that changes any, adds a version that stays inside
+ * the overlay. Fixes that change the fewest builds come first.
  */
 export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: FindingsOf): Fix[] {
   const { run, isFailure } = offer;
@@ -36,7 +36,7 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
   const builds = (fix: Fix): boolean => runWith(fix).exit === 0;
   const isHarmful = ({ alsoChanges, changes }: Fix): boolean =>
     alsoChanges !== undefined && editedOutside(changes, input).length > 0;
-  // A Component is there to be shared, even where the builds that share it are not among the files.
+  // Treat a Component as shared even if the input has no other build that uses it.
   const isInComponent = ({ sharedFiles }: Fix): boolean =>
     sharedFiles !== undefined && run.trace.root.children.some((child) => child.kind === 'layer' && child.component);
   const localVersionOf = (fix: Fix, isLastResort: boolean): Fix | undefined => {
@@ -48,7 +48,7 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
 
   const wanting = fixes.filter((fix) => isHarmful(fix) || isInComponent(fix));
   const versions = new Map<Fix, Fix | undefined>();
-  // One copy is enough, and a fix after which the build works has the first claim to it.
+  // At most one fix gets a version that copies shared files. Fixes that make the build succeed are tried first.
   const working = wanting.filter(builds);
   for (const fix of new Set([...working, ...wanting])) {
     versions.set(fix, localVersionOf(fix, fixes.every(isHarmful) && ![...versions.values()].some(Boolean)));
@@ -74,7 +74,7 @@ function failsOnlyHere({ trace }: Run, runner: Runner): boolean {
   return otherReaders(trace.input, [file], runner).some((build) => printedBy(build, project, runner).exit === 0);
 }
 
-/** Those that keep most in common with the other builds come first. */
+/** The ways to make a fix local. Those that keep the most files shared come first. */
 function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | undefined> {
   yield beforeComponent(shared);
   if (!shared.fix.alsoChanges) return;
@@ -84,7 +84,7 @@ function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | un
   if (mayCopy) yield inCopy(shared);
 }
 
-/** One that does as well as the shared fix: the same output, and no finding that this would not leave too. */
+/** The first candidate that gives the same output as the shared fix, with no additional finding. */
 function firstThatWorks(
   candidates: Iterable<Fix | undefined>,
   { fix, run, fixed, runner }: SharedFix,
@@ -98,14 +98,17 @@ function firstThatWorks(
     const isSame =
       rebuilt.stdout === fixed.stdout && rebuilt.trace.stop?.failure.kind === fixed.trace.stop?.failure.kind;
     if (!isSame || furtherFindings(rebuilt, fixed, findingsOf).length > 0) continue;
-    // Builds that list the overlay change with it, whatever the fix.
+    // Builds that list this overlay change with any fix, so it is enough to change fewer builds than the shared fix.
     const local = withOtherBuilds(noted, input, runner);
     if (!local.alsoChanges || local.alsoChanges.length < (fix.alsoChanges?.length ?? 0)) return local;
   }
   return undefined;
 }
 
-/** Parting from a base is too much for a build that works, and parting from anything too much for the same output. */
+/**
+ * A copy no longer follows the original, so it needs a good reason. Anything may be copied to fix a failing build. For
+ * a build that works, only Components are copied, and only if the fix changes the output.
+ */
 function isWorthCopying(shared: SharedFix, isFailure: boolean): boolean {
   const { run, fixed } = shared;
   if (isFailure) return true;

@@ -1,4 +1,4 @@
-// What a fix does to the resources that the overlay is given, done by patches of the overlay's own.
+// Makes a fix local by adding patches to the overlay that have the same effect on its resources.
 import type { Fix } from '../../api.ts';
 import { NewFiles } from '../../derive/new-files.ts';
 import { candidateOf, type PatchCandidate, removalsOf } from '../../derive/patch-candidates.ts';
@@ -13,7 +13,7 @@ import { overlayName, type SharedFix } from './shared-fix.ts';
 
 const BRINGS_RESOURCES: ReadonlySet<string> = new Set(['load', 'generate']);
 
-/** As the first entries of the overlay's `patches`. */
+/** The patches go first in the overlay's `patches`, so that its existing patches see the fixed resources. */
 export function* inOwnPatches({ fix, run, fixed }: SharedFix): Generator<Fix> {
   if (run.trace.root.children.some((child) => child.kind === 'layer' && child.failed)) return;
   const given = (trace: Trace): Resource[] => {

@@ -8,21 +8,21 @@ import type { Project } from '../project.ts';
 /** A fix that edits files which other builds read. */
 export interface SharedFix {
   readonly fix: Fix;
-  /** The overlay's build as it is. */
+  /** The overlay's build without the fix. */
   readonly run: Run;
-  /** And with the fix. */
+  /** The overlay's build with the fix. */
   readonly fixed: Run;
   readonly project: Project;
   readonly runner: Runner;
 }
 
-/** A base or Component that the overlay lists, in both builds. */
+/** A base or Component that the overlay lists, without the fix and with it. */
 export interface ListedLayer {
   readonly layer: Layer;
   readonly fixedLayer: Layer;
 }
 
-/** Those that the overlay lists itself, and that read a file which the fix changes. */
+/** The bases and Components that the overlay lists directly and that read a file which the fix changes. */
 export function layersChangedBy({ fix, run, fixed, project }: SharedFix): ListedLayer[] {
   const readers = new Set(project.readersOf(Object.keys(fix.changes)).map(({ dir }) => dir));
   const listedIn = ({ trace }: Run): Layer[] => trace.root.children.filter((child) => child.kind === 'layer');
@@ -37,7 +37,7 @@ export function overlayName({ trace: { root } }: Run): string {
   return root.dir === '.' ? 'this overlay' : code(root.dir);
 }
 
-/** A path in the overlay's folder at which there is nothing yet. `taken` gains it. */
+/** Finds an unused path in the overlay's folder, and adds it to `taken`. */
 export function freePath({ run, project }: SharedFix, wanted: string, taken = new Set<string>()): string {
   const [, stem, extension] = /^(.+?)(\.[^.]*)?$/s.exec(baseName(wanted)) as RegExpExecArray;
   for (let count = 1; ; count++) {
