@@ -72,13 +72,13 @@ function buildRoot(opened: Scope): { output: Resource[]; stdout: string } {
   return { output, stdout: print(output) };
 }
 
-/** A message that quotes a resource fails in turn if the resource cannot be printed, and kustomize then says that. */
+/** Some messages quote a resource. If that resource cannot be printed, kustomize reports the printing error instead. */
 function errorText(stop: Stop): string {
   const text = attempt(() => kustomizeMessage(stop));
   return text instanceof Stop ? kustomizeMessage(text) : text;
 }
 
-/** The real tool has no limits, so there is no chain of its messages to put around one. */
+/** A limit is Patchlab's own failure, so its message is not wrapped in kustomize's error context. */
 function unwrappedIfOurs(stop: Stop): Stop {
   return stop.failure.kind === 'limit-exceeded' ? new Stop(stop.failure) : stop;
 }

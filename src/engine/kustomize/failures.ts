@@ -8,14 +8,14 @@ import type { Shape } from './decoding/shape.ts';
 import { shapeMessage } from './decoding/shape-message.ts';
 import { GENERATOR_MESSAGES, type GeneratorFailure } from './generators/failures.ts';
 
-/** A path that an entry leads to: in the workspace, and as messages show it. */
+/** The target of a path entry. `path` is relative to the workspace, and `shown` is the path in kustomize's messages. */
 export interface Reference {
   at: Scalar;
   path: string;
   shown: string;
 }
 
-/** A kustomization's folder, in the same two ways. */
+/** A kustomization's folder. `dir` is relative to the workspace, and `shownDir` is the path in messages. */
 export interface Folder {
   dir: string;
   shownDir: string;
@@ -65,7 +65,10 @@ export type LayerFailure =
   | { kind: 'plugin-misplaced'; at: Span; config: MapNode; wanted: 'generator' | 'transformer' }
   | { kind: 'validator-changed-resources'; at: Span; before: Resource | null; after: Resource | null }
   | { kind: 'helm-chart-invalid'; at: Span; problem: keyof typeof CHART_PROBLEMS }
-  /** The output of `command`, run in the workspace's root, belongs in `file`. With `empty`, that file has no resources. */
+  /**
+   * The user must run `command` in the workspace root, and save its output as `file`. `empty` means that the file
+   * exists but has no resources.
+   */
   | {
       kind: 'needs-stand-in';
       at: Span;

@@ -1,4 +1,4 @@
-// The interface that every transformer shares, whether a kustomization's field or a plugin config asks for it.
+// The interface of every transformer and generator, whether a kustomization field or a plugin config configures it.
 import type { Schema } from '../schema/schema.ts';
 import type { PatchRun, Step } from '../trace/trace.ts';
 import type { MapNode, Scalar, Source, Span } from '../yaml/node.ts';
@@ -15,9 +15,9 @@ export interface Context {
    * While the file is unchanged this is the same object, so whatever is derived from it can be memoized.
    */
   read(path: Scalar): Source;
-  /** The string's text as a source of its own, such as an inline patch. The same object while the text is unchanged. */
+  /** A string's text as a Source, as for an inline patch. It is the same object while the text is unchanged. */
   inline(host: Scalar): Source;
-  /** Read it when the step runs: an `openapi` field in any layer so far may have replaced it. */
+  /** Read this when the step runs, not when it is configured: an `openapi` field may replace the schema. */
   readonly schema: Schema;
   /** The name of the kustomization's folder. */
   readonly dirName: string;
@@ -27,13 +27,13 @@ export interface Context {
   warn(line: string): void;
 }
 
-/** Becomes one step of the trace. */
+/** One configured transformer. Running it makes one step of the trace. */
 export interface Transformer {
   readonly action: string;
   readonly title: string;
   readonly at: Span;
   readonly chart?: Step['chart'];
-  /** A patch says what it matched through `report`, before it changes anything. */
+  /** A patch calls `report` with the resources that it matched, before it changes any. */
   apply(resources: ResourceSet, report: (patch: PatchRun) => void): void;
 }
 
@@ -42,17 +42,17 @@ export interface Builtin<Config> {
   /** The `kind` of its plugin config, such as `PrefixTransformer`. */
   readonly kind: string;
   readonly shape: Shape<Config>;
-  /** How kustomize reads that config. Default `lenient`. */
+  /** The decoder that kustomize uses for the config. Default `lenient`. */
   readonly dialect?: Dialect;
-  /** What it puts before the message when that config cannot be read. */
+  /** The text that kustomize puts before the error if the config cannot be decoded. */
   readonly unreadable?: string;
-  /** The configs that a kustomization's own fields stand for. kustomize makes one plugin of each. */
+  /** Converts a kustomization's fields to configs of this plugin. kustomize runs the plugin once for each. */
   fromKustomization?(kustomization: Kustomization, config: TransformerConfig): Config[];
   /** Checks a config and reads the files it names. All of a layer's plugins are configured before any runs. */
   configure(config: Config, context: Context): Transformer[];
 }
 
-/** Becomes one step of the trace. What it makes is added, or merged in as its `behavior` says. */
+/** One configured generator, and one step of the trace. Its resources are added or merged as `behavior` says. */
 export interface Generator extends Omit<Transformer, 'apply'> {
   generate(): readonly MapNode[];
 }

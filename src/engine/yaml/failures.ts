@@ -21,7 +21,7 @@ export type SyntaxCause =
   | 'invalid-bytes'
   | 'other';
 
-/** `line` and `firstLine` count in the text that kustomize prints for itself on the way to JSON, not in a file. */
+/** `line` and `firstLine` refer to the text that kustomize prints internally to convert to JSON, not to a file. */
 export interface RepeatedKey {
   key: Scalar;
   first: Scalar;
@@ -30,14 +30,14 @@ export interface RepeatedKey {
 }
 
 export type YamlFailure =
-  /** `at` is the true fault. `line` is go-yaml's, often the start of the enclosing block; 0 where it gives none. */
+  /** `at` is the actual error. `line` is the line that go-yaml reports, often the start of the block, or 0 if none. */
   | { kind: 'yaml-syntax'; at: Span; cause: SyntaxCause; problem: string; line: number }
-  /** `at` is the comment. `line` counts in the text that kustomize prints for itself. */
+  /** `at` is the comment. `line` refers to the text that kustomize prints internally. */
   | { kind: 'emptied-under-comment'; at: Span; key: Scalar; resource: MapNode; problem: string; line: number }
   | { kind: 'json-syntax'; at: Span; problem: string }
   | { kind: 'invalid-document-separator'; at: Span; separator: string }
   | { kind: 'invalid-merge-key'; at: Span; problem: string }
-  /** `strict` is go-yaml v2's refusal, whose `line` is that of the value, in the file. */
+  /** `strict` marks the error of go-yaml v2, whose `line` is the line of the value in the file. */
   | { kind: 'duplicate-key'; at: Span; repeats: readonly RepeatedKey[]; strict?: true }
   | { kind: 'non-string-key'; at: Span; key: Scalar }
   /** `dump` is the key as Go prints it. */
@@ -46,7 +46,7 @@ export type YamlFailure =
   /** A value's text was replaced by one that its type cannot hold. */
   | { kind: 'tag-mismatch'; at: Span; value: Scalar; found: Tag }
   | { kind: 'non-finite-number'; at: Span; value: '+Inf' | '-Inf' | 'NaN' }
-  /** A string that the tools read, but cannot read back from their own intermediate text. */
+  /** A string that the tools can read, but cannot read again after printing it internally. */
   | { kind: 'unprintable-string'; at: Span; value: Scalar; problem: string };
 
 export const YAML_MESSAGES: Messages<YamlFailure> = {
@@ -75,7 +75,7 @@ function describeStrictRepeat({ key, line }: RepeatedKey): string {
 
 export const MALFORMED = 'MalformedYAMLError';
 
-/** kustomize, too, tells a syntax error from the rest by its text. */
+/** Adds the file name to a syntax error. Like kustomize, this recognises one by the text of its message. */
 export function namingFile(message: string, path: string): string {
   return message.includes(MALFORMED) ? `${message} in File: ${path}` : message;
 }

@@ -1,6 +1,6 @@
-// A node is in "JSON form" when its keys are unique strings and its scalars are strings, numbers, booleans and nulls
-// with JSON's text. kustomize gets there by printing a resource with go-yaml v3 and reading that text back, so what
-// the printer does to a scalar decides its type.
+// A node is in "JSON form" when its keys are unique strings, and its scalars are strings, numbers, booleans and nulls
+// spelled as in JSON. kustomize converts a resource by printing it with go-yaml v3 and parsing that text again, so how
+// a scalar is printed decides its type (kustomize: kyaml/yaml/rnode.go).
 import { attempt, type Failure, fail, Stop } from '../failure.ts';
 import { withoutComment } from './comments/key-comment.ts';
 import { decodeScalar, numberNode, refuseCollectionKey, retyped } from './json-scalar.ts';
@@ -15,13 +15,13 @@ import { NOT_A_MAP } from './syntax/merge-keys.ts';
 const UNFIT_FOR_BLOCK = / \n| $|[^\t\n\x20-\x7e\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const TAB_IN_BLOCK = 'found a tab character where an indentation space is expected';
 
-/** kyaml's `RNode.MarshalJSON`. */
+/** Converts a node to JSON form, as kyaml's `RNode.MarshalJSON` does. */
 export function toJsonForm(node: Node): Node {
   const result = attempt(() => inBlock(node.kind === 'map' ? withTextKeys(node) : node));
   return result instanceof Stop ? fail(withLineNumbers(result.failure, node)) : result;
 }
 
-/** The root is decoded straight into a Go map with string keys, so there `9000` is a key like any other. */
+/** The root is decoded into a Go map with string keys, so a key such as `9000` is allowed at the top level. */
 function withTextKeys(root: MapNode): MapNode {
   const keys = mapShared(root.keys, (key) => {
     const tag = key.tag === 'untagged' ? resolveTag(key.text, '1.2') : key.tag;
@@ -30,7 +30,7 @@ function withTextKeys(root: MapNode): MapNode {
   return keys === root.keys ? root : mapNode(keys, root.values, root, root.flow);
 }
 
-/** The walk does not know the root that line numbers count from. */
+/** Adds line numbers to a failure. They count from the root, which the recursive conversion does not know. */
 function withLineNumbers(failure: Failure, root: Node): Failure {
   if (failure.kind === 'duplicate-key') {
     const repeats = repeatedKeysIn(root);
@@ -73,7 +73,7 @@ function scalarToJson(node: Scalar, flow: boolean): Scalar {
   }
   if (tag === 'str') return style === 'folded' ? retyped(node, refolded(text), 'str') : node;
   const implied = resolveTag(text, '1.2');
-  // A tag is printed only where the text implies another; otherwise quotes make a string of anything.
+  // go-yaml prints a tag only if the text implies another type. With no tag printed, any quoted value is a string.
   if (tag !== implied && tag !== 'untagged') return decodeScalar(node, tag, '1.2');
   const quoted = style !== 'plain' || (flow && (text === '' || text.includes(':')));
   return decodeScalar(node, quoted ? 'str' : implied, '1.2');
@@ -85,8 +85,9 @@ function printsAsBlock({ text, style }: Scalar): boolean {
 }
 
 /**
- * The printer of `>` text should double a line break unless an indented line follows. It looks at the first line
- * instead of the next one, so text with indented lines gains or loses breaks.
+ * What a `>` string becomes when go-yaml prints it and reads it again. The printer should double a line break unless
+ * the next line is indented, but it checks the first line instead. So text with indented lines gains or loses line
+ * breaks (go-yaml: emitterc.go).
  */
 function refolded(text: string): string {
   if (UNFIT_FOR_BLOCK.test(text)) return text;
@@ -96,7 +97,7 @@ function refolded(text: string): string {
   return text.replace(/^[^ \t\n\u2028\u2029].*\n(?=[\n\u2028\u2029]*[ \t]|[\n\u2028\u2029]+(?![\s\S]))/gm, '$&\n');
 }
 
-/** kyaml's `RNode.UnmarshalJSON` of a node in JSON form: numbers pass through float64, comments go, and styles start afresh. */
+/** kyaml's `RNode.UnmarshalJSON`: numbers are rounded to float64, comments are lost, and styles are reset. */
 export const afterJsonRoundTrip: (node: Node) => Node = rewriter(
   (node) => {
     if (node.tag === 'int' || node.tag === 'float') return reprintedNumber(node);

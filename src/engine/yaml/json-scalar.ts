@@ -10,13 +10,13 @@ import {
   type YamlVersion,
 } from './resolve.ts';
 
-/** The same node if nothing differs. */
+/** A scalar with a new text and tag, or the same node if they are unchanged. */
 export function retyped(node: Scalar, text: string, tag: Tag): Scalar {
   const same = node.text === text && node.tag === tag && (tag === 'str' || node.style === 'plain');
   return same ? node : scalar(text, tag, 'plain', node);
 }
 
-/** A float as JSON holds it, where `1.0` and `1` are the same text. */
+/** A number in JSON form, in which `1.0` is written as `1`. */
 export function numberNode(value: number, at: Span): Scalar {
   if (!Number.isFinite(value)) {
     fail({ kind: 'non-finite-number', at, value: Number.isNaN(value) ? 'NaN' : value > 0 ? '+Inf' : '-Inf' });
@@ -25,7 +25,7 @@ export function numberNode(value: number, at: Span): Scalar {
   return scalar(text, integerText(text) === undefined ? 'float' : 'int', 'plain', at);
 }
 
-/** What go-yaml decodes a scalar of this tag to, as JSON. */
+/** Decodes a scalar with this tag as go-yaml does, and returns it in JSON form. */
 export function decodeScalar(node: Scalar, tag: Tag, version: YamlVersion): Scalar {
   const { text } = node;
   if (tag === 'str' || tag === 'merge' || tag === 'untagged') return retyped(node, text, 'str');

@@ -7,11 +7,11 @@ export interface Source {
   readonly text: string;
   /** For YAML inside a YAML string, such as an inline patch: that string. */
   readonly host?: Scalar;
-  /** The file as saved, where `text` is not those bytes read as UTF-8: UTF-16, or invalid sequences. */
+  /** The file's bytes, kept only if they are UTF-16 or invalid UTF-8. */
   readonly bytes?: Uint8Array;
 }
 
-/** Offsets into `source.text`. The source is null for what no file wrote. */
+/** A range of offsets in `source.text`. The source is null for a value that comes from no file. */
 export interface Span {
   readonly source: Source | null;
   readonly start: number;
@@ -36,13 +36,13 @@ export interface Scalar extends Span {
   readonly text: string;
   readonly tag: Tag;
   readonly style: Style;
-  /** For a key that is really a map or a list, as in `{{ .Values.image }}`: that value. Its text is empty. */
+  /** Set if this key is really a map or a list, as in `{{ .Values.image }}`. The scalar's text is then empty. */
   readonly collection?: Node;
-  /** For a key that kustomize has written anew, without the comment that follows it in the source. */
+  /** Set on a key that kustomize has written again, which loses the comment that follows it in the source. */
   readonly uncommented?: true;
 }
 
-/** In the order written. A key may repeat: kustomize objects to that only when it converts to JSON. */
+/** Entries are in the order written. A key may repeat: kustomize only rejects that when it converts to JSON. */
 export interface MapNode extends Span {
   readonly kind: 'map';
   readonly keys: readonly Scalar[];
@@ -100,7 +100,7 @@ export function entriesOf(node: Node | undefined): [Scalar, Node][] {
 
 const LONGEST_SCANNED = 32;
 
-/** An index costs as much as many scans, and a map that is being edited is a new one after a few lookups. */
+/** Building an index costs many scans, and a map that is being edited is replaced after only a few lookups. */
 const SCANS_BEFORE_INDEX = 16;
 
 interface KeyIndex {
@@ -119,7 +119,7 @@ function positionsIn(keys: readonly Scalar[]): ReadonlyMap<string, number> | und
   return index.positions;
 }
 
-/** The index passes to the longer keys, so that a map that grows key by key is indexed once. */
+/** Appends a key. The index moves to the new array, so a map that grows key by key is indexed only once. */
 function withNewKey(keys: readonly Scalar[], key: Scalar): readonly Scalar[] {
   const longer = keys.concat([key]);
   const index = keys.length > LONGEST_SCANNED && keyIndexes.get(keys);
@@ -131,7 +131,7 @@ function withNewKey(keys: readonly Scalar[], key: Scalar): readonly Scalar[] {
   return longer;
 }
 
-/** Where `key` first stands, or -1. */
+/** The index of the first entry with this key, or -1. */
 export function indexOfKey({ keys }: MapNode, key: string): number {
   const positions = keys.length > LONGEST_SCANNED && positionsIn(keys);
   if (positions) return positions.get(key) ?? -1;
@@ -145,7 +145,7 @@ export function get(node: Node | undefined, key: string): Node | undefined {
   return index < 0 ? undefined : node.values[index];
 }
 
-/** The key itself, for its position. */
+/** The node of a key, for pointing at it. */
 export function getKey(node: Node | undefined, key: string): Scalar | undefined {
   return node?.kind === 'map' ? node.keys[indexOfKey(node, key)] : undefined;
 }

@@ -2,7 +2,7 @@ import { numberNode } from './json-scalar.ts';
 import { entriesOf, listNode, mapNode, type Node, type Span, scalar, stringNode } from './node.ts';
 import { floatValue, isTrue, resolveTag } from './resolve.ts';
 
-/** As an ordinary JavaScript value. Never fails: dates stay text, big integers round, the last repeated key wins. */
+/** Converts to a plain JavaScript value. Dates stay strings, big integers round, and the last repeated key wins. */
 export function toPlain(node: Node): unknown {
   if (node.kind === 'list') return node.items.map(toPlain);
   if (node.kind === 'map') return Object.fromEntries(entriesOf(node).map(([key, value]) => [key.text, toPlain(value)]));

@@ -25,7 +25,7 @@ function countBelow(sorted: ArrayLike<number>, limit: number): number {
   return low;
 }
 
-/** The same text as a span of the file itself, through any depth of inline patches. */
+/** Converts a span inside an inline patch, at any depth, to a span of the file that holds it. */
 export function spanInFile(span: Span): Span {
   const host = span.source?.host;
   return host ? spanInFile(spanWithin(host, span.start, span.end)) : span;
@@ -43,7 +43,7 @@ export function placeOf(span: Span): Place | null {
   return source && { file: source.file, line: locate(source, start).line };
 }
 
-/** Where `scalar.text.slice(from, to)` is written. All of the scalar, if its text is not what is written there. */
+/** Where `scalar.text.slice(from, to)` is written. If the text differs from the source, returns the whole scalar. */
 export function spanWithin(scalar: Scalar, from: number, to: number): Span {
   const { source, text } = scalar;
   const written = alignmentOf(scalar);
@@ -53,7 +53,7 @@ export function spanWithin(scalar: Scalar, from: number, to: number): Span {
   return { source, start, end: to > from ? endOf(to) : start };
 }
 
-/** The other way round: how much of a scalar's text is written before this offset of its source. */
+/** The inverse of `spanWithin`: how much of a scalar's text is written before this offset of its source. */
 export function lengthBefore(scalar: Scalar, offset: number): number {
   return countBelow(alignmentOf(scalar)?.starts ?? [], offset);
 }
@@ -102,7 +102,7 @@ const alignmentOf = memoize(({ source, start, end, text }: Scalar): Alignment | 
       length = 0;
       units = 1;
     }
-    // A line break is marked where the line ends, before any carriage return.
+    // A line break is placed at the end of its line, before any carriage return.
     const from = found === '\n' && input[position - 1] === '\r' ? position - 1 : position;
     for (; units > 0; units--, index++) {
       starts[index] = Math.min(from, end);
@@ -114,7 +114,7 @@ const alignmentOf = memoize(({ source, start, end, text }: Scalar): Alignment | 
   return { starts, ends };
 });
 
-/** How many spaces of each line of a block scalar are not part of its text. */
+/** The indentation of a block scalar, which is not part of its text. */
 export function blockMargin(body: string, text: string): number {
   const indentationOf = (lines: string): number => /^ *(?=[^ \r\n])/m.exec(lines)?.[0].length ?? 0;
   return indentationOf(body) - indentationOf(text);

@@ -10,10 +10,10 @@ import { lastKeyWins, rewriter, withChildren } from './rewrite.ts';
 import { compose } from './syntax/compose.ts';
 import { parseJson } from './syntax/json.ts';
 
-/** Go's encoding/json. The result is in JSON form, with numbers as they were written. */
+/** Parses JSON as Go's encoding/json does. The result is in JSON form, with numbers as they were written. */
 export const readJson = rangeReader(parseJson);
 
-/** What `readYamlAsJson` starts from, in which repeated keys are still there. */
+/** The first document as YAML 1.1, with any repeated keys still in it. */
 export const readFirstDocument = reader((source) => compose({ source, offset: 0, text: source.text, version: '1.1' }));
 
 /** sigs.k8s.io/yaml's `YAMLToJSON`: the first document, as YAML 1.1, in JSON form. The last of a repeated key wins. */
@@ -25,14 +25,14 @@ export const readYamlAsJson = rangeReader((source, start, end) => {
   return document ? toJson(document) : scalar('null', 'null', 'plain', { source, start, end: start });
 });
 
-/** What sigs.k8s.io/yaml's `UnmarshalStrict` does first. */
+/** Fails on a repeated key, as `UnmarshalStrict` of sigs.k8s.io/yaml does. */
 export function refuseRepeatedKeys(source: Source): void {
   const document = readFirstDocument(source);
   const repeats = document ? repeatsIn(document) : [];
   if (repeats[0]) fail({ kind: 'duplicate-key', at: repeats[0].key, repeats, strict: true });
 }
 
-/** Remembered, because aliases lead to one node many times. */
+/** Memoized, because aliases can lead to one node many times. */
 const repeatsIn = memoize((node: Node): readonly RepeatedKey[] => {
   if (node.kind !== 'map') return [...new Set(itemsOf(node).flatMap((item) => repeatsIn(item)))];
   const lineOf = (at: Node): number => placeOf(at)?.line ?? 0;
@@ -44,7 +44,7 @@ const repeatsIn = memoize((node: Node): readonly RepeatedKey[] => {
   return [...new Set(repeats)];
 });
 
-/** Reads a whole source, remembering the result, or the part of it between two offsets. */
+/** Makes a reader for a whole source, whose result is cached, or for the part between two offsets. */
 function rangeReader(
   read: (source: Source, start: number, end: number) => Node,
 ): (source: Source, start?: number, end?: number) => Node {
@@ -71,7 +71,7 @@ function keyToJson([key, value]: [Scalar, Node]): Scalar {
   return retyped(key, key.tag === 'float' ? floatKey(key.text) : decodeScalar(key, key.tag, '1.1').text, 'str');
 }
 
-/** A float key is written with the fewest digits that name the same 32-bit float. */
+/** Converts a float key to a string, with the fewest digits that give the same float32. */
 function floatKey(text: string): string {
   const value = Math.fround(floatValue(text));
   if (!Number.isFinite(value)) return Number.isNaN(value) ? '.nan' : value > 0 ? '.inf' : '-.inf';

@@ -30,12 +30,15 @@ const limitPassedBy = memoize(({ text, bytes }: Source): Limit | undefined => {
   return lines > LIMITS.lines ? 'lines' : undefined;
 });
 
-/** kyaml cuts a file at lines that start with `---` before it parses, and reads one document from each piece. */
+/**
+ * kyaml splits a file at lines that start with `---` before parsing, and reads one document from each chunk
+ * (kustomize: kyaml/kio/byteio_reader.go).
+ */
 export function chunksOf(source: Source): Chunk[] {
   const { text } = source;
   const chunks: Chunk[] = [];
   let offset = 0;
-  // It looks for the separator in the file's bytes, so it finds none in UTF-16.
+  // kyaml looks for the separator in the raw bytes, so it finds none in a UTF-16 file.
   const separators = encodingOf(source.bytes) === 'utf-8' ? text.matchAll(/\n---([^\n]*)\n/g) : [];
   for (const { 0: line, 1: rest = '', index } of separators) {
     if (!/^\s*(?:#|$)/.test(rest)) {
@@ -55,7 +58,7 @@ export function chunksOf(source: Source): Chunk[] {
 
 const totalsOf = memoize((_: Source) => emptyTotals());
 
-/** Roughly the size of what `readDocuments` has made of a file, which aliases can make far larger than its text. */
+/** The approximate size of a file's parsed documents. Aliases can make that far larger than the text. */
 export function expandedBytesOf(source: Source): number {
   return Math.max(source.text.length, totalsOf(source).expandedBytes);
 }

@@ -1,4 +1,5 @@
-// kustomize finds some faults only when it reads back its own print of a resource, so its line numbers count there.
+// kustomize finds some errors only when it prints a resource internally and parses that text again. The line numbers in
+// those errors refer to the printed text, so this file prints it too.
 
 import { attempt, fail, Stop } from '../failure.ts';
 import { memoize } from '../memoize.ts';
@@ -9,7 +10,7 @@ import { childrenOf, type MapNode, type Node, type Scalar } from './node.ts';
 import { placeOf } from './position.ts';
 import { composeAsWritten } from './syntax/compose.ts';
 
-/** go-yaml reports every pair, so a key written thousands of times needs a bound. */
+/** go-yaml reports every pair of equal keys, which is quadratic, so the number reported is capped. */
 const MOST_REPEATS = 20;
 
 function readBack(root: Node): Node | Stop | undefined {
@@ -29,7 +30,7 @@ export function requireReadable(resource: MapNode): void {
   fail({ kind: 'emptied-under-comment', at: commentAfter(key) ?? key, key, resource, line, problem });
 }
 
-/** Most steps leave most top-level fields as they are. */
+/** Memoized for each top-level field, since most steps leave most of them unchanged. */
 const emptiedKeyInField = memoize((value: Node) => emptiedKeyIn(value));
 
 function emptiedKeyIn(node: Node, search: (child: Node) => Scalar | undefined = emptiedKeyIn): Scalar | undefined {
@@ -38,7 +39,8 @@ function emptiedKeyIn(node: Node, search: (child: Node) => Scalar | undefined = 
   for (let index = 0; index < children.length; index++) {
     const child = children[index] as Node;
     if (child.kind === 'scalar') continue;
-    // A comment between a key and a flow value is held back, and comes out behind a later key that may be an emptied one.
+    // go-yaml delays a comment between a key and a flow value, and prints it after a later key, which may be an emptied
+    // one.
     const key = node.kind === 'map' && (child.flow || childrenOf(child).length === 0) ? node.keys[index] : undefined;
     const found = key && commentAfter(key) ? key : search(child);
     if (found) return found;
@@ -46,7 +48,7 @@ function emptiedKeyIn(node: Node, search: (child: Node) => Scalar | undefined = 
   return undefined;
 }
 
-/** Visits each node with its counterpart in the reprint, going into those for which `visit` returns true. */
+/** Visits each node with the matching node of the printed text. Children are visited if `visit` returns true. */
 function walkReprint(root: Node, visit: (node: Node, reprinted: Node) => boolean): void {
   const reprint = readBack(root);
   const walk = (node: Node, reprinted: Node): void => {
@@ -69,7 +71,7 @@ export function reprintedLineOf(root: Node, scalar: Node): number {
   return line;
 }
 
-/** go-yaml does not look inside a map that repeats a key. */
+/** Finds the repeated keys that go-yaml reports. It does not look deeper inside a map that has one. */
 export function repeatedKeysIn(root: Node): RepeatedKey[] {
   const found: RepeatedKey[][] = [];
   walkReprint(root, (node, reprinted) => {

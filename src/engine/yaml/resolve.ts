@@ -1,5 +1,6 @@
-// What type a plain scalar has. kustomize reads resources with go-yaml v3 (close to YAML 1.2); kustomizations, JSON
-// patches, kubectl's inputs and all printing go through v2 (YAML 1.1, where `yes` and `off` are booleans).
+// Resolves the type of an unquoted scalar (go-yaml: resolve.go). kustomize reads resources with go-yaml v3, which is
+// close to YAML 1.2. Kustomizations, JSON patches, kubectl's inputs and all output go through v2, which is YAML 1.1:
+// there `yes` and `off` are booleans.
 import type { Tag } from './node.ts';
 
 export type YamlVersion = '1.1' | '1.2';
@@ -14,7 +15,7 @@ const WORDS = new Map([
 const WORDS_1_1 = new Map([...WORDS, ...words('bool', 'y Y yes Yes YES on On ON n N no No NO off Off OFF')]);
 const LONGEST_WORD = 5;
 
-/** In binary, with its prefix. */
+/** The longest 64-bit integer: 64 binary digits after `0b`. */
 const LONGEST_INTEGER = 66;
 const SMALL_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o[0-7]+|0b[01]+|0[0-7]*|[1-9]\d*)$/i;
@@ -44,7 +45,7 @@ export function isTrue(text: string): boolean {
   return /^(?:y|t|on)/i.test(text);
 }
 
-/** In decimal, if the text is an integer that Go holds in 64 bits. */
+/** The integer in decimal, or undefined unless the text is an integer that fits in 64 bits. */
 export function integerText(text: string): string | undefined {
   if (SMALL_INTEGER.test(text)) return text;
   const [, sign, digits] = INTEGER.exec(text.replaceAll('_', '')) ?? [];
@@ -59,7 +60,7 @@ export function floatValue(text: string): number {
   return Number(integerText(text) ?? text.replaceAll('_', '').replace(/\.inf$/i, 'Infinity'));
 }
 
-/** As Go writes a time in JSON, if the text is one. */
+/** The time as Go writes it in JSON, or undefined if the text is not a timestamp. */
 export function timestampText(text: string): string | undefined {
   const match = TIMESTAMP.exec(text);
   if (!match) return undefined;

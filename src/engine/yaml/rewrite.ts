@@ -22,10 +22,10 @@ export function withChildren(node: MapNode | ListNode, change: (child: Node) => 
   return values === node.values && flow === node.flow ? node : mapNode(node.keys, values, node, flow);
 }
 
-/** Smaller subtrees are cheaper to redo than to remember. */
+/** Subtrees with fewer nodes than this are cheaper to rewrite than to cache. */
 const WORTH_REMEMBERING = 24;
 
-/** Makes a rewrite of whole trees that remembers its result for each sizeable subtree. */
+/** Makes a function that rewrites a whole tree, and caches its result for each large subtree. */
 export function rewriter(
   ofScalar: (node: Scalar) => Node,
   ofCollection: (node: MapNode | ListNode) => Node,

@@ -8,7 +8,7 @@ export interface Size {
   readonly depth: number;
 }
 
-/** Indentation and punctuation. It also keeps the count of values under the limit to what a walk gets through. */
+/** Allows for indentation and punctuation. It also makes the byte limit bound the number of values. */
 const BYTES_PER_VALUE = 16;
 
 const sizes = new WeakMap<Node, Size>();
@@ -29,7 +29,7 @@ function measure(node: Node, above: number, at: Span): Size {
   return size;
 }
 
-/** Costs only what has not been measured before. Fails at `at` if the value is too deep. */
+/** Measures a value, reusing the cached sizes of its subtrees. Fails at `at` if the value is too deep. */
 export function sizeOf(node: Node, at: Span = node): Size {
   return measure(node, 0, at);
 }

@@ -2,7 +2,7 @@ import type { FileContent } from '../api.ts';
 import { memoize } from '../memoize.ts';
 import type { Scalar, Source } from './node.ts';
 
-/** go-yaml reads UTF-16 where a byte order mark announces it. */
+/** go-yaml reads a file as UTF-16 if it starts with a UTF-16 byte order mark. */
 export function encodingOf(bytes: Uint8Array | undefined): 'utf-8' | 'utf-16le' | 'utf-16be' {
   if (bytes?.[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   return bytes?.[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';

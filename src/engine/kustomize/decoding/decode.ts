@@ -1,4 +1,4 @@
-// Reads a node in JSON form into a shape, as Go's decoders do.
+// Decodes a node in JSON form into a Shape, as Go's decoders fill a struct.
 import { fail } from '../../failure.ts';
 import {
   entriesOf,
@@ -20,10 +20,16 @@ import { goFloatText } from '../../yaml/resolve.ts';
 import { type Fields, type Shape, scalarString } from './shape.ts';
 
 /**
- * - `strict`: encoding/json, which reads kustomizations. Keys match in any case, and an unknown one is a mistake.
- * - `lenient`: sigs.k8s.io/yaml's Unmarshal. It skips unknown keys, and takes a number or boolean for a string.
- * - `lenient-known`: its UnmarshalStrict, which is the same but for unknown and repeated keys.
- * - `yaml`: go-yaml's own decoder. Keys match exactly, unknown ones are skipped, and any scalar is a string.
+ * Which Go decoder to imitate.
+ *
+ * `strict`: encoding/json, as used for kustomizations (kustomize: api/types/kustomization.go). Keys match in any case,
+ * and an unknown key is an error.
+ *
+ * `lenient`: Unmarshal of sigs.k8s.io/yaml. It skips unknown keys, and accepts a number or boolean as a string.
+ *
+ * `lenient-known`: UnmarshalStrict of sigs.k8s.io/yaml. Like `lenient`, but unknown and repeated keys are errors.
+ *
+ * `yaml`: go-yaml's own decoder. Keys match exactly, unknown keys are skipped, and any scalar can be a string.
  */
 export type Dialect = 'strict' | 'lenient' | 'lenient-known' | 'yaml';
 
@@ -32,7 +38,7 @@ export type DecodeError = { readonly path: Path } & (
   | { readonly problem: 'wrong-type'; readonly at: Node; readonly expected: Shape<unknown>; readonly goField: string }
 );
 
-/** Where a value stands: for people, and as Go's error texts say it. */
+/** Where a value is: its path for diagnostics, and its struct and field for Go's error texts. */
 interface Position {
   readonly path: Path;
   readonly goStruct: string;
@@ -45,7 +51,7 @@ interface Decoder {
   readonly errors: DecodeError[];
 }
 
-/** Fails with every mistake, in the order in which Go meets them. */
+/** Decodes a node. On failure it reports every error, in the order in which Go would find them. */
 export function decode<T>(shape: Shape<T>, node: Node, dialect: Dialect): T {
   const decoder: Decoder = { dialect, errors: [] };
   const top: Position = { path: [], goStruct: '', goPath: '', coerces: dialect !== 'strict' };
@@ -55,7 +61,7 @@ export function decode<T>(shape: Shape<T>, node: Node, dialect: Dialect): T {
   return value as T;
 }
 
-/** The value of a field that is absent or null. */
+/** Go's zero value for a shape, which a field has if it is absent or null. */
 export function zeroOf<T>(shape: Shape<T>, at: Span): T {
   switch (shape.form) {
     case 'string':
@@ -123,7 +129,7 @@ function decodeValue(decoder: Decoder, shape: Shape<unknown>, node: Node, positi
   }
 }
 
-/** sigs.k8s.io/yaml prints a fraction with the digits that tell it apart as a float32. */
+/** Converts a scalar to a string field. sigs.k8s.io/yaml formats a float with only float32 precision. */
 function stringIn({ text, tag }: Scalar, dialect: Dialect): string {
   if (tag !== 'float') return text;
   const value = Number(text);
@@ -171,14 +177,17 @@ function decodeStruct(
       path,
       goStruct: goType.slice(goType.indexOf('.') + 1),
       goPath: [position.goPath, ...(field.embeddedIn ?? []), name].join('.'),
-      // sigs.k8s.io/yaml loses sight of the target type at an embedded struct.
+      // sigs.k8s.io/yaml does not convert numbers to strings in the fields of an embedded struct.
       coerces: position.coerces && (dialect === 'yaml' || !field.embeddedIn),
     });
   }
   return decoded;
 }
 
-/** For two spellings of one key. Go decodes the later into the value that the earlier made, even a list's items. */
+/**
+ * Combines the values of one field that is written twice, as `images` and `Images`. Go decodes the later value into the
+ * earlier one, so maps merge by key and lists by position.
+ */
 function decodedOver(earlier: Node | undefined, later: Node): Node {
   if (earlier?.kind === 'list' && later.kind === 'list')
     return withItems(
@@ -197,12 +206,12 @@ const LEFT_BY_NULL = ['string', 'scalar', 'bool', 'int', 'struct'];
 export function fieldNamed(fields: Fields, key: string, dialect: Dialect): string | undefined {
   if (Object.hasOwn(fields, key)) return key;
   if (dialect === 'yaml') return undefined;
-  // Go folds case by Unicode, in which the long s is an s.
+  // Go's case folding follows Unicode, in which U+017F (long s) equals `s`.
   const folded = key.toLowerCase().replaceAll('\u017f', 's');
   return Object.keys(fields).find((name) => name.toLowerCase() === folded);
 }
 
-/** The text passes through a Go map on its way to JSON, which sorts its keys. */
+/** Go sees keys in sorted order, because the YAML is converted to JSON first. */
 function sortedEntries(node: Node): [Scalar, Node][] {
   return entriesOf(node).sort(([a], [b]) => compareCodePoints(a.text, b.text));
 }

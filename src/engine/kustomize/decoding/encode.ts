@@ -2,7 +2,7 @@ import { isEmpty } from '../../resource/read.ts';
 import { listNode, mapNode, NOWHERE, type Node, type Scalar, scalar, stringNode } from '../../yaml/node.ts';
 import type { Pairs, Shape } from './shape.ts';
 
-/** A decoded value in JSON form again, as Go marshals it: without the fields that have nothing in them. */
+/** Converts a decoded value back to JSON form, as Go marshals it. Empty fields are omitted. */
 export function encode(shape: Shape<unknown>, value: unknown): Node {
   if (value === undefined) return scalar('null', 'null', 'plain', NOWHERE);
   switch (shape.form) {

@@ -1,4 +1,4 @@
-// How Go's decoders word a shape mistake.
+// The error texts of Go's decoders.
 import type { FailureOf } from '../../failure.ts';
 import { goJsonType, goQuote } from '../../go-format.ts';
 import type { Node } from '../../yaml/node.ts';
@@ -20,7 +20,7 @@ function jsonMessage(error: DecodeError): string {
   return `cannot unmarshal ${found} into Go ${goField ? `struct field ${goField}` : 'value'} of type ${expected.goType}`;
 }
 
-/** The line is counted in the config as kustomize prints it for the plugin. */
+/** The line number refers to the config as kustomize prints it for the plugin, not to the user's file. */
 function yamlMessage(error: DecodeError, document: Node): string {
   const { at, path } = error;
   const filled = at.kind === 'map' ? at.keys.length > 0 : at.kind === 'list' && at.items.length > 0;

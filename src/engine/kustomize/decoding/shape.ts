@@ -1,31 +1,32 @@
-// Describes the Go types that kustomize reads its configuration into. `decode.ts` does the reading.
+// A Shape describes a Go type that kustomize decodes its configuration into. `decode.ts` does the decoding.
 import { entriesOf, type MapNode, type Node, type Scalar, stringNode } from '../../yaml/node.ts';
 import { compareCodePoints } from '../../yaml/print/key-order.ts';
 
 export type Fields = Readonly<Record<string, Shape<unknown>>>;
 
 type Form =
-  /** A `scalar` is a string that is decoded with its position. */
+  /** `scalar` is a Go string that we decode to a node, to keep its position. */
   | { readonly form: 'string' | 'scalar' | 'bool' | 'int' | 'stringMap' | 'anyMap' }
   | { readonly form: 'list' | 'optional'; readonly of: Shape<unknown> }
   | { readonly form: 'struct'; readonly fields: Fields };
 
 export type Shape<T> = Form & {
-  /** As Go's error texts name it. */
+  /** The type's name in Go's error texts. */
   readonly goType: string;
-  /** For a field that Go promotes from embedded structs: their names, outermost first. */
+  /** For a field that comes from embedded Go structs: the names of those structs, outermost first. */
   readonly embeddedIn?: readonly string[];
-  /** For a field that Go marshals even when it is empty. */
+  /** True if Go marshals the field even when it is empty. */
   readonly alwaysWritten?: boolean;
-  /** What a string that is a path names. For a string map, this is about the value of its `path`. */
+  /** For a string that is a path: what the path names. On a string map, this describes the value of the key `path`. */
   readonly names?: PathKind;
-  /** Never set. It carries the decoded type. */
+  /** Never set. It only tells TypeScript the decoded type. */
   readonly decoded?: readonly [T];
 };
 
 /**
- * A `resource` or a `plugin` is a file or a folder with a kustomization. A `keyed-file` may start with `key=`.
- * A `plugin` or a `patch` may instead be the YAML itself. Of a `folder`, any file may be read.
+ * What a path may name. `resource` and `plugin`: a file, or a folder with a kustomization. `keyed-file`: a file,
+ * optionally written as `key=path`. `plugin` and `patch` may also be inline YAML. `folder`: a folder from which any
+ * file may be read.
  */
 export type PathKind = 'file' | 'keyed-file' | 'patch' | 'resource' | 'component' | 'plugin' | 'folder';
 
@@ -69,7 +70,7 @@ export function struct<F extends Fields>(goType: string, fields: F): Shape<Struc
   return { form: 'struct', fields, goType };
 }
 
-/** The same shape under the name of a Go type that is defined as it, such as `types.FsSlice`. */
+/** Gives a shape another Go type name, such as `types.FsSlice`, for error texts. */
 export function named<T>(goType: string, shape: Shape<T>): Shape<T> {
   return { ...shape, goType };
 }
@@ -83,13 +84,13 @@ export function embedded<F extends Fields>(name: string, fields: F): F {
   return Object.fromEntries(promoted);
 }
 
-/** In order, and of two with one key only the later. */
+/** Sorts pairs by key. If a key repeats, the last pair wins. */
 export function distinctPairs(pairs: Pairs): Pairs {
   const distinct = [...new Map(pairs.map((pair) => [pair[0].text, pair])).values()];
   return distinct.sort(([a], [b]) => compareCodePoints(a.text, b.text));
 }
 
-/** The key and value that set a field. Go ignores the key's case, and of several spellings takes the last in order. */
+/** Finds the key and value that set a field. Go ignores case, and of several spellings the last in sort order wins. */
 export function entryOf<S extends Struct>({ node }: S, field: keyof S & string): [Scalar, Node] | undefined {
   const wanted = field.toLowerCase();
   let found: [Scalar, Node] | undefined;
@@ -101,12 +102,12 @@ export function entryOf<S extends Struct>({ node }: S, field: keyof S & string):
   return found;
 }
 
-/** A field's value, for its position, or the struct where the field is absent. */
+/** The node to point at for a field: its value, or the whole struct if the field is absent. */
 export function spanOf<S extends Struct>(owner: S, field: keyof S & string): Node {
   return entryOf(owner, field)?.[1] ?? owner.node;
 }
 
-/** A string field with its position. */
+/** A string field as a node, so that it has a position. */
 export function scalarOf<Name extends string>(owner: Struct & Readonly<Record<Name, string>>, field: Name): Scalar {
   const node = spanOf(owner, field);
   return node.kind === 'scalar' && node.tag === 'str' && node.text === owner[field]

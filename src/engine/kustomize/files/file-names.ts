@@ -1,4 +1,4 @@
-// The names that mean something in a workspace.
+// File and folder names that kustomize or Patchlab treats specially.
 
 import { baseName, dirName } from './paths.ts';
 

@@ -8,7 +8,7 @@ import { sourceOf } from '../../yaml/source.ts';
 import type { KustomizeInput } from '../stage.ts';
 import { dirName, isWithin, joinPath, relativePath, rootPath } from './paths.ts';
 
-/** One version of a file. It is the same object for as long as its path and content are. */
+/** One version of a file. The object is reused while the path and content stay the same, so it can be a cache key. */
 export interface TreeFile {
   readonly content: FileContent;
   readonly source: Source;
@@ -18,7 +18,7 @@ export type TreeEntry = TreeFile | 'folder' | 'missing';
 
 export type FileCache = VariantCache<TreeFile>;
 
-/** In characters. What is parsed from a file lives as long as the file does. */
+/** The cache's size in characters. A cached file also keeps its parsed documents alive. */
 const CACHE_CAPACITY = 64 * 1024 * 1024;
 const OVERHEAD_PER_FILE = 256;
 
@@ -32,7 +32,7 @@ interface Listing {
   readonly isTooLarge: boolean;
 }
 
-/** By root. A project runs hundreds of builds on the same files, and each should cost only what it reads. */
+/** The listing of a set of files, for each root. It is cached because a project runs hundreds of builds on them. */
 const listingsOf = memoize((_: Files) => new Map<string, Listing>());
 
 /** The files of one run, as a file system. Paths are relative to the workspace unless they are called absolute. */
@@ -58,7 +58,7 @@ export class FileTree {
     return this.#listing.contents;
   }
 
-  /** Whether the files together are more than a build may be given. */
+  /** Whether the files together exceed the size limit. */
   get isTooLarge(): boolean {
     return this.#listing.isTooLarge;
   }
@@ -74,7 +74,9 @@ export class FileTree {
     return { contents, folders, isTooLarge: exceedsBytes([...contents.values()], LIMITS.totalBytes) };
   }
 
-  /** What a reference in `dir` names. Through the root, it can leave the workspace and come back. */
+  /**
+   * Resolves a path written in the folder `dir`. It may go above the workspace and back in, as in `../project/base`.
+   */
   resolve(dir: string, reference: string): string {
     const path = reference.startsWith('/') ? reference : joinPath(dir, reference);
     if (!path.startsWith('/') && !path.startsWith('..')) return path;
@@ -86,7 +88,7 @@ export class FileTree {
     return this.#symlinks.get(path) ?? path;
   }
 
-  /** As messages show it. */
+  /** The absolute path, as kustomize's messages show it. */
   absolute(path: string): string {
     return joinPath(this.#root, path);
   }
@@ -95,7 +97,7 @@ export class FileTree {
     return isWithin(this.absolute(path), this.absolute(dir));
   }
 
-  /** What is at the path, or at the end of its links. */
+  /** What is at a path, after following symbolic links. */
   entry(path: string): TreeEntry {
     let entry = this.#entries.get(path);
     if (!entry) {
@@ -111,7 +113,7 @@ export class FileTree {
       return this.#listing.folders.has(path) || this.contains(path, '.') ? 'folder' : 'missing';
     let file = this.#cache.find(path, (known) => sameContent(known.content, content));
     if (!file) {
-      // A caller may go on to change its bytes in place.
+      // Copy the bytes, since the caller may change them later.
       file = {
         content: typeof content === 'string' ? content : new Uint8Array(content),
         source: sourceOf(path, content),

@@ -5,10 +5,15 @@ import type { FileTree, TreeEntry, TreeFile } from './file-tree.ts';
 import { dirName, isWithin } from './paths.ts';
 import { isRemoteFile, remoteFileFor } from './remote.ts';
 
-/** Every path that some work looked at, and what it found there. The work holds while all of them are the same. */
+/**
+ * Every path that a layer looked up, and what was there. A cached layer stays valid while all of them are unchanged.
+ */
 export type Probes = Map<string, TreeEntry>;
 
-/** The file system as one kustomization sees it. */
+/**
+ * The file system as one kustomization sees it, with the load restriction and the check for cycles
+ * (kustomize: api/internal/loader/fileloader.go, api/internal/loader/loadrestrictions.go).
+ */
 export class Loader {
   readonly dir: string;
   readonly absoluteDir: string;
@@ -25,7 +30,7 @@ export class Loader {
     this.#parent = parent;
   }
 
-  /** What a reference leads to, with no restriction on where that is. */
+  /** Looks up a path and records the lookup. The load restriction is not applied. */
   probe(reference: string): TreeEntry {
     const path = this.tree.resolve(this.dir, reference);
     const entry = this.tree.entry(path);
@@ -72,7 +77,7 @@ export class Loader {
     return new Loader(this.tree, dir, this.#restricted, this);
   }
 
-  /** The path of the folder that a reference must name. */
+  /** Resolves an entry that must name a folder, or fails. */
   folderAt(at: Scalar, shown: string): string {
     const entry = this.probe(at.text);
     const path = this.tree.real(this.tree.resolve(this.dir, at.text));
@@ -83,9 +88,9 @@ export class Loader {
     return path;
   }
 
-  /** Where a missing path leaves what exists. */
+  /** Finds the first part of a path that does not exist, which Go's error names. */
   #gapIn(path: string): { shownGap: string; belowFile: boolean } {
-    // Each try reads the whole path, so an endless one is cut first.
+    // Each try costs the length of the path, so a very long path is shortened first.
     let gap = path.split('/', LIMITS.depth).join('/');
     while (this.tree.entry(dirName(gap)) === 'missing') gap = dirName(gap);
     return { shownGap: this.tree.absolute(gap), belowFile: this.tree.entry(dirName(gap)) !== 'folder' };

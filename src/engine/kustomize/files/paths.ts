@@ -1,4 +1,5 @@
-// Slash-separated paths, treated lexically as Go's `filepath` treats them.
+// Slash-separated paths, handled as text like Go's `filepath` package does. Nothing here looks at files. A clean path
+// is one that `joinPath` has returned.
 
 /** Joins the parts and resolves `.` and `..`. The folder that relative paths start from is `.`. */
 export function joinPath(...parts: string[]): string {
@@ -17,7 +18,7 @@ export function joinPath(...parts: string[]): string {
 
 const UNCLEAN = /(?:^|\/)\.\.?(?:\/|$)|\/\/|\/$/;
 
-/** For a clean path. */
+/** The parent folder of a clean path. */
 export function dirName(path: string): string {
   const slash = path.lastIndexOf('/');
   return slash < 0 ? '.' : path.slice(0, slash) || '/';
@@ -27,7 +28,7 @@ export function baseName(path: string): string {
   return path.split('/').findLast((name) => name !== '') ?? (path === '' ? '.' : '/');
 }
 
-/** The way from one clean path to another. Both are absolute, or both are below the same folder. */
+/** The relative path from one clean path to another. Both must be absolute, or both relative to the same folder. */
 export function relativePath(from: string, to: string): string {
   const [here, there] = [namesIn(from), namesIn(to)];
   let shared = 0;
@@ -44,7 +45,7 @@ export function isWithin(path: string, dir: string): boolean {
   return path === dir || dir === '/' || (path.startsWith(dir) && path[dir.length] === '/');
 }
 
-/** The `root` of an input as a clean absolute path. A Windows one needs its names apart, for `..` to climb them. */
+/** The `root` of an input as a clean absolute path. Windows backslashes become slashes, so that `..` works on it. */
 export function rootPath(root: string): string {
   return joinPath('/', /^(?:[a-z]:|\\\\)/i.test(root) ? root.replaceAll('\\', '/') : root);
 }

@@ -3,7 +3,7 @@ import type { TreeFile } from './file-tree.ts';
 import type { Loader } from './loader.ts';
 import { commandOf, type StandInRequest, standInFile, standInResources } from './stand-in.ts';
 
-/** A scheme and a host, or the way scp writes an address, and then the path of a repository. */
+/** Matches a Git URL: a scheme and host, or `user@host:`, followed by the path of a repository. */
 const REPOSITORY =
   /^(?:git::)?(?:file:\/\/.|(?:(?:ssh|https?):\/\/[^/?]+\/|[a-z][a-z\d-]*@[^/:?]+[/:]|github\.com[/:])(?:[^/?]*\/|[^/?]*\.git))/i;
 
@@ -19,7 +19,7 @@ export function isRemote(reference: string): boolean {
   return isRemoteFile(reference) || isRemoteRepository(reference);
 }
 
-/** kustomize learns this by trying to download the URL. Here it only decides which command to suggest. */
+/** Whether a URL is a repository or a file. kustomize finds out by downloading it. We only need to pick a command. */
 function looksLikeRepository(url: string): boolean {
   if (!isRemoteFile(url)) return true;
   if (/^[^?]*\.(?:ya?ml|json)(?:\?|$)/i.test(url) || !isRemoteRepository(url)) return false;
@@ -28,7 +28,7 @@ function looksLikeRepository(url: string): boolean {
   );
 }
 
-/** The label leaves out the scheme, and any password or token before the host or in the query. */
+/** Describes a URL for a stand-in. The label becomes a file name, so it omits the scheme, credentials and query. */
 export function describeUrl(at: Scalar): Pick<StandInRequest, 'at' | 'name' | 'label' | 'inputs'> {
   const [address = '', query] = at.text.split('?');
   const ref = new URLSearchParams(query).get('ref') ?? '';
@@ -44,7 +44,7 @@ function download(at: Scalar): StandInRequest {
   return { ...describeUrl(at), need: 'remote-file', command: commandOf('curl', '-fsSL', at.text) };
 }
 
-/** For a patch, a schema or any other file that an entry names by URL. */
+/** The stand-in for a patch, a schema or any other file that an entry names by URL. */
 export function remoteFileFor(at: Scalar, loader: Loader): TreeFile {
   return standInFile(download(at), loader);
 }

@@ -15,15 +15,15 @@ export interface StandInRequest {
   readonly at: Span;
   /** The URL, the chart or the plugin's kind. */
   readonly name: string;
-  /** For the file's name. */
+  /** The readable part of the stand-in's file name. */
   readonly label: string;
-  /** What the output is known to depend on. Its digest is in the file's name, so a change asks for a new stand-in. */
+  /** The values that the output depends on. Their digest is in the file name, so changing one needs a new stand-in. */
   readonly inputs: readonly string[];
-  /** To be run in the workspace's root. */
+  /** The shell command that prints the stand-in. It must be run in the workspace root. */
   readonly command: string;
 }
 
-/** A command prints this line once it has succeeded, which tells an output with no resources from a failed command. */
+/** A command prints this line on success, so an output with no resources can be told from a failed command. */
 export const COMPLETE_OUTPUT = '# A stand-in for Patchlab. The command succeeded.';
 
 const LONGEST_LABEL = 60;
@@ -37,7 +37,7 @@ function referenceTo({ label, inputs }: StandInRequest): string {
   return `${STAND_IN_FOLDER}/${words}-${digestOf(JSON.stringify(inputs)).slice(0, 8)}.yaml`;
 }
 
-/** Its path in the workspace, whether or not it exists. */
+/** The stand-in's path in the workspace, whether or not the file exists. */
 export function standInPath(wanted: StandInRequest, loader: Loader): string {
   return loader.tree.resolve(loader.dir, referenceTo(wanted));
 }
@@ -72,7 +72,7 @@ export function commandOf(...words: string[]): string {
   return words.map(shellQuote).join(' ');
 }
 
-/** A workspace path as a command's argument, which must not read as an option. */
+/** Formats a workspace path as a command argument. The leading `./` stops `-name` from being read as an option. */
 export function pathArgument(path: string): string {
   return path === '.' || path.startsWith('../') ? path : `./${path}`;
 }

@@ -1,4 +1,4 @@
-// ConfigMaps and Secrets.
+// `configMapGenerator` and `secretGenerator` (kustomize: api/internal/generators/utils.go).
 import type { FileContent } from '../../api.ts';
 import { toBase64 } from '../../content.ts';
 import { fail } from '../../failure.ts';
@@ -50,7 +50,7 @@ function dataGenerator(
   entriesOf: (kustomization: Kustomization) => readonly GeneratorArgs[],
 ): BuiltinGenerator<DataConfig> {
   const args = embedded(`${kind}Args`, kind === 'Secret' ? { ...GENERATOR_FIELDS, type: string } : GENERATOR_FIELDS);
-  // The same pairs give the same node, which spares hashing and printing it again.
+  // Reuse the last node while the pairs are the same, so that it is not hashed and printed again.
   const lastMade = new WeakMap<DataConfig, { pairs: readonly Pair[]; node: MapNode }>();
   return {
     kind: `${kind}Generator`,
@@ -145,7 +145,7 @@ function requireDistinctKeys(pairs: readonly Pair[], name: string): void {
   }
 }
 
-/** Keys get no tag, so `9000` is a number, which cannot be printed. */
+/** kustomize writes these keys without a tag. So the key `9000` becomes a number, and printing the resource fails. */
 function sortedMap(pairs: Pairs, at: Span, styled: (value: Scalar) => Scalar): MapNode {
   const distinct = distinctPairs(pairs);
   return mapNode(

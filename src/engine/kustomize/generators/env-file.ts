@@ -6,13 +6,16 @@ import { type Source, type Span, stringNode } from '../../yaml/node.ts';
 import type { TreeFile } from '../files/file-tree.ts';
 import type { Pair } from './pairs.ts';
 
-/** At a longer line Go's scanner stops, and kustomize does not ask why. */
+/**
+ * Go's line scanner stops at a longer line. kustomize ignores the error, and so drops the rest of the file
+ * (kustomize: api/kv/kv.go).
+ */
 const LONGEST_LINE = 65_535;
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 
-/** One `KEY=value` a line. Nothing is unquoted or expanded, and a line with no `=` is a key with no value. */
+/** Reads one `KEY=value` from each line. Nothing is unquoted or expanded, and a line without `=` has an empty value. */
 export function envPairs(file: TreeFile, at: Span): readonly Pair[] {
   const pairs = pairsIn(file);
   if (pairs) return pairs;

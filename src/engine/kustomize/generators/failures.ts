@@ -12,7 +12,7 @@ export type GeneratorFailure =
   | { kind: 'generator-bad-file-source'; at: Scalar; problem: 'no-key' | 'no-path' | 'extra-equals' }
   /** `at` is the entry that names the file. */
   | { kind: 'env-file-not-utf8'; at: Span; file: string; line: number; bytes: Uint8Array }
-  /** `namesakes` have had the generated resource's name, but in another namespace or as another kind. */
+  /** `namesakes` are resources that have or had the same name, but another namespace or kind. */
   | { kind: 'generator-nothing-to-merge'; at: Span; generated: MapNode; namesakes: readonly Resource[] }
   | { kind: 'generator-name-taken'; at: Span; generated: MapNode; existing: Resource }
   | { kind: 'generator-ambiguous'; at: Span; generated: MapNode; candidates: readonly Resource[] }

@@ -1,4 +1,4 @@
-// The suffix that makes a generated resource's name change with its content.
+// The hash suffix that makes a generated resource's name change with its content (kustomize: api/hasher/hasher.go).
 import { digestOf } from '../../digest.ts';
 import { memoize } from '../../memoize.ts';
 import { hasFlag, rememberId } from '../../resource/bookkeeping.ts';
@@ -34,10 +34,10 @@ export function hashNames(resources: ResourceSet, schema: Schema): void {
   }
 }
 
-/** Stand for the digits that could spell a word. */
+/** kustomize replaces these hex digits, so that a hash cannot spell a word. */
 const SUBSTITUTES: Readonly<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
 
-/** By the `data` that was hashed, which outlives renames and new labels. */
+/** The last hash, keyed by the `data` node, which stays the same when the resource is renamed or labelled. */
 const lastHashes = new WeakMap<Node, { text: string; hash: string }>();
 
 export function nameHashOf(resource: MapNode): string {
@@ -50,7 +50,7 @@ export function nameHashOf(resource: MapNode): string {
   return hash;
 }
 
-/** kustomize means to hash the name as well, but looks it up in a way that finds nothing. */
+/** The JSON that is hashed. Its `name` is always empty: kustomize looks up `metadata/name` as one key. */
 function hashedText(resource: MapNode): string {
   const field = (name: string): string => `"${name}":${jsonOf(get(resource, name) ?? EMPTY)}`;
   const ifFilled = (name: string): string[] => ((get(resource, name) ?? EMPTY).kind === 'scalar' ? [] : [field(name)]);
@@ -59,7 +59,7 @@ function hashedText(resource: MapNode): string {
     return `{${[...ifFilled('binaryData'), field('data'), '"kind":"ConfigMap","name":""'].join()}}`;
   if (kind === 'Secret')
     return `{${[field('data'), '"kind":"Secret","name":""', ...ifFilled('stringData'), field('type')].join()}}`;
-  // For other kinds kustomize hashes its parser's own records, comments and columns included.
+  // For other kinds, kustomize hashes its raw YAML nodes, with their comments and columns. We cannot match that hash.
   return jsonText(toJsonForm(resource));
 }
 

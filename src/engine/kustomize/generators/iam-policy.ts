@@ -13,7 +13,7 @@ const CONFIG = struct(
   }),
 );
 
-/** A ServiceAccount that is bound to a Google Cloud one. */
+/** Generates a ServiceAccount that is annotated with a Google Cloud service account. */
 export const IAM_POLICY: BuiltinGenerator<Decoded<typeof CONFIG>> = {
   kind: 'IAMPolicyGenerator',
   shape: CONFIG,

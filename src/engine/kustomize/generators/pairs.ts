@@ -1,4 +1,4 @@
-// Reads a generator's `envs`, `literals` and `files` as keys and values.
+// Reads a generator's `envs`, `literals` and `files` as keys and values (kustomize: api/kv/kv.go).
 import type { FileContent } from '../../api.ts';
 import { contentOf } from '../../content.ts';
 import { fail, within } from '../../failure.ts';
@@ -13,19 +13,19 @@ import { envPairs } from './env-file.ts';
 
 export interface Pair {
   readonly key: Scalar;
-  /** Bytes only where it is not UTF-8. */
+  /** A string, or bytes if the content is not valid UTF-8. */
   readonly value: FileContent;
   readonly valueAt: Span;
 }
 
-/** While its entry and its file are unchanged, each pair is the same object. */
+/** Each pair is the same object for as long as its entry and its file are unchanged. */
 export function readPairs({ envs, literals, files }: GeneratorArgs, loader: Loader): Pair[] {
   const from = (label: string, entries: readonly Scalar[], read: (entry: Scalar) => Pair | readonly Pair[]): Pair[] =>
     within(
       (message) => `loading KV pairs: ${label} [${entries.map(({ text }) => text).join(' ')}]: ${message}`,
       () => entries.flatMap(read),
     );
-  // One file can be listed any number of times.
+  // Count the bytes read, since one large file can be listed any number of times.
   const meter = createMeter();
   const fileAt = (path: Scalar): TreeFile => {
     const file = loader.read(path);
@@ -49,7 +49,7 @@ const literalPair = memoize((entry: Scalar): Pair => {
   return { key: stringNode(entry.text.slice(0, equals), entry), value, valueAt: entry };
 });
 
-/** `path`, or `key=path`. */
+/** Parses an entry of `files`: `path` or `key=path`. */
 const fileSourceOf = memoize((entry: Scalar): { path: Scalar; pairWith: (file: TreeFile) => Pair } => {
   const [first = '', second, ...more] = entry.text.split('=');
   const problem =

@@ -1,4 +1,5 @@
-// Every field of a kustomization, as written: deprecated fields are not folded into their successors here.
+// The fields of a kustomization (kustomize: api/types/kustomization.go). Deprecated fields are kept as written, and not
+// moved into the fields that replace them.
 
 import {
   anyMap,

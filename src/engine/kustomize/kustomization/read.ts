@@ -10,7 +10,7 @@ import { KUSTOMIZATION, type Kustomization } from './fields.ts';
 
 type Field = Exclude<keyof Kustomization, 'node'>;
 
-/** Each with its successor, in the order of kustomize's warnings. */
+/** Each deprecated field with its replacement, in the order of kustomize's warnings. */
 export const DEPRECATED_FIELDS: readonly (readonly [Field, Field])[] = [
   ['bases', 'resources'],
   ['commonLabels', 'labels'],
@@ -40,7 +40,7 @@ export const readKustomization: (source: Source) => Kustomization = memoize((sou
 
 const INVALID = 'invalid Kustomization';
 
-/** Takes a value in JSON form. */
+/** Decodes a kustomization from JSON form. */
 export const decodeKustomization: (node: Node) => Kustomization = memoize((node: Node) =>
   within(INVALID, () => decode(KUSTOMIZATION, node, 'strict')),
 );
@@ -68,7 +68,10 @@ export function checkKustomization(kustomization: Kustomization, whole: Span, lo
   fail({ kind: 'kustomization-wrong-type', at, shownDir: loader.absoluteDir, givenKind, badKind, wantedVersion });
 }
 
-/** These are emptied into their successors before the check. In any other field, an empty list or map counts. */
+/**
+ * kustomize moves these into their replacements before it checks for an empty kustomization, so `bases: []` counts as
+ * nothing. In any other field, an empty list or map counts as content (kustomize: api/types/kustomization.go).
+ */
 const FOLDED_FIELDS = ['bases', 'imageTags', 'helmChartInflationGenerator'];
 
 function hasContent(kustomization: Kustomization): boolean {

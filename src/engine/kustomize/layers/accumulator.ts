@@ -15,14 +15,17 @@ interface IdIndex {
   readonly lineages: Map<string, string>;
 }
 
-/** What a kustomization and its components have gathered so far. No two of its resources may share an id. */
+/**
+ * The resources, transformer config and vars that a kustomization and its components have collected so far. No two
+ * resources may share an id (kustomize: api/internal/accumulator/resaccumulator.go).
+ */
 export class Accumulator {
   readonly resources: ResourceSet;
   config: TransformerConfig = EMPTY_CONFIG;
   vars: Vars = NO_VARS;
-  /** The folders of the components that have worked on it. */
+  /** The folders of the components that have been applied. */
   readonly components = new Set<string>();
-  /** Dropped whenever a step renames or deletes something, and made again when it is next needed. */
+  /** The index of ids. It is discarded when a step renames or deletes a resource, and rebuilt on demand. */
   #index: IdIndex | undefined;
 
   constructor(build: Build) {
@@ -33,7 +36,7 @@ export class Accumulator {
     );
   }
 
-  /** Claims the id of a resource that is about to be added. `at` is the entry that brings it. */
+  /** Records the id of a new resource, and fails if that id is taken. `at` is the entry that adds the resource. */
   register(resource: Resource, schema: Schema, at: Span): void {
     this.requireUniqueIds(schema, at);
     this.#claim(resource, at);

@@ -1,4 +1,5 @@
-// Every plugin that kustomize has built in. Those that a kustomization's fields stand for run in this order.
+// kustomize's built-in plugins. Those that a kustomization's fields configure run in the order listed here
+// (kustomize: api/internal/target/kusttarget_configplugin.go).
 import { CONFIG_MAP, SECRET } from '../generators/data.ts';
 import { HASH } from '../generators/hash.ts';
 import { IAM_POLICY } from '../generators/iam-policy.ts';

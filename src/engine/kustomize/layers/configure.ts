@@ -42,7 +42,7 @@ export function configureGenerators(scope: Scope): Configured<Generator>[] {
   return [...ofFields, ...listed];
 }
 
-/** The same objects at every rebuild, since a step's results are kept under its config. */
+/** Memoized, so that each rebuild gets the same config objects. They are the keys of the cache of step results. */
 const configsOf = memoize((kustomization: Kustomization) =>
   memoize((config: TransformerConfig) =>
     memoize((builtin: Builtin<unknown>) => builtin.fromKustomization?.(kustomization, config) ?? []),
@@ -83,14 +83,15 @@ function fromField<Plugin>(
   configure: () => Plugin,
 ): Configured<Plugin> {
   const trouble = (message: string): string => {
-    // The struct that kustomize fills in for this one has no JSON name for its field.
+    // kustomize's struct has no JSON tag on this field, so its message shows the Go name, with a capital letter
+    // (kustomize: api/internal/target/kusttarget_configplugin.go).
     const dump = writeYaml(encode(shape, config)).replace(/^replacements:/, 'Replacements:');
     return `trouble configuring builtin ${kind} with config: \`\n${dump}\`: ${message}`;
   };
   return { plugin: within(trouble, configure), origin: originOfField(scope, kind) };
 }
 
-/** Inline configs come first. Files and folders are then gathered as if they were the resources of a layer. */
+/** Collects plugin configs: inline ones first, then files and folders, which are loaded as `resources` are. */
 function gatherConfigs(scope: Scope, field: 'generators' | 'transformers' | 'validators'): MapNode[] {
   const entries = scope.kustomization[field];
   if (entries.length === 0) return [];
@@ -109,7 +110,7 @@ function gatherConfigs(scope: Scope, field: 'generators' | 'transformers' | 'val
   try {
     addResources(aside, paths);
   } finally {
-    // Configs are not resources of the build, so the trace gets only what went wrong among them.
+    // Configs are not resources of the build, so loading them appears in the trace only if it fails.
     const last = aside.children.at(-1);
     if (last?.failed) scope.children.push(last);
   }

@@ -1,4 +1,5 @@
-// Entries that only the real kustomize can run. The command builds that entry alone, in a scratch copy of its folder.
+// Entries that only the real kustomize can run: external plugins and remote components. Each needs a stand-in, made by
+// a command that builds that entry alone in a temporary copy of its folder.
 import { isBookkeeping } from '../../resource/bookkeeping.ts';
 import { idKey, idOf } from '../../resource/identity.ts';
 import { annotationOf, annotationsOf, withAnnotations } from '../../resource/metadata.ts';
@@ -19,7 +20,7 @@ import { addResource, type Scope, schemaOf } from './scope.ts';
 const CONFIG_FILE = 'patchlab-plugin.yaml';
 const INPUT_FILE = 'patchlab-input.yaml';
 
-/** An entry, and the kustomization that would hold nothing else. */
+/** One such entry, with the fields, files and flags of a kustomization that runs only that entry. */
 interface Job extends Omit<StandInRequest, 'command' | 'inputs'> {
   readonly fields: Readonly<Record<string, readonly string[]>>;
   readonly files: Readonly<Record<string, string>>;
@@ -62,8 +63,8 @@ function stepFor({ name, at }: Job): Omit<Transformer, 'apply'> {
 }
 
 /**
- * What a transformer or component prints depends on the resources that it is given. So those are part of the command
- * and of the stand-in's name, and the stand-in takes the place of all of them.
+ * The output of a transformer or component depends on the resources that it receives. So the command includes those
+ * resources, the stand-in's name depends on them, and the stand-in replaces all of them.
  */
 function replacingAll(job: Job, scope: Scope): Transformer {
   return {
@@ -94,7 +95,7 @@ function isInternalAnnotation([name]: readonly [string, Scalar]): boolean {
   return isBookkeeping(name) || name === ORIGIN || name === TRANSFORMATIONS;
 }
 
-/** Left in, they would make the scratch build add hash suffixes too early. */
+/** Internal annotations would make the command's own build add hash suffixes too early. */
 function withoutInternalAnnotations(node: MapNode): MapNode {
   return withAnnotations(node, new Map([...annotationsOf(node)].filter((entry) => !isInternalAnnotation(entry))));
 }

@@ -1,4 +1,5 @@
-// The passes that run once, after the root layer, and the printing.
+// The passes that run once after the root layer, such as hash suffixes and name references, and then the printing
+// (kustomize: api/internal/target/kusttarget.go).
 import { fail, within } from '../../failure.ts';
 import { exceedsBytes, LIMITS } from '../../limits.ts';
 import { memoize } from '../../memoize.ts';
@@ -57,7 +58,7 @@ export function finish(scope: Scope): Resource[] {
   ];
   return sorted(accumulator.resources.all(), kustomization.sortOptions, reorder).map((resource) => {
     const node = unwanted.reduce((rest, drop) => drop(rest), withoutBookkeeping(resource.node));
-    // Not `withNode`: the annotations are written anew as strings, which leaves a linked value elsewhere its type.
+    // This avoids `withNode`. kustomize rewrites annotations as new string nodes, so linked values must not follow.
     return node === resource.node ? resource : { ...resource, node };
   });
 }
@@ -73,9 +74,9 @@ export function isLocalConfig(node: MapNode): boolean {
 
 function dropLocalConfig(resources: ResourceSet, schema: Schema): void {
   for (const resource of resources.all()) {
-    // A patch may have taken the name or kind away.
+    // Check the identity again, since a patch may have removed the name or kind.
     if (!isLocalConfig(requireIdentity(resource.node))) continue;
-    // kustomize drops by id, so one that a patch gave the id of an ordinary resource stays, and clashes with it.
+    // kustomize drops local config by id. If a patch gave it the id of an ordinary resource, both stay and conflict.
     const namesakes = withCurrentId(resources, idOf(resource.node), schema);
     if (namesakes.every(({ node }) => isLocalConfig(node))) resources.remove(resource);
   }
@@ -93,7 +94,7 @@ function dropping(annotation: string): (node: MapNode) => MapNode {
   const drop = memoize((node: MapNode) =>
     withAnnotations(node, new Map([...annotationsOf(node)].filter(([name]) => name !== annotation))),
   );
-  // On the way, a List that has no `metadata` gets an empty one.
+  // As a side effect in kustomize, a List without `metadata` gets an empty one.
   return (node) => (annotationOf(node, annotation) || !get(node, 'metadata') ? drop(node) : node);
 }
 
@@ -101,7 +102,7 @@ const withoutOrigin = dropping(ORIGIN);
 const withoutTransformations = dropping(TRANSFORMATIONS);
 
 export function print(resources: readonly Resource[]): string {
-  // Not `join`, which would copy megabytes that the page never reads as one text.
+  // Concatenation is lazy in JavaScript. `join` would copy megabytes that the page never reads as one string.
   let output = '';
   for (const { node } of resources) {
     output += (output && '---\n') + within(dumpOfResource, () => printResource(node));
@@ -117,7 +118,10 @@ const printResource = memoize((node: MapNode): string => {
   return writeYaml(node);
 });
 
-/** kustomize dumps the resource as a Go value, which is nil where it could not be decoded. The rest is left out here. */
+/**
+ * kustomize starts this error with a Go dump of the resource, which is nil if it could not be decoded. We shorten any
+ * other dump to `{...}` (kustomize: api/resmap/reswrangler.go).
+ */
 function dumpOfResource(message: string): string {
   const undecoded = /^yaml: (?:unmarshal errors|cannot decode|invalid map key)/.test(message);
   return `map[string]interface {}${undecoded ? '(nil)' : '{...}'}: ${message}`;

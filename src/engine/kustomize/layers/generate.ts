@@ -27,7 +27,7 @@ export function runGenerators(scope: Scope): void {
       apply() {
         for (const node of plugin.generate()) {
           addUsage(scope.build.usage, 'totalBytes', sizeOf(node).bytes, plugin.at);
-          // kustomize prints the generator's address in memory here.
+          // kustomize's message also has the generator's memory address here, which we omit.
           within('merging from generator', () => absorb(scope, withOrigin(node, origin, plugin.at), plugin.at));
         }
       },
@@ -35,7 +35,10 @@ export function runGenerators(scope: Scope): void {
   }
 }
 
-/** Adds a generated resource, or puts it in the place of the one that has or had its id. */
+/**
+ * Adds a generated resource, or applies its `behavior` to the resource that has or had the same id
+ * (kustomize: api/resmap/reswrangler.go).
+ */
 function absorb(scope: Scope, generated: MapNode, at: Span): void {
   const { resources } = scope.accumulator;
   const id = idOf(generated);
@@ -50,7 +53,7 @@ function absorb(scope: Scope, generated: MapNode, at: Span): void {
   else addResource(scope, generated, at);
 }
 
-/** Of the old resource only its name, namespace, labels and annotations remain. */
+/** `behavior: replace` keeps only the old resource's name, namespace, labels and annotations. */
 function replaced(old: MapNode, generated: MapNode): MapNode {
   const { name, namespace } = idOf(old);
   const labelled = withLabels(generated, new Map([...labelsOf(old), ...labelsOf(generated)]));
@@ -60,7 +63,7 @@ function replaced(old: MapNode, generated: MapNode): MapNode {
   return withoutTags(placed, ['name', 'namespace']);
 }
 
-/** A merge also keeps the old `data` and `binaryData`, and the old origin. Any other field is lost, as in a replace. */
+/** `behavior: merge` also keeps the old `data`, `binaryData` and origin. Any other field is lost, as with `replace`. */
 function merged(old: MapNode, generated: MapNode): MapNode {
   let node = replaced(old, generated);
   for (const field of ['data', 'binaryData']) {

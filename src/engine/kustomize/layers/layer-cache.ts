@@ -9,7 +9,7 @@ import type { Build, Position } from './scope.ts';
 import type { Settings } from './settings.ts';
 import { addAllUsage, fitsLimits, type Usage, usageSince } from './usage.ts';
 
-/** What a base hands to the layer that lists it. */
+/** The result of building a base, which the kustomization that lists it receives. */
 export interface BaseResult {
   readonly layer: Layer;
   readonly resources: readonly Resource[];
@@ -17,7 +17,7 @@ export interface BaseResult {
   readonly vars: Vars;
 }
 
-/** A result, with all that it depended on and all that making it did to the run. */
+/** A cached base: its result, what that depended on, and its side effects on the build, to replay on a hit. */
 interface Remembered {
   readonly inherited: string;
   readonly settings: Settings;
@@ -30,7 +30,7 @@ interface Remembered {
 
 export type LayerCache = VariantCache<Remembered>;
 
-/** Roughly in kilobytes. */
+/** The cache's size, roughly in kilobytes. */
 const CAPACITY = 500_000;
 
 export function createLayerCache(): LayerCache {
@@ -42,7 +42,7 @@ export function createLayerCache(): LayerCache {
   });
 }
 
-/** The result of `make`, or of an earlier run's if nothing that it looked at has changed since. */
+/** Returns a base's cached result if none of its files or settings has changed. Otherwise calls `make`. */
 export function reuseBase(build: Build, position: Position, loader: Loader, make: () => BaseResult): BaseResult {
   const { cache, settings } = build;
   const { key, at, ...fromAbove } = position;
@@ -53,7 +53,7 @@ export function reuseBase(build: Build, position: Position, loader: Loader, make
       old.settings === settings &&
       old.inherited === inherited &&
       isCurrent(old.probes, loader) &&
-      // A layer that would pass a limit is built again, so that it stops where a first build would.
+      // If a layer would exceed a limit, build it again, so that it fails at the same place as without the cache.
       fitsLimits(build.usage, old.usage),
   );
   if (known) {
@@ -70,7 +70,7 @@ export function reuseBase(build: Build, position: Position, loader: Loader, make
     settings,
     inherited,
     probes: loader.probes,
-    // The entry would keep an old version of the parent's file alive.
+    // Drop the position of the entry, which would keep an old version of the parent's file in memory.
     result: listedAt(result, NOWHERE),
     settingsAfter: build.settings,
     warnings: build.warnings.slice(before.warnings),

@@ -1,4 +1,5 @@
-// The order in which a kustomization's fields take effect, and the bases and components that it lists.
+// Builds one layer: runs a kustomization's fields in order, including the bases and components that it lists
+// (kustomize: api/internal/target/kusttarget.go).
 
 import { fail, within } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
@@ -29,7 +30,7 @@ import { type Build, contextOf, type Position, runStep, type Scope, schemaOf } f
 import { runTransformers, runValidators } from './transform.ts';
 import { addUsage } from './usage.ts';
 
-/** A layer's record while it is being filled in. It is in the trace from the start, so a failure leaves it there. */
+/** A layer's record while it is being built. It joins the trace at the start, so that a failed layer is in it too. */
 export interface MutableLayer extends Layer {
   kustomization?: Kustomization;
   file?: string;
@@ -42,8 +43,8 @@ export function newLayer(dir: string, { component, at }: Position): MutableLayer
 }
 
 /**
- * Gives the kustomization at the top of a build, in JSON form, in place of the folder's file. Its nodes may come from
- * any file. Tools that deploy a folder work this way: they edit its kustomization, or write one, and then build.
+ * Supplies the root kustomization in JSON form, instead of reading the folder's file. Its nodes may come from any file.
+ * This is for tools that deploy a folder, which edit or generate a kustomization and then build it.
  */
 export type TopKustomization = (loader: Loader) => Node;
 
@@ -89,7 +90,7 @@ export function runLayer(scope: Scope): void {
   accumulator.vars = declareVars(accumulator.vars, kustomization.vars, accumulator.resources, schemaOf(scope));
 }
 
-/** Builds the folder that an entry lists, on its own, and takes over what it made. */
+/** Builds a base on its own, and adds its resources, transformer config and vars to this layer. */
 export function addBase(scope: Scope, entry: Scalar, loader: Loader): void {
   const { build, accumulator, children } = scope;
   const position = positionBelow(scope, entry, loader, false);
@@ -113,10 +114,10 @@ export function addBase(scope: Scope, entry: Scalar, loader: Loader): void {
   });
 }
 
-/** So many resources take about as long to transform as a kustomization takes to read. */
+/** Transforming this many resources takes about as long as reading one kustomization. */
 const RESOURCES_PER_LAYER = 4;
 
-/** Each level of components doubles the backslashes in an error from below. */
+/** Each level of components quotes the error from below, doubling its backslashes. Quoting stops at this length. */
 const LONGEST_QUOTED = 500_000;
 
 function addComponent(scope: Scope, entry: Scalar): void {
@@ -129,7 +130,8 @@ function addComponent(scope: Scope, entry: Scalar): void {
     (message) => `loader.New ${goQuote(message)}`,
     () => scope.loader.enter(entry),
   );
-  // Components that each list the one before twice would go over the same resources without end.
+  // If each component lists the one before it twice, the work doubles at every level. So a repeated component counts
+  // towards the layer limit in proportion to the resources that it processes.
   const repeated = accumulator.components.has(loader.dir);
   accumulator.components.add(loader.dir);
   addUsage(
@@ -187,7 +189,7 @@ function positionBelow(
   };
 }
 
-/** Whatever a lower layer looks at, this one depends on too. */
+/** Runs a lower layer, and records the paths that it looked up as dependencies of this layer too. */
 function sharingProbes<T>({ loader }: Scope, below: Loader, run: () => T): T {
   try {
     return run();

@@ -1,4 +1,5 @@
-// kustomize has one schema for a whole build. The first `openapi` field that it comes to decides it, from then on.
+// kustomize has one schema for a whole build. The first `openapi` field that it reaches sets the schema for the rest of
+// the build (kustomize: kyaml/openapi/openapi.go).
 
 import { fail } from '../../failure.ts';
 import { apiVersionOf, idOf } from '../../resource/identity.ts';

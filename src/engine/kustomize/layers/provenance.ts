@@ -19,7 +19,7 @@ export const TRANSFORMATIONS = 'alpha.config.kubernetes.io/transformations';
 
 const ANNOTATIONS = fieldSpec({}, 'metadata/annotations', true);
 
-/** The YAML that names a plugin, or undefined where nothing is being tracked. */
+/** The YAML text that identifies a plugin in these annotations. Undefined if `buildMetadata` is off. */
 export type Origin = string | undefined;
 
 function line(key: string, value: string): string {
@@ -36,7 +36,7 @@ function pluginOrigin(file: string, kind: string, apiVersion = 'builtin', name =
   return `${line('configuredIn', file)}configuredBy:\n${indented(plugin)}`;
 }
 
-/** For the plugin behind one of the kustomization's own fields. */
+/** The origin of a built-in plugin that a kustomization field, such as `namePrefix`, configures. */
 export function originOfField({ position: { originDir }, fileName }: Scope, kind: string): Origin {
   return originDir && pluginOrigin(joinPath(originDir, fileName), kind);
 }
@@ -63,7 +63,7 @@ export function withFileOrigin(node: MapNode, { position: { originDir } }: Scope
   });
 }
 
-/** Leaves an origin that is already there. */
+/** Sets the origin annotation, unless the resource has one. */
 export function withOrigin(node: MapNode, origin: Origin, at: Span): MapNode {
   return origin && !annotationOf(node, ORIGIN) ? withText(node, ORIGIN, origin, at) : node;
 }
@@ -73,20 +73,20 @@ function withText(node: MapNode, annotation: string, text: string, at: Span): Ma
 }
 
 /**
- * kustomize rewrites every resource's list of transformations after every plugin.
- * Noting the plugins and writing once for each layer gives the same text in linear time.
+ * kustomize rewrites every resource's `transformations` annotation after every plugin. We record the plugins and write
+ * the annotation once for each layer, which gives the same text in linear time.
  */
 export class TransformerLog {
   readonly #scope: Scope;
   readonly #entries: string[] = [];
-  /** By lineage, for a resource that lost its annotations on the way: the first entry that it still gets. */
+  /** For a resource whose annotations a plugin removed: the index of the first entry that it still gets, by lineage. */
   readonly #firstEntries = new Map<string, number>();
 
   constructor(scope: Scope) {
     this.#scope = scope;
   }
 
-  /** A resource with no origin takes the plugin as its origin instead. */
+  /** Records that a plugin ran. A resource that has no origin gets the plugin as its origin instead. */
   note(origin: Origin, changed: readonly string[], at: Span): void {
     if (!origin) return;
     const { resources } = this.#scope.accumulator;

@@ -1,4 +1,5 @@
-// The entries of `resources`. kustomize tries each as a file and then as a folder, and its errors tell of both tries.
+// Loads the entries of `resources`. kustomize tries each as a file and then as a folder, so its errors describe both
+// attempts (kustomize: api/internal/target/kusttarget.go).
 
 import { attempt, fail, Stop, within } from '../../failure.ts';
 import { idKey, idOf } from '../../resource/identity.ts';

@@ -23,17 +23,17 @@ export interface Build {
   settings: Settings;
 }
 
-/** Where a layer stands in the tree, and what it inherits there. */
+/** A layer's place in the tree of kustomizations, and what it inherits from the layers above. */
 export interface Position {
-  /** Names the way from the root to here, so it is unique in a run and the same in the next. */
+  /** Identifies the layer by the folders from the root to it. It is unique in a run, and stable between runs. */
   readonly key: string;
   /** The entry that lists the layer. */
   readonly at: Span;
   readonly component: boolean;
-  /** The folder as origin annotations name it. Missing unless the root has `buildMetadata`. */
+  /** The folder's path as origin annotations show it. Absent unless the root sets `buildMetadata`. */
   readonly originDir?: string;
   readonly listsTransformers: boolean;
-  /** The nearest `namespace` above, for Helm charts that name none. */
+  /** The `namespace` of the nearest layer above that has one. Helm charts without a namespace use it. */
   readonly helmNamespace: string;
 }
 
@@ -97,12 +97,15 @@ export function runStep({ accumulator, children }: Scope, transformer: Transform
   return record({});
 }
 
-/** For a pass that every build makes, which is worth a step only where it does something. */
+/** Runs a step that every build has, such as name references. It is recorded only if it changes something. */
 export function runPass(scope: Scope, pass: Transformer): void {
   if (runStep(scope, pass).changes.length === 0) scope.children.pop();
 }
 
-/** Starts a lineage. A layer brings in its own resources before it renames any, so their ids tell them apart. */
+/**
+ * Adds a new resource, and gives it a lineage made of the layer's key and the resource's id. That is unique, because a
+ * layer loads all its own resources before it renames any.
+ */
 export function addResource(scope: Scope, node: MapNode, at: Span, batch = ''): void {
   const { kind, group, version, namespace, name } = idOf(node);
   const resource = { node, lineage: [scope.position.key + batch, kind, group, version, namespace, name].join('\n') };

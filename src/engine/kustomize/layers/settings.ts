@@ -1,5 +1,5 @@
-// Everything besides files that a step's result can depend on is one value, and every cache is keyed by it.
-// Equal settings are the same object, so a new field of the input is covered without a change here.
+// `Settings` holds everything other than files that a step's result can depend on, and is part of every cache key.
+// Equal settings are the same object. A new field of the input therefore invalidates the caches without a change here.
 import { LRUCache } from 'lru-cache';
 import { memoize } from '../../memoize.ts';
 import { KUSTOMIZE_SCHEMA } from '../../schema/builtin.ts';
@@ -12,15 +12,17 @@ export type Options = Omit<KustomizeInput, 'files' | 'dir'>;
 
 export interface Settings {
   readonly options: Options;
-  /** An `openapi` field in any layer replaces it for the rest of the build. */
+  /** The schema in effect. An `openapi` field in any layer replaces it for the rest of the build. */
   readonly schema: Schema;
-  /** Until a schema is chosen: what a custom one would leave of the built-in one. */
+  /**
+   * How a custom schema would combine with the built-in one at this point, or `chosen` once `openapi` has been read.
+   */
   readonly builtin: BuiltinPlace | 'chosen';
 }
 
 const variantsOf = memoize((_: Options) => memoize((_: Schema) => new Map<Settings['builtin'], Settings>()));
 
-/** The one object with these fields. */
+/** Returns the single shared object that has these values. */
 export function settingsOf(wanted: Settings): Settings {
   const variants = variantsOf(wanted.options)(wanted.schema);
   if (!variants.has(wanted.builtin)) variants.set(wanted.builtin, wanted);
@@ -29,7 +31,7 @@ export function settingsOf(wanted: Settings): Settings {
 
 const OPTIONS_KEPT = 16;
 
-/** Gives the settings that a build starts with. */
+/** Creates a function that returns the settings with which a build starts. */
 export function createSettingsCache(): (input: KustomizeInput) => Settings {
   const known = new LRUCache<string, Options>({ max: OPTIONS_KEPT, memoMethod: (json) => JSON.parse(json) });
   return ({ files: _files, dir: _dir, ...options }) =>

@@ -1,5 +1,5 @@
-// When each folder lists the one before it twice, the build doubles at every level and takes long to reach a limit.
-// Counting the layers and resources first is quick, since each folder is counted once.
+// If each folder lists the one before it twice, the build doubles at every level and takes long to reach a limit.
+// Counting layers and resources ahead finds that out quickly, since each folder is counted only once.
 
 import { attempt, fail, Stop } from '../../failure.ts';
 import { LIMITS } from '../../limits.ts';
@@ -18,7 +18,7 @@ type Count = Pick<Usage, (typeof COUNTED)[number]>;
 /** Counting starts once a build has used this share of a limit, so that an early failure is reported first. */
 const SHARE_BEFORE_COUNTING = 1 / 25;
 
-/** Watches the folders that a build enters. */
+/** Stops a build early if it is certain to exceed the limit on layers or resources. */
 export class SizeCheck {
   readonly #root: Loader;
   readonly #top: Layer;
@@ -27,11 +27,11 @@ export class SizeCheck {
 
   constructor({ tree, dir }: Loader, top: Layer) {
     this.#top = top;
-    // A loader of its own, so that what it looks at does not count as read.
+    // A separate loader, so that the files it counts are not recorded as read by the build.
     this.#root = new Loader(tree, dir, false);
   }
 
-  /** Once folders repeat in a sizeable build, fails if the whole tree is sure to pass a limit. */
+  /** Called for each folder. When a large build enters a folder a second time, this counts the whole tree. */
   enter(dir: string, usage: Usage): void {
     const isSizeable = COUNTED.some((limit) => usage[limit] > LIMITS[limit] * SHARE_BEFORE_COUNTING);
     if (isSizeable && this.#entered.has(dir)) this.#countFolder(this.#root, this.#top.kustomization);
@@ -56,7 +56,7 @@ export class SizeCheck {
     return count;
   }
 
-  /** An entry that is broken counts for nothing. The build says what is wrong with it, when it gets there. */
+  /** A broken entry counts as zero. The build reports the error when it reaches that entry. */
   #countEntry(loader: Loader, entry: Scalar): Count {
     const count = attempt((): Count => {
       if (loader.probe(entry.text) !== 'folder')

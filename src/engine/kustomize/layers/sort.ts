@@ -7,7 +7,10 @@ import { spanOf } from '../decoding/shape.ts';
 import type { SortOptions } from '../kustomization/fields.ts';
 import { compareGvks, LEGACY_RANKS, type Ranks, ranksOf } from '../resource-set/gvk-order.ts';
 
-/** In the order that `sortOptions` asks for, or else the `--reorder` flag. */
+/**
+ * Sorts the output as `sortOptions` says, or else as `--reorder` does
+ * (kustomize: api/internal/builtins/SortOrderTransformer.go).
+ */
 export function sorted(
   resources: readonly Resource[],
   options: SortOptions | undefined,

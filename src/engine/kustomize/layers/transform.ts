@@ -20,7 +20,7 @@ export function runTransformers(scope: Scope): void {
   log.write(scope.kustomization.node);
 }
 
-/** A validator is a transformer that may change nothing but the `validated-by` label. */
+/** Runs the validators. A validator is a transformer that may change nothing except the `validated-by` label. */
 export function runValidators(scope: Scope): void {
   for (const validator of configureListed(scope, 'validators').flatMap(({ plugin }) => plugin)) {
     const change = run(scope, validator).changes.find(isForbidden);
@@ -36,7 +36,7 @@ function run(scope: Scope, transformer: Transformer): Step {
 }
 
 function isForbidden({ before, after, operations }: Change): boolean {
-  // kustomize compares line numbers too, and those do not survive a JSON patch.
+  // Any JSON patch counts as a change: kustomize compares line numbers too, and a JSON patch resets them.
   return !before || !after || operations !== undefined || !sameValue(before.node, withoutValidatedBy(after.node));
 }
 

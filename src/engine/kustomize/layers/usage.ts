@@ -1,4 +1,4 @@
-// The limits that the layers of a build use up together.
+// Counts what a build uses of the limits that all its layers share.
 import { fail } from '../../failure.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Span } from '../../yaml/node.ts';
@@ -7,7 +7,7 @@ const SHARED = ['resources', 'layers', 'totalBytes', 'traceBytes'] as const;
 
 type Shared = (typeof SHARED)[number];
 
-/** How much has been used of the limits of these names. */
+/** The amount used so far of each limit. */
 export type Usage = Record<Shared, number>;
 
 export function noUsage(): Usage {

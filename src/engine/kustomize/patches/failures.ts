@@ -4,7 +4,7 @@ import { idText, type ResourceId } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { MapNode, Node, Scalar, Source, Span } from '../../yaml/node.ts';
 
-/** `label` is how kustomize names the entry: `[path: "env.yaml"]`, or `[patch: "…"]` with the whole text. */
+/** `label` is how kustomize's messages name the entry: `[path: "env.yaml"]`, or `[patch: "…"]` with the whole text. */
 export interface Labelled {
   at: Span;
   entry: MapNode;
@@ -14,7 +14,7 @@ export interface Labelled {
 export type PatchEntryFailure =
   /** `config` is the entry as kustomize prints it. */
   | { kind: 'patch-has-no-text' | 'patch-has-two-texts'; at: Span; entry: MapNode; config: string }
-  /** The text is neither form of patch, for these two reasons. `at` is that of the form that it looks like. */
+  /** The text is neither a strategic merge nor a JSON patch. `at` is the error for the type that it resembles. */
   | ({ kind: 'patch-unreadable'; source: Source; asMerge: Stop; asJson: Stop; looksLike: 'merge' | 'json' } & Labelled)
   | ({ kind: 'json-patch-no-target' } & Labelled)
   | ({ kind: 'multi-doc-patch-with-target'; documents: readonly MapNode[] } & Labelled)

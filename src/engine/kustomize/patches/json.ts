@@ -1,4 +1,5 @@
-// Applies a JSON patch to resources, with what kustomize does before and after the operations themselves.
+// Applies a JSON patch to resources, with the steps that kustomize adds before and after the operations
+// (kustomize: api/internal/builtins/PatchTransformer.go).
 import { fail } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { applyJsonPatch, readOperations } from '../../patch/json-patch.ts';
@@ -20,7 +21,7 @@ export interface JsonPatch {
   readonly verbatim: boolean;
 }
 
-/** Text that starts with `[` must be strict JSON, though it would be fine as YAML. */
+/** kustomize parses a patch that starts with `[` as JSON, so it must be valid JSON even if it is valid YAML. */
 export function isVerbatim(source: Source): boolean {
   return source.text.startsWith('[');
 }
@@ -35,7 +36,10 @@ export function readJsonPatchDocument(source: Source, verbatim: boolean): Node {
 
 const operationsOf = memoize(readOperations);
 
-/** With `remembersId`, each resource gets bookkeeping first, and with it a `metadata.annotations` to add to. */
+/**
+ * With `remembersId`, each resource's id is first recorded in its annotations, as `patches` does. As a side effect
+ * `metadata.annotations` exists, so the patch can add to it.
+ */
 export function applyToEach(
   resources: ResourceSet,
   targets: readonly Resource[],
@@ -61,6 +65,6 @@ function apply(
   if (after.kind !== 'map')
     fail({ kind: 'patched-resource-not-map', at: after.source ? after : document, resource, after });
   const node = withBookkeepingOf(before, afterJsonRoundTrip(after) as MapNode);
-  // Not `withNode`: nothing that was tied to the old nodes survives the trip through JSON.
+  // This avoids `withNode`: converting to JSON and back makes new nodes, which ends all links.
   return { after: { node, lineage: resource.lineage }, operations: runs };
 }

@@ -1,4 +1,5 @@
-// The deprecated `patchesJson6902` field. It runs later than `patches`, and does not note a resource's id before it.
+// The deprecated `patchesJson6902` field. It runs later than `patches`, and does not record a resource's previous id
+// (kustomize: api/internal/builtins/PatchJson6902Transformer.go).
 import { fail, within } from '../../failure.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import type { Source } from '../../yaml/node.ts';

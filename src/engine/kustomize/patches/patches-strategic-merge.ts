@@ -54,7 +54,7 @@ export const PATCHES_STRATEGIC_MERGE: Builtin<Decoded<typeof CONFIG>> = {
 
 const PLAIN_PATH = /^[\w./][\w./-]*\.(?:ya?ml|json)$/;
 
-/** An entry is a patch's text if it can be read as one, and otherwise a path. */
+/** An entry is an inline patch if it can be parsed as one. Otherwise it is a path. */
 function load(entry: Scalar, context: Context): Loaded {
   const inline = PLAIN_PATH.test(entry.text) ? undefined : attempt(() => readResources(context.inline(entry)));
   if (inline && !(inline instanceof Stop)) return { entry, path: '', documents: inline };

@@ -1,4 +1,5 @@
-// The `patches` field. Each entry is a strategic merge patch or a JSON patch, whichever its text can be read as.
+// The `patches` field. kustomize parses each entry as a strategic merge patch and as a JSON patch, and uses the one
+// that works (kustomize: api/internal/builtins/PatchTransformer.go).
 import { attempt, fail, Stop, within } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
 import { memoize } from '../../memoize.ts';
@@ -50,7 +51,10 @@ function sourceOf(entry: PatchEntry, context: Context): Source {
   return within(`failed to get the patch file from path(${entry.path})`, () => context.read(scalarOf(entry, 'path')));
 }
 
-/** kustomize trims an inline patch, so a `|` block at its end loses its last newline. Blank lines keep the offsets true. */
+/**
+ * kustomize trims an inline patch, so a `|` block at its end loses its last line break. Leading white space is replaced
+ * by line breaks here instead of being removed, so that offsets stay correct.
+ */
 const trimmed = memoize(
   (source: Source): Source => ({
     ...source,

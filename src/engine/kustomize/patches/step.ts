@@ -7,7 +7,7 @@ export function patchStep(path: string, at: Span, apply: Transformer['apply']): 
   return { action: 'patch', title: path ? `patch ${path}` : 'inline patch', at, apply };
 }
 
-/** A plugin's config has `metadata`, which neither a kustomization's entry nor a config made from its field has. */
+/** Tells a plugin config from a kustomization's entry or field: only a plugin config has `metadata`. */
 export function viaOf(config: MapNode, field: PatchRun['via']): PatchRun['via'] {
   return get(config, 'metadata') ? 'plugin' : field;
 }

@@ -1,4 +1,5 @@
-// Applies a strategic merge patch to resources, with what kustomize does before and after the merge itself.
+// Applies a strategic merge patch to resources, with the steps that kustomize adds before and after the merge
+// (kustomize: api/resource/resource.go).
 import { fail } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { type Merged, strategicMerge } from '../../patch/kustomize-merge.ts';
@@ -20,12 +21,12 @@ import { get, getIn, type MapNode, type Node } from '../../yaml/node.ts';
 import type { ResourceSet } from '../resource-set/resource-set.ts';
 import { withAnyId, withCurrentId } from '../resource-set/select.ts';
 
-/** The resources that these patches name, each once. */
+/** The resources that these patches identify by kind and name, without duplicates. */
 export function namedBy(documents: readonly MapNode[], resources: ResourceSet, schema: Schema): Resource[] {
   return [...new Set(documents.flatMap((document) => withAnyId(resources, originalId(document), schema)))];
 }
 
-/** The one resource that a patch with no `target` is for. */
+/** Finds the resource for a patch that has no `target`. Fails unless exactly one matches. */
 export function targetOf(document: MapNode, resources: ResourceSet, schema: Schema): Resource {
   const id = originalId(document);
   const matches = withAnyId(resources, id, schema);
@@ -34,7 +35,7 @@ export function targetOf(document: MapNode, resources: ResourceSet, schema: Sche
   return matches[0] ?? fail({ kind: 'smp-no-match', at, document, id, candidates: resources.all() });
 }
 
-/** `patch` is the document as it is merged, which need not be as it was written. */
+/** `document` is the patch as written, for the trace. `patch` is the version that is merged, which may differ. */
 export function mergeInto(
   resources: ResourceSet,
   resource: Resource,
@@ -49,8 +50,9 @@ export function mergeInto(
 }
 
 /**
- * How `patchesStrategicMerge`, and `patches` with a `target`, apply a document. They work on a copy whose labels and
- * annotations have been made strings, so there `null` deletes none of them, and they look for clashing ids afterwards.
+ * Applies a patch as `patchesStrategicMerge` does, and `patches` with a `target`
+ * (kustomize: api/resmap/reswrangler.go). Both merge a copy of the patch whose labels and annotations are converted to
+ * strings, so `null` does not delete a label or annotation. Afterwards both check for duplicate ids.
  */
 export function mergeCopyInto(
   resources: ResourceSet,
@@ -79,7 +81,7 @@ function copyFor(patch: MapNode, resource: MapNode): MapNode {
   const copies = copiesOf(patch);
   let copy = copies.get(apiVersion);
   if (!copy) {
-    // The copy's name is written back too, which matters only where it replaces the resource's.
+    // kustomize also rewrites the copy's name, without its tag. That matters only if the patch may rename.
     const named = hasFlag(patch, 'allowNameChange') ? withoutTags(patch, ['name']) : patch;
     const inStrings = withAnnotations(withLabels(named, labelsOf(patch)), annotationsOf(patch));
     copy = withText(withNamespace(inStrings, idOf(patch).namespace, patch), 'apiVersion', apiVersion, patch);
@@ -89,19 +91,19 @@ function copyFor(patch: MapNode, resource: MapNode): MapNode {
 }
 
 function merged(resource: MapNode, patch: MapNode, schema: Schema): Merged {
-  // kustomize reads all of a patch's annotations, even of one that deletes, and crashes on most lists.
+  // kustomize reads the annotations of every patch, even one that deletes, and usually panics if they are a list.
   annotationsOf(patch);
   const mayRename = hasFlag(patch, 'allowNameChange');
   const mayChangeKind = hasFlag(patch, 'allowKindChange');
   const result = strategicMerge(mayRename || mayChangeKind ? rememberId(resource, schema) : resource, patch, schema);
   if (!result.after) return result;
-  // kustomize lets the merge change these, and then writes the old ones back.
+  // kustomize lets the merge change the kind, name and namespace, and then restores the old values.
   const { kind, name, namespace } = idOf(resource);
   const old = (field: string): Node => get(get(resource, 'metadata'), field) ?? resource;
   let after = mayChangeKind ? result.after : withText(result.after, 'kind', kind, get(resource, 'kind') ?? resource);
   if (!mayRename) after = withName(after, name, old('name'));
   after = withNamespace(after, namespace, old('namespace'));
-  // Getting the same object back is how a patch is known to have changed nothing.
+  // Leave an unchanged resource as the same object: that is how callers know that the patch had no effect.
   if (after !== resource) after = withoutTags(after, mayRename ? ['namespace'] : ['name', 'namespace']);
   return { after, lists: result.lists };
 }

@@ -1,4 +1,5 @@
-// After all renames, each field that names another resource by an earlier name gets its current one.
+// Updates name references. After all renames, each field that refers to another resource by a previous name gets the
+// current name (kustomize: api/filters/nameref/nameref.go).
 import { attempt, fail, Stop } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { originalId } from '../../resource/bookkeeping.ts';
@@ -25,7 +26,7 @@ export const referenceSpecsOf = memoize((references: readonly NameReference[]): 
   references.flatMap((referent) => referent.fieldSpecs.map((spec) => ({ ...spec, referent }))),
 );
 
-/** One reference, and the resource that it was found to mean. */
+/** One reference, and the resource that it resolved to. */
 interface Lookup {
   readonly spec: ReferenceSpec;
   readonly field: Node;
@@ -48,7 +49,7 @@ export function followRenames(resources: ResourceSet, config: TransformerConfig,
     if (!earlier && specs().length === 0) continue;
     const referrer = referents.referrer(resource.node);
 
-    // A resource is gone through again only if one of its references now means something else.
+    // Reuse the last build's result for this resource, unless one of its references now resolves differently.
     const holds = ({ spec, field, name, referent }: Lookup): boolean =>
       attempt(() => referents.find(referrer, spec, field, name)) === referent;
     const lookups = earlier?.every(holds) ? earlier : [];
@@ -99,7 +100,7 @@ function metadataText(resource: MapNode, field: 'name' | 'namespace'): Scalar {
   return untagged(idOf(resource)[field], getIn(resource, ['metadata', field]) ?? resource);
 }
 
-/** A value that stays the same keeps its origin. */
+/** Sets a field, but keeps the old node if the text is the same, so that its origin does not change. */
 function withText(map: MapNode, key: string, value: Scalar): MapNode {
   return textOf(get(map, key)) === value.text && !looksTyped(value.text) ? map : setField(map, key, value);
 }

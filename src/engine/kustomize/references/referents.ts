@@ -1,4 +1,5 @@
-// Decides which renamed resource a reference means.
+// Decides which renamed resource a name reference points to (kustomize: api/filters/nameref/nameref.go). The referrer
+// is the resource that holds the reference, and the referent is the resource that it names.
 import { fail } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { prefixesOf, previousIds, suffixesOf } from '../../resource/bookkeeping.ts';
@@ -21,7 +22,7 @@ import type { ReferenceSpec } from './name-references.ts';
 interface ResourceIdentity {
   readonly node: MapNode;
   readonly id: ResourceId;
-  /** The effective one. */
+  /** The effective namespace. */
   readonly namespace: string;
   readonly prefixes: readonly string[];
   readonly suffixes: readonly string[];
@@ -30,12 +31,12 @@ interface ResourceIdentity {
 interface Candidate extends ResourceIdentity {
   readonly previous: readonly ResourceId[];
   readonly firstNamespace: string;
-  /** Each earlier name, alone and with the current namespace. */
+  /** The index keys: each previous name, alone and combined with the current namespace. */
   readonly keys: ReadonlySet<string>;
 }
 
 export interface Referrer extends ResourceIdentity {
-  /** For a RoleBinding: the namespaces of its service accounts, which it can see into. */
+  /** For a RoleBinding: the namespaces of its ServiceAccount subjects. It may refer to accounts in those too. */
   readonly subjectNamespaces: ReadonlySet<string>;
 }
 
@@ -62,7 +63,7 @@ export class Referents {
   readonly #positions = new Map<Candidate, number>();
   /** The renamed resources by earlier name, and by earlier name and current namespace. */
   readonly #candidates = new Map<string, Candidate[]>();
-  /** For each namespace that some resource began in, the namespaces that those are in now. */
+  /** For each original namespace, the namespaces that its resources are in now. */
   readonly #moves = new Map<string, Set<string>>();
 
   constructor(resources: readonly Resource[], schema: Schema) {
@@ -92,7 +93,7 @@ export class Referents {
     };
   }
 
-  /** `field` is the name itself, or a map that holds it and perhaps a namespace. */
+  /** Finds the referent. `field` is the name itself, or a map with a `name` and perhaps a `namespace`. */
   find(referrer: Referrer, { referent, path }: ReferenceSpec, field: Node, name: Node): MapNode | undefined {
     let found = this.#visibleTo(referrer, textOf(name));
     if (found.length === 0) return undefined;
@@ -134,7 +135,10 @@ export class Referents {
     return [...within(namespace), ...within(NO_NAMESPACE), ...accounts].sort((a, b) => position(a) - position(b));
   }
 
-  /** A namespace means where things began, if anything in sight began there, and otherwise where they are now. */
+  /**
+   * A reference's `namespace` is compared with original namespaces if any resource that the referrer can refer to
+   * started in that namespace. Otherwise it is compared with current namespaces.
+   */
   #inNamespace(candidates: Candidate[], namespace: string, referrer: Referrer): Candidate[] {
     const now = this.#moves.get(namespace);
     const meansOriginal =
@@ -172,7 +176,7 @@ function roleKind(binding: MapNode): Partial<Gvk> {
   return group && kind ? { group: textOf(group), kind: textOf(kind) } : {};
 }
 
-/** Whether the layers that both went through gave them the same prefixes and suffixes. */
+/** Whether two resources got the same prefixes and suffixes from the outer layers that they share. */
 function sameAffixes(a: ResourceIdentity, b: ResourceIdentity, noneMatchesAny: boolean): boolean {
   const sameEnding = (mine: readonly string[], theirs: readonly string[]): boolean => {
     const length = Math.min(mine.length, theirs.length);

@@ -9,14 +9,17 @@ export function gvkOfVar({ objref: { apiVersion, group, version, kind } }: Var):
   return { group: parts.at(-2) ?? group, version: parts.at(-1) as string, kind };
 }
 
-/** kustomize reads a var's `apiVersion` when it binds it, and fills in its path when it stores it. */
+/**
+ * A var as kustomize's messages print it. That depends on how far it got: binding splits `apiVersion` into group and
+ * version, and storing fills in the default field path.
+ */
 export function varText(declaration: Var, stage: 'written' | 'bound' | 'stored'): string {
   const { name, objref, fieldref } = declaration;
   const path = fieldref.fieldPath || (stage === 'stored' ? 'metadata.name' : '');
   return `{${name} ${gvkText(stage === 'written' ? objref : gvkOfVar(declaration))} {${path}}}`;
 }
 
-/** Undefined for a number that only YAML can read, such as `0x10` or `.inf`. */
+/** A var's value as Go parses it. Undefined for a number in YAML-only syntax, such as `0x10` or `.inf`. */
 export function varValue(node: Node): Node | undefined {
   if (node.kind !== 'scalar') return node;
   const typed = (text: string, tag: Scalar['tag']): Scalar => scalar(text, tag, 'plain', node);

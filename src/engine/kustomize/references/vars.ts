@@ -1,4 +1,5 @@
-// `vars`: values read from resources once they are final, and put in place of `$(NAME)` in certain fields.
+// `vars`: reads values from the final resources, and substitutes them for `$(NAME)` in certain fields
+// (kustomize: api/internal/accumulator/resaccumulator.go, api/filters/refvar/expand.go).
 import { attempt, fail, Stop, within } from '../../failure.ts';
 import { previousIds } from '../../resource/bookkeeping.ts';
 import { effectiveNamespace, idOf, sameGvk } from '../../resource/identity.ts';
@@ -18,7 +19,7 @@ import { describeValue, gvkOfVar, varText, varValue } from './var-value.ts';
 
 interface BoundVar {
   readonly declaration: Var;
-  /** Of the resource that it was found to mean. */
+  /** The lineage of the resource that the var's `objref` matched, if any. */
   readonly lineage: string | undefined;
 }
 
@@ -43,7 +44,7 @@ function joined(vars: Vars, added: Iterable<BoundVar>): Vars {
   return all;
 }
 
-/** A var that means no resource fails only at the end of the build. */
+/** Binds a layer's vars to resources. A var that matches no resource fails only at the end of the build. */
 export function declareVars(vars: Vars, declarations: readonly Var[], resources: ResourceSet, schema: Schema): Vars {
   if (declarations.length === 0) return vars;
   return within(
@@ -103,7 +104,7 @@ export function resolveVars(
 
   try {
     for (const resource of resources.all()) {
-      // One spec at a time, since a linked value is expanded again in each of its places.
+      // Apply one field spec at a time, because kustomize expands a linked value again in each field that shares it.
       const specs = specsFor(config.varReference, idOf(resource.node));
       resources.update(
         specs.reduce(
@@ -123,7 +124,7 @@ function readVar({ declaration, lineage }: BoundVar, resources: ResourceSet): No
     fail({ kind: 'var-matches-nothing', at: declaration.objref.node, declaration, resources: resources.all() });
   const path = declaration.fieldref.fieldPath || 'metadata.name';
   const at = spanOf(declaration.fieldref, 'fieldPath');
-  // Only here may a position follow its key directly, as in `ports[0]`.
+  // Only a var's field path allows an index in brackets after a key, as in `ports[0]`.
   const steps = splitDottedPath(path).flatMap((step) => /^(.*)\[(\d+)\]$/.exec(step)?.slice(1) ?? step);
   const location = attempt(() => locate(resource, steps, { resource, path, at }));
   const reached = location instanceof Stop ? undefined : location;
@@ -131,7 +132,7 @@ function readVar({ declaration, lineage }: BoundVar, resources: ResourceSet): No
   return value ?? fail({ kind: 'var-field-missing', at, declaration, resource, reached });
 }
 
-/** `$$` is an escaped `$`. A string that is one var and nothing else takes the var's type. */
+/** Substitutes vars in a string. `$$` gives `$`. A string that is exactly one `$(NAME)` takes the var's type. */
 function expand(node: Node, lookUp: (name: string) => Scalar | undefined): Node {
   if (!isText(node) || (node.tag === 'str' && !node.text.includes('$'))) return node;
   let [tag, at]: [Scalar['tag'], Node] = ['str', node];

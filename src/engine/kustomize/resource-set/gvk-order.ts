@@ -1,4 +1,4 @@
-// kustomize's order of kinds, which both its output and its field specs follow.
+// kustomize's order of kinds, used to sort both its output and its field specs (kustomize: kyaml/resid/gvk.go).
 import { memoize } from '../../memoize.ts';
 import type { Gvk } from '../../resource/identity.ts';
 import { compareCodePoints } from '../../yaml/print/key-order.ts';

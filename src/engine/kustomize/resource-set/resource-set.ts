@@ -13,21 +13,21 @@ interface Slot {
   removed: boolean;
 }
 
-/** What to find a resource by. */
+/** Returns the keys under which an index lists a resource. */
 export type Keys = (resource: Resource) => readonly string[];
 
 interface Index {
-  /** Nothing is taken out, so lookups check what they find. */
+  /** Entries are never removed, so a lookup must check that each result still matches. */
   readonly slots: Map<string, Set<Slot>>;
-  /** How many of the versions it has seen. */
+  /** How many entries of `#versions` have been indexed. */
   seen: number;
 }
 
-/** The resources of a layer while it is being built. It indexes them on demand, and notes each change for the trace. */
+/** The resources of a layer while it is being built. It indexes them on demand, and records changes for the trace. */
 export class ResourceSet {
   readonly #slots = new Map<string, Slot>();
   readonly #indexes = new Map<Keys, Index>();
-  /** The slot of each version that has come in. */
+  /** A log of every addition and change, which the indexes use to catch up. */
   readonly #versions: Slot[] = [];
   readonly #settings: () => object;
   readonly #onChange: (change: Change, weight: number) => void;
@@ -42,29 +42,29 @@ export class ResourceSet {
     return this.#slots.size;
   }
 
-  /** A snapshot, in order. */
+  /** A snapshot of all resources, in order. */
   all(): Resource[] {
     return Array.from(this.#slots.values(), (slot) => slot.resource);
   }
 
-  /** The current version. */
+  /** The current version of a resource. */
   get(lineage: string): Resource | undefined {
     return this.#slots.get(lineage)?.resource;
   }
 
-  /** Those that have this name or had it earlier, in order. */
+  /** The resources that have or had this name, in order. */
   named(name: string): Resource[] {
     return this.having(namesOf, [name]);
   }
 
-  /** Those with a name, now or earlier, that passes the test. It sees each distinct name once. */
+  /** The resources with a current or previous name that passes the test. Each distinct name is tested once. */
   namedLike(test: (name: string) => boolean): Resource[] {
     const names: string[] = [];
     for (const name of this.#indexBy(namesOf).slots.keys()) if (test(name)) names.push(name);
     return this.having(namesOf, names);
   }
 
-  /** Those with any of these keys, in order. Each `keysOf` function has an index of its own. */
+  /** The resources with any of these keys, in order. Each `keysOf` function gets its own index. */
   having(keysOf: Keys, keys: readonly string[]): Resource[] {
     const { slots } = this.#indexBy(keysOf);
     const found: Slot[] = [];
@@ -76,7 +76,7 @@ export class ResourceSet {
     return distinct.map((slot) => slot.resource);
   }
 
-  /** Takes over a resource from a lower layer, whose steps already tell its story. */
+  /** Adds a resource from a base without recording a change, since the base's own steps already record it. */
   adopt(resource: Resource): void {
     const slot = { resource, position: this.#versions.length, removed: false };
     this.#slots.set(resource.lineage, slot);
@@ -95,8 +95,8 @@ export class ResourceSet {
   }
 
   /**
-   * Like `update`, for a change that depends on nothing but the resource, the step's `config` and the build's
-   * settings, so a rebuild can skip it. One with a detail is noted even if the resource stays the same.
+   * Like `update`, but cached, so that a rebuild can skip `make`. The change must depend only on the resource, the
+   * step's `config` and the build's settings. A patch is recorded even if it leaves the resource unchanged.
    */
   revise(resource: Resource, config: object, make: () => Revised): void {
     const { change, weight } = revision(this.#settings(), config, resource, make);

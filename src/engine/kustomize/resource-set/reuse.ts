@@ -1,5 +1,6 @@
-// A layer that is built again makes new nodes, though an edit leaves most of its resources as they were.
-// Handing back the old ones keeps all that is memoized on them: later patches, indexes, printing and diffs.
+// Rebuilding a layer makes new nodes, even for resources that an edit did not affect. This file returns the previous
+// build's objects for those, so that everything memoized on them stays valid: later patches, indexes, printed text and
+// diffs.
 import { memoize } from '../../memoize.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { Change } from '../../trace/trace.ts';
@@ -9,14 +10,14 @@ import type { MapNode, Node, Scalar } from '../../yaml/node.ts';
 export type Revised = Omit<Change, 'before'>;
 
 interface Revision {
-  /** Missing where there is nothing to record. */
+  /** Absent if the step did nothing to the resource. */
   readonly change?: Change;
   readonly weight: number;
 }
 
 const revisionsUnder = memoize((_config: object) => memoize((_settings: object) => new WeakMap<Resource, Revision>()));
 
-/** What `make` gives, or gave last time for the very same settings, config and resource. */
+/** Calls `make`, or returns its earlier result if the settings, config and resource are the same objects. */
 export function revision(settings: object, config: object, before: Resource, make: () => Revised): Revision {
   const revisions = revisionsUnder(config)(settings);
   const last = revisions.get(before);
@@ -31,7 +32,7 @@ export function revision(settings: object, config: object, before: Resource, mak
 
 const lastLoaded = new WeakMap<MapNode, Resource>();
 
-/** A resource that was just loaded, or the one that its document gave last time. */
+/** Returns the previous build's Resource if it was loaded from the same document. Otherwise returns the new one. */
 export function reuseLoaded(resource: Resource): Resource {
   const last = lastLoaded.get(resource.node);
   if (last?.lineage === resource.lineage) return last;
@@ -41,7 +42,7 @@ export function reuseLoaded(resource: Resource): Resource {
 
 const lastChanges = new WeakMap<MapNode, { before: Resource; after: Resource }>();
 
-/** `after`, or what `before` became last time if nothing can tell the two apart. */
+/** Returns what `before` became in the previous build, if that is identical to `after`. Otherwise returns `after`. */
 export function reuseChanged(before: Resource, after: Resource): Resource {
   const last = lastChanges.get(before.node);
   const sameLinks = last?.before.links === before.links && last?.after.links?.size === after.links?.size;
@@ -52,7 +53,7 @@ export function reuseChanged(before: Resource, after: Resource): Resource {
   return after;
 }
 
-/** Down to styles and positions. Both come from one node, so all but the changed paths are the same objects. */
+/** Compares styles and positions too. This is quick, since both nodes share everything but the changed paths. */
 function identical(a: Node, b: Node): boolean {
   if (a === b) return true;
   if (a.source !== b.source || a.start !== b.start || a.end !== b.end) return false;

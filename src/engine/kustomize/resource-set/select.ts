@@ -1,4 +1,4 @@
-// Finds resources: those that a `target` selects, and those that have an id.
+// Finds the resources that a `target` selects, or that have a given id (kustomize: api/resmap/reswrangler.go).
 
 import { attempt, Stop } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
@@ -14,10 +14,10 @@ import { spanOf } from '../decoding/shape.ts';
 import type { Selector } from '../kustomization/selector.ts';
 import type { Keys, ResourceSet } from './resource-set.ts';
 
-/** In the order that kustomize compiles them, which decides whose error it reports. */
+/** In the order in which kustomize compiles them, which decides which invalid pattern it reports first. */
 const PATTERN_FIELDS = ['group', 'version', 'kind', 'name', 'namespace'] as const;
 
-/** Cheapest first, but for the selectors: kustomize parses one only for a resource that has passed the rest. */
+/** Cheapest test first. The selectors must be last: kustomize parses them only once a resource passes the rest. */
 export const TARGET_FIELDS = [
   'kind',
   'name',
@@ -34,7 +34,7 @@ interface Matcher {
   readonly kind: Pattern;
   readonly name: Pattern;
   readonly namespace: Pattern;
-  /** One for each field that the target gives. */
+  /** One test for each field that the target sets. */
   readonly tests: readonly { field: TargetField; passes(node: Node, schema: Schema): boolean }[];
 }
 
@@ -44,7 +44,7 @@ const matcherOf = memoize((target: Selector): Matcher => {
   let labels: Requirement[] | undefined;
   let annotations: Requirement[] | undefined;
   const parse = (field: TargetField): Requirement[] => parseLabelSelector(target[field], spanOf(target, field));
-  // A name or namespace may be the first or the current one, but not one from in between.
+  // A name or namespace matches the resource's original or current one, but none that it had in between.
   const passes: Record<TargetField, (node: Node, schema: Schema) => boolean> = {
     group: (node) => group.test(idOf(node).group),
     version: (node) => version.test(idOf(node).version),
@@ -69,13 +69,13 @@ const matcherOf = memoize((target: Selector): Matcher => {
   };
 });
 
-/** In order. */
+/** The resources that a target selects, in order. */
 export function select(resources: ResourceSet, target: Selector, schema: Schema): Resource[] {
   const { tests } = matcherOf(target);
   return candidates(resources, target, schema).filter(({ node }) => tests.every(({ passes }) => passes(node, schema)));
 }
 
-/** Narrows the search through the index that is likely to give fewest, so that a patch costs what it matches. */
+/** Picks the most selective index for a target, so that the cost follows the matches and not the whole build. */
 function candidates(resources: ResourceSet, target: Selector, schema: Schema): Resource[] {
   const { kind, name, namespace } = matcherOf(target);
   if (name.literals && namespace.literals)
@@ -98,7 +98,7 @@ const kindKeys: Keys = ({ node }) => [idOf(node).kind];
 const labelKeys: Keys = ({ node }) =>
   entriesOf(getIn(node, ['metadata', 'labels'])).map(([key, value]) => `${key.text}\0${textOf(value)}`);
 
-/** Each namespace that a target can know a resource by, alone and with each such name. */
+/** Index keys for a resource's original and current namespace, each alone and combined with either name. */
 const placesUnder = memoize(
   (schema: Schema): Keys =>
     ({ node }) => {
@@ -121,17 +121,17 @@ export function failedFields(node: Node, target: Selector, schema: Schema): Targ
   return matcherOf(target).tests.flatMap(({ field, passes }) => (passes(node, schema) ? [] : [field]));
 }
 
-/** As kustomize prints it. */
+/** A target as kustomize's messages print it. */
 export function targetText(target: Selector): string {
   return `${idText(target)}:a=${target.annotationSelector}:l=${target.labelSelector}`;
 }
 
-/** Those that have this id now. */
+/** The resources that have this id now. */
 export function withCurrentId(resources: ResourceSet, id: ResourceId, schema: Schema): Resource[] {
   return withAnyId(resources, id, schema).filter(({ node }) => sameId(idOf(node), id, schema));
 }
 
-/** Those that have this id, or have had it. */
+/** The resources that have this id now, or had it earlier. */
 export function withAnyId(resources: ResourceSet, id: ResourceId, schema: Schema): Resource[] {
   return resources.having(idsUnder(schema), [idKey(id, schema)]);
 }

@@ -1,4 +1,5 @@
-// Which fields each transformer works on. Layers hand this up with their resources, and merge it at every level.
+// The transformer config lists the fields that each transformer works on. A base passes its config up with its
+// resources, and each layer merges it with its own.
 import { fail, within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { type Gvk, hasGvk, sameGvk } from '../../resource/identity.ts';
@@ -7,7 +8,7 @@ import { compareGvks } from '../resource-set/gvk-order.ts';
 import * as defaults from './defaults/field-specs.ts';
 import { NAME_REFERENCES } from './defaults/name-references.ts';
 
-/** A kind that is referred to by name, and the fields that do so. */
+/** A kind that can be referred to by name, and the fields that refer to it. */
 export interface NameReference extends Gvk {
   readonly fieldSpecs: readonly FieldSpec[];
 }
@@ -39,7 +40,9 @@ function configOf(section: (name: Section) => readonly Gvk[]): TransformerConfig
   return Object.fromEntries(SECTION_NAMES.map((name) => [name, section(name)])) as TransformerConfig;
 }
 
-/** Each section in kustomize's order, which decides whether a narrow spec hides a wide one. */
+/**
+ * Sorts each section as kustomize does. The order matters, because `mergeFieldSpecs` keeps the earlier of two specs.
+ */
 export function sortedConfig(sections: Partial<TransformerConfig>): TransformerConfig {
   return configOf((name) => [...(sections[name] ?? [])].sort(compareGvks));
 }
@@ -65,7 +68,7 @@ export function mergeConfigs(mine: TransformerConfig, other: TransformerConfig):
   return mergerInto(mine)(other);
 }
 
-/** Gives back one of its inputs where it can, so that a deep tree soon repeats a merge that is already known. */
+/** Returns one of its inputs if the merge adds nothing, so that the layers of a deep tree hit this cache. */
 const mergerInto = memoize((mine: TransformerConfig) =>
   memoize((other: TransformerConfig) => {
     const merged = configOf((name) =>
@@ -85,7 +88,10 @@ function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 
-/** A new spec is dropped where it covers one with the same path that is already there, even if it covers more. */
+/**
+ * Drops a new spec if an existing one has the same path and a kind that the new one matches. So a spec for one kind
+ * hides a later spec for all kinds (kustomize: api/types/fieldspec.go).
+ */
 export function mergeFieldSpecs(mine: readonly FieldSpec[], added: readonly FieldSpec[]): readonly FieldSpec[] {
   const merged = [...mine];
   for (const spec of added) {

@@ -30,7 +30,7 @@ const readConfiguration = memoize((source: Source) =>
   sortedConfig(readConfigFile(CONFIGURATION, source, 'lenient-known')),
 );
 
-/** Adds the defaults, and a kustomization's `configurations` and `crds`, to what its resources brought. */
+/** Merges the default config, and a kustomization's `configurations` and `crds`, into the config from its bases. */
 export function withLayerConfig(
   config: TransformerConfig,
   { configurations, crds }: Kustomization,

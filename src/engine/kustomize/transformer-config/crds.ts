@@ -1,4 +1,5 @@
-// Despite its name, `crds` takes OpenAPI definitions, and reads field specs from their extensions.
+// Despite its name, `crds` takes OpenAPI definitions, not CustomResourceDefinitions. Field specs are read from their
+// `x-kubernetes-` extensions (kustomize: api/internal/accumulator/loadconfigfromcrds.go).
 import { fail } from '../../failure.ts';
 import { LIMITS } from '../../limits.ts';
 import { memoize } from '../../memoize.ts';
@@ -14,7 +15,7 @@ const DEFINITIONS = named('accumulator.nameToApiMap', anyMap);
 const SCHEMA = named('spec.Schema', anyMap);
 const DEFINITION = struct('accumulator.OpenAPIDefinition', { Schema: SCHEMA, Dependencies: strings });
 
-/** Definitions that each refer twice to the next have more paths than could be visited. */
+/** Bounds the walk. If each definition refers twice to the next, the number of paths is exponential. */
 const MOST_FIELDS = 1_000_000;
 
 /** Each type's properties, by the type's name. */

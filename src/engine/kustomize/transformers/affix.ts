@@ -1,4 +1,4 @@
-// `namePrefix` and `nameSuffix`.
+// `namePrefix` and `nameSuffix` (kustomize: api/internal/builtins/PrefixTransformer.go).
 import { fail } from '../../failure.ts';
 import { originalId, rememberId, rememberPrefix, rememberSuffix } from '../../resource/bookkeeping.ts';
 import { hasGvk, idOf } from '../../resource/identity.ts';
@@ -35,7 +35,7 @@ export const SUFFIX: Builtin<Decoded<typeof SUFFIX_CONFIG>> = {
   configure: (config, context) => [addAffix('nameSuffix', config.suffix, config, context)],
 };
 
-/** Their names mean something to the cluster. */
+/** These kinds get no prefix or suffix, because their names have a meaning to the cluster. */
 const NEVER_RENAMED = [
   { kind: 'CustomResourceDefinition' },
   { group: 'apiregistration.k8s.io', kind: 'APIService' },

@@ -13,16 +13,19 @@ import type { Var } from '../kustomization/fields.ts';
 import { varText } from '../references/var-value.ts';
 import type { SourceSelector } from '../replacements/source.ts';
 
-/** On the way along `path` in `resource`. Where there is a `found`, `at` is that value, and the step says who asked. */
+/**
+ * A failure while following `path` in `resource`. If there is a `found`, `at` points at that value, and the failed step
+ * of the trace points at the entry that gave the path.
+ */
 type PathFailure = Walk &
   (
     | { kind: 'bad-field-path'; step: string; problem: keyof typeof PATH_PROBLEMS }
     | { kind: 'field-not-a-collection'; found: Scalar; step: string }
     | { kind: 'field-of-wrong-kind'; found: Node; expected: Node['kind'] }
-    /** A replacement's path goes on past an empty value. */
+    /** A replacement's path continues below an empty value. */
     | { kind: 'field-is-empty'; found: Scalar; expected: Node['kind'] }
     | { kind: 'position-past-end'; list: Node; position: number }
-    /** With `create`, the item that the selector stands for does not match it. The real tool hangs. */
+    /** With `create`, the item created for `[key=value]` does not match that selector. The real tool loops forever. */
     | { kind: 'selector-never-matches'; step: string }
     | { kind: 'target-field-missing'; steps: readonly string[]; deadEnd: Matches['deadEnd']; create: boolean }
     | { kind: 'delimiter-on-collection'; found: Node }
@@ -32,7 +35,7 @@ type PathFailure = Walk &
     | { kind: 'var-field-not-text'; found: Node; role: 'key' | 'item' }
   );
 
-/** `resources` are all that there were at that step. */
+/** In each of these, `resources` holds all the resources at the failed step. */
 export type TransformerFailure =
   | PathFailure
   /** Two specs for one field that differ in `create`. */
@@ -40,7 +43,7 @@ export type TransformerFailure =
   | { kind: 'field-specs-missing'; at: Span }
   | { kind: 'bad-subjects-mode'; at: Span; mode: string }
   | { kind: 'namespace-id-conflict'; at: Span; id: ResourceId; rivals: readonly Resource[] }
-  /** An `apiVersion` such as `null` or `/v1`, which kustomize reads in two ways. */
+  /** An `apiVersion` such as `null` or `/v1`, which two parts of kustomize parse differently. */
   | { kind: 'referrer-api-version'; at: Span; resource: MapNode; written: string; understood: string }
   | { kind: 'subject-namespace-blank'; at: Span; resource: MapNode; subject: Node }
   | {

@@ -1,4 +1,5 @@
-// Image references, `host:port/name:tag@digest`, as kustomize takes them apart.
+// Splits and matches image references, `host:port/name:tag@digest`, as kustomize does
+// (kustomize: api/internal/image/image.go).
 import { partialPattern } from '../../resource/regex.ts';
 import type { Span } from '../../yaml/node.ts';
 
@@ -29,12 +30,12 @@ export function imageMatcher(name: string, at: Span): (image: string) => boolean
   return (image) => pattern.test(image);
 }
 
-/** The last part of an image's name, without its tag. */
+/** An image's stem is the last part of its name, without the tag: `nginx` for `docker.io/library/nginx:1.27`. */
 export function stemOf(image: string): string {
   return image.slice(image.lastIndexOf('/') + 1).split(/[:@]/, 1)[0] as string;
 }
 
-/** The stem of every image that an entry's `name` matches, where there is just one. */
+/** The stem that all images matched by an entry's `name` share. Undefined if the pattern could match several stems. */
 export function stemMatchedBy(name: string): string | undefined {
   return ORDINARY.test(name) && !name.includes('.', name.lastIndexOf('/') + 1) ? stemOf(name) : undefined;
 }

@@ -17,7 +17,10 @@ const CONFIG = struct('builtins.ImageTagTransformerPlugin', { imageTag: IMAGE, f
 
 type Entry = Decoded<typeof IMAGE>;
 
-/** Index keys that no stem can be: for a resource with any image, and for one that the search itself changes or fails on. */
+/**
+ * Index keys that cannot be stems. ANY_IMAGE marks a resource that has an image. ALWAYS_VISITED marks one that merely
+ * searching for images changes or fails on.
+ */
 const ANY_IMAGE = '/any';
 const ALWAYS_VISITED = '/disturbed';
 
@@ -86,7 +89,10 @@ const stemsUnder = memoize(
     }),
 );
 
-/** kustomize searches for containers and then follows the specs, so most images are edited twice, and `tagSuffix` doubles. */
+/**
+ * kustomize edits the images in every `containers` list, and then those that the field specs name. So most images are
+ * edited twice, and `tagSuffix` is added twice (kustomize: api/internal/builtins/ImageTagTransformer.go).
+ */
 function editImages(resource: MapNode, specs: readonly FieldSpec[], edit: FieldEdit): MapNode {
   if (idOf(resource).kind === 'CustomResourceDefinition') return resource;
   const walk: Walk = { resource, path: 'containers/image', at: edit.at };
@@ -118,7 +124,7 @@ function namesContainers(key: Node | undefined): boolean {
   return textOf(key) === 'containers' || textOf(key) === 'initContainers';
 }
 
-/** Remembered for each subtree beside the way to containers, which later versions of the resource share. */
+/** Memoized, so that subtrees without containers are skipped in later versions of the resource too. */
 const holdsContainers = memoize(scanForContainers);
 
 function scanForContainers(node: Node): boolean {

@@ -17,7 +17,7 @@ export const LABELS: Builtin<Decoded<typeof CONFIG> & { common?: true }> = {
     if (labels.length === 0 && commonLabels.length === 0) return [];
     return [
       ...labels.map((entry) => ({ node: entry.node, labels: entry.pairs, fieldSpecs: specsOf(entry, config) })),
-      // Even an empty one runs, which shows in `transformerAnnotations`.
+      // kustomize runs `commonLabels` even if it is empty, which shows in `transformerAnnotations`.
       { node, labels: commonLabels, fieldSpecs: config.commonLabels, common: true },
     ];
   },

@@ -25,7 +25,10 @@ const CONFIG = struct('builtins.NamespaceTransformerPlugin', {
 
 type Options = Omit<Decoded<typeof CONFIG>, 'node' | 'metadata'>;
 
-/** For each value of `setRoleBindingSubjects`, the field and value that mark a subject as one to move. */
+/**
+ * For each value of `setRoleBindingSubjects`, the field and value that select the subjects to update
+ * (kustomize: api/filters/namespace/namespace.go).
+ */
 const SUBJECTS = new Map<string, readonly [string, string] | undefined>([
   ['', ['name', 'default']],
   ['defaultOnly', ['name', 'default']],
@@ -99,7 +102,10 @@ export function inNamespace(resource: MapNode, namespace: Scalar, options: Optio
   );
 }
 
-/** Without the fields that have rules of their own. Only a core kind, which is to say a Namespace, may be renamed. */
+/**
+ * The field specs that remain after `metadata/namespace` and RoleBinding subjects, which are handled separately.
+ * `metadata/name` applies only to `v1` resources, so that no custom kind called Namespace is renamed.
+ */
 const remainingSpecs = memoize((specs: readonly FieldSpec[]) => {
   const core = specs.filter(
     ({ kind, path }) => path !== OWN_NAMESPACE.path && !(BINDINGS.includes(kind) && path === 'subjects/namespace'),

@@ -1,4 +1,4 @@
-// What labels and annotations have in common.
+// Sets key-value pairs on resources, for both labels and annotations.
 import { type Resource, withNode } from '../../resource/resource.ts';
 import { inStyleOf, quotedIfAmbiguous } from '../../resource/set-field.ts';
 import { indexOfKey, mapNode, type Node, type Span, stringNode } from '../../yaml/node.ts';
@@ -35,7 +35,8 @@ export function setPairs(
           const old = values[index];
           if (old === value) continue;
           if (old) {
-            // A copy, since only the places that gain the key are linked.
+            // Copy the value: kustomize links it only where the key is new, not where it overwrites one. See
+            // `links.ts`.
             values[index] = { ...inStyleOf(old, value) };
             continue;
           }

@@ -19,7 +19,7 @@ export const REPLICAS: Builtin<Decoded<typeof CONFIG>> = {
   configure({ replica, fieldSpecs }) {
     const { name } = replica;
     const at = spanOf(replica, 'count');
-    // The text keeps the digits that a JavaScript number would lose.
+    // Use the count's text, since a JavaScript number would lose digits of a large one.
     const count = scalar(replica.count ? textOf(at) : '0', 'int', 'plain', at);
     const edit: FieldEdit = { at, creates: 'scalar', set: (field, walk) => overwrite(field, count, walk) };
     return [

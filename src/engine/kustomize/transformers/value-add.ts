@@ -1,4 +1,5 @@
-// Writes one value, by default the name of the kustomization's folder, into fields or into the file paths that they hold.
+// ValueAddTransformer writes one value into fields, or inserts it into the file paths that they hold. The default value
+// is the name of the kustomization's folder (kustomize: api/filters/valueadd/valueadd.go).
 import { fail } from '../../failure.ts';
 import { withNode } from '../../resource/resource.ts';
 import { type MapNode, type Scalar, setIn, stringNode, textOf } from '../../yaml/node.ts';

@@ -1,5 +1,5 @@
-// Nodes hold no comments, anchors or written tags. This finds the node that go-yaml v3 gives each of them to
-// (parserc.go: yaml_parser_unfold_comments, and decode.go: mapping), for a printer that keeps them.
+// Nodes do not store comments, anchors or explicit tags. This file works out which node go-yaml v3 attaches each of
+// them to, for the printer that keeps them (go-yaml: yaml_parser_unfold_comments in parserc.go, and decode.go).
 import type { Node } from '../node.ts';
 import type { Chunk } from '../syntax/chunk.ts';
 import type { Token } from '../syntax/scanner.ts';
@@ -7,7 +7,7 @@ import { type Comment, type CommentKind, scanComments } from './scan.ts';
 
 export type Comments = Record<CommentKind, string>;
 
-/** What is written around one node. */
+/** The comments, anchor and tag that are written around one node. */
 export interface Trivia extends Comments {
   anchor?: string;
   tag?: string;
@@ -23,7 +23,7 @@ export function noComments(): Comments {
   return { head: '', line: '', foot: '' };
 }
 
-/** For a chunk that composes without an error. */
+/** The chunk must be valid YAML. */
 export function triviaIn(chunk: Chunk): DocumentTrivia {
   return new Attacher(chunk).document();
 }
@@ -40,7 +40,7 @@ class Attacher {
   readonly #found = new Map<string, Trivia>();
   #nextToken = 0;
   #nextComment = 0;
-  /** Comments that have been passed, and that the next node to take any will get. */
+  /** Comments that the parser has passed and not yet attached. The next node that accepts comments gets them. */
   #waiting = noComments();
 
   constructor(chunk: Chunk) {
@@ -51,7 +51,7 @@ class Attacher {
   document(): DocumentTrivia {
     let head = '';
     if (this.#peek() !== '---' && this.#peek() !== '%') {
-      // What stands above the last blank line belongs to the document.
+      // Comments above the last blank line belong to the document, not to its first node.
       const lines = this.#waiting.head.split('\n');
       const blank = lines.lastIndexOf('');
       head = lines.slice(0, Math.max(blank, 0)).join('\n');
@@ -120,7 +120,7 @@ class Attacher {
     let last: Trivia | undefined;
     while (this.#takes('?')) {
       const key = this.#node(true);
-      // A foot comment that reaches a key was written above it, under the entry before.
+      // A foot comment that arrives with a key was written above that key, so it belongs to the previous entry.
       if (last && key.foot) [last.foot, key.foot] = [key.foot, ''];
       this.#valueOf(key, true);
       last = key;
@@ -151,7 +151,7 @@ class Attacher {
     this.#takes(closer);
   }
 
-  /** The type of the next token. Looking at it passes the comments that it picks up. */
+  /** Returns the type of the next token, and moves the comments before it to `#waiting`. */
   #peek(): Token['type'] {
     const token = this.#tokens[this.#nextToken];
     if (!token) return 'end';

@@ -1,4 +1,4 @@
-// The comment behind a key whose value starts on the next line, as in `volumes: # scratch`.
+// The comment after a key whose value starts on the next line, as in `volumes: # scratch`.
 import type { Scalar, Span } from '../node.ts';
 
 const AFTER_KEY = /[ \t]*:[ \t]+(#[^\r\n]*)/y;
@@ -10,7 +10,7 @@ export function commentAfter({ source, end, uncommented }: Scalar): Span | undef
   return comment ? { source, start: AFTER_KEY.lastIndex - comment.length, end: AFTER_KEY.lastIndex } : undefined;
 }
 
-/** For a key that kustomize writes anew. */
+/** Marks a key as having lost its comment, as happens when kustomize writes the key again. */
 export function withoutComment(key: Scalar): Scalar {
   return commentAfter(key) ? { ...key, uncommented: true } : key;
 }

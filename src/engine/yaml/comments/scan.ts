@@ -1,5 +1,5 @@
-// Sorts the comments between tokens as go-yaml v3 does (scannerc.go: yaml_parser_scan_comments). A head comment goes
-// above a node, a line comment behind it, and a foot comment below it.
+// Classifies comments as go-yaml v3 does (go-yaml: yaml_parser_scan_comments in scannerc.go). A head comment is above a
+// node, a line comment is on the same line, and a foot comment is below it.
 import type { Chunk } from '../syntax/chunk.ts';
 import { afterSpaces, isBreak, LINE_BREAKS, REST_OF_LINE, skip } from '../syntax/lines.ts';
 import { Scanner, type Token } from '../syntax/scanner.ts';
@@ -9,11 +9,11 @@ export type CommentKind = 'head' | 'line' | 'foot';
 export interface Comment {
   readonly kind: CommentKind;
   readonly text: string;
-  /** The parser picks it up at the first token that starts here or later. */
+  /** The parser attaches the comment when it reaches the first token at or after this offset. */
   readonly from: number;
 }
 
-/** Comment lines that stay together. */
+/** A run of consecutive comment lines. */
 interface Block {
   readonly start: number;
   readonly column: number;
@@ -33,7 +33,7 @@ interface Gap {
   readonly inFirstLine: boolean;
 }
 
-/** The tokens of a valid document. Each `close` is moved to where it stands among the comments. */
+/** The tokens and comments of a valid document. Each `close` token is moved to its place among the comments. */
 export function scanComments(chunk: Chunk): { tokens: Token[]; comments: Comment[] } {
   const { text } = chunk;
   const scanner = new Scanner(chunk);
@@ -67,11 +67,12 @@ export function scanComments(chunk: Chunk): { tokens: Token[]; comments: Comment
     }
     if (type === 'close') {
       const indent = indents.pop() as number;
-      // The end of a document closes its outermost blocks after the comments, and looks back only if they reach it.
+      // At the end of a document, the outermost blocks close after the comments. They close earlier, as below, only if
+      // the comments run right up to that end.
       const closesLate = isDocumentEnd(text, start) && indent <= columnAt(text, start);
       if (closesLate && !hasClosedLate) closesAt = start - 1;
       hasClosedLate ||= closesLate;
-      // A block ends at the first comment in its own column, and those above that belong to what is inside it.
+      // A block ends at the first comment in its own column. Comments above that one belong to the block's content.
       if ((blocks.at(-1)?.end ?? 0) >= closesAt)
         closesAt = blocks.find(({ column }) => column === indent)?.start ?? closesAt;
       tokens.push({ type, start: closesAt, end: closesAt });
@@ -114,7 +115,7 @@ function columnAt(text: string, offset: number): number {
   return offset - start - (start === 0 && text.startsWith('\ufeff') ? 1 : 0);
 }
 
-/** Adds the head and foot comments of a gap, and gives their blocks. */
+/** Adds the head and foot comments in a gap to `comments`, and returns their blocks. */
 function readGap(
   text: string,
   { start, end, previous, indent, closesFlow, inFirstLine }: Gap,
@@ -135,7 +136,8 @@ function readGap(
   let content = first;
   while (content > 0 && /\s/.test(text[content - 1] as string)) content--;
   const breaksAbove = text.slice(content, first).match(LINE_BREAKS)?.length ?? 0;
-  // Only the first block can be a foot by touching what is above it, and never after a bare colon or in the first line.
+  // The first block is a foot comment if it directly follows a line of content, unless that line is the document's
+  // first or ends in a colon.
   const touchesAbove = breaksAbove === 1 && !inFirstLine && previous?.type !== ':';
   let mayBeFoot = breaksAbove <= 1;
   let afterBlankLine = false;
@@ -168,7 +170,7 @@ function readGap(
       blocks.push(open);
     }
     afterBlankLine = false;
-    // go-yaml steps over one character here, so after CR it takes LF for a blank line.
+    // go-yaml skips only one character here, so in a CRLF file it reads the LF as a blank line.
     position = lineEnd + 1;
   }
   if (open) comments.push({ kind: 'head', text: open.text, from: open.start });

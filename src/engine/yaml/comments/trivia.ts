@@ -1,4 +1,4 @@
-// The comments of any node, from the document that it was read from.
+// Looks up a node's comments in the document that it was read from.
 import { attempt, Stop } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import type { Node, Scalar, Source } from '../node.ts';
@@ -6,7 +6,7 @@ import { chunksOf } from '../read.ts';
 import type { Chunk } from '../syntax/chunk.ts';
 import { type DocumentTrivia, triviaIn } from './attach.ts';
 
-/** For YAML inside a string, which is read whole. */
+/** For YAML inside a string, which is read as one chunk. */
 export const triviaOfText = memoize(
   (source: Source): DocumentTrivia => triviaIn({ source, offset: 0, text: source.text, version: '1.2' }),
 );
@@ -18,7 +18,7 @@ const commentedChunksOf = memoize((source: Source): readonly Chunk[] => {
 
 const triviaOfChunk = memoize(triviaIn);
 
-/** Undefined where the node has no comments that kustomize would still hold. */
+/** The comments of the node's document. Undefined if it has none, or if kustomize would have lost the node's. */
 export function triviaAround(node: Node): DocumentTrivia | undefined {
   const { source, start } = node;
   if (!source || (node.kind === 'scalar' && !keepsComments(node, source))) return undefined;
@@ -33,7 +33,7 @@ export function triviaAround(node: Node): DocumentTrivia | undefined {
   return chunk && start >= chunk.offset && start < chunk.offset + chunk.text.length ? triviaOfChunk(chunk) : undefined;
 }
 
-/** A value that a transformer made has the position of the entry that asked for it, but not its comments. */
+/** A value made by a transformer has the position of the kustomization's entry, but must not take its comments. */
 function keepsComments({ text, tag, style, start, end, uncommented }: Scalar, source: Source): boolean {
   return !uncommented && tag !== 'untagged' && (style !== 'plain' || source.text.slice(start, end) === text);
 }

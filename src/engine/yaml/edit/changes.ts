@@ -16,7 +16,7 @@ interface Plan {
   readonly insertions: Insertion[];
 }
 
-/** The new text of each file that the edits touch. Empty if one of them names something that no file holds. */
+/** Applies the edits, and returns the new text of each file. Returns no changes if any edit's node is not in a file. */
 export function changesOf(edits: readonly (Edit | readonly Edit[])[]): Fix['changes'] {
   const changes: [string, string][] = [];
   let pending = edits.flat();
@@ -46,7 +46,7 @@ function depthOf({ source }: Span): number {
   return source?.host ? 1 + depthOf(source.host) : 0;
 }
 
-/** One text may have been read more than once, into different Source objects. */
+/** Identifies a source by its file and position, since one text may have been read into several Source objects. */
 function nameOf(source: Source | null): string {
   return source?.host ? `${nameOf(source.host.source)}\n${source.host.start}` : (source?.file ?? '');
 }
@@ -79,13 +79,16 @@ function splicesFor(source: Source, edits: readonly Edit[]): Splice[] | undefine
       else loose.push(withoutDocument(site));
     }
   }
-  // Where a collection and its last entry both grow at the same place, the inner text comes first.
+  // If a collection and its last entry both gain text at the same offset, the entry's text must come first.
   const inner = [...plans.values()].sort((a, b) => b.site.node.start - a.site.node.start).flatMap(carryOut);
   const appended = documents.length > 0 ? [withDocuments(source.text, documents)] : [];
   return keepingFinalBreaks(source, [...inner, ...loose, ...appended]);
 }
 
-/** Without a final line break, a block scalar's value depends on whether it comes last. */
+/**
+ * In a file with no final line break, a `|` block loses its last line break only while it ends the file. This adjusts
+ * the edits, so that such a block keeps its value when it stops or starts being last.
+ */
 function keepingFinalBreaks(source: Source, splices: Splice[]): Splice[] {
   const { file, text } = source;
   if (text.endsWith('\n') || !splices.some(({ end }) => end === text.length)) return splices;
@@ -116,7 +119,7 @@ function combine(first: Value, second: Value): Value {
   return new Map([...first, ...[...second].map(([key, value]) => [key, combine(first.get(key), value)] as const)]);
 }
 
-/** With the separator after it, or for the last document the one before. */
+/** Removes a document with the `---` after it, or for the last document, the `---` before it. */
 function withoutDocument({ text, chunk }: Site): Splice {
   const end = chunk.offset + chunk.text.length;
   if (end < text.length) return { start: chunk.offset, end: text.indexOf('\n', end) + 1, text: '' };

@@ -1,7 +1,7 @@
 import type { Node, Scalar, Span } from '../node.ts';
 import type { Value } from './render.ts';
 
-/** What to change. It becomes text only when the other edits to the same source are known. */
+/** One change to a source. It is turned into text later, together with the other edits to the same source. */
 export type Edit =
   | { readonly kind: 'replace'; readonly at: Node; readonly value: Value }
   | { readonly kind: 'text'; readonly at: Scalar; readonly splice: Splice }
@@ -13,7 +13,7 @@ export type Edit =
 export interface Insertion {
   readonly kind: 'insert';
   readonly at: Node;
-  /** An index in a list, a key in a map, or undefined for the end. */
+  /** Where to insert: before this list index or map key, or at the end if undefined. */
   readonly before: number | Scalar | undefined;
   readonly key?: string;
   readonly value: Value;
@@ -25,7 +25,7 @@ export interface Splice {
   readonly text: string;
 }
 
-/** Insertions at one place keep their order. A splice inside text that another replaces has no effect. */
+/** Insertions at one offset keep their order. A splice inside text that another splice replaces is ignored. */
 export function applySplices(text: string, splices: readonly Splice[]): string {
   const reach = ({ start, end }: Splice): number => (start === end ? text.length + 1 : end);
   let result = '';

@@ -1,9 +1,9 @@
-// Minimal text edits that keep comments, layout and line ends. Name what to change by its node, as it was read: its
-// span says which file that is, and whether it is inside an inline patch. Then pass the edits to `changesOf`.
+// Minimal text edits that keep comments, layout and line endings. Each edit names the node to change, as it was read.
+// The node's span says which file it is in, and whether it is inside an inline patch. Pass the edits to `changesOf`:
 //
-//   changesOf([renameKey(key, 'patches'), setAt(entry, ['target', 'kind'], 'Deployment'), remove(item)])
+// `changesOf([renameKey(key, 'patches'), setAt(entry, ['target', 'kind'], 'Deployment'), remove(item)])`
 //
-// Edits made together all refer to the text as it was. An alias shares its anchor's node, so that is what is edited.
+// All edits in one call refer to the original text. An alias shares its anchor's node, so editing it edits the anchor.
 import {
   get,
   indexOfKey,
@@ -66,7 +66,7 @@ export function moveItem(list: ListNode, from: number, to: number): Edit[] {
   return from === to ? [] : [edit, insertItem(list, to > from ? to + 1 : to, value)];
 }
 
-/** Removes a list item with the comments above it, and gives a value that brings them along into another list. */
+/** Removes a list item and the comments above it. Inserting the returned value into a list restores both. */
 export function cutItem(item: Node): { edit: Edit; value: Value } {
   return { edit: { kind: 'remove', at: item, withComments: true }, value: new AsWritten(item, true) };
 }
@@ -80,7 +80,7 @@ export function wrapInList(node: Node): Edit {
   return wrapUnder(node, [0]);
 }
 
-/** Pushes a node down, so that it is found at `path` from where it stands now. */
+/** Nests a node under `path`. For example, the path `['spec']` turns `a: 1` into `spec: {a: 1}`. */
 export function wrapUnder(node: Node, path: Path): Edit {
   return replaceValue(node, nested(path, asWritten(node)));
 }

@@ -5,7 +5,7 @@ import { columnAt, isBlockCollection, type Site } from './written.ts';
 /** How new text should look. */
 export interface Layout {
   readonly syntax: 'block' | 'flow' | 'json';
-  /** Columns from a key to the keys of its map, and to the dashes of its list. */
+  /** How far a nested map's keys, and a nested list's dashes, are indented from the parent key. */
   readonly mapIndent: number;
   readonly listIndent: number;
 }
@@ -20,7 +20,7 @@ export function layoutAt(site: Site, inside = false): Layout {
   return { ...conventions, syntax: !inFlow ? 'block' : conventions.isJson ? 'json' : 'flow' };
 }
 
-/** Goes by the first example of each thing in a document. */
+/** Infers a document's indentation and syntax from its first nested map, first nested list and first key. */
 const conventionsOf = memoize((root: Node): Omit<Layout, 'syntax'> & { isJson: boolean } => {
   const text = root.source?.text ?? '';
   const indents: { map?: number; list?: number } = {};

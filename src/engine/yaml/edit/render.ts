@@ -1,4 +1,5 @@
-// New YAML for people to keep: in the order given, unfolded, and quoted wherever some reader would misread it.
+// Renders the YAML that fixes write into users' files. Keys keep their order, long lines are not folded, and a string
+// is quoted if any YAML version would read it as another type.
 import { unicodeEscape } from '../json-form.ts';
 import { entriesOf, type Node, type Style } from '../node.ts';
 import { toPlain } from '../plain.ts';
@@ -31,13 +32,16 @@ export class AsWritten {
   }
 }
 
-/** Further lines are indented as if a block collection, or the parent of anything else, started in column 0. */
+/**
+ * Rendered text. Lines after the first are indented relative to column 0, which is where a block collection starts, or
+ * where the parent of any other value starts.
+ */
 export interface Fragment {
   readonly shape: 'inline' | 'map' | 'list';
   readonly text: string;
 }
 
-/** Text that starts with a blank, or ends with an empty line, would need more of a header than `|` or `|-`. */
+/** Matches text that a plain `|` or `|-` block can hold: no leading white space, and no blank line at the end. */
 const FITS_LITERAL = /^(?=\S)(?![\s\S]*(?:\n\s*\n$|\n[ \t]+$))[\t\n\x20-\x7e\xa0-\u2027\u202a-\ufefe\uff00-\ufffd]*$/;
 
 /** A whole document, with its final line break. */
@@ -142,7 +146,7 @@ function copyOf(site: Site): Fragment {
   return inline(parent ? dedent(written, columnAt(text, parent.node.start)) : hang(dedent(written, 0), 2));
 }
 
-/** A block scalar that the source cuts short must not gain a line break where it is copied to. */
+/** Copies source text. A `|` block that ends a file with no final line break becomes `|-`, to keep its value. */
 function excerpt({ text, chunk }: Site, start: number, end: number): string {
   const block = end === text.length ? unterminatedBlock(chunk.source) : undefined;
   return block ? `${text.slice(start, block.start + 1)}-${text.slice(block.start + 1)}` : text.slice(start, end);

@@ -46,7 +46,7 @@ function replaceInBlock(site: Site, { node: parent }: NonNullable<Site['parent']
   const anchor = /^[^#]*?( &[\w-]+)/.exec(gap)?.[1] ?? '';
   const below = key ? layout : { ...layout, mapIndent: 2, listIndent: 2 };
   const [first, ...rest] = (key || anchor ? afterColon(fragment, below) : afterDash(fragment)).split('\n');
-  // Comments around the old value that the new one does not carry move up, where no block scalar can swallow them.
+  // Comments around the old value move to the key's line, where they cannot become part of a block scalar.
   const last = entryEnd(text, parent, index);
   const header = isBlockScalar(node) ? text.slice(node.start, lineEndAt(text, node.start)) : '';
   const found = `${gap}\n${header}\n${text.slice(end, last)}`.match(/#.*/g) ?? [];
@@ -56,7 +56,7 @@ function replaceInBlock(site: Site, { node: parent }: NonNullable<Site['parent']
   return { start, end: last, text: hang([anchor + first + beside, ...rest].join('\n'), column) };
 }
 
-/** Changes parts of a scalar's text in place, or writes it afresh where its style cannot hold the result. */
+/** Edits parts of a scalar's text in place. If its style cannot hold the result, the scalar is rewritten. */
 export function spliceScalar(site: Site, scalar: Scalar, splices: readonly Splice[]): Splice[] {
   const wanted = applySplices(scalar.text, splices);
   const inPlace =

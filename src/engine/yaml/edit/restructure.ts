@@ -8,7 +8,7 @@ import { renderEntry, renderItem } from './render.ts';
 import { replaceAt } from './replace.ts';
 import { columnAt, commentsAbove, entryEnd, entryStart, hang, lineEndAt, type Site } from './written.ts';
 
-/** A stretch between two entries that stay: the entries `from` to `to` go, and `added` takes their place. */
+/** The entries from `from` up to `to` are removed, and `added` is inserted in their place. */
 interface Gap {
   readonly from: number;
   readonly to: number;
@@ -18,7 +18,7 @@ interface Gap {
 
 type Collection = MapNode | ListNode;
 
-/** `removed` holds, by index, whether the comments above the entry go too. */
+/** `removed` maps the index of each removed entry to whether the comments above it are removed too. */
 export function restructure(
   site: Site,
   node: Collection,
@@ -68,7 +68,7 @@ function fillBlock({ text, parent }: Site, node: Collection, { from, to, added, 
     }));
     return [{ start: end, end, text: lines }, ...removals];
   }
-  // The first entry may share its line with a dash, so the next one moves up to where it stood.
+  // The first entry may share its line with a dash, as in `- name: a`. If it is removed, the next one moves there.
   const start = to === 0 && parent ? commentsAbove(text, node.start) : startOf(0);
   const end = to > 0 ? skip(/\s*/y, text, entryEnd(text, node, to - 1)) : start;
   const next = to > 0 && text[end] === '#' ? columnAt(text, end) : column;

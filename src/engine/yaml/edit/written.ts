@@ -1,4 +1,5 @@
-// A source as it is written, which edits need because the nodes that they name have aliases and merges expanded.
+// Finds nodes in the source as it is written. Edits need this, because the nodes that they are given have aliases and
+// merge keys (`<<`) already expanded.
 
 import { attempt, Stop } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
@@ -11,7 +12,7 @@ import { lineStartAt, REST_OF_LINE, skip, startsLine } from '../syntax/lines.ts'
 
 const SPACE_AND_COMMAS = /(?:[\s,]+|#.*)*/y;
 
-/** Where a node stands. */
+/** A node as it is written, with its parent and its document. */
 export interface Site {
   readonly text: string;
   readonly node: Node;
@@ -35,7 +36,7 @@ const rootOf = memoize((chunk: Chunk): Node | undefined => {
   return root instanceof Stop ? undefined : root;
 });
 
-/** By halving, for a test that holds from some item on. The length if it never does. */
+/** Binary search for the first item that passes the test. Returns the length if none does. */
 function firstWhere<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
@@ -91,14 +92,14 @@ function finalBlockScalar(node: Node | undefined): Scalar | undefined {
   return isBlockScalar(node) ? node : finalBlockScalar(childrenOf(node).at(-1));
 }
 
-/** A block scalar that would end in a line break, had the source one at its end. */
+/** The block scalar at the end of a source, if it lacks a final line break only because the source does. */
 export function unterminatedBlock(source: Source): Scalar | undefined {
   const last = finalBlockScalar(rootOf(chunksIn(source).at(-1) as Chunk));
   const isCutShort = last && lineEndAt(source.text, last.end) === source.text.length && last.text !== '';
   return isCutShort && !/^.\d?-/.test(source.text.slice(last.start, last.start + 3)) ? last : undefined;
 }
 
-/** Like `node.end`, but past the blanks that a final block scalar holds as text. */
+/** Like `node.end`, but includes trailing white space that is part of a final block scalar's value. */
 export function contentEnd(text: string, node: Node): number {
   const last = finalBlockScalar(node);
   if (!last) return node.end;

@@ -1,12 +1,12 @@
 const LETTER = /^\p{L}/u;
 
-/** Go's order of strings. JavaScript's differs from it for characters past U+FFFF. */
+/** Compares strings as Go does. JavaScript's own order differs for characters above U+FFFF. */
 export function compareCodePoints(a: string, b: string): number {
   const index = firstDifference(a, b);
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }
 
-/** go-yaml's order of keys: runs of digits compare as numbers, and letters come after everything else. */
+/** go-yaml's order of keys: runs of digits compare as numbers, and letters sort last (go-yaml: sorter.go). */
 export function compareKeys(a: string, b: string): number {
   const index = firstDifference(a, b);
   if (index === a.length || index === b.length) return a.length - b.length;

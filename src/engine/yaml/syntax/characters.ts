@@ -3,7 +3,7 @@ import type { BadSyntax, Chunk } from './chunk.ts';
 
 const FORBIDDEN = /[^\t\n\r\x20-\x7e\x85\xa0-\ufffd]/;
 
-/** The first character or byte that go-yaml will not read. */
+/** The first character or byte that go-yaml rejects (go-yaml: readerc.go). */
 export function forbiddenCharacter(chunk: Chunk): BadSyntax | undefined {
   const start = chunk.text.search(FORBIDDEN);
   const invalid = invalidBytes(chunk);
@@ -11,7 +11,7 @@ export function forbiddenCharacter(chunk: Chunk): BadSyntax | undefined {
   return { cause: 'control-character', problem: 'control characters are not allowed', start, end: start + 1 };
 }
 
-/** Decoding left U+FFFD for each invalid sequence, but the file may also hold that character itself. */
+/** Finds the first invalid UTF-8 sequence. Decoding made it U+FFFD, but a file may also hold a real U+FFFD. */
 function invalidBytes({ source, offset, text }: Chunk): BadSyntax | undefined {
   const { bytes } = source;
   if (!bytes || encodingOf(bytes) !== 'utf-8' || !text.includes('\ufffd')) return undefined;

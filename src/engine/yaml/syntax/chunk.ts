@@ -4,7 +4,7 @@ import type { Source, Span } from '../node.ts';
 import type { YamlVersion } from '../resolve.ts';
 import { isBreak, LINE_BREAKS, lineStartAt } from './lines.ts';
 
-/** A stretch of a source that go-yaml is given to read one document from. */
+/** The part of a source from which go-yaml reads one document. */
 export interface Chunk {
   readonly source: Source;
   readonly offset: number;
@@ -15,12 +15,12 @@ export interface Chunk {
 /** A syntax error. Offsets are into the chunk's text. */
 export interface BadSyntax {
   readonly cause: SyntaxCause;
-  /** go-yaml's words. */
+  /** go-yaml's error text. */
   readonly problem: string;
   /** The text that is really at fault. */
   readonly start: number;
   readonly end: number;
-  /** Where go-yaml noticed, and where the thing that it was reading began. */
+  /** Where go-yaml noticed the error (`at`), and where the construct that it was reading starts (`within`). */
   readonly noticed?: { readonly by: 'scanner' | 'parser'; readonly at: number; readonly within: number };
 }
 
@@ -39,7 +39,7 @@ export function refuse(chunk: Chunk, error: BadSyntax): never {
   fail({ kind: 'yaml-syntax', at: spanIn(chunk, start, end), cause, problem, line: reportedLine(chunk, error) });
 }
 
-/** An unrendered template breaks the syntax in many ways, on its own line or on the next. */
+/** Finds a template such as `{{ .Values.x }}` on the error's line or the one above, which is then the real cause. */
 function templateNear(
   text: string,
   { cause, start }: BadSyntax,
@@ -53,11 +53,14 @@ function templateNear(
   return { cause: 'template-braces', start: from + (match[1] as string).length, end: from + match[0].length };
 }
 
-/** go-yaml counts lines from 0, adds 1 for scanner errors alone, and takes the first line for "unknown". */
+/**
+ * The line in go-yaml's message. It counts from 0, adds 1 only for scanner errors, and treats line 0 as unknown
+ * (go-yaml: decode.go).
+ */
 function reportedLine({ text, version }: Chunk, { noticed }: BadSyntax): number {
   if (!noticed) return 0;
   const lineOf = (offset: number): number => {
-    // The end of the input, marked by an offset past it, is on a line of its own.
+    // An offset past the text means the end of the input, which go-yaml puts on a line of its own.
     const before =
       offset > text.length && !isBreak(text.charCodeAt(text.length - 1)) ? `${text}\n` : text.slice(0, offset);
     return before.match(LINE_BREAKS)?.length ?? 0;

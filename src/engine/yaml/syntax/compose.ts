@@ -13,10 +13,10 @@ import { Tokens } from './tokens.ts';
 const STANDARD_TAG = /^(?:!!|!<tag:yaml\.org,2002:)(int|float|bool|null|timestamp|binary|merge)>?$/;
 const BYTES_PER_MERGED_ENTRY = 128;
 
-/** What the documents of one file have come to so far, since the limits hold for all of them together. */
+/** Running totals for the documents of one file, since the limits apply to all of them together. */
 export interface FileTotals {
   values: number;
-  /** The size of those that have aliases. */
+  /** The expanded size of the documents that have aliases. */
   expandedBytes: number;
   mergedBytes: number;
 }
@@ -35,7 +35,7 @@ export function composeAsWritten(chunk: Chunk): Node | undefined {
   return new Composer(chunk, false, emptyTotals()).document();
 }
 
-/** The tokens that show that a value was left empty. */
+/** The token types that mean an empty value, if one comes where a value is expected. */
 type Enders = readonly Token['type'][];
 
 const AFTER_DOCUMENT: Enders = ['%', '---', '...', 'end'];
@@ -137,7 +137,7 @@ class Composer {
       : (this.collection(enders) ?? this.empty());
     if (node.kind === 'scalar' && tag && tag !== '!') {
       const type = (STANDARD_TAG.exec(tag)?.[1] ?? 'str') as Tag;
-      // Quotes do not make a string of a value whose type is spelled out.
+      // An explicit tag wins over quotes: `!!int "1"` is a number.
       node = scalar(node.text, type, type !== 'str' && this.expands ? 'plain' : node.style, node);
     }
     if (anchor && !this.anchors.get(anchor)) this.anchors.set(anchor, node);
@@ -226,7 +226,7 @@ class Composer {
     return this.expands && keys.some(needsMerging) ? this.merged(map) : map;
   }
 
-  /** Merged entries are copied, not shared, so they are counted as they come. */
+  /** Expands `<<`. Merged entries are copied, not shared, so they count towards the size limit. */
   private merged(map: MapNode): MapNode {
     checkSize(map, map);
     const merged = attempt(() => expandMergeKeys(map, this.chunk.version));

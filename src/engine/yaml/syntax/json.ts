@@ -37,7 +37,7 @@ export function parseJson(source: Source, from: number, to: number): Node {
 
   function refuse(context: string): never {
     const at = { source, start: position, end: Math.min(position + 1, text.length) };
-    // Go feeds its scanner a space at the end of the input, and reports it if that is an error in itself.
+    // At the end of the input Go feeds its scanner a space. If a space is invalid there, the error names it.
     const endsEarly = position >= text.length && !/^(?:in (?!string literal)|after decimal)/.test(context);
     const problem = `invalid character ${quoteByte(text.slice(position, position + 2) || ' ')} ${context}`;
     return fail({ kind: 'json-syntax', at, problem: endsEarly ? 'unexpected end of JSON input' : problem });

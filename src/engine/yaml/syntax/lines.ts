@@ -14,7 +14,7 @@ export function skip(pattern: RegExp, text: string, from: number): number {
   return pattern.test(text) ? pattern.lastIndex : from;
 }
 
-/** The character code at a position, or 0 past the end. Reading past the end would slow every later read. */
+/** The character code at a position, or 0 past the end. An out-of-range `charCodeAt` would deoptimise the scanner. */
 export function codeAt(text: string, position: number): number {
   return position < text.length ? text.charCodeAt(position) : 0;
 }
@@ -54,7 +54,7 @@ export function isDocumentMarker(text: string, lineStart: number): boolean {
   return (text.startsWith('---', lineStart) || text.startsWith('...', lineStart)) && isBlankAt(text, lineStart + 3);
 }
 
-/** By the lines that an editor shows. */
+/** The start of the line, counting only `\n` as a line break, as editors do. */
 export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }

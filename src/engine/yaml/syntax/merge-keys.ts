@@ -22,14 +22,17 @@ function mergeInPlace(entries: Entry[]): Entry[] {
   const merged = entries.flatMap(([key, value]): Entry[] =>
     key.tag === 'merge' ? mergedMaps(key, value, () => `yaml: ${NOT_A_MAP}`).flatMap(entriesOf) : [[key, value]],
   );
-  // Dropping overridden entries now keeps maps that merge each other from growing.
+  // Drop overridden entries now, or a chain of maps that merge each other would grow exponentially.
   const identity = (key: Scalar): unknown => key.collection ?? `${key.tag} ${key.text}`;
   return [...new Map(merged.map((entry) => [identity(entry[0]), entry])).values()];
 }
 
-/** kyaml lets a map's own keys win wherever they stand. */
+/**
+ * In kyaml a map's own keys override merged ones, whether they are above or below `<<`
+ * (kustomize: kyaml/yaml/rnode.go).
+ */
 function mergeBeneath(entries: Entry[]): Entry[] {
-  // It drops a quoted `<<` too, though it merges nothing for it.
+  // kyaml also drops a quoted `"<<"`, although it does not merge its value.
   const own = entries.filter(([key]) => key.text !== '<<');
   const [merge, second] = entries.filter(([key]) => key.tag === 'merge');
   if (second) invalid(second[0], 'duplicate merge key');
@@ -39,13 +42,13 @@ function mergeBeneath(entries: Entry[]): Entry[] {
     for (const entry of maps.flatMap(entriesOf)) inherited.set(entry[0].text, entry);
   }
   for (const [key] of own) inherited.delete(key.text);
-  // kyaml sets each key again, fails to find a null one, and so adds it a second time.
+  // kyaml sets each key again. It cannot find a key that is `null`, so it adds that one a second time.
   return [...own, ...inherited.values(), ...own.filter(([key]) => key.tag === 'null' && key.text !== '')];
 }
 
-/** Weakest first. */
+/** The maps that a `<<` names, lowest priority first. */
 function mergedMaps(key: Scalar, value: Node, problemWith: (node: Node) => string): Node[] {
-  // A list that stands before its key came through an alias, which may only name a map.
+  // A list that starts before its key came from an alias. That is an error: an alias after `<<` must be a map.
   const maps = value.kind === 'list' && value.start > key.start ? value.items : [value];
   for (const map of maps) if (map.kind !== 'map') invalid(key, problemWith(map));
   return maps.toReversed();

@@ -21,7 +21,7 @@ export interface ScalarToken {
   readonly end: number;
   readonly text: string;
   readonly style: Style;
-  /** Where scanning goes on. */
+  /** The offset at which scanning continues. */
   readonly next: number;
   /** Where the line of `next` starts, or -1 if that is the scalar's first line. */
   readonly lineStart: number;
@@ -166,7 +166,7 @@ export function readBlock(text: string, start: number, parentIndent: number): Sc
   }
   const style = header[0] === '|' ? 'literal' : 'folded';
   const digit = /\d/.exec(header);
-  /** Without a digit in the header, the first line of text sets it. */
+  /** The block's indentation. If the header has no digit, the first line of text sets it. */
   let indent = digit ? Math.max(parentIndent, 0) + Number(digit[0]) : undefined;
   let widest = Math.max(parentIndent + 1, 1);
   let value = '';

@@ -1,4 +1,4 @@
-// Cuts text into tokens by go-yaml's rules (scannerc.go), up to the first that it cannot read.
+// Splits text into tokens by go-yaml's rules, and stops at the first error (go-yaml: scannerc.go).
 import type { SyntaxCause } from '../failures.ts';
 import { type BadSyntax, type Chunk, scannerError } from './chunk.ts';
 import {
@@ -13,7 +13,7 @@ import {
 } from './lines.ts';
 import { readBlock, readPlain, readQuoted, type ScalarToken } from './scalars.ts';
 
-/** `map`, `list` and `close` stand for changes of indentation, and `?` also for the start of a key written without one. */
+/** `map`, `list` and `close` mark changes of indentation. `?` marks the start of any key, even with no `?` written. */
 export type Indicator =
   | ('[' | ']' | '{' | '}' | ',' | '-' | '?' | ':' | '*' | '&' | '!' | '%' | '---' | '...')
   | ('map' | 'list' | 'close' | 'end');
@@ -22,7 +22,7 @@ export type Token = ScalarToken | { readonly type: Indicator; readonly start: nu
 
 /** Text that turns out to be a key if a colon follows on its line. */
 interface PossibleKey {
-  /** Of its first token. */
+  /** The index of the key's first token. */
   readonly index: number;
   readonly start: number;
   readonly isRequired: boolean;
@@ -47,7 +47,7 @@ export class Scanner {
   /** The column of the innermost block, and those of the blocks around it. */
   private indent = -1;
   private readonly indents: number[] = [];
-  /** One for the block context, and one more for each open bracket. */
+  /** The possible key at each level: one for the block context, and one for each open bracket. */
   private readonly keys: (PossibleKey | undefined)[] = [undefined];
   private inFlow = false;
   private mayStartKey = true;
@@ -70,7 +70,7 @@ export class Scanner {
     return this.error ? undefined : this.queue.shift();
   }
 
-  /** Whether a colon could still put a `?` before the first token of the queue. */
+  /** Whether the first queued token may yet turn out to be a key, which would put a `?` token before it. */
   private mayBeKey(): boolean {
     for (const key of this.keys) if (key?.index === this.taken && this.isCurrent(key)) return true;
     return false;
@@ -106,7 +106,7 @@ export class Scanner {
     } else this.flowScalar(character === '"' || character === "'");
   }
 
-  /** A tab is a blank only where no block can start. */
+  /** Skips white space and comments. A tab is skipped only where it cannot be indentation. */
   private skipToToken(): void {
     const { text } = this;
     for (let gathersComments = false; ; ) {
@@ -200,7 +200,10 @@ export class Scanner {
     this.mayStartKey = false;
   }
 
-  /** A plain value runs on into a key below it when that is indented too far, or when the value was meant as a key. */
+  /**
+   * Finds the cause of "mapping values are not allowed". An unquoted value runs on into the next line's key if that key
+   * is indented too far, or if the value is itself a key that lacks its colon.
+   */
   private misplacedColon(): BadSyntax {
     const { text, position, lineStart } = this;
     const error = scannerError('colon-in-plain-value', 'mapping values are not allowed in this context', position);
@@ -227,7 +230,7 @@ export class Scanner {
   private flowScalar(isQuoted: boolean): void {
     const { text, position: start } = this;
     const scalar = isQuoted ? readQuoted(text, start) : readPlain(text, start, this.indent, this.inFlow);
-    // Most scalars are keys with their colon right behind them, which need not wait as a PossibleKey.
+    // Fast path: most scalars are keys followed directly by a colon, and need no PossibleKey.
     const isKey = this.mayStartKey && 'next' in scalar && this.endsAtColon(scalar);
     if (isKey) {
       this.dropKey();
@@ -267,7 +270,7 @@ export class Scanner {
     this.keys[this.keys.length - 1] = { index: this.taken + this.queue.length, start, isRequired };
   }
 
-  /** Text at the very column of the open block has to be a key. */
+  /** Discards the possible key. That is an error if it is at the block's own indentation, where only a key can be. */
   private dropKey(level = this.keys.length - 1): void {
     const key = this.keys[level];
     this.keys[level] = undefined;

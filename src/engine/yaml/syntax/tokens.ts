@@ -1,11 +1,14 @@
-// The parser's view of the tokens: one at a time, and the error to give where one is not what the grammar allows.
+// Gives the parser one token at a time, and builds the error when the grammar does not allow a token.
 import type { SyntaxCause } from '../failures.ts';
 import { forbiddenCharacter } from './characters.ts';
 import { type BadSyntax, type Chunk, refuse } from './chunk.ts';
 import { REST_OF_LINE, skip, startsLine } from './lines.ts';
 import { Scanner, type Token } from './scanner.ts';
 
-/** go-yaml checks characters a buffer at a time (readerc.go), so it never sees a bad one far past where it stops. */
+/**
+ * go-yaml validates characters one buffer at a time, so it misses a bad one far past where it stops
+ * (go-yaml: readerc.go).
+ */
 const BUFFER_BYTES = 512;
 
 export class Tokens {
@@ -74,7 +77,7 @@ export class Tokens {
     return open && { cause: 'unclosed-bracket', start: open.start, end: open.end };
   }
 
-  /** A quote left open ends at the next quote, some lines on, and the error shows only there. */
+  /** An unclosed quote runs on to the next quote, lines later, and the error appears there. This blames the first. */
   private runawayQuote({ start }: BadSyntax): Partial<BadSyntax> | undefined {
     const quote = this.scanner.longQuote;
     if (!quote || quote.end > start || this.chunk.text.slice(quote.end, start).includes('\n')) return undefined;

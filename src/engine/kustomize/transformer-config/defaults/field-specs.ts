@@ -65,7 +65,8 @@ export const VARS = [
     ...inContainers('args', 'command', 'env/value', 'volumeMounts/mountPath'),
   ),
   ...inPodSpecs(['DaemonSet', 'Deployment', 'Job', 'Pod', 'ReplicaSet'], 'volumes/nfs/server'),
-  // No CronJob has this path: kustomize's table lacks a `spec`.
+  // This path matches no real CronJob, because kustomize's table omits a `spec`
+  // (kustomize: api/internal/konfig/builtinpluginconsts/varreference.go).
   ...existing(['CronJob'], 'spec/jobTemplate/spec/template/volumes/nfs/server'),
   ...existing(['StatefulSet'], 'spec/volumeClaimTemplates/spec/nfs/server'),
   ...existing(['PersistentVolume'], 'spec/nfs/server'),

@@ -1,5 +1,6 @@
-// kustomize's built-in tables are uneven: one names a kind's group and the next does not, or skips a kind altogether.
-// The gaps show in its output, so the tables in this folder keep them.
+// kustomize's default field specs are inconsistent: some give a kind's group and some do not, and some omit a kind.
+// That affects its output, so the tables in this folder match them exactly
+// (kustomize: api/internal/konfig/builtinpluginconsts).
 import type { Gvk } from '../../../resource/identity.ts';
 import { type FieldSpec, fieldSpec } from '../../field-paths/field-spec.ts';
 
@@ -24,12 +25,12 @@ export function gvk(name: string): Gvk {
   return { group: group.join('.'), version, kind };
 }
 
-/** Each path in each kind. The empty name stands for any kind. */
+/** A spec for each path in each kind, applied only if the field exists. An empty kind matches any kind. */
 export function existing(kinds: readonly string[], ...paths: string[]): FieldSpec[] {
   return kinds.flatMap((name) => paths.map((path) => fieldSpec(gvk(name), path)));
 }
 
-/** The same, for fields that are made where they are missing. */
+/** Like `existing`, but the specs create a missing field. */
 export function created(kinds: readonly string[], ...paths: string[]): FieldSpec[] {
   return existing(kinds, ...paths).map((spec) => ({ ...spec, create: true }));
 }

@@ -59,7 +59,8 @@ export const NAME_REFERENCES: readonly NameReference[] = [
       'imagePullSecrets/name',
       'volumes/projected/sources/secret/name',
     ),
-    // kustomize lists this field twice, so it follows two renames where one secret takes another's old name.
+    // kustomize lists this field twice. So if one Secret takes another's old name, the reference is renamed twice
+    // (kustomize: api/internal/konfig/builtinpluginconsts/namereference.go).
     existing(['Ingress'], 'spec/tls/secretName', 'spec/tls/secretName'),
     ingressAnnotations(
       'ingress.kubernetes.io/auth-secret',
@@ -106,7 +107,7 @@ export const NAME_REFERENCES: readonly NameReference[] = [
     existing(['StatefulSet'], 'spec/volumeClaimTemplates/spec/storageClassName'),
   ),
   referent('PriorityClass.v1.scheduling.k8s.io', inPodSpecs(POD_RUNNERS, 'priorityClassName')),
-  // kustomize has a version in this group's name, so the reference never follows a rename.
+  // kustomize's table has `/v1` in this group's name, so it matches nothing and the reference is never updated.
   referent('IngressClass.v1.networking.k8s.io/v1', existing(['Ingress'], 'spec/ingressClassName')),
   referent(
     `ValidatingAdmissionPolicy..${ADMISSION}`,
