@@ -88,7 +88,7 @@ export default function OpenDialog({ arrival, onClose }: { arrival?: Arrival; on
         </div>
       ) : (
         <>
-          <div className="drop-zone">
+          <div className="drop-zone" hidden={text.trim() !== ''}>
             <span className="muted">Drop a folder, files or a zip anywhere on the page</span>
             <div className="button-row">
               <Button icon={FolderOpen} onClick={() => folderInput.current?.click()}>

@@ -19,6 +19,12 @@ interface Props {
   onOpened(): void;
 }
 
+const QUOTED_ERROR = {
+  same: 'gives the quoted error',
+  similar: 'gives an error like the quoted one',
+  different: 'does not give the quoted error',
+};
+
 export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
   // Blocks are known by position, so paths that were given for another text no longer apply.
   const [given, setGiven] = useState<{ text: string; paths: BlockPaths }>();
@@ -34,10 +40,10 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
   return (
     <>
       <label className="labelled">
-        Or paste a bug report, manifests or a kubectl patch command
+        {text.trim() ? 'Paste' : 'Or paste'} a bug report, manifests or a kubectl patch command
         <textarea
           className="field"
-          rows={found ? 3 : 7}
+          rows={6}
           spellCheck={false}
           value={text}
           placeholder={'# kustomization.yaml\nresources:\n- deploy.yaml\n\n$ cat deploy.yaml\n…'}
@@ -87,13 +93,9 @@ function titleOf({ mode, files, patchType }: Workspace): string {
   return mode === 'kubectl' ? `kubectl patch --type ${patchType}` : Object.keys(files).join(', ');
 }
 
-function summaryOf({ problem, givesQuotedError, uses }: Scenario): string {
+function summaryOf({ problem, error, uses }: Scenario): string {
   const unused = uses.filter((use) => 'readAs' in use && use.readAs === 'unused').length;
-  return [
-    problem ?? 'No problems',
-    givesQuotedError !== undefined && `${givesQuotedError ? 'gives' : 'does not give'} the quoted error`,
-    unused > 0 && `${plural(unused, 'block')} not used`,
-  ]
+  return [problem ?? 'No problems', error && QUOTED_ERROR[error], unused > 0 && `${plural(unused, 'block')} not used`]
     .filter(Boolean)
     .join(' · ');
 }

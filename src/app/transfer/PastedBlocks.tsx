@@ -32,6 +32,11 @@ export function PastedBlocks({ found: { blocks, scenarios }, paths, onChange }: 
   const wanted = new Set([...(scenario?.missing ?? []), ...Object.keys(scenario?.workspace.files ?? {})]);
   return (
     <section className="pasted-blocks" aria-label="Blocks">
+      {scenario && scenario.notes.length > 0 && (
+        <Notice>
+          <Prose text={scenario.notes.join(' ')} />
+        </Notice>
+      )}
       <header>
         <span className="muted">How each block was read. Type a path to change it.</span>
         {Object.keys(paths).length > 0 && (
@@ -81,11 +86,6 @@ export function PastedBlocks({ found: { blocks, scenarios }, paths, onChange }: 
           <option key={path} value={path} />
         ))}
       </datalist>
-      {scenario && scenario.notes.length > 0 && (
-        <Notice>
-          <Prose text={scenario.notes.join(' ')} />
-        </Notice>
-      )}
     </section>
   );
 }

@@ -12,6 +12,7 @@ import { readKustomize } from './report/read-kustomize.ts';
 import { readManifests } from './report/read-manifests.ts';
 import { scan } from './report/scan.ts';
 import { blockOf, SHARE_LINK } from './report/split.ts';
+import { withStandIn } from './report/stand-in.ts';
 
 /** To recognise another tool's reports, add a reader. */
 const READERS: readonly Reader[] = [readKustomize, readKubectl];
@@ -33,8 +34,8 @@ export interface Reading {
   /** The files that it needs and the report does not show. */
   readonly missing: readonly string[];
   readonly notes: readonly string[];
-  /** Undefined if the report quotes no error. */
-  readonly givesQuotedError?: boolean;
+  /** How its error compares with the one that the report quotes, if it quotes one. */
+  readonly error?: 'same' | 'similar' | 'different';
 }
 
 export interface Pasted {
@@ -115,7 +116,8 @@ function bestLayout(engine: Engine, attempt: Attempt, blocks: readonly Block[]):
     return nearest < LEAST_LIKENESS ? 0 : nearest;
   };
   let best: Judged | undefined;
-  for (const layout of attempt) {
+  for (const arranged of attempt) {
+    const layout = withStandIn(engine, arranged, blocks);
     if (errors.length === 0) return { layout, agreement: 0 };
     const agreement = Math.max(0, ...resultsOf(engine, confined(layout.workspace)).map(agreementOf));
     if (!best || agreement > best.agreement) best = { layout, agreement };
@@ -134,8 +136,9 @@ function readingOf({ layout, agreement }: Judged, blocks: readonly Block[]): Rea
     const path = pathOf.get(block);
     return path === undefined ? { readAs: roleOf(block) } : { path };
   });
-  const givesQuotedError = blocks.some(({ sort }) => sort === 'error') ? agreement === 1 : undefined;
-  return { workspace: confined(workspace), uses, missing, notes, givesQuotedError };
+  const compared = agreement === 1 ? 'same' : agreement > 0 ? 'similar' : 'different';
+  const error = blocks.some(({ sort }) => sort === 'error') ? compared : undefined;
+  return { workspace: confined(workspace), uses, missing, notes, error };
 }
 
 function roleOf(block: Block): Role {

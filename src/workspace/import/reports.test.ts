@@ -82,7 +82,7 @@ describe('a header names each file', () => {
       const reading = first(`It broke today.\n\n${fenced ? fence(body) : body}\nAny idea?`);
       expect(reading.workspace).toMatchObject({ dir: 'overlays/prod' });
       expect(reading.workspace.files).toEqual(LAYERED);
-      expect(reading.givesQuotedError).toBe(true);
+      expect(reading.error).toBe('same');
     },
   );
 });
@@ -107,6 +107,19 @@ describe('files keep their places', () => {
       'on Stack Overflow': each(LAYERED, (path, text) => `**${path}**\n\n${indented(text)}\n`),
       'with Windows paths': each(LAYERED, (path, text) => `${path.replaceAll('/', '\\')}\n${fence(text)}`),
       'as grep prints them': fence(each(LAYERED, (path, text) => indented(text, `./${path}:`))),
+      'under folder lines': fence(
+        ['base', 'overlays/prod']
+          .map(
+            (dir) =>
+              `${dir}/\n${each(LAYERED, (path, text) => (path.startsWith(dir) ? indented(`${path.slice(dir.length + 1)}:\n${indented(text)}`) : ''))}`,
+          )
+          .join(''),
+      ),
+      'as the keys of a map': fence(each(LAYERED, (path, text) => `${path}: |\n${indented(text)}`)),
+      'with line numbers': fence(each(LAYERED, (path, text) => `$ cat -n ${path}\n${indented(text, '     1\t')}`)),
+      'as a diff that adds them': fence(
+        each(LAYERED, (path, text) => `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,9 @@\n${indented(text, '+')}`),
+      ),
       'by a tree': `${fence(`$ tree\n${TREE}\n5 directories, 5 files\n`)}${unnamed}`,
       'by a tree with no fence': `Layout:\n${TREE}\n${unnamed}`,
       'by the build command': `${unnamed}Then \`kustomize build overlays/prod\` fails.`,
@@ -134,6 +147,9 @@ describe('files keep their places', () => {
         .toReversed()
         .map((text) => fence(text))
         .join(''),
+      'files that cat has joined': fence(`$ cat *\n${DEPLOY}---\n${SINGLE}${APPEND}`),
+      'names below the blocks': `${each(FLAT, (path, text) => `${fence(text)}${path}\n`)}\nIt says\n${fence(ERROR)}`,
+      'words as code for captions': `\`Deployment\`\n${fence(DEPLOY)}\`Overlay\`\n${fence(SINGLE)}\`Patch\`\n${fence(APPEND)}`,
       'a quote inside a reply': `Ann wrote:\n${indented(fence(SINGLE) + fence(DEPLOY) + fence(APPEND), '> ')}\nSame here.`,
     }),
   )('with %s', (_, text) => {
@@ -155,6 +171,22 @@ describe('files keep their places', () => {
       'base/deployment.yaml',
       'base/kustomization.yaml',
     ]);
+  });
+
+  it.each(['', 'Here is the patch I use:'])('when the manifest is cut short, and the patch is called %j', (caption) => {
+    const short = DEPLOY.replace(/ {2}selector.*\n.*\n/, '');
+    const patch = short.replace(/image.*/, 'env:\n        - {name: A, value: long enough to be the longer text}');
+    const kustomization = 'resources: [app.yaml]\npatches:\n- path: change.yaml\n';
+    const text = `${caption}\n${fence(patch)}The one that I want to patch:\n${fence(short)}${fence(kustomization)}which gives\n${fence(DEPLOY)}`;
+    expect(usesOf(first(text))).toEqual(['change.yaml', 'app.yaml', 'kustomization.yaml', 'output']);
+  });
+
+  it('when lines are left out, or one block holds two files', () => {
+    const stream = `${DEPLOY.replace('  template', '  ...\n  template')}---\n${SERVICE}`;
+    const { workspace } = first(
+      [SINGLE.replace('\n', '\n- svc.yaml\n'), stream, APPEND].map((text) => fence(text)).join(''),
+    );
+    expect(resultOf(engine, workspace).stderr).toBe(ERROR);
   });
 
   it('with a component and an env file', () => {
@@ -186,7 +218,7 @@ describe('the quoted error decides', () => {
       each(files, (path, text) => `${path}\n${fence(text)}`) + fence(quoted(files, 'overlays/prod')),
     );
     expect(reading.workspace.files).toEqual(files);
-    expect(reading.givesQuotedError).toBe(true);
+    expect(reading.error).toBe('same');
   });
 
   it('that a file which is left out does not matter', () => {
@@ -206,12 +238,22 @@ describe('the quoted error decides', () => {
 
   it('which attempt comes first', () => {
     const { readings } = readPaste(engine, [DEPLOY, BASE, SINGLE, APPEND, ERROR].map((text) => fence(text)).join(''));
-    expect(readings.map(({ givesQuotedError }) => givesQuotedError)).toEqual([true, false]);
+    expect(readings.map(({ error }) => error)).toEqual(['same', 'different']);
   });
 
-  it('nothing when it is about another path', () => {
-    const text = [SINGLE, DEPLOY, APPEND, ERROR.replace('volumes', 'tolerations')].map((block) => fence(block));
-    expect(first(text.join('')).givesQuotedError).toBe(false);
+  it.each([
+    ['volumes', 'tolerations'],
+    ['/volumes', '/extra/volumes'],
+    ['add operation', 'replace operation'],
+  ])('but is not called the same when `%s` is `%s`', (ours, theirs) => {
+    const text = [SINGLE, DEPLOY, APPEND, ERROR.replace(ours, theirs)].map((block) => fence(block));
+    expect(first(text.join('')).error).toBe('similar');
+  });
+
+  it('that a manifest stands in for a remote base', () => {
+    const remote = SINGLE.replace('deployment.yaml', 'https://example.com/shop.git//base?ref=v1');
+    const { workspace } = first([remote, DEPLOY, APPEND, ERROR].map((block) => fence(block)).join(''));
+    expect(resultOf(engine, workspace).stderr).toBe(ERROR);
   });
 });
 

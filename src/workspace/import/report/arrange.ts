@@ -7,7 +7,7 @@ import { sourceOf } from '../../../engine/exports/yaml.ts';
 import { DEFAULTS } from '../../workspace.ts';
 import { resourcesField } from '../classify.ts';
 import { type Block, hasFixedPath, isFile, type Layout, textOf } from './block.ts';
-import { fitOf, LISTS_RESOURCES, resourcesAmong, type Slot, traitsOf, withFileNames } from './fit.ts';
+import { fitOf, kindsNamedBy, LISTS_RESOURCES, resourcesAmong, type Slot, traitsOf, withFileNames } from './fit.ts';
 
 /** The liberties that a layout takes. */
 export interface Liberties {
@@ -33,6 +33,7 @@ export function arrange(root: Block, dir: string, blocks: readonly Block[], libe
 class Arrangement {
   readonly #blocks: readonly Block[];
   readonly #byName: ReadonlyMap<string, readonly Block[]>;
+  readonly #byPath: ReadonlyMap<string, readonly Block[]>;
   readonly #liberties: Liberties;
   readonly #files = new Map<string, FileContent>();
   readonly #sources = new Map<string, Block>();
@@ -43,7 +44,8 @@ class Arrangement {
 
   constructor(blocks: readonly Block[], liberties: Liberties) {
     this.#blocks = blocks.filter(isFile);
-    this.#byName = groupBy(this.#blocks, ({ path = '' }) => (isKustomization(path) ? dirName(path) : baseName(path)));
+    this.#byName = groupBy(this.#blocks, ({ path = '' }) => baseName(path));
+    this.#byPath = groupBy(this.#blocks, ({ path = '' }) => (isKustomization(path) ? dirName(path) : path));
     this.#liberties = liberties;
   }
 
@@ -52,6 +54,7 @@ class Arrangement {
     const rootPath = keepsName ? joinPath(dir, baseName(root.path as string)) : kustomizationIn(dir, root);
     this.#placeKustomization(rootPath, root);
     this.#fillSlots();
+    if (this.#liberties.labels !== 'keep') this.#coverByStreams();
     const open = [...this.#slots.values()].filter(({ path }) => !this.#has(path));
     const base = open.find(({ path, field }) => isFolder(path) && /^(resources|bases)$/.test(field));
     if (this.#liberties.labels !== 'keep') {
@@ -118,14 +121,16 @@ class Arrangement {
       if (isComponent !== (field === 'components') && !isNamed) return isComponent ? 0 : 1;
       return 10 + (isNamed ? 10 : 0) + (references.some((reference) => LISTS_RESOURCES.test(reference.field)) ? 2 : 0);
     };
-    const candidates = [...this.#nearestTo(owner), ...(this.#byName.get(path) ?? [])];
+    const candidates = [...this.#nearestTo(owner), ...(this.#byPath.get(path) ?? [])];
     return candidates.filter((block) => points(block) > 0).sort((a, b) => points(b) - points(a))[0];
   }
 
   /** The best fits go first, wherever their entries are in the list. */
   #fillSlots(): void {
     const pairs = [...this.#slots.values()].flatMap((slot) => {
-      const namesakes = this.#byName.get(baseName(slot.path)) ?? [];
+      const namesakes = [this.#byPath.get(slot.path), this.#byName.get(baseName(slot.path))].flatMap((blocks = []) =>
+        blocks.slice(-MOST_COMPARED),
+      );
       const nearest = isFolder(slot.path) ? [] : this.#nearestTo(slot.owner);
       return [...new Set([...nearest, ...namesakes])]
         .filter((block) => this.#mayPlace(slot.path, block))
@@ -147,6 +152,23 @@ class Arrangement {
       this.#used.add(block);
     }
     for (const path of this.#slots.keys()) if (chosen.has(path)) this.#place(path, chosen.get(path) as Block);
+  }
+
+  /** One unnamed block may hold the documents of several files. It stays whole, and the other files are empty. */
+  #coverByStreams(): void {
+    const streams = [...this.#sources].filter(([, block]) => !block.path && new Set(traitsOf(block).kinds).size > 1);
+    for (const { path, field, owner } of this.#slots.values()) {
+      if (this.#has(path) || field !== 'resources' || isFolder(path)) continue;
+      const [holder] =
+        streams.find(
+          ([at, block]) =>
+            this.#slots.get(at)?.owner === owner &&
+            kindsNamedBy(path).some((kind) => traitsOf(block).kinds.includes(kind)),
+        ) ?? [];
+      if (!holder) continue;
+      this.#files.set(path, '# The report shows this in one block with other resources.\n');
+      this.#notes.push(`${code(holder)} also holds what belongs in ${code(path)}, which is left empty.`);
+    }
   }
 
   /** Puts the manifests that nothing names in `dir`, and returns their names. */

@@ -7,11 +7,11 @@ const FILE_NAME =
   /(?<![\w./@-])(?:[\w./@-]*\.(?:ya?ml|json|env|properties|conf|cfg|txt|toml|ini|xml)|[\w./-]+\/Kustomization)(?![\w-]|\.\w)/g;
 /** What people put before and after a name to make a header of it: `# a`, `// a`, `==> a <==`, `--- a ---`, `[a]`. */
 const BEFORE_NAME = /^(?:--+|[#/*=;:<>![`_ ])*(?:(?:file(?: ?name)?|path|cat|contents? of):? +)?$/i;
-const AFTER_NAME = /^(?:[-#/*=:<>\]`_ ]|\([^()]*\))*$/;
+const AFTER_NAME = /^(?:[-#/*=:<>|\]`_ ]|\([^()]*\))*$/;
 /** A comment may go on to say what the file is for. */
 const REMARK = /^(?::| +[-–—]) +\S/;
 const OUTPUT_WORD =
-  /\b(outputs?|results?|resulting|prints?|produce[sd]?|render(s|ed)|generate[sd]|expect(ed|ing)?|actual|desired|wanted|got|(I|we) (get|want))\b/i;
+  /\b(outputs?|results?|resulting|prints?|produce[sd]?|render(s|ed)|generate[sd]|expect(ed|ing)?|actual|desired|wanted|got|gives|yields|after|becomes|should (be|look)|ends? up|(I|we) (get|want(?! to)))\b/i;
 const INPUT_WORD = /\b(input|files?|base|patch|kubectl get|helm template|cat)\b/i;
 
 /** With `/` for the backslashes of Windows, and without the backslashes that Markdown puts before `_`. */
@@ -33,7 +33,7 @@ export function nameIn(caption: string): Pick<Block, 'path' | 'namedBy'> {
   const line = withSlashes(caption.slice(-LONGEST_CAPTION)).replace(/<\/?\w+>/g, ' ');
   const names = [...new Set(line.match(FILE_NAME))];
   const [name] = names;
-  if (!name || names.length > 1) return {};
+  if (!name || names.length > 1 || /^\W*[\^↑]|\babove\b/.test(line)) return {};
   const otherWords = line.replace(name, '').match(/[a-z]+/gi) ?? [];
   return { path: joinPath(name), namedBy: otherWords.length > 2 ? 'mention' : 'label' };
 }

@@ -1,7 +1,7 @@
 // How well a block fits a path that a kustomization names, by its name, its content and its caption.
 import { baseName, dirName } from '../../../engine/exports/files.ts';
 import { memoize } from '../../../engine/exports/support.ts';
-import { type Block, hasFixedPath, textOf } from './block.ts';
+import { type Block, hasFixedPath, isFile, textOf } from './block.ts';
 import { wordsIn } from './captions.ts';
 import { knownKind } from './kinds.ts';
 
@@ -25,6 +25,8 @@ interface Traits {
 
 export const LISTS_RESOURCES = /^(resources|bases|components)$/;
 const WORKLOAD = /^(deployment|statefulset|daemonset|replicaset|job|cronjob|pod)$/;
+const CALLED_PATCH = /\bpatch\W*$|(^\W*|\b(the|my|this|a) )(\w+ ){0,2}patch\b/i;
+const BEING_PATCHED = /\b(to|before|after|without|that|which) (the |my |I )?patch\b/i;
 const LONGEST_READ = 20_000;
 
 /** The content that each other field takes. */
@@ -44,12 +46,13 @@ export const traitsOf = memoize((block: Block): Traits => {
     match.slice(1).join('').toLowerCase(),
   );
   const captionWords = new Set(wordsIn(`${block.caption} ${block.heading}`.slice(-500)));
-  const lacksWhatIsRequired =
-    WORKLOAD.test(kinds[0] ?? '') && !(/\bimage"?:/.test(text) && /\bselector"?:|kind: *(Pod|\w*Job)/.test(text));
+  const isWorkload = WORKLOAD.test(kinds[0] ?? '');
+  const caption = block.caption.slice(-100);
   const signs = [
     block.sort === 'operations' || /\$patch\b/.test(text) || kinds.length === 0 ? 1 : 0,
-    /\bpatch\W*$|^\W*(\w+ ){0,2}patch\b/i.test(block.caption.slice(-100)) || /patch/.test(block.path ?? '') ? 0.6 : 0,
-    lacksWhatIsRequired ? 0.4 : 0,
+    (CALLED_PATCH.test(caption) && !BEING_PATCHED.test(caption)) || /patch/.test(block.path ?? '') ? 0.6 : 0,
+    isWorkload && !/\bimage"?:/.test(text) ? 0.3 : 0,
+    isWorkload && !/\bselector"?:|kind: *(Pod|\w*Job)/.test(text) ? 0.15 : 0,
     // Of two texts that are otherwise alike, the patch is the shorter.
     0.1 / (1 + text.length / 200),
   ];
@@ -65,9 +68,15 @@ export const traitsOf = memoize((block: Block): Traits => {
   };
 });
 
-/** Above 0 if the block can be that file. `ignoreLabel` also tries one that the report calls something else. */
+/** Whether more than its length says so. */
+export function mayBePatch(block: Block): boolean {
+  return isFile(block) && block.isOutput !== 'yes' && traitsOf(block).likePatch > 0.1;
+}
+
+/** Above 0 if the block can be that file. With `ignoreLabel`, a manifest or a patch goes by its content alone. */
 export function fitOf(slot: Slot, block: Block, ignoreLabel: boolean): number {
-  const byName = nameFit(slot.path, block);
+  const distrusted = ignoreLabel && (LISTS_RESOURCES.test(slot.field) || slot.field.startsWith('patches'));
+  const byName = distrusted ? 0 : nameFit(slot.path, block);
   if (hasFixedPath(block)) return block.path !== slot.path ? 0 : block.namedBy === 'user' ? 2000 : 1000;
   if (byName === 0) {
     const isSomethingElse = block.namedBy === 'label' || block.isOutput === 'yes';
@@ -95,16 +104,26 @@ function takes(field: string, block: Block): boolean {
   return Object.hasOwn(CONTENT_OF_FIELD, field) && Boolean(CONTENT_OF_FIELD[field]?.test(text));
 }
 
+function stemOf(path: string): string[] {
+  return wordsIn(baseName(path).replace(/\.\w+$/, '')).filter((word) => word !== 'patch');
+}
+
+/** In lower case: `service` for `api-svc.yaml`. */
+export function kindsNamedBy(path: string): string[] {
+  const stem = stemOf(path);
+  return [...stem, stem.join('')].flatMap((word) => knownKind(word)?.kind.toLowerCase() ?? []);
+}
+
 function contentFit({ path, field, owner }: Slot, block: Block): number {
   const { kinds, name, likePatch, words, captionWords } = traitsOf(block);
-  const stem = wordsIn(baseName(path).replace(/\.\w+$/, '')).filter((word) => word !== 'patch');
-  const namedKinds = [...stem, stem.join('')].flatMap((word) => knownKind(word)?.kind.toLowerCase() ?? []);
+  const stem = stemOf(path);
+  const namedKinds = kindsNamedBy(path);
   const isOfKind = kinds.some((kind) => namedKinds.includes(kind) || stem.includes(kind));
   const isPatch = field.startsWith('patches');
   const count = (among: (word: string) => boolean): number => stem.filter(among).length;
   return [
-    isOfKind ? 8 : namedKinds.length > 0 && kinds.length > 0 ? -20 : 0,
-    isPatch ? 12 * likePatch - 4 : LISTS_RESOURCES.test(field) ? 4 - 12 * likePatch : 0,
+    isOfKind ? 8 : namedKinds.length > 0 && kinds.length > 0 ? -25 : 0,
+    isPatch ? 12 * likePatch - 4 : LISTS_RESOURCES.test(field) ? 7 - 12 * likePatch : 0,
     isPatch && (field === 'patchesjson6902') !== (block.sort === 'operations') && field !== 'patches' ? -6 : 0,
     3 * count((word) => wordsIn(name).includes(word)),
     2 * count((word) => captionWords.has(word)),

@@ -7,8 +7,8 @@ const ERROR_IN_PROSE = /\b(?:[Ee]rror(?::| from server\b)|failed:) *`?\S+ \S+ \S
 const ERROR_WORDS =
   /\b(errors?|failed|unable to|invalid|cannot|no matches for|missing (value|path)|no such file|does not apply|must be|may not|not found|panic)\b/i;
 const LONGEST_COMPARED = 5000;
-/** The cause is at the end. What comes before it is much the same for every failure in a base. */
-const CAUSE_WORDS = 12;
+/** Fewer could be part of any error. */
+const FEWEST_WORDS = 5;
 
 export function errorInProse(line: string): string | undefined {
   const text = line.slice(0, LONGEST_COMPARED);
@@ -24,19 +24,21 @@ export function isError(text: string): boolean {
 
 /** 1 if `stderr` is the quoted error, apart from folders and line breaks. Otherwise less, by the words they share. */
 export function likeness(stderr: string, quoted: string): number {
-  const error = stderr
-    .replace(/^# Warning.*\n/gm, '')
-    .replace(/\/project\b[^\s'":]*/g, (path) => path.replace(/.*\/(project)?/, ''));
-  const [ours, theirs] = [error, quoted].map((text) => wordsIn(text.slice(-LONGEST_COMPARED))) as [string[], string[]];
-  if (ours.length === 0) return 0;
-  const isExcerpt = theirs.length >= 5 && ` ${ours.join(' ')} `.includes(` ${theirs.join(' ')} `);
-  if (isExcerpt || occursInOrder(ours.slice(1).slice(-CAUSE_WORDS), theirs)) return 1;
+  const error = stderr.replace(/^# Warning.*\n/gm, '').replace(/^error: /i, '');
+  const [ours, theirs] = [wordsOf(error), wordsOf(quoted)];
+  // Each layer above the failure puts "accumulating … 'folder': " before it.
+  const cause = wordsOf(error.split("': ").at(-1) ?? '');
+  if (includes(theirs, cause.length >= FEWEST_WORDS ? cause : ours)) return 1;
+  if (theirs.length >= FEWEST_WORDS && includes(ours, theirs)) return 1;
   const [a, b] = [new Set(ours), new Set(theirs)];
   return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size + 1);
 }
 
-function occursInOrder(words: readonly string[], within: readonly string[]): boolean {
-  let next = 0;
-  for (const word of within) if (word === words[next]) next++;
-  return next >= words.length;
+/** Without the folders of the machine that printed it. */
+function wordsOf(error: string): string[] {
+  return wordsIn(error.slice(-LONGEST_COMPARED).replace(/'(?:\/|[A-Z]:\\)[^'\n]*'|(?<=lstat )\S*\//g, ' '));
+}
+
+function includes(words: readonly string[], part: readonly string[]): boolean {
+  return part.length > 0 && ` ${words.join(' ')} `.includes(` ${part.join(' ')} `);
 }

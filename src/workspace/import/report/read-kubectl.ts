@@ -3,7 +3,7 @@ import type { PatchType } from '../../../engine/api.ts';
 import { baseName, PATCH_FILE, RESOURCE_FILE } from '../../../engine/exports/files.ts';
 import { DEFAULTS } from '../../workspace.ts';
 import { type Attempt, type Block, type Call, isFile, type Layout, type Report, textOf } from './block.ts';
-import { traitsOf } from './fit.ts';
+import { mayBePatch, traitsOf } from './fit.ts';
 import { kindCalled } from './kinds.ts';
 import { readArguments } from './shell.ts';
 
@@ -60,7 +60,11 @@ function layoutsOf({ words, input, after }: Call, blocks: readonly Block[]): Lay
     chosen(PATCH_FILE) ??
     (file === undefined
       ? inline !== undefined && { text: inline }
-      : (named(file) ?? find((block) => !block.isOutput && traitsOf(block).likePatch > 0.4)));
+      : (named(file) ??
+        nearestFirst
+          .filter(mayBePatch)
+          .sort((a, b) => traitsOf(b).likePatch - traitsOf(a).likePatch)
+          .map(whole)[0]));
   if (!patch) return [];
 
   const [type = '', name = 'example'] = operands.slice(1).flatMap((operand) => operand.split('/'));

@@ -1,16 +1,14 @@
 // For a text with no kustomization and no command: manifests, perhaps with patches.
 import { DEFAULTS } from '../../workspace.ts';
 import { resourcesField } from '../classify.ts';
-import { type Attempt, isFile, type Report } from './block.ts';
-import { resourcesAmong, traitsOf, withFileNames } from './fit.ts';
+import type { Attempt, Report } from './block.ts';
+import { mayBePatch, resourcesAmong, traitsOf, withFileNames } from './fit.ts';
 import { kubectlLayout, whole } from './read-kubectl.ts';
 
 export function readManifests({ blocks }: Report): Attempt[] {
   const resources = new Set(resourcesAmong(blocks));
   if (resources.size === 0) return [];
-  const patches = blocks.filter(
-    (block) => isFile(block) && !resources.has(block) && block.isOutput !== 'yes' && traitsOf(block).likePatch > 0.4,
-  );
+  const patches = blocks.filter((block) => !resources.has(block) && mayBePatch(block));
   const patched = patches.flatMap((patch) => {
     const { kinds, words } = traitsOf(patch);
     if (patch.sort === 'other' && !words.has('spec') && !words.has('metadata')) return [];

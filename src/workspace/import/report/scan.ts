@@ -1,11 +1,12 @@
 // Finds the blocks and the commands in a pasted report, among its prose. Every line of code ends up in a block.
 import type { FileContent } from '../../../engine/api.ts';
+import { joinPath } from '../../../engine/exports/files.ts';
 import { isManifestName } from '../entries.ts';
 import type { Report } from './block.ts';
 import { headerName, isHeading, nameIn } from './captions.ts';
 import { Lines } from './lines.ts';
 import { TREE_LINE } from './listing.ts';
-import { errorInProse } from './quoted-error.ts';
+import { errorInProse, isError } from './quoted-error.ts';
 import { follow, pathOf, type State, TOOL } from './script.ts';
 import { type Command, readCommandLine } from './shell.ts';
 import { blockOf, SHARE_LINK, type Surroundings, splitCode } from './split.ts';
@@ -13,6 +14,8 @@ import { blockOf, SHARE_LINK, type Surroundings, splitCode } from './split.ts';
 interface Scan extends State {
   caption: string;
   heading: string;
+  /** Patchlab's own reports show each file exactly, under its path. */
+  readonly isOwnReport: boolean;
 }
 
 const PROMPT =
@@ -29,7 +32,15 @@ const FENCE = /^( *)(`{3,}(?!.*`)|~{3,})(.*)/;
 const LONG_SPAN = /^()(`)([-\w][^`]*:[^`]*)$/;
 
 export function scan(pasted: string): Report {
-  const state: Scan = { blocks: [], calls: [], cwd: '.', variables: new Map(), caption: '', heading: '' };
+  const state: Scan = {
+    blocks: [],
+    calls: [],
+    cwd: '.',
+    variables: new Map(),
+    caption: '',
+    heading: '',
+    isOwnReport: pasted.includes('Reproduced with Patchlab'),
+  };
   const lines = new Lines(plainMarkdown(pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')));
   while (!lines.done) {
     if (scanCode(lines, state)) state.caption = '';
@@ -81,9 +92,10 @@ function scanCode(lines: Lines, state: Scan): boolean {
 
 function scanFence(lines: Lines, [, indent = '', marks = '', info = '']: string[], state: Scan): void {
   const body = takeFenced(lines, indent.length, marks, info);
-  // A caption that is nothing but code is a path, whatever it looks like. Our own reports are written so.
-  const path = /^(`+)(?!`) ?(.+?) ?\1$/.exec(state.caption)?.[2];
-  if (path && !COMMAND.test(path)) {
+  // A caption that is nothing but code is a path, whatever it looks like.
+  const span = /^(`+)(?!`) ?(.+?) ?\1$/.exec(state.caption)?.[2];
+  const path = span && !COMMAND.test(span) && !isError(span) ? span : undefined;
+  if (path && state.isOwnReport) {
     state.blocks.push(blockOf(body, { ...surroundings(state), path, namedBy: 'label' }));
     return;
   }
@@ -91,15 +103,12 @@ function scanFence(lines: Lines, [, indent = '', marks = '', info = '']: string[
   const code = new Lines(
     /^# cat /m.test(body) ? body.replace(/^#(?= (?:cat|kustomize|kubectl|tree|ls)\b)/gm, '$') : body,
   );
-  const title = nameIn(isFirstLine(info) ? '' : info);
+  const title = nameIn(isFirstLine(info) ? '' : info).path ?? path;
+  const named = title ? ({ path: joinPath(title), namedBy: title.includes('.') ? 'label' : 'mention' } as const) : {};
   const isScript = /^(sh|bash|shell|zsh)\b/.test(info) || /^(cat|kubectl|mkdir) /m.test(body);
   while (!code.done) {
     if (startsCommand(code.peek()) && scanCommand(code, state, true)) continue;
-    addCode(
-      `${code.take()}\n${code.takeUntil(startsCommand)}`,
-      state,
-      title.path ? { ...title, namedBy: 'label' } : {},
-    );
+    addCode(`${code.take()}\n${code.takeUntil(startsCommand)}`, state, named);
   }
 
   function startsCommand(line: string): boolean {

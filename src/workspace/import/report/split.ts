@@ -5,6 +5,7 @@ import { type Block, textOf } from './block.ts';
 import { headerName, outputIn } from './captions.ts';
 import { indentOf } from './lines.ts';
 import { listedPaths } from './listing.ts';
+import { withoutElisions, withoutMargins } from './margins.ts';
 import { ERROR_START, isError } from './quoted-error.ts';
 
 export type Surroundings = Omit<Block, 'content' | 'sort'>;
@@ -14,15 +15,29 @@ const RULE = /^(?:-{3,}|={3,}|:{3,}|\.{3}|#{3,})?\s*$/;
 const LABEL =
   /^(?:#+ *|\/\/ *)?(?:(?:base|overlay|patch|kustomization|expected|actual|output|result|error) ?){1,2}:? *$/i;
 export const SHARE_LINK = /#v\d+\.[\w-]{16,}(?:\.\w*)?/;
-/** As `grep -r ''` prints a file. */
-const PREFIXED = /^([\w./-]+\.ya?ml):(.*)/;
+const FOLDER_LINE = /^(?:#+ *)?([\w.-][\w./-]*)\/:? *\n/m;
 
 export function splitCode(text: string, around: Surroundings): Block[] {
   if (!around.path && listedPaths(text)) return [{ ...around, sort: 'listing', content: text }];
+  const [before = '', ...sections] = text.split(FOLDER_LINE);
+  const inFolders = sections.flatMap((section, index) => {
+    const folder = sections[index - 1] as string;
+    const blocks = index % 2 === 1 ? splitFiles(section, { caption: '', heading: `${folder}/` }) : [];
+    return blocks.map((block) =>
+      block.path && !block.path.includes('/') ? { ...block, path: joinPath(folder, block.path) } : block,
+    );
+  });
+  // In a text that is no set of files, such as a .gitignore, those lines are content.
+  return inFolders.some(({ sort }) => sort !== 'other')
+    ? [...splitFiles(before, around), ...inFolders]
+    : splitFiles(text, around);
+}
+
+function splitFiles(text: string, around: Surroundings): Block[] {
   const { caption } = around;
   let { heading } = around;
   const parts = [{ around, lines: [] as string[] }];
-  const lines = withHeaders(dedented(text.split('\n')));
+  const lines = withoutMargins(dedented(text.split('\n')));
   // An error may quote YAML, so only an empty line ends it.
   let isInError = false;
   for (const [index, line] of lines.entries()) {
@@ -73,24 +88,36 @@ export function blockOf(content: Block['content'], around: Surroundings): Block 
 
 /** A kustomization is always a file of its own, so a text that has one among its documents is several files. */
 function documentsIn(text: string, around: Surroundings): Block[] {
-  const documents = text.split(/^--- *\n/m).map((document) => trimmed(document.split('\n')));
+  const documents = text
+    .split(/^--- *\n/m)
+    .flatMap((document) => (around.path ? document : unjoined(document)))
+    .map((document) => trimmed(document.split('\n')));
   const sorts = new Set(documents.map(sortOf));
   const isSeveral = sorts.has('manifest') && (sorts.has('kustomization') || sorts.has('operations'));
   const { caption, heading } = around;
   return (isSeveral ? documents : [text]).flatMap((document, index) => {
     const comment = /^#(.*)/.exec(document)?.[1];
     const own = index === 0 ? around : { caption, heading };
-    return document === '' ? [] : blockOf(document, comment ? { ...own, caption: `${caption} ${comment}` } : own);
+    return document === ''
+      ? []
+      : blockOf(withoutElisions(document), comment ? { ...own, caption: `${caption} ${comment}` } : own);
   });
 }
 
-function withHeaders(lines: readonly string[]): readonly string[] {
-  const matches = lines.filter((line) => line !== '').map((line) => PREFIXED.exec(line));
-  if (matches.length < 2 || matches.includes(null)) return lines;
-  return matches.flatMap((match, index) => {
-    const [, path = '', line = ''] = match ?? [];
-    return path === matches[index - 1]?.[1] ? line : [`# ${joinPath(path)}`, line];
-  });
+/** `cat a b` prints files with nothing between them. */
+function unjoined(text: string): string[] {
+  const parts = [''];
+  let hasApiVersion = false;
+  for (const piece of text.split(/^(?=apiVersion:)|(?<=^ .*\n)(?=- op:)/m)) {
+    const last = parts.at(-1) as string;
+    const startsFile = piece.startsWith('apiVersion:')
+      ? hasApiVersion || last.startsWith('- op:')
+      : !last.startsWith('- op:');
+    if (startsFile && last !== '') parts.push(piece);
+    else parts[parts.length - 1] = last + piece;
+    hasApiVersion = piece.startsWith('apiVersion:');
+  }
+  return parts;
 }
 
 function trimmed(lines: readonly string[]): string {
