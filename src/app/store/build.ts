@@ -113,11 +113,11 @@ async function addFixes(diagnostics: readonly Diagnostic[], from: number, worksp
   const isCurrent = (): boolean => sameInput(workspace, useStore.getState().workspace);
   await new Promise((resolve) => setTimeout(resolve, FIXES_AFTER_MS));
   for (let index = from; index < diagnostics.length && isCurrent(); index++) {
-    const fixes = await call('fixesOf', index).catch(() => undefined);
-    if (!fixes || !isCurrent()) return;
-    if (fixes.length === 0) continue;
+    const found = await call('fixesOf', index).catch(() => undefined);
+    if (!found || !isCurrent()) return;
+    if (found.fixes.length === 0 && found.notes.length === diagnostics[index]?.notes.length) continue;
     useBuild.setState((build) => ({
-      diagnostics: build.diagnostics.map((old, at) => (at === index ? { ...old, fixes } : old)),
+      diagnostics: build.diagnostics.map((old, at) => (at === index ? { ...old, ...found } : old)),
     }));
   }
 }

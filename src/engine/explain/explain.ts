@@ -1,9 +1,10 @@
 import type { Diagnostic, Excerpt, Fix, Severity } from '../api.ts';
+import { groupBy } from '../group.ts';
 import type { Run, Runner } from '../trace/trace.ts';
 import type { Span } from '../yaml/node.ts';
 import { rangeOf } from '../yaml/position.ts';
 import { type DefectHandler, defectNote } from './defect.ts';
-import type { Finding } from './finding.ts';
+import { type Finding, withRest } from './finding.ts';
 import { checkedFixes } from './fixes.ts';
 import { findingsOf } from './run-rules.ts';
 import { failedLayer } from './shared/at-failure.ts';
@@ -22,20 +23,13 @@ export function explain(run: Run, rerun: Runner, onDefect: DefectHandler = () =>
 const MOST_OF_A_CODE = 25;
 
 function firstOfEachCode(findings: readonly Finding[]): Finding[] {
-  const kindOf = ({ severity, code }: Finding): string => `${severity} ${code}`;
-  const totals = new Map<string, number>();
-  const ranks = findings.map((finding) => {
-    const rank = (totals.get(kindOf(finding)) ?? 0) + 1;
-    totals.set(kindOf(finding), rank);
-    return rank;
-  });
-  return findings.flatMap((finding, index) => {
-    const rank = ranks[index] as number;
-    const later = (totals.get(kindOf(finding)) as number) - rank;
-    if (rank < MOST_OF_A_CODE || (rank === MOST_OF_A_CODE && later === 0)) return finding;
-    if (rank > MOST_OF_A_CODE) return [];
-    return { ...finding, notes: [...(finding.notes ?? []), `Not listed: ${later} more of this kind.`] };
-  });
+  const kinds = groupBy(findings, ({ severity, code }) => `${severity} ${code}`);
+  const shown = new Map<Finding, Finding>();
+  for (const all of kinds.values()) {
+    const first = withRest(all.slice(0, MOST_OF_A_CODE), all.length - MOST_OF_A_CODE);
+    for (const [index, finding] of first.entries()) shown.set(all[index] as Finding, finding);
+  }
+  return findings.flatMap((finding) => shown.get(finding) ?? []);
 }
 
 function excerptOf(at: Span, label: string): Excerpt | undefined {

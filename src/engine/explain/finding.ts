@@ -67,3 +67,10 @@ export function error(kind: string, details: Details): Finding[] {
 export function warning<Given extends Details>(kind: string, details: Given & { isNote?: boolean }): Finding[] {
   return [{ code: kind, severity: details.isNote ? 'note' : 'warning', ...details }];
 }
+
+/** A note for the last finding that is listed, where others of its kind are not. */
+export function withRest(findings: readonly Finding[], unlisted: number): Finding[] {
+  const last = findings.at(-1);
+  if (!last || unlisted <= 0) return [...findings];
+  return findings.with(-1, { ...last, notes: [...(last.notes ?? []), `Not listed: ${unlisted} more of this kind.`] });
+}

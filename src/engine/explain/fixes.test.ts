@@ -116,3 +116,29 @@ it('says which targets a merge patch works on', () => {
   });
   expect(problem(input, 'node-type-mismatch').notes).toContain('The patch works on Deployment "web".');
 });
+
+it.each([
+  ['a resource', (fields) => oneLayer(deployment('api', fields), {})],
+  ['a kustomization', (fields) => oneLayer(deployment('api'), fields)],
+])('counts the unknown fields of %s that it does not list', (_, inputWith) => {
+  const fields = Object.fromEntries(Array.from({ length: 27 }, (_, index) => [`unheardOf${index}`, 1]));
+  const rerun = createRunner();
+  const diagnostics = explain(rerun(inputWith(fields)), rerun);
+  expect(diagnostics).toHaveLength(20);
+  expect(diagnostics.at(-1).notes).toContain('Not listed: 7 more of this kind.');
+});
+
+it('gives the same diagnostics when the changes of a build are known already', () => {
+  const resources = documents(...['a', 'b', 'c'].map((name) => deployment(name, { args: ['--x', '--y'] })));
+  const target = { kind: 'Deployment' };
+  const files = {
+    'merge.yaml': deployment('any', { args: ['--z'] }),
+    'json.yaml': [{ op: 'replace', path: '/spec/paused', value: true }],
+  };
+  const input = oneLayer(resources, { patches: Object.keys(files).map((path) => ({ path, target })) }, files);
+  const rerun = createRunner();
+  const [cold, warm] = [input, { ...input }].map((given) => JSON.stringify(explain(rerun(given), rerun)));
+  expect(cold).toContain('The same happens to');
+  expect(cold).toContain('json-lenient');
+  expect(warm).toBe(cold);
+});

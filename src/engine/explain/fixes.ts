@@ -2,7 +2,7 @@
 import type { Fix } from '../api.ts';
 import { withLocalVersions } from '../project/local/local-fixes.ts';
 import type { Run, Runner } from '../trace/trace.ts';
-import { causedFindings, isInEditedText, isResolved, newFindings, type Outcome } from './check/outcome.ts';
+import { causedFindings, isResolved, type Outcome } from './check/outcome.ts';
 import { rebuiltWith } from './check/rebuild.ts';
 import { isHarmless, isRemoval, undoes } from './check/user-text.ts';
 import type { DefectHandler } from './defect.ts';
@@ -21,8 +21,8 @@ interface Attempt extends Outcome {
 }
 
 /**
- * The candidates that resolve the finding and cause no other. Where one leaves a further error, or a warning in the
- * text that it edits, it is also offered together with the fixes of those.
+ * The candidates that resolve the finding and cause no other. Where one leaves a further error, or causes a warning,
+ * it is also offered together with the fixes of those.
  */
 export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect: DefectHandler): Fix[] {
   const start: Attempt = { run, findings: findingsOf(run, rerun, onDefect), applied: [] };
@@ -38,14 +38,12 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     return isResolved(target, from, next) ? next : undefined;
   }
 
-  /** The next error, or else a warning that the attempt causes, or uncovers in the text that it edits. */
+  /** The next error, or else a warning that the attempt causes. One that a failure only hid is the user's to decide on. */
   function remaining(attempt: Attempt): Finding | undefined {
     if (attempt.run.exit !== 0)
       return finding.severity === 'error' ? attempt.findings.find(({ severity }) => severity === 'error') : undefined;
     if (finding.severity === 'note' || attempt.applied.some(({ admitsLoss }) => admitsLoss)) return undefined;
-    const warnings = newFindings(start, attempt).filter(({ severity }) => severity === 'warning');
-    const caused = causedFindings(finding, start, attempt);
-    return warnings.find((other) => caused.includes(other) || isInEditedText(other, start, attempt));
+    return causedFindings(finding, start, attempt).find(({ severity }) => severity === 'warning');
   }
 
   /** Whether an attempt can be offered as it is. */

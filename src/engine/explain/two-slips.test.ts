@@ -143,3 +143,12 @@ it('does not go on from a removal to a fix that writes the same entry back', () 
     [],
   );
 });
+
+it('leaves alone a warning that the failure only hid', () => {
+  const patch = { ...deployment('api', { args: ['--debug'] }), apiVersion: 'apps/v2' };
+  const resource = deployment('api', { args: ['--port=80', '--quiet'] });
+  const input = oneLayer(resource, { patches: [{ path: 'patch.yaml' }] }, { 'patch.yaml': patch });
+  const [{ fixes }] = run(input).explain();
+  expect(fixes[0].title).toBe('Give the patch `apiVersion: apps/v1`');
+  expect(codesOf(withFix(input, fixes[0]))).toEqual(['list-replaced']);
+});

@@ -48,7 +48,7 @@ export function schemaView(trace?: Trace): SchemaView {
 const viewOver = memoize((kustomizeSchema: Schema): SchemaView => {
   const kinds = KUBECTL_SCHEMA.kinds();
   const current = (of: KindOf): FieldSchema | undefined => kindIn(KUBECTL_SCHEMA, of);
-  const kind = (of: KindOf): FieldSchema | undefined => current(of) ?? kindIn(KUSTOMIZE_SCHEMA, of);
+  const kind = memoize((of: KindOf) => current(of) ?? kindIn(KUSTOMIZE_SCHEMA, of));
   const resource = (node: Node): FieldSchema => kind(node) ?? inferredSchema(node, METADATA_SCHEMA);
   return {
     current,

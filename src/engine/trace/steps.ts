@@ -94,6 +94,7 @@ export function failedLayers({ root, stop }: Trace): Layer[] {
 }
 
 /** Every layer, parents first. */
-export function layersOf(layer: Layer): Layer[] {
-  return [layer, ...layer.children.flatMap((child) => (child.kind === 'layer' ? layersOf(child) : []))];
-}
+export const layersOf: (layer: Layer) => readonly Layer[] = memoize((layer) => [
+  layer,
+  ...layer.children.flatMap((child) => (child.kind === 'layer' ? layersOf(child) : [])),
+]);

@@ -1,18 +1,15 @@
 // Compares what the rules find before and after a candidate.
 
 import { groupBy } from '../../group.ts';
-import { PATCH_FILE } from '../../input.ts';
-import { stepsOf } from '../../trace/steps.ts';
 import type { Run } from '../../trace/trace.ts';
-import { childrenOf, type Node, type Span } from '../../yaml/node.ts';
+import type { Span } from '../../yaml/node.ts';
 import { placeOf, spanInFile } from '../../yaml/position.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import { lineStartAt } from '../../yaml/syntax/lines.ts';
 import type { Finding } from '../finding.ts';
 import { identityOf } from '../identity.ts';
 import { completedSteps } from '../shared/at-failure.ts';
-import { contains, writtenText } from '../shared/spans.ts';
-import { kustomizationsOf, MOST_EXPLAINED } from '../shared/steps.ts';
+import { MOST_EXPLAINED } from '../shared/steps.ts';
 
 export interface Outcome {
   readonly run: Run;
@@ -54,7 +51,7 @@ function isFurtherOn(later: Span, earlier: Span): boolean {
 }
 
 /** The findings that were not there before. */
-export function newFindings(before: Outcome, after: Outcome): Finding[] {
+function newFindings(before: Outcome, after: Outcome): Finding[] {
   const known = groupBy(before.findings, identityOf);
   return after.findings.filter((other) => !known.get(identityOf(other))?.pop());
 }
@@ -75,21 +72,6 @@ export function causedFindings(resolved: Finding, before: Outcome, after: Outcom
     const wasHidden = getsPastFailure || other.severity === 'note' || count(before, other) + 1 >= MOST_EXPLAINED;
     return isOnNewLine || !wasHidden;
   });
-}
-
-/** Whether a finding is on a line, or in a patch or kustomization entry, that differs between the two runs. */
-export function isInEditedText({ at }: Finding, before: Outcome, after: Outcome): boolean {
-  const { trace } = after.run;
-  if (timesWritten(at, before) === 0 || (trace.tool === 'kubectl' && at.source?.file === PATCH_FILE)) return true;
-  const entries = kustomizationsOf(trace).flatMap(({ node }) =>
-    childrenOf(node).flatMap((value) => (value.kind === 'list' ? value.items : value)),
-  );
-  const patches = stepsOf(trace).flatMap(({ step: { patch } }) =>
-    patch ? [[patch.entry ?? [], ...patch.documents].flat()] : [],
-  );
-  const units = [...patches, ...entries.map((node) => [node])];
-  const isEdited = (node: Node): boolean => !textAt(node, before).includes(writtenText(spanInFile(node)));
-  return units.some((parts) => parts.some((part) => contains(part, at)) && parts.some(isEdited));
 }
 
 function isSameLine(a: Span, b: Span): boolean {

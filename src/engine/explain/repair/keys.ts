@@ -45,7 +45,10 @@ export function correctionTitle({ changes: [{ operator, step }], path }: Correct
 
 /** For keys of one name that belong nowhere. It goes after every other candidate. */
 export function removeKeys(keys: readonly Scalar[]): Rewrite[] {
-  const written = keys.flatMap((key) => (siteOf(key)?.isKey ? key : []));
+  // Of a key that is written twice the output shows one, and the other would take its place.
+  const namesakesOf = (key: Scalar): Scalar[] =>
+    entriesOf(siteOf(key)?.parent?.node).flatMap(([other]) => (other.text === key.text ? other : []));
+  const written = [...new Set(keys.flatMap((key) => (siteOf(key)?.isKey ? namesakesOf(key) : [])))];
   if (!written[0]) return [];
   const note = 'A last resort: its value is lost, and so is whatever it was meant to do.';
   return [

@@ -9,7 +9,7 @@ import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { containerPatch, mergePatch } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { type Candidate, type Finding, withRest } from '../../finding.ts';
 import { correctionLabel, correctionTitle, removeKeys, rewriteKey } from '../../repair/keys.ts';
 import { rewritingWithParents } from '../../repair/parents.ts';
 import { candidatesOf, rewrite } from '../../repair/rewrite.ts';
@@ -49,7 +49,7 @@ export const unknownFields: FieldCheck = {
     const unknown = maps.flatMap((map) => unknownKeys(map).flatMap((key) => (key.source ? { map, key } : [])));
     // The same slip, made again in one text, is told once.
     const slips = groupBy(unknown, ({ map, key }) => `${textKey(key)} ${map.field.typeName} ${key.text}`);
-    return [...slips.values()].slice(0, MOST_EXPLAINED).flatMap((all) => {
+    const findings = [...slips.values()].slice(0, MOST_EXPLAINED).flatMap((all) => {
       const [{ map }] = all as [(typeof all)[0]];
       const keys = onceEach(
         all.map(({ key }) => key),
@@ -60,6 +60,7 @@ export const unknownFields: FieldCheck = {
         ? strayDirective(map, keys, trace)
         : unknownField(map, keys, trace);
     });
+    return withRest(findings, slips.size - MOST_EXPLAINED);
   },
 };
 

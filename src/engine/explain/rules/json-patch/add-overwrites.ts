@@ -47,7 +47,8 @@ export function addOverwrites(trace: Trace): Finding[] {
 
 /** The keys or items that the operation dropped, in words. */
 function lostBy({ replaced: old, operation: { value } }: OperationRun): string[] {
-  if (old?.kind === 'map') return keysOf(old).flatMap((key) => (get(value, key) ? [] : code(key)));
+  if (!old) return [];
+  if (old.kind === 'map') return keysOf(old).flatMap((key) => (get(value, key) ? [] : code(key)));
   const names = new Set(itemsOf(value).map((item) => textOf(get(item, 'name')) || undefined));
   const isKept = (item: Node): boolean =>
     names.has(textOf(get(item, 'name'))) || itemsOf(value).some((other) => sameValue(item, other));

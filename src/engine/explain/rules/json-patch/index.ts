@@ -1,7 +1,13 @@
 import type { Trace } from '../../../trace/trace.ts';
 import type { Section } from '../../entry.ts';
 import type { Finding } from '../../finding.ts';
-import { appliedOperations, type OperationRule } from '../../shared/json-patch/applied.ts';
+import {
+  type AppliedOperation,
+  applicationsOf,
+  appliedPatches,
+  type OperationRule,
+} from '../../shared/json-patch/applied.ts';
+import { checkingChanges } from '../../shared/per-change.ts';
 import { subject } from '../../subject.ts';
 import { ADD_OVERWRITES, addOverwrites } from './add-overwrites.ts';
 import { CREATE_PARENT, createParent } from './create-parent.ts';
@@ -36,18 +42,15 @@ const OPERATION_RULES: readonly OperationRule[] = [
   lenient,
 ];
 
-/** Each rule reports an operation once, for the first target that shows the problem. */
+const checkOperations = checkingChanges(applicationsOf, ({ resource, run, runs }, patch: AppliedOperation[]) => {
+  const { step, operation, applications } = patch[run.operation.index] as AppliedOperation;
+  const applied = { step, operation, applications, resource, run, runs };
+  const findings = OPERATION_RULES.map((rule) => rule(applied)).filter((finding) => finding !== undefined);
+  return findings.map((finding) => withStrictNote(finding, run));
+});
+
 function operationFindings(trace: Trace): Finding[] {
-  return appliedOperations(trace).flatMap((applied) => {
-    const targets = applied.applications.map((application) => ({ ...applied, ...application }));
-    return OPERATION_RULES.flatMap((rule) => {
-      for (const target of targets) {
-        const finding = rule(target);
-        if (finding) return withStrictNote(finding, target.run);
-      }
-      return [];
-    });
-  });
+  return checkOperations(appliedPatches(trace)).map(({ finding }) => finding);
 }
 
 export const JSON_PATCH = subject({

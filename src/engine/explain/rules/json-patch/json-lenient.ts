@@ -28,10 +28,18 @@ export const JSON_LENIENT: readonly Entry[] = [
   },
 ];
 
+/** No step is empty, a signed or padded number, or a key that the library guards against. */
+const ORDINARY_PATH = /^(?:\/(?![+-]\d|0\d|__proto__|prototype)[^/]+)+$/;
+
+/** Most operations are plainly valid, and asking the library about each would cost more than the build. */
+function isOrdinary({ operation: { op, path, value }, replaced }: OperationRun): boolean {
+  const isComplete = op === 'add' ? value : replaced && (op === 'remove' || (op === 'replace' && value));
+  return Boolean(isComplete) && ORDINARY_PATH.test(path);
+}
+
 export const lenient: OperationRule = (applied) => {
-  const { operation, run, applications } = applied;
-  // The targets that have what the operation needs all get the same verdict, so one is asked about.
-  if (run !== applications[0]?.run && (run.replaced || operation.op === 'add')) return undefined;
+  const { operation, run } = applied;
+  if (isOrdinary(run)) return undefined;
   const isOdd = (step: string, depth: number): boolean =>
     typeof run.path[depth] === 'number' && /^(?:[+-]\d|0\d)/.test(step);
   const odd = parsePointer(operation.path).find(isOdd);

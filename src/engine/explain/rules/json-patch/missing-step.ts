@@ -25,7 +25,9 @@ export function missingStep(failure: InPatch<FailedPointer>): MissingStep {
   // A key that holds null is as good as absent.
   const existing = isNull(found) ? failure.existing.slice(0, -1) : failure.existing;
   const [key = '', ...rest] = parsePointer(operation[pointer] ?? '').slice(existing.length);
-  return { ...failure, existing, key, rest, writes: pointer === 'path' && ['add', 'replace'].includes(operation.op) };
+  // The empty path is the resource itself, which has no parent to create.
+  const writes = pointer === 'path' && operation.path !== '' && ['add', 'replace'].includes(operation.op);
+  return { ...failure, existing, key, rest, writes };
 }
 
 /** All of the explanation but its code and message. The corrections of the pointer come before `creations`. */

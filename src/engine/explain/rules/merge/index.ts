@@ -6,7 +6,7 @@ import { DIRECTIVE_FAILURES, DIRECTIVE_INVALID } from './directive-invalid.ts';
 import { DIRECTIVE_LEAKS, leakedDirectives } from './directive-leaks.ts';
 import { DIRECTIVE_MISPLACED, misplacedDirective } from './directive-misplaced.ts';
 import { clashingConstraints, collapsedItems, DUPLICATE_MERGE_KEY } from './duplicate-merge-key.ts';
-import { type Checks, checkMerges } from './helpers/checks.ts';
+import { type Checks, checkingMerges } from './helpers/checks.ts';
 import { LIST_REORDERED, reorderedList } from './list-reordered.ts';
 import { LIST_REPLACED, replacedList } from './list-replaced.ts';
 import { EMPTY_KEY_FAILURES, MERGE_EMPTY_KEY } from './merge-empty-key.ts';
@@ -55,7 +55,7 @@ const CHECKS: Checks = {
 };
 
 export const MERGE = subject({
-  rules: [(trace) => checkMerges(trace, CHECKS)],
+  rules: [checkingMerges(CHECKS)],
   failures: [
     MISSING_KEY_FAILURES,
     DIRECTIVE_FAILURES,

@@ -2,7 +2,7 @@ import { memoize } from '../../../memoize.ts';
 import type { Operation, OperationRun } from '../../../patch/records.ts';
 import type { Resource } from '../../../resource/resource.ts';
 import { stepsOf } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
+import type { Change, Trace } from '../../../trace/trace.ts';
 import type { Finding } from '../../finding.ts';
 import type { JsonStep } from './json-step.ts';
 
@@ -20,22 +20,28 @@ export interface AppliedOperation {
   readonly applications: readonly Application[];
 }
 
-/** Every operation that ran, with what it did to each target. */
-export const appliedOperations = memoize((trace: Trace): readonly AppliedOperation[] =>
+export const applicationsOf = memoize(({ before, operations: runs = [] }: Change): readonly Application[] =>
+  runs.map((run) => ({ resource: before as Resource, run, runs })),
+);
+
+/** Each JSON patch that ran: its operations, with what each did to each target, and its changes. */
+export const appliedPatches = memoize((trace: Trace) =>
   stepsOf(trace).flatMap(({ step: { patch, changes }, layer }) => {
     if (patch?.type !== 'json') return [];
     const step = { ...patch, trace, layer };
-    return (changes[0]?.operations ?? []).map(({ operation }, index) => ({
-      step,
-      operation,
-      applications: changes.map(({ before, operations: runs = [] }) => ({
-        resource: before as Resource,
-        run: runs[index] as OperationRun,
-        runs,
-      })),
-    }));
+    const targets = changes.map(applicationsOf);
+    const operations = (targets[0] ?? []).map(
+      ({ run: { operation } }, index): AppliedOperation => ({
+        step,
+        operation,
+        applications: targets.map((applications) => applications[index] as Application),
+      }),
+    );
+    return [[operations, changes] as const];
   }),
 );
+
+export const appliedOperations = memoize((trace: Trace) => appliedPatches(trace).flatMap(([operations]) => operations));
 
 /** What a rule makes of one operation on one of its targets. */
 export type OperationRule = (applied: AppliedOperation & Application) => Finding | undefined;

@@ -43,7 +43,7 @@ export const IN_RESOURCES: readonly Difference[] = [
   {
     real: 'refuses a key that has a custom tag or is over 1,022 characters long',
     why: 'kustomize cannot turn such a key into JSON and back. Patchlab prints it as any other. Remove the tag, or shorten the key.',
-    find: ({ output }) => output.flatMap(({ node }) => childrenOf(node).flatMap(oddKeysIn)),
+    find: ({ output }) => output.flatMap(({ node }) => oddKeysOf(node)),
   },
   {
     real: 'can refuse this annotation, which does not have the shape that `buildMetadata` writes',
@@ -105,6 +105,8 @@ function retypedNames(trace: Trace): Span[] {
     }),
   );
 }
+
+const oddKeysOf = memoize((resource: Node) => childrenOf(resource).flatMap(oddKeysIn));
 
 /** Remembered for each top-level field, since most edits leave most of them as they are. */
 const oddKeysIn = memoize((root: Node): readonly Scalar[] => {
