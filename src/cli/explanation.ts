@@ -1,7 +1,7 @@
 // A diagnostic as text for a terminal.
 import type { Diagnostic, Excerpt, Fix } from '../engine/api.ts';
 import { contentIn, dirName } from '../engine/exports/files.ts';
-import { alsoChangesNote, editedOutside, sharedFilesNote } from '../engine/exports/project.ts';
+import { editedOutside, otherBuildsNote, otherBuildsWarning } from '../engine/exports/project.ts';
 import type { ToolInput } from '../engine/exports/run.ts';
 import { code, groupBy, listed, shellQuote } from '../engine/exports/support.ts';
 import { sourceOf } from '../engine/exports/yaml.ts';
@@ -50,7 +50,13 @@ function fixText(fix: Fix, input: ToolInput): string {
   const verbOf = (path: string): string =>
     fix.changes[path] === null ? 'Deletes' : contentIn(input.files, path) === undefined ? 'Creates' : 'Edits';
   const edits = [...groupBy(own, verbOf)].map(([verb, paths]) => `${verb} ${listed(paths.map(code))}.`);
-  const sentences = [`${fix.title}.`, fix.note, ...edits, sharedFilesNote({ sharedFiles }), alsoChangesNote(fix)];
+  const sentences = [
+    `${fix.title}.`,
+    fix.note,
+    ...edits,
+    otherBuildsNote({ ...fix, sharedFiles }),
+    otherBuildsWarning(fix),
+  ];
   return sentences.filter(Boolean).join(' ');
 }
 

@@ -114,6 +114,10 @@ export interface Fix {
   note?: string;
   /** The ids of other builds that work today and whose output this fix changes. */
   alsoChanges?: string[];
+  /** The ids of other builds that fail today too, and that this fix gets past their failure. */
+  alsoFixes?: string[];
+  /** The ids of other builds that read a changed file but fail with and without this fix, so its effect is unknown. */
+  unchecked?: string[];
   /** Files that the fix edits outside the built folder, and that no other build in the input reads. */
   sharedFiles?: string[];
 }

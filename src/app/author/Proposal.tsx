@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Fix } from '../../engine/api.ts';
+import { risksOtherBuilds } from '../../engine/exports/project.ts';
 import { FixPreview } from '../fixes/FixPreview.tsx';
 import { OtherBuildsNote } from '../fixes/OtherBuilds.tsx';
 import { applyFix } from '../store/actions.ts';
@@ -32,7 +33,7 @@ export function Proposal({ fix, primary, disabled, onApplied, children }: Props)
         </h3>
         <Button
           small
-          variant={primary && !fix.alsoChanges ? 'primary' : 'outline'}
+          variant={primary && !risksOtherBuilds(fix) ? 'primary' : 'outline'}
           icon={Check}
           disabled={disabled}
           onClick={apply}

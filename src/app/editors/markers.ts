@@ -1,7 +1,7 @@
 // Diagnostics as squiggles and quick fixes, and the count of matches beside each patch entry.
 import { editor, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import type { Diagnostic, Fix } from '../../engine/api.ts';
-import { alsoChangesNote, sharedFilesNote } from '../../engine/exports/project.ts';
+import { otherBuildsNote, otherBuildsWarning } from '../../engine/exports/project.ts';
 import { applyOffered } from '../store/apply-offered.ts';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
@@ -26,7 +26,7 @@ export function showDiagnostics(): void {
         .filter(({ line, endLine }) => line <= range.endLineNumber && endLine >= range.startLineNumber)
         .flatMap(({ fixes }) => (useStore.getState().fixesHidden ? [] : fixes))
         .map((fix) => ({
-          title: [fix.title, alsoChangesNote(fix), sharedFilesNote(fix)].filter(Boolean).join(' – '),
+          title: [fix.title, otherBuildsWarning(fix), otherBuildsNote(fix)].filter(Boolean).join(' – '),
           kind: 'quickfix',
           command: { id: APPLY_FIX, title: fix.title, arguments: [fix] },
         })),

@@ -1,6 +1,7 @@
 import { FileDiff, Wrench } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Fix } from '../../engine/api.ts';
+import { risksOtherBuilds } from '../../engine/exports/project.ts';
 import { applyOffered } from '../store/apply-offered.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
@@ -24,7 +25,7 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
   return (
     <div ref={element} className="fix">
       <div className="fix-buttons">
-        <Button small variant={primary && !fix.alsoChanges ? 'primary' : 'outline'} icon={Wrench} onClick={apply}>
+        <Button small variant={primary && !risksOtherBuilds(fix) ? 'primary' : 'outline'} icon={Wrench} onClick={apply}>
           <Prose text={`Fix: ${fix.title}`} />
         </Button>
         <Button

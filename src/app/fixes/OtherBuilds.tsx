@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Fix } from '../../engine/api.ts';
-import { alsoChangesNote, sharedFilesNote } from '../../engine/exports/project.ts';
+import { otherBuildsNote, otherBuildsWarning } from '../../engine/exports/project.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { useCall } from '../store/use-call.ts';
 import { Prose } from '../ui/Prose.tsx';
@@ -9,7 +9,7 @@ import './OtherBuilds.css';
 
 /** The other builds that a fix changes, or may change. */
 export function OtherBuildsNote({ fix }: { fix: Fix }): ReactNode {
-  const [changed, shared] = [alsoChangesNote(fix), sharedFilesNote(fix)];
+  const [changed, shared] = [otherBuildsWarning(fix), otherBuildsNote(fix)];
   return (
     <>
       {changed && (

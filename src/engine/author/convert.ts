@@ -9,6 +9,7 @@ import { attempt, Stop } from '../failure.ts';
 import { PATCH_FILE, textIn, withFix } from '../input.ts';
 import { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 import { type FindingsOf, newWarning } from '../project/findings.ts';
+import { risksOtherBuilds } from '../project/fix-notes.ts';
 import { fewestBuildsFirst, withOtherBuilds } from '../project/other-builds.ts';
 import { documentOf } from '../resource/document.ts';
 import { nameOf } from '../resource/identity.ts';
@@ -106,7 +107,7 @@ function convert(
     if (warning) continue;
     const fix = withOtherBuilds({ title: `Convert to a ${PATCH_NAMES[to]}`, ...candidate }, trace.input, rerun);
     same.push(fix);
-    if (!fix.alsoChanges) break;
+    if (!risksOtherBuilds(fix)) break;
   }
   const [fix] = fewestBuildsFirst(same);
   if (fix) return { fix, notes: differencesInMeaning(trace, placed.step, to) };

@@ -1,6 +1,6 @@
 // The builds that a set of files holds, and the files that each reads.
 export { projectOf } from '../project/cache.ts';
-export { alsoChangesNote, sharedFilesNote } from '../project/fix-notes.ts';
+export { otherBuildsNote, otherBuildsWarning, risksOtherBuilds } from '../project/fix-notes.ts';
 export { Folders, type Reach, type Reference, type Tree } from '../project/folders.ts';
 export { editedOutside } from '../project/other-builds.ts';
 export { kustomizationPaths, type PathEntry } from '../project/path-entries.ts';

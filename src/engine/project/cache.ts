@@ -6,7 +6,10 @@ import type { Run, Runner } from '../trace/trace.ts';
 import { VariantCache } from '../variant-cache.ts';
 import { type Build, Project } from './project.ts';
 
-export type Printed = Pick<Run, 'exit' | 'stdout'>;
+export interface Printed extends Pick<Run, 'exit' | 'stdout' | 'stderr'> {
+  /** The same for two builds that fail for one reason at one place. */
+  readonly failure?: string;
+}
 
 interface Remembered extends Printed {
   readonly dependencies: readonly unknown[];
@@ -39,7 +42,9 @@ export function printedBy(build: Build, project: Project, runner: Runner): Print
     old.length === dependencies.length && old.every((dependency, index) => dependency === dependencies[index]);
   const known = outputs.find(build.id, isCurrent);
   if (known) return known;
-  const { exit, stdout } = runner(build.input);
-  outputs.add(build.id, { exit, stdout, dependencies });
-  return { exit, stdout };
+  const { exit, stdout, stderr, trace } = runner(build.input);
+  const { kind, at } = trace.stop?.failure ?? {};
+  const printed = { exit, stdout, stderr, failure: at && [kind, at.source?.file, at.start].join('\0') };
+  outputs.add(build.id, { ...printed, dependencies });
+  return printed;
 }

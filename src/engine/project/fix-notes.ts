@@ -2,12 +2,34 @@
 import type { Fix } from '../api.ts';
 import { code, listed } from '../words.ts';
 
-export function alsoChangesNote({ alsoChanges }: Pick<Fix, 'alsoChanges'>): string | undefined {
-  return alsoChanges && `Also changes ${listed(alsoChanges.map((id) => (id === '.' ? 'the top folder' : code(id))))}.`;
+type Effects = Pick<Fix, 'alsoChanges' | 'alsoFixes' | 'unchecked' | 'sharedFiles'>;
+
+/** Whether the fix changes another build among the files, or may. Such a fix is never the highlighted choice. */
+export function risksOtherBuilds({ alsoChanges, unchecked }: Effects): boolean {
+  return alsoChanges !== undefined || unchecked !== undefined;
 }
 
-export function sharedFilesNote({ sharedFiles }: Pick<Fix, 'sharedFiles'>): string | undefined {
-  if (!sharedFiles?.length) return undefined;
+/** The warning for a fix that `risksOtherBuilds`. */
+export function otherBuildsWarning({ alsoChanges, unchecked }: Effects): string | undefined {
+  const [does, it] = unchecked?.length === 1 ? ['does', 'it'] : ['do', 'they'];
+  const sentences = [
+    alsoChanges && `Also changes ${named(alsoChanges)}.`,
+    unchecked && `May also change ${named(unchecked)}, which could not be checked since ${it} ${does} not build here.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+/** What else there is to know about the other builds. */
+export function otherBuildsNote({ alsoFixes, sharedFiles = [] }: Effects): string | undefined {
   const [what, them] = sharedFiles.length > 1 ? ['the shared files', 'them'] : ['the shared file', 'it'];
-  return `Edits ${what} ${listed(sharedFiles.map(code))}. Any other overlay that uses ${them} was not checked.`;
+  const sentences = [
+    alsoFixes && `Also applies to ${named(alsoFixes)}, which ${alsoFixes.length > 1 ? 'fail' : 'fails'} too.`,
+    sharedFiles.length > 0 &&
+      `Edits ${what} ${listed(sharedFiles.map(code))}. Any other overlay that uses ${them} was not checked.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+function named(ids: readonly string[]): string {
+  return listed(ids.map((id) => (id === '.' ? 'the top folder' : code(id))));
 }

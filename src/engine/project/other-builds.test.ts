@@ -33,8 +33,22 @@ function judgeOf({ files, overlays }) {
       expect(fixes.map(({ alsoChanges = [] }) => alsoChanges.toSorted())).toEqual(harm.map((dirs) => dirs.toSorted()));
       const isHarmful = harm.map((dirs) => dirs.length > 0);
       expect(isHarmful).toEqual(isHarmful.toSorted());
-      // A build that fails shows its warnings only once it works.
-      if (before.get(DEV).exit !== 0) return;
+      if (before.get(DEV).exit !== 0) {
+        // A build that fails shows its warnings only once it works, so those count that are on a line which is new.
+        const written = new Set(Object.values(files).flatMap((text) => text.split('\n').map((line) => line.trim())));
+        for (const { title, changes } of fixes) {
+          const isOnNewLine = ({ file, line }) =>
+            changes[file] && !written.has(changes[file].split('\n')[line - 1].trim());
+          const warnings = build(DEV, changes)
+            .explain()
+            .filter(({ severity }) => severity === 'warning');
+          expect(
+            warnings.filter(isOnNewLine).map(({ message }) => message),
+            title,
+          ).toEqual([]);
+        }
+        return;
+      }
       for (const { title, changes, note = '' } of fixes) {
         const after = build(DEV, changes);
         expect(after.exit, title).toBe(0);
@@ -65,6 +79,23 @@ test('a fix declares each build that it changes, and where the build fails the f
     }
   });
   expect(harmful).toBeGreaterThan(5);
+});
+
+test('a fix names each overlay that it changes, where that does not build for want of a chart', () => {
+  let unchecked = 0;
+  check((repo) => {
+    const judge = judgeOf(repo);
+    const files = { ...repo.files };
+    for (const dir of repo.overlays.filter((dir) => dir !== DEV))
+      files[`${dir}/kustomization.yaml`] += '\nhelmCharts: [{name: redis}]\n';
+    for (const { fixes } of createEngine().build({ files, dir: DEV, stock: true }).explain()) {
+      for (const fix of fixes) {
+        expect(fix.unchecked ?? [], fix.title).toEqual(expect.arrayContaining(judge.changedBy(fix)));
+        unchecked += judge.changedBy(fix).length;
+      }
+    }
+  });
+  expect(unchecked).toBeGreaterThan(5);
 });
 
 const EDITS = [

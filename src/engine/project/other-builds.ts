@@ -21,36 +21,48 @@ export function otherReaders(input: ToolInput, paths: Iterable<string>, runner: 
   return project.readersOf(paths).filter(({ dir, role }) => !own.has(dir) && (role === 'top-level' || role === 'base'));
 }
 
-/** The other builds that work now, and print something else or fail after the changes. */
-export function buildsChangedBy(changes: Changes, input: ToolInput, runner: Runner): Build[] {
+type Effect = 'alsoChanges' | 'alsoFixes' | 'unchecked';
+
+/** The ids of the other builds that read a changed file, by what the changes do to them. Those that print the same are left out. */
+function effectsOf(changes: Changes, input: ToolInput, runner: Runner): Pick<Fix, Effect> {
   const readers = otherReaders(input, Object.keys(changes), runner);
-  if (readers.length === 0) return [];
+  if (readers.length === 0) return {};
   const project = projectOf(input as KustomizeInput, runner);
+  const ownId = project.idOf((input as KustomizeInput).dir);
+  const own = project.builds.find(({ id }) => id === ownId);
   const files = withChanges(input.files, changes);
-  return readers.filter((build) => {
+  const effectOn = (build: Build): Effect | undefined => {
     const before = printedBy(build, project, runner);
-    if (before.exit !== 0) return false;
     const after = runner({ ...build.input, files });
-    return after.exit !== 0 || after.stdout !== before.stdout;
-  });
+    if (before.exit === 0) return after.exit !== 0 || after.stdout !== before.stdout ? 'alsoChanges' : undefined;
+    const failsAlike = own !== undefined && printedBy(own, project, runner).failure === before.failure;
+    // A build that only lacks a chart's stand-in here is deployed all the same, so a failure is no reason to keep quiet.
+    return after.exit === 0 || (failsAlike && after.stderr !== before.stderr) ? 'alsoFixes' : 'unchecked';
+  };
+  const effects: Pick<Fix, Effect> = {};
+  for (const build of readers) {
+    const effect = effectOn(build);
+    if (effect) effects[effect] = [...(effects[effect] ?? []), build.id];
+  }
+  return effects;
 }
 
-/** The existing files outside the built folder that the changes edit or delete. */
+/** The files outside the built folder that the changes edit, create or delete. */
 export function editedOutside(changes: Changes, input: ToolInput): string[] {
   if (input.tool !== 'kustomize') return [];
   const absolute = (path: string): string =>
     joinPath('/', path.startsWith('/') ? '' : rootPath(input.root ?? '/project'), input.symlinks?.[path] ?? path);
   const dir = absolute(joinPath(input.dir || '.'));
-  return Object.keys(changes).filter(
-    (path) => contentIn(input.files, path) !== undefined && !isWithin(absolute(path), dir),
-  );
+  const outside = Object.keys(changes).filter((path) => !isWithin(absolute(path), dir));
+  const existing = outside.filter((path) => contentIn(input.files, path) !== undefined);
+  // It is enough to name the file that gains an entry for a new one. Without such a file, name the new one.
+  return existing.length > 0 ? existing : outside;
 }
 
-/** Sets `alsoChanges` and `sharedFiles`. */
+/** Sets `alsoChanges`, `alsoFixes`, `unchecked` and `sharedFiles`. */
 export function withOtherBuilds<Checked extends Fix>(fix: Checked, input: ToolInput, runner: Runner): Checked {
-  const alsoChanges = buildsChangedBy(fix.changes, input, runner).map(({ id }) => id);
   const sharedFiles = editedOutside(fix.changes, input).filter((path) => !otherReaders(input, [path], runner).length);
-  return { ...fix, ...(alsoChanges.length > 0 && { alsoChanges }), ...(sharedFiles.length > 0 && { sharedFiles }) };
+  return { ...fix, ...effectsOf(fix.changes, input, runner), ...(sharedFiles.length > 0 && { sharedFiles }) };
 }
 
 /** Marks each fix with the other builds that it changes. Fixes that change the fewest come first. */
@@ -59,5 +71,11 @@ export function checkedAgainstOtherBuilds(fixes: readonly Fix[], input: ToolInpu
 }
 
 export function fewestBuildsFirst(fixes: readonly Fix[]): Fix[] {
-  return [...fixes].sort((a, b) => (a.alsoChanges?.length ?? 0) - (b.alsoChanges?.length ?? 0));
+  return fixes.toSorted(byOtherBuilds);
+}
+
+/** Negative where the first fix changes fewer other builds, or as many and leaves fewer unchecked. */
+export function byOtherBuilds(a: Fix, b: Fix): number {
+  const more = (effect: Effect): number => (a[effect]?.length ?? 0) - (b[effect]?.length ?? 0);
+  return more('alsoChanges') || more('unchecked');
 }

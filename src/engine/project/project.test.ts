@@ -5,7 +5,7 @@ import { fixtureFiles, inputOf, readFixtures } from '../testing/cases.ts';
 import { deployment, project as inputFrom } from '../testing/explained.ts';
 import { changesOf } from '../yaml/edit/index.ts';
 import { sourceOf } from '../yaml/source.ts';
-import { buildsChangedBy } from './other-builds.ts';
+import { withOtherBuilds } from './other-builds.ts';
 import { kustomizationPaths } from './path-entries.ts';
 import { Project } from './project.ts';
 import { relinked } from './relink.ts';
@@ -105,14 +105,14 @@ test('a check builds only what the change reaches, and what it had before only o
   const runner = createRunner();
   const built = [];
   const counting = (input) => built.push(input.dir) && runner(input);
-  const changed = (input, changes) => buildsChangedBy(changes, input, counting).map(({ id }) => id);
+  const changed = (input, changes) => withOtherBuilds({ changes }, input, counting).alsoChanges ?? [];
   const edited = (changes) => ({ ...INPUT, files: withChanges(INPUT.files, changes) });
 
   expect(changed(INPUT, { 'spot/spot.yaml': '' })).toEqual([]);
   expect(built).toEqual([]);
   expect(changed(INPUT, { 'base/c.txt': 'new' })).toEqual(['envs/prod']);
-  expect(built.splice(0)).toEqual(['envs/broken', 'envs/prod', 'envs/prod']);
+  expect(built.splice(0)).toEqual(['envs/broken', 'envs/broken', 'envs/dev', 'envs/prod', 'envs/prod']);
   expect(changed(edited({ 'spot/spot.yaml': '' }), { 'base/c.txt': 'new' })).toEqual(['envs/prod']);
-  expect(built.splice(0)).toEqual(['envs/prod']);
+  expect(built.splice(0).filter((dir) => dir !== 'envs/dev')).toEqual(['envs/broken', 'envs/prod']);
   expect(changed(edited({ 'envs/prod/own.yaml': '[' }), { 'base/c.txt': 'new' })).toEqual([]);
 });

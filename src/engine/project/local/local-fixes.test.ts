@@ -132,3 +132,56 @@ test('Modernise keeps every build the same, or says that it does not', () => {
   expect(whole.alsoChanges).toEqual(['prod']);
   expect(whole.note).not.toContain('the same');
 });
+
+test.each([
+  ['needs a stand-in', { helmCharts: [{ name: 'redis' }] }],
+  ['has a slip of its own', { patches: [{ path: 'missing.yaml' }] }],
+])('an overlay that %s is named as unchecked, after a fix that stays inside dev', (_, more) => {
+  const prodApi = deployment('api');
+  prodApi.spec.template.spec.nodeSelector = { zone: 'a' };
+  const input = patching(SET_POOL, prodApi, {
+    'prod/kustomization.yaml': { resources: ['api.yaml'], components: ['../spot'], ...more },
+  });
+  const { fixes } = problem(input, 'json-missing-parent');
+  const isLocal = ({ changes }) => Object.keys(changes).every((path) => path.startsWith('dev/'));
+  expect(isLocal(fixes[0])).toBe(true);
+  expect(fixes.map(({ unchecked }) => unchecked)).toEqual(fixes.map((fix) => (isLocal(fix) ? undefined : ['prod'])));
+  expect(isLocal(fixes.at(-1))).toBe(false);
+});
+
+test('a fix of a base that fails in both overlays is made in the base, and names the other', () => {
+  const input = project(
+    {
+      'base/kustomization.yaml': { resources: ['apii.yaml'] },
+      'base/api.yaml': deployment('api'),
+      'dev/kustomization.yaml': { resources: ['../base'] },
+      'prod/kustomization.yaml': { resources: ['../base'], helmCharts: [{ name: 'redis' }] },
+    },
+    'dev',
+  );
+  const [fix] = problem(input, 'file-not-found').fixes;
+  expect(Object.keys(fix.changes)).toEqual(['base/kustomization.yaml']);
+  expect(fix.alsoFixes).toEqual(['prod']);
+  expect(fix.unchecked).toBeUndefined();
+});
+
+test('a fix that only creates a file outside the built folder says that the file is shared', () => {
+  const input = project(
+    {
+      'base/kustomization.yaml': { configMapGenerator: [{ name: 'app', envs: ['app.env'] }] },
+      'dev/kustomization.yaml': { resources: ['../base'] },
+    },
+    'dev',
+  );
+  expect(problem(input, 'file-not-found').fixes[0].sharedFiles).toEqual(['base/app.env']);
+});
+
+test("a Component's patch for a resource that only prod has is not turned on another one by the first fix", () => {
+  const stop = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'worker' }, spec: { replicas: 0 } };
+  const input = sharing({ patches: [{ path: 'p.yaml' }] }, deployment('worker'), { 'spot/p.yaml': stop });
+  const [fix] = problem(input, 'smp-no-match').fixes;
+  const dev = run(withFix(input, fix));
+  expect(dev.exit).toBe(0);
+  expect(dev.stdout).not.toContain('replicas: 0');
+  expect(run({ ...withFix(input, fix), dir: 'prod' }).stdout).toContain('replicas: 0');
+});

@@ -8,7 +8,8 @@ import { failedLayers } from '../../trace/steps.ts';
 import type { Run, Runner } from '../../trace/trace.ts';
 import { printedBy, projectOf } from '../cache.ts';
 import { type FindingsOf, furtherFindings } from '../findings.ts';
-import { editedOutside, fewestBuildsFirst, otherReaders, withOtherBuilds } from '../other-builds.ts';
+import { risksOtherBuilds } from '../fix-notes.ts';
+import { byOtherBuilds, editedOutside, fewestBuildsFirst, otherReaders, withOtherBuilds } from '../other-builds.ts';
 import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
 import { withoutComponent, withoutFailedEntry } from './leave-out.ts';
@@ -34,14 +35,13 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
   const fixes = offer.fixes.map((fix) => withOtherBuilds(fix, input, runner));
   const runWith = memoize((fix: Fix): Run => runner(withFix(input, fix)));
   const builds = (fix: Fix): boolean => runWith(fix).exit === 0;
-  const isHarmful = ({ alsoChanges, changes }: Fix): boolean =>
-    alsoChanges !== undefined && editedOutside(changes, input).length > 0;
+  const isHarmful = (fix: Fix): boolean => risksOtherBuilds(fix) && editedOutside(fix.changes, input).length > 0;
   // Treat a Component as shared even if the input has no other build that uses it.
   const isInComponent = ({ sharedFiles }: Fix): boolean =>
     sharedFiles !== undefined && run.trace.root.children.some((child) => child.kind === 'layer' && child.component);
   const localVersionOf = (fix: Fix, isLastResort: boolean): Fix | undefined => {
     const shared = { fix, run, fixed: runWith(fix), runner, project: projectOf(input, runner) };
-    const mayCopy = isLastResort && isWorthCopying(shared, isFailure);
+    const mayCopy = isLastResort && fix.alsoChanges !== undefined && isWorthCopying(shared, isFailure);
     const found = attempt(() => firstThatWorks(candidatesFor(shared, mayCopy), shared, findingsOf));
     return found instanceof Stop ? undefined : found;
   };
@@ -55,7 +55,10 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
   }
   let all = fixes.flatMap((fix) => [fix, versions.get(fix) ?? []].flat());
 
-  if (isFailure && failsOnlyHere(run, runner) && !all.some((fix) => !isHarmful(fix) && builds(fix))) {
+  // The patch finds its resource in another build, so the name is no slip, and a copy would turn it on the wrong one.
+  const isForOthers = run.trace.stop?.failure.kind === 'smp-no-match';
+  const isServed = (isForOthers ? fixes : all).some((fix) => !isHarmful(fix) && builds(fix));
+  if (isFailure && !isServed && failsOnlyHere(run, runner)) {
     const entry = withoutFailedEntry(run);
     const copy = entry && builds(entry) ? localVersionOf(withOtherBuilds(entry, input, runner), true) : undefined;
     const lost = `All that this Component does is then missing from ${overlayName(run)}.`;
@@ -77,7 +80,7 @@ function failsOnlyHere({ trace }: Run, runner: Runner): boolean {
 /** The ways to make a fix local. Those that keep the most files shared come first. */
 function* candidatesFor(shared: SharedFix, mayCopy: boolean): Generator<Fix | undefined> {
   yield beforeComponent(shared);
-  if (!shared.fix.alsoChanges) return;
+  if (!risksOtherBuilds(shared.fix)) return;
   yield* inOwnPatches(shared);
   const idle = `It would change nothing else in ${overlayName(shared.run)}.`;
   if (shared.fixed.exit === 0) yield withoutComponent(shared.run, layersChangedBy(shared)[0]?.layer, idle);
@@ -100,7 +103,7 @@ function firstThatWorks(
     if (!isSame || furtherFindings(rebuilt, fixed, findingsOf).length > 0) continue;
     // Builds that list this overlay change with any fix, so it is enough to change fewer builds than the shared fix.
     const local = withOtherBuilds(noted, input, runner);
-    if (!local.alsoChanges || local.alsoChanges.length < (fix.alsoChanges?.length ?? 0)) return local;
+    if (!risksOtherBuilds(local) || byOtherBuilds(local, fix) < 0) return local;
   }
   return undefined;
 }

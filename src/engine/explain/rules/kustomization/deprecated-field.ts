@@ -87,7 +87,11 @@ function tried(
   if (changes instanceof Stop) return [];
   const fixed = context.rerun(withFix(context.trace.input, { changes }));
   const isSameHere = fixed.exit === context.exit && fixed.stdout === context.stdout;
-  const { alsoChanges, sharedFiles } = withOtherBuilds<Fix>({ title, changes }, context.trace.input, context.rerun);
+  const { alsoChanges, unchecked, sharedFiles } = withOtherBuilds<Fix>(
+    { title, changes },
+    context.trace.input,
+    context.rerun,
+  );
   const note =
     context.exit !== 0
       ? 'The build fails as it is, so there is no output to compare.'
@@ -95,7 +99,7 @@ function tried(
         ? differenceOf(context, fixed)
         : alsoChanges
           ? 'The moved patches run at another point, which shows in other builds only.'
-          : `The output${sharedFiles ? ' of this build' : ''} stays the same.`;
+          : `The output${sharedFiles || unchecked ? ' of this build' : ''} stays the same.`;
   return [{ title, changes, note, isSame: isSameHere && !alsoChanges }];
 }
 
