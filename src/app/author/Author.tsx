@@ -13,7 +13,7 @@ const ConvertDialog = lazy(() => import('./ConvertDialog.tsx'));
 
 /** Either would hand over the answer to an exercise. */
 function useOffered(): boolean {
-  return useStore(({ veiled, fixesHidden }) => !veiled && !fixesHidden);
+  return useStore(({ resultHidden, fixesHidden }) => !resultHidden && !fixesHidden);
 }
 
 export function EditOutputButton(): ReactNode {

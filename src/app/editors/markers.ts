@@ -17,7 +17,7 @@ export function showDiagnostics(): void {
   const markAll = (): void => queueMicrotask(() => editor.getModels().forEach(mark));
   editor.onDidCreateModel(markAll);
   useBuild.subscribe((build, before) => build.diagnostics !== before.diagnostics && markAll());
-  useStore.subscribe((state, before) => state.veiled !== before.veiled && markAll());
+  useStore.subscribe((state, before) => state.resultHidden !== before.resultHidden && markAll());
 
   editor.registerCommand(APPLY_FIX, (_accessor, fix: Fix) => applyOffered(fix));
   languages.registerCodeActionProvider('yaml', {
@@ -37,7 +37,7 @@ export function showDiagnostics(): void {
 
 function shownIn<Item extends { file: string }>(model: editor.ITextModel, items: readonly Item[]): Item[] {
   const path = pathOf(model);
-  return useStore.getState().veiled ? [] : items.filter(({ file }) => file === path);
+  return useStore.getState().resultHidden ? [] : items.filter(({ file }) => file === path);
 }
 
 function diagnosticsIn(model: editor.ITextModel): Diagnostic[] {

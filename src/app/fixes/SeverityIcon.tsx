@@ -18,6 +18,6 @@ export function SeverityIcon({ severity, size = 15 }: { severity: Severity; size
 /** Marks a file that has an error or a warning. */
 export function FileSeverity({ path }: { path: string }): ReactNode {
   const severity = useBuild(({ diagnostics }) => diagnostics.find(({ file }) => file === path)?.severity);
-  const veiled = useStore((state) => state.veiled);
-  return severity && severity !== 'note' && !veiled && <SeverityIcon severity={severity} size={12} />;
+  const resultHidden = useStore((state) => state.resultHidden);
+  return severity && severity !== 'note' && !resultHidden && <SeverityIcon severity={severity} size={12} />;
 }

@@ -20,8 +20,8 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
   useEffect(() => heading.current?.focus({ preventScroll: true }), []);
 
   useEffect(() => {
-    useStore.setState({ veiled: predicting });
-    return () => useStore.setState({ veiled: false });
+    useStore.setState({ resultHidden: predicting });
+    return () => useStore.setState({ resultHidden: false });
   }, [predicting]);
 
   return (

@@ -33,11 +33,11 @@ const VIEWS: { value: View; label: string }[] = [
 ];
 
 export function Output(): ReactNode {
-  const veiled = useStore((state) => state.veiled);
+  const resultHidden = useStore((state) => state.resultHidden);
   const session = useStore((state) => state.session);
   return (
-    <Pane name="Rendered output" header={!veiled && <Actions />}>
-      {veiled ? <p className="pane-empty">Make your prediction to see the result.</p> : <Body key={session} />}
+    <Pane name="Rendered output" header={!resultHidden && <Actions />}>
+      {resultHidden ? <p className="pane-empty">Make your prediction to see the result.</p> : <Body key={session} />}
     </Pane>
   );
 }

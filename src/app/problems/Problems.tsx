@@ -22,7 +22,7 @@ export function countsOf(diagnostics: readonly Diagnostic[]): string {
 }
 
 export function Problems(): ReactNode {
-  const veiled = useStore((state) => state.veiled);
+  const resultHidden = useStore((state) => state.resultHidden);
   const { counts, first, hasStderr, isDiagnosed } = useBuild(
     useShallow((build) => ({
       counts: countsOf(build.diagnostics),
@@ -37,7 +37,7 @@ export function Problems(): ReactNode {
     list.current?.scrollTo(0, 0);
   }, [first]);
 
-  if (veiled || !isDiagnosed) return <Pane name="Problems">{null}</Pane>;
+  if (resultHidden || !isDiagnosed) return <Pane name="Problems">{null}</Pane>;
   return (
     <Pane
       name="Problems"

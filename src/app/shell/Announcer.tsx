@@ -18,12 +18,12 @@ function announcementOf(build: Build): string {
 /** Tells screen readers how each build went. */
 export function Announcer(): ReactNode {
   const latest = useBuild(announcementOf);
-  const veiled = useStore((state) => state.veiled);
+  const resultHidden = useStore((state) => state.resultHidden);
   const [spoken, setSpoken] = useState('');
   useEffect(() => {
-    const timer = setTimeout(() => setSpoken(veiled ? '' : latest), PAUSE_MS);
+    const timer = setTimeout(() => setSpoken(resultHidden ? '' : latest), PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [latest, veiled]);
+  }, [latest, resultHidden]);
   return (
     <div className="visually-hidden" role="status" aria-label="Build result">
       {spoken}

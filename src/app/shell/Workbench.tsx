@@ -80,7 +80,7 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
   const [chosen, choose] = useState<Tab>();
   const opensBroken = useBuild(({ exit, hasOutput }) => exit !== 0 && !hasOutput);
   const worst = useBuild(({ diagnostics }) => diagnostics[0]?.severity);
-  const veiled = useStore((state) => state.veiled);
+  const resultHidden = useStore((state) => state.resultHidden);
   useEffect(
     () =>
       useStore.subscribe(({ revealed, session }, before) => {
@@ -90,14 +90,14 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
     [],
   );
 
-  const tab = chosen ?? (veiled ? 'Sources' : opensBroken ? 'Problems' : 'Output');
+  const tab = chosen ?? (resultHidden ? 'Sources' : opensBroken ? 'Problems' : 'Output');
   const Shown = TABS[tab];
   const tabs = (Object.keys(TABS) as Tab[]).slice(hasTree ? 0 : 1).map((value) => ({
     value,
     label: (
       <>
         {value}
-        {value === 'Problems' && worst && !veiled && <SeverityIcon severity={worst} size={13} />}
+        {value === 'Problems' && worst && !resultHidden && <SeverityIcon severity={worst} size={13} />}
       </>
     ),
   }));

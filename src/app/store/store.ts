@@ -41,7 +41,7 @@ export interface State extends Opened {
   /** Where the cursor is, while an editor has the focus. */
   readonly cursor?: Place;
   /** Hides the result, while a lesson waits for a prediction. */
-  readonly veiled: boolean;
+  readonly resultHidden: boolean;
   /** Set while a fix would give a lesson's answer away. */
   readonly fixesHidden?: boolean;
 }
@@ -53,5 +53,5 @@ export const useStore = create<State>(() => ({
   parked: {},
   past: [],
   future: [],
-  veiled: false,
+  resultHidden: false,
 }));

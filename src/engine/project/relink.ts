@@ -1,14 +1,48 @@
-import { joinPath, relativePath } from '../kustomize/files/paths.ts';
+import { attempt, Stop } from '../failure.ts';
+import { groupBy } from '../group.ts';
+import { baseName, joinPath, relativePath } from '../kustomize/files/paths.ts';
 import { isRemote } from '../kustomize/files/remote.ts';
-import { type Edit, replaceText } from '../yaml/edit/index.ts';
+import { changesOf, type Edit, replaceSpan, replaceText } from '../yaml/edit/index.ts';
+import type { Scalar } from '../yaml/node.ts';
+import { readDocuments } from '../yaml/read.ts';
 import type { Reference } from './folders.ts';
 
+type NewPathOf = (path: string) => string;
+
 /** The edits that update path entries after files or folders have moved. */
-export function relinked(references: readonly Reference[], newPathOf: (path: string) => string): Edit[] {
-  return references.flatMap(({ at, path, from, target }) => {
-    if (isRemote(path)) return [];
-    const [newFrom, newTarget] = [newPathOf(from), newPathOf(target)];
-    if ((newFrom === from && newTarget === target) || joinPath(newFrom, path) === newTarget) return [];
-    return replaceText(at, at.text.length - path.length, at.text.length, relativePath(newFrom, newTarget));
+export function relinked(references: readonly Reference[], newPathOf: NewPathOf): Edit[] {
+  return byEntry(references).flatMap((readings) => {
+    const [text, ...others] = readings.map((reference) => newTextOf(reference, newPathOf));
+    const { at, path } = readings[0] as Reference;
+    if (text === undefined || text === path || others.some((other) => other !== text)) return [];
+    return isInYaml(at) ? replaceText(at, at.text.length - path.length, at.text.length, text) : replaceSpan(at, text);
   });
+}
+
+/** An entry of a plugin config names another file for each kustomization that runs it, and an edit must suit all. */
+export function byEntry(references: readonly Reference[]): Reference[][] {
+  return [...groupBy(references, ({ file, at }) => [file, at.source?.host?.start, at.start].join('\0')).values()];
+}
+
+/** The new text of each file that holds one of the entries. A file that cannot be edited does not hold up the rest. */
+export function editedFiles(
+  references: readonly Reference[],
+  editsOf: (references: readonly Reference[]) => Edit[],
+): [path: string, text: string][] {
+  return [...groupBy(references, ({ file }) => file).values()].flatMap(
+    (inFile) => Object.entries(changesOf(editsOf(inFile))) as [string, string][],
+  );
+}
+
+function newTextOf({ at, path, names, from, target, found }: Reference, newPathOf: NewPathOf): string {
+  if (isRemote(path) || (found === 'missing' && (names === 'unknown' || /^(\/|\.\.(\/|$))/.test(target)))) return path;
+  const [newFrom, newTarget] = [newPathOf(from), newPathOf(target)];
+  if ((newFrom === from && newTarget === target) || joinPath(newFrom, path) === newTarget) return path;
+  // Without `key=`, a generator takes the file's name for the key.
+  const losesKey = names === 'keyed-file' && at.text === path && baseName(path) !== baseName(newTarget);
+  return (losesKey ? `${baseName(path)}=` : '') + relativePath(newFrom, newTarget);
+}
+
+function isInYaml({ source }: Scalar): boolean {
+  return source !== null && !(attempt(() => readDocuments(source)) instanceof Stop);
 }

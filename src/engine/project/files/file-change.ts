@@ -1,0 +1,76 @@
+// What moving, deleting or adding files changes, and what that does to each build.
+import type { FileContent, Files } from '../../api.ts';
+import type { KustomizeInput } from '../../kustomize/stage.ts';
+import type { Runner } from '../../trace/trace.ts';
+import { printedBy, projectOf } from '../cache.ts';
+import type { Build } from '../project.ts';
+
+/** Whole contents by path. Null deletes the file. */
+export type Contents = Readonly<Record<string, FileContent | null>>;
+
+export interface FileChange {
+  readonly changes: Contents;
+  /** The folder to build afterwards. */
+  readonly dir: string;
+  /** The files whose entries were edited, by their new paths. */
+  readonly edited: readonly string[];
+  /** A build that is not listed prints what it printed before, or failed before and still does. */
+  readonly effects: readonly BuildEffect[];
+  /** What else the user should know, in sentences. */
+  readonly notes: readonly string[];
+}
+
+export interface BuildEffect {
+  /** As it was before the change. */
+  readonly id: string;
+  readonly outcome: 'fails' | 'differs' | 'works' | 'gone';
+  /** For a build that fails. */
+  readonly stderr?: string;
+}
+
+export function withContents(files: Files, changes: Contents): Files {
+  return Object.fromEntries(
+    Object.entries({ ...files, ...changes }).filter(([, content]) => content !== null),
+  ) as Files;
+}
+
+/** Rebuilds each build that reads a changed path. `newDirOf` says where a build's folder went. */
+export function outcomeOf(
+  changes: Contents,
+  input: KustomizeInput,
+  runner: Runner,
+  newDirOf = (dir: string): string => dir,
+): Pick<FileChange, 'changes' | 'dir' | 'effects'> {
+  const before = projectOf(input, runner);
+  const after = projectOf({ ...input, files: withContents(input.files, changes) }, runner);
+  const remaining = new Map(after.builds.map((build) => [build.dir, build]));
+  const shown = before.idOf(input.dir);
+  const isJudged = ({ dir, role }: Build): boolean => role === 'top-level' || role === 'base' || dir === shown;
+
+  const effectOn = (build: Build): BuildEffect | [] => {
+    const { id } = build;
+    const moved = remaining.get(newDirOf(build.dir));
+    if (!moved) return { id, outcome: 'gone' };
+    const [old, now] = [printedBy(build, before, runner), runner(moved.input)];
+    if (old.exit !== 0) return now.exit === 0 ? { id, outcome: 'works' } : [];
+    if (now.exit !== 0) return { id, outcome: 'fails', stderr: now.stderr.trimEnd() };
+    return now.stdout === old.stdout ? [] : { id, outcome: 'differs' };
+  };
+  const effects = before.readersOf(Object.keys(changes)).filter(isJudged).flatMap(effectOn);
+  const dir = remaining.has(newDirOf(shown)) ? newDirOf(shown) : (after.builds[0]?.dir ?? '.');
+  return { changes, dir, effects };
+}
+
+/** Whether a path of the workspace is this file or folder, or lies in it. */
+export function isAtOrBelow(path: string, parent: string): boolean {
+  return parent === '.' || path === parent || path.startsWith(`${parent}/`);
+}
+
+/** Why no file or folder can be made at a path, given the files that stay. */
+export function objectionToPath(path: string, others: readonly string[]): string | undefined {
+  if (path === '.') return 'Give it a name.';
+  if (/^(\/|\.\.(\/|$))|\\/.test(path)) return 'Write a path inside the workspace, such as base/app.yaml.';
+  const clash = others.find((other) => isAtOrBelow(path, other) || isAtOrBelow(other, path));
+  if (clash === undefined) return undefined;
+  return isAtOrBelow(path, clash) ? `${clash} already exists.` : `${path} is a folder that already exists.`;
+}
