@@ -71,6 +71,112 @@ test('adding, renaming and deleting a file keep the kustomization in step, and e
   await expect(lab.page.getByRole('treeitem', { name: 'navy.yaml' })).toBeVisible();
 });
 
+const OVERLAYS = {
+  'base/kustomization.yaml': 'resources:\n- settings.yaml\n',
+  'base/settings.yaml': SETTINGS,
+  'dev/kustomization.yaml': 'namePrefix: dev-\nresources:\n- ../base\npatches:\n- path: green.yaml\n',
+  'dev/green.yaml': SETTINGS.replace('red', 'green'),
+  'prod/kustomization.yaml': 'namePrefix: prod-\nresources:\n- ../base\n',
+};
+
+const row = (lab: Lab, name: string) => lab.page.getByRole('treeitem', { name, exact: true });
+const built = (lab: Lab) => lab.page.getByRole('combobox', { name: 'Folder to build' });
+
+async function chooseInTree(lab: Lab, name: string, item: string) {
+  await lab.page.getByRole('tree').getByText(name, { exact: true }).click({ button: 'right' });
+  await lab.page.getByRole('menuitem', { name: item }).click();
+}
+
+test('a new workspace grows into a base and an overlay', async ({ lab }) => {
+  await lab.open();
+  await lab.button(/^Workspaces/).click();
+  await lab.button('New workspace').click();
+  await lab.button('Add a resource file').click();
+  await expect(lab.page.getByRole('dialog')).toContainText('listed in kustomization.yaml');
+  await lab.page.keyboard.type('settings\n');
+  await expect(lab.output).toContainText('name: settings');
+
+  await lab.choose('Actions for kustomization.yaml', 'Rename');
+  await name(lab, 'base/');
+  await expect(lab.page.getByTitle('base/settings.yaml').first()).toBeVisible();
+  await lab.button('Add a kustomization').click();
+  await name(lab, 'dev');
+  await expect(lab.region('Kustomization')).toContainText('- ../base');
+  await lab.button('Add a patch file').click();
+  await name(lab, 'dev/blue.yaml');
+  await expect(lab.region('Patches')).toContainText('name: settings');
+  await lab.type('Patches', 'data: {colour: blue}');
+  await expect(lab.output.locator('ins', { hasText: 'colour: blue' })).toBeVisible();
+  await lab.page.reload();
+  await expect(lab.output).toContainText('colour: blue');
+});
+
+test('a folder is renamed and deleted from the tree, and a move that breaks a build says so first', async ({ lab }) => {
+  await lab.open({ files: OVERLAYS, dir: 'prod' });
+  await expect(lab.output).toContainText('prod-settings');
+  const before = await lab.stdout();
+  await chooseInTree(lab, 'base', 'Rename');
+  await name(lab, 'shared/app');
+  await expect(lab.region('Kustomization')).toContainText('../shared/app');
+  expect(await lab.stdout()).toBe(before);
+
+  await chooseInTree(lab, 'green.yaml', 'Rename');
+  await lab.page.getByRole('textbox', { name: 'Path' }).fill('prod/');
+  await expect(lab.page.getByRole('dialog')).toContainText('This will break dev');
+  await lab.expectAccessible();
+  await lab.button('Cancel').click();
+
+  await chooseInTree(lab, 'prod', 'Delete');
+  await expect(built(lab)).toHaveValue('dev');
+  await expect(lab.output).toContainText('dev-settings');
+  await lab.button('kubectl patch').click();
+  await expect(lab.region('Command')).toBeVisible();
+  await lab.button('Kustomize').click();
+  await lab.button('Undo').click();
+  await expect(built(lab)).toHaveValue('prod');
+  await expect(lab.output).toContainText('prod-settings');
+});
+
+test('a file of another overlay offers the build that reads it', async ({ lab }) => {
+  await lab.open({ files: { ...OVERLAYS, 'notes.yaml': '' }, dir: 'prod' });
+  await row(lab, 'notes.yaml').click();
+  await expect(lab.region('Resources')).toContainText('No kustomization lists this file');
+  await row(lab, 'green.yaml').click();
+  await lab.button('Build dev').click();
+  await expect(lab.output).toContainText('colour: green');
+  await expect(lab.region('Patches')).toContainText('colour: green');
+});
+
+test('a deletion that the engine fails at changes nothing, and says so', async ({ lab }) => {
+  await lab.page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (request) {
+      postMessage.call(this, request.method === 'fileChange' ? { ...request, args: [] } : request);
+    };
+  });
+  await lab.open({ files: FILES });
+  await lab.choose('Actions for settings.yaml', 'Delete');
+  await expect(lab.page.getByRole('alert').filter({ hasText: 'Could not delete settings.yaml' })).toBeVisible();
+  await expect(row(lab, 'settings.yaml')).toBeVisible();
+});
+
+test('Enter indents as YAML needs, and takes a suggested value only after an arrow key', async ({ lab }) => {
+  const { keyboard } = lab.page;
+  const start = 'resources: [settings.yaml]\n';
+  const suggested = lab.page.locator('.suggest-widget .monaco-list-row').first();
+  await lab.open({ files: { ...FILES, 'kustomization.yaml': start } });
+  await expect(lab.output).toContainText('colour: red');
+  await lab.type('Kustomization', 'patches:\n- target:\nname: set');
+  await expect(suggested).toContainText('settings');
+  await keyboard.type('\nkind: Config');
+  await expect(suggested).toContainText('ConfigMap');
+  for (const key of ['ArrowDown', 'Enter', 'Enter', 'Backspace']) await keyboard.press(key);
+  await keyboard.type('patch: |-\n- op: add\npath: x');
+  expect(await lab.textOf('Kustomization')).toBe(
+    `${start}patches:\n  - target:\n      name: set\n      kind: ConfigMap\n    patch: |-\n      - op: add\n        path: x`,
+  );
+});
+
 test('editing keeps the byte order mark and the end of each line', async ({ lab }) => {
   const text = `\uFEFF${SETTINGS.replaceAll('\n', '\r\n').replace('\r\n', '\n')}`;
   await lab.open({ files: { ...FILES, 'settings.yaml': text } });

@@ -110,6 +110,45 @@ for (const [way, leave] of Object.entries({
   });
 }
 
+test('Go back from an example returns to the lesson, and closing that to work that is still saved', async ({
+  lab,
+  page,
+}) => {
+  await lab.open(OWN_WORK);
+  await button(page, 'Learn').click();
+  await page.getByRole('link', { name: 'Point at a value' }).click();
+  await expect(check(page)).toContainText('Not yet');
+  await button(page, 'Look up an error').click();
+  await page.getByRole('textbox', { name: 'Error message' }).fill('doc is missing path');
+  await button(page, 'Open an example').first().click();
+  await expect(lessons(page)).toBeHidden();
+  await button(page, 'Go back').click();
+  await expect(check(page)).toContainText('Not yet');
+
+  await button(page, 'Learn').click();
+  await expect(lab.output).toContainText('level: debug');
+  await lab.setText('Patches', 'data:\n  level: mine\n');
+  await expect(lab.output).toContainText('level: mine');
+  await page.reload();
+  await expect(lab.output).toContainText('level: mine');
+});
+
+test('at 390 px the task is in sight with the text and with the files, and an editor has room', async ({
+  lab,
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 760 });
+  await page.goto('./#learn/missing-lists');
+  const task = lessons(page).getByText('Append the ConfigMap');
+  await expect(task).toBeInViewport({ ratio: 1 });
+  await button(page, 'Go to the files').click();
+  await expect(task).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('tab', { name: 'Problems' })).toBeInViewport({ ratio: 1 });
+  await page.getByRole('tab', { name: 'Resources' }).click();
+  await expect(lab.region('Resources').getByText('name: relay', { exact: true }).first()).toBeInViewport();
+  await lab.expectAccessible();
+});
+
 test('a share link is back in the address after a lesson', async ({ lab, page }) => {
   await lab.open(OWN_WORK);
   const link = page.url();

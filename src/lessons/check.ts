@@ -6,29 +6,35 @@ import { lineageOf, stepsOf } from '../engine/exports/trace.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Lesson, workspaceOf } from './lesson.ts';
-import { shortfallsOf } from './shortfalls.ts';
+import { failureOf, resourcesIn, shortfallsOf, stockResultOf, warningsOf } from './shortfalls.ts';
 
 /** What still stands between an answer and the task, in sentences. None means that it is right. */
 export function checkAnswer(engine: Engine, lesson: Lesson, answer: Workspace): string[] {
-  const run = (workspace: Workspace): Result => resultOf(engine, workspace);
+  const teachesCreateParent = lesson.stockSolution !== undefined;
+  const run = (workspace: Workspace): Result => (teachesCreateParent ? resultOf : stockResultOf)(engine, workspace);
+  const shortfallsBetween = (got: Result, wanted: Result): string[] =>
+    shortfallsOf(resourcesIn(got.stdout) ?? [], resourcesIn(wanted.stdout) ?? [], lesson.anyOrder);
   const edited = Object.keys(lesson.given).filter((path) => isEdited(lesson, answer, path));
   if (edited.length > 0)
     return edited.map((path) => `${code(path)} is the base. Undo your edit there, and patch it instead.`);
 
   const result = run(answer);
-  if (result.exit !== 0) return [`${lesson.tool} fails. The reason is under Problems.`];
+  if (result.exit !== 0) return [failureOf(engine, answer)];
   const shortcut = shortcutIn(lesson, result);
   if (shortcut) return [shortcut];
   const solution = workspaceOf(lesson, lesson.solution);
-  const shortfalls = shortfallsOf(result.trace.output, run(solution).trace.output, lesson.anyOrder);
-  if (shortfalls.length > 0 || !lesson.otherBase) return shortfalls;
+  const shortfalls = shortfallsBetween(result, run(solution));
+  if (shortfalls.length > 0) return shortfalls;
 
-  const { given, described } = lesson.otherBase;
-  const runThere = (workspace: Workspace): Result => run({ ...workspace, files: { ...workspace.files, ...given } });
-  const [got, wanted] = [runThere(answer), runThere(solution)];
-  if (wanted.exit !== 0) return got.exit === 0 ? [`The patch should fail on ${described}, but it goes through.`] : [];
-  const holds = shortfallsOf(got.trace.output, wanted.trace.output, lesson.anyOrder).length === 0;
-  return holds ? [] : [`That is right today, but goes wrong on ${described}.`];
+  if (lesson.otherBase) {
+    const { given, described } = lesson.otherBase;
+    const runThere = (workspace: Workspace): Result => run({ ...workspace, files: { ...workspace.files, ...given } });
+    const [got, wanted] = [runThere(answer), runThere(solution)];
+    if (wanted.exit !== 0 && got.exit === 0) return [`The patch should fail on ${described}, but it goes through.`];
+    if (wanted.exit === 0 && shortfallsBetween(got, wanted).length > 0)
+      return [`That is right today, but goes wrong on ${described}.`];
+  }
+  return warningsOf(result, teachesCreateParent ? 'create-parent' : undefined);
 }
 
 function isEdited({ given }: Lesson, { files }: Workspace, path: string): boolean {

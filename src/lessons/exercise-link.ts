@@ -17,7 +17,8 @@ import { fromPayload } from '../workspace/link/payload.ts';
 import { chosenFiles } from '../workspace/share/files.ts';
 import { prepareShare, type ShareChoices, type Shared } from '../workspace/share/share.ts';
 import type { ExerciseDraft, Workspace } from '../workspace/workspace.ts';
-import { checkExerciseAnswer, digestOf, stockResultOf } from './exercise.ts';
+import { checkExerciseAnswer, digestOf } from './exercise.ts';
+import { stockResultOf } from './shortfalls.ts';
 
 /** Says why there must be no link yet. */
 export interface NotReady {

@@ -28,7 +28,7 @@ export interface Lesson {
   readonly start: Texts;
   /** The files that a solution changes or adds. */
   readonly solution: Texts;
-  /** Where `solution` needs `createParent`: the same result from the real tool. */
+  /** Where `solution` needs `createParent`: the same result from the real tool. No other lesson takes that key. */
   readonly stockSolution?: Texts;
   /** The task leaves the order of list items open. */
   readonly anyOrder?: boolean;

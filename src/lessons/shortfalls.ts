@@ -1,34 +1,64 @@
-import { valueText } from '../engine/exports/support.ts';
+// What lessons and exercises both ask of an answer: that the real tool prints the goal, and that no warning stands.
+import type { Engine, Result } from '../engine/api.ts';
+import { attempt, Stop, valueText } from '../engine/exports/support.ts';
 import type { Resource } from '../engine/exports/trace.ts';
 import {
   type Difference,
   describe,
   differencesBetween,
-  documentOf,
   idOf,
   orderText,
   placeName,
   shortName,
 } from '../engine/exports/trace.ts';
-import type { MapNode } from '../engine/exports/yaml.ts';
+import { type MapNode, readDocuments, sourceOf, toJsonForm } from '../engine/exports/yaml.ts';
+import { resultOf } from '../workspace/run.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+export function stockResultOf(engine: Engine, workspace: Workspace): Result {
+  return resultOf(engine, { ...workspace, flags: { ...workspace.flags, stock: true } });
+}
+
+/** For an answer that the real tool refuses. */
+export function failureOf(engine: Engine, answer: Workspace): string {
+  const { exit, trace } = resultOf(engine, answer);
+  return exit === 0
+    ? `The real ${trace.tool} ignores \`createParent\`, and fails. Do without it.`
+    : `${trace.tool} fails. The reason is under Problems.`;
+}
+
+export function warningsOf(result: Result, allowedCode?: string): string[] {
+  return result
+    .explain()
+    .filter(({ severity, code }) => severity !== 'note' && code !== allowedCode)
+    .map(({ message }) => `A warning stands: ${message}`);
+}
+
+/** A printed text counts by what it says, not by its layout. Undefined where it is no list of resources. */
+export function resourcesIn(text: string): Resource[] | undefined {
+  const documents = attempt(() => readDocuments(sourceOf('output', text)).map((node) => toJsonForm(node)));
+  return documents instanceof Stop || !documents.every((node) => node.kind === 'map')
+    ? undefined
+    : byIdentity(documents);
+}
 
 /** Resources of separate runs share no lineage, so this gives them their identity as one. */
-export function byIdentity(nodes: readonly MapNode[]): Resource[] {
+function byIdentity(nodes: readonly MapNode[]): Resource[] {
   return nodes.map((node) => {
     const { group, kind, name, namespace } = idOf(node);
     return { node, lineage: JSON.stringify([group, kind, name, namespace]) };
   });
 }
 
-/** How an output differs from its goal, in sentences. */
+/** How an output differs from its goal, in sentences. Both come from `resourcesIn`. */
 export function shortfallsOf(output: readonly Resource[], goal: readonly Resource[], anyOrder = false): string[] {
   const index = (resources: readonly Resource[]): Map<string, Resource> =>
-    new Map(byIdentity(resources.map(({ node }) => node)).map((resource) => [resource.lineage, resource]));
+    new Map(resources.map((resource) => [resource.lineage, resource]));
   const [got, wanted] = [index(output), index(goal)];
   const unlike = [...wanted.values()].flatMap((resource) => {
     const printed = got.get(resource.lineage);
     if (!printed) return `${nameOf(resource)} is not in the output.`;
-    return differencesBetween(documentOf(printed), documentOf(resource))
+    return differencesBetween(printed.node, resource.node)
       .filter(({ kind }) => !anyOrder || kind !== 'reordered')
       .map((difference) => `${wanted.size > 1 ? `${nameOf(resource)}: ` : ''}${shortfall(difference)}.`);
   });

@@ -1,11 +1,11 @@
 import { Editor } from '@monaco-editor/react';
-import { type editor, Range } from 'monaco-editor/editor';
+import { type editor, KeyCode, Range } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { textIn } from '../../engine/exports/files.ts';
 import { type Reveal, useStore } from '../store/store.ts';
 import { withoutBom } from '../ui/line-edits.ts';
 import { useNarrow } from '../ui/use-narrow.ts';
-import { insertTextWhole, letTabLeave, undoThroughStore } from './keys.ts';
+import { insertTextWhole, letEnterEndValues, letTabLeave, undoThroughStore } from './keys.ts';
 import { pathOf, uriOf } from './models.ts';
 import { OPTIONS } from './monaco.ts';
 import { THEME } from './theme.ts';
@@ -42,6 +42,7 @@ export default function MonacoEditor({ path, onReady }: { path: string; onReady(
         keepCurrentModel
         onMount={(mounted: editor.IStandaloneCodeEditor) => {
           letTabLeave(mounted);
+          letEnterEndValues(mounted);
           insertTextWhole(mounted);
           undoThroughStore(mounted);
           reportCursor(mounted);
@@ -76,10 +77,11 @@ function show(view: editor.ICodeEditor, revealed: Reveal): (() => void) | undefi
   };
 }
 
-/** Left alone, Monaco colours a new model when the page is next idle. */
+/** Left alone, Monaco colours a text when the page is next idle, and until then Enter ignores the rules of indentation. */
 function highlightAtOnce(view: editor.ICodeEditor): void {
   view.handleInitialized?.();
   view.onDidChangeModel(() => view.handleInitialized?.());
+  view.onKeyDown(({ keyCode }) => keyCode === KeyCode.Enter && view.handleInitialized?.());
 }
 
 function reportCursor(view: editor.ICodeEditor): void {

@@ -3,6 +3,7 @@ import { loader } from '@monaco-editor/react';
 import * as monaco from 'monaco-editor/editor';
 import { conf } from 'monaco-editor/languages/definitions/yaml/yaml';
 import { tokensOf } from '../ui/yaml-tokens.ts';
+import { INDENT_RULES } from './indentation.ts';
 import { assistEditing } from './language/providers.ts';
 import { showDiagnostics } from './markers.ts';
 import { bindModels } from './models.ts';
@@ -44,8 +45,6 @@ export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },
   wordBasedSuggestions: 'off',
-  // Enter starts a new line unless a suggestion would change the text.
-  acceptSuggestionOnEnter: 'smart',
   quickSuggestions: { other: true, strings: true },
   unusualLineTerminators: 'off',
   unicodeHighlight: { ambiguousCharacters: false },
@@ -58,7 +57,14 @@ self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 loader.config({ monaco });
 
 monaco.languages.register({ id: 'yaml' });
-monaco.languages.setLanguageConfiguration('yaml', { ...conf, colorizedBracketPairs: [] });
+monaco.languages.setLanguageConfiguration('yaml', {
+  ...conf,
+  colorizedBracketPairs: [],
+  onEnterRules: INDENT_RULES.map(({ beforeText, spaces }) => ({
+    beforeText,
+    action: { indentAction: monaco.languages.IndentAction.None, appendText: ' '.repeat(spaces) },
+  })),
+});
 monaco.languages.setTokensProvider('yaml', {
   getInitialState: () => STATELESS,
   tokenize: (line) => ({

@@ -1,13 +1,23 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ChevronDown, ChevronRight, File, FileCog, Play } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from 'react';
+import { ChevronDown, ChevronRight, Ellipsis, File, FileCog, Play } from 'lucide-react';
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  type SyntheticEvent,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import { dirName, isKustomization, isStandIn } from '../../engine/exports/files.ts';
 import { FileSeverity } from '../fixes/SeverityIcon.tsx';
 import { reveal } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { useTabs } from '../store/tabs.ts';
 import { positionAfterKey } from '../ui/arrow-keys.ts';
-import { askToRename, deleteFile } from './file-actions.ts';
+import { Menu } from '../ui/Menu.tsx';
+import { askToRename, deletePath, fileMenu, folderMenu } from './file-actions.ts';
 import { folderOf, type TreeRow, treeRows } from './tree-rows.ts';
 import './FileTree.css';
 
@@ -19,7 +29,7 @@ export function FileTree({ paths, filtered }: { paths: readonly string[]; filter
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
   const dir = useStore(({ workspace }) => workspace.dir);
-  const roles = useTabs((tabs) => tabs.roles);
+  const named = useTabs((tabs) => tabs.named);
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [current, setCurrent] = useState<string>();
 
@@ -57,8 +67,10 @@ export function FileTree({ paths, filtered }: { paths: readonly string[]; filter
     else if (!row) return;
     else if (key === 'Enter' || key === ' ' || key === (row.expanded ? 'ArrowLeft' : 'ArrowRight')) activate(row);
     else if (key === 'ArrowLeft') moveTo(rows.findIndex(({ path }) => path === dirName(row.path)));
-    else if (key === 'F2' && row.expanded === undefined) askToRename(row.path);
-    else if (key === 'Delete' && row.expanded === undefined) void deleteFile(row.path);
+    else if (key === 'F2') askToRename(row.path);
+    else if (key === 'Delete') void deletePath(row.path);
+    else if (key === 'ContextMenu' || (key === 'F10' && event.shiftKey))
+      openMenu(document.getElementById(`${id}-${position}`));
     else return;
     event.preventDefault();
   };
@@ -89,22 +101,51 @@ export function FileTree({ paths, filtered }: { paths: readonly string[]; filter
               aria-level={depth + 1}
               aria-expanded={expanded}
               aria-selected={index === position}
-              data-unused={expanded === undefined && !roles.has(path)}
+              data-unused={expanded === undefined && !named.has(path)}
               title={path}
               style={{ top: start, height: ROW_PX, paddingLeft: 6 + depth * 12 }}
               onClick={() => activate(row)}
+              onContextMenu={(event) => {
+                event.preventDefault();
+                openMenu(event.currentTarget);
+              }}
             >
               <Icon size={13} className="muted" aria-hidden />
               <span className="truncate">{name}</span>
               {path === dir && <Play size={10} className="file-built" role="img" aria-label="is built" />}
               {isStandIn(path) && <span className="badge">stand-in</span>}
               <FileSeverity path={path} />
+              <RowMenu row={row} />
             </div>
           );
         })}
       </div>
     </div>
   );
+}
+
+/** The tree is one stop for Tab, so its rows' buttons are for the pointer. The keyboard has the menu key. */
+function RowMenu({ row: { path, expanded } }: { row: TreeRow }): ReactNode {
+  // React passes a portal's events up to the row and the tree.
+  const keepFromTree = (event: SyntheticEvent): void => event.stopPropagation();
+  const focusTree = ({ currentTarget, target }: FocusEvent): void => {
+    if (currentTarget.contains(target)) currentTarget.closest<HTMLElement>('[role="tree"]')?.focus();
+  };
+  return (
+    <span className="file-row-menu" aria-hidden onFocus={focusTree} onClick={keepFromTree} onKeyDown={keepFromTree}>
+      <Menu
+        iconOnly
+        icon={Ellipsis}
+        tabIndex={-1}
+        label={`Actions for ${path}`}
+        items={expanded === undefined ? fileMenu(path) : folderMenu(path)}
+      />
+    </span>
+  );
+}
+
+function openMenu(row: Element | null): void {
+  row?.querySelector('button')?.click();
 }
 
 function iconOf({ path, expanded }: TreeRow): typeof File {

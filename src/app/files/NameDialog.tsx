@@ -1,39 +1,61 @@
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import { baseName, isKustomization, joinPath } from '../../engine/exports/files.ts';
+import { type FocusEvent, type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { baseName, dirName, isKustomization, joinPath } from '../../engine/exports/files.ts';
+import type { NewFile } from '../../engine/exports/project.ts';
+import { objectionToMove, objectionToPath } from '../../engine/exports/project.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { useStore } from '../store/store.ts';
 import type { Role } from '../store/tabs.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
-import { addFile, type Naming, renameFile, useNaming } from './file-actions.ts';
+import { buildableDirs, pathsOf } from '../ui/paths.ts';
+import type { FileAction } from '../worker/methods/files.ts';
+import { ChangePreview } from './ChangePreview.tsx';
+import { type Naming, useNaming } from './file-actions.ts';
+import { perform } from './perform.ts';
 
-const NEW_FILES: Record<Role, { title: string; description: string }> = {
+const NEW_FILES: Record<Role, { kind: NewFile; title: string; description: string }> = {
   Kustomization: {
+    kind: 'kustomization',
     title: 'New kustomization',
-    description: 'In a new folder, it starts as an overlay of the one that is built now.',
+    description: 'Its folder becomes the one that is built.',
   },
-  Resources: { title: 'New resource file', description: 'It is added to the resources of the kustomization.' },
-  Patches: { title: 'New patch file', description: 'It is added to the patches of the kustomization.' },
+  Resources: {
+    kind: 'resources',
+    title: 'New resource file',
+    description: 'The nearest kustomization above it lists it.',
+  },
+  Patches: { kind: 'patches', title: 'New patch file', description: 'The nearest kustomization above it lists it.' },
 };
 
-const RENAME = { title: 'Rename or move', description: 'The kustomizations that name this file follow it.' };
+const RENAME = {
+  title: 'Rename or move',
+  description: 'The entries that name it follow. End with / to move it into a folder.',
+};
 
 export default function NameDialog({ naming }: { naming: Naming }): ReactNode {
   const form = useId();
   const [{ workspace }] = useState(useStore.getState);
-  const [typed, setTyped] = useState(() => ('add' in naming ? freshPath(workspace, naming.add) : naming.rename));
-  const path = joinPath(typed.trim());
-  const isUnchanged = 'rename' in naming && path === naming.rename;
-  const objection = isUnchanged ? undefined : objectionTo(typed.trim(), workspace, naming);
+  const [first] = useState(() => ('add' in naming ? freshPath(workspace, naming.add, naming.folder) : naming.rename));
+  const [typed, setTyped] = useState(first);
+  const action = actionFor(naming, typed.trim(), baseName(first));
+  const isUnchanged = action.verb === 'move' && action.to === action.path;
+  const objection = isUnchanged ? undefined : objectionTo(action, pathsOf(workspace.files));
+  const { title, description } = 'add' in naming ? NEW_FILES[naming.add] : RENAME;
   const close = (): void => useNaming.setState({ naming: undefined });
 
   const submit = async (event: FormEvent): Promise<void> => {
     event.preventDefault();
     if (objection) return;
     close();
-    if ('add' in naming) await addFile(path, naming.add);
-    else if (!isUnchanged) await renameFile(naming.rename, path);
+    if (!isUnchanged) await perform(action, 'add' in naming ? naming.add : undefined);
+  };
+
+  // The dialog selects all the text right after it gives the focus.
+  const hadFocus = useRef(false);
+  const selectName = ({ target }: FocusEvent<HTMLInputElement>): void => {
+    if (!hadFocus.current) queueMicrotask(() => target.setSelectionRange(...nameRangeIn(first)));
+    hadFocus.current = true;
   };
 
   const footer = (
@@ -45,48 +67,67 @@ export default function NameDialog({ naming }: { naming: Naming }): ReactNode {
     </>
   );
   return (
-    <Dialog {...('add' in naming ? NEW_FILES[naming.add] : RENAME)} footer={footer} onClose={close}>
+    <Dialog title={title} description={description} footer={footer} onClose={close}>
       <form id={form} style={{ display: 'grid' }} onSubmit={submit}>
         <input
           className="field"
           aria-label="Path"
           aria-invalid={objection !== undefined}
           spellCheck={false}
+          autoCapitalize="off"
           value={typed}
+          onFocus={selectName}
           onChange={({ target }) => setTyped(target.value)}
         />
       </form>
-      {objection && (
-        <Notice tone="error" role="alert">
-          {objection}
-        </Notice>
-      )}
+      <div className="change-preview">
+        {objection ? (
+          <Notice tone="error" role="alert">
+            {objection}
+          </Notice>
+        ) : (
+          !isUnchanged && <ChangePreview action={action} />
+        )}
+      </div>
     </Dialog>
   );
 }
 
-function freshPath({ files, dir }: Workspace, role: Role): string {
-  const hasKustomization = Object.keys(files).some(
-    (path) => isKustomization(path) && path === joinPath(dir, baseName(path)),
-  );
-  if (role === 'Kustomization' && !hasKustomization) return joinPath(dir, 'kustomization.yaml');
-  for (let copy = 1; ; copy++) {
-    const suffix = copy === 1 ? '' : `-${copy}`;
-    const paths = {
-      Kustomization: joinPath(dir, dir === '.' ? '' : '..', `overlay${suffix}`, 'kustomization.yaml'),
-      Resources: joinPath(dir, `resource${suffix}.yaml`),
-      Patches: joinPath(dir, `patch${suffix}.yaml`),
-    };
-    if (!Object.hasOwn(files, paths[role])) return paths[role];
-  }
+/** A path that ends with a slash is a folder for `name`. So is one without an extension, for a new kustomization. */
+function actionFor(naming: Naming, typed: string, name: string): FileAction {
+  const wantsKustomization = 'add' in naming && naming.add === 'Kustomization';
+  const isFolder =
+    typed.endsWith('/') || (wantsKustomization && /(^|\/)[^./]+$/.test(typed) && !isKustomization(typed));
+  const path = joinPath(typed, isFolder ? name : '');
+  if ('add' in naming) return { verb: 'add', path, kind: NEW_FILES[naming.add].kind };
+  return { verb: 'move', path: naming.rename, to: path };
 }
 
-function objectionTo(typed: string, { files }: Workspace, naming: Naming): string | undefined {
-  const path = joinPath(typed);
-  if (path === '.' || typed.endsWith('/')) return 'Give the file a name.';
-  if (/^(\/|\.\.(\/|$))|\\/.test(path)) return 'Write a path inside the workspace, such as base/app.yaml.';
-  if ('add' in naming && naming.add === 'Kustomization' && !isKustomization(path))
-    return 'A kustomization is named kustomization.yaml.';
-  const clash = Object.keys(files).find((other) => `${path}/`.startsWith(`${other}/`) || other.startsWith(`${path}/`));
-  return clash === undefined ? undefined : `${clash} already exists.`;
+function objectionTo(action: FileAction, paths: readonly string[]): string | undefined {
+  if (action.verb === 'move') return objectionToMove(paths, action.path, action.to);
+  const isMisnamed = action.verb === 'add' && action.kind === 'kustomization' && !isKustomization(action.path);
+  return (
+    objectionToPath(action.path, paths) ?? (isMisnamed ? 'A kustomization is named kustomization.yaml.' : undefined)
+  );
+}
+
+/** The part that is most often typed over: a file's name without its extension, or a kustomization's folder. */
+function nameRangeIn(path: string): [start: number, end: number] {
+  const named = isKustomization(path) ? path.replace(/\/?[^/]+$/, '') : path.replace(/(?<=[^/])\.\w+$/, '');
+  return [named.lastIndexOf('/') + 1, named.length];
+}
+
+function freshPath({ files, dir }: Workspace, role: Role, folder = dir): string {
+  const paths = pathsOf(files);
+  if (role === 'Kustomization' && !buildableDirs(paths).includes(folder)) return joinPath(folder, 'kustomization.yaml');
+  for (let copy = 1; ; copy++) {
+    const suffix = copy === 1 ? '' : `-${copy}`;
+    const fresh = {
+      Kustomization: joinPath(dirName(folder), `overlay${suffix}`),
+      Resources: joinPath(folder, `resource${suffix}.yaml`),
+      Patches: joinPath(folder, `patch${suffix}.yaml`),
+    }[role];
+    const isTaken = paths.some((path) => `${path}/`.startsWith(`${fresh}/`));
+    if (!isTaken) return role === 'Kustomization' ? `${fresh}/kustomization.yaml` : fresh;
+  }
 }

@@ -1,68 +1,57 @@
-import { Download, Pencil, Play, Trash2 } from 'lucide-react';
+import { Download, Pencil, Play, Plus, Trash2 } from 'lucide-react';
 import { create } from 'zustand';
-import type { Fix } from '../../engine/api.ts';
-import { baseName, contentIn, dirName, isKustomization, withChanges } from '../../engine/exports/files.ts';
-import { change, configure, reveal } from '../store/actions.ts';
-import { call } from '../store/client.ts';
-import { offerUndo } from '../store/offer-undo.ts';
+import { baseName, contentIn, dirName, isKustomization } from '../../engine/exports/files.ts';
+import { configure } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
-import { type Role, showFile, useTabs } from '../store/tabs.ts';
+import type { Role } from '../store/tabs.ts';
 import { download } from '../ui/download.ts';
+import { reportNotLoaded } from '../ui/lazy.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
+import { buildableDirs, pathsOf } from '../ui/paths.ts';
 
-export type Naming = { readonly add: Role } | { readonly rename: string };
+/** `folder` is where a new file goes, if not in the one that is built. */
+export type Naming = { readonly add: Role; readonly folder?: string } | { readonly rename: string };
 
 /** What the dialog that asks for a path is open for. */
 export const useNaming = create<{ naming?: Naming }>(() => ({}));
 
-export function askToAdd(role: Role): void {
-  useNaming.setState({ naming: { add: role } });
+export function askToAdd(role: Role, folder?: string): void {
+  useNaming.setState({ naming: { add: role, folder } });
 }
 
 export function askToRename(path: string): void {
   useNaming.setState({ naming: { rename: path } });
 }
 
+/** A file, or a folder with all that is in it. */
+export async function deletePath(path: string): Promise<void> {
+  await (await import('./perform.ts').catch(reportNotLoaded))?.perform({ verb: 'delete', path });
+}
+
 export function fileMenu(path: string): MenuItem[] {
   const save = (): void => download(baseName(path), contentIn(useStore.getState().workspace.files, path) ?? '');
   return [
-    ...(isKustomization(path)
-      ? [{ label: 'Build this folder', icon: Play, onSelect: () => configure({ dir: dirName(path) }) }]
-      : []),
+    ...(isKustomization(path) ? [buildItem(dirName(path))] : []),
     { label: 'Rename or move', icon: Pencil, onSelect: () => askToRename(path) },
     { label: 'Download', icon: Download, onSelect: save },
-    { label: 'Delete', icon: Trash2, onSelect: () => deleteFile(path) },
+    { label: 'Delete', icon: Trash2, onSelect: () => deletePath(path) },
   ];
 }
 
-export async function addFile(path: string, role: Role): Promise<void> {
-  const changes = await wiring(() => call('wireIn', path, role));
-  change(`Add ${path}`, { files: withChanges(useStore.getState().workspace.files, { [path]: '', ...changes }) });
-  showFile(path, role);
-  reveal({ file: path, line: 1 });
+export function folderMenu(path: string): MenuItem[] {
+  const canBuild = buildableDirs(pathsOf(useStore.getState().workspace.files)).includes(path);
+  return [
+    canBuild
+      ? buildItem(path)
+      : { label: 'New kustomization', icon: Plus, onSelect: () => askToAdd('Kustomization', path) },
+    { label: 'New resource file', icon: Plus, onSelect: () => askToAdd('Resources', path) },
+    { label: 'New patch file', icon: Plus, onSelect: () => askToAdd('Patches', path) },
+    'separator',
+    { label: 'Rename or move', icon: Pencil, onSelect: () => askToRename(path) },
+    { label: 'Delete', icon: Trash2, onSelect: () => deletePath(path) },
+  ];
 }
 
-export async function renameFile(from: string, to: string): Promise<void> {
-  const changes = await wiring(() => call('rewire', from, to));
-  const { files, dir } = useStore.getState().workspace;
-  const role = useTabs.getState().roles.get(from);
-  const moved = withChanges({ ...files, [to]: contentIn(files, from) ?? '' }, { ...changes, [from]: null });
-  change(`Rename ${from}`, {
-    files: moved,
-    ...(isKustomization(from) && dirName(from) === dir && { dir: dirName(to) }),
-  });
-  showFile(to, isKustomization(from) === isKustomization(to) ? role : undefined);
-}
-
-export async function deleteFile(path: string): Promise<void> {
-  const changes = await wiring(() => call('rewire', path, null));
-  change(`Delete ${path}`, { files: withChanges(useStore.getState().workspace.files, { ...changes, [path]: null }) });
-  offerUndo(`Deleted ${path}${Object.keys(changes).length > 0 ? ' and the entries that named it' : ''}.`);
-}
-
-/** Edits to the kustomizations are whole texts, so they are dropped if anything was typed while the worker made them. */
-async function wiring(ask: () => Promise<Fix['changes']>): Promise<Fix['changes']> {
-  const { files } = useStore.getState().workspace;
-  const changes = await ask().catch(() => ({}));
-  return files === useStore.getState().workspace.files ? changes : {};
+function buildItem(dir: string): MenuItem {
+  return { label: 'Build this folder', icon: Play, onSelect: () => configure({ dir }) };
 }

@@ -6,6 +6,7 @@ import { Editor } from '../editors/Editor.tsx';
 import { History } from '../files/Files.tsx';
 import { configure } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
+import type { Role } from '../store/tabs.ts';
 import { useCall } from '../store/use-call.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Pane } from '../ui/Pane.tsx';
@@ -15,7 +16,8 @@ import './KubectlSources.css';
 
 const TYPES = (['strategic', 'merge', 'json'] satisfies PatchType[]).map((value) => ({ value, label: value }));
 
-export default function KubectlSources(): ReactNode {
+/** `only` leaves the whole room to one editor. */
+export default function KubectlSources({ only }: { only?: Role }): ReactNode {
   const type = useStore(({ workspace }) => workspace.patchType);
   const resourceHeader = (
     <>
@@ -32,14 +34,21 @@ export default function KubectlSources(): ReactNode {
       <Segmented label="Patch type" value={type} options={TYPES} onChange={(patchType) => configure({ patchType })} />
     </>
   );
+  const resource = (
+    <Pane name="Resources" header={resourceHeader}>
+      <Editor path={RESOURCE_FILE} />
+    </Pane>
+  );
+  const patch = (
+    <Pane name="Patches" header={patchHeader}>
+      <Editor path={PATCH_FILE} />
+    </Pane>
+  );
+  if (only) return only === 'Patches' ? patch : resource;
   return (
     <Split direction="vertical" sizes={[42, 36, 22]}>
-      <Pane name="Resources" header={resourceHeader}>
-        <Editor path={RESOURCE_FILE} />
-      </Pane>
-      <Pane name="Patches" header={patchHeader}>
-        <Editor path={PATCH_FILE} />
-      </Pane>
+      {resource}
+      {patch}
       <Command />
     </Split>
   );

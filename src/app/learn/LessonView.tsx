@@ -1,8 +1,10 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { LESSONS } from '../../lessons/course.ts';
 import type { Lesson } from '../../lessons/lesson.ts';
 import { useStore } from '../store/store.ts';
+import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
+import { useNarrow } from '../ui/use-narrow.ts';
 import { LessonTask } from './LessonTask.tsx';
 import { PredictionBox } from './PredictionBox.tsx';
 import { record, useProgress } from './progress.ts';
@@ -15,6 +17,9 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
   const predicting = prediction !== undefined && predicted === undefined;
   const position = LESSONS.indexOf(lesson);
   const [previous, next] = [LESSONS[position - 1], LESSONS[position + 1]];
+  // A narrow screen has room for the text or for the files, and shows the task with both.
+  const narrow = useNarrow();
+  const [reading, setReading] = useState(true);
   const heading = useRef<HTMLHeadingElement>(null);
 
   useEffect(() => heading.current?.focus({ preventScroll: true }), []);
@@ -26,7 +31,7 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
 
   return (
     <>
-      <div className="lesson">
+      <div className="lesson" data-reading={reading}>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing else to focus */}
         <article className="learn-body" tabIndex={0}>
           <header>
@@ -54,9 +59,13 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
         {!predicting && <LessonTask lesson={lesson} next={next} />}
       </div>
       <nav className="lesson-steps" aria-label="Neighbouring lessons">
-        {previous && <a href={lessonUrl(previous.id)}>← Previous</a>}
-        <span className="spacer" />
-        {next && <a href={lessonUrl(next.id)}>Next →</a>}
+        <span>{previous && <a href={lessonUrl(previous.id)}>← Previous</a>}</span>
+        {narrow && (
+          <Button small variant={reading ? 'primary' : 'outline'} onClick={() => setReading(!reading)}>
+            {reading ? 'Go to the files' : 'Read the lesson'}
+          </Button>
+        )}
+        <span>{next && <a href={lessonUrl(next.id)}>Next →</a>}</span>
       </nav>
     </>
   );

@@ -3,42 +3,48 @@ import { type Lesson, workspaceOf } from '../../lessons/lesson.ts';
 import { open } from '../store/actions.ts';
 import { type State, useStore } from '../store/store.ts';
 import { record, useProgress } from './progress.ts';
-import { closeLearn, useRoute } from './route.ts';
+import { closeLearn, lessonUrl, useRoute } from './route.ts';
 
 let setAside: State | undefined;
+/** What was set aside until something else was opened over the lesson. It counts only while that is still open. */
+let interrupted: { setAside: State; session: number } | undefined;
 
 export function enterLesson(lesson: Lesson): void {
   const state = useStore.getState();
   if (state.owner.kind === 'lesson' && state.owner.id === lesson.id) return;
   setAside ??= state;
-  const { workspace, owner, parked } = setAside;
   open(
     { ...workspaceOf(lesson), ...useProgress.getState()[lesson.id]?.draft },
     { kind: 'lesson', id: lesson.id, name: lesson.title },
   );
+  park(setAside);
+}
+
+function park({ workspace, owner, parked }: State): void {
   useStore.setState({ parked: { ...parked, [workspace.mode]: { workspace, owner } } });
 }
 
-function leaveLesson(): void {
-  if (!setAside) return;
-  const { workspace, owner, past, future } = setAside;
-  open(workspace, owner);
-  useStore.setState({ past, future });
-}
-
-useRoute.subscribe(({ shown }) => shown || leaveLesson());
+useRoute.subscribe(({ shown }) => {
+  if (!shown && setAside) open(setAside.workspace, setAside.owner);
+});
 
 useStore.subscribe(({ owner, workspace, session }, before) => {
-  if (owner.kind === 'lesson') {
-    if (!owner.id || session !== before.session || workspace === before.workspace) return;
-    const { files, dir, patchType } = workspace;
-    const texts = Object.entries(files).filter(([, content]) => typeof content === 'string');
-    record(owner.id, { draft: { files: Object.fromEntries(texts), dir, patchType } });
-  } else if (setAside) {
+  if (owner.kind !== 'lesson') {
+    if (!setAside) return;
     // Opening anything else ends the visit, and must not park the lesson as if it were the user's work.
     const parked = { ...before.parked, [workspace.mode]: undefined };
+    interrupted = owner.kind === 'example' ? { setAside, session } : undefined;
     setAside = undefined;
     useStore.setState({ parked });
     closeLearn();
+  } else if (!setAside) {
+    // Something has opened the lesson's files again, as "Go back" does after an example. The visit goes on.
+    setAside = interrupted?.session === before.session ? interrupted.setAside : before;
+    park(setAside);
+    location.hash = lessonUrl(owner.id ?? '');
+  } else if (owner.id && session === before.session && workspace !== before.workspace) {
+    const { files, dir, patchType } = workspace;
+    const texts = Object.entries(files).filter(([, content]) => typeof content === 'string');
+    record(owner.id, { draft: { files: Object.fromEntries(texts), dir, patchType } });
   }
 });

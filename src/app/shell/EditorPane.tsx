@@ -5,6 +5,7 @@ import { baseName, dirName, isStandIn } from '../../engine/exports/files.ts';
 import { ConvertButton } from '../author/Author.tsx';
 import { Editor } from '../editors/Editor.tsx';
 import { askToAdd, fileMenu } from '../files/file-actions.ts';
+import { UnreadNotice } from '../files/UnreadNotice.tsx';
 import { FileSeverity } from '../fixes/SeverityIcon.tsx';
 import { useStore } from '../store/store.ts';
 import { type Role, showFile, useTabs } from '../store/tabs.ts';
@@ -30,6 +31,7 @@ export function EditorPane({ name }: { name: Role }): ReactNode {
   const paths = useStore(useShallow(({ workspace }) => named.filter((path) => Object.hasOwn(workspace.files, path))));
   const path = chosen !== undefined && paths.includes(chosen) ? chosen : paths[0];
   const shown = paths.filter((other, index) => index < MOST_TABS || other === path);
+  const isUnread = useTabs(({ named }) => outlined && path !== undefined && !named.has(path));
   const { add, none } = WORDS[name];
 
   const tabs = shown.map((file) => ({
@@ -61,6 +63,7 @@ export function EditorPane({ name }: { name: Role }): ReactNode {
           A stand-in: pasted output that takes the place of an entry which cannot run in a browser.
         </Notice>
       )}
+      {path !== undefined && isUnread && <UnreadNotice key={path} path={path} />}
       {path !== undefined && <Editor path={path} />}
       {path === undefined && outlined && (
         <div className="pane-empty pane-empty-line">

@@ -1,11 +1,12 @@
 import { type ReactNode, Suspense, useEffect, useState } from 'react';
+import { PATCH_FILE } from '../../engine/exports/files.ts';
 import { Files } from '../files/Files.tsx';
 import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { Output } from '../output/Output.tsx';
 import { Problems } from '../problems/Problems.tsx';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
-import { useTabs } from '../store/tabs.ts';
+import { type Role, useTabs } from '../store/tabs.ts';
 import { lazy } from '../ui/lazy.ts';
 import { Split } from '../ui/Split.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
@@ -32,17 +33,23 @@ export function Workbench(): ReactNode {
   );
 }
 
-function Sources(): ReactNode {
-  const hasNoPatchFile = useTabs(({ outlined, roles }) => outlined && ![...roles.values()].includes('Patches'));
+function useHasNoPatchFile(): boolean {
+  return useTabs(({ outlined, roles }) => outlined && ![...roles.values()].includes('Patches'));
+}
+
+/** `only` leaves the whole room to one editor. */
+function Sources({ only }: { only?: Role }): ReactNode {
+  const hasNoPatchFile = useHasNoPatchFile();
   // A lesson's task is most often in the patch.
   const isLesson = useStore(({ owner }) => owner.kind === 'lesson');
   if (useStore(({ workspace }) => workspace.mode === 'kubectl')) {
     return (
       <Suspense>
-        <KubectlSources />
+        <KubectlSources only={only} />
       </Suspense>
     );
   }
+  if (only) return <EditorPane name={only} />;
   return (
     <Split direction="vertical" sizes={hasNoPatchFile ? [46, 42, 12] : isLesson ? [30, 32, 38] : [37, 34, 29]}>
       <EditorPane name="Kustomization" />
@@ -73,11 +80,24 @@ function Results(): ReactNode {
   );
 }
 
-const TABS = { Files, Sources, Output, Problems };
-type Tab = keyof typeof TABS;
+const PANES = { Files, Sources, Output, Problems };
+type Tab = keyof typeof PANES | Role;
+
+const ROLES: readonly Role[] = ['Kustomization', 'Resources', 'Patches'];
+
+/** The tab that holds a file. Below a lesson's task there is room for one editor, so there each has its own. */
+function tabOf(file: string): Tab {
+  const { owner, workspace } = useStore.getState();
+  if (owner.kind !== 'lesson') return 'Sources';
+  if (workspace.mode === 'kubectl') return file === PATCH_FILE ? 'Patches' : 'Resources';
+  return useTabs.getState().roles.get(file) ?? 'Resources';
+}
 
 function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
   const [chosen, choose] = useState<Tab>();
+  const isLesson = useStore(({ owner }) => owner.kind === 'lesson');
+  const isKubectl = useStore(({ workspace }) => workspace.mode === 'kubectl');
+  const hasNoPatchFile = useHasNoPatchFile() && !isKubectl;
   const opensBroken = useBuild(({ exit, hasOutput }) => exit !== 0 && !hasOutput);
   const worst = useBuild(({ diagnostics }) => diagnostics[0]?.severity);
   const resultHidden = useStore((state) => state.resultHidden);
@@ -85,14 +105,18 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
     () =>
       useStore.subscribe(({ revealed, session }, before) => {
         if (session !== before.session) choose(undefined);
-        else if (revealed !== before.revealed && (revealed?.focus || revealed?.place.line === 0)) choose('Sources');
+        else if (revealed !== before.revealed && (revealed?.focus || revealed?.place.line === 0))
+          choose(tabOf(revealed.place.file));
       }),
     [],
   );
 
-  const tab = chosen ?? (resultHidden ? 'Sources' : opensBroken ? 'Problems' : 'Output');
-  const Shown = TABS[tab];
-  const tabs = (Object.keys(TABS) as Tab[]).slice(hasTree ? 0 : 1).map((value) => ({
+  const lessonStart = hasNoPatchFile ? 'Kustomization' : 'Patches';
+  const tab = chosen ?? (isLesson ? lessonStart : opensBroken ? 'Problems' : 'Output');
+  const role = ROLES.find((name) => name === tab);
+  const Shown = PANES[tab as keyof typeof PANES];
+  const sources: Tab[] = isLesson ? ROLES.slice(isKubectl ? 1 : 0) : hasTree ? ['Files', 'Sources'] : ['Sources'];
+  const tabs = [...sources, 'Output' as const, 'Problems' as const].map((value) => ({
     value,
     label: (
       <>
@@ -105,7 +129,7 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
     <div className="tabbed-panes">
       <Tabs label="Panes" value={tab} tabs={tabs} onChange={(value) => choose(value)} />
       <div className="tabbed-pane" role="tabpanel" aria-label={tab}>
-        <Shown />
+        {role ? <Sources key={role} only={role} /> : <Shown />}
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
-import { CopyPlus, Trash2 } from 'lucide-react';
+import { CopyPlus, Plus, Trash2 } from 'lucide-react';
 import { type FormEvent, type ReactNode, useEffect, useState } from 'react';
 import { STARTERS } from '../../lessons/examples.ts';
+import { emptyWorkspace } from '../../workspace/empty.ts';
 import { open, openExample, setOwner } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -43,8 +44,19 @@ export default function WorkspacesDialog({ onClose }: { onClose(): void }): Reac
     setSaved((rows) => rows?.filter((row) => row.id !== id));
   };
 
+  const startEmpty = (): void => {
+    // Like an example, it is saved once it is edited.
+    open(emptyWorkspace(useStore.getState().workspace.mode), { kind: 'example', name: 'New workspace' });
+    onClose();
+  };
+
+  const footer = (
+    <Button icon={Plus} onClick={startEmpty}>
+      New workspace
+    </Button>
+  );
   return (
-    <Dialog title="Workspaces" description="Saved in this browser as you type." onClose={onClose}>
+    <Dialog title="Workspaces" description="Saved in this browser as you type." footer={footer} onClose={onClose}>
       {owner.kind !== 'lesson' && (
         <form className="workspace-name" onSubmit={rename}>
           <input

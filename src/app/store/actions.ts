@@ -1,8 +1,9 @@
 import type { Fix, Place, Range } from '../../engine/api.ts';
 import { contentIn, withChanges } from '../../engine/exports/files.ts';
 import type { Example } from '../../lessons/examples.ts';
+import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Opened, type Owner, type Revision, useStore } from './store.ts';
+import { type Opened, type Owner, type Revision, type State, useStore } from './store.ts';
 
 const { getState, setState } = useStore;
 
@@ -12,20 +13,27 @@ const TYPING_PAUSE_MS = 800;
 
 let typing: { path: string; at: number; revision: Revision | undefined } | undefined;
 
+/** Of each saved workspace and lesson that this tab has left, by id. */
+const histories = new Map<string, Pick<State, 'workspace' | 'past' | 'future'>>();
+
 export function opened(): Opened {
   const { workspace, owner } = getState();
   return { workspace, owner };
 }
 
 export function open(workspace: Workspace, owner: Owner): void {
-  const { session, parked, workspace: old } = getState();
+  const { session, parked, workspace: old, owner: left, past, future } = getState();
+  if (left.id) histories.set(left.id, { workspace: old, past, future });
+  const earlier = histories.get(owner.id ?? '');
+  // If another tab has changed the files since, undo would put old ones back over its edits.
+  const kept = earlier && changedPaths(earlier.workspace.files, workspace.files).length === 0 ? earlier : undefined;
   setState({
     workspace,
     owner,
     session: session + 1,
     parked: { ...parked, ...(session > 0 && { [old.mode]: opened() }), [workspace.mode]: undefined },
-    past: [],
-    future: [],
+    past: kept?.past ?? [],
+    future: kept?.future ?? [],
     revealed: undefined,
     cursor: undefined,
   });

@@ -15,11 +15,13 @@ interface Tabs {
   /** A file keeps its tab while an edit to the kustomization leaves it unnamed. */
   readonly roles: ReadonlyMap<string, Role>;
   readonly active: Partial<Record<Role, string>>;
+  /** The files that the build names now. */
+  readonly named: ReadonlyMap<string, Role>;
   /** Whether the worker has said which files the build names. */
   readonly outlined: boolean;
 }
 
-export const useTabs = create<Tabs>(() => ({ roles: new Map(), active: {}, outlined: false }));
+export const useTabs = create<Tabs>(() => ({ roles: new Map(), active: {}, named: new Map(), outlined: false }));
 
 export function showFile(path: string, role: Role = useTabs.getState().roles.get(path) ?? guessRole(path)): void {
   useTabs.setState(({ roles, active }) => ({
@@ -40,7 +42,7 @@ const refresh = oneAtATime(async (superseded) => {
     // A file that moves to another editor stays on show.
     const moved = Object.entries(active).filter(([role, path]) => (named.get(path) ?? role) !== role);
     const shown = Object.fromEntries(moved.map(([, path]) => [named.get(path), path]));
-    return { roles: new Map([...roles, ...named]), active: { ...active, ...shown }, outlined: true };
+    return { roles: new Map([...roles, ...named]), active: { ...active, ...shown }, named, outlined: true };
   });
 });
 
@@ -81,8 +83,10 @@ function follow({ workspace, session, revealed }: State, before: State): void {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE_MS);
   }
-  if (revealed && revealed !== before.revealed && Object.hasOwn(files, revealed.place.file))
+  if (revealed && revealed !== before.revealed && Object.hasOwn(files, revealed.place.file)) {
+    untouched = undefined;
     showFile(revealed.place.file);
+  }
 }
 
 export function followFiles(): void {

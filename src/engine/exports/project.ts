@@ -1,8 +1,12 @@
 // The builds that a set of files holds, and the files that each reads.
 export { projectOf } from '../project/cache.ts';
+export { addFile, type NewFile } from '../project/files/add.ts';
+export { deletePath } from '../project/files/delete.ts';
+export { type BuildEffect, type FileChange, objectionToPath, withContents } from '../project/files/file-change.ts';
+export { movePath, objectionToMove } from '../project/files/move.ts';
+export { buildShowing } from '../project/files/readers.ts';
 export { otherBuildsNote, otherBuildsWarning, risksOtherBuilds } from '../project/fix-notes.ts';
-export { Folders, type Reach, type Reference, type Tree } from '../project/folders.ts';
+export { Folders, type Reach, type Tree } from '../project/folders.ts';
 export { editedOutside } from '../project/other-builds.ts';
 export { kustomizationPaths, type PathEntry } from '../project/path-entries.ts';
 export { Project, reachIn } from '../project/project.ts';
-export { relinked } from '../project/relink.ts';

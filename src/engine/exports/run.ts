@@ -1,7 +1,7 @@
 // Running the tools, without explanations.
 export { patchCommand } from '../kubectl/command.ts';
 export { KUBECTL } from '../kubectl/stage.ts';
-export { KUSTOMIZE } from '../kustomize/stage.ts';
+export { KUSTOMIZE, type KustomizeInput } from '../kustomize/stage.ts';
 export { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
 export { runnerOver } from '../stage.ts';
 export type { ToolInput } from '../stages.ts';

@@ -2,8 +2,7 @@
 export { orderText, placeName, shortName } from '../derive/address-words.ts';
 export { type Difference, differencesBetween } from '../derive/differences.ts';
 export { nameHashOf } from '../kustomize/generators/hash.ts';
-export { documentOf } from '../resource/document.ts';
-export { apiVersionOf, describe, effectiveNamespace, idOf, NO_NAMESPACE, nameOf } from '../resource/identity.ts';
+export { describe, effectiveNamespace, idOf, NO_NAMESPACE, nameOf } from '../resource/identity.ts';
 export { wholePattern } from '../resource/regex.ts';
 export type { Resource } from '../resource/resource.ts';
 export { diffResources, type ResourceDiff } from '../trace/diff.ts';

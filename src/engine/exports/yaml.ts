@@ -1,7 +1,6 @@
 // YAML values: reading, writing, positions and text edits.
 export { pointerTo } from '../patch/pointer.ts';
 export type { Splice } from '../yaml/edit/edit.ts';
-export { changesOf, remove, renderYaml, setAt, type Value } from '../yaml/edit/index.ts';
 export { jsonText, toJsonForm } from '../yaml/json-form.ts';
 export {
   childrenOf,

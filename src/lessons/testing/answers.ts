@@ -68,7 +68,6 @@ spec: {template: {metadata: {annotations: {team: payments}}}}`),
     files: patch(`- {op: test, path: /spec/containers/1/image, value: "busybox:1.36"}
 - {op: remove, path: /spec/containers/1}`),
   },
-  { lesson: 'merge-patch', name: 'a key with no value', files: patch('data:\n  debug:\n  logLevel: warn\n') },
   {
     lesson: 'merge-keys',
     name: 'in another order',
@@ -188,5 +187,23 @@ export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
     files: {
       'kustomization.yaml': 'resources: [deployments.yaml]\npatches: [{path: patch.yaml, target: {name: shop-.*}}]',
     },
+  },
+  {
+    lesson: 'escaping',
+    name: 'a number for an annotation',
+    files: patch('- {op: replace, path: /metadata/annotations/prometheus.io~1port, value: 9102}'),
+    told: 'is `9102`, and should be `"9102"`',
+  },
+  {
+    lesson: 'missing-parents',
+    name: 'createParent',
+    files: patch('- {op: add, path: /spec/containers/0/resources/limits/memory, value: 256Mi, createParent: true}'),
+    told: 'The real kubectl ignores `createParent`',
+  },
+  {
+    lesson: 'merge-patch',
+    name: 'a key with no value',
+    files: patch('data:\n  debug:\n  logLevel: warn\n'),
+    told: 'A warning stands',
   },
 ];

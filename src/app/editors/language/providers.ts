@@ -12,6 +12,13 @@ const { CompletionItemKind: Kind, CompletionItemTag: Tag, CompletionTriggerKind:
 const KINDS = { key: Kind.Field, value: Kind.Value, file: Kind.File, folder: Kind.Folder };
 const SUGGEST_AGAIN = { id: 'editor.action.triggerSuggest', title: 'Suggest' };
 
+let offered: Completions | undefined;
+
+/** Whether the last suggestions were names of fields. */
+export function suggestsKeys(): boolean {
+  return offered?.suggestions.every(({ sort }) => sort === 'key') ?? false;
+}
+
 export function assistEditing(): void {
   languages.registerCompletionItemProvider('yaml', {
     triggerCharacters: ['/', ' ', '='],
@@ -20,6 +27,7 @@ export function assistEditing(): void {
       const before = model.getLineContent(position.lineNumber).slice(0, position.column - 1);
       const isIdle = triggerKind === Trigger.TriggerCharacter && triggerCharacter === ' ' && !/[:-] $/.test(before);
       const completions = isIdle ? undefined : await ask('completions', model, position);
+      offered = completions;
       return { suggestions: completions ? itemsOf(completions, position) : [] };
     },
   });

@@ -8,7 +8,7 @@ import { apiVersionOf, idOf } from '../../resource/identity.ts';
 import { readResources } from '../../resource/read.ts';
 import { baseResources } from '../../trace/steps.ts';
 import type { Runner } from '../../trace/trace.ts';
-import { code } from '../../words.ts';
+import { code, listed } from '../../words.ts';
 import { changesOf, renderYaml, setAt, type Value } from '../../yaml/edit/index.ts';
 import { get, itemsOf } from '../../yaml/node.ts';
 import { readDocuments } from '../../yaml/read.ts';
@@ -40,8 +40,8 @@ export function addFile(input: KustomizeInput, path: string, kind: NewFile, runn
   const why = file === undefined ? 'no kustomization is in its folder or above it' : `${code(file)} cannot be read`;
   const notes = isListed || edited.length > 0 ? [] : [`Nothing lists it, since ${why}.`];
 
-  const listed = projectOf({ ...input, files: withContents(input.files, { ...listing, [path]: '' }) }, runner);
-  const dir = buildShowing(listed, path, input.dir)?.dir ?? project.idOf(input.dir);
+  const withEntry = projectOf({ ...input, files: withContents(input.files, { ...listing, [path]: '' }) }, runner);
+  const dir = buildShowing(withEntry, path, input.dir)?.dir ?? project.idOf(input.dir);
   const texts = kind === 'resources' ? configMapsFor(path) : emptyPatchesFor([owner?.dir ?? dir, dir], input, runner);
   const outcomeWith = (text: string) => outcomeOf({ ...listing, [path]: text }, input, runner);
   const builds = (text: string): boolean => outcomeWith(text).effects.every(({ outcome }) => outcome !== 'fails');
@@ -97,12 +97,12 @@ function addKustomization(input: KustomizeInput, path: string, runner: Runner): 
   // kustomize takes a listed folder that holds the kustomization itself for a cycle.
   const above = bases.find((base) => isAtOrBelow(dir, base));
   const resources = [...beside, ...bases.filter((base) => !isAtOrBelow(dir, base))].map((to) => relativePath(dir, to));
-  const notes = resources.length > 0 ? [`It lists ${resources.map(code).join(', ')}.`] : [];
+  const notes = resources.length > 0 ? [`It lists ${listed(resources.map(code))}.`] : [];
   if (above !== undefined) {
     const advice = 'To use that as a base, move its kustomization to a folder of its own, such as `base/`.';
     notes.push(`It cannot list ${code(relativePath(dir, above))}, since it lies in that folder. ${advice}`);
   }
-  return { ...outcomeOf({ [path]: textOf({ resources }) }, input, runner), dir, edited: [], notes };
+  return { ...outcomeOf({ [path]: textOf({ resources }) }, input, runner), dir, notes };
 }
 
 function unlistedResources(project: Project, { files }: KustomizeInput, dir: string): string[] {

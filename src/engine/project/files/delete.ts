@@ -6,7 +6,7 @@ import type { Runner } from '../../trace/trace.ts';
 import { remove } from '../../yaml/edit/index.ts';
 import { projectOf } from '../cache.ts';
 import type { Reference } from '../folders.ts';
-import { editedFiles } from '../relink.ts';
+import { byEntry, editedFiles } from '../relink.ts';
 import { type FileChange, isAtOrBelow, outcomeOf } from './file-change.ts';
 
 export function deletePath(input: KustomizeInput, path: string, runner: Runner): FileChange {
@@ -16,14 +16,14 @@ export function deletePath(input: KustomizeInput, path: string, runner: Runner):
   const losesKustomization = (dir: string): boolean =>
     isKustomization(path) && dir === dirName(path) && !stillBuilt.has(dir);
   // A word that only may be a path is not ours to remove.
-  const dangling = projectOf(input, runner).references.filter(
-    ({ file, names, found, target }: Reference) =>
-      !isAtOrBelow(file, path) &&
-      names !== 'unknown' &&
-      found !== 'missing' &&
-      (isAtOrBelow(target, path) || (names !== 'folder' && losesKustomization(target))),
-  );
+  const dangles = ({ names, found, target }: Reference): boolean =>
+    names !== 'unknown' &&
+    found !== 'missing' &&
+    (isAtOrBelow(target, path) || (names !== 'folder' && losesKustomization(target)));
+  const dangling = byEntry(projectOf(input, runner).references.filter(({ file }) => !isAtOrBelow(file, path)))
+    .filter((readings) => readings.every(dangles))
+    .flat();
   const texts = editedFiles(dangling, (references) => references.map(({ item }) => remove(item)));
   const changes = Object.fromEntries<string | null>([...texts, ...deleted.map((file) => [file, null] as const)]);
-  return { ...outcomeOf(changes, input, runner), edited: texts.map(([file]) => file), notes: [] };
+  return { ...outcomeOf(changes, input, runner), edited: texts.map(([file]) => file) };
 }

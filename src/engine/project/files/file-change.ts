@@ -12,6 +12,8 @@ export interface FileChange {
   readonly changes: Contents;
   /** The folder to build afterwards. */
   readonly dir: string;
+  /** The new path of each file that moves, by its old one. */
+  readonly moved: ReadonlyMap<string, string>;
   /** The files whose entries were edited, by their new paths. */
   readonly edited: readonly string[];
   /** A build that is not listed prints what it printed before, or failed before and still does. */
@@ -40,7 +42,7 @@ export function outcomeOf(
   input: KustomizeInput,
   runner: Runner,
   newDirOf = (dir: string): string => dir,
-): Pick<FileChange, 'changes' | 'dir' | 'effects'> {
+): FileChange {
   const before = projectOf(input, runner);
   const after = projectOf({ ...input, files: withContents(input.files, changes) }, runner);
   const remaining = new Map(after.builds.map((build) => [build.dir, build]));
@@ -58,7 +60,7 @@ export function outcomeOf(
   };
   const effects = before.readersOf(Object.keys(changes)).filter(isJudged).flatMap(effectOn);
   const dir = remaining.has(newDirOf(shown)) ? newDirOf(shown) : (after.builds[0]?.dir ?? '.');
-  return { changes, dir, effects };
+  return { changes, dir, effects, moved: new Map(), edited: [], notes: [] };
 }
 
 /** Whether a path of the workspace is this file or folder, or lies in it. */

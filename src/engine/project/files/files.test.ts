@@ -61,7 +61,7 @@ const chosenPath = fc.tuple(repository, fc.nat()).map(([{ files: random, overlay
 });
 
 /** Holds that the effects name just the builds whose result changed, and gives them. */
-function expectTold({ files, dirs }, { changes, effects, moved = new Map() }) {
+function expectTold({ files, dirs }, { changes, effects, moved }) {
   const after = withContents(files, changes);
   const found = dirs.flatMap((id) => {
     const kustomization = moved.get(`${id}/kustomization.yaml`) ?? `${id}/kustomization.yaml`;
@@ -152,6 +152,23 @@ test('a move is followed in a kustomization that is not YAML, and a name that is
     'dev/kustomization.yaml': 'resources:\n- ../common\n\tnamespace: x\n  a: b\n',
     'prod/kustomization.yaml': 'resources: [../common]\nnamePrefix: ../base\n',
   });
+});
+
+test('a plugin config that two overlays run is left alone, and the overlay that this breaks is named', () => {
+  const overlay = 'resources: [../base]\ntransformers: [../plugins]\n';
+  const files = {
+    ...OVERLAYS,
+    'plugins/kustomization.yaml': 'resources: [patch.yaml]\n',
+    'plugins/patch.yaml': TOOLS['tools/plugins/patch.yaml'],
+    ...{ 'a/kustomization.yaml': overlay, 'a/wait.yaml': configMap('resource') },
+    ...{ 'b/kustomization.yaml': overlay, 'b/wait.yaml': configMap('resource') },
+  };
+  for (const change of [
+    movePath(inputOf(files), 'a/wait.yaml', 'a/other.yaml', runner),
+    deletePath(inputOf(files), 'a/wait.yaml', runner),
+  ]) {
+    expect(expectTold({ files, dirs: ['a', 'b'] }, change)).toEqual(['a fails']);
+  }
 });
 
 test('a deleted patch takes its whole entry with it', () => {

@@ -10,18 +10,13 @@ import type { Project } from '../project.ts';
 import { editedFiles, relinked } from '../relink.ts';
 import { type FileChange, isAtOrBelow, objectionToPath, outcomeOf } from './file-change.ts';
 
-export interface Move extends FileChange {
-  /** The new path of each file that moves, by its old one. */
-  readonly moved: ReadonlyMap<string, string>;
-}
-
 export function objectionToMove(paths: readonly string[], from: string, to: string): string | undefined {
   const staying = paths.filter((path) => !isAtOrBelow(path, from));
   return objectionToPath(to, staying);
 }
 
 /** For clean paths that `objectionToMove` lets pass. */
-export function movePath(input: KustomizeInput, from: string, to: string, runner: Runner): Move {
+export function movePath(input: KustomizeInput, from: string, to: string, runner: Runner): FileChange {
   const project = projectOf(input, runner);
   const paths = Object.keys(input.files);
   const rebased = (path: string): string => (isAtOrBelow(path, from) ? to + path.slice(from.length) : path);

@@ -1,0 +1,30 @@
+import type { FileChange } from '../../../engine/exports/project.ts';
+import {
+  addFile,
+  buildShowing,
+  deletePath,
+  movePath,
+  type NewFile,
+  projectOf,
+} from '../../../engine/exports/project.ts';
+import type { KustomizeInput } from '../../../engine/exports/run.ts';
+import type { Context } from '../context.ts';
+
+export type FileAction =
+  | { readonly verb: 'add'; readonly path: string; readonly kind: NewFile }
+  | { readonly verb: 'move'; readonly path: string; readonly to: string }
+  | { readonly verb: 'delete'; readonly path: string };
+
+/** What the action would do. It changes nothing. */
+export function fileChange(context: Context, action: FileAction): FileChange {
+  const input = context.input() as KustomizeInput;
+  if (action.verb === 'add') return addFile(input, action.path, action.kind, context.run);
+  if (action.verb === 'move') return movePath(input, action.path, action.to, context.run);
+  return deletePath(input, action.path, context.run);
+}
+
+/** The folder to build in order to see what a file does. Null where no build reads it. */
+export function folderReading(context: Context, path: string): string | null {
+  const input = context.input() as KustomizeInput;
+  return buildShowing(projectOf(input, context.run), path, input.dir)?.dir ?? null;
+}
