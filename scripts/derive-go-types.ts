@@ -47,7 +47,10 @@ function lookUp(reference: string, from: Declaration): [name: string, Declaratio
   return [name, declaration];
 }
 
-/** Each is a name and then `field:type[:strategies:mergeKey]` for each field. Equal structs are stored once. */
+/**
+ * Each is a name and then `field:type[:strategies:mergeKey]` for each field, with `!` after a field that lacks `omitempty`.
+ * Equal structs are stored once.
+ */
 const structs: string[] = [];
 
 /** As Go writes it, with named types resolved, no key type for maps, and a struct's position in `structs` for its name. */
@@ -68,7 +71,8 @@ function fieldsOf(struct: Declaration): string[] {
     const name = tag('json')?.split(',')[0];
     if (name === undefined || name === '-') return [];
     if (name === '') return fieldsOf(lookUp(type.replace('*', ''), struct)[1]);
-    return [name, typeOf(type, struct), tag('patchStrategy'), tag('patchMergeKey')].join(':').replace(/:+$/, '');
+    const mark = tag('json')?.includes('omit') ? '' : '!';
+    return [name + mark, typeOf(type, struct), tag('patchStrategy'), tag('patchMergeKey')].join(':').replace(/:+$/, '');
   });
 }
 

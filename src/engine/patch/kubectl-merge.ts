@@ -195,7 +195,13 @@ function withoutDirectives(node: Node): Node | undefined {
 }
 
 function replacedBy(patch: MapNode, original: MapNode, { path, type, lists }: Site, outcome?: ListOutcome): MapNode {
-  recordCopied(lists, { path, field: { name: '', type, mergeKey: '' }, outcome }, original, patch, patch);
+  recordCopied(
+    lists,
+    { path, field: { name: '', type, mergeKey: '', omitEmpty: true }, outcome },
+    original,
+    patch,
+    patch,
+  );
   return patch;
 }
 

@@ -12,6 +12,8 @@ export interface GoField {
   /** `merge` or `replace`, if either. A `retainKeys` strategy only matters for writing patches. */
   readonly strategy?: string;
   readonly mergeKey: string;
+  /** Whether JSON leaves it out while it has its zero value. */
+  readonly omitEmpty: boolean;
 }
 
 export interface GoStruct {
@@ -73,8 +75,15 @@ export function fieldOf(type: GoType | undefined, name: string): GoField | undef
 function readStruct(row: string): GoStruct {
   const [name = '', ...columns] = row.split(' ');
   const fields = columns.map((column): GoField => {
-    const [name = '', type = '', strategies = '', mergeKey = ''] = column.split(':');
-    return { name, type, mergeKey, strategy: strategies.split(',').find((one) => one && one !== 'retainKeys') };
+    const [marked = '', type = '', strategies = '', mergeKey = ''] = column.split(':');
+    const name = marked.replace('!', '');
+    return {
+      name,
+      type,
+      mergeKey,
+      omitEmpty: name === marked,
+      strategy: strategies.split(',').find((one) => one && one !== 'retainKeys'),
+    };
   });
   return { name, fields };
 }

@@ -1,0 +1,60 @@
+import type { GoType } from '../../schema/go-types.ts';
+import type { Path } from '../../yaml/node.ts';
+import type { FieldError, ServerWarning } from './field-error.ts';
+import type { KubeObject } from './object.ts';
+
+export type Subresource = 'status' | 'scale';
+
+/** What discovery says of one version of a kind. */
+export interface KindNames {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+  readonly shortNames: readonly string[];
+  readonly categories: readonly string[];
+  readonly subresources: readonly string[];
+}
+
+/** A value that its field's type cannot hold. The server words this in two ways, by how the object reached it. */
+export interface TypeMismatch {
+  readonly path: Path;
+  /** From decoding JSON text. */
+  readonly message: string;
+  /** From converting the result of a strategic merge. */
+  readonly conversionMessage: string;
+}
+
+export interface Decoded {
+  /** Without unknown fields and empty values, and with quantities in canonical form. */
+  readonly object: KubeObject;
+  readonly unknownFields: readonly Path[];
+  readonly mismatch?: TypeMismatch;
+}
+
+/** What a kind's strategy may ask of the rest of the cluster. */
+export interface ClusterState {
+  list(apiVersion: string, kind: string): readonly KubeObject[];
+}
+
+/** How the server treats one kind, built in or custom. A write calls these in order, and they change `object` in place. */
+export interface Kind extends KindNames {
+  /** What a strategic merge goes by. A kind without one takes no such patch. */
+  readonly goType?: GoType;
+  decode(value: unknown): Decoded;
+  setDefaults(object: KubeObject): void;
+  /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. */
+  prepare(object: KubeObject, old: KubeObject | undefined, cluster: ClusterState): void;
+  /** Missing where Patchlab does not know the kind's rules, so that nothing may be called accepted. */
+  validate?(object: KubeObject, old: KubeObject | undefined, subresource?: Subresource): FieldError[];
+  warnings?(object: KubeObject, old: KubeObject | undefined): ServerWarning[];
+}
+
+export function groupOf({ apiVersion }: Pick<KindNames, 'apiVersion'>): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+/** As in `deployments.apps` or `Deployment.apps`. The core group has no suffix. */
+export function withGroup(name: string, kind: Pick<KindNames, 'apiVersion'>): string {
+  return [name, groupOf(kind)].filter(Boolean).join('.');
+}

@@ -1,0 +1,28 @@
+// The server works on plain JSON values. server/spans.ts gives them back their places in the files.
+import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
+
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: { -readonly [Field in keyof ObjectMeta]: ObjectMeta[Field] };
+  spec?: unknown;
+  status?: unknown;
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Key order does not count, nor does a key whose value is undefined. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
+  return isObject(a) && isObject(b) && Object.keys({ ...a, ...b }).every((key) => sameJson(a[key], b[key]));
+}
+
+export function copyOf<Value>(value: Value): Value {
+  return value === undefined ? value : JSON.parse(JSON.stringify(value));
+}

@@ -1,0 +1,63 @@
+// The server's answer to a request that fails: a Status, as in apimachinery: pkg/api/errors/errors.go.
+import type { Stop } from '../../failure.ts';
+import type { MapNode, Path } from '../../yaml/node.ts';
+import { type FieldError, fieldErrorText } from './field-error.ts';
+import { type KindNames, type TypeMismatch, withGroup } from './kind.ts';
+
+export type Reason =
+  | 'BadRequest'
+  | 'Invalid'
+  | 'NotFound'
+  | 'AlreadyExists'
+  | 'Conflict'
+  | 'Forbidden'
+  | 'UnsupportedMediaType'
+  /** For an error that the server did not classify. */
+  | '';
+
+/** Why, in more detail than the server gives. Paths lead into `Refusal.object`. */
+export type Cause =
+  | { readonly kind: 'invalid'; readonly errors: readonly FieldError[] }
+  | { readonly kind: 'wrong-type'; readonly mismatch: TypeMismatch }
+  | { readonly kind: 'unknown-fields'; readonly paths: readonly Path[] }
+  | { readonly kind: 'patch-failed'; readonly stop: Stop }
+  | { readonly kind: 'identity-changed'; readonly path: Path }
+  | { readonly kind: 'not-found' | 'already-exists' | 'outdated'; readonly names: KindNames; readonly name: string }
+  | { readonly kind: 'no-subresource' | 'no-strategic-merge' | 'patch-form' | 'namespace-terminating' };
+
+export class Refusal extends Error {
+  readonly reason: Reason;
+  override readonly cause: Cause;
+  /** The `details` of an Invalid status, which kubectl prints in place of the message. */
+  details?: { readonly kind: string; readonly name: string; readonly causes: readonly string[] };
+  /** The object that was refused, with each value at the text that set it. */
+  object?: MapNode;
+
+  constructor(reason: Reason, message: string, cause: Cause) {
+    super(message);
+    this.reason = reason;
+    this.cause = cause;
+  }
+}
+
+export function notFound(names: KindNames, name: string): Refusal {
+  return new Refusal('NotFound', `${withGroup(names.plural, names)} "${name}" not found`, {
+    kind: 'not-found',
+    names,
+    name,
+  });
+}
+
+export function invalid(
+  names: Pick<KindNames, 'apiVersion' | 'kind'>,
+  name: string,
+  errors: readonly FieldError[],
+  cause: Cause = { kind: 'invalid', errors },
+): Refusal {
+  const causes = errors.map(fieldErrorText);
+  const distinct = [...new Set(causes)];
+  const all = distinct.length > 1 ? `[${distinct.join(', ')}]` : distinct[0];
+  const refusal = new Refusal('Invalid', `${withGroup(names.kind, names)} "${name}" is invalid: ${all}`, cause);
+  refusal.details = { kind: names.kind, name, causes };
+  return refusal;
+}

@@ -1,0 +1,74 @@
+// kubernetes: defaults.go in pkg/apis/{core,networking,rbac,storage}/v1 and pkg/apis/autoscaling/v2.
+import type { HorizontalPodAutoscalerSpec, HPAScalingRules } from 'kubernetes-types/autoscaling/v2.d.ts';
+import type { Namespace, Secret, ServicePort, ServiceSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { NetworkPolicySpec } from 'kubernetes-types/networking/v1.d.ts';
+import type { Subject } from 'kubernetes-types/rbac/v1.d.ts';
+import { toBase64 } from '../../../content.ts';
+import { constants, type Defaults, fill } from './fill.ts';
+
+const RBAC = 'rbac.authorization.k8s.io';
+
+const SCALE_UP: HPAScalingRules = {
+  stabilizationWindowSeconds: 0,
+  selectPolicy: 'Max',
+  policies: [
+    { type: 'Pods', value: 4, periodSeconds: 15 },
+    { type: 'Percent', value: 100, periodSeconds: 15 },
+  ],
+};
+const SCALE_DOWN: HPAScalingRules = {
+  selectPolicy: 'Max',
+  policies: [{ type: 'Percent', value: 100, periodSeconds: 15 }],
+};
+
+export const OTHER_DEFAULTS: Defaults = {
+  ServiceSpec(spec: ServiceSpec) {
+    fill(spec, { type: 'ClusterIP', sessionAffinity: 'None' });
+    if (spec.sessionAffinity === 'None') spec.sessionAffinityConfig = undefined;
+    if (spec.sessionAffinity === 'ClientIP') {
+      spec.sessionAffinityConfig = { clientIP: { timeoutSeconds: 10_800, ...spec.sessionAffinityConfig?.clientIP } };
+    }
+    if (isExternallyAccessible(spec)) fill(spec, { externalTrafficPolicy: 'Cluster' });
+    if (spec.type !== 'ExternalName') fill(spec, { internalTrafficPolicy: 'Cluster' });
+    if (spec.type === 'LoadBalancer') fill(spec, { allocateLoadBalancerNodePorts: true });
+  },
+  ServicePort(port: ServicePort) {
+    fill(port, { protocol: 'TCP' });
+    port.targetPort ||= port.port;
+  },
+  EndpointPort: constants({ protocol: 'TCP' }),
+  Secret(secret: Secret) {
+    fill(secret, { type: 'Opaque' });
+    // The stored type has no `stringData` (conversion.go).
+    const encoded = Object.entries(secret.stringData ?? {}).map(([key, text]) => [key, toBase64(text)]);
+    Object.assign(secret, { data: { ...secret.data, ...Object.fromEntries(encoded) }, stringData: undefined });
+  },
+  Namespace({ metadata = {} }: Namespace) {
+    if (metadata.name) metadata.labels = { ...metadata.labels, 'kubernetes.io/metadata.name': metadata.name };
+  },
+  NamespaceStatus: constants({ phase: 'Active' }),
+  PersistentVolumeClaimSpec: constants({ volumeMode: 'Filesystem' }),
+  PersistentVolumeClaimStatus: constants({ phase: 'Pending' }),
+  PersistentVolumeSpec: constants({ persistentVolumeReclaimPolicy: 'Retain', volumeMode: 'Filesystem' }),
+  StorageClass: constants({ reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate' }),
+  NetworkPolicySpec(spec: NetworkPolicySpec) {
+    fill(spec, { policyTypes: spec.egress ? ['Ingress', 'Egress'] : ['Ingress'] });
+  },
+  NetworkPolicyPort: constants({ protocol: 'TCP' }),
+  RoleRef: constants({ apiGroup: RBAC }),
+  Subject(subject: Subject) {
+    // Flow control has a type of the same name, without a `name`.
+    if ('name' in subject && ['User', 'Group'].includes(subject.kind)) fill(subject, { apiGroup: RBAC });
+  },
+  HorizontalPodAutoscalerSpec(spec: HorizontalPodAutoscalerSpec) {
+    const target = { type: 'Utilization', averageUtilization: 80 };
+    fill(spec, { minReplicas: 1, metrics: [{ type: 'Resource', resource: { name: 'cpu', target } }] });
+    if (!spec.behavior) return;
+    const { scaleUp, scaleDown } = spec.behavior;
+    spec.behavior = { scaleUp: { ...SCALE_UP, ...scaleUp }, scaleDown: { ...SCALE_DOWN, ...scaleDown } };
+  },
+};
+
+export function isExternallyAccessible({ type, externalIPs }: ServiceSpec): boolean {
+  return type === 'NodePort' || type === 'LoadBalancer' || (type === 'ClusterIP' && externalIPs !== undefined);
+}

@@ -1,0 +1,22 @@
+import { goTypeOf } from '../../schema/go-types.ts';
+import type { Kind, KindNames } from '../api/kind.ts';
+import { copyOf, type KubeObject } from '../api/object.ts';
+import { decodeAs } from './codec.ts';
+import { setDefaults } from './defaults/defaults.ts';
+import discovery from './discovery.generated.json' with { type: 'json' };
+import { prepare } from './strategies/strategies.ts';
+
+/** In the order of discovery, which puts a kind's preferred version first. */
+export const BUILT_IN_KINDS: readonly Kind[] = discovery.map(builtInKind);
+
+/** CustomResourceDefinition and APIService are served by other parts of the server, and have no Go type here. */
+function builtInKind(names: KindNames): Kind {
+  const goType = goTypeOf(names.apiVersion, names.kind);
+  return {
+    ...names,
+    goType,
+    decode: (value) => (goType ? decodeAs(goType, value) : { object: copyOf(value) as KubeObject, unknownFields: [] }),
+    setDefaults: (object) => goType && setDefaults(goType, object),
+    prepare,
+  };
+}

@@ -1,0 +1,66 @@
+// What the server sets or keeps by itself on each kind (kubernetes: pkg/registry/*/*/strategy.go).
+import type { DaemonSet } from 'kubernetes-types/apps/v1.d.ts';
+import type { Job } from 'kubernetes-types/batch/v1.d.ts';
+import type { Namespace, PersistentVolumeClaim, ServiceAccount } from 'kubernetes-types/core/v1.d.ts';
+import type { ClusterState, Kind } from '../../api/kind.ts';
+import { type KubeObject, sameJson } from '../../api/object.ts';
+import { fill } from '../defaults/fill.ts';
+import { preparePod } from './pod.ts';
+import { prepareService } from './service.ts';
+
+const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
+const DEFAULT_CLASS = 'storageclass.kubernetes.io/is-default-class';
+
+const STRATEGIES: Readonly<Record<string, (object: never, old: never, cluster: ClusterState) => void>> = {
+  Pod: preparePod,
+  Service: prepareService,
+  DaemonSet({ metadata = {}, spec }: DaemonSet, old?: DaemonSet) {
+    const count = Number(old?.metadata?.annotations?.[TEMPLATE_GENERATION] ?? 0);
+    const next = count + (sameJson(spec?.template, old?.spec?.template) ? 0 : 1);
+    metadata.annotations = { ...metadata.annotations, [TEMPLATE_GENERATION]: String(next) };
+  },
+  Job({ metadata = {}, spec }: Job, old?: Job) {
+    if (old || !spec?.template.metadata || spec.manualSelector) return;
+    const { name = '', uid = '' } = metadata;
+    const selected = { 'batch.kubernetes.io/controller-uid': uid };
+    const added = { ...selected, 'controller-uid': uid, 'batch.kubernetes.io/job-name': name, 'job-name': name };
+    const { labels } = spec.template.metadata;
+    spec.template.metadata.labels = { ...added, ...labels };
+    spec.selector = { ...spec.selector, matchLabels: { ...selected, ...spec.selector?.matchLabels } };
+    // A Job without labels shares the map of its template.
+    if (sameJson(metadata.labels, labels)) metadata.labels = spec.template.metadata.labels;
+  },
+  PersistentVolumeClaim({ metadata = {}, spec = {} }: PersistentVolumeClaim, old: unknown, cluster: ClusterState) {
+    if (old) return;
+    metadata.finalizers = [...new Set([...(metadata.finalizers ?? []), 'kubernetes.io/pvc-protection'])];
+    const classes = cluster.list('storage.k8s.io/v1', 'StorageClass');
+    spec.storageClassName ??= classes.findLast(
+      (one) => one.metadata.annotations?.[DEFAULT_CLASS] === 'true',
+    )?.metadata.name;
+    if (!spec.dataSourceRef?.namespace) fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource });
+  },
+  Namespace(namespace: Namespace, old?: Namespace) {
+    namespace.spec = old?.spec ?? { finalizers: [...new Set([...(namespace.spec?.finalizers ?? []), 'kubernetes'])] };
+  },
+  ServiceAccount(account: ServiceAccount) {
+    account.secrets = account.secrets?.map(({ name }) => ({ name }));
+  },
+};
+
+/** The kinds whose `metadata.generation` counts the changes to their `spec`. */
+const COUNTED = new Set([
+  ...['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job', 'CronJob'],
+  ...['Ingress', 'IngressClass', 'NetworkPolicy', 'PodDisruptionBudget', 'PriorityClass'],
+]);
+
+export const prepare: Kind['prepare'] = (object, old, cluster) => {
+  STRATEGIES[object.kind]?.(object as never, old as never, cluster);
+  if (COUNTED.has(object.kind))
+    object.metadata.generation = (old?.metadata.generation ?? 0) + Number(isNew(object, old));
+};
+
+/** A Deployment's annotations count too, since they are copied to its ReplicaSets. */
+function isNew({ kind, metadata, spec }: KubeObject, old: KubeObject | undefined): boolean {
+  const annotationsCount = kind === 'Deployment' && !sameJson(metadata.annotations, old?.metadata.annotations);
+  return !old || annotationsCount || !sameJson(spec, old.spec);
+}

@@ -1,0 +1,69 @@
+// The three kinds of patch as the server applies them (apiserver: pkg/endpoints/handlers/patch.go).
+import type { PatchType } from '../../api.ts';
+import { attempt, Stop } from '../../failure.ts';
+import { goJsonType, goQuote, goValue } from '../../go-format.ts';
+import { toolMessage } from '../../messages.ts';
+import { applyJsonPatch, readOperations } from '../../patch/json-patch.ts';
+import { applyKubectlMerge } from '../../patch/kubectl-merge.ts';
+import { KUBECTL_MERGE_MESSAGES, type KubectlMergeFailure } from '../../patch/kubectl-merge-failures.ts';
+import { applyMergePatch } from '../../patch/merge-patch.ts';
+import type { GoType } from '../../schema/go-types.ts';
+import type { ChangeDetail } from '../../trace/trace.ts';
+import { jsonText } from '../../yaml/json-form.ts';
+import type { MapNode, Node } from '../../yaml/node.ts';
+import { invalid, Refusal } from '../api/refusal.ts';
+import type { Undecodable } from './write.ts';
+
+export interface Patch {
+  readonly type: PatchType;
+  /** In JSON form. */
+  readonly body: Node;
+}
+
+export interface Patched extends ChangeDetail {
+  readonly after: Node;
+}
+
+const NO_STRATEGIC_MERGE =
+  'the body of the request was in an unknown format - accepted media types include: ' +
+  'application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml';
+
+export function applyPatch(object: MapNode, { type, body }: Patch, goType: GoType | undefined): Patched {
+  if (type === 'strategic' && !goType) {
+    throw new Refusal('UnsupportedMediaType', NO_STRATEGIC_MERGE, { kind: 'no-strategic-merge' });
+  }
+  if (body.kind !== (type === 'json' ? 'list' : 'map')) {
+    const wanted = type === 'json' ? '[]handlers.jsonPatchOp' : 'map[string]interface {}';
+    const message = `json: cannot unmarshal ${goJsonType(body)} into Go value of type ${wanted}`;
+    throw new Refusal('BadRequest', type === 'strategic' ? message : `error decoding patch: ${message}`, {
+      kind: 'patch-form',
+    });
+  }
+  const patched = attempt((): Patched => {
+    if (type === 'merge') return { ...applyMergePatch(object, body), document: body };
+    if (type === 'strategic')
+      return { ...applyKubectlMerge(object, body as MapNode, goType as GoType), document: body };
+    const { after, runs } = applyJsonPatch(object, readOperations(body), { tool: 'kubectl', stock: true });
+    return { after, operations: runs };
+  });
+  if (!(patched instanceof Stop)) return patched;
+  if (patched.failure.kind === 'limit-exceeded') throw patched;
+  const cause = { kind: 'patch-failed', stop: patched } as const;
+  if (type === 'json')
+    throw new Refusal('Invalid', 'the server rejected our request due to an error in our request', cause);
+  throw new Refusal('', toolMessage<KubectlMergeFailure>(patched, KUBECTL_MERGE_MESSAGES), cause);
+}
+
+/** A patched object that does not decode is blamed on the field `patch`, whose value is the patch or the whole result. */
+export function undecodablePatch({ type, body }: Patch, result: Node): Undecodable {
+  return (text, cause) => {
+    const value = goQuote(type === 'strategic' ? goValue(body) : jsonText(result));
+    const detail = text(type === 'strategic' ? 'conversionMessage' : 'message');
+    return invalid(
+      { apiVersion: '', kind: '' },
+      '',
+      [{ type: 'Invalid value', field: 'patch', path: [], value, detail }],
+      cause,
+    );
+  };
+}

@@ -1,0 +1,170 @@
+// An API server with no controllers. Each method is one request, and throws a Refusal where the server would fail it.
+import { getIn, type MapNode, NOWHERE, type Node, setIn } from '../../yaml/node.ts';
+import { fromPlain } from '../../yaml/plain.ts';
+import { type Kind, type Subresource, withGroup } from '../api/kind.ts';
+import { copyOf, type KubeObject } from '../api/object.ts';
+import { notFound, Refusal } from '../api/refusal.ts';
+import { BUILT_IN_KINDS } from '../built-in/kinds.ts';
+import { applyPatch, type Patch, type Patched, undecodablePatch } from './patch.ts';
+import { SCALE, type Scalable, scaleOf } from './scale.ts';
+import { placed } from './spans.ts';
+import { Store, type Stored } from './store.ts';
+import { about, decodeBody, type Undecodable, type WriteOptions, type Written, write } from './write.ts';
+
+/** What the URL of a request names. `namespace` is ignored for a kind that has none. */
+export interface Target {
+  readonly kind: Kind;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+const FIRST_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
+
+export class Server {
+  readonly store = new Store();
+
+  constructor() {
+    for (const name of FIRST_NAMESPACES) {
+      const body = fromPlain({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }, NOWHERE) as MapNode;
+      this.create({ kind: this.#namespaces, namespace: '', name }, body, {
+        manager: 'kube-apiserver',
+        fieldValidation: 'Strict',
+      });
+    }
+  }
+
+  /** All that it serves, with each kind's preferred version first. */
+  kinds(): readonly Kind[] {
+    return BUILT_IN_KINDS;
+  }
+
+  kindOf(apiVersion: string, kind: string): Kind | undefined {
+    return this.kinds().find((known) => known.apiVersion === apiVersion && known.kind === kind);
+  }
+
+  find({ kind, namespace, name }: Target): Stored | undefined {
+    return this.store.get(kind, kind.namespaced ? namespace : '', name);
+  }
+
+  get(target: Target, subresource?: Subresource): Stored {
+    if (subresource && !target.kind.subresources.includes(subresource)) {
+      throw new Refusal('NotFound', 'the server could not find the requested resource', { kind: 'no-subresource' });
+    }
+    const stored = this.find(target);
+    if (!stored) throw notFound(target.kind, target.name);
+    return subresource === 'scale' ? scaleOf(stored) : stored;
+  }
+
+  /** `body` is in JSON form, here and below. */
+  create(target: Target, body: MapNode, options: WriteOptions): Written {
+    return this.#write(target, body, undefined, options, undecodableObject(target.kind));
+  }
+
+  update(target: Target, body: MapNode, options: WriteOptions): Written {
+    return this.#write(target, body, this.get(target), options, undecodableObject(target.kind));
+  }
+
+  /** For `scale`, the patch applies to the Scale, and the result is about the object that it scales. */
+  patch(target: Target, patch: Patch, options: WriteOptions): Written & { readonly patched: Patched } {
+    const isScale = options.subresource === 'scale';
+    const patched = applyPatch(
+      this.get(target, options.subresource).node,
+      patch,
+      (isScale ? SCALE : target.kind).goType,
+    );
+    const undecodable = undecodablePatch(patch, patched.after);
+    const old = this.get(target);
+    if (!isScale) return { ...this.#write(target, patched.after, old, options, undecodable), patched };
+    const { object, warnings } = decodeBody(SCALE, patched.after, options, undecodable);
+    const path = ['spec', 'replicas'];
+    const replicas = fromPlain((object.spec as Scalable).replicas ?? 0, getIn(patched.after, path) ?? NOWHERE);
+    return { ...this.#write(target, setIn(old.node, path, replicas), old, options, undecodable), warnings, patched };
+  }
+
+  /** Gives what is left: an object with finalizers stays, marked as being deleted. So does a Namespace. */
+  delete(target: Target, dryRun = false): Stored | null {
+    const old = this.get(target);
+    const object = copyOf(old.object);
+    const { metadata } = object;
+    const isNamespace = target.kind === this.#namespaces;
+    if (metadata.deletionTimestamp) return old;
+    Object.assign(metadata, { deletionTimestamp: this.store.now, resourceVersion: this.store.nextResourceVersion });
+    if (isNamespace) object.status = { phase: 'Terminating' };
+    else metadata.deletionGracePeriodSeconds = 0;
+    if (metadata.generation) metadata.generation++;
+    const left = isNamespace || metadata.finalizers ? { object, node: placed(object, old.node) } : null;
+    if (!dryRun) this.store.set(object, left);
+    return left;
+  }
+
+  get #namespaces(): Kind {
+    return this.kindOf('v1', 'Namespace') as Kind;
+  }
+
+  #write(
+    target: Target,
+    sent: Node,
+    old: Stored | undefined,
+    options: WriteOptions,
+    undecodable: Undecodable,
+  ): Written {
+    const { kind } = target;
+    const { object, warnings } = decodeBody(kind, sent, options, undecodable);
+    const changed = changedIdentity(target, object, old !== undefined, undecodable);
+    if (changed) throw about(sent, changed);
+    const namespace = kind.namespaced ? target.namespace : undefined;
+    Object.assign(object, {
+      apiVersion: kind.apiVersion,
+      kind: kind.kind,
+      metadata: { ...object.metadata, namespace },
+    });
+    if (namespace && !old) this.#admitTo(namespace, target);
+    return write(this.store, { kind, object, sent, old, options, warnings });
+  }
+
+  /** apiserver: pkg/admission/plugin/namespace/lifecycle/admission.go. */
+  #admitTo(namespace: string, { kind, name }: Target): void {
+    if (!this.get({ kind: this.#namespaces, namespace: '', name: namespace }).object.metadata.deletionTimestamp) return;
+    const why = `unable to create new content in namespace ${namespace} because it is being terminated`;
+    throw new Refusal('Forbidden', `${withGroup(kind.plural, kind)} "${name}" is forbidden: ${why}`, {
+      kind: 'namespace-terminating',
+    });
+  }
+}
+
+function undecodableObject({ kind, apiVersion }: Kind): Undecodable {
+  const version = apiVersion.split('/').at(-1);
+  return (text, cause) =>
+    new Refusal(
+      'BadRequest',
+      `${kind} in version "${version}" cannot be handled as a ${kind}: ${text('message')}`,
+      cause,
+    );
+}
+
+/** A request cannot rename an object, move it to another namespace, or give it another kind. */
+function changedIdentity(
+  target: Target,
+  object: KubeObject,
+  exists: boolean,
+  undecodable: Undecodable,
+): Refusal | undefined {
+  const { kind, apiVersion, namespaced } = target.kind;
+  const { name = '', namespace = target.namespace } = object.metadata ?? {};
+  const cause = (...path: string[]) => ({ kind: 'identity-changed', path }) as const;
+  if ((object.kind ?? kind) !== kind) {
+    const [group, version = group] = apiVersion.split('/');
+    const home = group === version ? 'core' : group?.split('.')[0];
+    return undecodable(
+      () => `converting (${version}.${object.kind}) to (${home}.${kind}): unknown conversion`,
+      cause('kind'),
+    );
+  }
+  if (exists && name !== target.name) {
+    const message = `the name of the object (${name}) does not match the name on the URL (${target.name})`;
+    return new Refusal('BadRequest', message, cause('metadata', 'name'));
+  }
+  if (!namespaced || namespace === target.namespace) return undefined;
+  const message = 'the namespace of the provided object does not match the namespace sent on the request';
+  return new Refusal('BadRequest', message, cause('metadata', 'namespace'));
+}

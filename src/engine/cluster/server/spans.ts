@@ -1,0 +1,60 @@
+import {
+  get,
+  getKey,
+  itemsOf,
+  listNode,
+  type MapNode,
+  mapNode,
+  NOWHERE,
+  type Node,
+  stringNode,
+} from '../../yaml/node.ts';
+import { fromPlain, toPlain } from '../../yaml/plain.ts';
+import { isObject, type KubeObject } from '../api/object.ts';
+
+/**
+ * An object as a node in JSON form, with each value at the text that set it. `sources` are what it was made from, best
+ * first. A value that none of them has, such as a default, has no place. Unchanged parts stay the same nodes.
+ */
+export function placed(object: KubeObject, ...sources: readonly (Node | undefined)[]): MapNode {
+  return nodeOf(object, sources) as MapNode;
+}
+
+function nodeOf(value: unknown, all: readonly (Node | undefined)[]): Node {
+  const kind = Array.isArray(value) ? 'list' : isObject(value) ? 'map' : 'scalar';
+  const sources = all.filter((node): node is Node => node?.kind === kind);
+  const [first] = sources;
+  if (Array.isArray(value)) {
+    const items = value.map((item, index) =>
+      nodeOf(
+        item,
+        sources.map((list) => itemsOf(list)[index]),
+      ),
+    );
+    return sources.find((list) => sameNodes(itemsOf(list), items)) ?? listNode(items, first ?? NOWHERE);
+  }
+  if (isObject(value)) {
+    const names = Object.keys(value)
+      .filter((name) => value[name] !== undefined)
+      .sort();
+    const values = names.map((name) =>
+      nodeOf(
+        value[name],
+        sources.map((map) => get(map, name)),
+      ),
+    );
+    const keys = names.map(
+      (name) => sources.map((map) => getKey(map, name)).find(Boolean) ?? stringNode(name, NOWHERE),
+    );
+    const isSame = (map: Node): boolean =>
+      map.kind === 'map' && sameNodes(map.keys, keys) && sameNodes(map.values, values);
+    return sources.find(isSame) ?? mapNode(keys, values, first ?? NOWHERE);
+  }
+  // A value that the server only respelled, such as a quantity, still comes from its line. An empty one was defaulted.
+  const respelled = first && toPlain(first) ? first : NOWHERE;
+  return sources.find((node) => toPlain(node) === value) ?? fromPlain(value, respelled);
+}
+
+function sameNodes(a: readonly Node[], b: readonly Node[]): boolean {
+  return a.length === b.length && a.every((node, index) => node === b[index]);
+}

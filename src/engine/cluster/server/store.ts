@@ -1,0 +1,61 @@
+import { digestOf } from '../../digest.ts';
+import type { MapNode } from '../../yaml/node.ts';
+import { type ClusterState, groupOf, type KindNames } from '../api/kind.ts';
+import type { KubeObject } from '../api/object.ts';
+
+/** One version of an object, as plain values and as a node with its places. Neither is ever changed. */
+export interface Stored {
+  readonly object: KubeObject;
+  readonly node: MapNode;
+}
+
+type KindName = Pick<KindNames, 'apiVersion' | 'kind'>;
+
+/** The clock starts here and moves a second at each write, so that a script always gives the same. */
+const START_OF_TIME = Date.UTC(2030, 0, 1);
+
+/** What etcd holds. All versions of a kind share their objects. */
+export class Store implements ClusterState {
+  readonly #byKind = new Map<string, Map<string, Stored>>();
+  #revision = 1;
+
+  get(kind: KindName, namespace: string | undefined, name: string | undefined): Stored | undefined {
+    return this.#objectsOf(kind).get(`${namespace ?? ''}/${name}`);
+  }
+
+  /** By namespace and name. */
+  all(kind: KindName): Stored[] {
+    const objects = this.#objectsOf(kind);
+    return [...objects.keys()].sort().map((key) => objects.get(key) as Stored);
+  }
+
+  list(apiVersion: string, kind: string): KubeObject[] {
+    return Array.from(this.#objectsOf({ apiVersion, kind }).values(), ({ object }) => object);
+  }
+
+  /** Null removes the object. */
+  set(object: KubeObject, stored: Stored | null): void {
+    const key = `${object.metadata.namespace ?? ''}/${object.metadata.name}`;
+    if (stored) this.#objectsOf(object).set(key, stored);
+    else this.#objectsOf(object).delete(key);
+    this.#revision++;
+  }
+
+  get nextResourceVersion(): string {
+    return String(this.#revision);
+  }
+
+  get now(): string {
+    return new Date(START_OF_TIME + this.#revision * 1000).toJSON().replace('.000', '');
+  }
+
+  get nextUid(): string {
+    return digestOf(this.nextResourceVersion).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+  }
+
+  #objectsOf(kind: KindName): Map<string, Stored> {
+    const key = `${groupOf(kind)} ${kind.kind}`;
+    if (!this.#byKind.has(key)) this.#byKind.set(key, new Map());
+    return this.#byKind.get(key) as Map<string, Stored>;
+  }
+}
