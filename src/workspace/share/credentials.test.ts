@@ -140,6 +140,16 @@ const SETTINGS = [
   `rocommunity ${PW}`,
   `CREATE LOGIN a WITH PASSWORD = N'${PW}';`,
   `CREATE USER a IDENTIFIED BY ${PW};`,
+  `user,password,role\nann,"a,b",dev\n"Lee, Bo",${PW},admin\n`,
+  `user;token\nann;"${PW}"\n`,
+  `user\tpassword\nann\t${PW}\n`,
+  `| user | password |\n|---|---|\n| ann | ${PW} |\n`,
+  `INSERT INTO users (name, since, password) VALUES ('a, b', now(), 'other-one'),\n('c', now(), crypt('${PW}', gen_salt('bf')));`,
+  `listen stats\n  stats auth admin:${PW}\n`,
+  `cache_peer p parent 3128 0 login=ann:${PW}`,
+  `db.auth('root', '${PW}');`,
+  `requests.get(url, auth=('ann', '${PW}'))`,
+  `PlainLoginModule required\n  user_ann="other-one"\n  user_bo="${PW}";`,
   `<ns:Password Type="text">${PW}</ns:Password>`,
 ];
 
@@ -166,6 +176,20 @@ describe('a link and a report hold no credential', () => {
     expectMasked(build(custom(`values:\n  ${name}: "${PW}"`)));
     expectMasked(build(pod(`args: [--${name}=${PW}, -v]`)));
     expectMasked(build(pod(''), `configMapGenerator:\n- name: made\n  literals:\n  - ${name}=${PW}\n`));
+  });
+
+  it.each([
+    ...'DB_PASSWORD_PROD PASSWORD_ADMIN API_KEY_STAGING_OLD REDIS_AUTH RABBITMQ_ERLANG_COOKIE BASIC_AUTH NEO4J_AUTH'
+      .split(' ')
+      .map((name) => `env: [{name: ${name}, value: tigerlily}]`),
+    'command: [redis-cli, -a, tigerlily, ping]',
+    'command: [mysqladmin]\nargs: [ping, "-ptigerlily"]',
+    'livenessProbe: {exec: {command: [curl, -u, "admin:tigerlily", localhost]}}',
+    'passwords: [tigerlily]',
+  ])('that is a plain word, in %j', (fields) => expectMasked(build(pod(fields)), 'tigerlily'));
+
+  it('that is hexadecimal, under a name that says nothing', () => {
+    expectMasked(build(pod(`env: [{name: DATADOG, value: ${HEX}}]`)), HEX);
   });
 
   describe.each(Object.entries(CARRIERS))('in %s', (_, carry) => {

@@ -1,8 +1,9 @@
 // Outside a Secret, a credential can only be recognised: by its name, its place, its format or its randomness.
-import { type Found, partsOf } from './in-text.ts';
+import type { Found } from './found.ts';
+import { partsOf } from './in-text.ts';
 import { credentialsInYaml } from './in-yaml.ts';
 import { meaningOf } from './names.ts';
-import { NAMED } from './patterns.ts';
+import { NAMED, RANDOM } from './patterns.ts';
 import { knownTokensIn } from './token-formats.ts';
 import { isCredential } from './values.ts';
 
@@ -16,7 +17,7 @@ export function replaceCredentials(text: string, replace: (value: string, what: 
   const found = [...(text.length >= 16 ? knownTokensIn(text) : []), ...credentialsInYaml(text), ...afterNames(text)];
   for (const one of found.flatMap((credential) => olderValuesAfter(text, credential))) found.push(one);
   // Of two with the same span, the one that says more about it.
-  const isVague = ({ what }: Found): number => Number(what.includes('random'));
+  const isVague = ({ what }: Found): number => Number(what === RANDOM);
   const merged: Found[] = [];
   for (const one of found.sort((a, b) => a.start - b.start || isVague(a) - isVague(b))) {
     const last = merged.at(-1);

@@ -1,16 +1,10 @@
 // Credentials in text of any format: a command line, a URL, a properties file, XML, SQL or a comment.
 import { textInBase64 } from '../encodings.ts';
+import type { Found } from './found.ts';
+import { credentialsInTables } from './in-tables.ts';
 import { type Meaning, meaningOf } from './names.ts';
-import { NAMED, PATTERNS, type Pattern } from './patterns.ts';
+import { NAMED, PATTERNS, type Pattern, RANDOM } from './patterns.ts';
 import { isCredential, isCredentialUnder, looksRandom } from './values.ts';
-
-/** Offsets into the text that was searched. */
-export interface Found {
-  readonly start: number;
-  readonly end: number;
-  /** For the user, such as "a private key". */
-  readonly what: string;
-}
 
 /** The body of a key, up to its last line or, where it is cut short, for as long as it is base64. */
 const PRIVATE_KEY =
@@ -30,7 +24,7 @@ export function credentialsInText(text: string, around: Meaning): Found[] {
   const keys = [...text.matchAll(PRIVATE_KEY)].flatMap(({ 1: header = '', 2: body = '', index }) =>
     partsOf(body, index + header.length, KEY_LINE, 'a private key'),
   );
-  return [...keys, ...PATTERNS.flatMap((pattern) => matchesOf(pattern, text)), ...random];
+  return [...keys, ...PATTERNS.flatMap((pattern) => matchesOf(pattern, text)), ...credentialsInTables(text), ...random];
 }
 
 export function matchesOf({ regExp, what, meaning }: Pattern, text: string): Found[] {
@@ -64,7 +58,7 @@ export function partsOf(text: string, offset: number, part: RegExp, what: string
 
 function randomWordsIn(text: string): Found[] {
   if (text.length < 12 || !/[A-Z]/.test(text)) return [];
-  const what = 'a random-looking value';
+  const what = RANDOM;
   const isRandom = (word: string): boolean => looksRandom(word) && /[^/_-]{8}/.test(word);
   const searched = text.replace(PUBLIC_MATERIAL, (material) => ' '.repeat(material.length));
   return [...searched.matchAll(LONG_WORD)].flatMap(({ 0: word, index: start }) => {

@@ -1,9 +1,10 @@
 // Credentials in YAML or JSON, where a value's name may be its key, a sibling, a patch's path or the item before it.
-import { entriesOf, get, type MapNode, type Node, type Scalar, textOf } from '../../../engine/exports/yaml.ts';
+import { entriesOf, get, itemsOf, type MapNode, type Node, type Scalar, textOf } from '../../../engine/exports/yaml.ts';
 import { documentsOf } from '../text-edits.ts';
-import { credentialsInText, type Found, partsOf, withoutYamlSyntax } from './in-text.ts';
+import type { Found } from './found.ts';
+import { credentialsInText, matchesOf, partsOf, withoutYamlSyntax } from './in-text.ts';
 import { type Meaning, meaningOf } from './names.ts';
-import { NAMED } from './patterns.ts';
+import { IN_COMMAND, NAMED, PATTERNS, RANDOM } from './patterns.ts';
 import { isCredential, isCredentialUnder } from './values.ts';
 
 /** Whatever stands under these names something else, or describes it. */
@@ -11,6 +12,9 @@ const REFERS = /(?:Refs?|[sS]elector|^matchLabels|^openAPIV3Schema|^imagePullSec
 /** All values under these may be credentials, whatever their own keys. */
 const HOLDS_CREDENTIALS =
   /(?:secrets?|credentials|passwords?|tokens?|keys?|users|secret_?(?:env\w*|data|templates?|values))$/i;
+const COMMANDS = PATTERNS.filter(({ what }) => what === IN_COMMAND);
+/** Many API keys read like a checksum, so one counts unless its name says that it is a checksum, a commit or an id. */
+const HEX_KEY = /^(?=.*[a-f])(?=.*\d)[\da-f]{32,128}$/;
 const SHORT_PASSWORD_FLAG = /^-[pPaw]$/;
 /** `password=pw.txt` among a generator's files names a file. */
 const KEY_AND_FILE = /^[\w.-]+=[\w./-]+$/;
@@ -71,6 +75,7 @@ function inDocuments(text: string, documents: readonly Node[], around: Meaning):
     // An ExternalSecret's `secretKey` is the key to write to.
     const inherited = get(map, 'remoteRef') ? 'reference' : inheritedFrom(outer);
     const label = outer.name.startsWith('-') ? outer.name : (labelOf(map) ?? outer.name);
+    found.push(...inCommand(text, [...itemsOf(get(map, 'command')), ...itemsOf(get(map, 'args'))]));
     for (const [key, value] of entriesOf(map)) {
       visitScalar(key, { name: '', inherited: 'plain' });
       const name = /^(?:(?:parameter)?value|default)$/i.test(key.text) ? label : key.text;
@@ -92,6 +97,8 @@ function inDocuments(text: string, documents: readonly Node[], around: Meaning):
     const isWhole = !isDocument && (own === 'plain' ? isCredential(meaning, value) : isCredentialUnder(name, value));
     if (isWhole) {
       for (const line of partsOf(written, start, /\S(?:.*\S)?/g, NAMED)) found.push(line);
+    } else if (meaning === 'plain' && inherited !== 'public' && name !== '' && HEX_KEY.test(written)) {
+      found.push({ start, end, what: RANDOM });
     } else if (isFirstVisit) {
       const search =
         /\n|^\s*[{[]/.test(scalar.text) && written.length < text.length ? credentialsInYaml : credentialsInText;
@@ -103,6 +110,24 @@ function inDocuments(text: string, documents: readonly Node[], around: Meaning):
 
   for (const document of documents) visit(document, { name: '', inherited: around === 'public' ? around : 'plain' });
   return [...found, ...inComments(text, scalars)];
+}
+
+/** A command that is written as a list is searched as one line, since its program says what a flag such as `-a` takes. */
+function inCommand(text: string, items: readonly Node[]): Found[] {
+  let line = '';
+  const words = items.flatMap((item) => {
+    if (item.kind !== 'scalar') return [];
+    const { start, end } = contentSpan(text, item);
+    const from = line.length;
+    line += `${text.slice(start, end)} `;
+    return { from, to: line.length, start };
+  });
+  return (words.length > 1 ? COMMANDS : []).flatMap((pattern) =>
+    matchesOf(pattern, line).flatMap((one) => {
+      const word = words.find(({ from, to }) => from <= one.start && one.end < to);
+      return word ? shifted([one], word.start - word.from) : [];
+    }),
+  );
 }
 
 /** A password that starts with `#`, `&` or `!` reads as no value at all, and one in braces as a map. */

@@ -12,7 +12,7 @@ export type Meaning = 'credential' | 'maybe' | 'about' | 'public' | 'plain';
 const either = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
 const PASSWORD = new RegExp(
-  `(?:pass(?:word|wort|wd|phrase|code)|pwd|(?:^| |${either('admin bind db key mysql pg require root smtp ssh store user')})(?:pass|pw)|masterauth)$`,
+  `(?:pass(?:word|wort|wd|phrase|code)|pwd|(?:^| |${either('admin bind db key mysql pg require root smtp ssh store user')})(?:pass|pw)|masterauth|(?:redis|basic|neo j) auth|erlang cookie)$`,
 );
 const KEY_OF = either(`access account admin api app application auth client crypto decryption deploy encrypt encryption
   hmac ingest integration jwt licen[cs]e master preshared private routing secret service session shared sign signing
@@ -21,6 +21,12 @@ const SECRET_OF = either(`access admin api app application auth bot bucket clien
   hmac hook jwt key master oauth oidc radius session shared signing token totp webhook`);
 const CREDENTIAL = new RegExp(
   `(?:token|${KEY_OF} ?key|${SECRET_OF} ?secret|secret key base|(?:^| )(?:psk|pin|pepper|mnemonic|authorization))$`,
+);
+/** After a credential's name, these say which of several it is, as in `DB_PASSWORD_PROD`, or how it is written. */
+const QUALIFIERS = new RegExp(
+  `(?: ${either(`admin backup current default dev development live local master new old preprod previous primary prod
+    production qa readonly replica ro root rw sandbox secondary stage staging test uat
+    b base hex plain plaintext raw string text value`)})+$`,
 );
 const MAYBE = new RegExp(
   `(?:^| )${either(`\\w*secrets? \\w*tokens? \\w*passwords? pass pwd \\w*keys? credentials? creds? auth authentication bearer
@@ -40,7 +46,7 @@ const NOT_A_CREDENTIAL = new RegExp(
 );
 const PUBLIC = new RegExp(
   `(?:^| )${either(`ca cacert cert certs certificates? checksums? commit crt csr digest encrypted etag fingerprint hash ids? image
-    integrity known\\shosts authorized\\skeys nonce pub pubkey public publishable recipients? revision sha sops tag thumbprint uid uuid`)}(?: |$)`,
+    integrity md known\\shosts authorized\\skeys nonce pub pubkey public publishable recipients? revision sha sops tag thumbprint uid uuid`)}(?: |$)`,
 );
 
 const meanings = new LRUCache<string, Meaning>({ max: 10_000, memoMethod: (name) => read(name) });
@@ -51,8 +57,8 @@ export function meaningOf(name: string): Meaning {
 
 function read(name: string): Meaning {
   const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).join(' ').toLowerCase();
-  // `PASSWORD_B64` is a password, and `pwd` is one where `PWD` is a folder.
-  const core = words.replace(/ (?:b|base|value|plain|plaintext|text|string|hex|raw)$/, '');
+  const core = words.replace(QUALIFIERS, '').replace(/passwords$/, 'password');
+  // `pwd` is a password where `PWD` is a folder.
   if (NOT_A_CREDENTIAL.test(core) && !/^[Pp]wd$/.test(name)) return PUBLIC.test(core) ? 'public' : 'plain';
   if (/\b(?:public|pub|publishable|encrypted)\b/.test(core)) return 'public';
   if (PASSWORD.test(core) || CREDENTIAL.test(core) || CREDENTIAL.test(words)) return 'credential';

@@ -13,6 +13,8 @@ export interface Pattern {
 }
 
 export const NAMED = 'a password or token';
+export const RANDOM = 'a random-looking value';
+export const IN_COMMAND = 'a password in a command';
 
 const { raw } = String;
 const either = (...sources: string[]): string => `(?:${sources.join('|')})`;
@@ -45,7 +47,7 @@ function placed(what: string, meaning: Meaning, flags = ''): (example: string, s
 const inUrl = placed('a credential in a URL', 'credential');
 const maybeInUrl = placed('a credential in a URL', 'maybe');
 const inConnection = placed('a password in a connection string', 'credential');
-const inCommand = placed('a password in a command', 'credential');
+const inCommand = placed(IN_COMMAND, 'credential');
 const inAnyCase = placed(NAMED, 'credential', 'i');
 const maybeInAnyCase = placed(NAMED, 'maybe', 'i');
 const hash = placed('a password hash', 'credential');
@@ -96,6 +98,9 @@ export const PATTERNS: readonly Pattern[] = [
 
   inAnyCase('Authorization: Bearer s3cr3t-pw1', raw`\bAuthorization\W{1,6}(?:Bearer|Basic|Token) +(?<value>[\w+/=.~-]+)`),
   inAnyCase("IDENTIFIED BY 's3cr3t-pw1'", raw`\b(?:IDENTIFIED(?: WITH \w+)? BY|PASSWORD ?\()\s*(?:${QUOTED}|(?<value>[^\s;]+)(?=;))`),
+  inAnyCase('stats auth me:s3cr3t-pw1', raw`(?:\bstats auth +|\b(?:auth|creds|credentials|login|userpwd)=["']?)[\w.@-]+:(?!//)(?<value>[^\s"'&;,]+)`),
+  inAnyCase("auth('me', 's3cr3t-pw1')", raw`(?:auth|authenticate|credentials?|login) ?=? ?\(["'][\w.@-]+["'], *${QUOTED}`),
+  inAnyCase('PlainLoginModule required user_me="s3cr3t-pw1"', raw`\buser_(?<=LoginModule\b[^;]{1,2000})[\w.-]+=${QUOTED}`),
   maybeInAnyCase('Bearer s3cr3t-pw1', raw`\b(?:Bearer|Basic|Token|ApiKey|Splunk|SSWS) +(?<value>[\w+/=.~-]{8,})`),
   maybeInAnyCase('user me on >s3cr3t-pw1', raw`\buser \S+ on${ETC} >(?<value>\S+)`),
   maybeInAnyCase('The password is s3cr3t-pw1.', raw`\b(?:password|passphrase|token|key|secret)(?: is:?| was:?)? +(?<value>\w[^\s"']*?)[.,;]?(?!\S)`),

@@ -1,6 +1,6 @@
 // The tokens of known services, by secretlint's rules.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { Found } from './in-text.ts';
+import type { Found } from './found.ts';
 
 /** These read the disk, obey comments that switch rules off, or report far more than the credential. */
 const UNUSED_RULE = /-(?:gcp|filter-comments|basicauth|database-connection-string|privatekey)$/;
