@@ -15,7 +15,7 @@ interface Declaration {
   /** What follows the name: a type expression, or a struct's body. */
   definition: string;
   isStruct: boolean;
-  /** The package, and the imports of the file by local name. */
+  /** The package that declares the type. `imports` holds that file's imports by local name. */
   home: string;
   imports: Map<string, string>;
 }
@@ -53,7 +53,10 @@ function lookUp(reference: string, from: Declaration): [name: string, Declaratio
  */
 const structs: string[] = [];
 
-/** As Go writes it, with named types resolved, no key type for maps, and a struct's position in `structs` for its name. */
+/**
+ * Encodes a Go type for the table. Named types are resolved, a map loses its key type, and a struct becomes its index
+ * in `structs`.
+ */
 function typeOf(expression: string, from: Declaration): string {
   const [, wrapper, inner = ''] = /^(\*|\[\]|map\[.*?\])(.*)/.exec(expression) ?? [];
   if (wrapper) return wrapper.replace(/map\[.*/, 'map[]') + typeOf(inner, from);

@@ -49,7 +49,7 @@ function fieldText(api: OpenApi, tool: Tool, pkg: string, [name, schema]: [strin
   const type = typeText(api, schema, pkg);
   const strategy = schema['x-kubernetes-patch-strategy'];
   if (!strategy) return type === 'string' ? name : `${name}:${type}`;
-  // kustomize prefers the keys that server-side apply uses; kubectl knows only the single one.
+  // kustomize merges by `x-kubernetes-list-map-keys` if the list has them. kubectl uses only the patch merge key.
   const listKeys = tool === 'kustomize' ? schema['x-kubernetes-list-map-keys'] : undefined;
   return [name, type, strategy, listKeys?.join() ?? schema['x-kubernetes-patch-merge-key']].filter(Boolean).join(':');
 }

@@ -1,4 +1,4 @@
-// Installs the npm packages unless they are already there. Plain JavaScript, since it runs before any is.
+// Installs the npm packages unless they are already there. It is plain JavaScript, since tsx may not be installed yet.
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 

@@ -27,7 +27,7 @@ export function binaryOf(tool: Tool): string {
   return path;
 }
 
-/** Writes the files to a new folder, which lasts as long as `use` runs. */
+/** Writes the files to a temporary folder, which is removed when `use` has finished. */
 export async function inFolder<T>(files: BuildCase['files'], use: (root: string) => Promise<T>): Promise<T> {
   const root = await realpath(await mkdtemp(join(tmpdir(), 'patchlab-')));
   try {
@@ -43,7 +43,7 @@ export async function inFolder<T>(files: BuildCase['files'], use: (root: string)
 
 const URL_ENTRY = /(^\s*(-\s+|path:\s+)|\[\s*)["']?(https?|ssh|git|file):\/\//m;
 
-/** What the real tool prints, with `/project` for the folder. `exit` is -1 where it had to be stopped. */
+/** Runs the real tool. The folder's path is replaced by `/project`, and `exit` is -1 if the tool was killed. */
 export async function runRealTool(testCase: Case, timeout = 20_000): Promise<Printed> {
   if ('resource' in testCase) {
     const args = ['patch', '--local', '-f', 'resource.yaml', '--type', testCase.type, '--patch-file', 'patch.yaml'];

@@ -19,7 +19,7 @@ try {
   await lab.button(/^Fix/).first().waitFor();
   await lab.region('Kustomization').locator('.squiggly-error').waitFor();
   await lab.problems.getByRole('button', { name: /^deployments\.yaml/ }).click();
-  // One step of the border makes room for the real tool's message.
+  // Enlarge the Problems pane by one step, to show the real tool's message.
   await page.getByRole('separator').last().press('ArrowUp');
   // The patch works on the other Deployment, and that diff is at the end.
   await lab.output.getByRole('listbox', { name: 'Output lines' }).press('End');

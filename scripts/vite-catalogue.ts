@@ -1,4 +1,5 @@
-// Catalogue entries sit beside their rules. Bundled as they are, they would bring half of the engine into the lookup.
+// Turns the catalogue of errors into plain data at build time. Its entries are written beside their rules, so bundling
+// them directly would make "Look up an error" load half of the engine.
 import { fileURLToPath } from 'node:url';
 import { normalizePath, type Plugin, runnerImport } from 'vite';
 

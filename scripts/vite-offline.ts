@@ -6,7 +6,7 @@ import { CONTENT_SECURITY_POLICY } from '../src/cli/content-security-policy.ts';
 export function offline(): PluginOption {
   const policy: PluginOption = {
     name: 'content-security-policy',
-    // The development server needs an inline script and a socket.
+    // Only for builds: the development server needs an inline script and a socket, which the policy forbids.
     apply: 'build',
     transformIndexHtml: () => [
       {
@@ -27,7 +27,7 @@ export function offline(): PluginOption {
     },
     workbox: {
       globPatterns: ['**/*.{html,js,css,svg,ttf,json}'],
-      // Monaco is larger than the default.
+      // Monaco is larger than Workbox's default limit.
       maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
       clientsClaim: true,
       navigateFallbackAllowlist: [/\/(index\.html)?(\?.*)?$/],

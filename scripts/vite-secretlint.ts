@@ -1,6 +1,9 @@
 import type { Plugin } from 'vite';
 
-/** Only a rule that we never run, for key files on a disk, uses the Node modules and the cryptography that secretlint imports. */
+/**
+ * Replaces secretlint's imports of Node modules and cryptography with empty modules. They are used only by a rule for
+ * key files on disk, which we never run.
+ */
 export function secretlintWithoutNode(): Plugin {
   const EMPTY = '\0no-node-module';
   return {

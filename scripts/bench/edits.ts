@@ -1,4 +1,5 @@
-// Finds, in any tree, values to keep editing: in the patches with the fewest and most targets, and in a small base file.
+// Finds values that the benchmark can edit repeatedly, in any tree: one in the patch with the fewest targets, one in
+// the patch with the most, and one in a small base file.
 import type { BuildInput } from '../../src/engine/api.ts';
 import { createEngine } from '../../src/engine/index.ts';
 import { stepsOf } from '../../src/engine/trace/steps.ts';

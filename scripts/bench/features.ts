@@ -15,7 +15,7 @@ import { milliseconds, printHeadings, printRow } from './report.ts';
 
 const STEPS = 10;
 
-const FAULT = {
+const FAILING_PATCH = {
   target: { kind: 'Deployment' },
   patch: '- {op: add, path: /spec/template/spec/containers/0/resizePolicy/-, value: {resourceName: cpu}}',
 };
@@ -56,7 +56,7 @@ for (const dir of folders) {
   );
 
   const root = trace.root.kustomization?.node as MapNode;
-  const planted = changesOf([setAt(root, ['patches', itemsOf(get(root, 'patches')).length], FAULT)]);
+  const planted = changesOf([setAt(root, ['patches', itemsOf(get(root, 'patches')).length], FAILING_PATCH)]);
   const broken = { ...workspace, files: withChanges(workspace.files, planted) };
   const [problem] = timed('A failure, explained with checked fixes', () =>
     engine

@@ -55,7 +55,7 @@ function runNative(dir: string): { ms: number; sha256: string } {
   return { ms: performance.now() - start, sha256: createHash('sha256').update(stdout).digest('hex') };
 }
 
-/** Prints one row, and gives the ratio for the first build. */
+/** Prints one row, and returns how many times faster than kustomize the first build was. */
 async function bench(name: string, dir: string): Promise<number> {
   const { workspace } = readFolder(dir, 'needed');
   const input: BuildInput = {

@@ -1,4 +1,4 @@
-// One fresh process of the benchmark. Plain JavaScript on the built engine, so that no loader takes part.
+// Runs one measurement in a fresh process. It is plain JavaScript, so that no TypeScript loader affects the timing.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
@@ -29,7 +29,7 @@ const held = heapUsed() - heapBefore;
 const sha256 = createHash('sha256').update(result.stdout).digest('hex');
 result.explain();
 
-/** Every edit is a text that the engine has not seen. */
+/** Each edit makes a new text, so that it cannot be answered from the engine's cache. */
 function rebuildTimes(point) {
   const text = input.files[point.file];
   return Array.from({ length: edits }, (_, count) => {

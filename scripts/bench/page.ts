@@ -25,7 +25,7 @@ const NOTE_FIRST_OUTPUT = `new MutationObserver(() => {
   if (document.querySelector('${ROWS}')?.textContent) window.firstOutput ??= Date.now();
 }).observe(document, { subtree: true, childList: true });`;
 
-/** The hardest edit there is: an annotation on every resource. */
+/** Measures the most expensive edit: changing an annotation that is on every resource. */
 async function keystrokeDelays(page: Page): Promise<number[]> {
   await page.getByRole('region', { name: 'Kustomization' }).locator('textarea.inputarea').focus();
   await page.keyboard.press('Control+End');

@@ -34,7 +34,7 @@ export function commentedYaml(random: Random): string {
     return `${open}${behind()}\n${lines.join('')}${between(indent + 2)}${margin}${close}`;
   }
 
-  /** What follows a colon or a dash. */
+  /** Generates the text that follows a colon or a dash. */
   function value(indent: number, depth: number, inList: boolean): string {
     const anchor = random.chance(0.05) ? ` &a${count++}` : '';
     const margin = ' '.repeat(indent + 2);
@@ -81,7 +81,7 @@ replacements:
   };
 }
 
-/** Each field of a Pod, with an entry to put in it and one that takes that entry out. */
+/** Pod fields, each as its parent, its name, an entry to put in it, and a patch that removes that entry. */
 const EMPTIED = [
   ['metadata', 'labels', 'a: b', 'a: null'],
   ['metadata', 'annotations', 'a: b', 'a: null'],

@@ -3,7 +3,7 @@ import { type Case, type Printed, runCase } from '../../src/engine/testing/cases
 import { runRealTool } from '../real-tools.ts';
 
 export interface Comparison {
-  /** `stderr` means that nothing else differs. `skipped` is for a real tool that hangs, or varies from run to run. */
+  /** `stderr`: only stderr differs. `skipped`: the real tool hung, or its output varies from run to run. */
   readonly verdict: 'same' | 'stderr' | 'different' | 'skipped';
   readonly real: Printed;
   readonly ours: Printed;
@@ -11,7 +11,7 @@ export interface Comparison {
 
 const TIMEOUT = 10_000;
 
-/** The exit status given to a process that had to be stopped, and here to an engine that threw. */
+/** The exit status recorded for a process that was killed, or for an engine that threw. */
 const NO_EXIT = -1;
 
 /** One engine for all inputs, so that its caches are tested too. */
@@ -26,12 +26,12 @@ function runEngine(testCase: Case): Printed {
   }
 }
 
-/** A Go panic exits with 2, where the engine fails cleanly. */
+/** A Go panic exits with 2 where the engine exits with 1, so all failing statuses count as equal. */
 function sameOutput(a: Printed, b: Printed): boolean {
   return Math.min(a.exit, 1) === Math.min(b.exit, 1) && a.stdout === b.stdout;
 }
 
-/** Go walks maps in a random order, so before calling it a difference this asks again, up to `retries` times. */
+/** Go iterates over maps in random order, so the real tool is rerun up to `retries` times to confirm a difference. */
 export async function compare(testCase: Case, retries: number): Promise<Comparison> {
   const real = await runRealTool(testCase, TIMEOUT);
   const ours = runEngine(testCase);

@@ -23,7 +23,7 @@ const GENERATORS: readonly [tool: string, generate: (random: Random) => Case][] 
 
 const PROCESSES = 2;
 
-/** A Go map of two keys is walked in its rarer order one time in eight. */
+/** Go iterates over a map of two keys in the less common order one time in eight, so many retries are needed. */
 const RETRIES = 40;
 
 const { values: options } = parseArgs({
@@ -60,7 +60,7 @@ async function check(seed: number): Promise<void> {
   }
 }
 
-/** Prints the first few as small fixtures, with what the engine gave in a comment. */
+/** Reports a difference. The first few are shrunk and printed as fixtures, with the engine's output in a comment. */
 async function report(seed: number, testCase: Case, found: Comparison): Promise<void> {
   if (reported++ >= mostShrunk) {
     const firstLines = [found.real, found.ours].map(

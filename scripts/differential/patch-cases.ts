@@ -6,7 +6,10 @@ import type { Random } from './random.ts';
 /** A string is a scalar as it is written in YAML, quotes and all. */
 type Value = string | Value[] | { [key: string]: Value };
 
-/** What may stand at a place: one of some scalars, a list of something, or a map whose `key!` fields are nearly always there. */
+/**
+ * A template for random values. A string lists scalars to choose from, separated by `|`. `[form]` is a list of that
+ * form. An object is a map, whose keys that end in `!` are nearly always present.
+ */
 type Form = string | [Form] | { [key: string]: Form };
 
 const TEXT = `a|b|c|"1"|2|'x'|yes|"no"|true|1.50|0x1f|""|2001-02-03`;
@@ -106,24 +109,24 @@ function one(random: Random, choices: string): string {
   return random.pick(choices.split('|'));
 }
 
-/** `mischief` is the chance, at each place, of a null, a directive, or worse. */
-function draw(random: Random, form: Form, mischief: number, inPatch: boolean): Value {
-  if (random.chance(mischief)) return one(random, 'null||~');
-  if (random.chance(mischief / 12)) return random.pick<Value>(['a', [], {}, ['a'], { x: 'a' }]);
+/** `oddChance` is the probability, at each place, of a null, a directive or a value of the wrong type. */
+function draw(random: Random, form: Form, oddChance: number, inPatch: boolean): Value {
+  if (random.chance(oddChance)) return one(random, 'null||~');
+  if (random.chance(oddChance / 12)) return random.pick<Value>(['a', [], {}, ['a'], { x: 'a' }]);
   if (typeof form === 'string') return one(random, form);
   const directive = inPatch &&
-    random.chance(mischief * 1.5) && { $patch: random.chance(0.02) ? 'drop' : one(random, DIRECTIVES) };
-  if (!Array.isArray(form)) return { ...drawFields(random, form, mischief, inPatch), ...directive };
+    random.chance(oddChance * 1.5) && { $patch: random.chance(0.02) ? 'drop' : one(random, DIRECTIVES) };
+  if (!Array.isArray(form)) return { ...drawFields(random, form, oddChance, inPatch), ...directive };
   const items = Array.from({ length: random.pick([0, 1, 1, 2, 2, 3, 4]) }, () =>
-    draw(random, form[0], mischief, inPatch),
+    draw(random, form[0], oddChance, inPatch),
   );
   return directive ? items.toSpliced(random.pick([0, items.length]), 0, directive) : items;
 }
 
-function drawFields(random: Random, form: Form, mischief: number, inPatch: boolean): Record<string, Value> {
-  const present = Object.entries(form).filter(([key]) => random.chance(key.endsWith('!') ? 1 - mischief : 0.5));
+function drawFields(random: Random, form: Form, oddChance: number, inPatch: boolean): Record<string, Value> {
+  const present = Object.entries(form).filter(([key]) => random.chance(key.endsWith('!') ? 1 - oddChance : 0.5));
   return Object.fromEntries(
-    present.map(([key, field]) => [key.replace('!', ''), draw(random, field, mischief, inPatch)]),
+    present.map(([key, field]) => [key.replace('!', ''), draw(random, field, oddChance, inPatch)]),
   );
 }
 
@@ -135,7 +138,7 @@ function inFlow(value: Value): string {
     .join(', ')}}`;
 }
 
-/** What follows a colon or a dash. */
+/** Writes a value as the text that follows a colon or a dash. */
 function inBlock(random: Random, value: Value, indent: string): string {
   if (typeof value === 'string') return value && ` ${value}`;
   if (Object.keys(value).length === 0 || (indent && random.chance(0.1))) return ` ${inFlow(value)}`;
@@ -151,9 +154,9 @@ function yamlOf(random: Random, value: Value): string {
 
 function drawObject(random: Random, id: Omit<RandomResource, 'text' | 'value'>, inPatch: boolean): Value {
   const { apiVersion, kind, name, namespace } = id;
-  const mischief = random.pick(inPatch ? [0, 0.04, 0.1] : [0, 0, 0.04]);
-  const metadata = { name, ...(namespace && { namespace }), ...drawFields(random, METADATA, mischief, inPatch) };
-  const body = drawFields(random, KINDS.find((known) => known.kind === kind)?.body ?? {}, mischief, inPatch);
+  const oddChance = random.pick(inPatch ? [0, 0.04, 0.1] : [0, 0, 0.04]);
+  const metadata = { name, ...(namespace && { namespace }), ...drawFields(random, METADATA, oddChance, inPatch) };
+  const body = drawFields(random, KINDS.find((known) => known.kind === kind)?.body ?? {}, oddChance, inPatch);
   const directive = inPatch && random.chance(0.05) && { $patch: one(random, DIRECTIVES) };
   return { apiVersion, kind, metadata, ...body, ...directive };
 }

@@ -6,7 +6,7 @@ export class Random {
     this.state = seed >>> 0;
   }
 
-  /** From 0 up to 1, by SplitMix32. */
+  /** A number from 0 up to but not including 1, from the SplitMix32 generator. */
   next(): number {
     this.state = (this.state + 0x9e3779b9) >>> 0;
     let bits = Math.imul(this.state ^ (this.state >>> 16), 0x21f0aaad);
@@ -27,7 +27,7 @@ export class Random {
     return items[this.int(0, items.length - 1)] as T;
   }
 
-  /** Each item with the given probability, in order. */
+  /** Keeps each item with the given probability, in order. */
   subset<T>(items: readonly T[], probability = 0.5): T[] {
     return items.filter(() => this.chance(probability));
   }

@@ -9,7 +9,7 @@ export async function shrink(failing: Case, stillFails: (candidate: Case) => Pro
   let tries = 0;
   for (let before: Case | undefined; before !== smallest; ) {
     before = smallest;
-    // After a cut, the same position holds the next candidate.
+    // After a successful cut the list is shorter, so the same position holds the next cut to try.
     for (let position = 0; tries < MOST_TRIES; tries++) {
       const candidate = cutsOf(smallest)[position]?.();
       if (!candidate) break;
@@ -28,7 +28,7 @@ function cutsOf(testCase: Case): Cut<Case>[] {
       textCuts(testCase[part]).map((cut) => () => ({ ...testCase, [part]: cut() })),
     );
   }
-  // Kustomizations go first, as each cut there can free whole files.
+  // Cut kustomizations first, since removing one entry can make whole files unnecessary.
   const isKustomization = (path: string): number => Number(/kustomization[^/]*$/i.test(path));
   const files = Object.entries(testCase.files).sort(([a], [b]) => isKustomization(b) - isKustomization(a));
   return files.flatMap(([path, file]): Cut<Case>[] => [
@@ -44,7 +44,7 @@ function cutsOf(testCase: Case): Cut<Case>[] {
 function textCuts(text: string): Cut<string>[] {
   const documents = text.split(/^(?=---)/m);
   const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-  // A list's dashes may stand in their key's column, and are still under it.
+  // A list's dashes may be in the same column as their key, but still count as nested under it.
   const depths = lines.map((line) => line.search(/\S|$/) + (/^\s*-\s/.test(line) ? 0.5 : 0));
   const blockCuts = depths.map((depth, start) => () => {
     const end = depths.findIndex((other, index) => index > start && other <= depth);

@@ -11,8 +11,10 @@ import { BUILD_OPTIONS, flagsOf, withPlainSwitches } from './flags.ts';
 import { printable, say, wantsColour } from './terminal.ts';
 import { onlyFolder } from './usage.ts';
 
-/** These only permit or configure other programs, and Patchlab runs none. */
-const IDLE_SWITCHES = [
+/**
+ * kustomize flags that only enable or configure other programs. They are accepted and ignored, as Patchlab runs none.
+ */
+const IGNORED_SWITCHES = [
   'as-current-user',
   'enable-alpha-plugins',
   'enable-exec',
@@ -23,11 +25,11 @@ const IDLE_SWITCHES = [
 ];
 /** In kustomize these change what a chart renders. */
 const HELM_OVERRIDES = ['helm-api-versions', 'helm-kube-version'];
-const IDLE_VALUES = [...HELM_OVERRIDES, 'helm-command', 'mount', 'network-name'];
+const IGNORED_VALUES = [...HELM_OVERRIDES, 'helm-command', 'mount', 'network-name'];
 
 const OPTIONS = {
-  ...Object.fromEntries(IDLE_SWITCHES.map((name) => [name, { type: 'boolean' } as const])),
-  ...Object.fromEntries(IDLE_VALUES.map((name) => [name, { type: 'string' } as const])),
+  ...Object.fromEntries(IGNORED_SWITCHES.map((name) => [name, { type: 'boolean' } as const])),
+  ...Object.fromEntries(IGNORED_VALUES.map((name) => [name, { type: 'string' } as const])),
   ...BUILD_OPTIONS,
   env: { type: 'string', short: 'e' },
   output: { type: 'string', short: 'o' },
@@ -43,7 +45,7 @@ export function build(args: readonly string[]): number {
   });
   const folder = onlyFolder(positionals) ?? '.';
   const flags = flagsOf(values);
-  // As from an unset variable in a script, where building the current folder would deploy the wrong thing.
+  // An empty argument usually comes from an unset variable. Building the current folder could deploy the wrong thing.
   if (folder === '') {
     say('Error: must build at directory: directory path cannot be empty');
     return 1;
@@ -90,7 +92,7 @@ function writeOutput(path: string, { stdout, trace: { output, schema } }: Result
   output.forEach(({ node }, index) => {
     const { group, version, kind, name } = idOf(node);
     const prefix = several && namespaces[index] !== NO_NAMESPACE && namespaces[index];
-    // Unlike kustomize, a name with a slash in it cannot lead out of the folder.
+    // Unlike kustomize, replace slashes, so that a resource's name cannot write outside the folder.
     const file = `${[prefix, group, version, kind, name].filter(Boolean).join('_')}.yaml`
       .toLowerCase()
       .replace(/[/\\\0]/g, '_');

@@ -2,15 +2,15 @@ import native, { type PlatformPath } from 'node:path';
 import { isWithin, joinPath, relativePath } from '../engine/exports/files.ts';
 
 /**
- * Translates between the platform's paths and the engine's, which have slashes and one top folder. On Windows each
- * drive or share is a folder in that one, so `C:\repo` is `/C:/repo` and a relative path can lead to another drive.
+ * Converts between the platform's paths and the engine's, which use slashes and have a single root. On Windows each
+ * drive or share is a folder under that root, so `C:\repo` is `/C:/repo` and a relative path can reach another drive.
  */
 export class DiskPaths {
   /** The folder that relative paths start from, as the engine names it. */
   readonly root: string;
   readonly #nativeRoot: string;
   readonly #platform: PlatformPath;
-  /** The drives and shares that the user or the disk has named. A path in a kustomization cannot add one. */
+  /** The drives and shares named on the command line or by a symbolic link. A kustomization cannot reach any other. */
   readonly #volumes = new Map<string, string>();
 
   constructor(nativeRoot: string, platform: PlatformPath = native) {
@@ -26,12 +26,12 @@ export class DiskPaths {
     return this.#absolute(resolve(this.#nativeRoot, argument));
   }
 
-  /** An absolute path of the platform, from the root. */
+  /** Converts an absolute platform path to an engine path, relative to `root`. */
   fromNative(path: string): string {
     return relativePath(this.root, this.#absolute(path));
   }
 
-  /** An engine path in its shortest form, from the root. */
+  /** Normalises an engine path, and makes it relative to `root`. */
   normal(path: string): string {
     return relativePath(this.root, joinPath(path.startsWith('/') ? '' : this.root, path));
   }

@@ -26,13 +26,13 @@ export class Disk implements Tree {
     const absolute = this.paths.toNative(path);
     try {
       const stats = statSync(absolute);
-      // A device or a pipe might never end.
+      // Ignore devices and pipes: reading one might never end.
       if (!stats.isFile() && !stats.isDirectory()) return undefined;
       const [named, real] = [this.paths.normal(path), this.paths.fromNative(realpathSync.native(absolute))];
       if (real !== named) this.symlinks.set(named, real);
       return { path: real, folder: stats.isDirectory() };
     } catch (error) {
-      // To call it missing would send the user looking for a typo.
+      // Report a permission error as such. "Not found" would send the user looking for a typo.
       if ((error as NodeJS.ErrnoException).code === 'EACCES') throw error;
       return undefined;
     }
@@ -41,7 +41,7 @@ export class Disk implements Tree {
   read(path: string): FileContent {
     let content = this.#contents.get(path);
     if (content === undefined) {
-      // Its length is all that the engine looks at in a file that is too large.
+      // Do not read a file that is too large. The engine only checks its length, so a placeholder will do.
       const tooLarge = this.sizeOf(path) > LIMITS.fileBytes;
       content = tooLarge ? new Uint8Array(LIMITS.fileBytes + 1) : contentOf(readFileSync(this.paths.toNative(path)));
       this.#contents.set(path, content);
@@ -69,7 +69,7 @@ export class Disk implements Tree {
     return statSync(this.paths.toNative(path)).size;
   }
 
-  /** A folder with none of `files` in it gets an empty one, since that is the only way to say that it exists. */
+  /** Reads the files. An empty folder gets an empty `.keep` file, since an input has no other way to hold a folder. */
   filesOf({ files, folders }: Pick<Reach, 'files' | 'folders'>): Files {
     const filled = new Set([...files].map(dirName));
     const empty = [...folders].filter(
@@ -81,12 +81,12 @@ export class Disk implements Tree {
     ]);
   }
 
-  /** Without the empty files that `filesOf` made up. */
+  /** Removes the `.keep` files that `filesOf` added. */
   withoutPlaceholders(files: Files): Files {
     return Object.fromEntries(Object.entries(files).filter(([path]) => this.#contents.has(path)));
   }
 
-  /** Adds what lies beside each thing that is missing: the message depends on it, and so does "did you mean". */
+  /** Adds the files and folders next to each missing path. The tool's message and "did you mean" depend on them. */
   withNeighbours(reached: Reach): Pick<Reach, 'files' | 'folders'> {
     const [files, folders] = [new Set(reached.files), new Set(reached.folders)];
     const nearest = [...reached.missing].map((path) => this.#nearestTo(path));
@@ -101,7 +101,9 @@ export class Disk implements Tree {
     return { files, folders };
   }
 
-  /** The files that are worth reading at a path. None if any is unreadable, since the build did not ask for them. */
+  /**
+   * The files to read for one neighbouring path. Read errors are ignored, since the build does not need these files.
+   */
   #neighbour(path: string, mayBeMeant: boolean): string[] {
     try {
       const found = this.find(path);
@@ -120,7 +122,7 @@ export class Disk implements Tree {
 
   #nearestTo(path: string): { path: string; folder: boolean } {
     const above = this.paths.normal(joinPath(path, '..'));
-    // On Windows the walk can leave a drive, and then ends without finding anything.
+    // On Windows, walking up can go above the drive and never find an existing folder.
     return this.find(path) ?? (above === path ? { path, folder: true } : this.#nearestTo(above));
   }
 }

@@ -43,7 +43,7 @@ export function explanationsOf(diagnostics: readonly Diagnostic[], input: ToolIn
   return diagnostics.map((diagnostic) => `${explain(diagnostic)}\n`).join('\n');
 }
 
-/** The command reads one folder's files, so it cannot tell who else uses a file outside that folder. */
+/** Describes a fix. The command reads only one build's files, so it cannot check other users of a shared file. */
 function fixText(fix: Fix, input: ToolInput): string {
   const sharedFiles = editedOutside(fix.changes, input);
   const own = Object.keys(fix.changes).filter((path) => !sharedFiles.includes(path));

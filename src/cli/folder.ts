@@ -9,15 +9,15 @@ import { Disk } from './disk.ts';
 
 export interface Folder extends Imported {
   readonly notes: readonly string[];
-  /** Where each symbolic link led, before it became a copy. */
+  /** The target of each symbolic link. In the workspace, each link is replaced by a copy of its target. */
   readonly symlinks: Readonly<Record<string, string>>;
-  /** What is built, in words, where that is not the folder itself. */
+  /** Tells the user which kustomization was chosen, if the folder has none of its own. */
   readonly choice?: string;
 }
 
 /**
- * The files in `dir` and the bases that they need from outside it, under the nearest folder that holds them all.
- * With `needed`, a folder that has a kustomization gives only what that names.
+ * Reads the files in `dir` and the bases that they need from outside it. The workspace's root is the nearest folder
+ * that holds them all. With `needed`, only the files that the folder's kustomization uses are read.
  */
 export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
   if (dir === '') throw new Refusal('the name of the folder is empty');
@@ -33,7 +33,7 @@ export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
   );
   dirs.push(...nested.flatMap(({ dir: other, topLevel }) => (topLevel ? other : [])));
 
-  // What a misspelt entry meant lies beside what is missing.
+  // If a path is missing, read its neighbours too, so that a misspelt entry can be corrected.
   const reached = dirs
     .map((start) => disk.reach(start))
     .map((reach) => (reach.missing.size > 0 ? disk.withNeighbours(reach) : reach));

@@ -46,7 +46,7 @@ export function link(args: readonly string[]): number {
   return 0;
 }
 
-/** These may end up in a CI log, so they name places and never quote a value. */
+/** The messages about masking. They may end up in a CI log, so they give places and never quote a value. */
 function remarksOn({ values, losses, faithful }: Shared, unmasked = false): string[] {
   const masking = values.map(({ file, line, what, placeholder, isName }) => {
     if (unmasked) return `warning: ${file}:${line}: ${what} is in the link`;

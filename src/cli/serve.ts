@@ -13,7 +13,7 @@ import { createAppServer, type Offer } from './server.ts';
 import { say } from './terminal.ts';
 import { DEFAULT_PORT, onlyFolder, UsageError } from './usage.ts';
 
-/** Beside the bundled command. */
+/** The built site, relative to the bundled command. */
 const SITE = '../app';
 
 export async function serve(args: string[]): Promise<void> {

@@ -28,11 +28,11 @@ const TYPES = new Map(
   }),
 );
 
-/** Any other name is some site's own domain, pointed at this machine to read from it. */
+/** Requests for any other host are refused. That stops a website from reading the folder by DNS rebinding. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 export function createAppServer(site: string, offer?: Offer): Server {
-  // A request picks from this list, so no path is ever made from one.
+  // Only files in this list are served, so a request's URL is never used as a path.
   const names = readdirSync(site, { recursive: true, encoding: 'utf8' }).filter((name) => TYPES.has(extname(name)));
   const files = new Map(names.map((name) => [`/${name.replaceAll(sep, '/')}`, join(site, name)]));
 

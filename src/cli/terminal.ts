@@ -1,7 +1,7 @@
 /** Control characters other than line ends and tabs, and the ones that reorder text. */
 const CONTROL = /(?!\r\n)[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Text from a file must not be able to move the cursor or retitle the window. Each character stays one wide. */
+/** Replaces each control character with one visible character, so that a file cannot send commands to the terminal. */
 export function printable(text: string): string {
   return text.replace(CONTROL, (character) =>
     character < ' ' ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : '\ufffd',

@@ -1,6 +1,6 @@
 import { VERSIONS } from '../workspace/versions.ts';
 
-/** Fixed, because a browser keeps saved work by port, and `patchlab link` points here. */
+/** The port is fixed because browsers keep saved work separately for each port, and `patchlab link` points to it. */
 export const DEFAULT_PORT = 7282;
 
 export class UsageError extends Error {}

@@ -29,7 +29,7 @@ export interface BuildInput {
   sources?: Record<string, string>;
   /** With `via`: values for variables that the files cannot tell, such as those of an encrypted Secret. */
   variables?: Record<string, string>;
-  /** What messages show before a path. Default `/project`. */
+  /** The absolute path that the tool's messages show for the top folder. Default `/project`. */
   root?: string;
   /** For files read from a disk: maps each path that goes through a symbolic link to its real path. */
   symlinks?: Record<string, string>;

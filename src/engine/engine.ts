@@ -34,7 +34,7 @@ export function engineOn(runner: Runner): Engine {
     build: (input) => answer(builderOf(input), input),
     patch: (input) => answer('kubectl', input),
     patchesFor(given, editedOutput) {
-      // The one call that takes either kind of input, so the one place that tells them apart by their fields.
+      // This is the only call that takes either kind of input, so only here is kubectl inferred from the fields.
       const input = checkedInput('files' in { ...given } ? builderOf(given as BuildInput) : 'kubectl', given);
       if (typeof input === 'string' || typeof editedOutput !== 'string') return [];
       return fixesForOutput(runner(input), editedOutput, runner, findingsOn(runner)).fixes;

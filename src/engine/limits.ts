@@ -22,7 +22,7 @@ export const LIMITS = {
   lines: 5_000_000,
   /** Flux Kustomizations or Argo CD Applications, each deployed by the one before. */
   chain: 16,
-  /** What the trace may hold. Each step keeps its own version of all that it changed. */
+  /** The memory that the trace may use. Each step keeps its own version of everything that it changed. */
   traceBytes: 512 * MB,
 } as const;
 

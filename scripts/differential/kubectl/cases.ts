@@ -71,7 +71,7 @@ function resourceFile(random: Random, resource: Fields): string {
 function write(random: Random, value: Value): string {
   if (random.chance(0.15))
     return `${toJson(value, random.pick([0, 2])).replace(/(?<=: ?)80\b/g, () => random.pick(['80', '80', '80.0', '8e1']))}\n`;
-  // As YAML 1.2, which leaves `yes` unquoted, for kubectl to read as YAML 1.1.
+  // Written as YAML 1.2, which leaves `yes` unquoted. kubectl reads YAML 1.1, so it sees a boolean.
   return stringify(value, { indentSeq: random.chance(0.5), collectionStyle: random.chance(0.05) ? 'flow' : 'any' });
 }
 

@@ -42,7 +42,7 @@ export function mergePatchFor(random: Random, original: Fields, type: GoType | u
   return Object.fromEntries(entries);
 }
 
-/** The list's own entry, and directives beside it. */
+/** A patch for one list: the list's own entry, and directives such as `$setElementOrder` beside it. */
 function listPatchFor(random: Random, original: Value[], field: GoField, directives: boolean): [string, Value][] {
   const { name, mergeKey } = field;
   const itemType = elementOf(field.type);
@@ -87,7 +87,7 @@ export function jsonPatchFor(random: Random, original: Fields): Value[] {
       1,
     ]);
   };
-  const vacancy = (): Place['path'] => {
+  const newPath = (): Place['path'] => {
     const { path, value } = random.pick(containers);
     return [...path, Array.isArray(value) ? random.pick(['-', '-', -1, random.int(0, value.length)]) : anyKey(random)];
   };
@@ -95,11 +95,11 @@ export function jsonPatchFor(random: Random, original: Fields): Value[] {
   return random.several(1, 4, (): Value => {
     const { path, value } = random.pick(inner.length > 0 && random.chance(0.97) ? inner : all);
     const operation = random.pick<() => Fields>([
-      () => ({ op: 'add', path: spelled(vacancy()), value: anyValue(random) }),
+      () => ({ op: 'add', path: spelled(newPath()), value: anyValue(random) }),
       () => ({ op: 'add', path: spelled(path), value: anyValue(random), createParent: true }),
-      () => ({ op: 'replace', path: spelled(random.chance(0.8) ? path : vacancy()), value: anyValue(random) }),
+      () => ({ op: 'replace', path: spelled(random.chance(0.8) ? path : newPath()), value: anyValue(random) }),
       () => ({ op: 'remove', path: spelled(path) }),
-      () => ({ op: random.pick(['move', 'copy']), from: spelled(path), path: spelled(vacancy()) }),
+      () => ({ op: random.pick(['move', 'copy']), from: spelled(path), path: spelled(newPath()) }),
       () => ({ op: 'test', path: spelled(path), value: random.chance(0.9) ? value : anyValue(random) }),
     ])();
     return random.chance(0.005)

@@ -30,11 +30,11 @@ export function anyValue(random: Random, depth = 2): Value {
   return Object.fromEntries(random.several(0, 4, () => [anyKey(random), anyValue(random, depth - 1)]));
 }
 
-/** The way down to the lists that merge, where the interest lies. */
+/** Fields that lead to lists with merge keys. They are drawn more often, since that is where tools differ. */
 const LIKELY =
   /^(spec|template|jobTemplate|containers|env|ports|volumes|finalizers|labels|selector|strategy|data|webhooks)$/;
 
-/** They are checked as the resource is read, and random values would nearly always fail. */
+/** Fields that kubectl validates on reading. They are drawn rarely, since random values would nearly always fail. */
 const RARE = /^(creationTimestamp|deletionTimestamp|managedFields|apiVersion|kind|items)$/;
 
 export function someFields(random: Random, type: GoType, likelihood: number): GoField[] {

@@ -1,7 +1,7 @@
 // `configurations`, `crds` and `openapi`, mostly for the custom kind Runner.
 
 import type { Fields } from '../plain-values.ts';
-import type { Draft } from './draft.ts';
+import type { KustomizationBuilder } from './kustomization-builder.ts';
 import { asJson, some } from './values.ts';
 
 const runner = (path: string, create = false): Fields[] => [{ kind: 'Runner', path, create }];
@@ -55,19 +55,23 @@ const SCHEMA: Fields = {
   },
 };
 
-export function addConfiguration(draft: Draft): void {
-  draft.add('configurations', draft.configFile('configuration', some(draft.random, SECTIONS, 0.4)));
+export function addConfiguration(builder: KustomizationBuilder): void {
+  builder.add('configurations', builder.configFile('configuration', some(builder.random, SECTIONS, 0.4)));
 }
 
-export function addCrds(draft: Draft): void {
-  draft.add(
+export function addCrds(builder: KustomizationBuilder): void {
+  builder.add(
     'crds',
-    draft.random.chance(0.5) ? draft.configFile('crd', DEFINITIONS) : draft.file('crd', asJson(DEFINITIONS), 'json'),
+    builder.random.chance(0.5)
+      ? builder.configFile('crd', DEFINITIONS)
+      : builder.file('crd', asJson(DEFINITIONS), 'json'),
   );
 }
 
-export function addOpenapi(draft: Draft): void {
-  draft.fields.openapi = {
-    path: draft.random.chance(0.5) ? draft.configFile('schema', SCHEMA) : draft.file('schema', asJson(SCHEMA), 'json'),
+export function addOpenapi(builder: KustomizationBuilder): void {
+  builder.fields.openapi = {
+    path: builder.random.chance(0.5)
+      ? builder.configFile('schema', SCHEMA)
+      : builder.file('schema', asJson(SCHEMA), 'json'),
   };
 }

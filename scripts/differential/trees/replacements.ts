@@ -2,7 +2,7 @@
 
 import { type Fields, isFields, type Place, type Value } from '../plain-values.ts';
 import type { Random } from '../random.ts';
-import type { Draft, Known } from './draft.ts';
+import type { KnownResource, KustomizationBuilder } from './kustomization-builder.ts';
 import { editablePlaces } from './patches.ts';
 import { selectorFor } from './selectors.ts';
 import { LABEL_KEYS, NAMES, some, text } from './values.ts';
@@ -12,7 +12,7 @@ const EMBEDDED = ['db.host', 'db.port', 'db', 'hosts.[name=app].url', 'hosts.*.n
 
 const dotted = (key: string): string => (key.includes('.') ? `[${key}]` : key);
 
-function pathTo(random: Random, { value }: Known, { path }: Place, wildcards: boolean): string {
+function pathTo(random: Random, { value }: KnownResource, { path }: Place, wildcards: boolean): string {
   let current: Value | undefined = value;
   const steps = path.map((step) => {
     current = (current as Fields)[step];
@@ -25,7 +25,7 @@ function pathTo(random: Random, { value }: Known, { path }: Place, wildcards: bo
   return steps.join('.');
 }
 
-function scalarPlace(random: Random, known: Known, type?: string): Place | undefined {
+function scalarPlace(random: Random, known: KnownResource, type?: string): Place | undefined {
   const places = editablePlaces(known);
   return random.pick(
     random.chance(0.9)
@@ -34,12 +34,12 @@ function scalarPlace(random: Random, known: Known, type?: string): Place | undef
   );
 }
 
-function sourcePath(random: Random, known: Known): Fields {
+function sourcePath(random: Random, known: KnownResource): Fields {
   const place = scalarPlace(random, known);
   return place && random.chance(0.65) ? { fieldPath: pathTo(random, known, place, false) } : {};
 }
 
-function targetFor(random: Random, known: Known): Fields {
+function targetFor(random: Random, known: KnownResource): Fields {
   const place = scalarPlace(random, known, 'string');
   const existing = place && random.chance(0.65) && pathTo(random, known, place, true);
   const label = `metadata.${random.pick(['labels', 'annotations'])}.${dotted(random.pick(LABEL_KEYS))}`;
@@ -55,9 +55,9 @@ function targetFor(random: Random, known: Known): Fields {
   };
 }
 
-export function replacement(draft: Draft): Fields | undefined {
-  const { random } = draft;
-  const source = draft.pick();
+export function replacement(builder: KustomizationBuilder): Fields | undefined {
+  const { random } = builder;
+  const source = builder.pick();
   if (!source) return undefined;
   const options = some(
     random,
@@ -67,31 +67,31 @@ export function replacement(draft: Draft): Fields | undefined {
   const from: Fields = random.chance(0.15)
     ? { sourceValue: text(random) }
     : { source: { kind: source.kind, name: source.name, ...sourcePath(random, source), ...options } };
-  return { ...from, targets: random.several(1, 2, () => targetFor(random, random.pick(draft.known))) };
+  return { ...from, targets: random.several(1, 2, () => targetFor(random, random.pick(builder.known))) };
 }
 
-export function addReplacement(draft: Draft): void {
-  const entry = replacement(draft);
+export function addReplacement(builder: KustomizationBuilder): void {
+  const entry = replacement(builder);
   if (!entry) return;
-  draft.add(
+  builder.add(
     'replacements',
-    draft.random.chance(0.8)
+    builder.random.chance(0.8)
       ? entry
-      : { path: draft.configFile('replacement', draft.random.pick<Value>([entry, [entry]])) },
+      : { path: builder.configFile('replacement', builder.random.pick<Value>([entry, [entry]])) },
   );
 }
 
-export function addVar(draft: Draft): void {
-  const { random } = draft;
-  const known = draft.pick();
-  // Go names several unused vars in a random order, so most trees have one at most.
+export function addVar(builder: KustomizationBuilder): void {
+  const { random } = builder;
+  const known = builder.pick();
+  // kustomize lists unused vars in random order, so most trees have at most one var.
   const name = random.chance(0.85) ? 'FIRST' : 'SECOND';
-  if (!known || !draft.claim(name)) return;
+  if (!known || !builder.claim(name)) return;
   const objref = {
     apiVersion: known.apiVersion,
     kind: known.kind,
     name: known.name,
     ...some(random, { namespace: known.namespace ?? 'default' }, 0.1),
   };
-  draft.add('vars', { name, objref, fieldref: sourcePath(random, known) });
+  builder.add('vars', { name, objref, fieldref: sourcePath(random, known) });
 }

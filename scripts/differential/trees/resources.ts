@@ -2,7 +2,7 @@
 
 import type { Fields, Value } from '../plain-values.ts';
 import type { Random } from '../random.ts';
-import type { Draft, Known } from './draft.ts';
+import type { KnownResource, KustomizationBuilder } from './kustomization-builder.ts';
 import { asJson, asYaml, damaged, IMAGES, NAMES, NAMESPACES, pairs, scalar, some, text } from './values.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -61,7 +61,7 @@ function podSpec(random: Random): Fields {
 }
 
 function workload(random: Random, more: Fields = {}): Fields {
-  // One object in both places, which makes an anchor.
+  // Using one object in both places makes the YAML writer emit an anchor and an alias.
   const labels = pairs(random);
   const template = {
     ...some(random, { metadata: { labels, ...some(random, { annotations: pairs(random) }) } }),
@@ -154,7 +154,7 @@ const KINDS: Record<string, (random: Random) => Fields> = {
   }),
 };
 
-function randomResource(random: Random): Known {
+function randomResource(random: Random): KnownResource {
   const [type, body] = random.pick(Object.entries(KINDS).slice(0, random.pick([2, 8, Infinity])));
   const [apiVersion = '', kind = ''] = type.split(' ');
   const id = { name: random.pick(NAMES), ...(random.chance(0.25) && { namespace: random.pick(NAMESPACES) }) };
@@ -169,16 +169,16 @@ function randomResource(random: Random): Known {
 }
 
 /** One file: YAML documents, JSON, or a List. */
-export function addResources(draft: Draft): void {
-  const { random } = draft;
+export function addResources(builder: KustomizationBuilder): void {
+  const { random } = builder;
   const resources = random
     .several(1, 4, () => randomResource(random))
-    .filter(({ kind, name }) => draft.claim(`${kind} ${name}`));
-  draft.known.push(...resources);
+    .filter(({ kind, name }) => builder.claim(`${kind} ${name}`));
+  builder.known.push(...resources);
   const values = resources.map(({ value }) => damaged(random, value, 0.12));
   const documents = random.chance(0.12) ? [{ apiVersion: 'v1', kind: 'List', items: values }] : values;
   const texts = documents.map((document) =>
     random.chance(0.1) ? `${asJson(document, 2)}\n` : asYaml(random, document),
   );
-  draft.add('resources', draft.file('resources', texts.join('---\n')));
+  builder.add('resources', builder.file('resources', texts.join('---\n')));
 }

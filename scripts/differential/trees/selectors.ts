@@ -1,10 +1,10 @@
 import type { Fields } from '../plain-values.ts';
 import type { Random } from '../random.ts';
-import type { Known } from './draft.ts';
+import type { KnownResource } from './kustomization-builder.ts';
 import { LABEL_KEYS, NAMESPACES, some } from './values.ts';
 
-/** Mostly one that selects just this resource. */
-export function selectorFor(random: Random, { kind, name, apiVersion }: Known): Fields {
+/** A selector that usually matches only this resource. */
+export function selectorFor(random: Random, { kind, name, apiVersion }: KnownResource): Fields {
   if (random.chance(0.75)) return { kind, name };
   const key = random.pick(LABEL_KEYS);
   const narrowing = {

@@ -2,7 +2,7 @@
 
 import type { Fields } from '../plain-values.ts';
 import type { Random } from '../random.ts';
-import type { Draft } from './draft.ts';
+import type { KustomizationBuilder } from './kustomization-builder.ts';
 import { jsonPatch, mergePatch } from './patches.ts';
 import { replacement } from './replacements.ts';
 import { selectorFor } from './selectors.ts';
@@ -27,16 +27,16 @@ export function labels(random: Random): Fields {
   };
 }
 
-export function addReplicas(draft: Draft): void {
-  const known = draft.pick(({ kind }) => /^(Deployment|StatefulSet|Replica)/.test(kind));
-  if (known) draft.add('replicas', { name: known.name, count: draft.random.int(0, 5) });
+export function addReplicas(builder: KustomizationBuilder): void {
+  const known = builder.pick(({ kind }) => /^(Deployment|StatefulSet|Replica)/.test(kind));
+  if (known) builder.add('replicas', { name: known.name, count: builder.random.int(0, 5) });
 }
 
 const spec = (path: string, kind = ''): Fields => ({ path, create: true, ...(kind && { kind }) });
 
-function pluginConfig(draft: Draft): Fields {
-  const { random } = draft;
-  const known = draft.pick();
+function pluginConfig(builder: KustomizationBuilder): Fields {
+  const { random } = builder;
+  const known = builder.pick();
   const names = [{ path: 'metadata/name', ...some(random, { kind: 'ConfigMap' }) }];
   const subjects = random.pick(['defaultOnly', 'allServiceAccounts', 'none']);
   const metadata = { name: 'namespace', namespace: random.pick(NAMESPACES) };
@@ -76,18 +76,18 @@ function pluginConfig(draft: Draft): Fields {
   return random.pick<Fields>([
     { kind: 'ReplicaCountTransformer', replica: { name: known.name, count: 3 }, fieldSpecs: [spec('spec/replicas')] },
     { kind: 'ValueAddTransformer', value: text(random).trim() || 'value', targets: [valueTarget] },
-    { kind: 'ReplacementTransformer', replacements: [replacement(draft) ?? {}] },
+    { kind: 'ReplacementTransformer', replacements: [replacement(builder) ?? {}] },
     { kind: 'PatchTransformer', patch: asYaml(random, mergePatch(random, known)), ...some(random, { target }) },
     { kind: 'PatchStrategicMergeTransformer', patches: asYaml(random, mergePatch(random, known)) },
     { kind: 'PatchJson6902Transformer', target, jsonOp: asYaml(random, jsonPatch(random, known)) },
   ]);
 }
 
-export function addPlugin(draft: Draft): void {
-  const { random } = draft;
-  const config = { apiVersion: 'builtin', metadata: { name: `plugin${random.int(1, 999)}` }, ...pluginConfig(draft) };
-  draft.add(
+export function addPlugin(builder: KustomizationBuilder): void {
+  const { random } = builder;
+  const config = { apiVersion: 'builtin', metadata: { name: `plugin${random.int(1, 999)}` }, ...pluginConfig(builder) };
+  builder.add(
     random.chance(0.97) ? 'transformers' : 'validators',
-    random.chance(0.7) ? draft.configFile('plugin', config) : asYaml(random, config, true),
+    random.chance(0.7) ? builder.configFile('plugin', config) : asYaml(random, config, true),
   );
 }

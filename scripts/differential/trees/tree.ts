@@ -2,23 +2,23 @@ import type { BuildCase } from '../../../src/engine/testing/cases.ts';
 import type { Fields, Value } from '../plain-values.ts';
 import type { Random } from '../random.ts';
 import { addConfiguration, addCrds, addOpenapi } from './configuration.ts';
-import { Draft, type Known, type Tree } from './draft.ts';
 import { addGenerator, generatorOptions } from './generators.ts';
+import { type KnownResource, KustomizationBuilder, type Tree } from './kustomization-builder.ts';
 import { addPatch } from './patches.ts';
 import { addReplacement, addVar } from './replacements.ts';
 import { addResources } from './resources.ts';
 import { addPlugin, addReplicas, image, labels } from './transformers.ts';
 import { asSaved, asYaml, damaged, NAMESPACES, pairs } from './values.ts';
 
-type Feature = (draft: Draft) => void;
+type Feature = (builder: KustomizationBuilder) => void;
 
-function setting(field: string, value: (draft: Draft) => Value): Feature {
-  return (draft) => {
-    draft.fields[field] = value(draft);
+function setting(field: string, value: (builder: KustomizationBuilder) => Value): Feature {
+  return (builder) => {
+    builder.fields[field] = value(builder);
   };
 }
 
-/** Each with how often a layer has it. One that is listed twice can have two entries. */
+/** Each feature with the probability that a layer has it. A feature listed twice can have two entries. */
 const FEATURES: readonly [probability: number, add: Feature][] = [
   [0.35, addGenerator],
   [0.15, addGenerator],
@@ -28,9 +28,9 @@ const FEATURES: readonly [probability: number, add: Feature][] = [
   [0.2, setting('nameSuffix', ({ random }) => random.pick(['-v2', '-x']))],
   [0.2, setting('commonLabels', ({ random }) => pairs(random))],
   [0.2, setting('commonAnnotations', ({ random }) => pairs(random))],
-  [0.3, (draft) => draft.add('labels', labels(draft.random))],
-  [0.3, (draft) => draft.add('images', image(draft.random))],
-  [0.1, (draft) => draft.add(draft.random.pick(['images', 'imageTags']), image(draft.random))],
+  [0.3, (builder) => builder.add('labels', labels(builder.random))],
+  [0.3, (builder) => builder.add('images', image(builder.random))],
+  [0.1, (builder) => builder.add(builder.random.pick(['images', 'imageTags']), image(builder.random))],
   [0.2, addReplicas],
   [0.4, addPatch],
   [0.2, addPatch],
@@ -69,18 +69,18 @@ export function treeCase(random: Random): BuildCase {
   return { files: tree.files, dir: 'root', ...(flags.length > 0 && { flags }) };
 }
 
-/** Gives the resources that the layer ends up with. */
-function addLayer(tree: Tree, dir: string, depth: number, features = FEATURES): Known[] {
+/** Adds a random layer with its bases, and returns its resources. */
+function addLayer(tree: Tree, dir: string, depth: number, features = FEATURES): KnownResource[] {
   const { random } = tree;
-  const draft = new Draft(tree, dir, []);
+  const builder = new KustomizationBuilder(tree, dir, []);
   for (let index = depth > 0 ? random.pick([1, 1, 2]) : 0; index > 0; index--) {
     const base = `${dir}-base${index}`;
-    draft.known.push(...(random.chance(0.12) ? addTenants(tree, base) : addLayer(tree, base, depth - 1)));
-    draft.add(random.chance(0.95) ? 'resources' : 'bases', `../${base}`);
+    builder.known.push(...(random.chance(0.12) ? addTenants(tree, base) : addLayer(tree, base, depth - 1)));
+    builder.add(random.chance(0.95) ? 'resources' : 'bases', `../${base}`);
   }
-  if (depth === 0 || random.chance(0.4)) addResources(draft);
+  if (depth === 0 || random.chance(0.4)) addResources(builder);
   if (random.chance(0.2)) {
-    const component = new Draft(tree, `${dir}-component`, draft.known);
+    const component = new KustomizationBuilder(tree, `${dir}-component`, builder.known);
     Object.assign(component.fields, {
       apiVersion: 'kustomize.config.k8s.io/v1alpha1',
       kind: 'Component',
@@ -88,14 +88,14 @@ function addLayer(tree: Tree, dir: string, depth: number, features = FEATURES): 
     });
     if (random.chance(0.4)) addResources(component);
     finish(component, FEATURES);
-    draft.add('components', `../${component.dir}`);
+    builder.add('components', `../${component.dir}`);
   }
-  finish(draft, features);
-  return draft.known;
+  finish(builder, features);
+  return builder.known;
 }
 
-/** One base that comes in twice, under two prefixes or in two namespaces. Its resources no longer have names of their own. */
-function addTenants(tree: Tree, dir: string): Known[] {
+/** Includes one base twice, under two prefixes or namespaces. Its resources' original names become ambiguous. */
+function addTenants(tree: Tree, dir: string): KnownResource[] {
   addLayer(
     tree,
     `${dir}-shared`,
@@ -110,8 +110,8 @@ function addTenants(tree: Tree, dir: string): Known[] {
   return [];
 }
 
-function finish(draft: Draft, features: typeof FEATURES): void {
-  const { random, tree, dir, fields } = draft;
-  for (const [probability, add] of features) if (random.chance(probability)) add(draft);
+function finish(builder: KustomizationBuilder, features: typeof FEATURES): void {
+  const { random, tree, dir, fields } = builder;
+  for (const [probability, add] of features) if (random.chance(probability)) add(builder);
   tree.files[`${dir}/kustomization.yaml`] = asSaved(random, asYaml(random, damaged(random, fields, 0.03), true));
 }

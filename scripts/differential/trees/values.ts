@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { type Fields, placesIn, type Value } from '../plain-values.ts';
 import type { Random } from '../random.ts';
 
-/** Few, and shared between kinds, so that references often mean something. */
+/** A few names shared between kinds, so that name references often match a resource. */
 export const NAMES = ['api', 'db', 'web', 'default', 'api-v2', 'a.b'];
 export const NAMESPACES = ['default', 'prod', 'test'];
 export const IMAGES = ['nginx', 'team/app', 'registry.example:5000/team/app', 'app.v2'];
@@ -47,7 +47,7 @@ export function pairs(random: Random, value: (random: Random) => Value = text): 
   return Object.fromEntries(random.several(1, 2, () => [random.pick(LABEL_KEYS), value(random)]));
 }
 
-/** Each field with the given probability. */
+/** Keeps each field with the given probability. */
 export function some(random: Random, fields: Fields, probability = 0.5): Fields {
   return Object.fromEntries(random.subset(Object.entries(fields), probability));
 }
@@ -75,7 +75,7 @@ export function asJson(value: Value, indent = 0): string {
   return JSON.stringify(value, null, indent).replace(/BARE\((.*?)\)/g, '$1');
 }
 
-/** An object that stands in two places gets an anchor. `yes` is left bare unless `careful`, as YAML 1.2 allows. */
+/** Writes YAML in a random style. An object used twice gets an anchor. `yes` is quoted only if `careful` is set. */
 export function asYaml(random: Random, value: Value, careful = false): string {
   const written = stringify(value, {
     version: careful ? '1.1' : '1.2',

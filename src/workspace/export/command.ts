@@ -5,7 +5,7 @@ import { failedLayers, failedStep, stepsOf } from '../../engine/exports/trace.ts
 
 const HELM = './helm-stand-in';
 
-/** The shell lines that repeat a run with the real tool, where its files are in the current folder. */
+/** The shell commands that repeat a run with the real tool, given its files in the current folder. */
 export function commandFor(trace: Trace): string {
   const { input } = trace;
   if (input.tool === 'kubectl') {
@@ -24,14 +24,14 @@ export function commandFor(trace: Trace): string {
 }
 
 /**
- * A workspace has a chart's stand-in but not the chart. So kustomize gets a helm that prints the stand-ins, one for each
- * call, and the values files that it insists on.
+ * A workspace has a chart's stand-in but not the chart. These commands give kustomize a fake helm that prints one
+ * stand-in for each call, and create the values files that kustomize requires.
  */
 function helmSetUp(trace: Trace): string[] {
   const { input, stop } = trace;
   const has = (path: string): boolean => contentIn(input.files, path) !== undefined;
   const charts = stepsOf(trace).flatMap(({ step }) => (step.chart && has(step.chart.standIn) ? step.chart : []));
-  // Without `--enable-helm`, kustomize would ask for that flag before it finds anything wrong with a chart.
+  // A build that fails at a chart needs the set-up too, or kustomize would only ask for `--enable-helm`.
   const failsAtChart = failedStep(trace)?.step.chart ?? failedLayers(trace).at(-1)?.kustomization?.helmCharts[0];
   const refusesChart =
     stop?.failure.kind === 'helm-chart-invalid' || (failsAtChart && stop?.failure.kind !== 'needs-stand-in');
@@ -57,7 +57,7 @@ function helmSetUp(trace: Trace): string[] {
   ];
 }
 
-/** A path as one word that reads as no option, variable or home folder, nor as a URL, as `github.com/x` would. */
+/** Quotes a path for the shell. It gets `./` if it could be read as an option, a variable, `~` or a URL. */
 export function pathWord(path: string): string {
   return shellQuote(/^[-$~]|^[^/]*[:@]|^[^/]*\w\.\w[^/]*\//.test(path) ? `./${path}` : path);
 }

@@ -9,7 +9,7 @@ import { DEFAULTS, type Workspace } from '../workspace.ts';
 
 const NO_FILE = '/dev/null';
 
-/** What `git apply` needs, in the imported folder, to turn `imported` into `edited`. Empty if they are the same. */
+/** A patch with which `git apply` turns `imported` into `edited`. Empty if they are the same. */
 export function toGitPatch(imported: Files, edited: Files, symlinks: Workspace['symlinks'] = {}): Uint8Array {
   const inFolder = (files: Files): Files => confined({ ...DEFAULTS, files }).files;
   const [before, after] = [inFolder(imported), inFolder(edited)];
@@ -36,7 +36,7 @@ export function toGitPatch(imported: Files, edited: Files, symlinks: Workspace['
   }
   if (changes.size + notes.length === 0) return new Uint8Array();
   const patches = [...changes].map(([path, change]) => patchOf(path, change));
-  // A `diff --git` header would claim the plain patch that follows it.
+  // Patches with a `diff --git` header go last, or git would apply that header to the plain patch after it.
   patches.sort((a, b) => +a.startsWith('diff') - +b.startsWith('diff'));
   const preamble = [whereToApply(before), ...notes].map((line) => `# ${line}\n`).join('');
   return strToU8(`${byteString(preamble)}\n${patches.join('')}`, true);
@@ -57,7 +57,7 @@ function realPath(path: string, symlinks: Readonly<Record<string, string>>): str
   return link === undefined ? path : joinPath(symlinks[link] as string, path.slice(link.length + 1));
 }
 
-/** The folder's own name is not known: it may lie above the one that was opened, to hold the bases too. */
+/** Describes the folder by a file in it. Its name is unknown: it may be above the opened folder, to include bases. */
 function whereToApply(files: Files): string {
   const paths = Object.keys(files).sort();
   const landmark = paths.find(isKustomization) ?? paths[0];
@@ -69,7 +69,7 @@ function quoted(path: string): string {
   return JSON.stringify(path);
 }
 
-/** One empty line with no line break, which is how a plain patch can make an empty file. */
+/** A hunk that adds one empty line with no line break. This is how a plain patch creates an empty file. */
 const NO_CONTENT = { oldStart: 1, oldLines: 0, newStart: 1, newLines: 1, lines: ['+', '\\ No newline at end of file'] };
 
 function patchOf(path: string, { before, after }: Change): string {
@@ -77,8 +77,8 @@ function patchOf(path: string, { before, after }: Change): string {
   const names = [isCreate ? NO_FILE : `a/${path}`, isDelete ? NO_FILE : `b/${path}`] as const;
   const patch = structuredPatch(...names, byteString(before), byteString(after), undefined, undefined, { context: 3 });
   const hunks = isCreate && patch.hunks.length === 0 ? [NO_CONTENT] : patch.hunks;
-  // Under a `diff --git` header, paths start at the repository's top, and git skips them silently in a subfolder.
-  // So only the deletion of an empty file gets one, which cannot be written any other way.
+  // With a `diff --git` header, paths are relative to the repository's root, and git silently skips them when run in a
+  // subfolder. So the header is used only to delete an empty file, which a plain patch cannot express.
   const headers = { includeIndex: false, includeUnderline: false, includeFileHeaders: true };
   return formatPatch({ ...patch, hunks, isCreate, isDelete, isGit: hunks.length === 0 }, headers);
 }

@@ -9,8 +9,8 @@ import { commandFor } from './command.ts';
 import { usesCreateParent } from './stock.ts';
 
 /**
- * A bug report in Markdown that is complete without its link. It takes only the shared copy and runs that,
- * so its output and errors hold nothing that the link does not.
+ * A bug report in Markdown that is complete without its link. It is made only from the masked copy, so its output and
+ * errors reveal nothing that the link does not.
  */
 export function toReport(engine: Engine, shared: Shared, base: string): string {
   const workspace = confined(shared.workspace);

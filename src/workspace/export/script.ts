@@ -30,7 +30,7 @@ function writeFile(path: string, content: FileContent): string {
   if (typeof content !== 'string' || FRAGILE.test(content)) {
     return hereDocument(`base64 -d > ${path}`, toBase64(content).replace(/.{1,76}/g, '$&\n'));
   }
-  // dash drops a byte from a line that starts like the delimiter and goes on in non-ASCII text.
+  // The dash shell drops a byte from a here-document line that starts like the delimiter, followed by non-ASCII text.
   const fitsHereDocument = content.endsWith('\n') && !/^E(?:O(?:F_*)?)?\P{ASCII}/mu.test(content);
   return fitsHereDocument ? hereDocument(`cat > ${path}`, content) : `printf %s ${shellQuote(content)} > ${path}`;
 }

@@ -1,4 +1,4 @@
-// Apart from link.ts so that a page opened without a link does not load the decoder.
+// This is separate from link.ts, so that a page opened without a link does not load the decoder.
 
 const FRAGMENT = /^#v(\d+)(?:\.|$)/;
 
@@ -8,10 +8,10 @@ export function linkVersion(fragment: string): number | undefined {
   return match ? Number(match[1]) : undefined;
 }
 
-/** Starts the fragment with which `patchlab DIR` hands its page the key to the folder. */
+/** The prefix of the URL fragment in which `patchlab DIR` gives the page the key to the served folder. */
 export const FOLDER_FRAGMENT = '#folder=';
 
-/** Where that page asks for the folder, with the key as a bearer token. */
+/** The path at which the page requests the folder, with the key as a bearer token. */
 export const FOLDER_PATH = 'folder.json';
 
 export interface ServedFolder {
@@ -22,5 +22,7 @@ export interface ServedFolder {
   readonly symlinks: Readonly<Record<string, string>>;
 }
 
-/** In characters. Past `chat` some chat and mail clients cut a link, and past `browser` Firefox will not open it. */
+/**
+ * In characters. Some chat and mail clients cut a link longer than `chat`. Firefox refuses one longer than `browser`.
+ */
 export const LINK_LENGTHS = { chat: 8_000, browser: 1_048_576 } as const;

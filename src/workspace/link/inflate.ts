@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts';
 /** Deflate expands about 1,000 times at most, so one chunk overshoots a limit by 16 MB at most. */
 const CHUNK_BYTES = 16 * 1024;
 
-/** Undefined as soon as the result passes `limit`. `what` names the data if it turns out to be damaged. */
+/** Decompresses data, or returns undefined once the result exceeds `limit`. `what` names the data in error messages. */
 export function inflateUpTo(deflated: Uint8Array, limit: number, what: string): Uint8Array | undefined {
   const parts: Uint8Array[] = [];
   let size = 0;

@@ -23,7 +23,7 @@ export function readLink(fragment: string): Workspace {
   if ((linkVersion(fragment) ?? 0) > VERSION) {
     throw new Refusal('This link was made by a newer Patchlab. Update this one, or open the link where it was made.');
   }
-  // Mail wraps long lines, and prose leaves its punctuation stuck to the end.
+  // Ignore line breaks that mail adds, and punctuation stuck to the end of the link.
   const [, data = '', rest = ''] = fragment.replace(/%0[ad]|%20|\s/gi, '').split('.');
   if (rest.length < CHECK_LENGTH) {
     throw new Refusal(
@@ -37,7 +37,7 @@ export function readLink(fragment: string): Workspace {
   return fromPayload(strFromU8(json));
 }
 
-/** Hexadecimal, because clients leave a final `-` or `_` out of a link. */
+/** The link's checksum. It is hexadecimal, because clients leave a final `-` or `_` out of a link. */
 function checkOf(data: string): string {
   return bytesToHex(sha256(bytesOf(data))).slice(0, CHECK_LENGTH);
 }

@@ -1,6 +1,7 @@
-// A text as nested runs of lines. Going by indentation alone, this also reaches into inline patches and broken YAML.
+// Splits a text into nested ranges of lines. It uses only indentation, so it also works on inline patches and invalid
+// YAML.
 
-/** Lines `start` up to `end`, which can go together. */
+/** The lines from `start` up to `end`, which can be removed as one. */
 export interface Part {
   readonly start: number;
   readonly end: number;
@@ -9,7 +10,7 @@ export interface Part {
 
 const SEPARATOR = /^---/;
 
-/** The documents of a text, each with its fields, and so on down. */
+/** The documents of a text, each with its fields as nested parts. */
 export function outline(lines: readonly string[]): Part[] {
   const starts = lines.flatMap((line, index) => (index === 0 || SEPARATOR.test(line) ? [index] : []));
   return starts.map((start, index) => {
@@ -28,14 +29,14 @@ function partsOf(lines: readonly string[], from: number, to: number): Part[] {
     while (isContent && (open.at(-1)?.depth ?? -1) >= depth) open.pop();
     for (const part of open) part.end = index + 1;
     const part = { start: index, end: index + 1, parts: [], depth };
-    // A bracket that closes goes only with the line that opened it.
+    // A closing bracket is removed only together with the line that opened it.
     if (!/^\s*[\]}]/.test(line)) (open.at(-1)?.parts ?? top).push(part);
     if (isContent) open.push(part);
   }
   return top;
 }
 
-/** A list item may stand in the column of the key that holds it, and so may a closing bracket. */
+/** List items and closing brackets count as nested, even when they are in the same column as their key. */
 function depthOf(line: string): number {
   const indent = line.length - line.trimStart().length;
   return /^\s*(-(\s|$)|[\]}])/.test(line) ? indent + 0.5 : indent;

@@ -1,4 +1,4 @@
-// Removes files, resources and fields for as long as one problem stays.
+// Shrinks a workspace: removes files, resources and fields for as long as one problem remains.
 import type { Diagnostic, Engine, FileContent, Files, Result } from '../../engine/api.ts';
 import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
@@ -11,7 +11,7 @@ import { outline, type Part } from './outline.ts';
 
 export type Problem = Pick<Diagnostic, 'code' | 'message'>;
 
-/** The problem may not need these, but without them the reproduction has a second one, or hides a Secret. */
+/** Lines that are never removed singly. Without them there would be a second problem, or a Secret could go unmasked. */
 const ALWAYS_KEPT = /^(apiVersion|kind):(?!.*(kustomize\.config|Kustomization))|kind: *Secret|^\s*value:/;
 
 /** Yields each smaller workspace that still has the problem, so the caller may stop at any of them. */
@@ -21,7 +21,7 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   const index = problems.findIndex(({ code, message }) => code === problem.code && message === problem.message);
   if (index < 0) throw new Refusal('This workspace no longer has that problem.');
 
-  // Masking comes first, since what marks a value as secret may be among the things that go.
+  // Mask before shrinking, since shrinking may remove the context that marks a value as secret.
   const shared = prepareShare(engine, { ...original, exercise: undefined }, { imported: Object.keys(original.files) });
   let best = shared.workspace;
   const first = run(best);
@@ -34,7 +34,7 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   const hasProblem = (result: Result): boolean =>
     result.trace.stop?.failure.kind === first.trace.stop?.failure.kind &&
     result.explain().some((found) => isSameProblem(found, wanted));
-  /** Takes a candidate that has the problem, without the files that it no longer reads. */
+  /** Accepts a candidate if it still has the problem, and drops the files that it no longer reads. */
   const accept = (candidate: Workspace): boolean => {
     const result = run(candidate);
     if (!hasProblem(result)) return false;
@@ -62,8 +62,8 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
       kept = rest;
       return true;
     };
-    // A whole group, then each half, then the inside of what has to stay. Going breadth first takes the large parts
-    // out early, which makes every later try cheap.
+    // Try removing a whole group, then each half, then the children of a part that must stay. Breadth-first order
+    // removes large parts early, which makes later tries cheap.
     const groups: (readonly Part[])[] = [outline(lines)];
     for (const parts of groups) {
       const [first] = parts;
@@ -78,12 +78,12 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   yield best;
   for (let before = Number.POSITIVE_INFINITY; sizeOf(best.files) < before; ) {
     before = sizeOf(best.files);
-    // The problem may lie wholly in a base.
+    // Try building each base directly, since the problem may not need the overlay.
     for (const dir of Object.keys(best.files).filter(isKustomization).map(dirName)) {
       if (dir !== best.dir && Object.keys(best.files).some((path) => dirName(path) === dir) && accept({ ...best, dir }))
         yield best;
     }
-    // Kustomizations first and outermost first, since one line of theirs can take a whole tree with it.
+    // Shrink kustomizations first, outermost first, since removing one entry can drop a whole tree of files.
     const order = [...run(best).trace.filesRead, ...Object.keys(best.files)];
     for (const path of new Set([...order.filter(isKustomization), ...order])) {
       if (!Object.hasOwn(best.files, path)) continue;
@@ -94,9 +94,9 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   }
 }
 
-/** The best fix is part of a problem: without the `api` that `apii` meant, the reader would get other advice. */
+/** The best fix must stay the same too. If `apii` is a typo for `api`, removing `api` would change the advice. */
 function isSameProblem(found: Diagnostic, { code, message, fixes: [fix] }: Diagnostic): boolean {
-  // Counts may fall as the workspace shrinks, and the later steps of a fix are for other problems.
+  // Ignore counts, which fall as the workspace shrinks, and a fix's later steps, which are for other problems.
   const gistOf = (text = ''): string => text.replace(/\b\d+ \w+|, then .*/g, '');
   const hasFix = !fix || gistOf(found.fixes[0]?.title) === gistOf(fix.title);
   return found.code === code && gistOf(found.message) === gistOf(message) && hasFix;

@@ -2,8 +2,8 @@ import { type Fields, isFields, type Value } from '../plain-values.ts';
 import type { Random } from '../random.ts';
 import { asSaved, asYaml, damaged } from './values.ts';
 
-/** A resource as it was first written. Patches, replacements and the like can go on naming it so. */
-export interface Known {
+/** A generated resource with its original name, by which patches and replacements can still refer to it. */
+export interface KnownResource {
   readonly apiVersion: string;
   readonly kind: string;
   readonly name: string;
@@ -15,19 +15,19 @@ export interface Known {
 export interface Tree {
   readonly random: Random;
   readonly files: Record<string, string>;
-  /** Kinds with names, and names of vars, that would clash if they were used again. */
+  /** The resource ids and var names that are in use, and would conflict if used again. */
   readonly taken: Set<string>;
 }
 
-/** One kustomization, while its fields are being drawn. */
-export class Draft {
+/** Builds one random kustomization, field by field. */
+export class KustomizationBuilder {
   readonly tree: Tree;
   readonly random: Random;
   readonly dir: string;
-  readonly known: Known[];
+  readonly known: KnownResource[];
   readonly fields: Fields = {};
 
-  constructor(tree: Tree, dir: string, known: Known[]) {
+  constructor(tree: Tree, dir: string, known: KnownResource[]) {
     this.tree = tree;
     this.random = tree.random;
     this.dir = dir;
@@ -39,7 +39,7 @@ export class Draft {
     this.fields[field] = [...((this.fields[field] ?? []) as Value[]), entry];
   }
 
-  /** Gives the name under which it stored the text. */
+  /** Adds a file with a unique name, and returns that name. */
   file(stem: string, text: string, extension = 'yaml'): string {
     const name = `${stem}${Object.keys(this.tree.files).length}.${extension}`;
     this.tree.files[`${this.dir}/${name}`] = asSaved(this.random, text);
@@ -51,15 +51,15 @@ export class Draft {
     return this.file(stem, asYaml(this.random, written, true));
   }
 
-  /** Whether the name was free, or is one of the few that are repeated on purpose. */
+  /** Marks a name as used. Returns true if it was free, and occasionally if it was not, to test conflicts. */
   claim(name: string): boolean {
     const free = !this.tree.taken.has(name);
     this.tree.taken.add(name);
     return free || this.random.chance(0.03);
   }
 
-  /** One of the resources so far, if any is of the wanted sort. */
-  pick(wanted: (known: Known) => boolean = () => true): Known | undefined {
+  /** Picks one of the resources so far that passes the test, if any does. */
+  pick(wanted: (known: KnownResource) => boolean = () => true): KnownResource | undefined {
     return this.random.pick(this.known.filter(wanted));
   }
 }
