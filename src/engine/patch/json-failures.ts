@@ -9,17 +9,17 @@ export type PointerField = 'path' | 'from';
 export interface FailedOperation {
   readonly at: Span;
   readonly operation: Operation;
-  /** As the operations before this one left it. */
+  /** The document after the operations before this one. */
   readonly document: Node;
   readonly runs: readonly OperationRun[];
 }
 
-/** `at` is the first step of the pointer that cannot be taken. */
+/** `at` is the first step of the pointer that cannot be followed. */
 export interface FailedPointer extends FailedOperation {
   readonly pointer: PointerField;
-  /** The part of the pointer that exists. Its length is the position of the step at fault. */
+  /** The part of the pointer that exists. Its length is the index of the step that failed. */
   readonly existing: Path;
-  /** What stands at `existing`. */
+  /** The value at `existing`. */
   readonly found: Node;
 }
 
@@ -27,11 +27,11 @@ export type JsonPatchFailure =
   | { kind: 'json-patch-not-list'; at: Span; found: Node }
   | { kind: 'json-operation-not-map'; at: Span; found: Node }
   | ({ kind: 'json-unknown-op' } & FailedOperation)
-  /** The operation's `path` or `from` is absent, null (`found` is then missing) or not a string. */
+  /** The operation's `path` or `from` is absent, null or not a string. `found` is set only in the last case. */
   | ({ kind: 'json-pointer-unreadable'; pointer: PointerField; found?: Node } & FailedOperation)
-  /** A step before the last cannot be taken, or the pointer has no slash at all. */
+  /** A step before the last does not exist, or the pointer has no slash at all. */
   | ({ kind: 'json-parent-missing' } & FailedPointer)
-  /** The last step: a key that is absent, a list position that is no number, and one past either end. */
+  /** The next three are about the last step: a missing key, a list index that is not a number, and one out of range. */
   | ({ kind: 'json-key-absent' } & FailedPointer)
   | ({ kind: 'json-index-not-number' } & FailedPointer)
   | ({ kind: 'json-index-out-of-range' } & FailedPointer)

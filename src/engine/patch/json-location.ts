@@ -1,4 +1,4 @@
-// Follows an operation's pointer into a document, and reads or edits the place that it ends at.
+// Follows an operation's pointer into a document, and reads or edits the value that it points to.
 import { fail } from '../failure.ts';
 import {
   get,
@@ -27,11 +27,11 @@ interface Search {
   readonly pointer: Scalar;
 }
 
-/** The map or list that a pointer's last step applies to. That step itself need not exist. */
+/** The map or list that a pointer's last step applies to. The last step itself need not exist. */
 export interface Location extends Search {
   readonly parent: Container;
   readonly path: Path;
-  /** The container that each step of `path` is taken in. */
+  /** The containers on the way, one for each step of `path`. */
   readonly ancestors: readonly Container[];
   readonly last: string;
   readonly createdParent?: Path;
@@ -41,11 +41,11 @@ interface Edit {
   readonly after: Node;
   readonly path: Path;
   readonly replaced?: Node;
-  /** How many values the maps and lists on the path hold, all of which were copied. */
+  /** The number of values in the maps and lists on the path, all of which the edit copied. */
   readonly copied: number;
 }
 
-/** With `create`, a parent that is absent or null is made: a list where `-` or `0` follows, else a map. */
+/** With `create`, an absent or null parent is created: a list if the next step is `-` or `0`, and otherwise a map. */
 export function locate(root: Node, search: Search, create: boolean): Location {
   const steps = parsePointer(search.pointer.text);
   const last = steps.at(-1);
@@ -68,7 +68,7 @@ export function locate(root: Node, search: Search, create: boolean): Location {
     parent = child;
   }
   if (parent.kind === 'scalar' || last === undefined || path.length < steps.length - 1) {
-    // What `create` made on the way is not in the document.
+    // Report only the part of the path that is in the document, without the parents that `create` added.
     const existing = createdParent ? path.slice(0, createdParent.length - 1) : path;
     fail({ kind: 'json-parent-missing', ...failedPointer(search, existing, ancestors[existing.length] ?? parent) });
   }
@@ -78,13 +78,13 @@ export function locate(root: Node, search: Search, create: boolean): Location {
 function keyIn(parent: Container, step: string, create: boolean): string | number | undefined {
   if (parent.kind === 'map') return step;
   const { length } = parent.items;
-  // Only these two ask for a new item. Any other position that is missing is a mistake, not a parent to make.
+  // Only `-`, or `0` in an empty list, creates an item. Any other missing index is an error.
   if (create && (step === '-' || (step === '0' && length === 0))) return length;
   const index = parseIndex(step);
   return index === undefined ? undefined : fromEitherEnd(index, length);
 }
 
-/** Go's `Atoi`: a sign and leading zeros are fine, and the number must fit 64 bits. */
+/** Parses as Go's `Atoi` does: a sign and leading zeros are allowed, and the number must fit in 64 bits. */
 function parseIndex(step: string): number | undefined {
   if (!/^[+-]?0*\d{1,19}$/.test(step)) return undefined;
   const index = BigInt(step);
@@ -100,7 +100,7 @@ function failedPointer({ context, field, pointer }: Search, existing: Path, foun
   return { ...context, at: spanOfStep(pointer, existing.length), pointer: field, existing, found };
 }
 
-/** The last step as one of `positions` in a list. */
+/** The last step as an index below `positions`. A negative index counts from the end. */
 function lastIndex(location: Location, positions: number): number {
   const { path, parent, last } = location;
   const index = parseIndex(last) ?? fail({ kind: 'json-index-not-number', ...failedPointer(location, path, parent) });
@@ -110,7 +110,7 @@ function lastIndex(location: Location, positions: number): number {
   );
 }
 
-/** A key that is absent is no error here, though a list position is. */
+/** Reads the value at a location. A missing key gives undefined, but an index out of range fails. */
 export function valueAt(location: Location): { path: Path; value: Node | undefined } {
   const { parent, path, last } = location;
   if (parent.kind === 'map') return { path: [...path, last], value: get(parent, last) };

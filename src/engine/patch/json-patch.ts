@@ -1,5 +1,6 @@
-// JSON patch as evanphx/json-patch v4 applies it, which is more lenient than RFC 6902: `replace` adds a missing key,
-// a missing value is null, negative positions count from the end, and a pointer need not start with a slash.
+// JSON patch as evanphx/json-patch v4 applies it (json-patch: patch.go). That is more lenient than RFC 6902: `replace`
+// adds a missing key, a missing `value` is null, negative indexes count from the end, and a pointer need not start with
+// a slash.
 import { fail } from '../failure.ts';
 import { LIMITS } from '../limits.ts';
 import { BYTES_PER_REFERENCE } from '../trace/weight.ts';
@@ -12,24 +13,24 @@ import type { Operation, OperationRun } from './records.ts';
 import { Versions } from './versions.ts';
 
 export interface JsonPatchOptions {
-  /** kustomize has v4.13 of the library and kubectl v4.12, which differ in two corners. */
+  /** kustomize uses v4.13 of the library and kubectl v4.12. They differ in `replaceRoot` and `test` below. */
   readonly tool: 'kustomize' | 'kubectl';
   /** Ignores `createParent`, as the real tools do. */
   readonly stock?: boolean;
-  /** Whether the patch reaches the library as it was written, and not converted from YAML. See `compareForTest`. */
+  /** True if the patch reaches the library as written, not converted from YAML. See `compareForTest`. */
   readonly verbatim?: boolean;
 }
 
 type Effect = Pick<OperationRun, 'after' | 'path' | 'replaced' | 'createdParent'> & {
-  /** How many values were copied on the way to the edit. */
+  /** How many values were copied to make the edit. */
   readonly copied?: number;
-  /** What the document gained. It shares its nodes, but each later step may have to go over all of it. */
+  /** The value that was added. It shares its nodes, but counts at full size, since later steps may walk all of it. */
   readonly added?: Node;
 };
 
 const BYTES_PER_RUN = 800;
 
-/** Takes the patch in JSON form. An operation's faults only show when its turn comes. */
+/** Reads a patch in JSON form. An invalid operation does not fail here, but only when it is applied. */
 export function readOperations(patch: Node): Operation[] {
   if (isNull(patch)) return [];
   if (patch.kind !== 'list') fail({ kind: 'json-patch-not-list', at: patch, found: patch });
@@ -49,7 +50,7 @@ export function readOperations(patch: Node): Operation[] {
   });
 }
 
-/** Takes and gives JSON form. A `replace` of the root can leave a list there. */
+/** Takes and returns JSON form. The result can be a list, after a `replace` of the root. */
 export function applyJsonPatch(
   document: Node,
   operations: readonly Operation[],
@@ -126,7 +127,7 @@ function apply(context: FailedOperation, options: JsonPatchOptions): Effect {
     case 'copy': {
       const copied = valueAt(find(context, 'from')).value ?? nullAt(operation.node);
       const effect = insert(find(context, 'path'), copied);
-      // Copies share their nodes, so a few dozen that each double a value cost nothing until they are printed.
+      // Copies share nodes, so a few dozen that each double a value are cheap here but would be huge when printed.
       checkSize(effect.after, operation.node);
       return { ...effect, added: copied };
     }
@@ -151,7 +152,7 @@ function replaceRoot(context: FailedOperation, { tool }: JsonPatchOptions): Effe
   const { value } = context.operation;
   if (!value) fail({ kind: 'json-operation-crashes', ...context, cause: 'no-value' });
   if (value.kind !== 'scalar') return { after: value, path: [] };
-  // v4.12 loses this error by wrapping a nil one, and goes on.
+  // v4.12 wraps a nil error here, which gives nil, so kubectl ignores the operation.
   if (tool === 'kubectl') return { after: context.document, path: [] };
   return fail({ kind: 'json-root-not-container', ...context, at: value });
 }

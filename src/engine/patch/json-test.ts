@@ -4,8 +4,9 @@ import { get, isNull, type Node, type Scalar, type Source } from '../yaml/node.t
 type Outcome = 'same' | 'different' | 'crash';
 
 /**
- * The comparison behind `test`. The library compares scalars by their JSON spelling, so in a patch that reaches it as
- * written (`verbatim`), `1.0` is not `1` and `"a&b"` is not the resource's `"a\u0026b"`. A null in a list crashes it.
+ * Compares values for `test`. The library compares scalars by their JSON text (json-patch: patch.go). So in a patch
+ * that reaches it as written (`verbatim`), `1.0` is not `1`, and `"a&b"` is not the resource's `"a\u0026b"`. A null in
+ * a list makes it panic.
  */
 export function compareForTest(actual: Node, wanted: Node, verbatim: Source | null): Outcome {
   const spell = (node: Scalar): string =>

@@ -3,13 +3,13 @@ import { goQuote, goValue } from '../go-format.ts';
 import { type GoType, kindOf, structOf, withoutPointer } from '../schema/go-types.ts';
 import type { ListNode, MapNode, Node, Path, Scalar, Span } from '../yaml/node.ts';
 
-/** `path` leads, in the resource, to the map or list that was being merged. */
+/** `path` is where the map or list that was being merged is in the resource. */
 export type KubectlMergeFailure = { at: Span; path: Path } & (
   | { kind: 'strategic-key-missing'; item: MapNode; mergeKey: string }
   | { kind: 'strategic-directive-unknown'; directive: Node; map: MapNode }
   | { kind: 'strategic-list-directive-merge' }
   | { kind: 'strategic-directive-without-field'; directive: '$setElementOrder' | '$deleteFromPrimitiveList' }
-  /** `unlisted` is a key that the patch sets and does not retain. Without it, the directive is not a list. */
+  /** `unlisted` is a key that the patch sets but `$retainKeys` omits. If absent, `$retainKeys` is not a list. */
   | { kind: 'strategic-retain-keys-invalid'; unlisted?: Scalar }
   | { kind: 'strategic-order-mismatch'; patch: ListNode; order: ListNode }
   | { kind: 'strategic-order-item-not-map'; index: number }
@@ -18,7 +18,7 @@ export type KubectlMergeFailure = { at: Span; path: Path } & (
   | { kind: 'strategic-items-differ'; lists: readonly (readonly Node[])[]; first: Node; found: Node }
   | { kind: 'strategic-list-of-lists' }
   | { kind: 'strategic-list-unkeyed'; itemType: GoType }
-  /** The resource and the patch both have a map or list at `field`, which `owner` does not have in that shape. */
+  /** The resource and the patch both have a map or list at `field`, but the Go type `owner` has no such field. */
   | { kind: 'strategic-field-unknown'; owner: GoType; field: string }
   | { kind: 'strategic-field-not-list'; owner: GoType; field: string }
   | { kind: 'strategic-field-nested-list'; field: string }
@@ -72,7 +72,7 @@ export function dynamicTypeOf(node: Node): string {
   return GO_TYPES[node.kind === 'scalar' ? node.tag : node.kind] ?? 'string';
 }
 
-/** `%s`, which complains about anything but a string. */
+/** Go's `%s` format, which prints a non-string as `%!s(int64=1)`. */
 function asGoString(node: Node): string {
   if (node.kind !== 'scalar' || node.tag === 'str') return goValue(node);
   return node.tag === 'null' ? dynamicTypeOf(node) : `%!s(${dynamicTypeOf(node)}=${goValue(node)})`;

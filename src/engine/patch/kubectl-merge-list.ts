@@ -1,4 +1,5 @@
-// The lists that kubectl's strategic merge merges: maps by a key, and scalars as a set.
+// How kubectl's strategic merge combines two lists: maps by their merge key, and scalars as a set
+// (apimachinery: pkg/util/strategicpatch/patch.go).
 import { fail } from '../failure.ts';
 import type { GoType } from '../schema/go-types.ts';
 import { get, type MapNode, type Node, textOf } from '../yaml/node.ts';
@@ -11,16 +12,16 @@ export interface ListField extends Keying {
 
 export interface MergedItems {
   readonly items: readonly Node[];
-  /** The original list as kubectl's edits in place leave it, which is what `$setElementOrder` then goes by. */
+  /** The original list after kubectl has modified its array in place. `$setElementOrder` then uses this order. */
   readonly mutatedOriginal: readonly Node[];
-  /** By an item that says `$patch: replace`. */
+  /** True if an item with `$patch: replace` replaced the list. */
   readonly replaced?: boolean;
 }
 
 /** `index` is the item's position in the original list, or past its end for an item that the patch added. */
 type MergeItem = (item: MapNode, patch: MapNode, index: number) => MapNode;
 
-/** With `deletes`, scalars are taken out. kubectl merges maps all the same. */
+/** With `deletes` (`$deleteFromPrimitiveList`), the patch's scalars are removed. Maps are still merged as usual. */
 export function mergeItems(
   original: readonly Node[],
   patch: readonly Node[],
@@ -48,7 +49,7 @@ function mergeMaps(
   const { deleted, replaced, plain } = readDirectives(patch, field);
   const byIdentity = new Map<string, { item: MapNode; index: number }>();
   const entries = original.flatMap((item, index) => {
-    // An item of the resource that lacks the key is an error only if it is still there to be ordered.
+    // A resource's item that lacks the merge key fails only later, if it is still in the list when that is sorted.
     const identity = get(item, field.mergeKey) ? identityOf(item, field) : '';
     if (deleted.has(identity)) return [];
     const entry = { item, index };
@@ -64,14 +65,14 @@ function mergeMaps(
     if (match) {
       match.item = mergeItem(match.item, item, match.index);
     } else {
-      // A new item goes in as it is written, with its nulls and any directives inside it.
+      // A new item is added as written, including any nulls and directives inside it.
       const entry = { item, index: original.length + entries.length - kept.length };
       byIdentity.set(identity, entry);
       entries.push(entry);
     }
   }
   const merged = entries.map(({ item }) => item);
-  // New items fill the slots that deleted ones left in the original's array.
+  // Go appends new items into the space that deleted ones left in the original's array.
   return { items: arrange(merged, plain, kept, field), mutatedOriginal: merged.slice(0, original.length) };
 }
 
@@ -92,7 +93,7 @@ function readDirectives(
   return read;
 }
 
-/** Up to this length, the array behind a decoded list has room for the next power of two. */
+/** Up to this length, a list that Go has decoded has a capacity of the next power of two. */
 const LONGEST_DOUBLED = 32;
 
 function mergeScalars(original: readonly Node[], patch: readonly Node[], field: ListField): MergedItems {
@@ -102,13 +103,14 @@ function mergeScalars(original: readonly Node[], patch: readonly Node[], field: 
   both.forEach((item, index) => {
     if (!unique.has(identities[index] as string)) unique.set(identities[index] as string, item);
   });
-  // Where the patch fits into the original's array, removing repeats there also shuffles the original.
+  // If the patch fits in the spare capacity of the original's array, Go's `append` reuses that array. Removing
+  // duplicates then reorders the original list too.
   const sharesArray = both.length <= Math.min(LONGEST_DOUBLED, 2 ** Math.ceil(Math.log2(original.length)));
   const mutatedOriginal = sharesArray ? afterRemovingRepeats(both, field).slice(0, original.length) : original;
   return { items: arrange([...unique.values()], patch, mutatedOriginal, field), mutatedOriginal };
 }
 
-/** The whole array, after each repeat has been overwritten by what was then the last item. */
+/** The array after `deduplicateScalars` in Go, which overwrites each duplicate with the current last item. */
 function afterRemovingRepeats(items: readonly Node[], { path }: Keying): Node[] {
   const array = [...items];
   const identityAt = (index: number): string => identityOfValue(array[index] as Node, path);

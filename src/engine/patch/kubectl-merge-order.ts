@@ -1,15 +1,16 @@
-// How kubectl tells the items of a list apart, and the order that it gives them after a merge.
+// How kubectl identifies the items of a list, and orders them after a merge
+// (apimachinery: pkg/util/strategicpatch/patch.go).
 import { fail } from '../failure.ts';
 import { get, type ListNode, type MapNode, type Node, type Path } from '../yaml/node.ts';
 import { dynamicTypeOf } from './kubectl-merge-failures.ts';
 
-/** A list, and the field that identifies its items. Where that is empty, an item is its own identity. */
+/** A list's path and its merge key. If the key is empty, each item is identified by its own value. */
 export interface Keying {
   readonly path: Path;
   readonly mergeKey: string;
 }
 
-/** Equal for two values exactly when Go's `==` holds, so `80` is not `"80"`. */
+/** A string that is equal for two values exactly when Go's `==` holds, so `80` differs from `"80"`. */
 export function identityOfValue(value: Node, path: Path): string {
   if (value.kind === 'scalar') return `${value.tag} ${value.text}`;
   return fail({ kind: 'strategic-crashes', at: value, path, cause: 'collection-as-key', found: value });
@@ -30,7 +31,7 @@ function asMap(item: Node, path: Path): MapNode {
     : fail({ kind: 'strategic-wrong-shape', at: item, path, expected: 'map', found: item });
 }
 
-/** The first item of the lists, if there is one. All others must be of its type. */
+/** Returns the first item of the lists, if any. Fails unless all the others have its type. */
 export function sampleItem(lists: readonly (readonly Node[])[], path: Path): Node | undefined {
   const [first, ...rest] = lists.flat();
   if (!first) return undefined;
@@ -42,7 +43,7 @@ export function sampleItem(lists: readonly (readonly Node[])[], path: Path): Nod
   return found ? fail({ kind: 'strategic-items-differ', at: found, path, lists, first, found }) : first;
 }
 
-/** The patch's own items must stand in the order that `$setElementOrder` gives them. */
+/** Fails unless the patch's own items are in the order that `$setElementOrder` lists them. */
 export function checkFollowsOrder(patch: ListNode, order: ListNode, keying: Keying): void {
   const { path, mergeKey } = keying;
   if (order.items.length === 0) return;
@@ -63,8 +64,9 @@ function isDeletion(item: Node): boolean {
 }
 
 /**
- * Items that `wanted` names take its order, and the others keep the order of `before`. The two runs are then zipped:
- * a named item goes first unless both items are in `before` and the other stood ahead of it there.
+ * Orders a merged list. Items in `wanted` take its order, and the others keep their order from `before`. The two
+ * sequences are then interleaved: the item from `wanted` goes first, unless both items were in `before` and the other
+ * one came earlier there.
  */
 export function arrange(
   items: readonly Node[],
@@ -112,7 +114,9 @@ function firstPositions(items: readonly Node[], keying: Keying): Map<string, num
   return positions;
 }
 
-/** kubectl's comparison says "before" whenever either item has no position, so its insertion sort puts those first. */
+/**
+ * kubectl's comparison returns "less" if either item has no position, so its insertion sort moves those to the front.
+ */
 function sortedBy<T extends { identity: string }>(entries: T[], positions: Map<string, number>): T[] {
   const positionOf = ({ identity }: T): number => positions.get(identity) ?? Infinity;
   if (entries.every(({ identity }) => positions.has(identity)))

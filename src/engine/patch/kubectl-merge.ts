@@ -1,5 +1,5 @@
-// kubectl's strategic merge. It consults the Go type only where the resource and the patch both have a map, or both
-// a list; anything else is copied in unchecked.
+// kubectl's strategic merge (apimachinery: pkg/util/strategicpatch/patch.go). It looks at the Go type only where the
+// resource and the patch both have a map, or both have a list. Any other value is copied in unchecked.
 import { fail } from '../failure.ts';
 import { elementOf, fieldOf, type GoField, type GoType, kindOf, withoutPointer } from '../schema/go-types.ts';
 import {
@@ -29,14 +29,14 @@ const SET_ORDER = '$setElementOrder';
 const DELETE_FROM_LIST = '$deleteFromPrimitiveList';
 const REPLACED_BY_DIRECTIVE: ListOutcome = { how: 'replaced', why: 'directive' };
 
-/** The map that is being merged. */
+/** The map that is being merged: its path, its Go type, and the log of merged lists. */
 interface Site {
   readonly path: Path;
   readonly type: GoType;
   readonly lists: ListMerge[];
 }
 
-/** Takes and gives JSON form. */
+/** Takes and returns JSON form. */
 export function applyKubectlMerge(
   document: MapNode,
   patch: MapNode,
@@ -86,7 +86,7 @@ function retainKeys(builder: MapBuilder, original: MapNode, patch: MapNode, path
   for (const key of original.keys.filter(isDropped)) builder.set(key, undefined);
 }
 
-/** The field that a key such as `$setElementOrder/env` is about. */
+/** The field name in a directive key: `env` for `$setElementOrder/env`. */
 function fieldAfter(prefix: typeof SET_ORDER | typeof DELETE_FROM_LIST, key: Scalar, path: Path): Scalar {
   if (key.text[prefix.length] === '/') return stringNode(key.text.slice(prefix.length + 1), key);
   return fail({ kind: 'strategic-directive-without-field', at: key, path, directive: prefix });
@@ -112,14 +112,14 @@ function mergeField(
     if (!deletes) record(site, key, { before: original, patch, after }, merged);
     return after;
   }
-  // Against two scalars of one type, the directive is an ordinary assignment.
+  // `$deleteFromPrimitiveList/x` does nothing unless `x` has the same type. For two scalars, it sets the value.
   if (deletes && (!original || dynamicTypeOf(original) !== dynamicTypeOf(patch))) return original;
   const added = withoutDirectives(withoutNullFields(patch));
   recordCopied(site.lists, { path, field: fieldOf(site.type, key.text) }, original, patch, added);
   return added;
 }
 
-/** Undefined where the patch's list takes the place of the original. */
+/** Returns undefined if the patch's list replaces the original. */
 function mergeList(
   original: ListNode,
   patch: ListNode,
@@ -176,14 +176,14 @@ function lookUpList(key: Scalar, site: Site): ListField {
   const { type, strategy, mergeKey } = lookUp(key, site);
   const details = { at: key, path: site.path, field: key.text };
   const itemType = elementOf(type);
-  // kubectl takes any pointer for a list of what it points to.
+  // kubectl accepts any pointer type here, and treats what it points to as the item type.
   if (kindOf(type) !== 'slice' && kindOf(type) !== 'ptr')
     fail({ kind: 'strategic-field-not-list', ...details, owner: site.type });
   if (kindOf(withoutPointer(itemType)) === 'slice') fail({ kind: 'strategic-field-nested-list', ...details });
   return { path: [...site.path, key.text], mergeKey, itemType, merges: strategy === 'merge' };
 }
 
-/** In a value that has nothing to merge with, each map that holds a `$patch` is dropped, even one that says `replace`. */
+/** In a value that is new to the resource, kubectl drops each map that has a `$patch`, even `$patch: replace`. */
 function withoutDirectives(node: Node): Node | undefined {
   if (node.kind === 'scalar') return node;
   if (node.kind === 'list')
@@ -215,7 +215,7 @@ function record(
   site.lists.push({ path: [...site.path, key.text], ...versions, outcome });
 }
 
-/** Records the lists in a value that went in whole. */
+/** Records the lists inside a value that was copied into the resource without merging. */
 function recordCopied(
   lists: ListMerge[],
   { path, field, outcome }: { path: Path; field: GoField | undefined; outcome?: ListOutcome },

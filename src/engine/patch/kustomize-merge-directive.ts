@@ -1,4 +1,5 @@
-// `$patch`, the only directive that kustomize knows. To it, `$retainKeys` and `$setElementOrder` are ordinary fields.
+// `$patch` is the only directive that kustomize knows (kustomize: kyaml/yaml/merge2/smpdirective.go). It treats
+// `$retainKeys` and `$setElementOrder` as ordinary fields.
 import { fail } from '../failure.ts';
 import { get, isNull, type ListNode, type MapNode, type Node, textOf, withItems, withoutField } from '../yaml/node.ts';
 
@@ -8,7 +9,7 @@ type Directive = 'merge' | 'replace' | 'delete';
 
 interface Taken<Patch> {
   readonly directive: Directive;
-  /** The patch without it. */
+  /** The patch without the directive. */
   readonly rest: Patch;
 }
 
@@ -16,7 +17,7 @@ function isDirective(text: string): text is Directive {
   return text === 'merge' || text === 'replace' || text === 'delete';
 }
 
-/** Where the map is new to the resource, an unknown directive is no error, and is copied like any field. */
+/** If the map is new to the resource, an unknown directive is not an error, and is copied like any other field. */
 export function takeMapDirective(patch: MapNode, isNew = false): Taken<MapNode> {
   const value = get(patch, KEY);
   const text = textOf(value);
@@ -25,7 +26,7 @@ export function takeMapDirective(patch: MapNode, isNew = false): Taken<MapNode> 
   return { directive: 'merge', rest: patch };
 }
 
-/** A list's directive is an item with no other key, and counts only if no earlier item has a `$patch` of its own. */
+/** A list's directive is an item whose only key is `$patch`. It is ignored if an earlier item also has a `$patch`. */
 export function takeListDirective(patch: ListNode): Taken<ListNode> {
   const item = patch.items.find((candidate) => get(candidate, KEY));
   if (item?.kind !== 'map' || item.keys.length > 1) return { directive: 'merge', rest: patch };
@@ -34,7 +35,7 @@ export function takeListDirective(patch: ListNode): Taken<ListNode> {
   return { directive, rest: withItems(patch, rest) };
 }
 
-/** kyaml drops these items whenever it edits a list. */
+/** kyaml drops null and `{}` items whenever it edits a list. */
 export function isBlank(item: Node): boolean {
   return isNull(item) || (item.kind === 'map' && item.keys.length === 0);
 }

@@ -1,10 +1,10 @@
 import { get, type Node, textOf } from '../yaml/node.ts';
 import { isBlank } from './kustomize-merge-directive.ts';
 
-/** Stands for the item itself, in a list of scalars. */
+/** The merge key of a list of scalars. It stands for the item itself. */
 export const SELF = '';
 
-/** What to look for: each key with the text of its value. */
+/** Identifies a list item: each merge key with the text of its value. */
 export type Identity = readonly (readonly [key: string, text: string])[];
 
 export interface Slot {
@@ -17,15 +17,18 @@ export function keyOf(item: Node, key: string): Node | undefined {
   return key === SELF ? item : get(item, key);
 }
 
-/** A list that is being merged. It matches items as kyaml does, but through an index on the first merge key. */
+/**
+ * A list that is being merged. It matches items as kyaml's ElementMatcher and ElementSetter do, but uses an index on
+ * the first merge key (kustomize: kyaml/yaml/fns.go).
+ */
 export class Items {
   readonly #firstKey: string;
   readonly #refuse: (item: Node) => never;
   #slots: Slot[] = [];
   readonly #slotsByText = new Map<string, Slot[]>();
-  /** How many slots have been looked over for blanks and misfits. */
+  /** How many slots have been checked for blank items and items of the wrong kind. */
   #checked = 0;
-  /** The first item of the wrong shape: not a map, or in a list of scalars, not a scalar. */
+  /** The first item of the wrong kind: a non-map in a list of maps, or a non-scalar in a list of scalars. */
   #wrongKindItem: Node | undefined;
 
   constructor(items: readonly Node[], firstKey: string, refuse: (item: Node) => never) {
@@ -59,7 +62,7 @@ export class Items {
     else this.#slotsByText.set(text, [slot]);
   }
 
-  /** Puts the item in the place of each match, or else last. */
+  /** Replaces each matching item with this one, or appends it if none matches. */
   set(identity: Identity, item: Node): void {
     const matches = this.#matches(identity);
     for (const slot of matches) slot.item = item;
@@ -77,7 +80,9 @@ export class Items {
     this.#wrongKindItem = undefined;
   }
 
-  /** Here an empty text matches any value of its key. That is how one item without a name costs a list all the others. */
+  /**
+   * Here an empty text matches any value of its key. That is how one item with no name removes all the others.
+   */
   #matches(identity: Identity): Slot[] {
     this.#checkNewSlots();
     if (this.#wrongKindItem && (this.#firstKey === SELF || !identity[0]?.[1])) this.#refuse(this.#wrongKindItem);

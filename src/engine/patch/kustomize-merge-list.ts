@@ -1,5 +1,6 @@
-// Merges a list by key in kustomize's two passes. The first merges the items of each identity, the patch's before the
-// resource's, which is why patched items move to the front. The second puts the resource's items back over the result.
+// Merges a list by key in kustomize's two passes (kustomize: kyaml/yaml/walk/associative_sequence.go). The first pass
+// merges the items that share a key, taking the patch's keys before the resource's. That is why patched items move to
+// the front. The second pass writes the resource's items over that result.
 import { textUnlessNull } from '../resource/identity.ts';
 import { setField } from '../resource/set-field.ts';
 import { get, isNull, type ListNode, type MapNode, type Node, scalar, textOf } from '../yaml/node.ts';
@@ -8,13 +9,13 @@ import { type Identity, Items, keyOf, SELF } from './kustomize-merge-items.ts';
 
 interface ListJob {
   readonly list: ListNode;
-  /** The list itself where it is new to the resource. */
+  /** The same object as `list` if the list is new to the resource. */
   readonly patch: ListNode | undefined;
-  /** Empty for a list of scalars. */
+  /** The merge keys. Empty for a list of scalars. */
   readonly keys: readonly string[];
-  /** An item that the resource lacks has the position past the list's end. */
+  /** For an item that the resource lacks, `position` is the length of the list. */
   mergeItem(item: Node | undefined, change: Node | undefined, position: number): Node | undefined;
-  /** Fails on an item of the wrong shape. */
+  /** Fails on an item of the wrong kind. */
   refuse(item: Node): never;
 }
 
@@ -41,7 +42,7 @@ function mergeOne(identity: Identity, own: Items, changes: Items, { list, mergeI
   const change = changeSlot?.item;
   let merged = mergeItem(slot?.item, change, slot?.position ?? list.items.length);
   const undone = slot && isUndone(slot.item, change);
-  // kyaml takes the directive out of the patch, so it is gone if the same item comes up again.
+  // kyaml removes the directive from the patch item, so it has no effect if the same item is matched again.
   if (changeSlot && change?.kind === 'map') changeSlot.item = takeMapDirective(change, true).rest;
   if (!merged || isBlank(merged)) return undefined;
   if (merged.kind === 'map') merged = withKeys(merged, given);
@@ -49,12 +50,14 @@ function mergeOne(identity: Identity, own: Items, changes: Items, { list, mergeI
   return merged;
 }
 
-/** `$patch: replace` leaves the resource's item as it was, and the second pass puts that back. */
+/**
+ * `$patch: replace` on an item has no effect: the resource's item is left as it was, and the second pass restores it.
+ */
 export function isUndone(item: Node, change: Node | undefined): boolean {
   return change !== item && change?.kind === 'map' && takeMapDirective(change, true).directive === 'replace';
 }
 
-/** A key that the merge removed comes back. */
+/** Restores any merge key that the merge removed from an item. */
 function withKeys(item: MapNode, identity: Identity): MapNode {
   return identity.reduce(
     (map, [key, text]) => (get(map, key) ? map : setField(map, key, scalar(text, 'untagged', 'plain', item))),
@@ -65,21 +68,21 @@ function withKeys(item: MapNode, identity: Identity): MapNode {
 function putBack(item: Node, keys: readonly string[], result: Items, { refuse }: ListJob): void {
   if (keys[0] !== SELF && item.kind !== 'map' && !isNull(item)) refuse(item);
   const texts = keys.flatMap((key) => keyOf(item, key) ?? []).map(textOf);
-  // Where a key is missing, the texts that are left move up to the first keys, and the item is added once more for it.
+  // If the item lacks a key, kyaml pairs its remaining values with the first keys, and appends it once per missing key.
   const identity = texts.map((text, index) => [keys[index] as string, text] as const);
   for (let missing = keys.length - texts.length; missing > 0; missing--) result.append(item);
   if (texts.length === 0) {
-    // An item with no key at all drives out everything before it.
+    // An item with none of the keys removes all the items before it.
     result.clear();
     if (!isNull(item)) result.append(item);
     return;
   }
-  // With several keys, the resource's items go to the end in their old order, so only new ones come first.
+  // With several keys, the resource's items move to the end in their old order, so only new items come first.
   if (keys.length > 1) result.remove(identity);
   result.set(identity, item);
 }
 
-/** The identities of the items, once each and in order, by those keys that some item has. */
+/** The distinct identities of the items, in order. A merge key counts only if at least one item has it. */
 function identify(
   items: readonly Node[],
   mergeKeys: readonly string[],
@@ -97,7 +100,10 @@ function identify(
   return { keys, identities: rows.map((row) => keys.map((key) => [key, row[all.indexOf(key)] as string] as const)) };
 }
 
-/** Port 80 with no protocol counts as port 80 with the protocol of another item. Neither item is changed to match. */
+/**
+ * Fills a missing key from a matching item: port 80 with no protocol is identified as port 80 with the protocol that
+ * another item has. The items themselves do not change.
+ */
 function fillGaps(rows: string[][]): void {
   const everyIndex = [...rows.keys()];
   const indexesByFirst = new Map<string | undefined, number[]>();

@@ -1,5 +1,6 @@
-// kustomize's strategic merge. It visits the whole resource, not only what the patch names, and a part that the
-// resource lacks is merged into itself: `value === patch` below. Both leave marks, such as empty values going.
+// kustomize's strategic merge (kustomize: kyaml/yaml/merge2/merge2.go, kyaml/yaml/walk/walk.go). It visits the whole
+// resource, not only the fields in the patch. A part of the patch that the resource lacks is merged with itself (`value
+// === patch` below). Both have side effects: for example, a key with no value is removed.
 import { fail } from '../failure.ts';
 import { memoize } from '../memoize.ts';
 import { textUnlessNull } from '../resource/identity.ts';
@@ -26,7 +27,7 @@ import { isUndone, mergeItems } from './kustomize-merge-list.ts';
 import type { ListMerge, ListOutcome } from './records.ts';
 
 export interface Merged {
-  /** Undefined where the patch deletes the resource. */
+  /** Undefined if the patch deletes the resource. */
   readonly after: MapNode | undefined;
   readonly lists: readonly ListMerge[];
 }
@@ -34,7 +35,7 @@ export interface Merged {
 interface Walk {
   readonly schema: Schema;
   readonly resource: MapNode;
-  /** Where the walk is now. */
+  /** The path of the value being merged. */
   readonly path: (string | number)[];
   readonly lists: ListMerge[];
 }
@@ -42,13 +43,13 @@ interface Walk {
 export function strategicMerge(resource: MapNode, patch: MapNode, schema: Schema): Merged {
   const walk: Walk = { schema, resource, path: [], lists: [] };
   const after = merge(resource, patch, undefined, walk) as MapNode | undefined;
-  // kustomize counts on the merge having changed the resource in place, so it misses a replacement of the whole.
+  // A top-level `$patch: replace` has no effect: kustomize expects the merge to edit in place, and ignores its result.
   return takeMapDirective(patch).directive === 'replace'
     ? { after: resource, lists: [] }
     : { after, lists: walk.lists };
 }
 
-/** Undefined removes the field or item. */
+/** Returns the merged value, or undefined to remove the field or item. */
 function merge(
   value: Node | undefined,
   patch: Node | undefined,
@@ -70,15 +71,15 @@ function merge(
   }
   if (patch.kind === 'map') return mergeMap(present as MapNode | undefined, patch, field, walk);
   if (patch.kind === 'list') return mergeList(present as ListNode | undefined, patch, field, walk);
-  // A patch that only repeats a value, as it must for a name, is not where that value comes from.
+  // If the patch only repeats a value, as it must for a name, keep the resource's node and so its origin.
   return present?.kind === 'scalar' && present.text === patch.text && present.tag === patch.tag ? present : patch;
 }
 
 const visited = memoize((_: FieldSchema | Schema) => new WeakMap<Node, Node>());
 
-/** What becomes of a part that the patch does not name. Remembered, so a large resource is walked once for all its patches. */
+/** Visits a part that the patch does not mention. Cached, so a large resource is walked once for all its patches. */
 function visitUnnamed(value: Node, field: FieldSchema | undefined, walk: Walk): Node | undefined {
-  // `key: null` stays, and `key:` goes.
+  // `key: null` is kept, but `key:` with no value is removed.
   if (value.kind === 'scalar') return value.tag === 'null' && value.text === '' ? undefined : value;
   if (value.kind === 'list' && !isMerged(field)) return value;
   const known = visited(field ?? walk.schema);
@@ -105,7 +106,7 @@ function mergeMap(
   return mergeFields(replaces ? rest : value, rest, field ?? schemaOfObject(value, walk), walk);
 }
 
-/** Wherever no schema applies yet, a map with an `apiVersion` and a `kind` brings its own: so does one inside a custom resource. */
+/** Where no schema applies yet, a map with `apiVersion` and `kind` uses that kind's, even inside a custom resource. */
 function schemaOfObject(map: MapNode | undefined, { schema }: Walk): FieldSchema | undefined {
   const kind = textUnlessNull(get(map, 'kind'));
   const apiVersion = kind && textUnlessNull(get(map, 'apiVersion'));
@@ -136,14 +137,14 @@ function mergeFields(map: MapNode, patch: MapNode | undefined, given: FieldSchem
     const merged = merge(old, change, schemaOfField(key, old, change), walk);
     walk.path.pop();
     if (!merged) return undefined;
-    // A value that the patch repeats takes over its old style like any other, and so gains no quotes.
+    // A value that the patch repeats keeps its old style, so it is not quoted even if it is ambiguous.
     if (!old || (merged === old && (change ?? old) === old)) return quotedIfAmbiguous(merged);
     return inStyleOf(change && old.kind !== 'scalar' && isEmpty(old) ? change : old, merged);
   }
 
   map.keys.forEach((key, index) => {
     const old = map.values[index];
-    // Of a repeated key, only the first takes part.
+    // If a key is repeated, only its first entry is merged.
     keep(key, indexOfKey(map, key.text) === index ? mergeField(key, old) : old);
   });
   patch?.keys.forEach((key, index) => {
@@ -171,16 +172,16 @@ function mergeList(
     walk.lists.push({ path: [...walk.path], before, patch, after, outcome });
     return after;
   };
-  // The patch's list is taken as it is, with any directives in it.
+  // A list with no merge strategy is replaced by the patch's list as written, including any directives.
   if (!isMerged(field)) {
     const why = field ? 'no-merge-key' : schemaOfObject(walk.resource, walk) ? 'unknown-field' : 'unknown-kind';
     return record(patch, { how: 'replaced', why });
   }
-  // Where the resource has no such list, kustomize does not look for a directive.
+  // If the resource has no such list, kustomize does not look for a directive.
   const { directive, rest } = value ? takeListDirective(patch) : { directive: 'merge', rest: patch };
   if (directive === 'merge') {
     const merged = mergeByKey(before ?? rest, rest, field, walk);
-    // The result is a new list, which has flow style only where it inherits that from the one it replaces.
+    // The merged list is a new node. It has flow style only if it replaces a list that had.
     const styled = !value && merged.flow && merged.items.length > 0 ? listNode(merged.items, merged) : merged;
     return record(styled, { how: 'merged', keys: field.mergeKeys });
   }

@@ -1,6 +1,6 @@
 import { entriesOf, type MapNode, mapNode, type Node, type Scalar } from '../yaml/node.ts';
 
-/** Many edits to one map in JSON form, for the price of one copy. */
+/** Collects many edits to one map in JSON form, so that the map is copied only once. */
 export class MapBuilder {
   private readonly original: MapNode;
   private readonly entries: Map<string, [Scalar, Node]>;
@@ -15,7 +15,7 @@ export class MapBuilder {
     return this.entries.get(key)?.[1];
   }
 
-  /** Undefined deletes. A scalar that is only repeated, such as a merge key, keeps its first origin. */
+  /** Undefined deletes the key. Setting a scalar to the value that it has keeps the old node, and so its origin. */
   set(key: Scalar, value: Node | undefined): void {
     const [oldKey = key, old] = this.entries.get(key.text) ?? [];
     if (old === value) return;

@@ -2,19 +2,19 @@ import type { Messages } from '../failure.ts';
 import { wrongKind } from '../yaml/kyaml-text.ts';
 import type { MapNode, Node, Path, Span } from '../yaml/node.ts';
 
-/** `path` leads from `resource` to the place, or to its list. */
+/** `path` is where the value, or the list that holds it, is in `resource`. */
 export interface Place {
   at: Span;
   resource: MapNode;
   path: Path;
 }
 
-/** Of kustomize's strategic merge. */
+/** The failures of kustomize's strategic merge. */
 export type MergeFailure =
   | ({ kind: 'merge-shape-mismatch'; value: Node; patch: Node } & Place)
-  /** An item that is no map in a list that merges by `keys`, or no scalar in a list that has none. */
+  /** An item that is not a map in a list with merge `keys`, or not a scalar in a list without. */
   | ({ kind: 'merge-item-mismatch'; item: Node; keys: readonly string[] } & Place)
-  /** kyaml takes an empty key for an order to set the map itself. */
+  /** kyaml reads an empty key as an instruction to set the map itself, which fails. */
   | ({ kind: 'merge-empty-key'; map: MapNode } & Place)
   | { kind: 'merge-unknown-directive'; at: Span; directive: string };
 

@@ -1,9 +1,9 @@
-// JSON merge patch (RFC 7386), as evanphx/json-patch v4 applies it for kubectl.
+// JSON merge patch (RFC 7386), as evanphx/json-patch v4 applies it for kubectl (json-patch: merge.go).
 import { entriesOf, isNull, type MapNode, type Node, type Path, withItems } from '../yaml/node.ts';
 import { MapBuilder, mapValues } from './map-builder.ts';
 import type { ListMerge } from './records.ts';
 
-/** Takes and gives JSON form. */
+/** Takes and returns JSON form. */
 export function applyMergePatch(document: MapNode, patch: Node): { after: Node; lists: ListMerge[] } {
   const lists: ListMerge[] = [];
 
@@ -20,7 +20,7 @@ export function applyMergePatch(document: MapNode, patch: Node): { after: Node; 
       return builder.finish();
     }
     if (patch.kind === 'scalar') return patch;
-    // Against the RFC, the library drops null fields inside a list too, unless the list takes the place of a map.
+    // Unlike the RFC, the library also drops null fields inside a list, unless the list replaces a map.
     const after = before?.kind === 'map' ? patch : withoutNullFields(patch);
     const outcome = { how: 'replaced', why: 'merge-patch' } as const;
     lists.push({ path, before: before?.kind === 'list' ? before : undefined, patch, after, outcome });
@@ -30,7 +30,7 @@ export function applyMergePatch(document: MapNode, patch: Node): { after: Node; 
   return { after: merge(document, patch, []), lists };
 }
 
-/** At any depth. A null item of a list stays. */
+/** Removes null fields at any depth. Null items of a list are kept. */
 export function withoutNullFields<T extends Node>(node: T): T {
   if (node.kind === 'scalar') return node;
   if (node.kind === 'list') return withItems(node, node.items.map(withoutNullFields)) as T;

@@ -1,7 +1,7 @@
 import type { Path, Scalar, Span } from '../yaml/node.ts';
 import { spanWithin } from '../yaml/position.ts';
 
-/** The steps of a JSON pointer. Like the real tools, drops whatever stands before the first slash. */
+/** The steps of a JSON pointer. Like the real tools, this ignores any text before the first slash. */
 export function parsePointer(text: string): string[] {
   const steps = text.split('/').slice(1);
   return text.includes('~') ? steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~')) : steps;

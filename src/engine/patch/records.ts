@@ -1,4 +1,4 @@
-// What the patch algorithms record about their own decisions.
+// What the patch algorithms record for the trace: what each operation did, and how each list was merged.
 import type { ListNode, MapNode, Node, Path } from '../yaml/node.ts';
 
 /** One operation of a JSON patch. Its fields are read as leniently as the real tools read them. */
@@ -15,7 +15,7 @@ export interface Operation {
 
 export interface OperationRun {
   readonly operation: Operation;
-  /** The whole document on either side of the operation. Reading one may mean making it again. */
+  /** The whole document before and after the operation. Reading one may recompute it: see `versions.ts`. */
   readonly before: Node;
   readonly after: Node;
   /** Where the operation took effect, with `-` and negative indexes resolved. */
@@ -45,9 +45,9 @@ export type ReplaceReason =
   /** A merge patch replaces every list. */
   | 'merge-patch';
 
-/** What became of one list that a patch names. */
+/** What happened to one list that a patch contains. */
 export interface ListMerge {
-  /** In the resource as it was before the patch. */
+  /** The list's path in the resource before the patch. */
   readonly path: Path;
   /** Missing where the resource had no such list. */
   readonly before?: ListNode;

@@ -14,10 +14,12 @@ export interface Leniency {
   readonly refusal: string;
 }
 
-/** The operations of an applied patch that the library refuses, each tried on the document that it really met. */
+/**
+ * The operations of an applied patch that the library rejects. Each is tried on the document as it was at that point.
+ */
 export function lenienciesIn(runs: readonly OperationRun[]): Leniency[] {
   return runs.flatMap(({ operation, before, createdParent }) => {
-    // The real tools refuse what needs `createParent` too.
+    // An operation that needs `createParent` is not a leniency: the real tools reject it too.
     const refusal = createdParent ? undefined : strictRefusal(before, operation);
     return refusal ? { operation, refusal } : [];
   });
@@ -32,15 +34,15 @@ export function strictRefusal(document: Node, { op, path, from, value }: Operati
     jsonPatch.applyOperation(along(document, pointers, compares), plain, true);
     return undefined;
   } catch (error) {
-    // It also throws a TypeError for a path through `__proto__`. The lines after the first print the whole document.
+    // The library also throws a TypeError for `__proto__`. Keep the first line only: the rest prints the document.
     return (error as Error).message.split('\n')[0];
   }
 }
 
-/** As much of a document as lies along these pointers, so that an operation costs the same in a large one. */
+/** Converts only the parts of a document that these pointers go through, so that its size does not affect the cost. */
 function along(node: Node, pointers: readonly (readonly string[])[], keepsEnds: boolean): unknown {
   if (node.kind === 'scalar' || (keepsEnds && pointers.some(({ length }) => length === 0))) return toPlain(node);
-  // A `move` takes its item out first, so a position may come to mean the item after it.
+  // `move` removes its item first, which shifts the later items. So include the item after each index too.
   const keysFor = (step: string): string[] =>
     node.kind === 'map' ? [step] : [`${Number(step)}`, `${Number(step) + 1}`];
   const steps = pointers.flatMap(([step, ...rest]) =>

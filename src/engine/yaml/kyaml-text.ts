@@ -1,5 +1,5 @@
-// A node as kyaml itself prints it: keys in order, with quotes, flow style and comments. kustomize's output does not
-// look like this, but its error messages do, and so does YAML that a replacement edits inside a string.
+// Prints a node as kyaml does internally, keeping key order, quotes, flow style and comments. kustomize's output does
+// not look like this, but its error messages do, and so does YAML that a replacement edits inside a string.
 import { noComments, type Trivia } from './comments/attach.ts';
 import { triviaAround, triviaOfText } from './comments/trivia.ts';
 import { childrenOf, entriesOf, type ListNode, type MapNode, type Node, type Scalar } from './node.ts';
@@ -12,7 +12,7 @@ const INDENT = 2;
 const LONGEST_SIMPLE_KEY = 128;
 const NO_TRIVIA: Trivia = noComments();
 
-/** With `whole`, the node is all the YAML inside a string. That keeps its anchors and tags, which a resource loses. */
+/** `whole` means that the node is all the YAML inside a string. Its anchors and tags are then kept too. */
 export function kyamlText(root: Node, whole = false): string {
   const own = whole && root.source ? triviaOfText(root.source) : undefined;
   const triviaOf = (node: Node): Trivia => {
@@ -26,8 +26,8 @@ export function kyamlText(root: Node, whole = false): string {
 }
 
 /**
- * go-yaml's printer (emitterc.go) holds one waiting comment of each kind, and prints it at the next place for that kind.
- * So a comment can come out far from its node, or be overwritten by the next.
+ * go-yaml's printer holds one pending comment of each kind, and prints it at the next place where that kind can go. So
+ * a comment can appear far from its node, or be overwritten by the next one (go-yaml: emitterc.go).
  */
 class Printer {
   readonly #triviaOf: (node: Node) => Trivia;
@@ -51,7 +51,7 @@ class Printer {
     return out.atLineStart ? out.text : `${out.text}\n`;
   }
 
-  /** Takes up the comments that come with the start of a node. A collection's other comments come with its end. */
+  /** Queues the comments that belong to the start of a node. A collection's other comments are queued at its end. */
   #meet(node: Node, keepsFoot = true): void {
     const { head, line, foot } = this.#triviaOf(node);
     this.#hold(node.kind === 'scalar' ? { head, line, foot: keepsFoot ? foot : '' } : { head });
@@ -77,7 +77,7 @@ class Printer {
     this.#out.footComment(this.#take('foot'));
   }
 
-  /** Gives true if it printed the comma that follows, which has to come before a comment. */
+  /** Returns true if it also printed the following comma, which has to come before a comment. */
   #node(node: Node, place: 'key' | 'value' | 'item', isKey = place === 'key'): boolean {
     const out = this.#out;
     const { anchor, tag } = this.#triviaOf(node);
@@ -121,7 +121,7 @@ class Printer {
     }
   }
 
-  /** A key's foot comment goes below its value, so it is met with the next key. */
+  /** A key's foot comment goes below its value, so it is queued with the next key. */
   #eachEntry(map: MapNode, print: (key: Node, value: Node) => void): void {
     let above = '';
     for (const [written, value] of entriesOf(map)) {
@@ -223,7 +223,7 @@ export function isAlias({ text, tag, source, start }: Scalar): boolean {
 
 const GO_KINDS = { scalar: 'ScalarNode', map: 'MappingNode', list: 'SequenceNode' };
 
-/** kyaml's complaint about a value of the wrong kind, or about an empty document. */
+/** kyaml's error text for a value of the wrong kind, or for an empty document. */
 export function wrongKind(expected: Node['kind'], found?: Node): string {
   const [kind, contents] = found ? [GO_KINDS[found.kind], kyamlText(found)] : ['', 'null\n'];
   return `wrong node kind: expected ${GO_KINDS[expected]} but got ${kind}: node contents:\n${contents}`;

@@ -1,4 +1,4 @@
-// Prints a value as sigs.k8s.io/yaml's JSONToYAML does, which is how both tools print.
+// Prints a value as `JSONToYAML` of sigs.k8s.io/yaml does. Both tools print their output that way.
 import { fail } from '../failure.ts';
 import { LIMITS } from '../limits.ts';
 import { memoize } from '../memoize.ts';
@@ -7,16 +7,16 @@ import { childrenOf, type ListNode, type MapNode, mapNode, type Node, type Path,
 import { compareKeys } from './print/key-order.ts';
 import { printScalar, printSimpleKey } from './print/scalar.ts';
 
-/** The innermost thing that starts on, or continues over, one printed line. */
+/** One printed line, with the innermost node that starts on it or continues over it. */
 export interface Line {
   readonly path: Path;
   readonly key?: Scalar;
   readonly node: Node;
-  /** On the later lines of a scalar: the scalar placed in its own printed text, and where the line starts there. */
+  /** For the later lines of a scalar: the scalar with its printed text as its source, and this line's offset in it. */
   readonly continues?: { readonly printed: Scalar; readonly offset: number };
 }
 
-/** Where the printer stands, when it is asked to account for its lines. */
+/** The printer's current path. It is tracked only when the caller needs to know what each line holds. */
 interface Tracker {
   readonly lines: Line[];
   readonly above?: Tracker;
@@ -24,7 +24,7 @@ interface Tracker {
   readonly step?: Scalar | number;
 }
 
-/** It spells out its path only when asked, since millions of them would take far more memory than the output. */
+/** Computes its path on demand, since millions of stored paths would take far more memory than the output. */
 class TrackedLine implements Line {
   readonly node: Node;
   readonly continues: Line['continues'];
@@ -50,7 +50,7 @@ function pathOf({ above, step }: Tracker): Path {
   return above && step !== undefined ? [...pathOf(above), typeof step === 'number' ? step : step.text] : [];
 }
 
-/** Shorter text is cheaper to print again than to remember. */
+/** Text shorter than this is cheaper to print again than to cache. */
 const WORTH_REMEMBERING = 512;
 
 const printed = new WeakMap<Node, { margin: string; text: string }>();
@@ -65,7 +65,7 @@ export const linesOf = memoize((node: Node): readonly Line[] => {
   return order.flatMap((index) => linesOfField(json.values[index] as Node)(json.keys[index] as Scalar));
 });
 
-/** By top-level field, so that a new label does not have a CRD's schema gone over again. */
+/** Cached for each top-level field, so that adding a label to a CRD does not walk its large schema again. */
 const linesOfField = memoize((value: Node) => memoize((key: Scalar) => trackedLines(mapNode([key], [value], key))));
 
 function trackedLines(node: Node): Line[] {
@@ -74,7 +74,7 @@ function trackedLines(node: Node): Line[] {
   return lines;
 }
 
-/** From `column` of the current line on. `margin` starts each further line. */
+/** Prints a value, starting at `column` of the current line. Each later line starts with `margin`. */
 function printValue(node: Node, margin: string, column: number, tracker?: Tracker): string {
   if (node.kind === 'scalar') return track(printScalar(node, column, margin || '  '), node, tracker);
   if (isEmpty(node)) return track(node.kind === 'map' ? '{}\n' : '[]\n', node, tracker);
@@ -83,7 +83,7 @@ function printValue(node: Node, margin: string, column: number, tracker?: Tracke
   const text = node.kind === 'map' ? printMap(node, margin, tracker) : printList(node, margin, tracker);
   if (text.length > LIMITS.totalBytes) fail({ kind: 'limit-exceeded', at: node, limit: 'totalBytes' });
   if (text.length > WORTH_REMEMBERING) printed.set(node, { margin, text });
-  // Reading a string makes the runtime join its pieces. For a top-level field, that leaves reprints one piece to copy.
+  // Reading a concatenated string makes V8 flatten it. Doing that for top-level fields makes later prints cheaper.
   if (margin.length === 2) Number(text);
   return text;
 }

@@ -1,5 +1,6 @@
-// The paths of a replacement's targets. Unlike others they can match many fields: `*` is every item,
-// and the value in `[key=value]` is a regular expression that may match anywhere in the field as it is printed.
+// Matches the field paths of a replacement's targets (kustomize: kyaml/yaml/match.go). Unlike other paths, these can
+// match many fields. `*` matches every item, and the value in `[key=value]` is a regular expression that may match
+// anywhere in the field's printed text.
 import { fail } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { partialPattern } from '../../resource/regex.ts';
@@ -22,18 +23,18 @@ import { untagged } from './field-walker.ts';
 export interface Matches {
   readonly root: Node;
   readonly count: number;
-  /** Where the path got furthest without a match: that value, and the position of the step that it lacks. */
+  /** If the path did not match: the deepest value that it reached, and the index of the step that failed there. */
   readonly deadEnd?: { readonly found: Node; readonly step: number };
 }
 
-/** The YAML or JSON inside a string. Undefined if it holds nothing. */
+/** Parses the YAML or JSON inside a string. Undefined if it holds no document. */
 export const documentIn = memoize((host: Scalar): Node | undefined => {
   const source = inlineSource(host);
   refuseOversize(source);
   return composeAsWritten({ source, offset: 0, text: source.text, version: '1.2' });
 });
 
-/** Sets each field that the steps lead to. With `create`, it makes what is missing, and a value of that kind at the end. */
+/** Calls `set` on each field that the steps match. With `create`, missing fields are added, the last with that kind. */
 export function setMatches(
   start: Node,
   steps: readonly string[],
@@ -64,7 +65,7 @@ export function setMatches(
     if (selector) items = visitSelected(items, selector, depth);
     else items = position < 0 ? items.map((item) => visit(item, depth + 1)) : visitPosition(node, position, depth);
     if (count === before) giveUp(node, depth);
-    // What kustomize writes into a null is lost.
+    // kustomize treats a null as an empty list here, but discards whatever it writes into it.
     return node.kind === 'list' ? withItems(node, items) : node;
   }
 
@@ -73,7 +74,7 @@ export function setMatches(
     const field = get(node, key) ?? (create && parentFor(steps[depth + 1], create, walk.at));
     if (!field) return giveUp(node, depth);
     if (field.kind === 'scalar' && depth + 1 < steps.length) {
-      // This is a second try at data inside a string. kustomize finds the field in a copy, and so changes nothing.
+      // The path continues inside a string. kustomize matches it in a parsed copy, so it succeeds and changes nothing.
       const document = documentIn(field);
       if (!document)
         fail({
@@ -108,7 +109,7 @@ export function setMatches(
     const pattern = partialPattern(value, walk.at);
     const visitItem = (item: Node): Node => {
       const compared = key ? get(item, key) : item;
-      // An item that is matched as a whole ends the path, whatever steps remain.
+      // `[=value]` matches the item itself and ends the path. Any remaining steps are ignored.
       return compared && pattern.test(kyamlText(compared).trim()) ? visit(item, key ? depth + 1 : steps.length) : item;
     };
     const before = count;

@@ -1,4 +1,5 @@
-// Paths as kyaml reads them: keys, list positions, and `[key=value]` for a list's item.
+// Parses and follows kyaml's field paths, whose steps are keys, list indexes and `[key=value]` selectors
+// (kustomize: kyaml/utils/pathsplitter.go, kyaml/yaml/fns.go).
 import { fail } from '../../failure.ts';
 import { LIMITS } from '../../limits.ts';
 import {
@@ -18,15 +19,15 @@ import {
   withItems,
 } from '../../yaml/node.ts';
 
-/** What a walk is for, which its failures report. */
+/** The resource and the path being followed, for reporting a failure. */
 export interface Walk {
   readonly resource: MapNode;
   readonly path: string;
-  /** The text that asked for the walk. What it creates takes this position. */
+  /** Where the path is written. Fields that the walk creates get this as their origin. */
   readonly at: Span;
 }
 
-/** A backslash keeps the separator that follows it. */
+/** Splits a path into steps. A backslash escapes the separator after it. */
 export function splitPath(path: string, separator: string): string[] {
   const pieces = path.split(separator);
   if (pieces.length > 1 && pieces[0] === '') pieces.shift();
@@ -54,7 +55,7 @@ export function splitDottedPath(path: string): string[] {
   return steps;
 }
 
-/** No value lies deeper than the limit, and none may be created there. */
+/** Fails on a path longer than the depth limit, which could otherwise create a value that deep. */
 export function checkLength(steps: readonly unknown[], { at }: Walk): void {
   if (steps.length > LIMITS.depth) fail({ kind: 'limit-exceeded', at, limit: 'depth' });
 }
@@ -67,14 +68,14 @@ export function isItemSelector(step: string): boolean {
   return step.startsWith('[') && step.endsWith(']');
 }
 
-/** With an empty key, the value is compared with the item itself. */
+/** Parses `[key=value]`. With an empty key, the value is compared with the item itself. */
 export function readItemSelector(step: string, walk: Walk): { key: string; value: string } {
   const equals = step.indexOf('=');
   if (equals < 0) fail({ kind: 'bad-field-path', ...walk, step, problem: 'selector-without-value' });
   return { key: step.slice(1, equals), value: step.slice(equals + 1, -1) };
 }
 
-/** The least item that `[key=value]` stands for. */
+/** The item that is created for `[key=value]`: a map with only that key, or the value itself if the key is empty. */
 export function selectedItem(key: string, value: string, at: Span): Node {
   const text = scalar(value, 'untagged', 'plain', at);
   return key ? mapNode([scalar(key, 'untagged', 'plain', at)], [text], at) : text;
@@ -85,29 +86,29 @@ export function emptyNode(kind: Node['kind'], at: Span): Node {
   return kind === 'map' ? mapNode([], [], at) : listNode([], at);
 }
 
-/** An empty value that the next step can go into, or one of the kind `last` where the path ends. */
+/** An empty value of the kind that the next step needs. At the end of the path, one of the kind `last`. */
 export function parentFor(next: string | undefined, last: Node['kind'], at: Span): Node {
   if (!next) return emptyNode(last, at);
   return emptyNode(isItemSelector(next) || (positionIn(next) ?? -1) >= 0 ? 'list' : 'map', at);
 }
 
-/** Null passes for any kind. */
+/** Fails unless the value is of the expected kind. Null is accepted as any kind. */
 export function requireKind(found: Node, expected: Node['kind'], walk: Walk): void {
   if (found.kind !== expected && !isNull(found))
     fail({ kind: 'field-of-wrong-kind', ...walk, at: found, expected, found });
 }
 
 export interface Location {
-  /** With whatever was created on the way. */
+  /** The root, including any fields that were created. */
   readonly root: Node;
-  /** As far as it exists. */
+  /** The part of the path that exists. */
   readonly path: Path;
   readonly node: Node;
   /** The first step that found nothing. */
   readonly missing?: string;
 }
 
-/** Follows a path to one value. With `create`, it makes what is missing, and a value of that kind at the end. */
+/** Follows a path to one value. With `create`, missing fields are added, the last with that kind. */
 export function locate(start: Node, steps: readonly string[], walk: Walk, create?: Node['kind']): Location {
   const cleaned = steps.map((step) => step.trim()).filter((step) => step !== '');
   checkLength(cleaned, walk);

@@ -1,4 +1,5 @@
-// Follows a field spec through a resource, and through every item of each list on the way.
+// Follows a field spec through a resource, including every item of each list on the path
+// (kustomize: api/filters/fieldspec/fieldspec.go).
 import { fail, Stop, within } from '../../failure.ts';
 import { memoize } from '../../memoize.ts';
 import { idOf, idText } from '../../resource/identity.ts';
@@ -10,17 +11,19 @@ import { type FieldSpec, specsFor } from './field-spec.ts';
 
 export interface FieldEdit {
   readonly at: Span;
-  /** What a spec with `create` makes at its end. Without it, nothing is made. */
+  /**
+   * The kind of value that a spec with `create` adds if the field is missing. If this is absent, nothing is created.
+   */
   readonly creates?: 'map' | 'scalar';
-  /** The field's new value. */
+  /** Returns the field's new value. */
   set(field: Node, walk: Walk): Node;
 }
 
 interface Step {
   readonly key: string;
-  /** Written `key[]`. A missing list is never made, but a null one becomes `[]`. */
+  /** True for a step written `key[]`. A missing list is never created, but a null one becomes `[]`. */
   readonly list: boolean;
-  /** Whether kyaml may read the key as something else, such as a position. */
+  /** Whether kyaml might read the key as something else, such as a list index. */
   readonly needsCheck: boolean;
 }
 
@@ -32,12 +35,12 @@ const stepsOf = memoize(({ path }: FieldSpec): Step[] =>
   })),
 );
 
-/** Applies the specs that are for this kind of resource. */
+/** Applies the specs that match the resource's kind. */
 export function editFields(resource: MapNode, specs: readonly FieldSpec[], edit: FieldEdit): MapNode {
   return specsFor(specs, idOf(resource)).reduce((edited, spec) => editField(edited, spec, edit), resource);
 }
 
-/** Applies a spec, whichever kind it is for. */
+/** Applies one spec, without checking its kind. */
 export function editField(resource: MapNode, spec: FieldSpec, edit: FieldEdit): MapNode {
   const steps = stepsOf(spec);
   const creates = spec.create ? edit.creates : undefined;
@@ -82,13 +85,13 @@ function checkKey(map: MapNode, key: string, walk: Walk): void {
   within(`fieldName: ${key}`, () => locate(map, [key], walk));
 }
 
-/** A scalar in place of another, in whose quotes it goes. */
+/** Replaces a scalar. The new value keeps the quoting style of the old one. */
 export function overwrite(field: Node, value: Scalar, walk: Walk): Node {
   requireKind(field, 'scalar', walk);
   return inStyleOf(field, value);
 }
 
-/** Having no tag, it becomes a number or boolean if it looks like one and lands where there are no quotes. */
+/** A scalar with no tag. It becomes a number or boolean if it looks like one and replaces an unquoted value. */
 export function untagged(text: string, at: Span): Scalar {
   return scalar(text, 'untagged', 'plain', at);
 }

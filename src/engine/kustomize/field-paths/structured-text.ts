@@ -1,4 +1,5 @@
-// A replacement's path may go on into a string that holds YAML or JSON.
+// A replacement's target path may continue inside a string that holds YAML or JSON
+// (kustomize: api/filters/replacement/replacement.go).
 import { attempt, Stop } from '../../failure.ts';
 import { jsonText, toJsonForm } from '../../yaml/json-form.ts';
 import { isAlias, kyamlText } from '../../yaml/kyaml-text.ts';
@@ -6,7 +7,9 @@ import { type MapNode, type Node, scalar, setIn, textOf } from '../../yaml/node.
 import { documentIn, setMatches } from './field-matcher.ts';
 import { locate, type Walk } from './field-path.ts';
 
-/** Undefined if the path enters no string, or if anything goes wrong in there. A `delimiter` has no effect here. */
+/**
+ * Sets a field inside a string. Returns undefined if the path enters no string, or on any error. Ignores `delimiter`.
+ */
 export function setInsideText(
   steps: readonly string[],
   value: Node,
@@ -21,7 +24,8 @@ export function setInsideText(
       if (host.kind !== 'scalar') continue;
       const document = documentIn(host);
       if (!document) return undefined;
-      // A scalar gets only the text, and keeps its own comments. Anything else is replaced by the value and its comments.
+      // A scalar takes only the new text, and keeps its comments. Anything else is replaced by the value and its
+      // comments.
       const set = (field: Node): Node => {
         onWrite();
         return field.kind === 'scalar' && !isAlias(field) ? { ...field, text: textOf(value) } : value;
@@ -44,7 +48,7 @@ function printLike(original: string, document: Node): string {
   return original.includes('\n') && original.includes('  ') ? indented(json) : json;
 }
 
-/** Parsing the text to print it again would round its large numbers and reorder its numeric keys. */
+/** Indents JSON as text. `JSON.parse` would round large numbers and reorder numeric keys. */
 function indented(json: string): string {
   let margin = '\n';
   return json.replace(/"(?:[^"\\]+|\\.)*"|\{\}|\[\]|[{}[\],:]/g, (token) => {

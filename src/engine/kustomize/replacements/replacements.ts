@@ -1,4 +1,5 @@
-// Copies a value from one resource into fields of others.
+// `replacements`: copies a value from one resource into fields of others
+// (kustomize: api/filters/replacement/replacement.go).
 import { attempt, fail, Stop, within } from '../../failure.ts';
 import { unlinked } from '../../resource/links.ts';
 import { type Resource, withNode } from '../../resource/resource.ts';
@@ -25,7 +26,7 @@ export const REPLACEMENTS: Builtin<Decoded<typeof CONFIG>> = {
   kind: 'ReplacementTransformer',
   shape: CONFIG,
   fromKustomization({ node, replacements }) {
-    // An empty list of targets is allowed elsewhere, but on the way from a kustomization it goes missing.
+    // `targets: []` is valid in a plugin config. In a kustomization it is dropped, and so counts as missing.
     const entries = replacements.map((entry) =>
       entry.targets.length > 0 ? entry : { ...entry, node: withoutField(entry.node, 'targets') },
     );
@@ -94,7 +95,7 @@ function copyInto(
   const inText = setInsideText(steps, value, walk, create, () => meter(bytes, walk.at));
   if (inText) return withNode(resource, inText);
   if (create && create !== 'scalar') {
-    // kustomize makes the path before it copies, so a map that is copied into itself already holds that path.
+    // kustomize creates the target path before it copies. So a map that is copied into itself already has that path.
     const prepared = attempt(() => setMatches(walk.resource, steps, walk, create, (field) => field));
     if (!(prepared instanceof Stop)) value = read(prepared.root as MapNode);
   }
@@ -106,10 +107,10 @@ function copyInto(
       collection ??= field;
       return resource.links ? unlinked(value, resource.links) : value;
     }
-    // A scalar keeps its tag and quotes. One that was just created has neither, so its text alone decides its type.
+    // A scalar keeps its tag and quotes. A newly created one has neither, so its text alone decides its type.
     const text = options?.delimiter ? withPart(field.text, options, textOf(value)) : textOf(value);
     const result = scalar(text, field.tag, field.style, value);
-    // kustomize reads the source in place, so once `*` has matched the source itself, later items get its new text.
+    // kustomize does not copy the source. If `*` matches the source field itself, later items get its new text.
     if (field === value) value = result;
     return result;
   }
@@ -121,11 +122,11 @@ function copyInto(
   if (options?.delimiter && collection)
     fail({ kind: 'delimiter-on-collection', ...walk, at: spanOf(options, 'delimiter'), found: collection });
   if (value.kind !== 'scalar') checkSize(root, walk.at);
-  // A map or list is replaced whole, which leaves the values that were linked to those in it as they are.
+  // Replacing a whole map or list does not edit the values in it, so values linked to those do not change.
   return collection ? { ...resource, node: root as MapNode } : withNode(resource, root as MapNode);
 }
 
-/** An index before the first part prepends, and one past the last appends. */
+/** Replaces one part of a delimited text. A negative index prepends, and an index past the last part appends. */
 function withPart(text: string, { delimiter, index }: { delimiter: string; index: number }, part: string): string {
   return text
     .split(delimiter)

@@ -11,12 +11,12 @@ import type { ResourceSet } from '../resource-set/resource-set.ts';
 
 export type SourceSelector = NonNullable<Replacement['source']>;
 
-/** Replacements match any id that a resource has had, and know nothing of scopes. */
+/** Replacements match any id that a resource has had, and do not treat cluster-scoped kinds specially. */
 export function idsOf({ node }: Resource): ResourceId[] {
   return [idOf(node), ...previousIds(node)];
 }
 
-/** Gives the value as it is at the time: a target may change the very field that it is read from. */
+/** Returns a function that reads the source's current value, since an earlier target may have changed that field. */
 export function readSource(source: SourceSelector, resources: ResourceSet): (target: Resource) => Node {
   const { node: resource, lineage } = selectSource(source, resources);
   const path = source.fieldPath || 'metadata.name';

@@ -15,7 +15,7 @@ export type Target = NonNullable<Replacement['targets'][number]>;
 
 export const ID_PARTS = ['group', 'version', 'kind', 'name', 'namespace'] as const;
 
-/** A `reject` excludes by its id alone, and by its labels and annotations alone. */
+/** A `reject` entry excludes a resource if either its id fields match, or its label and annotation selectors do. */
 export function selectTargets({ select, reject, node: at }: Target, resources: ResourceSet): Resource[] {
   if (!select) fail({ kind: 'replacement-incomplete', at, missing: 'select' });
   const rejects = reject.filter((selector) => selector !== undefined);
@@ -28,7 +28,7 @@ export function selectTargets({ select, reject, node: at }: Target, resources: R
   const rejectsMetadata = rejects
     .filter((selector) => selector.annotationSelector || selector.labelSelector)
     .map(metadataTest);
-  // kustomize reads the labels of every resource, selected or not, and crashes on most lists.
+  // kustomize reads the labels of every resource, selected or not, and usually panics if they are a list.
   for (const { node } of resources.having(shapeOfLabels, ['list'])) labelsOf(node);
   const names = wholePattern(select.name, select.node).literals;
   return (names?.length === 1 ? resources.named(names[0] as string) : resources.all()).filter(
@@ -39,7 +39,7 @@ export function selectTargets({ select, reject, node: at }: Target, resources: R
   );
 }
 
-/** The test that a `select` makes. */
+/** Returns a function that tests whether a resource matches a `select`. */
 export function selectorTest(selector: Selector): (resource: Resource) => boolean {
   const tests = [idTest(selector), metadataTest(selector)];
   return (resource) => tests.every((passes) => passes(resource));
@@ -49,7 +49,7 @@ function shapeOfLabels({ node }: Resource): string[] {
   return getIn(node, ['metadata', 'labels'])?.kind === 'list' ? ['list'] : [];
 }
 
-/** One and the same id must match every part, and a namespace that is not written is not `default`. */
+/** A single id, current or previous, must match every part. An absent namespace does not match `default`. */
 function idTest(selector: Selector): (resource: Resource) => boolean {
   const patterns = ID_PARTS.map((part) => [part, wholePattern(selector[part], spanOf(selector, part))] as const);
   const matches = (id: ResourceId): boolean => patterns.every(([part, pattern]) => pattern.test(id[part]));

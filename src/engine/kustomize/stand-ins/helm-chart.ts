@@ -1,5 +1,5 @@
-// One chart's config, and the files that kustomize reads for it.
-// kustomize: api/internal/builtins/HelmChartInflationGenerator.go
+// One chart's config, and the files that kustomize reads for it
+// (kustomize: api/internal/builtins/HelmChartInflationGenerator.go).
 import type { Scalar } from '../../yaml/node.ts';
 import { stringNode } from '../../yaml/node.ts';
 import { zeroOf } from '../decoding/decode.ts';
@@ -44,13 +44,13 @@ export function chartHomeOf({ chartHome }: Chart): string {
   return chartHome || DEFAULT_CHART_HOME;
 }
 
-/** The `values.yaml` in the chart's own folder, from the kustomization's folder. */
+/** The path of the chart's own `values.yaml`, relative to the kustomization. */
 export function defaultValuesOf(chart: Chart): string {
   const { name, version, repo } = chart;
   return joinPath(chartHomeOf(chart), version && repo ? `${name}-${version}` : '', name, 'values.yaml');
 }
 
-/** The file that inline values are merged with. Undefined where they replace it. */
+/** The file that `valuesInline` is merged with. Undefined if the inline values replace it. */
 export function baseValuesOf(chart: Chart): Scalar | undefined {
   if (chart.valuesMerge === 'replace' && chart.valuesInline?.keys.length) return undefined;
   return stringNode(

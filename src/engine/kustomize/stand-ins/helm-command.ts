@@ -26,7 +26,7 @@ export function helmCommand(chart: Chart, loader: Loader): string {
   const home = tree.resolve(dir, chartHomeOf(chart));
   const links = [`{ [ ! -d ${fromWorkingFolder(home)} ] || ${link(home, DEFAULT_CHART_HOME)}; }`];
 
-  /** A file below the chart home keeps its place there, since it may exist only once the chart is pulled. */
+  /** A file under the chart home is not linked by itself, since it may not exist until the chart is pulled. */
   function linked(reference: string): string {
     if (reference === '' || isRemoteFile(reference)) return reference;
     const path = tree.resolve(dir, reference);

@@ -24,7 +24,7 @@ export const HELM_CHART: BuiltinGenerator<Chart> = {
     const standIn = standInPath(wanted, loader);
     const hasStandIn = typeof loader.tree.entry(standIn) === 'object';
 
-    /** A workspace can lack files that the stand-in was made from, and it need not hold any part of a chart. */
+    /** A values file may be absent from the workspace if the stand-in exists, or if the file is part of the chart. */
     function checkValuesFile(file: Scalar): void {
       if (isRemoteFile(file.text)) return;
       const { tree, dir } = loader;
@@ -38,14 +38,14 @@ export const HELM_CHART: BuiltinGenerator<Chart> = {
       within('could not load additionalValuesFile', () => checkValuesFile(file));
     if (!VALUES_MERGES.includes(chart.valuesMerge))
       fail({ kind: 'helm-chart-invalid', at: spanOf(chart, 'valuesMerge'), problem: 'values-merge' });
-    // kustomize hands these to helm as they are, so `--post-renderer=…` in a shared link would run a program.
+    // kustomize passes these to helm unchecked, so `--post-renderer=…` in a shared link would run a program.
     for (const field of ['name', 'releaseName'] as const) {
       if (chart[field].startsWith('-'))
         fail({ kind: 'helm-chart-invalid', at: spanOf(chart, field), problem: 'name-is-option' });
     }
 
     const baseValues = baseValuesOf(chart);
-    // kustomize reads this file only when it generates, so the error comes with no dump of the config.
+    // kustomize reads this file when it runs the generator, not when it configures it. So the error is raised later.
     const refusal = attempt(() => baseValues && checkValuesFile(baseValues));
     const resources = refusal instanceof Stop ? [] : standInResources(wanted, loader).map(markedAsRendered);
     const valuesFiles = [defaultValuesOf(chart), ...valuesFilesOf(chart)]
@@ -64,7 +64,7 @@ export const HELM_CHART: BuiltinGenerator<Chart> = {
   },
 };
 
-/** The mark tells `namespace` that the chart has placed its resources itself. */
+/** This annotation makes the `namespace` transformer skip the resource, since Helm has already set its namespace. */
 function markedAsRendered(node: MapNode): MapNode {
   return withAnnotation(node, HELM_GENERATED, 'true', NOWHERE);
 }
@@ -81,7 +81,7 @@ function standInFor(chart: Chart, loader: Loader): StandInRequest {
     at,
     name,
     label: `helm-${name}-${version}`,
-    // Saved workspaces and links hold files that are named by a digest of these.
+    // Keep these stable: saved workspaces and links hold stand-ins whose file names are a digest of them.
     inputs: [
       jsonText(encode(CHART, chart)),
       ...values.map((file) => (typeof file === 'object' ? file.source.text : '')),

@@ -1,4 +1,4 @@
-// Shell commands that run the real kustomize in a temporary folder. Each is one line, so a terminal shows it as it is.
+// Builds shell commands that run the real kustomize in a temporary folder. Each is one line, so it pastes unchanged.
 import { shellQuote } from '../../shell-quote.ts';
 
 /** Runs the steps in a subshell, until one fails. `$scratch` is a new folder that is removed afterwards. */

@@ -1,4 +1,4 @@
-/** Text that is written piece by piece, with go-yaml's rules for spaces, new lines and comments (emitterc.go). */
+/** Writes text piece by piece, with go-yaml's rules for spaces, line breaks and comments (go-yaml: emitterc.go). */
 export class LineWriter {
   text = '';
   /** The column that new lines are indented to, or -1 outside any collection. */
@@ -18,7 +18,7 @@ export class LineWriter {
     return this.#inIndentation;
   }
 
-  /** With a space before it, where there is none. */
+  /** Writes a word, with a space before it unless there is one already. */
   word(word: string): void {
     this.attach(this.#afterSpace ? word : ` ${word}`);
   }
@@ -43,7 +43,7 @@ export class LineWriter {
     this.#inIndentation = wasInIndentation;
   }
 
-  /** Moves to the current indentation, on a new line if this one is in use. */
+  /** Moves to the current indentation, starting a new line if this one has content. */
   startLine(): void {
     const indent = Math.max(this.indent, 0);
     if (!this.#inIndentation || this.#column > indent || (this.#column === indent && !this.#afterSpace))
@@ -55,7 +55,7 @@ export class LineWriter {
     this.#footIndent = -1;
   }
 
-  /** From where the line stands. */
+  /** Writes a comment, starting at the current position. */
   comment(comment: string): void {
     for (const [index, line] of comment.replace(/\n$/, '').split('\n').entries()) {
       if (index > 0 && line !== '') this.startLine();

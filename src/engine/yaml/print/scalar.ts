@@ -14,7 +14,7 @@ const ESCAPES = new Map(
   [...'\0\x07\b\t\n\v\f\r\x1b"\\\x85\xa0\u2028\u2029'].map((raw, index) => [raw, '0abtnvfre"\\N_LP'[index]]),
 );
 
-/** A scalar in JSON form that starts at `column`, with its line break. Further lines start with `margin`. */
+/** Prints a scalar in JSON form, starting at `column` and ending with a line break. Later lines start with `margin`. */
 export function printScalar(node: Scalar, column: number, margin: string): string {
   const { text, tag } = node;
   if (tag === 'str') return isBareWord(text) ? `${text}\n` : printString(textAfterJson(node), column, margin);
@@ -41,7 +41,10 @@ function isBareWord(text: string): boolean {
   return WORD.test(text) && (text.length > 5 || !looksTyped(text));
 }
 
-/** The tools print JSON and read it back as YAML, which folds U+0085 like a line break and refuses its neighbours. */
+/**
+ * The tools convert to JSON and parse that as YAML. This folds U+0085 like a line break, and rejects the other control
+ * characters from U+007F to U+009F.
+ */
 function textAfterJson(node: Scalar): string {
   if (!UNUSUAL.test(node.text)) return node.text;
   const text = node.text.replace(/ *\x85[ \x85]*/g, (run) => '\n'.repeat(run.split('\x85').length - 2) || ' ');
@@ -62,9 +65,10 @@ function printString(text: string, column: number, margin: string): string {
   }
 }
 
-/** What goes between double quotes. */
+/** Escapes text for use between double quotes. */
 export function escapeText(text: string): string {
-  // go-yaml looks for a byte order mark at the start of the string, not at the character it is printing.
+  // go-yaml checks for a byte order mark at the start of the string instead of at the current character. So if the
+  // string starts with one, every character is escaped.
   return text.replace(text[0] === '\ufeff' ? /./gsu : ESCAPED, escaped);
 }
 
@@ -74,7 +78,7 @@ function escaped(character: string): string {
   return `\\${ESCAPES.get(character) ?? letter + code.toString(16).toUpperCase().padStart(digits, '0')}`;
 }
 
-/** Only double quotes can fold at a run of spaces, by escaping the next one. */
+/** Folds a long line at spaces. Only a double-quoted string can fold at several spaces in a row, by escaping one. */
 function fold(text: string, column: number, margin: string, doubleQuoted: boolean): string {
   let folded = '';
   let lineStart = 0;
