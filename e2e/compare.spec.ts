@@ -30,7 +30,7 @@ test('envFrom: no type of patch survives every change of the base', async ({ lab
     ['containers has an extra item first', WRONG, LOSES, LOSES],
   ]);
   await expect(lab.region('Differences')).toContainText(
-    'drops it: it replaces all of envFrom, for want of a merge key',
+    'drops it: it replaces all of envFrom, because it has no merge key',
   );
   await lab.expectAccessible();
 });
@@ -102,12 +102,23 @@ test('a variant becomes the resource, and the patch that fails on it is fixed in
 test('the reference says how each tool treats a list', async ({ lab, page }) => {
   await lab.open(ENV_FROM.workspace);
   await page.getByRole('button', { name: 'Which lists merge?' }).click();
-  await page.getByRole('searchbox').fill('Service ports');
+  await page.getByRole('textbox', { name: 'Field or kind' }).fill('Service ports');
   await expect(page.getByRole('dialog').getByRole('row').nth(1).getByRole('cell')).toHaveText([
     'merges by port and protocol',
     'merges by port',
   ]);
   await lab.expectAccessible();
+});
+
+test('the page scrolls while the pointer is on an editor', async ({ lab, page }) => {
+  await page.setViewportSize({ width: 1440, height: 600 });
+  await lab.open(ENV_FROM.workspace);
+  await expect(grid(page)).toContainText(WRONG);
+  await lab.region('JSON patch').locator('.view-line').first().hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, 300);
+    expect(await page.locator('.compare').evaluate((element) => element.scrollTop)).toBeGreaterThan(0);
+  }).toPass();
 });
 
 test('nothing overflows a phone', async ({ lab, page }) => {

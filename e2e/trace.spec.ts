@@ -20,6 +20,55 @@ test('an output line leads to its source line, its history and its pointer', asy
   expect(await lab.clipboard()).toContain('image: shop/api:1.4.0');
 });
 
+const POD = 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - name: app\n';
+const LAYERED = {
+  files: {
+    'kustomization.yaml': 'resources: [pod.yaml, map.yaml]\npatches:\n- path: patch.yaml\n',
+    'pod.yaml': `${POD}    image: app:1\n    args:\n    - --old\n    - --kept\n`,
+    'map.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\n',
+    'patch.yaml': `${POD}    image: app:2\n    args:\n    - --kept\n`,
+  },
+};
+
+test('a removed line says what removed it', async ({ lab }) => {
+  await lab.open(LAYERED);
+  await lab.output.getByRole('option', { name: /--old/ }).click();
+  await expect(lab.region('Field history').getByRole('listitem')).toHaveText([
+    /--old.*pod\.yaml:10/,
+    /patch patch\.yaml.*removed this line: it replaces all of args.*patch\.yaml:9/,
+  ]);
+  await lab.expectAccessible();
+});
+
+test('the history and the picked line follow their field through an edit', async ({ lab }) => {
+  await lab.open(LAYERED);
+  await lab.output.getByRole('option', { name: /image: app:2/ }).click();
+  await expect(lab.region('Field history')).toContainText('/spec/containers/0/image');
+  await lab.setText(
+    'Patches',
+    `${POD.replace('- name: app', '- name: first\n    image: x\n  - name: app')}    image: app:3\n`,
+  );
+  await expect(lab.region('Field history')).toContainText('/spec/containers/1/image');
+  await expect(lab.output.locator('.diff-row:has([data-picked="true"])')).toHaveText(/image: app:3/);
+});
+
+test('side by side, each value opens its own source', async ({ lab }) => {
+  await lab.open({ ...LAYERED, view: 'split' });
+  await lab.output.locator('del', { hasText: 'app:1' }).click();
+  await expect(lab.region('Resources').locator('.editor-revealed')).toBeVisible();
+  await expect(lab.output.locator('[data-picked="true"]')).toHaveAttribute('data-origin', 'pod.yaml:8');
+  await lab.output.locator('ins', { hasText: 'app:2' }).click();
+  await expect(lab.output.locator('[data-picked="true"]')).toHaveAttribute('data-origin', 'patch.yaml:8');
+});
+
+test('against the previous step, the final output is whole and names that step', async ({ lab }) => {
+  await lab.open(LAYERED);
+  await lab.choose(/^Diff against/, 'previous step');
+  await expect(lab.output).toContainText('The diff shows only what patch patch.yaml did');
+  await lab.button('YAML').click();
+  await expect(lab.output.getByRole('option', { name: /^kind:/ })).toHaveText(['kind: ConfigMap', 'kind: Pod']);
+});
+
 test('the cursor in a source lights up what that line produced', async ({ lab }) => {
   await lab.open();
   await lab.region('Patches').locator('.view-line', { hasText: '512Mi' }).click();

@@ -8,6 +8,7 @@ import { plural } from '../ui/plural.ts';
 import './Reference.css';
 
 const MOST_KINDS = 5;
+const MOST_ROWS = 6;
 
 export default function Reference({ onClose }: { onClose(): void }): ReactNode {
   const [query, setQuery] = useState('');
@@ -17,13 +18,16 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
 
   return (
     <Dialog wide title="Which lists merge?" description={description} onClose={onClose}>
-      <input
-        className="field"
-        type="search"
+      {/* A one-line field would drop the line breaks of pasted YAML. */}
+      <textarea
+        className="field reference-query"
+        rows={Math.min(query.split('\n').length, MOST_ROWS)}
+        spellCheck={false}
         aria-label="Field or kind"
-        placeholder="envFrom, Service ports, or a pointer"
+        placeholder="envFrom, Service ports, a pointer, or pasted YAML"
         value={query}
         onChange={({ target }) => setQuery(target.value)}
+        onKeyDown={(event) => event.key === 'Enter' && !query.includes('\n') && event.preventDefault()}
       />
       <p className="muted" role="status">
         {found && summaryOf(found.entries.length, found.total)}

@@ -1,4 +1,13 @@
-import { CircleCheck, CirclePlus, CircleX, Crosshair, type LucideIcon, TriangleAlert } from 'lucide-react';
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleMinus,
+  CirclePlus,
+  CircleX,
+  Crosshair,
+  type LucideIcon,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Verdict, VerdictKind } from '../../engine/exports/compare.ts';
 import { Prose } from '../ui/Prose.tsx';
@@ -8,6 +17,10 @@ const LOOKS: Record<VerdictKind, readonly [LucideIcon, string]> = {
   works: [CircleCheck, 'Works'],
   fails: [CircleX, 'Fails'],
   'loses-data': [TriangleAlert, 'Silently loses data'],
+  'loses-change': [TriangleAlert, 'Silently loses a change'],
+  warns: [CircleAlert, 'Has a problem'],
+  lenient: [CircleAlert, 'Needs a lenient tool'],
+  'changes-nothing': [CircleMinus, 'Changes nothing'],
   'wrong-item': [Crosshair, 'Hits the wrong item'],
   'adds-extras': [CirclePlus, 'Adds too much'],
 };

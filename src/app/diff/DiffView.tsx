@@ -38,7 +38,7 @@ export interface DiffViewProps {
   isLit?(row: Row): boolean;
   /** What stands at the right of a line. */
   noteFor?(row: LineRow): ReactNode;
-  onPick?(row: LineRow): void;
+  onPick?(line: LineAddress): void;
   /** Told which lines are in the document. */
   onShow?(lines: LineAddress[]): void;
 }
@@ -92,7 +92,7 @@ export function DiffView({
   // biome-ignore lint/correctness/useExhaustiveDependencies: the items are new at each render, and count by position
   useEffect(() => {
     const shown = items.map(({ index }) => rows[index]);
-    onShow?.(shown.filter((row) => row?.kind === 'line').map(addressOf));
+    onShow?.(shown.filter((row) => row?.kind === 'line').map((row) => addressOf(row)));
   }, [onShow, rows, items.map(({ index }) => index).join()]);
 
   const bringIntoView = (isWanted: (row: Row) => boolean): void => {
@@ -110,10 +110,10 @@ export function DiffView({
   // biome-ignore lint/correctness/useExhaustiveDependencies: likewise
   useEffect(() => isLit && bringIntoView(isLit), [isLit]);
 
-  const activate = (index: number): void => {
+  const activate = (index: number, isLeft: boolean): void => {
     const row = rows[index];
     setActive(index);
-    if (row?.kind === 'line') onPick?.(row);
+    if (row?.kind === 'line') onPick?.(addressOf(row, isLeft && view === 'split' ? 'before' : 'after'));
     else if (row && row.kind !== 'separator') {
       const opened = unfolded.get(row.diff.key) ?? [];
       setUnfolded(new Map(unfolded).set(row.diff.key, row.count > 0 ? [...opened, row.start] : []));
@@ -125,7 +125,7 @@ export function DiffView({
     if (next !== undefined) {
       setActive(next);
       virtualizer.scrollToIndex(next);
-    } else if (event.key === 'Enter' || event.key === ' ') activate(active);
+    } else if (event.key === 'Enter' || event.key === ' ') activate(active, event.shiftKey);
     else if (event.key === 'a' && (event.ctrlKey || event.metaKey)) selectAll(event.currentTarget);
     else return;
     event.preventDefault();
@@ -167,7 +167,7 @@ export function DiffView({
               data-lit={isLit?.(row) || undefined}
               data-stuck={index === stuck || undefined}
               style={{ top: index === stuck ? 0 : start, height: size }}
-              onClick={() => getSelection()?.type !== 'Range' && activate(index)}
+              onClick={({ target }) => getSelection()?.type !== 'Range' && activate(index, isOnLeft(target))}
             >
               <DiffRow row={row} view={view} position={index} />
               {row.kind === 'line' && noteFor?.(row)}
@@ -184,6 +184,10 @@ function headerAbove(rows: readonly Row[], position: number): number {
   let index = position;
   while (index > 0 && rows[index]?.kind !== 'header' && rows[index]?.kind !== 'separator') index--;
   return index;
+}
+
+function isOnLeft(target: EventTarget): boolean {
+  return target instanceof Element && target.closest('.diff-line:first-child') !== null;
 }
 
 function lengthOf(row: Row | undefined): number {

@@ -26,6 +26,11 @@ export interface LineAddress {
   readonly line: number;
 }
 
+/** A line as it stood when it was clicked. Each click has its own `id`, by which the worker follows the line's field. */
+export interface PickedLine extends LineAddress {
+  readonly id: number;
+}
+
 export interface LineRow {
   readonly kind: 'line';
   readonly diff: TextDiff;
@@ -64,8 +69,9 @@ export function changeCounts({ hunks }: TextDiff): { added: number; removed: num
   };
 }
 
-export function addressOf({ diff, before, after }: LineRow): LineAddress {
-  return after === undefined
+/** The row's line on the `wanted` side, or else its only one. */
+export function addressOf({ diff, before, after }: LineRow, wanted: Side = 'after'): LineAddress {
+  return after === undefined || (wanted === 'before' && before !== undefined)
     ? { key: diff.key, side: 'before', line: before as number }
     : { key: diff.key, side: 'after', line: after };
 }

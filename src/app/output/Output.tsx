@@ -100,7 +100,7 @@ function Body(): ReactNode {
         <Lines view={view} />
         <Suspense>{listed && <ResourceList />}</Suspense>
       </div>
-      <Suspense>{picked && <FieldPanel address={picked} />}</Suspense>
+      <Suspense>{picked && <FieldPanel picked={picked} />}</Suspense>
     </>
   );
 }

@@ -44,10 +44,30 @@ export function OutputNotices(): ReactNode {
     );
   }
   const warning = WARNINGS[shows ?? 'current'] ?? (caveat && `${caveat} This is the diff against the base.`);
-  if (!warning) return <CreateParentNotice />;
+  if (!warning) {
+    return (
+      <>
+        <CreateParentNotice />
+        <LastStepNotice />
+      </>
+    );
+  }
   return (
     <Notice banner tone="warning">
       <Prose text={warning} />
+    </Notice>
+  );
+}
+
+function LastStepNotice(): ReactNode {
+  const lastStep = useBuild((build) => build.lastStep);
+  const isDiff = useStore(({ workspace }) => workspace.view !== 'yaml');
+  if (!lastStep || !isDiff) return null;
+  return (
+    <Notice banner>
+      <span>
+        The diff shows only what <strong>{lastStep}</strong> did, which is the last step that changes the output.
+      </span>
     </Notice>
   );
 }

@@ -1,18 +1,18 @@
 // What the output pane looks at: which step, which resource, and against what.
 import { create } from 'zustand';
-import type { LineAddress } from '../diff/rows.ts';
+import type { PickedLine } from '../diff/rows.ts';
 
 export type Baseline =
   { readonly kind: 'base' | 'previous' | 'pinned' } | { readonly kind: 'overlay'; readonly dir: string };
 
 export interface TraceView {
   readonly against: Baseline;
-  /** A point's key. Missing for the final output. */
+  /** The key of a point on the timeline. Missing for the final output. */
   readonly point?: string;
   /** A lineage. Missing for the whole build. */
   readonly resource?: string;
   /** The line whose history is on show. */
-  readonly picked?: LineAddress;
+  readonly picked?: PickedLine;
   readonly hasPin: boolean;
 }
 

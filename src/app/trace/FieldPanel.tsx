@@ -1,19 +1,20 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { LineAddress } from '../diff/rows.ts';
+import type { PickedLine } from '../diff/rows.ts';
 import { useBuild } from '../store/build.ts';
 import { goTo, useTraceView } from '../store/trace-view.ts';
 import { useCall } from '../store/use-call.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { PlaceLink } from './PlaceLink.tsx';
 import './FieldPanel.css';
 
-/** One output line's pointer, and every step that set it. */
-export default function FieldPanel({ address }: { address: LineAddress }): ReactNode {
-  const field = useCall('field', [address], [useBuild((build) => build.renders)]);
+/** One output line's pointer, and every step that set or removed it. */
+export default function FieldPanel({ picked }: { picked: PickedLine }): ReactNode {
+  const field = useCall('field', [picked], [useBuild((build) => build.renders)]);
   if (!field) return null;
-  const { pointer, origin, history } = field;
+  const { pointer, origin, history, isOtherRun } = field;
   return (
     <section className="field-panel" aria-label="Field history">
       <div className="field-panel-bar">
@@ -22,13 +23,15 @@ export default function FieldPanel({ address }: { address: LineAddress }): React
         <IconButton icon={X} label="Close the history" onClick={() => useTraceView.setState({ picked: undefined })} />
       </div>
       <ol>
-        {history.map(({ point, title, value, place }) => (
+        {history.map(({ point, title, value, cause, place }) => (
           <li key={point}>
             <button type="button" className="truncate" title="Show this step" onClick={() => goTo(point)}>
               {title}
             </button>
             {value === undefined ? (
-              <span className="muted">removed</span>
+              <span className="field-panel-removal">
+                <Prose text={cause ? `removed this line: it ${cause}` : 'removed this line'} />
+              </span>
             ) : (
               <code className="truncate" title={value}>
                 {value}
@@ -39,7 +42,9 @@ export default function FieldPanel({ address }: { address: LineAddress }): React
         ))}
         {history.length === 0 && (
           <li>
-            <span>{origin ? 'written at' : 'No file wrote this line.'}</span>
+            <span>
+              {origin ? `${isOtherRun ? 'In the other output, written' : 'Written'} at` : 'No file wrote this line.'}
+            </span>
             <PlaceLink place={origin} />
           </li>
         )}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useBuild } from '../store/build.ts';
+import { useStore } from '../store/store.ts';
 import { useTraceView } from '../store/trace-view.ts';
 import { useCall } from '../store/use-call.ts';
 import { Prose } from '../ui/Prose.tsx';
@@ -16,6 +17,8 @@ const REMARKS = {
 export default function StepBar(): ReactNode {
   const resource = useTraceView((view) => view.resource);
   const details = useCall('pointDetails', [resource], [useBuild((build) => build.renders)]);
+  const isOneStep = useTraceView(({ against }) => against.kind === 'previous');
+  const isYaml = useStore(({ workspace }) => workspace.view === 'yaml');
   if (!details) return null;
   const { title, dir, place, state, mechanisms } = details;
   return (
@@ -27,6 +30,7 @@ export default function StepBar(): ReactNode {
         <span className="spacer muted">{REMARKS[state]}</span>
         <PlaceLink place={place} />
       </div>
+      {isOneStep && isYaml && <p className="muted">Only the resources that this step touched are shown.</p>}
       {mechanisms.map(({ text, on }) => (
         <p key={text}>
           <Prose text={`It ${text}`} /> <span className="muted">· {on}</span>

@@ -24,12 +24,13 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   const cursor = useStore((state) => state.cursor);
   const isKubectl = useStore(({ workspace }) => workspace.mode === 'kubectl');
   const picked = useTraceView((view) => view.picked);
+  const field = useCall('field', picked ? [picked] : null, rebuilt);
   const [shown, setShown] = useState<LineAddress[]>([]);
   const found = useCall('origins', shown.length > 0 ? [shown] : null, rebuilt);
   const origins = useMemo(() => new Map(found?.map((line) => [idOf(line), line.origin])), [found]);
   // A failure's first related place is where its path ran out, which may be far down a long resource.
-  const deadEnd = useBuild(({ shows, diagnostics }) => (shows === 'failure' ? diagnostics[0]?.related[0] : undefined));
-  const source = cursor ?? deadEnd;
+  const pathEnd = useBuild(({ shows, diagnostics }) => (shows === 'failure' ? diagnostics[0]?.related[0] : undefined));
+  const source = cursor ?? pathEnd;
   const produced = useCall('producedBy', source ? [source] : null, rebuilt);
 
   const lit = JSON.stringify(produced ?? []);
@@ -44,12 +45,16 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   }, [lit]);
 
   const noteFor = (row: LineRow): ReactNode => {
-    const id = idOf(addressOf(row));
-    const origin = origins.get(id);
-    const isPicked = picked !== undefined && id === idOf(picked);
+    const isPicked = field !== undefined && idOf(addressOf(row, field.line.side)) === idOf(field.line);
+    const origin = isPicked ? field.origin : origins.get(idOf(addressOf(row)));
     const always = isPicked || (row.changed && row.after !== undefined && view === 'diff');
     return (
-      <span className="origin" data-origin={origin && labelOf(origin)} data-always={always} data-picked={isPicked} />
+      <span
+        className="origin"
+        data-origin={origin ? labelOf(origin) : undefined}
+        data-always={always}
+        data-picked={isPicked}
+      />
     );
   };
 
@@ -67,10 +72,11 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   );
 }
 
-async function pick(row: LineRow): Promise<void> {
-  const picked = addressOf(row);
-  useTraceView.setState({ picked });
-  const [found] = await call('origins', [picked]).catch(() => []);
+let picks = 0;
+
+async function pick(line: LineAddress): Promise<void> {
+  useTraceView.setState({ picked: { ...line, id: ++picks } });
+  const [found] = await call('origins', [line]).catch(() => []);
   if (found) reveal(found.origin, { focus: false });
 }
 

@@ -1,5 +1,5 @@
 // The two sets of resources that the output pane compares.
-import type { Resource, Trace } from '../../engine/exports/trace.ts';
+import type { PlacedStep, Resource, Trace } from '../../engine/exports/trace.ts';
 import {
   baseResources,
   changesAt,
@@ -24,9 +24,13 @@ export interface Shown {
   readonly shows: 'current' | 'stale' | 'failure';
   /** Why this is not against the baseline that was asked for. */
   readonly caveat?: string;
+  /** Where `before` is what one step was given: that step. */
+  readonly since?: PlacedStep;
+  /** Whether `before` is the output of another run, so that no step leads from it to `after`. */
+  readonly isOtherRun?: boolean;
 }
 
-type Sides = Pick<Shown, 'before' | 'after' | 'caveat'>;
+type Sides = Pick<Shown, 'before' | 'after' | 'caveat' | 'since' | 'isOtherRun'>;
 
 export function shownFor(context: Context, against: Baseline, key: string | undefined): Shown | undefined {
   const { trace: current } = context.current();
@@ -53,17 +57,32 @@ function sidesOf(context: Context, trace: Trace, point: TimelinePoint | undefine
   if (against.kind === 'previous') {
     const last =
       point ?? pointsOf(trace).findLast((other) => !other.operation && changesAt(trace, other).some(isVisible));
-    if (last) return stepSides(trace, last);
+    if (last) return point ? stepSides(trace, point) : outputAgainst(trace, last);
   }
   const after = point ? resourcesAt(trace, point) : trace.output;
   const other = otherRun(context, against);
-  if (typeof other === 'object') return { before: counterparts(other, trace, after), after };
+  if (typeof other === 'object') return { before: counterparts(other, trace, after), after, isOtherRun: true };
   return { before: point ? baseAt(trace, point) : baseResources(trace), after, caveat: other };
 }
 
 function stepSides(trace: Trace, point: TimelinePoint): Sides {
   const changes = changesAt(trace, point);
-  return { before: changes.flatMap(({ before }) => before ?? []), after: changes.flatMap(({ after }) => after ?? []) };
+  return {
+    before: changes.flatMap(({ before }) => before ?? []),
+    after: changes.flatMap(({ after }) => after ?? []),
+    since: point.placed,
+  };
+}
+
+/** The whole output, against what it was before the last step that changed it. */
+function outputAgainst(trace: Trace, last: TimelinePoint): Sides {
+  const touched = new Set(changesAt(trace, last).map(lineageOf));
+  const { before, since } = stepSides(trace, last);
+  return {
+    before: [...before, ...trace.output.filter(({ lineage }) => !touched.has(lineage))],
+    after: trace.output,
+    since,
+  };
 }
 
 /** Only what had been loaded by then. */

@@ -2,12 +2,23 @@ import { NewFiles } from '../derive/new-files.ts';
 import { type CandidateType, candidateOf, type PatchCandidate } from '../derive/patch-candidates.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import { documentOf } from '../resource/document.ts';
-import { resourcesBefore, stepsOf } from '../trace/steps.ts';
+import { precedesNewPatch } from '../trace/patch-order.ts';
+import { type PlacedStep, resourcesBefore, stepsOf } from '../trace/steps.ts';
 import type { Trace } from '../trace/trace.ts';
 import { changesOf, remove, renderYaml, replaceValue } from '../yaml/edit/index.ts';
 import { sameValue } from '../yaml/equal.ts';
 import { jsonText } from '../yaml/json-form.ts';
-import { get, itemsOf, type MapNode, type Node, type Source, textOf } from '../yaml/node.ts';
+import {
+  get,
+  getIn,
+  itemsOf,
+  type MapNode,
+  type Node,
+  type Source,
+  textOf,
+  withField,
+  withoutField,
+} from '../yaml/node.ts';
 import type { Candidate, Effect, PatchStep } from './convert.ts';
 
 /** Best is new text under the same entry. Failing that, each resource gets an entry of its own. */
@@ -18,12 +29,10 @@ export function rewritesOf(
   type: CandidateType,
 ): Candidate[] {
   const { via, entry, documents, target } = placed.step.patch;
-  const among = new Map(resourcesBefore(trace, placed).map((resource) => [resource.lineage, resource]));
-  const candidates = effects
-    .filter(({ resource, after }) => !sameValue(documentOf(resource), after as MapNode))
-    .map(({ resource, after }) => candidateOf(type, { resource, among, schema: trace.schema }, after as MapNode));
-  if (!candidates.every((candidate) => candidate !== undefined)) return [];
-  const [first, ...others] = candidates as [PatchCandidate, ...PatchCandidate[]];
+  const changed = effects.filter(({ resource, after }) => !sameValue(documentOf(resource), after as MapNode));
+  const candidates = patchesAt(trace, via === 'patchesJson6902' ? endOfPatches(trace, placed) : placed, changed, type);
+  if (!candidates) return [];
+  const [first, ...others] = candidates;
   const source = documents[0]?.source as Source;
   const withText = (patch: Node): Pick<Candidate, 'changes'> => ({
     changes: source.host
@@ -62,7 +71,49 @@ export function rewritesOf(
   const split = others.length > 0 ? 'Each resource gets a patch of its own. ' : '';
   const narrowed = target ? 'The old `target` goes, so resources that come to match it later are not patched.' : '';
   const note = `${moved}${split}${narrowed}`.trim();
-  return [...sameEntry, { changes: { ...inFile, ...newFiles.changes([removal], position) }, ...(note && { note }) }];
+  const inPatches = { changes: { ...inFile, ...newFiles.changes([removal], position) }, ...(note && { note }) };
+  const late = via === 'patchesJson6902' && patchesAt(trace, placed, changed, type);
+  if (!late) return [...sameEntry, inPatches];
+
+  // What overrides `labels`, say, has to run after it, and of the places for a strategic merge only `transformers` does.
+  const lateFiles = new NewFiles(trace, layer);
+  for (const candidate of late) lateFiles.addPatch('transformers', candidate);
+  const lateNote = `The entry moves to \`transformers\`, because in \`patches\` it would run too early. ${split}${narrowed}`;
+  return [inPatches, { changes: lateFiles.changes([removal], 0), note: lateNote.trim() }];
+}
+
+/** The first step that a new last entry of `patches` would run before. */
+function endOfPatches(trace: Trace, placed: PlacedStep): PlacedStep {
+  return stepsOf(trace).find(({ layer, step }) => layer === placed.layer && !precedesNewPatch(step)) ?? placed;
+}
+
+/** Patches that make these changes just before `placed`, where a resource may still have an earlier name and namespace. */
+function patchesAt(
+  trace: Trace,
+  placed: PlacedStep,
+  effects: readonly Effect[],
+  type: CandidateType,
+): [PatchCandidate, ...PatchCandidate[]] | undefined {
+  const among = new Map(resourcesBefore(trace, placed).map((resource) => [resource.lineage, resource]));
+  const candidates = effects.map(({ resource, after }) => {
+    let [node, wanted] = [resource.node, after as MapNode];
+    for (const field of ['name', 'namespace']) {
+      const path = ['metadata', field];
+      if (!sameValue(getIn(node, path), getIn(wanted, path))) continue;
+      const earlier = getIn((among.get(resource.lineage) ?? resource).node, path);
+      [node, wanted] = [withMetadata(node, field, earlier), withMetadata(wanted, field, earlier)];
+    }
+    return candidateOf(type, { resource: { ...resource, node }, among, schema: trace.schema }, wanted);
+  });
+  return candidates.every((candidate) => candidate !== undefined)
+    ? (candidates as [PatchCandidate, ...PatchCandidate[]])
+    : undefined;
+}
+
+function withMetadata(resource: MapNode, field: string, value: Node | undefined): MapNode {
+  const metadata = get(resource, 'metadata');
+  if (metadata?.kind !== 'map') return resource;
+  return withField(resource, 'metadata', value ? withField(metadata, field, value) : withoutField(metadata, field));
 }
 
 function inlineText(patch: Node): string {

@@ -99,6 +99,49 @@ test('says why where the other type cannot do the same', () => {
   expect(reason([{ op: 'add', path: '/metadata/namespace', value: 'a' }])).toContain('kind or namespace');
 });
 
+const oldJson = (operation, fields) =>
+  shop(
+    {
+      ...fields,
+      patchesJson6902: [{ path: 'p.yaml', target: { group: 'apps', version: 'v1', ...TARGET, name: 'api' } }],
+    },
+    { [FILE]: [operation] },
+  );
+
+test.each([{ namespace: 'live' }, { namePrefix: 'p-' }, { namespace: 'live', namePrefix: 'p-', nameSuffix: '-s' }])(
+  'a patch in `patchesJson6902` moves to `patches`, ahead of %j',
+  (fields) => {
+    const [{ fix }] = converted(oldJson({ op: 'add', path: '/spec/replicas', value: 3 }, fields), FILE);
+    expect(valuesOf(fix.changes[KUSTOMIZATION])[0].patches).toEqual([{ path: 'p.yaml' }]);
+    expect(valuesOf(fix.changes[FILE])[0].metadata).toEqual({ name: 'api' });
+  },
+);
+
+test('a patch that overrides `labels` moves to `transformers`', () => {
+  const fields = { namePrefix: 'p-', labels: [{ pairs: { tier: 'web' } }] };
+  const [{ fix }] = converted(oldJson({ op: 'replace', path: '/metadata/labels/tier', value: 'api' }, fields), FILE);
+  expect(Object.keys(valuesOf(fix.changes[KUSTOMIZATION])[0])).toContain('transformers');
+});
+
+test('a refusal names the field that would differ, or what the config lacks', () => {
+  const fields = {
+    labels: [{ pairs: { tier: 'web' } }],
+    replacements: [
+      {
+        source: { kind: 'Deployment', fieldPath: 'metadata.labels.tier' },
+        targets: [{ select: { kind: 'Service' }, fieldPaths: ['metadata.labels.tier'] }],
+      },
+    ],
+  };
+  const [early] = converted(oldJson({ op: 'replace', path: '/metadata/labels/tier', value: 'api' }, fields), FILE);
+  expect(early.notes.join()).toMatch(/`tier` in `labels` of \w+ "\w+" is `web` and not `api`: `\w+` sets/);
+
+  const config = { apiVersion: 'builtin', kind: 'PatchTransformer', metadata: { name: 't' }, path: 'p.yaml' };
+  const files = { 'prod/t.yaml': config, [FILE]: deployment('api', { image: 'app:2' }) };
+  const [plugin] = converted(shop({ transformers: ['t.yaml'] }, files), FILE);
+  expect(plugin.notes.join()).toContain('because it would need a `target`');
+});
+
 test('kubectl converts to both of its other types', () => {
   const patch = yamlOf({ spec: deployment('api', { image: 'app:2' }).spec });
   const conversions = converted(

@@ -1,7 +1,7 @@
 // Rewrites a patch as the other type, by deriving one that has the same effect on the resources that it met.
 import type { Fix, PatchType, Place } from '../api.ts';
 import { placeName } from '../derive/address-words.ts';
-import { differencesBetween } from '../derive/differences.ts';
+import { type Difference, differencesBetween } from '../derive/differences.ts';
 import { deriveMergePatch } from '../derive/merge-patch.ts';
 import { type CandidateType, isMergeable } from '../derive/patch-candidates.ts';
 import { deriveStrategicPatch } from '../derive/strategic-patch.ts';
@@ -16,12 +16,13 @@ import { nameOf } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
 import { lineageOf, type PlacedStep, stepsOf } from '../trace/steps.ts';
 import type { PatchRun, Run, Runner, Step, Trace } from '../trace/trace.ts';
-import { listed, sentence } from '../words.ts';
+import { listed, sentence, valueText } from '../words.ts';
 import { renderYaml } from '../yaml/edit/index.ts';
 import { sameValue } from '../yaml/equal.ts';
 import { jsonText } from '../yaml/json-form.ts';
-import type { MapNode } from '../yaml/node.ts';
+import type { MapNode, Node } from '../yaml/node.ts';
 import { rangeOf } from '../yaml/position.ts';
+import { blockerOf } from './blockers.ts';
 import { rewritesOf } from './convert-entry.ts';
 import { derivePatch } from './for-kubectl.ts';
 import { differencesInMeaning } from './meaning.ts';
@@ -38,7 +39,7 @@ export interface Conversion {
   readonly to: PatchType;
   /** Missing where no such patch gives the same output. */
   readonly fix?: Fix;
-  /** With a fix: where the two would part ways on other resources. Without: why there is none. */
+  /** With a fix: where the two would differ on other resources. Without: why there is none. */
   readonly notes: readonly string[];
 }
 
@@ -97,13 +98,14 @@ function convert(
 
   const candidates =
     trace.tool === 'kubectl' ? forKubectl(trace, effects, to) : rewritesOf(trace, placed, effects, to as CandidateType);
-  let last: Run | undefined;
+  let nearest: Run | undefined;
   let warning: string | undefined;
   const same: Fix[] = [];
   for (const candidate of candidates) {
-    last = rerun(withFix(trace.input, candidate));
-    if (last.exit !== 0 || last.stdout !== stdout) continue;
-    warning = newWarning(last, run, findingsOf)?.message;
+    const converted = rerun(withFix(trace.input, candidate));
+    if (nearest?.exit !== 0) nearest = converted;
+    if (converted.exit !== 0 || converted.stdout !== stdout) continue;
+    warning = newWarning(converted, run, findingsOf)?.message;
     if (warning) continue;
     const fix = withOtherBuilds({ title: `Convert to a ${PATCH_NAMES[to]}`, ...candidate }, trace.input, rerun);
     same.push(fix);
@@ -113,8 +115,8 @@ function convert(
   if (fix) return { fix, notes: differencesInMeaning(trace, placed.step, to) };
   if (warning) return { notes: [`As a ${PATCH_NAMES[to]} it would draw a warning: ${warning}.`] };
   const reasons = obstaclesTo(trace, effects, to);
-  const because = reasons.length > 0 ? `, because ${listed(reasons)}` : last ? `: ${shortfallOf(trace, last)}` : '';
-  return { notes: [sentence(`no ${PATCH_NAMES[to]} in its place gives the same output${because}`)] };
+  const cause = reasons.length > 0 ? listed(reasons) : nearest ? shortfallOf(trace, nearest) : pluginObstacle(placed);
+  return { notes: [sentence(`no ${PATCH_NAMES[to]} in its place gives the same output, because ${cause}`)] };
 }
 
 function effectsOf({ changes }: Step): Effect[] {
@@ -148,9 +150,29 @@ function obstaclesTo({ schema, tool }: Trace, effects: readonly Effect[], to: Pa
   return [...new Set(reasons)];
 }
 
+/** Only a plugin's patch has no candidate at all, since Convert does not edit the rest of its config. */
+function pluginObstacle({ step: { patch } }: PatchStep): string {
+  return patch.target
+    ? 'another entry lists the same file'
+    : 'it would need a `target`, which this plugin config lacks';
+}
+
 function shortfallOf(trace: Trace, converted: Run): string {
-  const [{ wanted, printed } = {}] = mismatchesOf(trace, new Map(), converted.trace);
-  const [difference] = wanted && printed ? differencesBetween(wanted, printed) : [];
-  if (!wanted || !difference) return 'the nearest one fails';
-  return `with the nearest one, ${placeName(difference.address)} of ${nameOf(wanted)} is ${difference.kind}`;
+  if (converted.exit !== 0) {
+    const message = converted.stderr.slice(converted.stderr.search(/^error: /im)).trim();
+    return `${trace.tool} refuses the nearest one with “${message.replace(/^error: /i, '')}”`;
+  }
+  const [mismatch] = mismatchesOf(trace, new Map(), converted.trace);
+  if (!mismatch) return 'the nearest one gives the same values, but in another order or spelling';
+  const { wanted, printed } = mismatch;
+  if (!wanted || !printed)
+    return `with the nearest one, ${nameOf((wanted ?? printed) as Node)} is ${wanted ? 'no longer' : 'also'} printed`;
+  const [difference] = differencesBetween(wanted, printed) as [Difference];
+  const result =
+    difference.kind === 'changed'
+      ? `${valueText(difference.after)} and not ${valueText(difference.before)}`
+      : difference.kind;
+  const blocker = trace.tool === 'kustomize' && blockerOf(trace, converted.trace, mismatch, true);
+  const shortfall = `with the nearest one, ${placeName(difference.address)} of ${nameOf(wanted)} is ${result}`;
+  return blocker ? `${shortfall}: ${blocker.message.replace(/\.$/, '')}` : shortfall;
 }

@@ -18,7 +18,7 @@ export interface ResultComparison {
 
 interface DifferingPlace {
   readonly name: string;
-  /** Each follows the patch's name: "drops it: it replaces all of `args`, for want of a merge key". */
+  /** Each follows the patch's name: "drops it: it replaces all of `args`, because it has no merge key". */
   readonly outcomes: readonly { readonly type: PatchType; readonly text: string }[];
 }
 

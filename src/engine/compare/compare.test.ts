@@ -25,7 +25,7 @@ const ARGS = pod('{containers: [{name: app, args: [a, b]}]}');
 const APPEND = '- {op: add, path: /spec/containers/0/args/-, value: c}';
 const SET_ARGS = (args) => `kind: Pod\nmetadata: {name: p}\nspec: {containers: [{name: app, args: ${args}}]}`;
 
-describe('differences', () => {
+describe('how the results differ', () => {
   test('names what each patch did to a place, and the mechanism behind it', () => {
     const { summary, places } = compared(ARGS, {
       json: APPEND,
@@ -44,7 +44,7 @@ describe('differences', () => {
             type: 'merge',
             text: 'keeps it only by repeating it: it replaces all of `containers`, because a merge patch never looks inside a list.',
           },
-          { type: 'strategic', text: 'drops it: it replaces all of `args`, for want of a merge key.' },
+          { type: 'strategic', text: 'drops it: it replaces all of `args`, because it has no merge key.' },
         ],
       },
     ]);
@@ -114,9 +114,64 @@ describe('what if', () => {
     );
   });
 
-  test('createParent survives a missing list, with a remark', () => {
+  test('a patch that needs createParent fails, as it does in the real tools', () => {
     const json = APPEND.replace('value', 'createParent: true, value');
-    expect(column('json', ARGS, { json })['`args` of `app` is missing']).toMatch(/^works Only through `createParent`/);
+    expect(column('json', ARGS, { json })['`args` of `app` is missing']).toMatch(/^fails It needs `createParent`/);
+  });
+
+  test('a replace on a missing list is not called an append', () => {
+    const json = '- {op: replace, path: /spec/containers/0/args/0, value: c}';
+    expect(column('json', ARGS, { json })['`args` of `app` is missing']).toBe(
+      'fails Pod "p" has no `args` list to replace an item of',
+    );
+  });
+
+  test('says where a strict library would refuse the patch', () => {
+    const json = '- {op: replace, path: /spec/hostname, value: h}';
+    expect(column('json', ARGS, { json })['As written']).toMatch(
+      /^lenient A strict RFC 6902 library refuses `replace` on `\/spec\/hostname`/,
+    );
+  });
+
+  test('an item that gets another name is the same item, and loses what a patch leaves out', () => {
+    const ingress = `---\n{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: i}, spec: {rules: [{host: a, http: {paths: [path: /]}}]}}`;
+    const patches = {
+      json: '- {op: replace, path: /spec/rules/0/host, value: b}',
+      merge: 'spec: {rules: [{host: b, http: {paths: [path: /]}}]}',
+      strategic: 'spec: {rules: [host: b]}',
+    };
+    expect(['json', 'merge', 'strategic'].map((type) => column(type, ingress, patches)['As written'])).toEqual([
+      'works',
+      'works',
+      'loses-data Drops `http` from `host: a`.',
+    ]);
+  });
+
+  test.each([
+    ['/metadata/annotations', '{c: d}', 'Drops `a` from `annotations`.'],
+    ['/spec/containers', '[{name: app, image: i}]', 'Drops `args` from `app`.'],
+  ])('replacing all of %s loses what was there', (path, value, detail) => {
+    const resource = pod('{containers: [{name: app, args: [a]}]}', 'annotations: {a: b}');
+    const json = `- {op: replace, path: ${path}, value: ${value}}`;
+    expect(column('json', resource, { json })['As written']).toBe(`loses-data ${detail}`);
+  });
+
+  test('a change that kustomize discards is a lost change', () => {
+    const resource = pod('{containers: [{name: app, ports: [{containerPort: 80, protocol: TCP}]}]}');
+    const strategic = SET_ARGS('[]').replace('args: []', 'ports: [{containerPort: 80, name: web}]');
+    expect(column('strategic', resource, { strategic }, 'kustomize')['As written']).toBe(
+      'loses-change The result lacks its change to `name` of `web`.',
+    );
+  });
+
+  test('a position is followed among items that have no name', () => {
+    const rule = (resource) => `{apiGroups: [""], resources: [${resource}], verbs: [get]}`;
+    const role = `---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [${rule('pods')}, ${rule('secrets')}]}`;
+    expect(column('json', role, { json: '- {op: add, path: /rules/0/verbs/-, value: list}' })).toMatchObject({
+      'As written': 'works',
+      '`rules` is reordered': 'wrong-item Changes `apiGroups: [""] (2)` instead of `apiGroups: [""]`.',
+      '`rules` has an extra item first': 'wrong-item Changes `apiGroups: ["extra"]` instead of `apiGroups: [""]`.',
+    });
   });
 
   test('an extra item differs in its merge key, not only in its name', () => {

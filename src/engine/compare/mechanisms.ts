@@ -14,7 +14,7 @@ export interface Mechanism {
   readonly address: Address;
   /** Follows "it": "merges `containers` by `name`". */
   readonly text: string;
-  /** Whatever was there is gone, although the patch does not ask for that in so many words. */
+  /** Whatever was there is gone, unless the patch repeats it. */
   readonly overwrites?: boolean;
 }
 
@@ -73,13 +73,13 @@ function operationMechanisms(run: OperationRun): Mechanism[] {
       overwrites: true,
     });
   } else if (operation.op === 'replace' && old && old.kind !== 'scalar') {
-    mechanisms.push({ address, text: `replaces all of ${shortName(address)}` });
+    mechanisms.push({ address, text: `replaces all of ${shortName(address)}`, overwrites: true });
   }
   return mechanisms;
 }
 
 const WHY_REPLACED: Record<ReplaceReason, (kind: string) => string> = {
-  'no-merge-key': () => 'for want of a merge key',
+  'no-merge-key': () => 'because it has no merge key',
   'unknown-field': () => 'because the schema has no such field',
   'unknown-kind': (kind) => `because no schema describes ${code(kind)}`,
   directive: () => 'as `$patch: replace` asks',
@@ -97,5 +97,5 @@ function listMechanism({ path, before, after, outcome }: ListMerge, resource: No
     return { address, text: `merges ${name} ${how}${overtakes ? `, and puts ${code(first)} first` : ''}` };
   }
   const why = WHY_REPLACED[outcome.why](textOf(get(resource, 'kind')));
-  return { address, text: `replaces all of ${name}, ${why}`, overwrites: outcome.why !== 'directive' };
+  return { address, text: `replaces all of ${name}, ${why}`, overwrites: true };
 }

@@ -4,6 +4,7 @@ import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
 import { type FieldSchema, type KindName, type SchemaView, schemaView } from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
+import { matchesOf, type Searchable, wordsIn } from './reference-search.ts';
 
 export interface Behaviour {
   readonly merges: boolean;
@@ -21,11 +22,9 @@ export interface ReferenceEntry {
   readonly kubectl: Behaviour;
 }
 
-interface Occurrence extends Omit<ReferenceEntry, 'kinds'>, KindName {
+interface Occurrence extends Omit<ReferenceEntry, 'kinds'>, KindName, Searchable {
   /** Equal for those that belong in one entry. */
   readonly group: string;
-  /** What a query is matched against, in lower case. */
-  readonly words: string;
 }
 
 /** What people mostly patch, which therefore comes first. */
@@ -42,21 +41,9 @@ const COMMON_KINDS = [
   'Job',
 ];
 
-/** The fields whose kind and path hold every word of `query`, best first. A pasted JSON pointer is a query too. */
+/** The fields that a query is about, best first. It may be words, a pointer, a dotted path or pasted YAML. */
 export function searchReference(query: string): ReferenceEntry[] {
-  const terms = query
-    .toLowerCase()
-    .split(/[\s./[\]]+/)
-    .filter((term) => !/^[\d-]*$/.test(term));
-  const rank = ({ field, kind }: Occurrence): number => {
-    const name = field.toLowerCase();
-    const closeness =
-      name === terms.at(-1) ? 0 : terms.includes(name) ? 1 : terms.some((term) => name.includes(term)) ? 2 : 3;
-    return closeness - (terms.includes(kind.toLowerCase()) ? 4 : 0);
-  };
-  const matches = occurrencesIn(schemaView()).filter(({ words }) => terms.every((term) => words.includes(term)));
-
-  matches.sort((a, b) => rank(a) - rank(b));
+  const matches = matchesOf(query, occurrencesIn(schemaView()));
   const groups = groupBy(matches, ({ group }) => group);
   const groupsByKind = new Map<string, Set<string>>();
   const placeOf = ({ kind, parentPath, field }: Occurrence): string => `${kind} ${parentPath}${field}`;
@@ -75,12 +62,12 @@ export function searchReference(query: string): ReferenceEntry[] {
 const occurrencesIn = memoize((view: SchemaView): readonly Occurrence[] => {
   // Alphas and betas would only repeat most rows.
   const names = view.kinds().filter(({ apiVersion }) => !/alpha|beta/.test(apiVersion));
-  const standing = ({ kind, parentPath, field }: Occurrence): number => {
+  const rarity = ({ kind, parentPath, field }: Occurrence): number => {
     const common = COMMON_KINDS.includes(kind) ? COMMON_KINDS.indexOf(kind) : COMMON_KINDS.length;
-    const isAside = /^status\.|ephemeralContainers/.test(parentPath);
-    return (isAside ? 2e5 : COMMON_FIELDS.includes(field) ? 0 : 1e5) + common * 1e3 + parentPath.length;
+    const isSeldomPatched = /^status\.|ephemeralContainers/.test(parentPath);
+    return (isSeldomPatched ? 2e5 : COMMON_FIELDS.includes(field) ? 0 : 1e5) + common * 1e3 + parentPath.length;
   };
-  return names.flatMap((name) => occurrencesOf(name, view)).sort((a, b) => standing(a) - standing(b));
+  return names.flatMap((name) => occurrencesOf(name, view)).sort((a, b) => rarity(a) - rarity(b));
 });
 
 function occurrencesOf(name: KindName, view: SchemaView): Occurrence[] {
@@ -93,19 +80,29 @@ function occurrencesOf(name: KindName, view: SchemaView): Occurrence[] {
     for (const field of new Set(owners.flatMap((owner) => owner?.fieldNames ?? []))) {
       const schemas = owners.map((owner) => owner?.field(field));
       const { type, strategies } = schemas[1] ?? schemas[0] ?? { strategies: [] as string[] };
+      const inner = type === 'list' ? schemas.map((schema) => schema?.items()) : schemas;
       if (type === 'list' || type === 'map' || strategies.includes('replace')) {
         const kustomize = inKustomize(schemas[0], type === 'list', roots[0]);
         const kubectl = inKubectl(schemas[1], roots[1]);
         const group = [typeName, field, kustomize.text, kubectl.text].join(' ');
-        const words = `${kind} ${apiVersion} ${parentPath}${field}`.toLowerCase();
+        const words = {
+          field: wordsIn(field).join(),
+          kind: wordsIn(kind).join(),
+          above: wordsIn(`${apiVersion} ${parentPath}`),
+          inside: fieldWordsOf(inner[1] ?? inner[0]),
+          mergeKeys: wordsIn(schemas.flatMap((schema) => schema?.mergeKeys ?? []).join()),
+        };
         found.push({ apiVersion, kind, field, parentPath, kustomize, kubectl, group, words });
       }
-      const inner = type === 'list' ? schemas.map((schema) => schema?.items()) : schemas;
       visit(inner, `${parentPath}${field}${type === 'list' ? '[]' : ''}.`, [...above, typeName]);
     }
   };
   visit(roots, '', []);
   return found;
+}
+
+function fieldWordsOf(schema: FieldSchema | undefined): string[] {
+  return wordsIn(schema?.fieldNames.join() ?? '');
 }
 
 const KEY_BY_KEY: Behaviour = { merges: true, text: 'merges key by key' };

@@ -7,7 +7,7 @@ import { documentOf } from '../resource/document.ts';
 import type { ToolInput } from '../stages.ts';
 import { baseResources, stepsOf } from '../trace/steps.ts';
 import type { Change, Tool } from '../trace/trace.ts';
-import type { MapNode } from '../yaml/node.ts';
+import type { MapNode, Node } from '../yaml/node.ts';
 
 export interface CompareInput {
   readonly tool: Tool;
@@ -29,6 +29,8 @@ export interface Effect {
   readonly before: MapNode;
   readonly after: MapNode;
   readonly change: Change;
+  /** The patch as it is written. */
+  readonly patch?: Node;
 }
 
 /** A patch that was not run, or whose result cannot be compared. */
@@ -67,7 +69,12 @@ export function runPatch(engine: Engine, compared: CompareInput, type: PatchType
 
   const [output] = result.trace.output;
   const change = step?.changes[0] ?? { before: base, after: base };
-  const effect = attempt(() => ({ before: documentOf(base), after: output ? documentOf(output) : mapOf([]), change }));
+  const effect = attempt(() => ({
+    before: documentOf(base),
+    after: output ? documentOf(output) : mapOf([]),
+    change,
+    patch: step?.patch?.documents[0],
+  }));
   return effect instanceof Stop ? { type, skipped: 'not-one-resource' } : { type, result, effect };
 }
 

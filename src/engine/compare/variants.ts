@@ -12,6 +12,7 @@ import {
   type MapNode,
   NOWHERE,
   type Node,
+  type Path,
   scalar,
   setIn,
   stringNode,
@@ -24,6 +25,8 @@ import type { Effect } from './run-patches.ts';
 export interface Variant {
   readonly title: string;
   readonly resource: Node;
+  /** The list or map in which it differs from the resource as written. */
+  readonly address: Address;
 }
 
 /** A list or map that is the value of a key, as it is in the resource or else as a patch creates it. */
@@ -69,7 +72,7 @@ function touchedBy(effect: Effect): Touched[] {
 function variantsAt(base: MapNode, { address, node }: Touched, innermost: boolean): Variant[] {
   const name = placeName(address);
   const path = pathOf(base, address);
-  const holding = (title: string, value: Node): Variant => ({ title, resource: setIn(base, path, value) });
+  const holding = (title: string, value: Node): Variant => ({ title, address, resource: setIn(base, path, value) });
   const extraValue = stringNode('value', NOWHERE);
   const items = itemsOf(node);
 
@@ -80,7 +83,7 @@ function variantsAt(base: MapNode, { address, node }: Touched, innermost: boolea
   const variants: Variant[] = [];
   if (innermost) {
     const parent = withoutField(getIn(base, path.slice(0, -1)) as MapNode, String(path.at(-1)));
-    variants.push({ title: `${name} is missing`, resource: setIn(base, path.slice(0, -1), parent) });
+    variants.push({ title: `${name} is missing`, address, resource: setIn(base, path.slice(0, -1), parent) });
   }
   if (node.kind === 'map')
     return [...variants, holding(`${name} has an extra key`, setIn(node, ['extra'], extraValue))];
@@ -95,7 +98,7 @@ const IDENTIFYING = [...NAMING_FIELDS.filter((field) => field !== 'type'), 'devi
 function extraItem(items: readonly Node[]): Node {
   const [model] = items;
   if (!model) return stringNode('extra', NOWHERE);
-  return [labelPath(model), ...IDENTIFYING.map((field) => [field])].reduce((item, path) => {
+  return [firstScalarAt(model, labelPath(model)), ...IDENTIFYING.map((field) => [field])].reduce<Node>((item, path) => {
     const old = getIn(model, path);
     if (old?.kind !== 'scalar') return item;
     const taken = new Set(items.map((other) => textOf(getIn(other, path))));
@@ -106,4 +109,10 @@ function extraItem(items: readonly Node[]): Node {
     while (taken.has(candidate(count))) count++;
     return setIn(item, path, scalar(candidate(count), isNumber ? 'int' : 'str', 'plain', NOWHERE));
   }, model);
+}
+
+/** An item's label can be a list, as a rule's `apiGroups` is. */
+function firstScalarAt(item: Node, path: Path): Path {
+  const [first] = itemsOf(getIn(item, path));
+  return first ? firstScalarAt(item, [...path, 0, ...labelPath(first)]) : path;
 }

@@ -1,15 +1,39 @@
-import { type Address, addressedChildren, addressKey, addressOf, lookUp } from '../derive/address.ts';
+import type { Result } from '../api.ts';
+import {
+  type Address,
+  addressedChildren,
+  addressKey,
+  addressOf,
+  itemsByLabel,
+  labelOf,
+  lookUp,
+} from '../derive/address.ts';
 import { placeName, shortName } from '../derive/address-words.ts';
 import { differencesBetween } from '../derive/differences.ts';
+import { groupBy } from '../group.ts';
+import { PATCH_FILE } from '../input.ts';
 import { parsePointer } from '../patch/pointer.ts';
 import type { OperationRun } from '../patch/records.ts';
-import { listed, sentence } from '../words.ts';
+import { lenienciesIn } from '../patch/strict-json-patch.ts';
+import { code, listed, sentence } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
-import type { Node } from '../yaml/node.ts';
-import { inserts, mechanismAt } from './mechanisms.ts';
+import { get, itemsOf, type Node, textOf } from '../yaml/node.ts';
+import { type Losses, lossesOf } from './losses.ts';
+import { inserts } from './mechanisms.ts';
+import { requestsOf } from './requests.ts';
 import type { ComparedPatch, Effect } from './run-patches.ts';
+import type { Variant } from './variants.ts';
 
-export type VerdictKind = 'works' | 'fails' | 'loses-data' | 'wrong-item' | 'adds-extras';
+export type VerdictKind =
+  | 'fails'
+  | 'wrong-item'
+  | 'loses-data'
+  | 'loses-change'
+  | 'adds-extras'
+  | 'warns'
+  | 'lenient'
+  | 'changes-nothing'
+  | 'works';
 
 export interface Verdict {
   readonly kind: VerdictKind;
@@ -17,45 +41,158 @@ export interface Verdict {
   readonly detail: string;
 }
 
-/** What the patches do to the resource as it is written, which is all that we know of what their author wants. */
+/** What the patches do to the resource as it is written. That is all that we know of what their author wants. */
 export interface Intent {
-  /** Missing where this patch fails there. */
+  /** What this patch does. Missing where it fails. */
   readonly own: Effect | undefined;
   readonly all: readonly Effect[];
 }
 
-/** Whether a patch does to a variant what it was meant to. */
-export function judge({ result, effect }: ComparedPatch, intent: Intent): Verdict {
+interface Case extends Intent {
+  readonly result: Result;
+  readonly effect: Effect;
+  readonly losses: Losses;
+  /** Missing for the resource as it is written. */
+  readonly variant: Variant | undefined;
+}
+
+/** Each check says what went wrong, if anything did. The first that does gives the verdict. */
+const CHECKS: readonly (readonly [VerdictKind, (judged: Case) => string | undefined])[] = [
+  ['fails', needsCreateParent],
+  ['wrong-item', wrongPosition],
+  ['wrong-item', wrongNamesake],
+  ['loses-data', lostData],
+  ['loses-change', lostChange],
+  ['adds-extras', extras],
+  ['warns', warning],
+  ['lenient', leniency],
+  ['changes-nothing', noChange],
+];
+
+/** Whether a patch does what it was meant to, on the resource as it is written or on a variant of it. */
+export function judge({ result, effect }: ComparedPatch, intent: Intent, variant?: Variant): Verdict {
   if (!effect) return { kind: 'fails', detail: result.explain()[0]?.message ?? result.stderr.trim() };
-  const astray = intent.own && misdirection(intent.own, effect);
-  if (astray) return { kind: 'wrong-item', detail: sentence(astray) };
+  const judged = { ...intent, result, effect, variant, losses: lossesOf(effect, intent.all) };
+  for (const [kind, check] of CHECKS) {
+    const problem = check(judged);
+    if (problem) return { kind, detail: sentence(problem) };
+  }
+  const reordered = differencesBetween(effect.before, effect.after).filter(({ kind }) => kind === 'reordered');
+  const names = reordered.map(({ address }) => shortName(address));
+  return { kind: 'works', detail: names.length > 0 ? sentence(`reorders ${listed(names)}`) : '' };
+}
 
-  const differences = differencesBetween(effect.before, effect.after);
-  const lost = differences.filter(({ kind, address }) => kind === 'removed' && !isMeantToGo(address, effect, intent));
-  if (lost.length > 0)
-    return {
-      kind: 'loses-data',
-      detail: sentence(
-        `drops ${places(
-          lost.map(({ address }) => address),
-          'from',
-        )}`,
-      ),
-    };
+function needsCreateParent({ effect, result }: Case): string | undefined {
+  if (!effect.change.operations?.some((run) => run.createdParent)) return undefined;
+  return `it needs \`createParent\`, which the real ${result.trace.tool} ignores`;
+}
 
-  const { own } = intent;
-  const extras = differences.flatMap((found) =>
-    own && found.kind === 'added' ? broughtBack(found.address, found.after, own) : [],
+/** Whether a position in the varied list led an operation to another item than it does in the resource as written. */
+function wrongPosition({ own, effect, variant }: Case): string | undefined {
+  if (!own || !variant) return undefined;
+  const depth = variant.address.length;
+  const itemsReached = (run: OperationRun): Address[] =>
+    [inserts(run) ? run.path.slice(0, -1) : run.path, parsePointer(run.operation.from ?? '')].map((path) =>
+      addressOf(run.before, path.slice(0, depth + 1)),
+    );
+  for (const [index, run] of (effect.change.operations ?? []).entries()) {
+    const model = own.change.operations?.[index];
+    if (!model || run.operation.op === 'test') continue;
+    for (const [pointer, got] of itemsReached(run).entries()) {
+      const wanted = itemsReached(model)[pointer] as Address;
+      const item = lookUp(run.before, got);
+      if (typeof got[depth] !== 'object' || sameValue(item, lookUp(model.before, wanted))) continue;
+      // Namesakes are numbered by position, so the item is called what it is called in the resource as written.
+      const list = lookUp(model.before, wanted.slice(0, -1));
+      const [label] = (list?.kind === 'list' && [...itemsByLabel(list)].find(([, old]) => sameValue(old, item))) || [];
+      const verb = run.operation.op === 'remove' && run.path.length === depth + 1 ? 'removes' : 'changes';
+      return `${verb} ${label === undefined ? shortName(got) : code(label)} instead of ${shortName(wanted)}`;
+    }
+  }
+  return undefined;
+}
+
+/** Whether a merge key that two items share, as port 53 over TCP and UDP do, led a merge to the one that was not meant. */
+function wrongNamesake({ effect, all }: Case): string | undefined {
+  for (const { path, outcome } of effect.change.lists ?? []) {
+    const [key] = outcome.how === 'merged' ? outcome.keys : [];
+    if (!key) continue;
+    const address = addressOf(effect.before, path);
+    const has = (resource: Node, item: Node): boolean =>
+      itemsOf(lookUp(resource, address)).some((other) => sameValue(other, item));
+    const changes = ({ before, after }: Effect, item: Node): boolean => has(before, item) && !has(after, item);
+    for (const namesakes of groupBy(itemsOf(lookUp(effect.before, address)), (item) =>
+      textOf(get(item, key)),
+    ).values()) {
+      const hit = namesakes.length > 1 && namesakes.find((item) => changes(effect, item));
+      if (!hit) continue;
+      const isMeant = (item: Node): boolean => all.some((some) => changes(some, item) && !changes(some, hit));
+      const meant = namesakes.find((item) => !changes(effect, item) && isMeant(item));
+      if (meant)
+        return `changes ${code(labelOf(hit))} instead of ${code(labelOf(meant))}, which has the same ${code(key)}`;
+    }
+  }
+  return undefined;
+}
+
+function lostData({ losses }: Case): string | undefined {
+  const lost = losses.dropped;
+  return lost.length > 0 ? `drops ${places(lost, 'from')}` : undefined;
+}
+
+/** A strategic merge patch has these to say which resource it is for, and Compare applies it whatever they say. */
+const IDENTITY = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', 'namespace']].map(addressKey);
+
+function lostChange({ effect, all, losses }: Case): string | undefined {
+  if (losses.notEdited.length > 0) return `adds a new item instead of changing ${places(losses.notEdited)}`;
+  if (losses.notRemoved.length > 0)
+    return `keeps ${places(losses.notRemoved)}, since a merge does not remove what it leaves out`;
+  const isChangedBySome = (address: Address): boolean =>
+    all.some(({ before, after }) => !sameValue(lookUp(before, address), lookUp(after, address)));
+  const unmet = requestsOf(effect).unmet.filter(
+    (address) => !IDENTITY.includes(addressKey(address)) || isChangedBySome(address),
   );
-  if (extras.length > 0) return { kind: 'adds-extras', detail: sentence(`brings back ${places(extras)}`) };
+  return unmet.length > 0 ? `the result lacks its change to ${places(unmet)}` : undefined;
+}
 
-  const reordered = differences.filter(({ kind }) => kind === 'reordered').map(({ address }) => shortName(address));
-  const remarks = [
-    reordered.length > 0 && `reorders ${listed(reordered)}`,
-    effect.change.operations?.some((run) => run.createdParent) &&
-      'only through `createParent`, which the real tools ignore',
-  ];
-  return { kind: 'works', detail: remarks.flatMap((remark) => (remark ? sentence(remark) : [])).join(' ') };
+function extras({ own, effect, variant }: Case): string | undefined {
+  const added = variant && !lookUp(effect.before, variant.address) && lookUp(effect.after, variant.address);
+  const copies = own && added ? broughtBack(variant.address, added, own) : [];
+  return copies.length > 0 ? `brings back ${places(copies)}` : undefined;
+}
+
+/** The parts of an addition that are only a copy of the resource as written. */
+function broughtBack(address: Address, node: Node, own: Effect): Address[] {
+  const old = lookUp(own.before, address);
+  if (!old) return [];
+  if (typeof address.at(-1) !== 'string') return [address];
+  if (node.kind === 'scalar') return sameValue(old, node) ? [address] : [];
+  return addressedChildren(node).flatMap(([step, child]) => broughtBack([...address, step], child, own));
+}
+
+/** These rules see one patch alone. The checks above decide the same questions from all three. */
+const ALREADY_CHECKED = ['list-replaced', 'crd-list-replaced', 'add-overwrites', 'list-reordered', 'null-deletes'];
+
+function warning({ result, variant }: Case): string | undefined {
+  // A variant may lack the item that a patch deletes, and then there is rightly nothing to do.
+  const ignored = variant ? [...ALREADY_CHECKED, 'delete-matches-nothing'] : ALREADY_CHECKED;
+  return result
+    .explain()
+    .filter(({ severity, code }) => severity !== 'note' && !ignored.includes(code))
+    .find((diagnostic) => [diagnostic, ...diagnostic.related].some(({ file }) => file === PATCH_FILE))?.message;
+}
+
+function leniency({ effect }: Case): string | undefined {
+  const [first] = lenienciesIn(effect.change.operations ?? []);
+  if (!first) return undefined;
+  const { operation, refusal } = first;
+  return `a strict RFC 6902 library refuses ${code(operation.op)} on ${code(operation.path)}: “${refusal.replace(/\.$/, '')}”`;
+}
+
+/** On a variant, a patch that works may rightly have nothing left to do. */
+function noChange({ effect, own }: Case): string | undefined {
+  const isIdle = ({ before, after }: Effect): boolean => sameValue(before, after);
+  return isIdle(effect) && isIdle(own ?? effect) ? 'the result is the same as the resource' : undefined;
 }
 
 function places(addresses: readonly Address[], preposition?: string): string {
@@ -66,40 +203,4 @@ function places(addresses: readonly Address[], preposition?: string): string {
       parents.size === 1 && index < addresses.length - 1 ? shortName(address) : placeName(address, preposition),
     ),
   );
-}
-
-/** Whether a position led an operation to another item than it does in the resource as written. */
-function misdirection(meant: Effect, actual: Effect): string | undefined {
-  const reached = (run: OperationRun): Address => [
-    ...addressOf(run.before, inserts(run) ? run.path.slice(0, -1) : run.path),
-    ...addressOf(run.before, parsePointer(run.operation.from ?? '')),
-  ];
-  for (const [index, run] of (actual.change.operations ?? []).entries()) {
-    const model = meant.change.operations?.[index];
-    if (!model || run.operation.op === 'test') continue;
-    const [wanted, got] = [reached(model), reached(run)];
-    const depth = got.findIndex(
-      (step, at) => typeof step !== 'string' && addressKey([step]) !== addressKey(wanted.slice(at, at + 1)),
-    );
-    if (depth < 0) continue;
-    const verb = run.operation.op === 'remove' && depth === got.length - 1 ? 'removes' : 'changes';
-    return `${verb} ${shortName(got.slice(0, depth + 1))} instead of ${shortName(wanted.slice(0, depth + 1))}`;
-  }
-  return undefined;
-}
-
-/** What goes with an overwritten list or map is meant to go only if one of the patches removes it by name. */
-function isMeantToGo(address: Address, effect: Effect, { own, all }: Intent): boolean {
-  const removes = ({ before, after }: Effect): boolean => !!lookUp(before, address) && !lookUp(after, address);
-  const removesByName = (some: Effect): boolean => removes(some) && !mechanismAt(some, address)?.overwrites;
-  return own ? removes(own) && all.some(removesByName) : removesByName(effect);
-}
-
-/** The parts of an addition that are only a copy of the resource as written. */
-function broughtBack(address: Address, node: Node, own: Effect): Address[] {
-  const old = lookUp(own.before, address);
-  if (!old) return [];
-  if (typeof address.at(-1) !== 'string') return [address];
-  if (node.kind === 'scalar') return sameValue(old, node) ? [address] : [];
-  return addressedChildren(node).flatMap(([step, child]) => broughtBack([...address, step], child, own));
 }

@@ -19,7 +19,7 @@ export function labelPath(item: Node): string[] {
   return first ? [first[0].text, ...labelPath(first[1])] : [];
 }
 
-function labelOf(item: Node): string {
+export function labelOf(item: Node): string {
   const path = labelPath(item);
   const value = path.reduce<Node>((node, key) => get(node, key) as Node, item);
   const text = value.kind === 'scalar' ? value.text : jsonText(value);

@@ -1,6 +1,6 @@
 // One change as several kinds of patch.
 export { compareResults, type ResultComparison } from '../compare/compare-results.ts';
-export { mechanismsOf } from '../compare/mechanisms.ts';
+export { mechanismAt, mechanismsOf } from '../compare/mechanisms.ts';
 export { type Behaviour, type ReferenceEntry, searchReference } from '../compare/reference.ts';
 export {
   type ComparedPatch,

@@ -1,4 +1,6 @@
 // Reading what a run recorded: resources, steps, diffs and origins.
+
+export { addressOf } from '../derive/address.ts';
 export { orderText, placeName, shortName } from '../derive/address-words.ts';
 export { type Difference, differencesBetween } from '../derive/differences.ts';
 export { nameHashOf } from '../kustomize/generators/hash.ts';
@@ -6,13 +8,21 @@ export { describe, effectiveNamespace, idOf, NO_NAMESPACE, nameOf } from '../res
 export { wholePattern } from '../resource/regex.ts';
 export type { Resource } from '../resource/resource.ts';
 export { diffResources, type ResourceDiff } from '../trace/diff.ts';
-export { historyOf } from '../trace/history.ts';
+export { type FieldVersion, historyOf, historyThrough, type Removal, samePathIn } from '../trace/history.ts';
 export { diffLines, type Hunk } from '../trace/line-diff.ts';
 export { spanOfLine } from '../trace/origins.ts';
 export { counterparts } from '../trace/pairing.ts';
 export { printable } from '../trace/printable.ts';
 export { splitLines } from '../trace/split-lines.ts';
-export { baseResources, failedLayers, failedStep, lineageOf, stepsOf } from '../trace/steps.ts';
+export {
+  baseResources,
+  changesByLineage,
+  failedLayers,
+  failedStep,
+  lineageOf,
+  type PlacedStep,
+  stepsOf,
+} from '../trace/steps.ts';
 export {
   changesAt,
   isVisible,

@@ -49,7 +49,7 @@ test('each printed line leads to the file that set it', () => {
     'resource.yaml:1',
     'patch.yaml:1',
     'resource.yaml:3',
-    'resource.yaml:4',
+    'patch.yaml:1',
   ]);
 });
 

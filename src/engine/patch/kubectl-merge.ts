@@ -2,6 +2,7 @@
 // resource and the patch both have a map, or both have a list. Any other value is copied in unchecked.
 import { fail } from '../failure.ts';
 import { elementOf, fieldOf, type GoField, type GoType, kindOf, withoutPointer } from '../schema/go-types.ts';
+import { sameValue } from '../yaml/equal.ts';
 import {
   entriesOf,
   get,
@@ -15,6 +16,7 @@ import {
   type Scalar,
   stringNode,
   textOf,
+  withField,
   withItems,
   withoutField,
 } from '../yaml/node.ts';
@@ -128,8 +130,12 @@ function mergeList(
   deletes = false,
 ): MergedItems | undefined {
   if (!field.merges && !deletes) return undefined;
-  const mergeItem = (item: MapNode, itemPatch: MapNode, index: number): MapNode =>
-    mergeMap(item, itemPatch, { path: [...field.path, index], type: field.itemType, lists });
+  const mergeItem = (item: MapNode, itemPatch: MapNode, index: number): MapNode => {
+    const merged = mergeMap(item, itemPatch, { path: [...field.path, index], type: field.itemType, lists });
+    // The patch has the merge key only to say which item is meant, so that value keeps its origin.
+    const key = get(item, field.mergeKey);
+    return key && sameValue(key, get(merged, field.mergeKey)) ? withField(merged, field.mergeKey, key) : merged;
+  };
   return mergeItems(original.items, patch.items, field, mergeItem, deletes);
 }
 

@@ -11,8 +11,8 @@ const pod = read('pod.yaml', '{containers: [{name: app, image: a}, {name: proxy,
 const patched = (spec) => strategicMerge(pod, read('patch.yaml', spec), KUSTOMIZE_SCHEMA);
 const container = (node, ...path) => getIn(node, ['spec', 'containers', ...path]);
 
-test('a patch that changes nothing gives the same object', () => {
-  expect(patched('{containers: [{name: app, image: a}]}').after).toBe(pod);
+test('a patch that only names an item gives the same object', () => {
+  expect(patched('{containers: [{name: app}]}').after).toBe(pod);
 });
 
 test('only a changed value comes from the patch, and the rest is shared', () => {

@@ -20,6 +20,7 @@ import {
   mapNode,
   type Node,
   type Scalar,
+  scalar,
   withItems,
 } from '../yaml/node.ts';
 import { takeListDirective, takeMapDirective } from './kustomize-merge-directive.ts';
@@ -38,6 +39,8 @@ interface Walk {
   /** The path of the value being merged. */
   readonly path: (string | number)[];
   readonly lists: ListMerge[];
+  /** The innermost item of a merged list on `path`, with the length of the path to it. */
+  readonly item?: { readonly depth: number; readonly mergeKeys: readonly string[] };
 }
 
 export function strategicMerge(resource: MapNode, patch: MapNode, schema: Schema): Merged {
@@ -71,8 +74,17 @@ function merge(
   }
   if (patch.kind === 'map') return mergeMap(present as MapNode | undefined, patch, field, walk);
   if (patch.kind === 'list') return mergeList(present as ListNode | undefined, patch, field, walk);
-  // If the patch only repeats a value, as it must for a name, keep the resource's node and so its origin.
-  return present?.kind === 'scalar' && present.text === patch.text && present.tag === patch.tag ? present : patch;
+  if (present?.kind !== 'scalar' || present.text !== patch.text || present.tag !== patch.tag) return patch;
+  // A value that the patch repeats is the patch's from now on, unless it only says which resource or item is meant.
+  return present === patch || identifies(walk) ? present : scalar(present.text, present.tag, present.style, patch);
+}
+
+const IDENTITY = /^(?:apiVersion|kind|metadata,name|metadata,namespace)$/;
+
+function identifies({ path, item }: Walk): boolean {
+  if (path.length <= 2 && IDENTITY.test(path.join())) return true;
+  if (path.length === item?.depth) return true;
+  return path.length - 1 === item?.depth && item.mergeKeys.includes(path.at(-1) as string);
 }
 
 const visited = memoize((_: FieldSchema | Schema) => new WeakMap<Node, Node>());
@@ -199,7 +211,10 @@ function mergeByKey(list: ListNode, patch: ListNode | undefined, field: FieldSch
     mergeItem(item, change, position) {
       walk.path.push(position);
       const recorded = walk.lists.length;
-      const merged = merge(item, change, field.items(), walk);
+      const merged = merge(item, change, field.items(), {
+        ...walk,
+        item: { depth: walk.path.length, mergeKeys: field.mergeKeys },
+      });
       walk.path.pop();
       if (item && isUndone(item, change)) walk.lists.length = recorded;
       return merged;

@@ -15,11 +15,10 @@ export class MapBuilder {
     return this.entries.get(key)?.[1];
   }
 
-  /** Undefined deletes the key. Setting a scalar to the value that it has keeps the old node, and so its origin. */
+  /** Undefined deletes. */
   set(key: Scalar, value: Node | undefined): void {
     const [oldKey = key, old] = this.entries.get(key.text) ?? [];
     if (old === value) return;
-    if (old?.kind === 'scalar' && value?.kind === 'scalar' && old.tag === value.tag && old.text === value.text) return;
     this.changed = true;
     if (value) this.entries.set(key.text, [oldKey, value]);
     else this.entries.delete(key.text);

@@ -76,9 +76,9 @@ const layer = fc.record({
   features: fc.uniqueArray(fc.constantFrom(...Object.keys(FEATURES)), { minLength: 1, maxLength: 4 }),
 });
 
-function filesOf(layers) {
+function filesOf(layers, repeats = false) {
   let count = 0;
-  const token = () => `tok${count++}x`;
+  const token = () => (repeats ? 'tok0x' : `tok${count++}x`);
   const script = `${token()}\n${token()}\n`;
   const files = {
     'l0/api.yaml': stringify(
@@ -143,6 +143,35 @@ test('after one source value is changed, each output line that changes has that 
     }),
     { seed: 5, numRuns: 200 },
   );
+});
+
+/** Changes each line that is given as the origin of a token, and expects the output lines that name it to change. */
+function expectOriginsToDecide(input) {
+  const before = run(input);
+  const lines = before.stdout.split('\n');
+  const origins = before.origins();
+  const credited = lines.flatMap((text, index) => (text.includes('tok0x') ? { index, ...origins[index] } : []));
+  expect(credited).not.toEqual([]);
+  for (const { index, file, line } of credited) {
+    const source = input.files[file].split('\n');
+    const edited = source.with(line - 1, source[line - 1].replaceAll('tok0x', 'tok0y')).join('\n');
+    const after = run({ ...input, files: { ...input.files, [file]: edited } });
+    expect(after.stdout, `${lines[index]} from ${file}:${line}`).not.toBe(before.stdout);
+  }
+}
+
+test('where every layer restates one value, changing the line that gets the credit changes the output', () => {
+  fc.assert(
+    fc.property(fc.array(layer, { minLength: 1, maxLength: 3 }), (layers) => {
+      expectOriginsToDecide({ tool: 'kustomize', files: filesOf(layers, true), dir: `l${layers.length}` });
+    }),
+    { seed: 6, numRuns: 60 },
+  );
+}, 60_000);
+
+test.each(['merge', 'strategic'])('a value that a kubectl %s patch restates is credited to the patch', (type) => {
+  const text = stringify({ ...merge(() => 'tok0x'), metadata: { name: 'api', labels: { tier: 'tok0x' } } });
+  expectOriginsToDecide({ tool: 'kubectl', type, files: { 'resource.yaml': text, 'patch.yaml': text } });
 });
 
 test('there is one origin for each line of every recorded output', () => {

@@ -7,6 +7,8 @@ import { textDiffs } from '../text-diffs.ts';
 export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
   readonly exit: number;
   readonly stderr: string;
+  /** Where the output is shown against the previous step: the title of the last step that changed it. */
+  readonly lastStep?: string;
   /** Whether some run has succeeded, so that there is an output to copy. */
   readonly hasOutput: boolean;
   /** A key stands for the diff that the last answer gave under it. Missing where there is nothing to show. */
@@ -20,9 +22,10 @@ export function render(context: Context, against: Baseline, point: string | unde
   const result = { exit, stderr, hasOutput: context.lastGood() !== undefined };
   context.shown = shownFor(context, against, point);
   if (!context.shown) return result;
-  const { before, after, shows, caveat } = context.shown;
+  const { before, after, shows, caveat, since } = context.shown;
+  const lastStep = context.shown.point ? undefined : since?.step.title;
   const diffs = textDiffs(before, after);
   const known = sent;
   sent = new Set(diffs);
-  return { ...result, shows, caveat, diffs: diffs.map((diff) => (known.has(diff) ? diff.key : diff)) };
+  return { ...result, shows, caveat, lastStep, diffs: diffs.map((diff) => (known.has(diff) ? diff.key : diff)) };
 }

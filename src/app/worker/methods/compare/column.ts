@@ -31,7 +31,7 @@ export function columnOf(run: ComparedPatch | Skipped): Column {
   };
 }
 
-/** A patch calls its patch `patch.yaml`, and may have a kustomization that the user never sees. */
+/** Each run calls its patch `patch.yaml`, and may have a kustomization that the user never sees. */
 function inCompareFiles(diagnostic: Diagnostic, patchFile: string): Diagnostic {
   const isShown = (file: string): boolean => file === RESOURCE_FILE || file === PATCH_FILE;
   const renamed = (file: string): string => (file === RESOURCE_FILE ? file : patchFile);

@@ -34,9 +34,10 @@ export function missingList(missing: MissingStep, context: RuleContext): Explana
   const { step, document, existing, key, rest } = missing;
   // A list that is made now has no position but its end.
   const path = pointerTo([...existing, key, rest[0] === '0' ? 0 : '-']);
+  const appends = missing.operation.op !== 'replace';
   return {
     code: 'json-append-missing-list',
-    message: `${nameOf(document)} has no ${code(key)} list to append to`,
+    message: `${nameOf(document)} has no ${code(key)} list to ${appends ? 'append to' : 'replace an item of'}`,
     ...aboutMissing(missing, () => creating(missing, path, appendingByReplacement(step), context)),
   };
 }
