@@ -164,6 +164,18 @@ describe('what if', () => {
     );
   });
 
+  test('a merge key that two items share leads a merge to the wrong one, and a deletion to both', () => {
+    const ports = '[{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]';
+    const service = `---\n{apiVersion: v1, kind: Service, metadata: {name: dns}, spec: {ports: ${ports}}}`;
+    const json = '- {op: add, path: /spec/ports/1/targetPort, value: 5353}';
+    const verdictOn = (item) =>
+      column('strategic', service, { json, strategic: `spec: {ports: [${item}]}` })['As written'];
+    expect(verdictOn('{port: 53, targetPort: 5353}')).toBe(
+      'wrong-item Changes `tcp` instead of `udp`, which has the same `port`.',
+    );
+    expect(verdictOn('{port: 53, protocol: UDP, $patch: delete}')).toBe('loses-data Drops `tcp` from `ports`.');
+  });
+
   test('a position is followed among items that have no name', () => {
     const rule = (resource) => `{apiGroups: [""], resources: [${resource}], verbs: [get]}`;
     const role = `---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [${rule('pods')}, ${rule('secrets')}]}`;

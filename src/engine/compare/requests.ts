@@ -121,6 +121,8 @@ function ofList(patch: ListNode, site: Site, mergeKeys: MergeKeys): Requests {
     .filter((item) => !isDeletion(item) && !isListDirective(item))
     .map((item, position) => {
       const address = [...site.address, { item: labelOf(item) }];
+      // An item whose merge key is null matches none, so kubectl adds it instead of removing that key.
+      if (keys?.[0] && isNull(get(item, keys[0]))) return { removals: [], unmet: [address] };
       const before = olds.get(keyOf(item))?.find((old) => !keys || hasKeysOf(item, keys, old));
       const results = (keys && news.get(keyOf(item))) || [keys ? undefined : itemsOf(site.after)[position]];
       // Several items can share a merge key. The request is met if one of them shows it.
@@ -132,9 +134,15 @@ function ofList(patch: ListNode, site: Site, mergeKeys: MergeKeys): Requests {
 }
 
 function ofItemDeletion(item: Node, keys: readonly string[], { address, before, after }: Site): Requests {
-  const isMeant = (other: Node): boolean => hasKeysOf(item, keys, other);
-  const remains = itemsOf(after).some(isMeant);
-  return { removals: itemsOf(before).filter(isMeant), unmet: remains ? [[...address, { item: labelOf(item) }]] : [] };
+  const matches = itemsOf(before).filter((other) => hasKeysOf(item, keys, other));
+  // The tools delete every item with the merge key. Where the patch's other fields tell those apart, it names fewer.
+  const fields = entriesOf(item).map(([{ text }]) => text);
+  const closest = matches.filter((other) => hasKeysOf(item, fields, other));
+  const remains = itemsOf(after).some((other) => hasKeysOf(item, keys, other));
+  return {
+    removals: closest.length > 0 ? closest : matches,
+    unmet: remains ? [[...address, { item: labelOf(item) }]] : [],
+  };
 }
 
 /** Whether `other` agrees with a patch's item on the merge keys that both have. Without such keys, labels decide. */

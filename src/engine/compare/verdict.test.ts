@@ -48,7 +48,7 @@ const pathsIn = (value, path = []) =>
 /** Each scalar with the keys above it. Positions are left out, since a patch that works may reorder a list. */
 const leavesOf = (value) =>
   pathsIn(value)
-    .filter((path) => !isCollection(at(value, path)))
+    .filter((path) => !isCollection(at(value, path)) && at(value, path) !== null)
     .map((path) => `${path.filter((step) => typeof step === 'string').join('.')}=${at(value, path)}`);
 
 function lacking(wanted, got) {
