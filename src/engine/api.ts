@@ -90,9 +90,9 @@ export interface Diagnostic extends Excerpt {
   severity: Severity;
   /** The headline. */
   message: string;
-  /** The rule that makes this a problem. */
+  /** Why this is a problem: the behaviour of the tool that causes it. */
   why: string;
-  /** Other places that take part, such as the resource that a patch failed on. */
+  /** Other places involved, such as the resource that a patch failed on. */
   related: Excerpt[];
   notes: string[];
   /** What the real tool prints for this problem, unaltered. */

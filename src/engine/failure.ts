@@ -9,7 +9,7 @@ import type { SchemaFailure } from './schema/failures.ts';
 import type { YamlFailure } from './yaml/failures.ts';
 import type { Span } from './yaml/node.ts';
 
-/** Why a run stopped. `messages.ts` words it as the real tool does, and `explain/` in our own words. */
+/** Why a run stopped. `messages.ts` turns it into the real tool's message, and `explain/` into our own. */
 export type Failure = SharedFailure | KubectlFailure | KustomizeFailure | GitopsFailure;
 
 export type SharedFailure =
@@ -22,7 +22,7 @@ export type SharedFailure =
 
 export type FailureOf<Kind extends Failure['kind']> = Extract<Failure, { kind: Kind }>;
 
-/** The real tool's text for each kind of failure in a family. */
+/** A table that gives the real tool's message for each kind of failure in a group. */
 export type Messages<Family extends { kind: string; at: Span }> = {
   [Kind in Family['kind']]: (failure: Extract<Family, { kind: Kind }>) => string;
 };

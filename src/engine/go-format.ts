@@ -26,7 +26,7 @@ export function goQuote(text: string): string {
   return `"${escaped}"`;
 }
 
-/** `%v` of a value in JSON form: `map[name:a ports:[80 443]]`. */
+/** Go's `%v` format for a value in JSON form: `map[name:a ports:[80 443]]`. */
 export function goValue(node: Node): string {
   if (node.kind === 'scalar' && node.tag === 'float') return goFloatText(Number(node.text));
   if (node.kind === 'scalar') return node.tag === 'null' ? '<nil>' : node.text;

@@ -3,15 +3,15 @@ import { bytesOf } from './content.ts';
 
 const MB = 1024 * 1024;
 
-/** Past any of these a run stops with a diagnostic. All are well above what real repositories hold. */
+/** A run that exceeds any of these stops with a diagnostic. All are well above what real repositories hold. */
 export const LIMITS = {
   fileBytes: 32 * MB,
-  /** For a workspace, an output, or what a link or zip unpacks to. */
+  /** The total size of a workspace, an output, or an unpacked link or zip. */
   totalBytes: 128 * MB,
   resources: 50_000,
-  /** A kustomization counts each time it is included. */
+  /** The number of kustomizations in a build. One that is included twice counts twice. */
   layers: 50_000,
-  /** For values inside values, and for kustomizations inside kustomizations. */
+  /** How deeply values may be nested, and how deeply kustomizations may include one another. */
   depth: 200,
   /** The number of scalars, maps and lists in one file. Each takes a few hundred bytes of memory while it is parsed. */
   values: 5_000_000,

@@ -1,7 +1,7 @@
 /** Stored in place of an `undefined` result, so that one lookup tells whether a key is cached. */
 const NOTHING = Symbol();
 
-/** Remembers a pure function of an immutable object for as long as that object lives. */
+/** Caches a pure function of an immutable object. Each result is freed together with its object. */
 export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value | typeof NOTHING>();
   return (key) => {

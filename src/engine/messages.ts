@@ -16,7 +16,7 @@ const SHARED_MESSAGES: Messages<SharedFailure> = {
   ...MERGE_MESSAGES,
 };
 
-/** The real tool's text for a stop, without the leading `Error: `. A stage passes the messages of its own failures. */
+/** The real tool's message for a Stop, without the leading `Error: `. `own` has the messages specific to that tool. */
 export function toolMessage<Own extends Failure>({ failure, wrappers }: Stop, own?: Messages<Own>): string {
   const messages = { ...SHARED_MESSAGES, ...own } as Messages<Failure>;
   return wrappers.reduce((message, wrap) => wrap(message), wordedBy(messages, failure));

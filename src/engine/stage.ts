@@ -23,7 +23,7 @@ export interface Stage<Given, Input extends InputFor<string>> {
   createRunner(): (input: Input) => Run;
 }
 
-/** Looks a stage up when its first input comes, so the table may gain stages as they load. */
+/** Runs inputs on a table of stages. Each is looked up on first use, so lazily loaded stages can be added later. */
 export function runnerOver(stages: Readonly<Record<string, { createRunner(): (input: never) => Run }>>): Runner {
   const runners: Record<string, Runner> = {};
   return (input) => {

@@ -1,4 +1,4 @@
-// Pieces of our own sentences. Text between backticks is shown as code.
+// Helpers for writing our own messages. Text between backticks is shown as code.
 import { jsonText } from './yaml/json-form.ts';
 import type { Node } from './yaml/node.ts';
 
@@ -16,7 +16,7 @@ export function valueText(node: Node): string {
   return code(isWord ? node.text : jsonText(node));
 }
 
-/** "a, b and c", or "a, b, c, d and 3 more". */
+/** Joins texts as "a, b and c", or "a, b, c, d and 3 more". */
 export function listed(texts: readonly string[]): string {
   const shown =
     texts.length > MOST_LISTED + 1 ? [...texts.slice(0, MOST_LISTED), `${texts.length - MOST_LISTED} more`] : texts;
@@ -28,12 +28,12 @@ export function hasOnly(texts: readonly string[]): string {
   return `has ${texts.length > MOST_LISTED + 1 ? '' : 'only '}${listed(texts)}`;
 }
 
-/** "1 entry", "2 entries". */
+/** A count with its noun: "1 entry", "2 entries". */
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
-/** "a map", "a list", "a number", "null". */
+/** Names a value's type: "a map", "a list", "a number", "null". */
 export function typeText(node: Node): string {
   if (node.kind !== 'scalar') return `a ${node.kind}`;
   if (node.tag === 'int' || node.tag === 'float') return 'a number';

@@ -1,4 +1,4 @@
-// A field of the document under the cursor, and how completion and hover describe it.
+// A field's schema, and the text with which completion and hover describe it.
 import { type FieldSchema, type KindName, METADATA_SCHEMA, type SchemaView, schemaAt } from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
 import { mapNode, NOWHERE, type Node, type Path } from '../yaml/node.ts';

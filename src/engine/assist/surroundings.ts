@@ -25,7 +25,7 @@ import { sourceOf } from '../yaml/source.ts';
 import { type Cursor, type Level, MARK } from './cursor.ts';
 import { type Field, resourceField } from './field.ts';
 
-/** A position in a file of a run. Lines and columns count from 1. */
+/** A request for completion or hover at a position in a file. Lines and columns count from 1. */
 export interface Question {
   /** The run of the files as they are, which may have failed. */
   readonly trace: Trace;

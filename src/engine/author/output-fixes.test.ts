@@ -15,8 +15,8 @@ function edit(input, change) {
   const runner = createRunner();
   const done = runner(input);
   const edited = change(done.stdout);
-  const proposals = fixesForOutput(done, edited, runner, findingsOn(runner));
-  return { ...proposals, edited, titles: proposals.fixes.map(({ title }) => title) };
+  const found = fixesForOutput(done, edited, runner, findingsOn(runner));
+  return { ...found, edited, titles: found.fixes.map(({ title }) => title) };
 }
 
 /** Also checks that there is a fix, and that each gives the edit. */

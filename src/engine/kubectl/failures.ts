@@ -22,7 +22,7 @@ export type KubectlFailure =
   | { kind: 'kubectl-patch-not-map'; at: Span; type: 'merge' | 'strategic'; found: Node }
   | { kind: 'kubectl-strategic-unsupported'; at: Span; gvk: Gvk; object: MapNode };
 
-/** What kubectl says of a merge or strategic patch that it cannot read, whatever the cause. */
+/** kubectl's message for a merge or strategic patch that it cannot parse, whatever the cause. */
 export const UNREADABLE_PATCH = { merge: 'Invalid JSON Patch', strategic: 'invalid JSON document' };
 
 export const KUBECTL_MESSAGES: Messages<KubectlFailure> = {

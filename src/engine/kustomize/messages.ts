@@ -8,7 +8,7 @@ export type KustomizeFailure = LayerFailure | PatchEntryFailure | TransformerFai
 
 const MESSAGES = { ...LAYER_MESSAGES, ...PATCH_ENTRY_MESSAGES, ...TRANSFORMER_MESSAGES };
 
-/** kustomize's text for a stop, without the leading `Error: `. */
+/** kustomize's message for a Stop, without the leading `Error: `. */
 export function kustomizeMessage(stop: Stop): string {
   return toolMessage<KustomizeFailure>(stop, MESSAGES);
 }

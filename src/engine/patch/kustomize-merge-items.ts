@@ -41,7 +41,7 @@ export class Items {
     return this.#slots.filter(({ removed }) => !removed).map(({ item }) => item);
   }
 
-  /** The first item whose keys have exactly these texts. */
+  /** The first item whose merge keys have exactly these values. */
   find(identity: Identity): Slot | undefined {
     return this.#candidates(identity).find(
       ({ item, removed }) =>

@@ -7,7 +7,7 @@ import { VariantCache } from '../variant-cache.ts';
 import { type Build, Project } from './project.ts';
 
 export interface Printed extends Pick<Run, 'exit' | 'stdout' | 'stderr'> {
-  /** The same for two builds that fail for one reason at one place. */
+  /** Identifies the failure. It is equal for two builds that fail for the same reason at the same place. */
   readonly failure?: string;
 }
 

@@ -4,7 +4,7 @@ import { code, listed } from '../words.ts';
 
 type Effects = Pick<Fix, 'alsoChanges' | 'alsoFixes' | 'unchecked' | 'sharedFiles'>;
 
-/** Whether the fix changes another build among the files, or may. Such a fix is never the highlighted choice. */
+/** Whether the fix changes, or may change, another build. Such a fix is never the highlighted choice. */
 export function risksOtherBuilds({ alsoChanges, unchecked }: Effects): boolean {
   return alsoChanges !== undefined || unchecked !== undefined;
 }
@@ -19,7 +19,7 @@ export function otherBuildsWarning({ alsoChanges, unchecked }: Effects): string 
   return sentences.filter(Boolean).join(' ') || undefined;
 }
 
-/** What else there is to know about the other builds. */
+/** The note about the other builds that a fix also repairs, and the shared files that it edits. */
 export function otherBuildsNote({ alsoFixes, sharedFiles = [] }: Effects): string | undefined {
   const [what, them] = sharedFiles.length > 1 ? ['the shared files', 'them'] : ['the shared file', 'it'];
   const sentences = [

@@ -1,4 +1,4 @@
-// Follows path entries from folder to folder, without building anything.
+// Follows the paths in kustomizations from folder to folder, without building anything.
 import { KUSTOMIZATION_FILES, STAND_IN_FOLDER } from '../kustomize/files/file-names.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
 import type { Source } from '../yaml/node.ts';
@@ -24,7 +24,7 @@ export interface Reference extends PathEntry {
   readonly found: 'file' | 'folder' | 'missing';
 }
 
-/** A folder as one build uses it. */
+/** A folder with a kustomization, and what that refers to. */
 export interface Folder {
   readonly dir: string;
   /** Set if the folder's resources are plugin configs. This is the folder of the kustomization that runs them. */

@@ -23,7 +23,9 @@ export function otherReaders(input: ToolInput, paths: Iterable<string>, runner: 
 
 type Effect = 'alsoChanges' | 'alsoFixes' | 'unchecked';
 
-/** The ids of the other builds that read a changed file, by what the changes do to them. Those that print the same are left out. */
+/**
+ * Groups the other builds that read a changed file by the effect on them. Builds whose output is the same are omitted.
+ */
 function effectsOf(changes: Changes, input: ToolInput, runner: Runner): Pick<Fix, Effect> {
   const readers = otherReaders(input, Object.keys(changes), runner);
   if (readers.length === 0) return {};
@@ -36,7 +38,7 @@ function effectsOf(changes: Changes, input: ToolInput, runner: Runner): Pick<Fix
     const after = runner({ ...build.input, files });
     if (before.exit === 0) return after.exit !== 0 || after.stdout !== before.stdout ? 'alsoChanges' : undefined;
     const failsAlike = own !== undefined && printedBy(own, project, runner).failure === before.failure;
-    // A build that only lacks a chart's stand-in here is deployed all the same, so a failure is no reason to keep quiet.
+    // Report failing builds too. One that only lacks a chart's stand-in here still works when it is deployed.
     return after.exit === 0 || (failsAlike && after.stderr !== before.stderr) ? 'alsoFixes' : 'unchecked';
   };
   const effects: Pick<Fix, Effect> = {};
@@ -55,7 +57,7 @@ export function editedOutside(changes: Changes, input: ToolInput): string[] {
   const dir = absolute(joinPath(input.dir || '.'));
   const outside = Object.keys(changes).filter((path) => !isWithin(absolute(path), dir));
   const existing = outside.filter((path) => contentIn(input.files, path) !== undefined);
-  // It is enough to name the file that gains an entry for a new one. Without such a file, name the new one.
+  // Name only the existing files if there are any: a new file is already implied by the one that lists it.
   return existing.length > 0 ? existing : outside;
 }
 
@@ -74,7 +76,7 @@ export function fewestBuildsFirst(fixes: readonly Fix[]): Fix[] {
   return fixes.toSorted(byOtherBuilds);
 }
 
-/** Negative where the first fix changes fewer other builds, or as many and leaves fewer unchecked. */
+/** Sorts fixes by how many other builds they change, and then by how many they leave unchecked. */
 export function byOtherBuilds(a: Fix, b: Fix): number {
   const more = (effect: Effect): number => (a[effect]?.length ?? 0) - (b[effect]?.length ?? 0);
   return more('alsoChanges') || more('unchecked');

@@ -19,12 +19,15 @@ export function relinked(references: readonly Reference[], newPathOf: NewPathOf)
   });
 }
 
-/** An entry of a plugin config names another file for each kustomization that runs it, and an edit must suit all. */
+/**
+ * Groups references by the entry that they come from. An entry in a plugin config resolves to a different file for each
+ * kustomization that runs it, and an edit must be right for all of them.
+ */
 export function byEntry(references: readonly Reference[]): Reference[][] {
   return [...groupBy(references, ({ file, at }) => [file, at.source?.host?.start, at.start].join('\0')).values()];
 }
 
-/** The new text of each file that holds one of the entries. A file that cannot be edited does not hold up the rest. */
+/** The new text of each file that holds one of the entries. A file that cannot be edited is skipped. */
 export function editedFiles(
   references: readonly Reference[],
   editsOf: (references: readonly Reference[]) => Edit[],
@@ -38,7 +41,7 @@ function newTextOf({ at, path, names, from, target, found }: Reference, newPathO
   if (isRemote(path) || (found === 'missing' && (names === 'unknown' || /^(\/|\.\.(\/|$))/.test(target)))) return path;
   const [newFrom, newTarget] = [newPathOf(from), newPathOf(target)];
   if ((newFrom === from && newTarget === target) || joinPath(newFrom, path) === newTarget) return path;
-  // Without `key=`, a generator takes the file's name for the key.
+  // Without `key=`, a generator uses the file's name as the key. Write the old name as the key, to keep it.
   const losesKey = names === 'keyed-file' && at.text === path && baseName(path) !== baseName(newTarget);
   return (losesKey ? `${baseName(path)}=` : '') + relativePath(newFrom, newTarget);
 }

@@ -90,7 +90,7 @@ export function originalId(resource: Node): ResourceId {
   return { ...id, kind: first(PREVIOUS_KINDS), name: first(PREVIOUS_NAMES), namespace: first(PREVIOUS_NAMESPACES) };
 }
 
-/** Adds the current id to the previous ones. */
+/** Adds the resource's current id to its previous ids, as kustomize does before a step that may rename it. */
 export function rememberId(resource: MapNode, schema: Schema): MapNode {
   const id = idOf(resource);
   if (id.name.includes(','))
@@ -131,7 +131,7 @@ export function behaviorOf(resource: Node): Behavior {
   return toBehavior(textOf(annotationOf(resource, BEHAVIOR)));
 }
 
-/** Any text but the three known ones counts as unspecified. */
+/** Records a generator's `behavior`. Anything other than `create`, `merge` or `replace` counts as unspecified. */
 export function withBehavior(resource: MapNode, behavior: string): MapNode {
   return withInternalAnnotation(resource, BEHAVIOR, toBehavior(behavior));
 }

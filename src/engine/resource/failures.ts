@@ -20,7 +20,7 @@ export const RESOURCE_MESSAGES: Messages<ResourceFailure> = {
       : `missing ${missing === 'kind' ? 'kind' : 'metadata.name'} in object ${metadataText(document)}`,
   'list-items-not-a-list': ({ list, items }) =>
     `expected array in ${idOf(list).kind}/items, but found ${goType(items)}`,
-  // The real tool crashes on these two.
+  // The real tool panics on the next two failures.
   'metadata-is-list': ({ field }) => `metadata.${field} is a list, and must be a map`,
   'comma-in-name': () => 'number of previous names, number of previous namespaces, number of previous kinds not equal',
   'bad-regex': ({ problem, part }) => `error parsing regexp: ${problem}: \`${part}\``,

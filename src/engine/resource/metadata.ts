@@ -86,7 +86,7 @@ function asString(value: Scalar): Scalar {
   return value.tag === 'str' && value.style === fresh.style ? value : fresh;
 }
 
-/** kyaml writes keys back with neither quotes nor tag. */
+/** kyaml rewrites label and annotation keys without quotes or a tag. */
 function plainKey(name: string, old: Scalar | undefined, value: Span): Scalar {
   return old?.style === 'plain' && !needsItsTag(old) ? old : scalar(name, 'untagged', 'plain', old ?? value);
 }

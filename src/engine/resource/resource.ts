@@ -11,7 +11,7 @@ export interface Resource {
   readonly lineage: string;
   /** The values that are shared between several fields. See `links.ts`. */
   readonly links?: Links;
-  /** Set by kubectl, which has no bookkeeping and prints annotations as they are. */
+  /** True for kubectl, which has no bookkeeping and prints annotations unchanged. */
   readonly verbatim?: true;
 }
 

@@ -1,4 +1,4 @@
-// Turns catalogs of definitions, built in or from a file, into a Schema. Nothing is read until it is asked for.
+// Turns catalogs of definitions, built in or from a file, into a Schema. Definitions are read on first use.
 import { memoize } from '../memoize.ts';
 import type { FieldDetails, FieldSchema, FieldType, KindName, Schema } from './schema.ts';
 

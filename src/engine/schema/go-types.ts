@@ -12,7 +12,7 @@ export interface GoField {
   /** `merge` or `replace`, if either. A `retainKeys` strategy only matters for writing patches. */
   readonly strategy?: string;
   readonly mergeKey: string;
-  /** Whether JSON leaves it out while it has its zero value. */
+  /** Whether Go omits the field from JSON when it has its zero value. */
   readonly omitEmpty: boolean;
 }
 

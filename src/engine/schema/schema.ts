@@ -21,7 +21,7 @@ export interface FieldDetails {
   readonly isOpen?: boolean;
 }
 
-/** What a schema says about one place in a resource. Asking twice gives the same object. Types may contain themselves. */
+/** The schema of one field. Looking up the same field twice gives the same object. Types may be recursive. */
 export interface FieldSchema extends FieldDetails {
   readonly type: FieldType;
   /** The short name of an object's definition, such as `Container`. */

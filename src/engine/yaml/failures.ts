@@ -43,7 +43,7 @@ export type YamlFailure =
   /** `dump` is the key as Go prints it. */
   | { kind: 'collection-key'; at: Span; key: Node; dump: string }
   | { kind: 'null-key'; at: Span; dump: string }
-  /** A value's text was replaced by one that its type cannot hold. */
+  /** A step changed a value's text but not its tag, and the two no longer agree, as in `!!int abc`. */
   | { kind: 'tag-mismatch'; at: Span; value: Scalar; found: Tag }
   | { kind: 'non-finite-number'; at: Span; value: '+Inf' | '-Inf' | 'NaN' }
   /** A string that the tools can read, but cannot read again after printing it internally. */

@@ -214,7 +214,7 @@ function isSimpleKey(key: Node): boolean {
   return !key.text.includes('\n') && key.text.length <= LONGEST_SIMPLE_KEY;
 }
 
-/** Only YAML inside a string is read with its aliases left as they are. */
+/** Whether a scalar is an unexpanded alias. Those occur only in YAML inside a string. */
 export function isAlias({ text, tag, source, start }: Scalar): boolean {
   return (
     tag === 'untagged' && text.startsWith('*') && source?.host !== undefined && source.text.startsWith(text, start)
@@ -229,7 +229,7 @@ export function wrongKind(expected: Node['kind'], found?: Node): string {
   return `wrong node kind: expected ${GO_KINDS[expected]} but got ${kind}: node contents:\n${contents}`;
 }
 
-/** Only a block scalar ends with a line break. */
+/** Prints a scalar. The result ends with a line break only for a block scalar. */
 function scalarText(node: Scalar, margin: string, flow: boolean): string {
   const { text, tag, style } = node;
   if (isAlias(node)) return text;

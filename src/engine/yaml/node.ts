@@ -1,5 +1,5 @@
-// The engine's one value type. Nodes are immutable, so versions of a resource share whatever a step left alone,
-// and each remembers the text that set it, which is all that origins need.
+// The engine's one value type. Nodes are immutable, so versions of a resource share every part that a step did not
+// change. Each node has the span of the text that set it, which is where the origins of output lines come from.
 
 export interface Source {
   /** The workspace path of the file that holds the text. */

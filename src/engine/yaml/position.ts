@@ -67,7 +67,7 @@ interface Alignment {
 const BLANK = /[ \t\r\n]/;
 const HEX_ESCAPE_LENGTHS: Readonly<Record<string, number>> = { x: 4, u: 6, U: 10 };
 
-/** Walks the text and its written form together. They differ only in blanks, quotes and escapes. */
+/** Aligns a scalar's text with its source. The two differ only in white space, quotes and escapes. */
 const alignmentOf = memoize(({ source, start, end, text }: Scalar): Alignment | undefined => {
   if (!source || text === '') return undefined;
   const input = source.text;

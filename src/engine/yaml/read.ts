@@ -6,7 +6,7 @@ import { encodingOf } from './source.ts';
 import type { Chunk } from './syntax/chunk.ts';
 import { compose, emptyTotals } from './syntax/compose.ts';
 
-/** Makes a reader that refuses oversize files and remembers its answer for each source, failures included. */
+/** Wraps a parser, so that it rejects oversized files and caches its result or failure for each source. */
 export function reader<Value>(read: (source: Source) => Value): (source: Source) => Value {
   const outcomeOf = memoize((source: Source) => attempt(() => read(source)));
   return (source) => {

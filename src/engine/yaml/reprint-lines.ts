@@ -19,8 +19,9 @@ function readBack(root: Node): Node | Stop | undefined {
 }
 
 /**
- * Under `volumes: # scratch`, go-yaml prints a list that has lost its last item at the start of the next line, and then
- * cannot read it (go-yaml: emitterc.go, yaml_emitter_emit_block_mapping_value).
+ * Fails if kustomize could not parse its own print of the resource. Under `volumes: # scratch`, go-yaml prints an
+ * emptied list at the start of the next line, which is invalid (go-yaml: yaml_emitter_emit_block_mapping_value in
+ * emitterc.go).
  */
 export function requireReadable(resource: MapNode): void {
   const key = emptiedKeyIn(resource, emptiedKeyInField);

@@ -6,7 +6,7 @@ import { scalarOf, spanOf } from './shape.ts';
 
 const read = (text) => attempt(() => readKustomization({ file: 'kustomization.yaml', text }));
 
-test('every independent mistake is collected, with its path and what was expected', () => {
+test('every independent error is collected, with its path and what was expected', () => {
   const { failure } = read('resources: a.yaml\npatches:\n- a.yaml\n- targets: {}\nnamespace: 3\n');
   expect(failure.errors.map(({ problem, path, at }) => [problem, path.join('.'), placeOf(at).line])).toEqual([
     ['wrong-type', 'namespace', 5],

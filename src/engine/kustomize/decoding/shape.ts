@@ -33,7 +33,7 @@ export type PathKind = 'file' | 'keyed-file' | 'patch' | 'resource' | 'component
 export type Decoded<S extends Shape<unknown>> = NonNullable<S['decoded']>[0];
 
 export interface Struct {
-  /** The map that this was decoded from. An absent struct has an empty one, at its parent's position. */
+  /** The map that this struct was decoded from. If the struct is absent, an empty map at its parent's position. */
   readonly node: MapNode;
 }
 

@@ -35,7 +35,7 @@ interface Listing {
 /** The listing of a set of files, for each root. It is cached because a project runs hundreds of builds on them. */
 const listingsOf = memoize((_: Files) => new Map<string, Listing>());
 
-/** The files of one run, as a file system. Paths are relative to the workspace unless they are called absolute. */
+/** The files of one run, as a file system. Paths are relative to the workspace, except for `absolute`. */
 export class FileTree {
   readonly #listing: Listing;
   readonly #entries = new Map<string, TreeEntry>();

@@ -85,7 +85,10 @@ function configOf(entry: GeneratorArgs, { generatorOptions }: Kustomization): Da
   };
 }
 
-/** An entry's labels and annotations win, but it cannot turn off what `generatorOptions` turns on. */
+/**
+ * Merges an entry's `options` with `generatorOptions`. The entry's labels and annotations win, but it cannot turn off a
+ * flag that `generatorOptions` turns on.
+ */
 function joinOptions(own?: GeneratorOptions, shared?: GeneratorOptions): GeneratorOptions | undefined {
   if (!own || !shared) return own ?? shared;
   return {

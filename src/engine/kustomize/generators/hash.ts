@@ -68,7 +68,7 @@ const EMPTY: Node = stringNode('', NOWHERE);
 const jsonOf = memoize((node: Node): string => {
   if (node.kind === 'list') return 'null';
   if (node.kind === 'scalar') return jsonString(textUnlessNull(node));
-  // Here Go decodes straight into a map with string keys, so a key such as `9000` passes.
+  // For hashing, Go decodes `data` into a map with string keys, so a key such as `9000` is accepted here.
   const keys = node.keys.map((key) => stringNode(key.text, key));
   return jsonText(throughFloat64(toJsonForm(mapNode(keys, node.values, node))));
 });

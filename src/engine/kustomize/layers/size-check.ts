@@ -15,7 +15,7 @@ const COUNTED = ['layers', 'resources'] as const;
 
 type Count = Pick<Usage, (typeof COUNTED)[number]>;
 
-/** Counting starts once a build has used this share of a limit, so that an early failure is reported first. */
+/** Counting starts only after a build has used this share of a limit, so that an early failure is still reported. */
 const SHARE_BEFORE_COUNTING = 1 / 25;
 
 /** Stops a build early if it is certain to exceed the limit on layers or resources. */

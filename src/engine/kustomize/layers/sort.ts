@@ -34,7 +34,9 @@ function ranked(resources: readonly Resource[], ranks: Ranks): Resource[] {
   return keyed.map(({ resource }) => resource);
 }
 
-/** The core Namespace comes before a custom kind of that name, although an empty group sorts last. */
+/**
+ * The core Namespace kind sorts before a custom kind called Namespace, although the core group otherwise sorts last.
+ */
 function compareTypes(a: ResourceId, b: ResourceId, ranks: Ranks): number {
   const reversed = a.kind === 'Namespace' && b.kind === 'Namespace' && !(a.group && b.group);
   return reversed ? compareGvks(b, a, ranks) : compareGvks(a, b, ranks);

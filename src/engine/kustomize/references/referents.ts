@@ -61,7 +61,7 @@ const candidateUnder = memoize((schema: Schema) =>
 export class Referents {
   readonly #candidateOf: (node: MapNode) => Candidate;
   readonly #positions = new Map<Candidate, number>();
-  /** The renamed resources by earlier name, and by earlier name and current namespace. */
+  /** The renamed resources, indexed by previous name, and by previous name with current namespace. */
   readonly #candidates = new Map<string, Candidate[]>();
   /** For each original namespace, the namespaces that its resources are in now. */
   readonly #moves = new Map<string, Set<string>>();
@@ -157,7 +157,7 @@ function subjectNamespacesOf(resource: MapNode): Set<string> {
   const subjectNamespaces = new Set<string>();
   for (const subject of itemsOf(get(resource, 'subjects'))) {
     const [kind, namespace] = [get(subject, 'kind'), get(subject, 'namespace')];
-    // The real tool crashes on these two.
+    // The real tool panics on a subject that is not a map, or whose `kind` is not a string.
     const problem = subject.kind !== 'map' ? 'no-name' : namespace && kind && !isText(kind) && 'no-kind';
     if (problem) fail({ kind: 'bad-reference', at: kind ?? subject, resource, path: 'subjects', problem });
     if (!namespace || textOf(kind) !== 'ServiceAccount') continue;

@@ -16,8 +16,8 @@ import { inScratchFolder, scratchPath, writeScratchFile } from './scratch.ts';
 const ENTRY = struct('types.HelmChart', HELM_CHART_FIELDS);
 
 /**
- * kustomize runs this in place of helm, and it saves what `helm template` prints. kustomize's own output would not do:
- * it has lost quotes, empty values and local configs, all of which later patches and replacements can see.
+ * A script that kustomize runs instead of helm, to save what `helm template` prints. kustomize's own output cannot be
+ * used: it has lost quotes, empty values and local configs, all of which later patches and replacements can see.
  */
 const RECORDING_HELM = '#!/bin/sh\n[ "$1" != template ] || exec > "$0.out"\nexec helm "$@"\n';
 

@@ -13,7 +13,7 @@ export interface NameReference extends Gvk {
   readonly fieldSpecs: readonly FieldSpec[];
 }
 
-/** In the order that kustomize merges them, with the names that its messages use. */
+/** The sections of the config, in the order that kustomize merges them, with their names in its messages. */
 const SECTIONS = {
   namePrefix: 'NamePrefix',
   nameSuffix: 'NameSuffix',

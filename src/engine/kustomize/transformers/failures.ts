@@ -148,7 +148,7 @@ export function notFoundText(path: string, create: boolean): string {
   return `unable to find ${create ? 'or create ' : ''}field ${JSON.stringify(path)} in replacement target`;
 }
 
-/** A resource that is quoted in a message may itself be unprintable. */
+/** Prints a resource for a message. If it cannot be printed, the message shows that error instead. */
 function dump(node: Node, print: (node: Node) => string): string {
   const text = attempt(() => print(toJsonForm(node)));
   return text instanceof Stop ? `<${wordedBy(YAML_MESSAGES, text.failure as YamlFailure)}>` : text;

@@ -1,4 +1,4 @@
-// Adds a file with a first text that builds, and lists it in the kustomization that it lies under.
+// Adds a file with starter content that builds, and lists it in the nearest kustomization above it.
 import { attempt, Stop } from '../../failure.ts';
 import { textIn } from '../../input.ts';
 import { isKustomization } from '../../kustomize/files/file-names.ts';
@@ -20,10 +20,10 @@ import { buildShowing, enclosingBuild } from './readers.ts';
 
 export type NewFile = 'kustomization' | 'resources' | 'patches';
 
-/** Each first text that is tried costs a rebuild of every build that reads the file. */
+/** At most this many starter texts are tried, since each one rebuilds every build that reads the file. */
 const MOST_TRIES = 4;
 
-/** For a clean path that `objectionToPath` lets pass. */
+/** `path` must be clean, and accepted by `objectionToPath`. */
 export function addFile(input: KustomizeInput, path: string, kind: NewFile, runner: Runner): FileChange {
   const project = projectOf(input, runner);
   if (kind === 'kustomization' || isKustomization(path)) return addKustomization(input, path, runner);
@@ -48,7 +48,7 @@ export function addFile(input: KustomizeInput, path: string, kind: NewFile, runn
   return { ...outcomeWith(texts.find(builds) ?? texts[0] ?? ''), dir, edited, notes };
 }
 
-/** No changes where the kustomization is not a map in YAML. */
+/** Adds the file to a kustomization's list. Returns no changes if the kustomization is not a valid YAML map. */
 function listingIn(input: KustomizeInput, file: string, field: NewFile, path: string): Record<string, string | null> {
   const relative = relativePath(dirName(file), path);
   const entry = field === 'patches' ? { path: relative } : relative;
@@ -60,7 +60,7 @@ function listingIn(input: KustomizeInput, file: string, field: NewFile, path: st
   return root?.kind === 'map' ? changesOf([setAt(root, [field, itemsOf(get(root, field)).length], entry)]) : {};
 }
 
-/** Named after the file, or with a number where another resource has that name. */
+/** Starter ConfigMaps named after the file. The later ones are numbered, in case the name is taken. */
 function configMapsFor(path: string): string[] {
   const words = baseName(path)
     .replace(/\.\w+$/, '')
@@ -72,7 +72,7 @@ function configMapsFor(path: string): string[] {
   );
 }
 
-/** Patches that name a resource and change nothing, from the first of these builds that has any resources. */
+/** Starter patches that name a resource and change nothing. They come from the first of these builds with resources. */
 function emptyPatchesFor(dirs: readonly string[], input: KustomizeInput, runner: Runner): string[] {
   for (const dir of dirs) {
     const { trace } = runner({ ...input, dir });
@@ -94,7 +94,7 @@ function addKustomization(input: KustomizeInput, path: string, runner: Runner): 
   const dir = dirName(path);
   const beside = unlistedResources(project, input, dir);
   const bases = beside.length > 0 ? [] : basesFor(project, project.idOf(input.dir), dir);
-  // kustomize takes a listed folder that holds the kustomization itself for a cycle.
+  // A kustomization cannot list a folder that contains it: kustomize reports a cycle.
   const above = bases.find((base) => isAtOrBelow(dir, base));
   const resources = [...beside, ...bases.filter((base) => !isAtOrBelow(dir, base))].map((to) => relativePath(dir, to));
   const notes = resources.length > 0 ? [`It lists ${listed(resources.map(code))}.`] : [];
@@ -116,7 +116,10 @@ function unlistedResources(project: Project, { files }: KustomizeInput, dir: str
     .sort();
 }
 
-/** A new folder beside an overlay is another overlay of the same bases. Any other builds on the folder that is built. */
+/**
+ * The bases for a new kustomization. Next to the built overlay, it gets that overlay's bases. Anywhere else, it gets
+ * the built folder itself.
+ */
 function basesFor(project: Project, built: string, dir: string): string[] {
   const folder = project.foldersOf(built)[0];
   if (!folder || folder.kustomizations.length === 0 || built === dir) return [];

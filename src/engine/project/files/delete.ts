@@ -1,4 +1,4 @@
-// Deletes a file or a folder, with the path entries that led to it.
+// Deletes a file or a folder, and removes the entries that list it.
 import { isKustomization } from '../../kustomize/files/file-names.ts';
 import { dirName } from '../../kustomize/files/paths.ts';
 import type { KustomizeInput } from '../../kustomize/stage.ts';
@@ -15,7 +15,7 @@ export function deletePath(input: KustomizeInput, path: string, runner: Runner):
   const stillBuilt = new Set(paths.filter((other) => isKustomization(other) && !isAtOrBelow(other, path)).map(dirName));
   const losesKustomization = (dir: string): boolean =>
     isKustomization(path) && dir === dirName(path) && !stillBuilt.has(dir);
-  // A word that only may be a path is not ours to remove.
+  // Leave `unknown` entries alone: they only look like paths.
   const dangles = ({ names, found, target }: Reference): boolean =>
     names !== 'unknown' &&
     found !== 'missing' &&

@@ -1,4 +1,4 @@
-// What moving, deleting or adding files changes, and what that does to each build.
+// The result of moving, deleting or adding files: the changed files, and the effect on each build.
 import type { FileContent, Files } from '../../api.ts';
 import type { KustomizeInput } from '../../kustomize/stage.ts';
 import type { Runner } from '../../trace/trace.ts';
@@ -12,18 +12,18 @@ export interface FileChange {
   readonly changes: Contents;
   /** The folder to build afterwards. */
   readonly dir: string;
-  /** The new path of each file that moves, by its old one. */
+  /** Maps the old path of each moved file to its new path. */
   readonly moved: ReadonlyMap<string, string>;
   /** The files whose entries were edited, by their new paths. */
   readonly edited: readonly string[];
-  /** A build that is not listed prints what it printed before, or failed before and still does. */
+  /** The builds that are affected. Any other prints the same as before, or failed before and still does. */
   readonly effects: readonly BuildEffect[];
   /** What else the user should know, in sentences. */
   readonly notes: readonly string[];
 }
 
 export interface BuildEffect {
-  /** As it was before the change. */
+  /** The build's id before the change. */
   readonly id: string;
   readonly outcome: 'fails' | 'differs' | 'works' | 'gone';
   /** For a build that fails. */
@@ -68,7 +68,7 @@ export function isAtOrBelow(path: string, parent: string): boolean {
   return parent === '.' || path === parent || path.startsWith(`${parent}/`);
 }
 
-/** Why no file or folder can be made at a path, given the files that stay. */
+/** Explains why a file or folder cannot be created at `path`, given the `others` that exist. Undefined if it can. */
 export function objectionToPath(path: string, others: readonly string[]): string | undefined {
   if (path === '.') return 'Give it a name.';
   if (/^(\/|\.\.(\/|$))|\\/.test(path)) return 'Write a path inside the workspace, such as base/app.yaml.';

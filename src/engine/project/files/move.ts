@@ -15,7 +15,7 @@ export function objectionToMove(paths: readonly string[], from: string, to: stri
   return objectionToPath(to, staying);
 }
 
-/** For clean paths that `objectionToMove` lets pass. */
+/** `from` and `to` must be clean, and accepted by `objectionToMove`. */
 export function movePath(input: KustomizeInput, from: string, to: string, runner: Runner): FileChange {
   const project = projectOf(input, runner);
   const paths = Object.keys(input.files);
@@ -24,7 +24,7 @@ export function movePath(input: KustomizeInput, from: string, to: string, runner
   const carried = changesFolder ? carriedBy(project, input, dirName(from), to) : [];
   const named = paths.filter((path) => isAtOrBelow(path, from)).map((path) => [path, rebased(path)] as const);
   const moved = new Map([...carried, ...named]);
-  // An entry that names a folder means the kustomization in it.
+  // If a kustomization moves to another folder, entries that list its old folder must follow it.
   const newPathOf = (path: string): string =>
     moved.get(path) ?? (changesFolder && path === dirName(from) ? dirName(to) : rebased(path));
 
@@ -45,7 +45,7 @@ export function movePath(input: KustomizeInput, from: string, to: string, runner
   };
 }
 
-/** The files that a kustomization can read only while they are in or below its folder, with their new paths. */
+/** The files that must move with a kustomization because of the load restriction, each with its new path. */
 function carriedBy(project: Project, input: KustomizeInput, oldDir: string, to: string): [string, string][] {
   const newDir = dirName(to);
   const folders = project.foldersOf(oldDir);

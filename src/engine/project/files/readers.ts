@@ -7,7 +7,10 @@ export function enclosingBuild(builds: readonly Build[], path: string): Build | 
   return builds.filter(({ dir }) => isAtOrBelow(path, dir)).sort((a, b) => depthOf(b) - depthOf(a))[0];
 }
 
-/** The build to see a file's effect in: the one in `dir` if that reads it, else its own, else one that uses that. */
+/**
+ * Picks the build to show for a file: the one in `dir` if it reads the file, else the nearest one above the file, else
+ * any that reads it.
+ */
 export function buildShowing(project: Project, path: string, dir = '.'): Build | undefined {
   const readers = project.readersOf([path]);
   const standalone = readers.filter(({ role }) => role === 'top-level' || role === 'base');

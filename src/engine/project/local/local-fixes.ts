@@ -1,4 +1,4 @@
-// Where a fix to a shared file would change other builds, looks for one that does the same within the built overlay.
+// If a fix to a shared file would change other builds, this looks for an equivalent fix inside the built overlay.
 import type { Fix } from '../../api.ts';
 import { attempt, Stop } from '../../failure.ts';
 import { withFix } from '../../input.ts';
@@ -55,7 +55,7 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
   }
   let all = fixes.flatMap((fix) => [fix, versions.get(fix) ?? []].flat());
 
-  // The patch finds its resource in another build, so the name is no slip, and a copy would turn it on the wrong one.
+  // The patch matches a resource in another build, so its name is no typo. A copy would patch the wrong resource.
   const isForOthers = run.trace.stop?.failure.kind === 'smp-no-match';
   const isServed = (isForOthers ? fixes : all).some((fix) => !isHarmful(fix) && builds(fix));
   if (isFailure && !isServed && failsOnlyHere(run, runner)) {

@@ -12,7 +12,7 @@ export interface Layout {
 
 export const KUBERNETES_LAYOUT: Layout = { syntax: 'block', mapIndent: 2, listIndent: 0 };
 
-/** The layout for the node at a site, or for what goes inside it. */
+/** The layout for new text that replaces the node at `site`, or with `inside`, that is added inside it. */
 export function layoutAt(site: Site, inside = false): Layout {
   const container = inside ? site.node : site.parent?.node;
   const conventions = conventionsOf(site.root);

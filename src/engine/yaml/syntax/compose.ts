@@ -49,14 +49,14 @@ class Composer {
   private readonly expands: boolean;
   private readonly totals: FileTotals;
   private readonly tokens: Tokens;
-  /** Null while the anchored value is still being read. */
+  /** The anchored values by name. An entry is null while its value is still being read. */
   private readonly anchors = new Map<string, Node | null>();
   private readonly tagHandles = new Set(['!!']);
   private depth = 0;
   /** The end of the last text that was read. */
   private cursor = 0;
   private lastAlias: Span | undefined;
-  /** go-yaml parses a whole document before it merges anything, so a syntax error further on comes first. */
+  /** An error from expanding `<<` or an alias. It waits, because go-yaml reports any later syntax error first. */
   private postponed: Stop | undefined;
 
   constructor(chunk: Chunk, expands: boolean, totals: FileTotals) {

@@ -113,7 +113,7 @@ export function parseJson(source: Source, from: number, to: number): Node {
   return position < text.length ? refuse('after top-level value') : root;
 }
 
-/** Go names the first byte of the character, as if it were Latin-1. */
+/** Quotes a character as Go's JSON errors do: only its first byte, read as Latin-1. */
 function quoteByte(text: string): string {
   const byte = new TextEncoder().encode(text)[0] as number;
   const named = { 7: '\\a', 8: '\\b', 9: '\\t', 10: '\\n', 11: '\\v', 12: '\\f', 13: '\\r', 39: "\\'", 92: '\\\\' }[

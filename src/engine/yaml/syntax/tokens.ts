@@ -43,7 +43,7 @@ export class Tokens {
     this.refuse(this.parserError(cause, problem, { start, end }));
   }
 
-  /** For directives that no `---` follows. */
+  /** Fails on a directive such as `%YAML` that is not followed by `---`. */
   refuseDirectives({ start, end }: Token): never {
     this.refuse({ ...this.unexpected('<document start>', 'directive'), start, end });
   }
