@@ -1,3 +1,5 @@
+// The entries of the catalogue, and what their examples are made of.
+import type { Files, PatchType } from '../api.ts';
 import type { ToolInput } from '../stages.ts';
 
 export type Speaker = 'kustomize' | 'kubectl' | 'server' | 'flux' | 'argocd' | 'patchlab';
@@ -21,6 +23,115 @@ export interface Entry {
 
 export interface Section {
   readonly title: string;
-  /** One list for each code. */
-  readonly entries: readonly (readonly Entry[])[];
+  /** A code with several causes has a list. */
+  readonly entries: readonly (Entry | readonly Entry[])[];
 }
+
+export const DEPLOYMENT = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: api
+spec:
+  selector:
+    matchLabels: {app: api}
+  template:
+    metadata:
+      labels: {app: api}
+    spec:
+      containers:
+      - name: api
+        image: shop/api:1.4.0
+        args: [--port=8080, --store=disk, --quiet]
+        env:
+        - {name: MODE, value: live}
+        ports:
+        - {name: http, containerPort: 8080}
+`;
+
+export const CONTAINER = '/spec/template/spec/containers/0';
+
+export const QUEUE = `apiVersion: shop.example.com/v1
+kind: Queue
+metadata:
+  name: orders
+spec:
+  consumers:
+  - {name: billing, workers: 1}
+  - {name: shipping, workers: 1}
+`;
+
+export function configMap(name: string, data = '  mode: live\n'): string {
+  return `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n${data}`;
+}
+
+export function tree(files: Files, dir = '.'): ToolInput {
+  return { tool: 'kustomize', files, dir };
+}
+
+/** A kustomization that lists `app.yaml`, and goes on with `fields`. */
+export function building(fields: string, files: Files = {}): ToolInput {
+  return tree({ 'kustomization.yaml': `resources:\n- app.yaml\n${fields}`, 'app.yaml': DEPLOYMENT, ...files });
+}
+
+/** An overlay in `prod`, on a base that lists `app.yaml`. */
+export function layered(base: string, overlay: string, files: Files = {}): ToolInput {
+  return tree(
+    {
+      'base/kustomization.yaml': `resources:\n- app.yaml\n${base}`,
+      'base/app.yaml': DEPLOYMENT,
+      'prod/kustomization.yaml': `resources:\n- ../base\n${overlay}`,
+      ...files,
+    },
+    'prod',
+  );
+}
+
+/** A kustomization that lists two copies of one base, and goes on with `fields`. */
+export function twice(fields: string, files: Files): ToolInput {
+  return tree({
+    'kustomization.yaml': `resources:\n- blue\n- green\n${fields}`,
+    'blue/kustomization.yaml': 'resources: [../base]\nnamePrefix: blue-\n',
+    'green/kustomization.yaml': 'resources: [../base]\nnamePrefix: green-\n',
+    'base/kustomization.yaml': 'resources: [app.yaml]\n',
+    'base/app.yaml': DEPLOYMENT,
+    ...files,
+  });
+}
+
+/** A Flux Kustomization for the folder `shop`, whose `spec` goes on with `fields`, written from column 0. */
+export function fluxApp(fields: string, files: Files = { 'shop/app.yaml': DEPLOYMENT }): ToolInput<'gitops'> {
+  const spec = `interval: 10m\nprune: true\nsourceRef: {kind: GitRepository, name: flux-system}\npath: ./shop\n${fields}`;
+  const head = 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata:\n  name: shop\nspec:\n';
+  const object = head + spec.replace(/^(?=.)/gm, '  ');
+  return { tool: 'gitops', via: ['cluster/shop.yaml#shop'], files: { 'cluster/shop.yaml': object, ...files } };
+}
+
+export function jsonPatch(operations: string, target = 'kind: Deployment'): ToolInput {
+  return building(`patches:\n- path: patch.yaml\n  target: {${target}}\n`, { 'patch.yaml': operations });
+}
+
+export function operation(op: string, path: string, value?: string): string {
+  return `- op: ${op}\n  path: ${path}\n${value === undefined ? '' : `  value: ${value}\n`}`;
+}
+
+const IDENTITY = 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\n';
+
+/** A strategic merge patch for the Deployment. Its pod spec is written from column 0. */
+export function podPatch(spec: string): string {
+  return `${IDENTITY}spec:\n  template:\n    spec:\n${spec.replace(/^(?=.)/gm, '      ')}`;
+}
+
+export function containerPatch(fields: string): string {
+  return podPatch(`containers:\n- name: api\n${fields.replace(/^(?=.)/gm, '  ')}`);
+}
+
+export function mergePatch(patch: string, files: Files = {}, fields = ''): ToolInput {
+  return building(`${fields}patches:\n- path: patch.yaml\n`, { 'patch.yaml': patch, ...files });
+}
+
+export function kubectl(type: PatchType, patch: string, resource = DEPLOYMENT): ToolInput {
+  return { tool: 'kubectl', type, files: { 'resource.yaml': resource, 'patch.yaml': patch } };
+}
+
+/** All that a server says of any JSON patch that does not apply. */
+export const REJECTED = ['the server rejected our request due to an error in our request'];

@@ -7,8 +7,8 @@ import { type DefectHandler, defectNote } from './defect.ts';
 import { type Finding, withRest } from './finding.ts';
 import { checkedFixes } from './fixes.ts';
 import { findingsOf } from './run-rules.ts';
-import { failedLayer } from './shared/at-failure.ts';
 import { pathsOf } from './shared/files.ts';
+import { failedLayer } from './shared/steps.ts';
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 

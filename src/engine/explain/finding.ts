@@ -1,6 +1,7 @@
 import type { Diagnostic, Fix, Severity } from '../api.ts';
-import type { Failure } from '../failure.ts';
+import type { Failure, FailureOf } from '../failure.ts';
 import type { Run, Runner, Trace } from '../trace/trace.ts';
+import { changesOf, type Edit } from '../yaml/edit/index.ts';
 import type { Span } from '../yaml/node.ts';
 
 /** Some text, and a few words to show beside it. */
@@ -27,11 +28,17 @@ export interface Finding {
   readonly cause?: Span;
   /** Tells apart findings of one code that mark the same text: a resource's lineage, or a field's path. */
   readonly about?: string | number;
+  /** The rest of the run shows that this is meant, so it is not reported. See `shared/per-change.ts`. */
+  readonly isIntended?: boolean;
+  /** It is reported only if every target of the patch has it. */
+  readonly needsEveryTarget?: boolean;
   /** Best first. Called only when somebody asks for the fixes. */
   readonly candidates?: () => readonly Candidate[];
 }
 
 export interface Candidate extends Fix {
+  /** What `changes` was made from, so that several candidates can be joined into one. */
+  readonly edits?: readonly Edit[];
   /** What the rebuilt run must also satisfy, beyond being rid of the problem. */
   readonly accepts?: (fixed: Run) => boolean;
   /** Its `note` says what may be lost, so a warning about that does not rule it out. */
@@ -48,7 +55,9 @@ export interface RuleContext extends Run {
 /** Looks at a whole run, failed or not, for one kind of finding. */
 export type Rule = (trace: Trace, context: RuleContext) => readonly Finding[];
 
-/** Our own words for each kind of failure in a family. Independent mistakes that are known together are a finding each. */
+export type FailureRule = (failure: Failure, trace: Trace, context: RuleContext) => readonly Finding[];
+
+/** Our own words for each kind of failure in a family. Independent errors that are known together are a finding each. */
 export type FailureRules<Family extends Failure> = {
   [Kind in Family['kind']]: (
     failure: Family & { kind: Kind },
@@ -57,15 +66,52 @@ export type FailureRules<Family extends Failure> = {
   ) => readonly Finding[];
 };
 
-type Details = Omit<Finding, 'code' | 'severity'>;
+/** Items in nested lists, where `condition && item` stands for an item that may be left out. */
+export type Some<Item> = Item | readonly Some<Item>[] | false | 0 | '' | null | undefined;
 
-export function error(kind: string, details: Details): Finding[] {
-  return [{ code: kind, severity: 'error', ...details }];
+export function present<Item>(some: Some<Item>): Item[] {
+  return Array.isArray(some) ? some.flatMap((inner) => present<Item>(inner)) : some ? [some as Item] : [];
 }
 
-/** A warning, or with `isNote` a note. */
-export function warning<Given extends Details>(kind: string, details: Given & { isNote?: boolean }): Finding[] {
-  return [{ code: kind, severity: details.isNote ? 'note' : 'warning', ...details }];
+/** What a rule says of a finding, besides its code and severity. */
+export interface Details extends Omit<Finding, 'code' | 'severity' | 'related' | 'notes' | 'candidates'> {
+  readonly related?: Some<Mark>;
+  readonly notes?: Some<string>;
+  readonly candidates?: () => Some<Candidate>;
+  /** Makes a warning a note. */
+  readonly isNote?: boolean;
+}
+
+function findingOf(code: string, severity: Severity, details: Details): Finding[] {
+  const [related, notes] = [present<Mark>(details.related), present<string>(details.notes)];
+  return [{ ...details, code, severity, related, notes, candidates: () => present<Candidate>(details.candidates?.()) }];
+}
+
+export function error(code: string, details: Details): Finding[] {
+  return findingOf(code, 'error', details);
+}
+
+export function warning(code: string, details: Details): Finding[] {
+  return findingOf(code, details.isNote ? 'note' : 'warning', details);
+}
+
+export function note(code: string, details: Details): Finding[] {
+  return findingOf(code, 'note', details);
+}
+
+/** Without `at`, it marks the place of the failure. */
+export type FailureDetails = Omit<Details, 'at'> & { readonly at?: Span };
+
+/** The errors of one code, by the kind of failure that each explains. A rule may also give whole findings. */
+export function failures<Kind extends Failure['kind']>(
+  code: string,
+  rules: { [K in Kind]: (failure: FailureOf<K>, trace: Trace, context: RuleContext) => FailureDetails | Finding[] },
+): Record<Kind, FailureRule> {
+  const rule: FailureRule = (failure, trace, context) => {
+    const found = rules[failure.kind as Kind](failure as FailureOf<Kind>, trace, context);
+    return Array.isArray(found) ? found : error(code, { at: failure.at, ...found });
+  };
+  return Object.fromEntries(Object.keys(rules).map((kind) => [kind, rule])) as Record<Kind, FailureRule>;
 }
 
 /** A note for the last finding that is listed, where others of its kind are not. */
@@ -73,4 +119,9 @@ export function withRest(findings: readonly Finding[], unlisted: number): Findin
   const last = findings.at(-1);
   if (!last || unlisted <= 0) return [...findings];
   return findings.with(-1, { ...last, notes: [...(last.notes ?? []), `Not listed: ${unlisted} more of this kind.`] });
+}
+
+export function candidate(title: string, ...some: Some<Edit>[]): Candidate {
+  const edits = present<Edit>(some);
+  return { title, changes: changesOf(edits), edits };
 }

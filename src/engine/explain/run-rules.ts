@@ -3,8 +3,13 @@ import { NOWHERE } from '../yaml/node.ts';
 import { spanInFile } from '../yaml/position.ts';
 import { oneForEachCause } from './causes.ts';
 import { type DefectHandler, defectFinding } from './defect.ts';
-import { failure } from './failure-rules.ts';
-import type { Finding, Rule } from './finding.ts';
+import { inContext } from './failure-context.ts';
+import type { FailureRule, Finding, Rule, RuleContext } from './finding.ts';
+import { misfiled } from './rules/files/misfiled.ts';
+import { conflictCause, hiddenCause } from './rules/yaml/yaml-syntax/hidden-causes.ts';
+import { shellQuoting } from './rules/yaml/yaml-syntax/shell-quoting.ts';
+import { causeOf } from './shared/cause.ts';
+import type { KeysOf } from './subject.ts';
 import { SUBJECTS } from './subjects.ts';
 
 const RULES: readonly Rule[] = [failure, ...SUBJECTS.flatMap(({ rules }) => rules)];
@@ -48,4 +53,26 @@ function withoutRepeats(findings: readonly Finding[]): Finding[] {
     const key = JSON.stringify([code, severity, about, source?.file, start, end]);
     return !seen.has(key) && seen.add(key);
   });
+}
+
+type ExplainedKind = KeysOf<(typeof SUBJECTS)[number]['failures']>;
+
+/** Its type lists the kinds that have a rule, so `failure` does not compile while one is missing. */
+const FAILURE_RULES: Record<ExplainedKind, FailureRule> = Object.assign(
+  {},
+  ...SUBJECTS.map(({ failures }) => failures),
+);
+
+/** Why the run stopped. */
+function failure(trace: Trace, context: RuleContext): readonly Finding[] {
+  if (!trace.stop) return [];
+  const cause = causeOf(trace.stop.failure);
+  const rule = FAILURE_RULES[cause.kind];
+  const findings =
+    conflictCause(cause, trace) ??
+    hiddenCause(cause, context) ??
+    shellQuoting(trace) ??
+    misfiled(cause, trace) ??
+    rule(cause, trace, context);
+  return findings.map((finding) => inContext(finding, trace));
 }

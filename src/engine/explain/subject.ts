@@ -1,8 +1,4 @@
-import type { Trace } from '../trace/trace.ts';
-import type { Finding, Rule, RuleContext } from './finding.ts';
-import type { Cause } from './shared/cause.ts';
-
-export type FailureRule = (cause: Cause, trace: Trace, context: RuleContext) => readonly Finding[];
+import type { FailureRule, Rule } from './finding.ts';
 
 /** What one folder of `rules/` registers. Its type lists the kinds of failure that it explains. */
 export interface Subject<Kind extends PropertyKey> {
@@ -12,7 +8,7 @@ export interface Subject<Kind extends PropertyKey> {
 
 export type KeysOf<Table> = Table extends unknown ? keyof Table : never;
 
-/** Each of `failures` is a `FailureRules` table. */
+/** Each of `failures` is a table of rules by kind of failure. */
 export function subject<Tables extends readonly object[]>(parts: {
   rules: readonly Rule[];
   failures: Tables;

@@ -1,15 +1,13 @@
 // Compares what the rules find before and after a candidate.
 
 import { groupBy } from '../../group.ts';
-import type { Run } from '../../trace/trace.ts';
 import type { Span } from '../../yaml/node.ts';
 import { placeOf, spanInFile } from '../../yaml/position.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import { lineStartAt } from '../../yaml/syntax/lines.ts';
 import type { Finding } from '../finding.ts';
 import { identityOf } from '../identity.ts';
-import { completedSteps } from '../shared/at-failure.ts';
-import { MOST_EXPLAINED } from '../shared/steps.ts';
+import { completedSteps, MOST_EXPLAINED, type Run } from '../shared/steps.ts';
 
 export interface Outcome {
   readonly run: Run;

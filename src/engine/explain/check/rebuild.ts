@@ -1,7 +1,7 @@
 import { withFix } from '../../input.ts';
-import type { Run, Runner } from '../../trace/trace.ts';
 import type { Candidate } from '../finding.ts';
 import { breaksDecryption } from '../shared/encrypted.ts';
+import type { Run, Runner } from '../shared/steps.ts';
 import { losesDeletion, lostComments, namingDrops, tidied, withComments } from './user-text.ts';
 
 /**

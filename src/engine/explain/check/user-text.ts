@@ -3,13 +3,12 @@ import { diffArrays } from 'diff';
 import type { Files } from '../../api.ts';
 import { contentIn, textIn } from '../../input.ts';
 import type { ToolInput } from '../../stages.ts';
-import { stepsOf } from '../../trace/steps.ts';
-import type { Change, Run } from '../../trace/trace.ts';
-import { code, listed } from '../../words.ts';
 import { childrenOf, type Node } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import type { Candidate, Finding } from '../finding.ts';
 import { nearMatches } from '../shared/near.ts';
+import { type Change, type Run, stepsOf } from '../shared/steps.ts';
+import { code, listed } from '../shared/wording.ts';
 
 const COMMENT = /(?<=^|[ \t])#[^\r\n]*/gm;
 

@@ -1,16 +1,6 @@
 // Turns the correction of a key's path into edits of the text that holds the key.
-import { code, listed } from '../../words.ts';
-import {
-  addEntry,
-  asWritten,
-  type Edit,
-  remove,
-  renameKey,
-  replaceSpan,
-  setAt,
-  type Value,
-} from '../../yaml/edit/index.ts';
-import { type Site, siteOf } from '../../yaml/edit/written.ts';
+
+import type { Site } from '../../yaml/edit/written.ts';
 import {
   childrenOf,
   entriesOf,
@@ -22,12 +12,23 @@ import {
   type Path,
   type Scalar,
 } from '../../yaml/node.ts';
-import { keysOf, pathText } from '../shared/wording.ts';
+import { type Candidate, candidate } from '../finding.ts';
+import {
+  addEntry,
+  asWritten,
+  type Edit,
+  remove,
+  renameKey,
+  replaceSpan,
+  setAt,
+  siteOf,
+  type Value,
+} from '../shared/edits.ts';
+import { code, keysOf, listed, pathText } from '../shared/wording.ts';
 import { hasType } from './mismatches.ts';
 import { strayNeighbours } from './operators.ts';
 import type { Place } from './place.ts';
 import { retype } from './retype.ts';
-import { type Rewrite, rewrite } from './rewrite.ts';
 import type { Correction } from './search.ts';
 
 /** "did you mean `env`?" or "belongs under `spec`", to show beside the key. */
@@ -44,22 +45,11 @@ export function correctionTitle({ changes: [{ operator, step }], path }: Correct
 }
 
 /** For keys of one name that belong nowhere. It goes after every other candidate. */
-export function removeKeys(keys: readonly Scalar[]): Rewrite[] {
-  // Of a key that is written twice the output shows one, and the other would take its place.
-  const namesakesOf = (key: Scalar): Scalar[] =>
-    entriesOf(siteOf(key)?.parent?.node).flatMap(([other]) => (other.text === key.text ? other : []));
-  const written = [...new Set(keys.flatMap((key) => (siteOf(key)?.isKey ? namesakesOf(key) : [])))];
-  if (!written[0]) return [];
+export function removeKeys(keys: readonly Scalar[]): Candidate[] {
+  if (!keys[0] || !keys.every((key) => siteOf(key)?.isKey)) return [];
   const note = 'A last resort: its value is lost, and so is whatever it was meant to do.';
-  return [
-    {
-      ...rewrite(
-        `Remove ${code(written[0].text)}`,
-        written.map((key) => remove(emptiedBy(key))),
-      ),
-      note,
-    },
-  ];
+  const edits = keys.map((key) => remove(emptiedBy(key)));
+  return [{ ...candidate(`Remove ${code(keys[0].text)}`, edits), note }];
 }
 
 /** The key, or the outermost value that has nothing else in it. */
@@ -70,12 +60,12 @@ function emptiedBy(key: Scalar): Node {
 }
 
 /** For a correction of `keys` syntax. The text may be a patch, which holds only a part of the document. */
-export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
+export function rewriteKey(key: Scalar, correction: Correction): Candidate[] {
   const site = siteOf(key);
   const value = site?.isKey ? get(site.parent?.node, key.text) : undefined;
   if (!site?.parent || !value) return [];
   if (/^-\w/.test(key.text) && key.style === 'plain')
-    return [rewrite('Put a space after the dash', replaceSpan({ ...key, end: key.start + 1 }, '- '))];
+    return [candidate('Put a space after the dash', replaceSpan({ ...key, end: key.start + 1 }, '- '))];
   const [{ operator, from }] = correction.changes;
   const { path, field } = correction;
   const owner = site.parent.node;
@@ -83,12 +73,12 @@ export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
     const entries = entriesOf(value);
     if (owner.kind !== 'map' || entries.some(([{ text }]) => get(owner, text))) return [];
     const lifted = entries.map(([{ text }, inner]) => addEntry(owner, text, asWritten(inner), key.text));
-    return [rewrite(`Take ${listed(keysOf(value).map(code))} out of ${code(key.text)}`, lifted, remove(key))];
+    return [candidate(`Take ${listed(keysOf(value).map(code))} out of ${code(key.text)}`, lifted, remove(key))];
   }
   const name = String(path.at(-1));
   if (operator === 'rename' && !get(owner, name)) {
     const [retyped] = field && !hasType(value, field) ? retype(value, { field, name }) : [];
-    return [rewrite(correctionTitle(correction), renameKey(site.node as Scalar, name), retyped?.edits ?? [])];
+    return [candidate(correctionTitle(correction), renameKey(site.node as Scalar, name), retyped?.edits)];
   }
   const others = operator === 'rename' ? [] : strayNeighbours(key, from, correction.parent);
   if (others.length > 0 && correction.parent) {
@@ -97,11 +87,11 @@ export function rewriteKey(key: Scalar, correction: Correction): Rewrite[] {
     const edits = moved(site, entries, from.path, correction.parent);
     const map = correction.parent.path;
     const title = `Move ${names} to ${map.length > 0 ? pathText(map) : 'the top level'}`;
-    if (edits.length > 0) return [rewrite(title, edits)];
+    if (edits.length > 0) return [candidate(title, edits)];
   }
   const edits = moved(site, value, from.path, correction);
   const title = operator === 'rename' ? `Move its entries into ${code(name)}` : correctionTitle(correction);
-  return edits.length > 0 ? [rewrite(title, edits)] : [];
+  return edits.length > 0 ? [candidate(title, edits)] : [];
 }
 
 /** One key's value, or several entries of the key's map. */

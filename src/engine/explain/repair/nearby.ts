@@ -1,19 +1,14 @@
 // What to show and offer when something names a resource that is not there.
 
 import { spanOf } from '../../kustomize/decoding/shape.ts';
-import { relativePath } from '../../kustomize/files/paths.ts';
-import { idOf, nameOf, type ResourceId } from '../../resource/identity.ts';
-import type { Resource } from '../../resource/resource.ts';
-import { failedLayers } from '../../trace/steps.ts';
-import type { Trace } from '../../trace/trace.ts';
-import { code, listed } from '../../words.ts';
+import { idOf, type ResourceId } from '../../resource/identity.ts';
 import { get, getIn, type Node } from '../../yaml/node.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate, Finding, Mark } from '../finding.ts';
-import { failedLayer } from '../shared/at-failure.ts';
-import { pathsOf, resourcesIn } from '../shared/files.ts';
-import { enlist } from '../shared/listing.ts';
+import { type Candidate, candidate, type Finding, type Mark } from '../finding.ts';
+import { enlist } from '../shared/edits.ts';
+import { pathsOf, relativePath, resourcesIn } from '../shared/files.ts';
 import { nameSpanOf, pointingAt } from '../shared/spans.ts';
+import { failedLayer, failedLayers, type Resource, type Trace } from '../shared/steps.ts';
+import { code, listed, nameOf } from '../shared/wording.ts';
 import { matching, type Nearby } from './retarget.ts';
 
 /** "has namespace `shop`", for the parts that differ. */

@@ -1,7 +1,7 @@
 // The ways in which one step of a path may be wrong. Each operator says where the step may have been meant to lead.
 import { hasField, nodeKindOf } from '../../schema-view/view.ts';
-import { siteOf } from '../../yaml/edit/written.ts';
 import { entriesOf, get, isNull, itemsOf, type Node, type Scalar, type Span, textOf } from '../../yaml/node.ts';
+import { siteOf } from '../shared/edits.ts';
 import { nearMatches, resembles } from '../shared/near.ts';
 import { keysOf } from '../shared/wording.ts';
 import { suits } from './mismatches.ts';

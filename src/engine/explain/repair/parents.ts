@@ -3,17 +3,22 @@
 import { targetsFor } from '../../derive/targets.ts';
 import { Stop } from '../../failure.ts';
 import { groupBy } from '../../group.ts';
-import { parsePointer, pointerTo } from '../../patch/pointer.ts';
-import type { Operation, OperationRun } from '../../patch/records.ts';
-import type { Resource } from '../../resource/resource.ts';
 import { hasField, nodeKindOf, schemaView } from '../../schema-view/view.ts';
-import { type Edit, insertItem, remove, renderYaml, type Value } from '../../yaml/edit/index.ts';
 import { sameValue } from '../../yaml/equal.ts';
 import { get, getIn, isNull, itemsOf, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../yaml/node.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate } from '../finding.ts';
-import { type JsonStep, tryOn, withoutExtension } from '../shared/json-patch/json-step.ts';
+import { type Candidate, candidate } from '../finding.ts';
+import { type Edit, insertItem, remove, renderYaml, type Value } from '../shared/edits.ts';
+import {
+  type JsonStep,
+  type Operation,
+  type OperationRun,
+  parsePointer,
+  pointerTo,
+  tryOn,
+  withoutExtension,
+} from '../shared/json-patch/json-step.ts';
 import { editsInPlace, fieldsOf, type Plan, rewriting } from '../shared/json-patch/rewrite.ts';
+import type { Resource } from '../shared/steps.ts';
 import { isList, type Place, stepInto } from './place.ts';
 
 /**

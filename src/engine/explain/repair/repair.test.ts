@@ -6,7 +6,6 @@ import { getIn } from '../../yaml/node.ts';
 import { readDocuments } from '../../yaml/read.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import { retype } from './retype.ts';
-import { candidatesOf } from './rewrite.ts';
 import { correctPath } from './search.ts';
 
 const read = (value) => readDocuments(sourceOf('a.yaml', yamlOf(value)))[0];
@@ -67,7 +66,7 @@ describe('a value of the wrong type', () => {
   function retyped(written, path, schema) {
     const node = getIn(read(`value: ${written}\n`), ['value']);
     const wanted = { field: schemaAt(schema, path), name: path.findLast((step) => typeof step === 'string') };
-    return parse(candidatesOf(retype(node, wanted))[0].changes['a.yaml']).value;
+    return parse(retype(node, wanted)[0].changes['a.yaml']).value;
   }
   const container = schemaAt(schemaView().kind(read(API)), [...POD.split('/'), 'containers', 0]);
 

@@ -5,21 +5,16 @@ import { type Target, targetsFor } from '../../derive/targets.ts';
 import { attempt, Stop } from '../../failure.ts';
 import { idsOf } from '../../kustomize/replacements/source.ts';
 import { readOperations } from '../../patch/json-patch.ts';
-import { parsePointer } from '../../patch/pointer.ts';
 import { idOf, isClusterScoped, type ResourceId } from '../../resource/identity.ts';
-import type { Resource } from '../../resource/resource.ts';
 import { type Schema, schemaAt } from '../../schema/schema.ts';
 import { schemaView } from '../../schema-view/view.ts';
-import type { Trace } from '../../trace/trace.ts';
-import { code, listed } from '../../words.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../yaml/node.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate } from '../finding.ts';
-import { failedLayer, resourcesAtFailure } from '../shared/at-failure.ts';
+import { type Candidate, candidate } from '../finding.ts';
 import { setOrRemove } from '../shared/edits.ts';
-import { type JsonStep, tryOn } from '../shared/json-patch/json-step.ts';
+import { type JsonStep, parsePointer, tryOn } from '../shared/json-patch/json-step.ts';
 import { nearMatches, resembles } from '../shared/near.ts';
-import { keysOf } from '../shared/wording.ts';
+import { failedLayer, type Resource, resourcesAtFailure, type Trace } from '../shared/steps.ts';
+import { code, keysOf, listed } from '../shared/wording.ts';
 
 export type IdPart = keyof ResourceId;
 

@@ -1,9 +1,7 @@
 // Rewrites a value that has the wrong type. Each way to read it is tried, and those that fit the schema best are kept.
 import { attempt, Stop } from '../../failure.ts';
 import { type FieldSchema, nodeKindOf } from '../../schema-view/view.ts';
-import { code, listed } from '../../words.ts';
-import { asWritten, renderYaml, replaceSpan, replaceValue, type Value, wrapUnder } from '../../yaml/edit/index.ts';
-import { isBlockScalar, siteOf } from '../../yaml/edit/written.ts';
+import { isBlockScalar } from '../../yaml/edit/written.ts';
 import {
   childrenOf,
   entriesOf,
@@ -19,11 +17,13 @@ import { readDocuments } from '../../yaml/read.ts';
 import { readFirstDocument } from '../../yaml/read-json.ts';
 import { isTrue, resolveTag } from '../../yaml/resolve.ts';
 import { inlineSource, sourceOf } from '../../yaml/source.ts';
+import { type Candidate, candidate } from '../finding.ts';
+import { asWritten, renderYaml, replaceSpan, replaceValue, siteOf, type Value, wrapUnder } from '../shared/edits.ts';
 import { nearMatches } from '../shared/near.ts';
 import { writtenText } from '../shared/spans.ts';
+import { code, listed } from '../shared/wording.ts';
 import { likelyKeys } from './likely-keys.ts';
 import { countMismatches, takesTag } from './mismatches.ts';
-import type { Rewrite } from './rewrite.ts';
 import { expandShortForm, PAIR_LISTS, pairIn, pairText, shortFormOf } from './short-forms.ts';
 
 export interface Wanted {
@@ -39,15 +39,14 @@ export interface Wanted {
 }
 
 /** One way to read the value. Its edits replace the value, unless it has its own. */
-interface Reading extends Partial<Rewrite> {
-  readonly title: string;
+interface Reading extends Omit<Candidate, 'changes'> {
   readonly value: Value;
 }
 
 const MOST_OFFERED = 3;
 
 /** Likeliest first. */
-export function retype(found: Node, wanted: Wanted): Rewrite[] {
+export function retype(found: Node, wanted: Wanted): Candidate[] {
   const node = siteOf(found)?.node;
   const kind = wanted.kind ?? (wanted.field && nodeKindOf(wanted.field));
   if (!node || !kind || isNull(node)) return [];
@@ -57,7 +56,10 @@ export function retype(found: Node, wanted: Wanted): Rewrite[] {
   return readings
     .filter((_, index) => counts[index] === fewest)
     .slice(0, MOST_OFFERED)
-    .map(({ value, ...details }) => ({ edits: [replaceValue(node, value)], ...details }));
+    .map(({ value, ...details }) => ({
+      ...details,
+      ...candidate(details.title, details.edits ?? replaceValue(node, value)),
+    }));
 }
 
 function mismatchesOf(value: Value, field: FieldSchema | undefined): number {

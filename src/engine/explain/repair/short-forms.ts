@@ -1,9 +1,9 @@
 // Strings that stand for maps, and maps that stand for strings, as `kustomize edit` and other tools write them.
 import { type FieldSchema, hasField } from '../../schema-view/view.ts';
-import { code } from '../../words.ts';
-import { asWritten, renderYaml } from '../../yaml/edit/index.ts';
 import { entriesOf, get, type Node, type Scalar, textOf } from '../../yaml/node.ts';
+import { asWritten, renderYaml } from '../shared/edits.ts';
 import { writtenText } from '../shared/spans.ts';
+import { code } from '../shared/wording.ts';
 
 /** Fields of a generator whose entries are written `KEY=value`. */
 export const PAIR_LISTS = ['literals', 'files'];

@@ -5,10 +5,8 @@ import type { Layer, Trace } from '../../trace/trace.ts';
 import { code } from '../../words.ts';
 import { addEntry, type Edit } from '../../yaml/edit/index.ts';
 import { get, type MapNode } from '../../yaml/node.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate } from '../finding.ts';
-import { setOrRemove } from './edits.ts';
-import { listingOf, relist } from './listing.ts';
+import { type Candidate, candidate } from '../finding.ts';
+import { listingOf, relist, setOrRemove } from './edits.ts';
 
 type LayerKind = 'Kustomization' | 'Component';
 

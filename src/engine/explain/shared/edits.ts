@@ -1,5 +1,10 @@
-// Edits and fixes that several rules offer.
+// What candidates are made of: the text edits, and the candidates that several rules offer.
 
+import type { PatchType } from '../../api.ts';
+import type { Target } from '../../derive/targets.ts';
+import { failedLayers } from '../../trace/steps.ts';
+import type { Layer, Trace } from '../../trace/trace.ts';
+import { code } from '../../words.ts';
 import {
   addEntry,
   asWritten,
@@ -7,15 +12,35 @@ import {
   type Edit,
   insertItem,
   remove,
+  renameKey,
+  renderYaml,
   replaceSpan,
+  replaceValue,
   setAt,
+  type Value,
 } from '../../yaml/edit/index.ts';
 import { siteOf } from '../../yaml/edit/written.ts';
 import { sameValue } from '../../yaml/equal.ts';
-import { entriesOf, get, getIn, itemsOf, type Node, type Path, type Span, textOf } from '../../yaml/node.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate } from '../finding.ts';
-import { writtenText } from './spans.ts';
+import {
+  entriesOf,
+  get,
+  getIn,
+  getKey,
+  itemsOf,
+  type ListNode,
+  type MapNode,
+  type Node,
+  type Path,
+  type Scalar,
+  type Span,
+  textOf,
+} from '../../yaml/node.ts';
+import { type Candidate, candidate, type Some } from '../finding.ts';
+import { isNear } from './near.ts';
+import { contains, writtenText } from './spans.ts';
+
+export * from '../../yaml/edit/index.ts';
+export { siteOf } from '../../yaml/edit/written.ts';
 
 /** Sets a key, or takes it away where the value is empty. */
 export function setOrRemove(owner: Node, path: Path, value: string): Edit[] {
@@ -64,4 +89,99 @@ export function quoting(at: Span): Edit {
 export function dashBefore(key: Span, title: string): Candidate[] {
   const room = { ...key, start: key.start - 2, end: key.start };
   return writtenText(room) === '  ' ? [candidate(title, replaceSpan(room, '- '))] : [];
+}
+
+/** Leaves the texts alone, and switches kubectl's `--type`. */
+export function applyingAs(type: PatchType): Candidate {
+  return { title: `Apply it with \`--type ${type}\``, changes: {}, type };
+}
+
+/** Candidates for the node that is written at a span, if there is one. */
+export function editing(at: Span, candidatesFor: (node: Node) => Some<Candidate>): () => Some<Candidate> {
+  return () => {
+    const node = siteOf(at)?.node;
+    return node && candidatesFor(node);
+  };
+}
+
+export function sameOutput(harmless: Candidate): Candidate {
+  return { ...harmless, note: 'The output stays as it is.' };
+}
+
+export function renaming(key: Scalar, name: string): Candidate {
+  return candidate(`Rename ${code(key.text)} to ${code(name)}`, renameKey(key, name));
+}
+
+/** For a map that lacks the field `name`: renames each key that may have been meant for it. */
+export function renamingTypos(map: Node | undefined, name: string, isMeant = isNear): Candidate[] {
+  return entriesOf(map).flatMap(([key]) => (key.text !== name && isMeant(key.text, name) ? renaming(key, name) : []));
+}
+
+/** An entry of one of a kustomization's lists. */
+export interface Listing {
+  readonly root: MapNode;
+  readonly field: string;
+  readonly list: ListNode;
+  readonly item: Node;
+}
+
+/** The entry that holds this text, in one of the kustomizations that were under way. */
+export function listingOf(trace: Trace, at: Span, layers: readonly Layer[] = failedLayers(trace)): Listing | undefined {
+  for (const { kustomization } of layers.toReversed()) {
+    for (const [key, list] of entriesOf(kustomization?.node)) {
+      const item = itemsOf(list).find((candidate) => contains(candidate, at));
+      if (kustomization && item) return { root: kustomization.node, field: key.text, list: list as ListNode, item };
+    }
+  }
+  return undefined;
+}
+
+/** Takes the entry out, and its field too if nothing else is in it, unless that would leave the kustomization empty. */
+export function unlist({ root, list, item }: Listing): Edit {
+  const isOnlyField = root.keys.filter(({ text }) => text !== 'apiVersion' && text !== 'kind').length === 1;
+  return remove(list.items.length > 1 || isOnlyField ? item : list);
+}
+
+/** Adds an entry to a list, which need not exist yet. */
+export function enlist(root: MapNode, field: string, value: Value): Edit {
+  return setAt(root, [field, itemsOf(get(root, field)).length], value);
+}
+
+/** Moves the entry to another field, as `value` if one is given. */
+export function relist(listing: Listing, field: string, value?: Value): Edit[] {
+  const { root, list, item } = listing;
+  if (list.items.length === 1 && !get(root, field)) {
+    const rename = renameKey(getKey(root, listing.field) as Scalar, field);
+    return value === undefined ? [rename] : [rename, replaceValue(item, value)];
+  }
+  return [unlist(listing), enlist(root, field, value ?? asWritten(item))];
+}
+
+/** Takes out the entry that holds this text, which the title names. */
+export function removingEntry(trace: Trace, at: Span, name: string): Candidate[] {
+  const listing = listingOf(trace, at);
+  return listing
+    ? [candidate(`Remove ${name ? code(name) : 'the entry'} from ${code(listing.field)}`, unlist(listing))]
+    : [];
+}
+
+/** A JSON patch under `transformers`, which run after every other field of the kustomization. */
+export function proposeLatePatch(
+  title: string,
+  { kustomization }: Layer,
+  name: string,
+  target: Target,
+  operations: readonly object[],
+): Candidate[] {
+  if (!kustomization) return [];
+  const transformer = renderYaml({
+    apiVersion: 'builtin',
+    kind: 'PatchTransformer',
+    metadata: { name },
+    target,
+    patch: renderYaml(operations),
+  });
+  return [
+    candidate(title, setAt(kustomization.node, ['transformers', kustomization.transformers.length], transformer)),
+  ];
 }

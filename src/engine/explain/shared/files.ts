@@ -1,5 +1,4 @@
-// The files that a run was given.
-
+// The files that a run was given, and their paths.
 import { attempt, Stop } from '../../failure.ts';
 import { contentIn } from '../../input.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
@@ -8,6 +7,9 @@ import type { Trace } from '../../trace/trace.ts';
 import type { MapNode, Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
 import type { Candidate } from '../finding.ts';
+
+export { isKustomization } from '../../kustomize/files/file-names.ts';
+export * from '../../kustomize/files/paths.ts';
 
 export function pathsOf({ input }: Trace): string[] {
   return Object.keys(input.files);

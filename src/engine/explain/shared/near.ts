@@ -37,3 +37,7 @@ export function isTypoFor(written: string, actual: string): boolean {
   if (a.replace(/[a-z]/g, '') !== b.replace(/[a-z]/g, '') || nearMatches(a, [b]).length === 0) return false;
   return a.length !== b.length || [...a].sort().join('') === [...b].sort().join('');
 }
+
+export function isNear(word: string, other: string): boolean {
+  return nearMatches(word, [other]).length > 0;
+}

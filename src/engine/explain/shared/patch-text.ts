@@ -3,7 +3,7 @@ import { memoize } from '../../memoize.ts';
 import { type PlacedStep, stepsOf } from '../../trace/steps.ts';
 import type { Trace } from '../../trace/trace.ts';
 import type { Span } from '../../yaml/node.ts';
-import { type AppliedOperation, appliedOperations } from './json-patch/applied.ts';
+import { type AppliedOperation, appliedOperations } from './json-patch/json-step.ts';
 
 /** The same for all spans of one file, or of one inline patch. */
 export function textKey({ source }: Span): string {

@@ -3,14 +3,9 @@
 import type { Finding } from '../finding.ts';
 import { textKey } from './patch-text.ts';
 
-export interface TargetFinding extends Finding {
-  /** The rest of the run shows that this is meant, so it is not reported. */
-  readonly isIntended?: boolean;
-}
-
 /** A finding as its first target words it, and every target that has it. */
-export interface Shared<Target, Context, Found> {
-  readonly finding: Found;
+export interface Shared<Target, Context> {
+  readonly finding: Finding;
   readonly context: Context;
   readonly targets: Target[];
 }
@@ -25,13 +20,13 @@ interface Hit<Part> {
  * Makes a function that checks each part of what a patch did to each of its targets. A part that is clean is not checked
  * again, so the context may word a finding, but may withhold one only through `isIntended`.
  */
-export function checkingChanges<Target extends object, Part, Context, Found extends TargetFinding>(
+export function checkingChanges<Target extends object, Part, Context>(
   partsOf: (target: Target) => readonly Part[],
-  check: (part: Part, context: Context) => readonly Found[],
-): (patches: readonly (readonly [Context, readonly Target[]])[]) => Shared<Target, Context, Found>[] {
+  check: (part: Part, context: Context) => readonly Finding[],
+): (patches: readonly (readonly [Context, readonly Target[]])[]) => Shared<Target, Context>[] {
   const known = new WeakMap<Target, Hit<Part>[]>();
   return (patches) => {
-    const shared = new Map<string, Shared<Target, Context, Found>>();
+    const shared = new Map<string, Shared<Target, Context>>();
 
     function report(part: Part, target: Target, context: Context): Hit<Part> | undefined {
       const findings = check(part, context);

@@ -5,8 +5,7 @@ import { remove, replaceSpan } from '../../yaml/edit/index.ts';
 import { siteOf } from '../../yaml/edit/written.ts';
 import { sameValue } from '../../yaml/equal.ts';
 import { childrenOf, entriesOf, isNull, type Node, type Scalar } from '../../yaml/node.ts';
-import { candidate } from '../candidate.ts';
-import type { Candidate } from '../finding.ts';
+import { type Candidate, candidate } from '../finding.ts';
 import { joinEdits } from './edits.ts';
 import { writtenText } from './spans.ts';
 

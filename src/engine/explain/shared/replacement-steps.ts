@@ -20,14 +20,14 @@ export interface Copy {
   readonly target: Resource;
   readonly path: Path;
   readonly value: Scalar;
-  readonly old: string;
+  readonly old?: Node;
 }
 
 /** The scalars that a step gave another text. */
 export const copiesIn = memoize(({ changes }: Step): Copy[] => {
   const visit = (target: Resource, old: Node | undefined, value: Node, path: Path): Copy[] => {
     if (old === value) return [];
-    if (value.kind === 'scalar') return textOf(old) === value.text ? [] : [{ target, path, value, old: textOf(old) }];
+    if (value.kind === 'scalar') return textOf(old) === value.text ? [] : [{ target, path, value, old }];
     return childrenOf(value).flatMap((child, index) => {
       const step = value.kind === 'map' ? textOf(value.keys[index]) : index;
       return visit(target, getIn(old, [step]), child, [...path, step]);

@@ -1,5 +1,5 @@
 import { idOf } from '../../resource/identity.ts';
-import type { MapNode, Node, Path, Scalar } from '../../yaml/node.ts';
+import { childrenOf, type MapNode, type Node, type Path, type Scalar } from '../../yaml/node.ts';
 
 export interface Field {
   readonly value: Scalar;
@@ -31,4 +31,11 @@ export function fieldsOf(resource: MapNode, isWanted: (key: string) => boolean):
   }
   if (idOf(resource).kind !== 'CustomResourceDefinition') visitEntries(resource);
   return fields;
+}
+
+/** Each node once, however many aliases lead to it. */
+export function nodesIn(root: Node): Node[] {
+  const nodes = new Set([root]);
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.add(child);
+  return [...nodes];
 }

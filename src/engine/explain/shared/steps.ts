@@ -1,11 +1,23 @@
-// Ways to go over a run's steps that the rules in this folder share.
+// How rules read a trace: its steps, the versions of a resource, and how far a failed run had got.
 
 import { groupBy } from '../../group.ts';
 import type { Kustomization } from '../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../memoize.ts';
-import { changesByLineage, layersOf, type PlacedStep, stepsOf } from '../../trace/steps.ts';
-import type { Layer, Step, Trace } from '../../trace/trace.ts';
+import type { Resource } from '../../resource/resource.ts';
+import {
+  changesByLineage,
+  failedLayers,
+  layersOf,
+  type PlacedStep,
+  resourcesAfter,
+  stepsOf,
+} from '../../trace/steps.ts';
+import type { Layer, Run, Step, Trace } from '../../trace/trace.ts';
 import type { MapNode } from '../../yaml/node.ts';
+
+export type { Resource } from '../../resource/resource.ts';
+export * from '../../trace/steps.ts';
+export type * from '../../trace/trace.ts';
 
 const byAction = memoize((trace: Trace) => groupBy(stepsOf(trace), ({ step }) => (step.failed ? '' : step.action)));
 
@@ -51,4 +63,21 @@ export function lastVersion(trace: Trace, lineage: string): MapNode | undefined 
 /** The step in the same place of a rebuilt run. */
 export function stepAfterFix(fixed: Trace, { index }: PlacedStep): Step | undefined {
   return stepsOf(fixed)[index]?.step;
+}
+
+/** The innermost layer that was under way. */
+export function failedLayer(trace: Trace): Layer {
+  return failedLayers(trace).at(-1) ?? trace.root;
+}
+
+/** The resources that the failed layer had gathered, as they were then. */
+export function resourcesAtFailure(trace: Trace): Resource[] {
+  const scope = failedLayers(trace).findLast(({ component }) => !component);
+  const steps = stepsOf(trace).filter(({ layers }) => scope && layers.includes(scope));
+  const [first, last] = [steps[0], steps.at(-1)];
+  return first && last ? resourcesAfter(trace, { ...last, scopeStart: first.index }) : [];
+}
+
+export function completedSteps({ trace }: Run): number {
+  return stepsOf(trace).filter(({ step }) => !step.failed).length;
 }

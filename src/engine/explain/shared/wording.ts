@@ -1,11 +1,13 @@
-// How findings name resources, paths and list items.
-
+// The pieces that findings are worded from: how they name resources, paths and list items.
 import { isBookkeeping } from '../../resource/bookkeeping.ts';
 import { idOf, nameOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { FieldType } from '../../schema/schema.ts';
 import { code, listed, valueText } from '../../words.ts';
 import { entriesOf, get, type Node, type Path, textOf } from '../../yaml/node.ts';
+
+export { describe, nameOf } from '../../resource/identity.ts';
+export * from '../../words.ts';
 
 export function namesOf(resources: readonly Resource[]): string {
   return listed(resources.map(({ node }) => nameOf(node)));
@@ -63,4 +65,9 @@ const FIELD_TYPES: Record<FieldType, string> = {
 
 export function fieldTypeText({ type }: { readonly type: FieldType }): string {
   return FIELD_TYPES[type];
+}
+
+/** "Lost: `a` and `b`.", or no note if there is nothing to list. */
+export function noteOn(opening: string, texts: readonly string[]): string[] {
+  return texts.length > 0 ? [`${opening} ${listed(texts)}.`] : [];
 }

@@ -1,44 +1,37 @@
 // A map or list that a patch empties, under a key that has a comment.
-import type { FailureOf } from '../../../failure.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { replaceSpan } from '../../../yaml/edit/index.ts';
+
 import type { Scalar, Span } from '../../../yaml/node.ts';
 import { lineStartAt } from '../../../yaml/syntax/lines.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { DEPLOYMENT, mergePatch, podPatch } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { DEPLOYMENT, type Entry, mergePatch, podPatch } from '../../entry.ts';
+import { type Candidate, candidate, failures } from '../../finding.ts';
+import { replaceSpan } from '../../shared/edits.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 
-export const EMPTIED_UNDER_COMMENT: readonly Entry[] = [
-  {
-    code: 'emptied-under-comment',
-    title: 'A patch empties a list or map whose key has a comment',
-    explanation:
-      'Under `volumes: # scratch`, kustomize prints the emptied list in the wrong column and then cannot read its own text. The line number counts in that text, not in a file. Move the comment above the key.',
-    messages: {
-      kustomize: [
-        "map[string]interface {}…yaml: line …: could not find expected ':'",
-        "Error: yaml: line …: could not find expected ':'",
-      ],
-    },
-    example: () =>
-      mergePatch(podPatch('volumes:\n- name: tmp\n  $patch: delete\n'), {
-        'app.yaml': `${DEPLOYMENT}      volumes: # scratch\n      - {name: tmp, emptyDir: {}}\n`,
-      }),
+export const EMPTIED_UNDER_COMMENT: Entry = {
+  code: 'emptied-under-comment',
+  title: 'A patch empties a list or map whose key has a comment',
+  explanation:
+    'Under `volumes: # scratch`, kustomize prints the emptied list in the wrong column and then cannot read its own text. The line number counts in that text, not in a file. Move the comment above the key.',
+  messages: {
+    kustomize: [
+      "map[string]interface {}…yaml: line …: could not find expected ':'",
+      "Error: yaml: line …: could not find expected ':'",
+    ],
   },
-];
-
-export const EMPTIED_FAILURES: FailureRules<FailureOf<'emptied-under-comment'>> = {
-  'emptied-under-comment': ({ at, key, resource }) =>
-    error('emptied-under-comment', {
-      message: `kustomize cannot print the emptied ${code(key.text)} of ${nameOf(resource)}, because of this comment`,
-      at,
-      label: `a patch removes all that is under ${code(key.text)}`,
-      why: 'kustomize prints the comment, puts the `[]` or `{}` at the start of the next line, and then fails to read its own text. The line number in its error counts in that text.',
-      candidates: () => [commentMovedUp(key, at)],
+  example: () =>
+    mergePatch(podPatch('volumes:\n- name: tmp\n  $patch: delete\n'), {
+      'app.yaml': `${DEPLOYMENT}      volumes: # scratch\n      - {name: tmp, emptyDir: {}}\n`,
     }),
 };
+
+export const EMPTIED_FAILURES = failures('emptied-under-comment', {
+  'emptied-under-comment': ({ at, key, resource }) => ({
+    message: `kustomize cannot print the emptied ${code(key.text)} of ${nameOf(resource)}, because of this comment`,
+    label: `a patch removes all that is under ${code(key.text)}`,
+    why: 'kustomize prints the comment, puts the `[]` or `{}` at the start of the next line, and then fails to read its own text. The line number in its error counts in that text.',
+    candidates: () => commentMovedUp(key, at),
+  }),
+});
 
 function commentMovedUp(key: Scalar, comment: Span): Candidate {
   const text = key.source?.text ?? '';

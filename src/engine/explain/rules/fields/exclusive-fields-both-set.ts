@@ -1,40 +1,31 @@
 // Fields that Kubernetes takes only one of. A merge keeps the old one beside the new.
 
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import { nameOf } from '../../../resource/identity.ts';
 import type { FieldSchema } from '../../../schema-view/view.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { addEntry, insertItem, remove } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, isNull, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
-import { operationList } from '../../shared/json-patch/json-step.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { addEntry, insertItem, remove, siteOf } from '../../shared/edits.ts';
+import { operationList, parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { operationWith, patchWith } from '../../shared/patch-text.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import type { FieldCheck, Printed } from './printed.ts';
 
-export const EXCLUSIVE_FIELDS_BOTH_SET: readonly Entry[] = [
-  {
-    code: 'exclusive-fields-both-set',
-    title: 'The merge keeps a field that excludes the new one',
-    explanation:
-      'A merge adds and changes fields, and removes none unasked, so `value` stays beside a new `valueFrom`. Set the old field to `null`.',
-    messages: {
-      server: [
-        'may not be specified when `value` is not empty',
-        'may not specify more than 1',
-        'may not be specified when strategy',
-      ],
-    },
-    example: () =>
-      mergePatch(
-        containerPatch('env:\n- name: MODE\n  valueFrom:\n    configMapKeyRef: {name: settings, key: mode}\n'),
-      ),
+export const EXCLUSIVE_FIELDS_BOTH_SET: Entry = {
+  code: 'exclusive-fields-both-set',
+  title: 'The merge keeps a field that excludes the new one',
+  explanation:
+    'A merge adds and changes fields, and removes none unasked, so `value` stays beside a new `valueFrom`. Set the old field to `null`.',
+  messages: {
+    server: [
+      'may not be specified when `value` is not empty',
+      'may not specify more than 1',
+      'may not be specified when strategy',
+    ],
   },
-];
+  example: () =>
+    mergePatch(containerPatch('env:\n- name: MODE\n  valueFrom:\n    configMapKeyRef: {name: settings, key: mode}\n')),
+};
 
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];
 
@@ -81,7 +72,7 @@ export const exclusiveFields: FieldCheck = {
   test: (node, field) =>
     (ONE_OF.has(field.typeName) || RULED_OUT.has(field.typeName)) && conflictsIn(node, field).length > 0,
   report: (maps, trace) =>
-    maps.flatMap((map) => conflictsIn(map.node, map.field).map(([a, b]) => bothSet(map, a, b, trace))),
+    maps.flatMap((map) => conflictsIn(map.node, map.field).flatMap(([a, b]) => bothSet(map, a, b, trace))),
 };
 
 function isSet(value: Node | undefined): boolean {
@@ -105,7 +96,7 @@ function conflictsIn(map: Node, field: FieldSchema): [Side, Side][] {
   return barred.map((side) => [{ name: 'type', text: code(`type: ${at.text}`), at }, side]);
 }
 
-function bothSet({ resource, node, path }: Printed, a: Side, b: Side, trace: Trace): Finding {
+function bothSet({ resource, node, path }: Printed, a: Side, b: Side, trace: Trace): Finding[] {
   const stepOf = ({ at }: Side): number => patchWith(trace, at)?.index ?? -1;
   const [older, newer] = stepOf(a) > stepOf(b) ? [b, a] : [a, b];
   const isKept = stepOf(older) < stepOf(newer);
@@ -113,14 +104,12 @@ function bothSet({ resource, node, path }: Printed, a: Side, b: Side, trace: Tra
     textOf(path.length > 1 && typeof path.at(-1) === 'number' ? get(node, 'name') : undefined) ||
       String(path.findLast((step) => typeof step === 'string')),
   );
-  return {
-    code: 'exclusive-fields-both-set',
-    severity: 'warning',
+  return warning('exclusive-fields-both-set', {
     message: `${owner} of ${nameOf(resource)} ${isKept ? 'ends up with' : 'has'} both ${newer.text} and ${older.text}`,
     at: newer.at,
     label: `rules out ${older.text}`,
     why: `${isKept ? 'A patch keeps the fields that it does not mention. ' : ''}Kubernetes allows only one of these, and refuses the resource.`,
-    related: [{ at: older.at, label: isKept ? 'still there' : 'also set' }],
+    related: { at: older.at, label: isKept ? 'still there' : 'also set' },
     candidates: () =>
       isKept
         ? older.name === 'nodePort'
@@ -129,7 +118,7 @@ function bothSet({ resource, node, path }: Printed, a: Side, b: Side, trace: Tra
         : [older, newer].flatMap(({ name, at }) =>
             name === 'type' ? [] : candidate(`Remove ${code(name)}`, remove(at)),
           ),
-  };
+  });
 }
 
 function nodePortsCleared(service: Node, { at }: Side): Candidate[] {

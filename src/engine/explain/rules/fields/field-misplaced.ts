@@ -1,45 +1,39 @@
 // A field that the kind does not have at that place.
 import { groupBy } from '../../../group.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import { nameOf } from '../../../resource/identity.ts';
 import { type FieldSchema, hasField, schemaAt, schemaView } from '../../../schema-view/view.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import { type Candidate, type Finding, withRest } from '../../finding.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning, withRest } from '../../finding.ts';
 import { correctionLabel, correctionTitle, removeKeys, rewriteKey } from '../../repair/keys.ts';
 import { rewritingWithParents } from '../../repair/parents.ts';
-import { candidatesOf, rewrite } from '../../repair/rewrite.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
 import { isDirective } from '../../shared/directives.ts';
+import { siteOf } from '../../shared/edits.ts';
 import { isEncrypted } from '../../shared/encrypted.ts';
+import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { planWith } from '../../shared/json-patch/rewrite.ts';
 import { operationWith, patchWith, textKey } from '../../shared/patch-text.ts';
 import { contains } from '../../shared/spans.ts';
-import { finishedSteps, MOST_EXPLAINED } from '../../shared/steps.ts';
-import { keysOf, pathText } from '../../shared/wording.ts';
+import { finishedSteps, MOST_EXPLAINED, type Trace } from '../../shared/steps.ts';
+import { code, keysOf, nameOf, pathText } from '../../shared/wording.ts';
+import { strayDirective } from './directive-leaks.ts';
 import { type FieldCheck, onceEach, type Printed } from './printed.ts';
 
-export const FIELD_MISPLACED: readonly Entry[] = [
-  {
-    code: 'field-misplaced',
-    title: 'The kind has no such field at that place',
-    explanation:
-      'kustomize checks no field names, so one that is misspelt or indented wrongly goes into the output. The cluster then refuses it, or drops it with a warning.',
-    messages: {
-      kubectl: [
-        'unable to find api field in struct',
-        'unknown field "…" in io.k8s',
-        'merging an object in json but data type is not struct',
-      ],
-      server: ['Warning: unknown field', 'strict decoding error: unknown field', 'field not declared in schema'],
-    },
-    example: () => mergePatch(containerPatch('nodeSelector: {pool: web}\n')),
+export const FIELD_MISPLACED: Entry = {
+  code: 'field-misplaced',
+  title: 'The kind has no such field at that place',
+  explanation:
+    'kustomize checks no field names, so one that is misspelt or indented wrongly goes into the output. The cluster then refuses it, or drops it with a warning.',
+  messages: {
+    kubectl: [
+      'unable to find api field in struct',
+      'unknown field "…" in io.k8s',
+      'merging an object in json but data type is not struct',
+    ],
+    server: ['Warning: unknown field', 'strict decoding error: unknown field', 'field not declared in schema'],
   },
-];
+  example: () => mergePatch(containerPatch('nodeSelector: {pool: web}\n')),
+};
 
 const MOST_SHOWN = 3;
 
@@ -74,7 +68,7 @@ function unknownKeys({ resource, path, node, field }: Printed): Scalar[] {
   );
 }
 
-function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[], trace: Trace): Finding {
+function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
   const key = keys[0] as Scalar;
   const schema = schemaView(trace).resource(resource);
   const value = get(node, key.text);
@@ -106,12 +100,11 @@ function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[]
     const each = (correction.changes[0].operator === 'rename' ? keys : [key]).flatMap((one) =>
       rewriteKey(one, correction),
     );
-    return candidatesOf(each.slice(0, 1).map(({ title }) => rewrite(title, ...each.map(({ edits }) => edits))));
+    return each.slice(0, 1).map(({ title }) => candidate(title, ...each.map(({ edits }) => edits)));
   }
 
-  return {
-    code: 'field-misplaced',
-    severity: patch || isLikely ? 'warning' : 'note',
+  return warning('field-misplaced', {
+    isNote: !(patch || isLikely),
     message: `${nameOf(resource)} has no field ${code(key.text)} ${path.length > 0 ? `under ${pathText(path)}` : 'at the top level'}`,
     at: key,
     cause: inPointer?.operation.node,
@@ -120,25 +113,9 @@ function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[]
     related: keys.slice(1, 1 + MOST_SHOWN).map((at) => ({ at, label: 'here too' })),
     candidates() {
       const found = corrections.flatMap(corrected);
-      return isLikely && found.length > 0 ? found : [...found, ...candidatesOf(removeKeys(keys))];
+      return isLikely && found.length > 0 ? found : [found, removeKeys(keys)];
     },
-  };
-}
-
-function strayDirective({ resource }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
-  const key = keys[0] as Scalar;
-  if ((patchWith(trace, key)?.step.patch?.type ?? 'json') !== 'json') return [];
-  return [
-    {
-      code: 'directive-leaks',
-      severity: 'warning',
-      message: `${code(key.text)} is printed as a field of ${nameOf(resource)}`,
-      at: key,
-      label: 'not in a strategic merge patch',
-      why: 'Directives mean something only in a strategic merge patch. In a resource, or in the value of a JSON patch, they are ordinary fields.',
-      candidates: () => candidatesOf(removeKeys(keys)),
-    },
-  ];
+  });
 }
 
 /** Names that mean one place in a resource. Others, such as `resources` or `image`, rightly stand at many depths. */
@@ -171,16 +148,12 @@ function strayFieldsAt(path: readonly string[], patch: Node, resource: Node): Fi
         : operator === 'rename' && letters(steps.at(-1)) === letters(key.text) && !get(written, steps.at(-1) ?? '');
     const [meant] = correctPath({ document: resource, steps: [...path, key.text], syntax: 'keys', accepts });
     if (!meant || meant.path.slice(0, -1).some((step) => typeof step === 'number')) return [];
-    return [
-      {
-        code: 'field-misplaced',
-        severity: 'warning',
-        message: `This adds a new ${code(key.text)} to ${nameOf(resource)}, which has ${pathText(meant.path)}`,
-        at: key,
-        label: 'a new field',
-        why: 'A patch adds any field that it is given. A server drops one that the definition of the custom resource does not have.',
-        candidates: () => candidatesOf(rewriteKey(key, meant)),
-      },
-    ];
+    return warning('field-misplaced', {
+      message: `This adds a new ${code(key.text)} to ${nameOf(resource)}, which has ${pathText(meant.path)}`,
+      at: key,
+      label: 'a new field',
+      why: 'A patch adds any field that it is given. A server drops one that the definition of the custom resource does not have.',
+      candidates: () => rewriteKey(key, meant),
+    });
   });
 }

@@ -2,15 +2,14 @@
 import { attempt, Stop } from '../../../failure.ts';
 import { groupBy } from '../../../group.ts';
 import { memoize } from '../../../memoize.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { type FieldSchema, METADATA_SCHEMA, type SchemaView, schemaView } from '../../../schema-view/view.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { valueText } from '../../../words.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
 import { get, getIn, isNull, type MapNode, type Node, type Path, type Span } from '../../../yaml/node.ts';
 import type { Finding, Rule } from '../../finding.ts';
 import { textKey } from '../../shared/patch-text.ts';
-import { placeText } from '../../shared/wording.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { nameOf, placeText, valueText } from '../../shared/wording.ts';
 
 /** A value of a printed resource, with what Kubernetes expects there. */
 export interface Printed {

@@ -1,41 +1,36 @@
 // A number or a boolean where Kubernetes needs a string.
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { typeText } from '../../../words.ts';
-import { replaceValue } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
+
 import { getIn, type Scalar, type Span } from '../../../yaml/node.ts';
 import { resolveTag } from '../../../yaml/resolve.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { replaceValue, siteOf } from '../../shared/edits.ts';
 import { patchWith } from '../../shared/patch-text.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { keyAbove, writtenText } from '../../shared/spans.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Step, type Trace } from '../../shared/steps.ts';
+import { typeText } from '../../shared/wording.ts';
 import { type FieldCheck, onceEach, type Printed, shownValue, subjectOf } from './printed.ts';
 
-export const SCALAR_NOT_STRING: readonly Entry[] = [
-  {
-    code: 'scalar-not-string',
-    title: 'An unquoted value is not a string',
-    explanation:
-      'Without quotes, `true`, `yes`, `8080` and `0640` are booleans and numbers. Variables, labels, arguments and the data of a ConfigMap must be strings, so quote them.',
-    messages: {
-      server: [
-        'cannot convert int64 to string',
-        'cannot unmarshal number into Go struct field',
-        'cannot unmarshal bool into Go struct field',
-        'unrecognized type: string',
-      ],
-    },
-    example: () => mergePatch(containerPatch('env:\n- {name: PORT, value: 8080}\n')),
+export const SCALAR_NOT_STRING: Entry = {
+  code: 'scalar-not-string',
+  title: 'An unquoted value is not a string',
+  explanation:
+    'Without quotes, `true`, `yes`, `8080` and `0640` are booleans and numbers. Variables, labels, arguments and the data of a ConfigMap must be strings, so quote them.',
+  messages: {
+    server: [
+      'cannot convert int64 to string',
+      'cannot unmarshal number into Go struct field',
+      'cannot unmarshal bool into Go struct field',
+      'unrecognized type: string',
+    ],
   },
-];
+  example: () => mergePatch(containerPatch('env:\n- {name: PORT, value: 8080}\n')),
+};
 
 export const nonStrings: FieldCheck = {
   test: (node, { type }) => type === 'string' && node.kind === 'scalar' && (node.tag !== 'str' || wasRespelt(node)),
-  report: (values, trace) => onceEach(values, ({ node }) => node).map((value) => nonString(value, trace)),
+  report: (values, trace) => onceEach(values, ({ node }) => node).flatMap((value) => nonString(value, trace)),
 };
 
 /** A JSON patch reads `1.10` as a number, and an annotation then makes `"1.1"` of that. */
@@ -45,16 +40,14 @@ function wasRespelt(node: Scalar): boolean {
   return written !== node.text && ['bool', 'int', 'float'].includes(resolveTag(written, '1.1'));
 }
 
-function nonString(value: Printed, trace: Trace): Finding {
+function nonString(value: Printed, trace: Trace): Finding[] {
   const { node, path } = value;
   const isRespelt = node.kind === 'scalar' && node.tag === 'str';
   // A replacement may have copied a port number, say. Quotes at its source would break that field.
   const key = writtenText(keyAbove(node)).replace(/^["']|["']$/g, '');
   const isCopy = !patchWith(trace, node) && key !== path.findLast((step) => typeof step === 'string');
   const destination = isCopy && destinationOf(value, trace);
-  return {
-    code: 'scalar-not-string',
-    severity: 'warning',
+  return warning('scalar-not-string', {
     message: isRespelt
       ? `${subjectOf(value)} does not come out as it is written${shownValue(value)}`
       : `${subjectOf(value)} comes out as ${typeText(node)}${shownValue(value)}, not a string`,
@@ -73,9 +66,9 @@ function nonString(value: Printed, trace: Trace): Finding {
     }),
     candidates() {
       const written = siteOf(node)?.node;
-      return written?.kind === 'scalar' && !isCopy ? [candidate('Quote it', replaceValue(written, written.text))] : [];
+      return written?.kind === 'scalar' && !isCopy && candidate('Quote it', replaceValue(written, written.text));
     },
-  };
+  });
 }
 
 /** Where a var or a replacement put the value in: the text that it took the place of, or else the entry that made it. */

@@ -1,47 +1,37 @@
 // A kustomization that includes itself, or a folder that contains it (kustomize: api/internal/loader/fileloader.go).
 
-import type { FailureOf } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
-import { failedLayers } from '../../../trace/steps.ts';
-import type { Runner, Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { changesOf, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
 import type { Scalar } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { building, tree } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
+import { building, type Entry, tree } from '../../entry.ts';
+import { type Candidate, failures } from '../../finding.ts';
 import { headerOf } from '../../shared/components.ts';
-import { pathsOf, sourceAt } from '../../shared/files.ts';
-import { removingEntry } from '../../shared/listing.ts';
+import { changesOf, removingEntry, renderYaml, replaceValue } from '../../shared/edits.ts';
+import { dirName, isKustomization, joinPath, pathsOf, relativePath, sourceAt } from '../../shared/files.ts';
+import { failedLayer, failedLayers, type Runner, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 
-export const DIRECTORY_CYCLE: readonly Entry[] = [
-  {
-    code: 'directory-cycle',
-    title: 'A kustomization includes a folder that contains it',
-    explanation: 'An overlay may not lie inside its base. Move the base into a folder beside the overlay.',
-    messages: { kustomize: ['cycle detected: candidate root'] },
-    example: () => tree({ ...building('').files, 'prod/kustomization.yaml': 'resources:\n- ..\n' }, 'prod'),
-  },
-];
+export const DIRECTORY_CYCLE: Entry = {
+  code: 'directory-cycle',
+  title: 'A kustomization includes a folder that contains it',
+  explanation: 'An overlay may not lie inside its base. Move the base into a folder beside the overlay.',
+  messages: { kustomize: ['cycle detected: candidate root'] },
+  example: () => tree({ ...building('').files, 'prod/kustomization.yaml': 'resources:\n- ..\n' }, 'prod'),
+};
 
-export const CYCLE_FAILURES: FailureRules<FailureOf<'directory-cycle'>> = {
+export const CYCLE_FAILURES = failures('directory-cycle', {
   'directory-cycle'({ at, path, dir }, trace, { rerun }) {
     const isLoop = failedLayers(trace).some((layer) => layer.dir === path);
-    return error('directory-cycle', {
+    return {
       message: isLoop
         ? `${code(at.text)} leads back to a kustomization that is being built`
         : `${code(at.text)} is a folder that contains ${code(dir)}`,
-      at,
       label: isLoop ? 'closes a loop' : 'counts as a cycle',
       why: isLoop
         ? 'A kustomization cannot include itself, directly or through others.'
         : 'kustomize refuses any folder that contains a kustomization under way, even where nothing loops. A base belongs beside its overlays, as `base` and `overlays/dev`.',
       candidates: () => (isLoop ? removingEntry(trace, at, at.text) : movingBase(at, path, trace, rerun)),
-    });
+    };
   },
-};
+});
 
 /** Moves a base and its files into a folder beside its overlays. Its old place goes on building the same. */
 function movingBase(at: Scalar, dir: string, trace: Trace, rerun: Runner): Candidate[] {

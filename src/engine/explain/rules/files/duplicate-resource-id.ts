@@ -1,47 +1,53 @@
 // One resource that arrives twice.
 
-import type { FailureOf } from '../../../failure.ts';
-import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
 import { withoutBookkeeping } from '../../../resource/bookkeeping.ts';
-import { apiVersionOf, describe, idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, failedLayers, failedStep, stepsOf } from '../../../trace/steps.ts';
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { changesOf, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
+import { apiVersionOf, idOf } from '../../../resource/identity.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getIn, getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, layered } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
+import { containerPatch, type Entry, layered } from '../../entry.ts';
+import { type Candidate, candidate, failures } from '../../finding.ts';
 import { headerOf } from '../../shared/components.ts';
-import { resourcesIn, sourceAt } from '../../shared/files.ts';
-import { type Listing, listingOf, relist, removingEntry, unlist } from '../../shared/listing.ts';
+import {
+  changesOf,
+  type Listing,
+  listingOf,
+  relist,
+  remove,
+  removingEntry,
+  renderYaml,
+  replaceValue,
+  unlist,
+} from '../../shared/edits.ts';
+import { baseName, dirName, joinPath, relativePath, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { contains, nameSpanOf } from '../../shared/spans.ts';
+import {
+  changesByLineage,
+  failedLayer,
+  failedLayers,
+  failedStep,
+  type Resource,
+  type Step,
+  stepsOf,
+  type Trace,
+} from '../../shared/steps.ts';
+import { code, describe, listed, nameOf } from '../../shared/wording.ts';
 
-export const DUPLICATE_RESOURCE_ID: readonly Entry[] = [
-  {
-    code: 'duplicate-resource-id',
-    title: 'One resource arrives twice',
-    explanation:
-      'Two resources have the same kind, name and namespace: two layers share a base, or a patch is listed under `resources`. Include it once, or give each copy a prefix or namespace of its own.',
-    messages: {
-      kustomize: [
-        'may not add resource with an already registered id',
-        'namespace transformation produces ID conflict',
-      ],
-    },
-    example: () => layered('', '- patch.yaml\n', { 'prod/patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),
+export const DUPLICATE_RESOURCE_ID: Entry = {
+  code: 'duplicate-resource-id',
+  title: 'One resource arrives twice',
+  explanation:
+    'Two resources have the same kind, name and namespace: two layers share a base, or a patch is listed under `resources`. Include it once, or give each copy a prefix or namespace of its own.',
+  messages: {
+    kustomize: ['may not add resource with an already registered id', 'namespace transformation produces ID conflict'],
   },
-];
+  example: () => layered('', '- patch.yaml\n', { 'prod/patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),
+};
 
 const ONE_ID = 'No two resources of a build may share API version, kind, name and namespace.';
 
 const LOST = 'The two differ, and what only the second says is lost.';
 
-export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' | 'namespace-id-conflict'>> = {
+export const DUPLICATE_FAILURES = failures('duplicate-resource-id', {
   'duplicate-resource-id'({ at, resource, earlier }, trace) {
     const failed = failedStep(trace)?.step;
     const first = arrivalOf(earlier, trace);
@@ -51,7 +57,7 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
     const listing = listingOf(trace, at);
     const isRenamed = idOf(first.node).name !== idOf(second.node).name;
     const file = first.node.source?.file;
-    return error('duplicate-resource-id', {
+    return {
       message: isRenamed
         ? `Two resources end up as ${nameOf(resource.node)}`
         : `${nameOf(resource.node)} is ${isSameText ? 'included' : 'defined'} twice`,
@@ -60,49 +66,44 @@ export const DUPLICATE_FAILURES: FailureRules<FailureOf<'duplicate-resource-id' 
       why: `${ONE_ID} ${isSameText ? 'A base that two folders include is built once for each.' : 'A second definition does not override the first: that takes a patch.'}`,
       related: [
         { at: nameSpanOf(first.node), label: isSameText ? 'defined here' : 'first defined here' },
-        ...(isSameText || !listing ? [] : [{ at: nameSpanOf(second.node), label: 'defined again here' }]),
-        ...first.entries.slice(0, 1).map((entry) => ({ at: entry, label: 'brings it in first' })),
+        isSameText || !listing ? [] : { at: nameSpanOf(second.node), label: 'defined again here' },
+        first.entries.slice(0, 1).map((entry) => ({ at: entry, label: 'brings it in first' })),
       ],
-      notes:
-        isSameText && file && second.entries.length > 1
-          ? [
-              `It arrives through ${routeOf(first)}, and through ${routeOf(second)}.`,
-              'Include the shared folder once, and make what builds on it Components. For two copies, give each its own `namePrefix` or `namespace`.',
-            ]
-          : [],
+      notes: isSameText &&
+        file &&
+        second.entries.length > 1 && [
+          `It arrives through ${routeOf(first)}, and through ${routeOf(second)}.`,
+          'Include the shared folder once, and make what builds on it Components. For two copies, give each its own `namePrefix` or `namespace`.',
+        ],
       candidates() {
         if (isRenamed) return [];
         if (isSameText) return includedTwice([second, first], trace);
         const isEqual = sameValue(withoutBookkeeping(resource.node), withoutBookkeeping(earlier.node));
         const deleting = listing ? leavingOut(listing, [resource.node], trace) : [];
-        return [
-          ...redefined(first.node, second, trace),
-          ...deleting.map((one) => (isEqual ? one : { ...one, note: LOST })),
-        ];
+        return [redefined(first.node, second, trace), deleting.map((one) => (isEqual ? one : { ...one, note: LOST }))];
       },
-    });
+    };
   },
 
-  'namespace-id-conflict'({ at, id, rivals }, trace) {
+  'namespace-id-conflict'({ id, rivals }, trace) {
     const originals = rivals.map((rival) => arrivalOf(rival, trace).node);
-    return error('duplicate-resource-id', {
+    return {
       message: `This puts two of ${describe(id)} into ${id.namespace ? `namespace ${code(id.namespace)}` : 'the build'}`,
-      at,
       label: id.kind === 'Namespace' ? 'renames every Namespace' : 'moves every resource',
       why: `\`namespace\` overwrites the namespace of every resource, and the name of every Namespace. ${ONE_ID}`,
       related: originals.slice(0, 4).map((node) => ({
         at: nameSpanOf(node),
         label: `${nameOf(node)}${idOf(node).namespace && `, from ${code(idOf(node).namespace)}`}`,
       })),
-      notes: ['To keep the namespaces that are already set, use a `NamespaceTransformer` with `unsetOnly: true`.'],
+      notes: 'To keep the namespaces that are already set, use a `NamespaceTransformer` with `unsetOnly: true`.',
       candidates() {
         const key = getKey(failedLayer(trace).kustomization?.node, 'namespace');
         const note = 'Every resource keeps the namespace that it has.';
-        return key ? [{ ...candidate('Remove `namespace`', remove(key)), note }] : [];
+        return key && { ...candidate('Remove `namespace`', remove(key)), note };
       },
-    });
+    };
   },
-};
+});
 
 /** A resource as it was read, and the entries that led to it, from the failed layer down. */
 interface Arrival {

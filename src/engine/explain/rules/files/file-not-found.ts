@@ -1,49 +1,46 @@
 // An entry that leads to no file, or to the wrong kind of one.
 
-import type { FailureOf } from '../../../failure.ts';
-import { isKustomization, KUSTOMIZATION_FILES } from '../../../kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
+import { KUSTOMIZATION_FILES } from '../../../kustomize/files/file-names.ts';
 import { type Pattern, wholePattern } from '../../../resource/regex.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { insertItem, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, itemsOf, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { DEPLOYMENT, tree } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
-import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
-import { listingOf, relist, removingEntry } from '../../shared/listing.ts';
+import { DEPLOYMENT, type Entry, tree } from '../../entry.ts';
+import { type Candidate, candidate, error, type Finding, failures } from '../../finding.ts';
+import { insertItem, listingOf, relist, removingEntry, renaming, replaceValue, siteOf } from '../../shared/edits.ts';
+import {
+  baseName,
+  dirName,
+  isKustomization,
+  joinPath,
+  pathsOf,
+  relativePath,
+  resourcesIn,
+  sourceAt,
+} from '../../shared/files.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
-import { didYouMean } from '../../shared/wording.ts';
+import { failedLayer, type Trace } from '../../shared/steps.ts';
+import { code, didYouMean, listed } from '../../shared/wording.ts';
 import { kustomizationOf, repointing } from './paths.ts';
 
-export const FILE_NOT_FOUND: readonly Entry[] = [
-  {
-    code: 'file-not-found',
-    title: 'A listed file or folder is missing',
-    explanation:
-      'Paths are relative to the kustomization that lists them, case counts, and there are no globs. A listed folder needs a kustomization of its own.',
-    messages: {
-      kustomize: [
-        'no such file or directory',
-        "unable to find one of 'kustomization.yaml'",
-        'The system cannot find the',
-        'must resolve to a file',
-        'file is not directory',
-        ': not a directory',
-        'new root cannot be empty',
-      ],
-    },
-    example: () => tree({ 'kustomization.yaml': 'resources:\n- app.yml\n', 'app.yaml': DEPLOYMENT }),
+export const FILE_NOT_FOUND: Entry = {
+  code: 'file-not-found',
+  title: 'A listed file or folder is missing',
+  explanation:
+    'Paths are relative to the kustomization that lists them, case counts, and there are no globs. A listed folder needs a kustomization of its own.',
+  messages: {
+    kustomize: [
+      'no such file or directory',
+      "unable to find one of 'kustomization.yaml'",
+      'The system cannot find the',
+      'must resolve to a file',
+      'file is not directory',
+      ': not a directory',
+      'new root cannot be empty',
+    ],
   },
-];
+  example: () => tree({ 'kustomization.yaml': 'resources:\n- app.yml\n', 'app.yaml': DEPLOYMENT }),
+};
 
-export const NOT_FOUND_FAILURES: FailureRules<
-  FailureOf<'file-not-found' | 'folder-for-file' | 'file-for-folder' | 'folder-not-relative' | 'kustomization-missing'>
-> = {
+export const NOT_FOUND_FAILURES = failures('file-not-found', {
   'file-not-found'({ at, path, wanted }, trace) {
     const { dir } = failedLayer(trace);
     const parts = at.text
@@ -57,9 +54,8 @@ export const NOT_FOUND_FAILURES: FailureRules<
     const isGlob = /[*?]/.test(at.text);
     const meant = isGlob ? [] : similarPaths(at.text, trace);
     const isOutside = path.startsWith('..');
-    return error('file-not-found', {
+    return {
       message: `There is no ${wanted === 'folder' ? 'folder' : /\.\w+$/.test(path) ? 'file' : 'file or folder'} ${code(at.text)}`,
-      at,
       label: 'not found',
       why: isGlob
         ? 'kustomize expands no wildcards. Each file is listed by name.'
@@ -71,44 +67,38 @@ export const NOT_FOUND_FAILURES: FailureRules<
         const canBeEmpty = /\.\w+$/.test(path) && wanted === 'file' && !isOutside;
         const note = 'The build gets nothing from it until you fill it in.';
         return [
-          ...usingPaths(at, meant),
-          ...(canBeEmpty ? [{ title: `Create an empty ${code(path)}`, changes: { [path]: '' }, note }] : []),
-          ...(item?.kind === 'scalar' || get(item, 'path') ? removingEntry(trace, at, at.text) : []),
+          usingPaths(at, meant),
+          canBeEmpty && { title: `Create an empty ${code(path)}`, changes: { [path]: '' }, note },
+          (item?.kind === 'scalar' || get(item, 'path')) && removingEntry(trace, at, at.text),
         ];
       },
-    });
+    };
   },
 
-  'folder-for-file': ({ at, path }, trace) =>
-    error('file-not-found', {
-      message: `${code(at.text)} is a folder, where a file belongs`,
-      at,
-      label: 'a folder',
-      why: 'Only `resources` and `components` take folders. Here each file is listed by name.',
-      candidates: () => expanding(at, trace, globPattern(joinPath(path, '*'))),
-    }),
+  'folder-for-file': ({ at, path }, trace) => ({
+    message: `${code(at.text)} is a folder, where a file belongs`,
+    label: 'a folder',
+    why: 'Only `resources` and `components` take folders. Here each file is listed by name.',
+    candidates: () => expanding(at, trace, globPattern(joinPath(path, '*'))),
+  }),
 
-  'file-for-folder': ({ at, path }, trace) =>
-    error('file-not-found', {
-      message: `${code(at.text)} is a file, where a folder belongs`,
-      at,
-      label: 'a file',
-      why: 'What is built, or listed under `components`, is a folder with a kustomization in it.',
-      candidates() {
-        const listing = listingOf(trace, at);
-        if (isKustomization(path)) return repointing('List its folder', at, dirName(joinPath(at.text)));
-        return listing ? [candidate('Move the entry to `resources`', relist(listing, 'resources'))] : [];
-      },
-    }),
+  'file-for-folder': ({ at, path }, trace) => ({
+    message: `${code(at.text)} is a file, where a folder belongs`,
+    label: 'a file',
+    why: 'What is built, or listed under `components`, is a folder with a kustomization in it.',
+    candidates() {
+      const listing = listingOf(trace, at);
+      if (isKustomization(path)) return repointing('List its folder', at, dirName(joinPath(at.text)));
+      return listing && candidate('Move the entry to `resources`', relist(listing, 'resources'));
+    },
+  }),
 
-  'folder-not-relative': ({ at }, trace) =>
-    error('file-not-found', {
-      message: at.text ? `${code(at.text)} is an absolute path` : 'This entry is empty',
-      at,
-      label: at.text ? 'starts with `/`' : 'names nothing',
-      why: 'A folder is listed by its path from the kustomization that lists it.',
-      candidates: () => (at.text ? usingPaths(at, similarPaths(at.text, trace)) : removingEntry(trace, at, '')),
-    }),
+  'folder-not-relative': ({ at }, trace) => ({
+    message: at.text ? `${code(at.text)} is an absolute path` : 'This entry is empty',
+    label: at.text ? 'starts with `/`' : 'names nothing',
+    why: 'A folder is listed by its path from the kustomization that lists it.',
+    candidates: () => (at.text ? usingPaths(at, similarPaths(at.text, trace)) : removingEntry(trace, at, '')),
+  }),
 
   'kustomization-missing'({ at, dir }, trace) {
     const inside = pathsOf(trace).filter((path) => dirName(path) === dir);
@@ -122,34 +112,30 @@ export const NOT_FOUND_FAILURES: FailureRules<
       .map(dirName)
       .filter((other) => !relativePath(dir, other).startsWith('..'));
     const file = joinPath(dir, 'kustomization.yaml');
-    return error('file-not-found', {
+    return {
       message: `${dir === '.' ? 'The top folder' : code(dir)} has no kustomization`,
       at: at.source ? at : { source: sourceAt(trace, misnamed ?? inside[0] ?? '') ?? null, start: 0, end: 0 },
       label: at.source ? 'has no `kustomization.yaml`' : 'no kustomization lists this file',
       why: 'kustomize reads a folder through its `kustomization.yaml`, `kustomization.yml` or `Kustomization`, spelled exactly so. It does not pick up files by itself.',
-      notes: others.length > 0 ? [`There is one in ${listed(others.map(code))}.`] : [],
+      notes: others.length > 0 && `There is one in ${listed(others.map(code))}.`,
       candidates() {
         const source = misnamed && sourceAt(trace, misnamed);
         if (source)
-          return [
-            {
-              title: `Rename ${code(baseName(source.file))} to \`kustomization.yaml\``,
-              changes: { [source.file]: null, [file]: source.text },
-            },
-          ];
+          return {
+            title: `Rename ${code(baseName(source.file))} to \`kustomization.yaml\``,
+            changes: { [source.file]: null, [file]: source.text },
+          };
         const manifests = inside.filter((path) => resourcesIn(trace, path).length > 0);
-        return manifests.length > 0
-          ? [
-              {
-                title: `Create ${code(file)}, listing ${listed(manifests.map((path) => code(baseName(path))))}`,
-                changes: kustomizationOf(dir, manifests),
-              },
-            ]
-          : [];
+        return (
+          manifests.length > 0 && {
+            title: `Create ${code(file)}, listing ${listed(manifests.map((path) => code(baseName(path))))}`,
+            changes: kustomizationOf(dir, manifests),
+          }
+        );
       },
-    });
+    };
   },
-};
+});
 
 /** What was meant as the content itself, under a key that takes the name of a file. */
 function writtenInPlace(at: Scalar): Finding[] | undefined {
@@ -165,8 +151,7 @@ function writtenInPlace(at: Scalar): Finding[] | undefined {
     at: key,
     label: `should be ${code(meant)}`,
     why: `What is written in the kustomization itself belongs under ${code(meant)}.`,
-    candidates: () =>
-      get(owner, meant) ? [] : [candidate(`Rename ${code(key.text)} to ${code(meant)}`, renameKey(key, meant))],
+    candidates: () => !get(owner, meant) && renaming(key, meant),
   });
 }
 
@@ -185,7 +170,7 @@ function runTogether(at: Scalar, paths: readonly string[], trace: Trace): Findin
       if (!listing) return [];
       const next = listing.list.items.indexOf(listing.item) + 1;
       const others = paths.slice(1).map((path) => insertItem(listing.list, next, path));
-      return [candidate('List each on its own', replaceValue(at, paths[0]), others)];
+      return candidate('List each on its own', replaceValue(at, paths[0]), others);
     },
   });
 }

@@ -1,20 +1,16 @@
 // A build that is too large for Patchlab.
 
-import type { FailureOf } from '../../../failure.ts';
 import { describeLimit, type Limit } from '../../../limits.ts';
-import type { Entry } from '../../entry.ts';
-import { building, configMap } from '../../examples.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { building, configMap, type Entry } from '../../entry.ts';
+import { failures } from '../../finding.ts';
 
-export const LIMIT_EXCEEDED: readonly Entry[] = [
-  {
-    code: 'limit-exceeded',
-    title: "The input is past one of Patchlab's limits",
-    explanation:
-      'Patchlab stops where a file, the output or the nesting grows past its limits, as through aliases that multiply. The diagnostic names the limit.',
-    example: () => building('', { 'app.yaml': configMap('growth', `  a0: &a0 text\n${multiplyingAliases()}`) }),
-  },
-];
+export const LIMIT_EXCEEDED: Entry = {
+  code: 'limit-exceeded',
+  title: "The input is past one of Patchlab's limits",
+  explanation:
+    'Patchlab stops where a file, the output or the nesting grows past its limits, as through aliases that multiply. The diagnostic names the limit.',
+  example: () => building('', { 'app.yaml': configMap('growth', `  a0: &a0 text\n${multiplyingAliases()}`) }),
+};
 
 /** Each line holds ten of the one before. */
 function multiplyingAliases(): string {
@@ -38,15 +34,14 @@ const GROWTH: Record<Limit, string> = {
     'Each step keeps its own copy of the maps and lists that it changed. Narrow the targets, or make many small edits to one field in a single merge patch.',
 };
 
-export const LIMIT_FAILURES: FailureRules<FailureOf<'limit-exceeded'>> = {
-  'limit-exceeded': ({ at, limit }) =>
-    error('limit-exceeded', {
-      message: `This build passes the limit of ${describeLimit(limit)}`,
-      // What is too large may be all of a file, so only its start is marked.
-      at: { ...at, end: Math.min(at.end, at.start + 80) },
-      label: 'the limit is reached here',
-      why: 'Patchlab stops there so that the page stays usable. The real tool has no such limit.',
-      notes: [GROWTH[limit]],
-      toolMessage: '',
-    }),
-};
+export const LIMIT_FAILURES = failures('limit-exceeded', {
+  'limit-exceeded': ({ at, limit }) => ({
+    message: `This build passes the limit of ${describeLimit(limit)}`,
+    // What is too large may be all of a file, so only its start is marked.
+    at: { ...at, end: Math.min(at.end, at.start + 80) },
+    label: 'the limit is reached here',
+    why: 'Patchlab stops there so that the page stays usable. The real tool has no such limit.',
+    notes: GROWTH[limit],
+    toolMessage: '',
+  }),
+});

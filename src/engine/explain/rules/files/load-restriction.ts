@@ -1,45 +1,34 @@
 // A file outside the folder of the kustomization that lists it.
 
-import type { FailureOf } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { DEPLOYMENT, tree } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
-import { pathsOf, sourceAt } from '../../shared/files.ts';
-import { listingOf } from '../../shared/listing.ts';
+import { DEPLOYMENT, type Entry, tree } from '../../entry.ts';
+import { type Candidate, failures } from '../../finding.ts';
+import { changesOf, listingOf, remove, replaceValue } from '../../shared/edits.ts';
+import { baseName, dirName, isKustomization, joinPath, pathsOf, relativePath, sourceAt } from '../../shared/files.ts';
+import { failedLayer, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { kustomizationOf, repointing } from './paths.ts';
 
-export const LOAD_RESTRICTION: readonly Entry[] = [
-  {
-    code: 'load-restriction',
-    title: "A file lies outside the kustomization's folder",
-    explanation:
-      'A kustomization may list files only in or below its own folder, but folders anywhere. Give the other folder a kustomization and list the folder, or build with `--load-restrictor LoadRestrictionsNone`.',
-    messages: { kustomize: ['security; file … is not in or below'] },
-    example: () =>
-      tree({ 'prod/kustomization.yaml': 'resources:\n- ../shared/app.yaml\n', 'shared/app.yaml': DEPLOYMENT }, 'prod'),
-  },
-];
-
-export const LOAD_RESTRICTION_FAILURES: FailureRules<FailureOf<'load-restriction'>> = {
-  'load-restriction': ({ at, path, dir }, trace) =>
-    error('load-restriction', {
-      message: `${code(at.text)} lies outside the folder of this kustomization`,
-      at,
-      label: `not in or below ${code(dir)}`,
-      why: 'A kustomization may read files only from its own folder and below. It may include any folder that has a kustomization of its own.',
-      notes: [
-        '`--load-restrictor LoadRestrictionsNone` lifts the rule, but every tool that builds this folder then needs that flag.',
-      ],
-      candidates: () => [...sharingFolder(at, path, trace), ...copying(at, path, dir, trace)],
-    }),
+export const LOAD_RESTRICTION: Entry = {
+  code: 'load-restriction',
+  title: "A file lies outside the kustomization's folder",
+  explanation:
+    'A kustomization may list files only in or below its own folder, but folders anywhere. Give the other folder a kustomization and list the folder, or build with `--load-restrictor LoadRestrictionsNone`.',
+  messages: { kustomize: ['security; file … is not in or below'] },
+  example: () =>
+    tree({ 'prod/kustomization.yaml': 'resources:\n- ../shared/app.yaml\n', 'shared/app.yaml': DEPLOYMENT }, 'prod'),
 };
+
+export const LOAD_RESTRICTION_FAILURES = failures('load-restriction', {
+  'load-restriction': ({ at, path, dir }, trace) => ({
+    message: `${code(at.text)} lies outside the folder of this kustomization`,
+    label: `not in or below ${code(dir)}`,
+    why: 'A kustomization may read files only from its own folder and below. It may include any folder that has a kustomization of its own.',
+    notes:
+      '`--load-restrictor LoadRestrictionsNone` lifts the rule, but every tool that builds this folder then needs that flag.',
+    candidates: () => [sharingFolder(at, path, trace), copying(at, path, dir, trace)],
+  }),
+});
 
 /** Lists the file's folder instead, along with the other files that this kustomization takes from it. */
 function sharingFolder(at: Scalar, path: string, trace: Trace): Candidate[] {

@@ -1,19 +1,15 @@
 // A file or a text that is sound, but listed under a field that reads it as something else.
 
 import type { Failure } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { asWritten, replaceValue } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { entriesOf, get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type Finding } from '../../finding.ts';
+import { type Candidate, candidate, error, type Finding } from '../../finding.ts';
 import { likelyTargets } from '../../repair/retarget.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
-import { type Listing, listingOf, relist } from '../../shared/listing.ts';
+import { asWritten, type Listing, listingOf, relist, replaceValue } from '../../shared/edits.ts';
+import { dirName, isKustomization, joinPath } from '../../shared/files.ts';
 import { contains, headOf } from '../../shared/spans.ts';
+import { failedLayer, type Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 
 const CONFIGURATION_KEY =
   /^(?:nameReference|varReference|namePrefix|nameSuffix|namespace|commonLabels|commonAnnotations|templateLabels|images|replicas)$/;
@@ -39,7 +35,7 @@ export function misfiled(failure: Failure, trace: Trace): Finding[] | undefined 
       at: path ?? headOf(document),
       label: what,
       why,
-      related: path ? [{ at: headOf(document), label: 'its content' }] : [],
+      related: path && { at: headOf(document), label: 'its content' },
       candidates,
     });
   const moving = (to: string) => (): Candidate[] => [candidate(`Move the entry to ${code(to)}`, relist(listing, to))];

@@ -1,12 +1,10 @@
 // Fixes that several rules about paths offer.
 
-import { joinPath, relativePath } from '../../../kustomize/files/paths.ts';
-import { renderYaml, replaceText } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import type { Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate } from '../../finding.ts';
+import { type Candidate, candidate } from '../../finding.ts';
 import { headerOf } from '../../shared/components.ts';
+import { renderYaml, replaceText, siteOf } from '../../shared/edits.ts';
+import { joinPath, relativePath } from '../../shared/files.ts';
 
 export function kustomizationOf(dir: string, paths: readonly string[]): Candidate['changes'] {
   const resources = paths.map((path) => relativePath(dir, path)).sort();

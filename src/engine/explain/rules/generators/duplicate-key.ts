@@ -1,29 +1,24 @@
 // A key that one generator sets twice. The code's entry is in ../yaml/duplicate-key.ts.
 
-import type { FailureOf } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { code } from '../../../words.ts';
-import { type Edit, remove, replaceSpan } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import type { Scalar } from '../../../yaml/node.ts';
 import { lineStartAt } from '../../../yaml/syntax/lines.ts';
-import { candidate } from '../../candidate.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { candidate, failures } from '../../finding.ts';
+import { type Edit, remove, replaceSpan, siteOf } from '../../shared/edits.ts';
+import { isKustomization } from '../../shared/files.ts';
+import { code } from '../../shared/wording.ts';
 
-export const REPEATED_PAIR_FAILURES: FailureRules<FailureOf<'generator-repeated-key'>> = {
-  'generator-repeated-key': ({ at, earlier, name }) =>
-    error('duplicate-key', {
-      message: `The generator ${code(name)} sets ${code(at.text)} twice`,
-      at,
-      label: 'set again',
-      why: "A generator's `envs`, `literals` and `files` fill one map, and none overrides another. A file's key is its name, unless it is listed as `key=path`.",
-      related: [{ at: earlier, label: 'first set here' }],
-      candidates: () => [
-        candidate(`Keep the second ${code(at.text)}, and remove the first`, withoutPair(earlier)),
-        candidate(`Keep the first ${code(at.text)}, and remove the second`, withoutPair(at)),
-      ],
-    }),
-};
+export const REPEATED_PAIR_FAILURES = failures('duplicate-key', {
+  'generator-repeated-key': ({ at, earlier, name }) => ({
+    message: `The generator ${code(name)} sets ${code(at.text)} twice`,
+    label: 'set again',
+    why: "A generator's `envs`, `literals` and `files` fill one map, and none overrides another. A file's key is its name, unless it is listed as `key=path`.",
+    related: { at: earlier, label: 'first set here' },
+    candidates: () => [
+      candidate(`Keep the second ${code(at.text)}, and remove the first`, withoutPair(earlier)),
+      candidate(`Keep the first ${code(at.text)}, and remove the second`, withoutPair(at)),
+    ],
+  }),
+});
 
 /** Takes out an entry of `literals` or `files`, or a line of an env file. */
 function withoutPair(key: Scalar): Edit {

@@ -1,12 +1,7 @@
 // Lines of an env file that a shell would read one way and kustomize reads another (kustomize: api/kv/kv.go).
 
-import { joinPath } from '../../../kustomize/files/paths.ts';
 import { memoize } from '../../../memoize.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, counted } from '../../../words.ts';
-import { type Edit, remove, replaceSpan, setAt } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import {
   entriesOf,
   get,
@@ -18,26 +13,25 @@ import {
   type Source,
   textOf,
 } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { type Edit, remove, replaceSpan, setAt } from '../../shared/edits.ts';
+import { joinPath } from '../../shared/files.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Resource, type Trace } from '../../shared/steps.ts';
+import { code, counted, nameOf } from '../../shared/wording.ts';
 
-export const ENV_FILE_LITERAL: readonly Entry[] = [
-  {
-    code: 'env-file-literal',
-    title: 'An env file is not read as a shell reads it',
-    explanation:
-      'Each line is cut at its first `=`, and both sides are taken as they are. `export`, quotes, spaces and a comment after the value all become part of the data.',
-    messages: { server: ['a valid config key must consist of alphanumeric characters'] },
-    example: () =>
-      building('configMapGenerator:\n- name: settings\n  envs: [app.env]\n', {
-        'app.env': 'export MODE=live\nGREETING="Good day"\n',
-      }),
-  },
-];
+export const ENV_FILE_LITERAL: Entry = {
+  code: 'env-file-literal',
+  title: 'An env file is not read as a shell reads it',
+  explanation:
+    'Each line is cut at its first `=`, and both sides are taken as they are. `export`, quotes, spaces and a comment after the value all become part of the data.',
+  messages: { server: ['a valid config key must consist of alphanumeric characters'] },
+  example: () =>
+    building('configMapGenerator:\n- name: settings\n  envs: [app.env]\n', {
+      'app.env': 'export MODE=live\nGREETING="Good day"\n',
+    }),
+};
 
 interface Misreading {
   /** Matches a line without its indentation. */
@@ -130,7 +124,7 @@ const findingsIn = memoize((source: Source): Finding[] => {
       at: found[0].at,
       label,
       why: 'kustomize cuts each line of an env file at its first `=`, and takes both sides as they are. It is no shell.',
-      candidates: () => (fix ? [candidate(fix[0], edits(fix[1]))] : []),
+      candidates: () => fix && candidate(fix[0], edits(fix[1])),
     });
   });
 });
@@ -160,7 +154,7 @@ export function envFilesAsFiles(trace: Trace): Finding[] {
       at: file,
       label: 'becomes a single key',
       why: '`files` makes one key of a whole file, and `envFrom` one variable of each key. `envs` makes a key of each line.',
-      candidates: () => [candidate('List it under `envs`', moved)],
+      candidates: () => candidate('List it under `envs`', moved),
     });
   });
 }

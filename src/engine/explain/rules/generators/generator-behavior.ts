@@ -1,57 +1,43 @@
 // A generator whose `behavior` does not suit the resources that are there (kustomize: api/resmap/reswrangler.go, appendReplaceOrMerge).
 
-import { attempt, type FailureOf, Stop } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { dirName, relativePath } from '../../../kustomize/files/paths.ts';
+import { attempt, Stop } from '../../../failure.ts';
 import { behaviorOf } from '../../../resource/bookkeeping.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { baseResources } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { remove, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, itemsOf, type Node, type Source, textOf } from '../../../yaml/node.ts';
 import { readFirstDocument } from '../../../yaml/read-json.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { layered } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { type Entry, layered } from '../../entry.ts';
+import { type Candidate, candidate, failures } from '../../finding.ts';
 import { givenLater, listingFileWith, pointingAtDifference } from '../../repair/nearby.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
-import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
-import { joiningNeighbour } from '../../shared/edits.ts';
-import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
-import { enlist, listingOf, relist } from '../../shared/listing.ts';
+import { enlist, joiningNeighbour, listingOf, relist, remove, setAt, siteOf } from '../../shared/edits.ts';
+import { dirName, isKustomization, pathsOf, relativePath, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { pointingAt } from '../../shared/spans.ts';
+import { baseResources, failedLayer, type Resource, resourcesAtFailure, type Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 
-export const GENERATOR_BEHAVIOR: readonly Entry[] = [
-  {
-    code: 'generator-behavior',
-    title: 'A generator has nothing to merge into, or finds its name taken',
-    explanation:
-      '`behavior: merge` and `replace` need a resource of that name and namespace among those that this kustomization lists. A folder that adds to its parent must be a component. Without `behavior`, the name must be free.',
-    messages: {
-      kustomize: [
-        'does not exist; cannot merge or replace',
-        'behavior must be merge or replace',
-        'that could accept merge of',
-      ],
-    },
-    example: () =>
-      layered(
-        'configMapGenerator:\n- name: settings\n  namespace: shop\n  literals: [mode=test]\n',
-        'configMapGenerator:\n- name: settings\n  behavior: merge\n  literals: [mode=live]\n',
-      ),
+export const GENERATOR_BEHAVIOR: Entry = {
+  code: 'generator-behavior',
+  title: 'A generator has nothing to merge into, or finds its name taken',
+  explanation:
+    '`behavior: merge` and `replace` need a resource of that name and namespace among those that this kustomization lists. A folder that adds to its parent must be a component. Without `behavior`, the name must be free.',
+  messages: {
+    kustomize: [
+      'does not exist; cannot merge or replace',
+      'behavior must be merge or replace',
+      'that could accept merge of',
+    ],
   },
-];
+  example: () =>
+    layered(
+      'configMapGenerator:\n- name: settings\n  namespace: shop\n  literals: [mode=test]\n',
+      'configMapGenerator:\n- name: settings\n  behavior: merge\n  literals: [mode=live]\n',
+    ),
+};
 
 const FIELDS: Record<string, string> = { ConfigMap: 'configMapGenerator', Secret: 'secretGenerator' };
 
-export const BEHAVIOR_FAILURES: FailureRules<
-  FailureOf<`generator-${'nothing-to-merge' | 'name-taken' | 'ambiguous'}`>
-> = {
+export const BEHAVIOR_FAILURES = failures('generator-behavior', {
   'generator-nothing-to-merge'({ at, generated }, trace) {
     const { kind, name, namespace } = idOf(generated);
     const [wanted, otherKind] = [{ kind, name, namespace }, kind === 'Secret' ? 'ConfigMap' : 'Secret'];
@@ -77,25 +63,25 @@ export const BEHAVIOR_FAILURES: FailureRules<
     };
     if (outside[0] && nearby.every(({ differing }) => differing.includes('name'))) {
       const related = pointingAt(outside, 'comes from another folder');
-      return error('generator-behavior', {
+      return {
         ...details,
         why: SEES_ONLY_ITS_OWN,
         related,
         candidates: () => becomingComponent(trace),
-      });
+      };
     }
     const loadsNothing =
       failedLayer(trace) === trace.root &&
       !trace.root.children.some((child) => child.kind === 'layer' || child.action === 'load');
-    return error('generator-behavior', {
+    return {
       ...details,
       why: loadsNothing
         ? 'This kustomization has no `resources`, so nothing is loaded for the generator to change. An overlay lists its base there.'
         : "The generator's `name` and `namespace` must match a resource that this kustomization has already loaded. Its own `namespace` and `namePrefix` are applied later.",
       related: [
-        ...nearby.map(pointingAtDifference),
-        ...(nearby[0] ? givenLater(wanted, nearby[0], trace) : []),
-        ...pointingAt(twins, `is a ${otherKind}`),
+        nearby.map(pointingAtDifference),
+        nearby[0] && givenLater(wanted, nearby[0], trace),
+        pointingAt(twins, `is a ${otherKind}`),
       ],
       candidates() {
         if (!entry) return [];
@@ -109,20 +95,20 @@ export const BEHAVIOR_FAILURES: FailureRules<
             ? [candidate(`Create a new ${kind}, by removing \`behavior\``, remove(behavior))]
             : [];
         return [
-          ...nearby.map((one) => matching(entry, one)),
-          ...(twins[0] ? generatingAs(otherKind, entry, trace) : []),
-          ...listing,
-          ...(nearby[0] ? [] : becomingComponent(trace)),
-          ...creating,
+          nearby.map((one) => matching(entry, one)),
+          twins[0] && generatingAs(otherKind, entry, trace),
+          listing,
+          !nearby[0] && becomingComponent(trace),
+          creating,
         ];
       },
-    });
+    };
   },
 
   'generator-name-taken'({ at, generated, existing }) {
     const entry = siteOf(at)?.node;
     const behavior = get(entry, 'behavior');
-    return error('generator-behavior', {
+    return {
       message: `${nameOf(generated)} exists already`,
       at: behavior ?? get(entry, 'name') ?? at,
       label: 'would create a second one',
@@ -135,12 +121,9 @@ export const BEHAVIOR_FAILURES: FailureRules<
           ...candidate('Replace it', setAt(entry, ['behavior'], 'replace')),
           note: 'Its other keys are lost.',
         };
-        return [
-          ...joiningNeighbour(at),
-          ...(/^r/i.test(textOf(behavior)) ? [replacing, merging] : [merging, replacing]),
-        ];
+        return [joiningNeighbour(at), /^r/i.test(textOf(behavior)) ? [replacing, merging] : [merging, replacing]];
       },
-    });
+    };
   },
 
   'generator-ambiguous'({ at, generated, candidates: resources }) {
@@ -150,16 +133,16 @@ export const BEHAVIOR_FAILURES: FailureRules<
       id: idOf(resource.node),
       differing: ['name', 'namespace'] as const,
     }));
-    return error('generator-behavior', {
+    return {
       message: `${resources.length} resources have been called ${nameOf(generated)}`,
       at: get(entry, 'name') ?? at,
       label: 'matches several',
       why: 'A generator finds a resource by any name that it has had, and must find exactly one.',
       related: pointingAt(nodes, 'has had that name'),
-      candidates: () => (entry ? nearby.slice(0, 3).map((one) => matching(entry, one)) : []),
-    });
+      candidates: () => entry && nearby.slice(0, 3).map((one) => matching(entry, one)),
+    };
   },
-};
+});
 
 /** Lists a folder that creates the resource. One that merges into it is another overlay, and no base for this one. */
 function listingFolderWith(kind: string, name: string, trace: Trace): Candidate[] {

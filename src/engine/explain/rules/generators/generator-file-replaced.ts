@@ -2,31 +2,27 @@
 
 import { fromBase64 } from '../../../content.ts';
 import { attempt, Stop } from '../../../failure.ts';
-import { baseName, joinPath } from '../../../kustomize/files/paths.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, counted, listed } from '../../../words.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { layered } from '../../examples.ts';
+import { type Entry, layered } from '../../entry.ts';
 import { type Finding, warning } from '../../finding.ts';
+import { baseName, joinPath } from '../../shared/files.ts';
 import { overlaySettings } from '../../shared/overlay-settings.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Trace } from '../../shared/steps.ts';
+import { code, counted, listed, nameOf } from '../../shared/wording.ts';
 
-export const GENERATOR_FILE_REPLACED: readonly Entry[] = [
-  {
-    code: 'generator-file-replaced',
-    title: 'behavior: merge replaces a file whole',
-    explanation:
-      'Generators merge key by key, and a file is one key. Repeat the lines that should stay, or list `KEY=value` files under `envs`, where each line is a key.',
-    example: () =>
-      layered(
-        'configMapGenerator:\n- name: settings\n  files: [app.ini]\n',
-        'configMapGenerator:\n- name: settings\n  behavior: merge\n  files: [app.ini]\n',
-        { 'base/app.ini': 'currency=EUR\npage=10\n', 'prod/app.ini': 'page=50\n' },
-      ),
-  },
-];
+export const GENERATOR_FILE_REPLACED: Entry = {
+  code: 'generator-file-replaced',
+  title: 'behavior: merge replaces a file whole',
+  explanation:
+    'Generators merge key by key, and a file is one key. Repeat the lines that should stay, or list `KEY=value` files under `envs`, where each line is a key.',
+  example: () =>
+    layered(
+      'configMapGenerator:\n- name: settings\n  files: [app.ini]\n',
+      'configMapGenerator:\n- name: settings\n  behavior: merge\n  files: [app.ini]\n',
+      { 'base/app.ini': 'currency=EUR\npage=10\n', 'prod/app.ini': 'page=50\n' },
+    ),
+};
 
 export function replacedFiles(trace: Trace): Finding[] {
   return finishedSteps(trace, 'generate').flatMap(({ step: { at, changes }, layer }) => {
@@ -46,9 +42,9 @@ export function replacedFiles(trace: Trace): Finding[] {
         at: file,
         label: 'not merged with the earlier file',
         why: '`behavior: merge` works key by key, and a file is one key. To merge line by line, list `KEY=value` files under `envs` in both places.',
-        notes: idOf(after.node).kind === 'Secret' ? [] : [`Lost: ${listed(lost.map(code))}.`],
+        notes: idOf(after.node).kind !== 'Secret' && `Lost: ${listed(lost.map(code))}.`,
         candidates: () =>
-          isPartial ? [{ title: 'Repeat the lost settings in this file', changes: { [path]: merged() } }] : [],
+          isPartial && { title: 'Repeat the lost settings in this file', changes: { [path]: merged() } },
       });
     });
   });

@@ -1,29 +1,24 @@
 // A generator that sets `disableNameSuffixHash: false`, and still gets no hash suffix (kustomize: api/types/generatoroptions.go).
 
 import { hasFlag } from '../../../resource/bookkeeping.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Candidate, type Finding, warning } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { replaceValue, setAt } from '../../shared/edits.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Trace } from '../../shared/steps.ts';
+import { nameOf } from '../../shared/wording.ts';
 
-export const HASH_SUFFIX_MISSING: readonly Entry[] = [
-  {
-    code: 'hash-suffix-missing',
-    title: 'A generator gives no hash suffix',
-    explanation:
-      '`disableNameSuffixHash: false` never turns a suffix back on. `true` in `generatorOptions` wins over it, and a merge has a suffix only if the earlier resource had one.',
-    example: () =>
-      building(
-        'generatorOptions: {disableNameSuffixHash: true}\nconfigMapGenerator:\n- name: settings\n  literals: [mode=live]\n  options: {disableNameSuffixHash: false}\n',
-      ),
-  },
-];
+export const HASH_SUFFIX_MISSING: Entry = {
+  code: 'hash-suffix-missing',
+  title: 'A generator gives no hash suffix',
+  explanation:
+    '`disableNameSuffixHash: false` never turns a suffix back on. `true` in `generatorOptions` wins over it, and a merge has a suffix only if the earlier resource had one.',
+  example: () =>
+    building(
+      'generatorOptions: {disableNameSuffixHash: true}\nconfigMapGenerator:\n- name: settings\n  literals: [mode=live]\n  options: {disableNameSuffixHash: false}\n',
+    ),
+};
 
 const FLAG = 'disableNameSuffixHash';
 
@@ -42,8 +37,8 @@ export function missingHashes(trace: Trace): Finding[] {
         at: asked,
         label: 'has no effect',
         why: 'An entry can turn the suffix off, but it cannot turn it back on once `generatorOptions` has.',
-        related: [{ at: shared, label: 'turns it off for every entry' }],
-        candidates: () => [entryByEntry(kustomization, shared)],
+        related: { at: shared, label: 'turns it off for every entry' },
+        candidates: () => entryByEntry(kustomization, shared),
       });
     }
     if (!before) return [];
@@ -52,7 +47,7 @@ export function missingHashes(trace: Trace): Finding[] {
       at: get(entry, 'behavior') ?? entry,
       label: 'keeps the plain name',
       why: 'A merge or a replacement has a suffix only if the earlier resource had one. For that, the earlier one must come from a generator that leaves the suffix on.',
-      related: [{ at: nameSpanOf(before.node), label: 'has no suffix' }],
+      related: { at: nameSpanOf(before.node), label: 'has no suffix' },
     });
   });
 }

@@ -1,8 +1,7 @@
 import type { FailureOf } from '../../../failure.ts';
-import { code } from '../../../words.ts';
-import type { Entry } from '../../entry.ts';
-import { fluxApp } from '../../examples.ts';
+import { type Entry, fluxApp } from '../../entry.ts';
 import { error, type FailureRules } from '../../finding.ts';
+import { code } from '../../shared/wording.ts';
 
 export const SOURCE_FAILURES: FailureRules<FailureOf<'source-unknown'>> = {
   'source-unknown': ({ at, source }) =>

@@ -1,8 +1,7 @@
 import type { ViaFailure } from '../../../gitops/failures.ts';
-import { code } from '../../../words.ts';
-import type { Entry } from '../../entry.ts';
-import { fluxApp } from '../../examples.ts';
+import { type Entry, fluxApp } from '../../entry.ts';
 import { error, type FailureRules, type Finding } from '../../finding.ts';
+import { code } from '../../shared/wording.ts';
 
 type Failure = Exclude<ViaFailure, { kind: 'source-unknown' }>;
 

@@ -1,33 +1,33 @@
 // An `add` on a map or list that exists, which replaces it.
 
 import { groupBy } from '../../../group.ts';
-import { pointerTo } from '../../../patch/pointer.ts';
-import type { Operation, OperationRun } from '../../../patch/records.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, counted, listed } from '../../../words.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { CONTAINER, jsonPatch, operation } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { CONTAINER, type Entry, jsonPatch, operation } from '../../entry.ts';
+import { type Candidate, type Finding, warning } from '../../finding.ts';
 import { rewritingWithParents } from '../../repair/parents.ts';
+import { sameOutput } from '../../shared/edits.ts';
 import { isLoneFlag } from '../../shared/flags.ts';
-import { type AppliedOperation, appliedOperations } from '../../shared/json-patch/applied.ts';
-import { operationsOf } from '../../shared/json-patch/json-step.ts';
+import {
+  type AppliedOperation,
+  appliedOperations,
+  type Operation,
+  type OperationRun,
+  operationsOf,
+  pointerTo,
+} from '../../shared/json-patch/json-step.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
-import { itemText, keysOf, namesOf, placeText } from '../../shared/wording.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, counted, itemText, keysOf, listed, nameOf, namesOf, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep, whatIsThere } from './excerpts.ts';
 
-export const ADD_OVERWRITES: readonly Entry[] = [
-  {
-    code: 'add-overwrites',
-    title: 'add replaces a map or list that exists',
-    explanation:
-      '`add` on a key that is there replaces its value whole. End the path with the one key that you want to add, or with `/-` to append.',
-    example: () => jsonPatch(operation('add', `${CONTAINER}/env`, '[{name: DEBUG, value: "1"}]')),
-  },
-];
+export const ADD_OVERWRITES: Entry = {
+  code: 'add-overwrites',
+  title: 'add replaces a map or list that exists',
+  explanation:
+    '`add` on a key that is there replaces its value whole. End the path with the one key that you want to add, or with `/-` to append.',
+  example: () => jsonPatch(operation('add', `${CONTAINER}/env`, '[{name: DEBUG, value: "1"}]')),
+};
 
 /** Several on one path are one finding. */
 export function addOverwrites(trace: Trace): Finding[] {
@@ -41,7 +41,7 @@ export function addOverwrites(trace: Trace): Finding[] {
   const noted = new Set<unknown>();
   // A patch that restates one map usually restates several, and one note says as much.
   return [...groups.values()]
-    .map(findingOf)
+    .flatMap(findingOf)
     .filter(({ severity, at }) => severity !== 'note' || (!noted.has(at.source) && noted.add(at.source)));
 }
 
@@ -55,7 +55,7 @@ function lostBy({ replaced: old, operation: { value } }: OperationRun): string[]
   return itemsOf(old).flatMap((item) => (isKept(item) ? [] : itemText(item)));
 }
 
-function findingOf(group: readonly AppliedOperation[]): Finding {
+function findingOf(group: readonly AppliedOperation[]): Finding[] {
   const [first] = group as [AppliedOperation];
   const { operation, step } = first;
   const damaged = first.applications.filter(({ run }) => lostBy(run).length > 0);
@@ -65,10 +65,9 @@ function findingOf(group: readonly AppliedOperation[]): Finding {
   const place = placeText(run.path);
   const isRepeated = runs.slice(0, operation.index).some((earlier) => earlier.operation.path === operation.path);
   const others = damaged.slice(1).map((other) => other.resource);
-  return {
-    code: 'add-overwrites',
+  return warning('add-overwrites', {
     // A value that repeats most of a map was written with that map in view.
-    severity: old.kind === 'map' && !isRepeated && lost.length * 2 < keysOf(old).length ? 'note' : 'warning',
+    isNote: old.kind === 'map' && !isRepeated && lost.length * 2 < keysOf(old).length,
     message: isRepeated
       ? `Each \`add\` replaces the ${place} that the one before it set`
       : `This \`add\` replaces ${place} of ${nameOf(resource.node)}, dropping ${counted(lost.length, 'entry', 'entries')}`,
@@ -77,8 +76,8 @@ function findingOf(group: readonly AppliedOperation[]): Finding {
     why: `\`add\` on a key that exists replaces its value whole. ${
       old.kind === 'list' ? 'To append, end the path with `/-`.' : 'To add one key, end the path with that key.'
     }`,
-    related: [whatIsThere(run.before, run.path)],
-    notes: [`Lost: ${listed(lost)}.`, ...(others.length > 0 ? [`It also drops entries of ${namesOf(others)}.`] : [])],
+    related: whatIsThere(run.before, run.path),
+    notes: [`Lost: ${listed(lost)}.`, others.length > 0 && `It also drops entries of ${namesOf(others)}.`],
     candidates() {
       const indexes = new Set(group.map((applied) => applied.operation.index));
       const olds = first.applications.map((application) => application.run.replaced);
@@ -92,9 +91,9 @@ function findingOf(group: readonly AppliedOperation[]): Finding {
         old.kind === 'list'
           ? `Append to ${place}, keeping what is there`
           : `Add the keys one by one, keeping the others`;
-      return [...rewritingWithParents(title, step, plan), ...sayingReplace(first)];
+      return [rewritingWithParents(title, step, plan), sayingReplace(first)];
     },
-  };
+  });
 }
 
 /** Operations that bring in the value part by part. `olds` is what each target has at the path. */
@@ -138,10 +137,5 @@ export function positionOf(item: Node, list: Node | undefined): number {
  */
 function sayingReplace(applied: AppliedOperation): Candidate[] {
   if (isLoneFlag(applied.operation.value) || !applied.applications.every(({ run }) => run.replaced)) return [];
-  return [
-    {
-      ...changing('Say `replace`, if that is the intent', applied, { op: 'replace' }),
-      note: 'The output stays as it is.',
-    },
-  ];
+  return [sameOutput(changing('Say `replace`, if that is the intent', applied, { op: 'replace' }))];
 }

@@ -3,14 +3,10 @@
 import { targetsFor } from '../../../derive/targets.ts';
 import { Stop } from '../../../failure.ts';
 import type { FailedOperation, FailedPointer } from '../../../patch/json-failures.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { remove, setAt } from '../../../yaml/edit/index.ts';
 import type { Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type Finding, type Mark } from '../../finding.ts';
+import { type Candidate, candidate, error, type Finding, type Mark } from '../../finding.ts';
 import { entriesAround, rewritingWithParents } from '../../repair/parents.ts';
+import { remove, setAt } from '../../shared/edits.ts';
 import {
   failedJsonStep,
   type JsonStep,
@@ -19,7 +15,8 @@ import {
   sortTargets,
   tryOn,
 } from '../../shared/json-patch/json-step.ts';
-import { itemText, namesOf } from '../../shared/wording.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, itemText, listed, nameOf, namesOf } from '../../shared/wording.ts';
 import { nodeAt } from './excerpts.ts';
 
 /** A failure, with the patch that it stopped and the targets that the patch works and fails on. */
@@ -41,15 +38,15 @@ export function operationError(failure: InPatch<FailedOperation>, explanation: E
   return error(explanation.code, {
     ...explanation,
     at,
-    related: [there],
-    notes: [...(explanation.notes ?? []), ...(total > 1 ? [position] : [])],
+    related: there,
+    notes: [explanation.notes ?? [], total > 1 && position],
     candidates() {
       // What may well not be meant comes after the fixes that only make the patch do less.
       const all = explanation.candidates();
       const [clear, doubtful] = [all.filter((one) => !one.isDoubtful), all.filter((one) => one.isDoubtful)];
       const mayGo =
         operation.op === 'remove' || (operation.op === 'replace' && doubtful.length > 0 && clear.length === 0);
-      return [...clear, ...(working.length > 0 ? narrowing(failure) : mayGo ? [dropping(failure)] : []), ...doubtful];
+      return [clear, working.length > 0 ? narrowing(failure) : mayGo && dropping(failure), doubtful];
     },
   });
 }

@@ -1,4 +1,3 @@
-import type { Trace } from '../../../trace/trace.ts';
 import type { Section } from '../../entry.ts';
 import type { Finding } from '../../finding.ts';
 import {
@@ -6,12 +5,13 @@ import {
   applicationsOf,
   appliedPatches,
   type OperationRule,
-} from '../../shared/json-patch/applied.ts';
+} from '../../shared/json-patch/json-step.ts';
 import { checkingChanges } from '../../shared/per-change.ts';
+import type { Trace } from '../../shared/steps.ts';
 import { subject } from '../../subject.ts';
 import { ADD_OVERWRITES, addOverwrites } from './add-overwrites.ts';
 import { CREATE_PARENT, createParent } from './create-parent.ts';
-import { CREATE_PARENT_UNUSED } from './create-parent-unused.ts';
+import { CREATE_PARENT_UNUSED, unusedCreateParent } from './create-parent-unused.ts';
 import { JSON_APPEND_MISSING_LIST } from './json-append-missing-list.ts';
 import { JSON_BAD_OPERATION, noValue, OPERATION_FAILURES, removesByValue } from './json-bad-operation.ts';
 import { dashInMap, JSON_BAD_POINTER, strayPointer } from './json-bad-pointer.ts';
@@ -45,8 +45,7 @@ const OPERATION_RULES: readonly OperationRule[] = [
 const checkOperations = checkingChanges(applicationsOf, ({ resource, run, runs }, patch: AppliedOperation[]) => {
   const { step, operation, applications } = patch[run.operation.index] as AppliedOperation;
   const applied = { step, operation, applications, resource, run, runs };
-  const findings = OPERATION_RULES.map((rule) => rule(applied)).filter((finding) => finding !== undefined);
-  return findings.map((finding) => withStrictNote(finding, run));
+  return OPERATION_RULES.flatMap((rule) => rule(applied)).map((finding) => withStrictNote(finding, run));
 });
 
 function operationFindings(trace: Trace): Finding[] {
@@ -54,7 +53,7 @@ function operationFindings(trace: Trace): Finding[] {
 }
 
 export const JSON_PATCH = subject({
-  rules: [createParent, addOverwrites, operationFindings],
+  rules: [createParent, unusedCreateParent, addOverwrites, operationFindings],
   failures: [NOT_LIST_FAILURES, OPERATION_FAILURES, POINTER_FAILURES, TEST_FAILURES],
 });
 

@@ -1,34 +1,34 @@
 // An append to a list that a target does not have.
 
-import { joinPath } from '../../../kustomize/files/paths.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import type { Operation } from '../../../patch/records.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
+import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import type { Candidate, RuleContext } from '../../finding.ts';
 import { entriesAround } from '../../repair/parents.ts';
-import { freeStem } from '../../shared/files.ts';
-import { type JsonStep, operationsOf } from '../../shared/json-patch/json-step.ts';
+import { changesOf, type Edit, remove, renderYaml, setAt } from '../../shared/edits.ts';
+import { freeStem, joinPath } from '../../shared/files.ts';
+import {
+  type JsonStep,
+  type Operation,
+  operationsOf,
+  parsePointer,
+  pointerTo,
+} from '../../shared/json-patch/json-step.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import type { Explanation } from './failed-operation.ts';
 import { aboutMissing, creating, type MissingStep } from './missing-step.ts';
 
-export const JSON_APPEND_MISSING_LIST: readonly Entry[] = [
-  {
-    code: 'json-append-missing-list',
-    title: 'There is no list to append to',
-    explanation:
-      'A path that ends in `/-` appends to a list that must exist. Add the list whole to the resources that lack it, and append on the others.',
-    messages: {
-      kustomize: ['add operation does not apply: doc is missing path: "…/-": missing value'],
-      server: REJECTED,
-    },
-    example: () => jsonPatch(operation('add', `${CONTAINER}/envFrom/-`, '{configMapRef: {name: settings}}')),
+export const JSON_APPEND_MISSING_LIST: Entry = {
+  code: 'json-append-missing-list',
+  title: 'There is no list to append to',
+  explanation:
+    'A path that ends in `/-` appends to a list that must exist. Add the list whole to the resources that lack it, and append on the others.',
+  messages: {
+    kustomize: ['add operation does not apply: doc is missing path: "…/-": missing value'],
+    server: REJECTED,
   },
-];
+  example: () => jsonPatch(operation('add', `${CONTAINER}/envFrom/-`, '{configMapRef: {name: settings}}')),
+};
 
 export function missingList(missing: MissingStep, context: RuleContext): Explanation {
   const { step, document, existing, key, rest } = missing;

@@ -1,44 +1,43 @@
 // A path that does not say what its author meant, because a JSON pointer has no such syntax.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import type { Operation } from '../../../patch/records.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
 import { get, itemsOf, type Node } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { jsonPatch, operation, REJECTED } from '../../examples.ts';
-import type { Candidate } from '../../finding.ts';
-import { createsKey, type OperationRule } from '../../shared/json-patch/applied.ts';
+import { type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
+import { type Candidate, warning } from '../../finding.ts';
+import {
+  createsKey,
+  type Operation,
+  type OperationRule,
+  parsePointer,
+  pointerTo,
+} from '../../shared/json-patch/json-step.ts';
 import { changing, keyByKey } from '../../shared/json-patch/rewrite.ts';
-import { itemText, placeText } from '../../shared/wording.ts';
+import { code, itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { nodeAt, spanOfField, spanOfLastStep } from './excerpts.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { usingLastItem } from './json-index-out-of-range.ts';
 import { type Misreading, misreadingOf } from './pointer-syntax.ts';
 
-export const JSON_BAD_POINTER: readonly Entry[] = [
-  {
-    code: 'json-bad-pointer',
-    title: 'The path is not a JSON pointer',
-    explanation:
-      'A path is keys and positions, each after a slash. It has no dots, selectors, wildcards or trailing slash. To pick a list item by name, use a strategic merge patch.',
-    messages: {
-      kubectl: ['Object to be patched is missing field'],
-      kustomize: [
-        'value was not a proper array index',
-        'strconv.Atoi: parsing',
-        'operation does not apply: doc is missing path: …[…=…]',
-        'operation does not apply: doc is missing …',
-        'operation does not apply: is missing path',
-        'Unable to remove nonexistent key',
-      ],
-      server: REJECTED,
-    },
-    sign: 'missing (?:\\w+ )?(?:path|key): \\\\*"?[^/"\\\\:]|/\\*|/(?:containers|initContainers|env|volumes|volumeMounts|ports)/[a-z]|spec\\.\\w',
-    example: () => jsonPatch(operation('replace', '/spec/template/spec/containers[name=api]/image', 'shop/api:2.0.0')),
+export const JSON_BAD_POINTER: Entry = {
+  code: 'json-bad-pointer',
+  title: 'The path is not a JSON pointer',
+  explanation:
+    'A path is keys and positions, each after a slash. It has no dots, selectors, wildcards or trailing slash. To pick a list item by name, use a strategic merge patch.',
+  messages: {
+    kubectl: ['Object to be patched is missing field'],
+    kustomize: [
+      'value was not a proper array index',
+      'strconv.Atoi: parsing',
+      'operation does not apply: doc is missing path: …[…=…]',
+      'operation does not apply: doc is missing …',
+      'operation does not apply: is missing path',
+      'Unable to remove nonexistent key',
+    ],
+    server: REJECTED,
   },
-];
+  sign: 'missing (?:\\w+ )?(?:path|key): \\\\*"?[^/"\\\\:]|/\\*|/(?:containers|initContainers|env|volumes|volumeMounts|ports)/[a-z]|spec\\.\\w',
+  example: () => jsonPatch(operation('replace', '/spec/template/spec/containers[name=api]/image', 'shop/api:2.0.0')),
+};
 
 export function misread(
   failure: InPatch<FailedPointer>,
@@ -106,14 +105,12 @@ const ORDINARY_POINTER = /^(\/(?:[\w~-]*\w|-))+$/;
 export const strayPointer: OperationRule = (applied) => {
   const { operation, resource, run } = applied;
   const isNew = createsKey(run);
-  if (ORDINARY_POINTER.test(operation.path) || (!isNew && /^(?:\/|$)/.test(operation.path))) return undefined;
+  if (ORDINARY_POINTER.test(operation.path) || (!isNew && /^(?:\/|$)/.test(operation.path))) return [];
   const misreading = misreadingOf(operation.path, run.before);
-  if (!misreading) return undefined;
+  if (!misreading) return [];
   const [meant] = misreading.pointers;
   const read = pointerTo(run.path);
-  return {
-    code: misreading.code,
-    severity: 'warning',
+  return warning(misreading.code, {
     message: `The path ${misreading.problem}, so ${isNew ? `${nameOf(resource.node)} gets a new key ${placeText(run.path)}` : `it is read as ${code(read)}`}`,
     at: spanOfField(operation, 'path'),
     label: `read as ${code(read)}`,
@@ -126,20 +123,18 @@ export const strayPointer: OperationRule = (applied) => {
         ? keys
         : paths.map((path) => changing(`Write the path as ${code(path)}`, applied, { path }));
     },
-  };
+  });
 };
 
 export const dashInMap: OperationRule = (applied) => {
   const { operation, resource, run } = applied;
-  if (operation.op !== 'add' || run.path.at(-1) !== '-') return undefined;
+  if (operation.op !== 'add' || run.path.at(-1) !== '-') return [];
   const map = run.path.slice(0, -1);
-  return {
-    code: 'json-bad-pointer',
-    severity: 'warning',
+  return warning('json-bad-pointer', {
     message: `${placeText(map)} of ${nameOf(resource.node)} is a map, so it gets a key called \`-\``,
     at: spanOfLastStep(operation),
     label: 'appends only to a list',
     why: 'To add to a map, the path ends with the new key.',
     candidates: () => keyByKey('Name the key in the path', applied, map),
-  };
+  });
 };

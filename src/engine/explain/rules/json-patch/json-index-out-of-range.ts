@@ -1,39 +1,34 @@
 // A position past the end of a list.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code, counted } from '../../../words.ts';
 import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
+import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import type { Candidate } from '../../finding.ts';
+import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { changing, withStep } from '../../shared/json-patch/rewrite.ts';
-import { itemText, placeText } from '../../shared/wording.ts';
+import { code, counted, itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { positionOf } from './add-overwrites.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { SHIFT_RULE, unshifting } from './json-index-shifted.ts';
 
-export const JSON_INDEX_OUT_OF_RANGE: readonly Entry[] = [
-  {
-    code: 'json-index-out-of-range',
-    title: 'The position is past the end of the list',
-    explanation:
-      'Positions count from 0, and each `remove` moves the later items up. Correct the position, and remove from the end first.',
-    messages: {
-      kustomize: [
-        'Unable to access invalid index',
-        'operation does not apply: doc is missing …',
-        'operation does not apply: is missing path',
-        'strconv.Atoi: parsing … value out of range',
-      ],
-      kubectl: ['Object to be patched is missing field'],
-      server: REJECTED,
-    },
-    sign: '/[1-9]\\d*[/:"\\\\]',
-    example: () => jsonPatch(operation('remove', `${CONTAINER}/args/1`) + operation('remove', `${CONTAINER}/args/2`)),
+export const JSON_INDEX_OUT_OF_RANGE: Entry = {
+  code: 'json-index-out-of-range',
+  title: 'The position is past the end of the list',
+  explanation:
+    'Positions count from 0, and each `remove` moves the later items up. Correct the position, and remove from the end first.',
+  messages: {
+    kustomize: [
+      'Unable to access invalid index',
+      'operation does not apply: doc is missing …',
+      'operation does not apply: is missing path',
+      'strconv.Atoi: parsing … value out of range',
+    ],
+    kubectl: ['Object to be patched is missing field'],
+    server: REJECTED,
   },
-];
+  sign: '/[1-9]\\d*[/:"\\\\]',
+  example: () => jsonPatch(operation('remove', `${CONTAINER}/args/1`) + operation('remove', `${CONTAINER}/args/2`)),
+};
 
 export function outOfRange(failure: InPatch<FailedPointer>, position: string): Explanation {
   const { step, operation, pointer, document, existing, found, runs } = failure;

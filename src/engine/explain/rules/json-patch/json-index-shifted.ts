@@ -1,49 +1,48 @@
 // A `remove` that counts positions as they were before an earlier one.
 
 import { memoize } from '../../../memoize.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import type { Operation, OperationRun } from '../../../patch/records.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { cutItem, insertItem } from '../../../yaml/edit/index.ts';
 import type { Path } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { CONTAINER, jsonPatch, operation } from '../../examples.ts';
-import type { Candidate } from '../../finding.ts';
-import type { OperationRule } from '../../shared/json-patch/applied.ts';
-import { type JsonStep, operationList, operationsOf } from '../../shared/json-patch/json-step.ts';
-import { itemText, placeText } from '../../shared/wording.ts';
+import { CONTAINER, type Entry, jsonPatch, operation } from '../../entry.ts';
+import { type Candidate, candidate, warning } from '../../finding.ts';
+import { cutItem, insertItem } from '../../shared/edits.ts';
+import {
+  type JsonStep,
+  type Operation,
+  type OperationRule,
+  type OperationRun,
+  operationList,
+  operationsOf,
+  parsePointer,
+  pointerTo,
+} from '../../shared/json-patch/json-step.ts';
+import { itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep } from './excerpts.ts';
 
-export const JSON_INDEX_SHIFTED: readonly Entry[] = [
-  {
-    code: 'json-index-shifted',
-    title: 'An earlier remove moved the item',
-    explanation:
-      'Each operation sees the list as the one before it left it, so the second of two removals takes out another item than the one you counted. Remove from the end first.',
-    example: () => jsonPatch(operation('remove', `${CONTAINER}/args/0`) + operation('remove', `${CONTAINER}/args/1`)),
-  },
-];
+export const JSON_INDEX_SHIFTED: Entry = {
+  code: 'json-index-shifted',
+  title: 'An earlier remove moved the item',
+  explanation:
+    'Each operation sees the list as the one before it left it, so the second of two removals takes out another item than the one you counted. Remove from the end first.',
+  example: () => jsonPatch(operation('remove', `${CONTAINER}/args/0`) + operation('remove', `${CONTAINER}/args/1`)),
+};
 
 export const SHIFT_RULE = 'Each operation sees what the ones before it left, so a `remove` moves every later item up.';
 
 export const shiftedRemove: OperationRule = ({ step, operation, resource, run, runs }) => {
   const position = run.path.at(-1);
-  if (operation.op !== 'remove' || typeof position !== 'number') return undefined;
+  if (operation.op !== 'remove' || typeof position !== 'number') return [];
   const list = run.path.slice(0, -1);
   const removed = run.replaced;
   const isGuarded = runs[operation.index - 1]?.operation.op === 'test';
-  if (!removed || isGuarded || !shiftedRemovals(runs).has(run)) return undefined;
-  return {
-    code: 'json-index-shifted',
-    severity: 'warning',
+  if (!removed || isGuarded || !shiftedRemovals(runs).has(run)) return [];
+  return warning('json-index-shifted', {
     message: `Position ${position} of ${placeText(list)} is ${itemText(removed)} by now, so ${nameOf(resource.node)} loses that`,
     at: spanOfLastStep(operation),
     label: 'moved by an earlier `remove`',
     why: SHIFT_RULE,
-    notes: ['Removing from the end first keeps every position as the resource has it.'],
-    candidates: () => [unshifting(step, list)],
-  };
+    notes: 'Removing from the end first keeps every position as the resource has it.',
+    candidates: () => unshifting(step, list),
+  });
 };
 
 /** The runs that remove a list item from behind one that an earlier run removed. */

@@ -1,32 +1,28 @@
 // An operation that the real tools apply, and a strict RFC 6902 library refuses.
 
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import type { OperationRun } from '../../../patch/records.ts';
 import { lenienciesIn } from '../../../patch/strict-json-patch.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import type { Entry } from '../../entry.ts';
-import { jsonPatch, operation } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { type Entry, jsonPatch, operation } from '../../entry.ts';
+import { type Candidate, type Details, type Finding, note } from '../../finding.ts';
 import {
   type Application,
   type AppliedOperation,
   createsKey,
   type OperationRule,
-} from '../../shared/json-patch/applied.ts';
+  type OperationRun,
+  parsePointer,
+  pointerTo,
+} from '../../shared/json-patch/json-step.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
-import { placeText } from '../../shared/wording.ts';
+import { code, nameOf, placeText } from '../../shared/wording.ts';
 import { spanOfField, spanOfLastStep, whatIsThere } from './excerpts.ts';
 
-export const JSON_LENIENT: readonly Entry[] = [
-  {
-    code: 'json-lenient',
-    title: 'The patch works only in lenient tools',
-    explanation:
-      'kustomize and kubectl let `replace` add a missing key, and count negative positions from the end. RFC 6902 allows neither, so other libraries refuse the same patch.',
-    example: () => jsonPatch(operation('replace', '/spec/replicas', '2')),
-  },
-];
+export const JSON_LENIENT: Entry = {
+  code: 'json-lenient',
+  title: 'The patch works only in lenient tools',
+  explanation:
+    'kustomize and kubectl let `replace` add a missing key, and count negative positions from the end. RFC 6902 allows neither, so other libraries refuse the same patch.',
+  example: () => jsonPatch(operation('replace', '/spec/replicas', '2')),
+};
 
 /** No step is empty, a signed or padded number, or a key that the library guards against. */
 const ORDINARY_PATH = /^(?:\/(?![+-]\d|0\d|__proto__|prototype)[^/]+)+$/;
@@ -39,14 +35,13 @@ function isOrdinary({ operation: { op, path, value }, replaced }: OperationRun):
 
 export const lenient: OperationRule = (applied) => {
   const { operation, run } = applied;
-  if (isOrdinary(run)) return undefined;
+  if (isOrdinary(run)) return [];
   const isOdd = (step: string, depth: number): boolean =>
     typeof run.path[depth] === 'number' && /^(?:[+-]\d|0\d)/.test(step);
   const odd = parsePointer(operation.path).find(isOdd);
-  if (!odd && lenienciesIn([run]).length === 0) return undefined;
-  const finding: Finding = {
-    code: 'json-lenient',
-    severity: 'note',
+  if (!odd && lenienciesIn([run]).length === 0) return [];
+  const isAdded = operation.op === 'replace' && createsKey(run);
+  return note('json-lenient', {
     message: `${odd ? `The position ${code(odd)}` : `This ${code(operation.op)}`} works only in lenient tools`,
     at: spanOfField(operation, 'path'),
     cause: operation.node,
@@ -54,17 +49,12 @@ export const lenient: OperationRule = (applied) => {
     why: odd
       ? 'kustomize and kubectl count a negative position from the end, and allow a sign or leading zeros.'
       : 'kustomize and kubectl accept more than RFC 6902 does. A `test` for null, say, passes where the key is missing.',
-  };
-  if (operation.op !== 'replace' || !createsKey(run)) return finding;
-  return { ...finding, ...addedByReplace(applied), candidates: () => [sayingAdd(applied)] };
+    ...(isAdded && { ...addedByReplace(applied), candidates: () => sayingAdd(applied) }),
+  });
 };
 
 /** The words for a `replace` of a key that is not there. */
-export function addedByReplace({
-  operation,
-  resource,
-  run,
-}: AppliedOperation & Application): Omit<Finding, 'code' | 'severity'> {
+export function addedByReplace({ operation, resource, run }: AppliedOperation & Application): Details {
   return {
     message: `${nameOf(resource.node)} has no ${placeText(run.path)} to replace, so the key is added`,
     at: spanOfLastStep(operation),

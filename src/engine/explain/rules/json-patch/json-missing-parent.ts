@@ -1,36 +1,29 @@
 // A step of a pointer that the resource does not have.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code, typeText } from '../../../words.ts';
-import { asWritten, renderYaml } from '../../../yaml/edit/index.ts';
 import { get, type Path, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { jsonPatch, operation, REJECTED } from '../../examples.ts';
-import type { Candidate, RuleContext } from '../../finding.ts';
+import { type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
+import { type Candidate, candidate, type RuleContext } from '../../finding.ts';
 import { entryBefore } from '../../repair/parents.ts';
-import { type JsonStep, seesBookkeeping } from '../../shared/json-patch/json-step.ts';
-import { placeText } from '../../shared/wording.ts';
+import { asWritten, renderYaml } from '../../shared/edits.ts';
+import { type JsonStep, parsePointer, pointerTo, seesBookkeeping } from '../../shared/json-patch/json-step.ts';
+import { code, nameOf, placeText, typeText } from '../../shared/wording.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { appendingByReplacement } from './json-append-missing-list.ts';
 import { aboutMissing, creating, type MissingStep } from './missing-step.ts';
 
-export const JSON_MISSING_PARENT: readonly Entry[] = [
-  {
-    code: 'json-missing-parent',
-    title: 'A map on the way to the key does not exist',
-    explanation:
-      '`add` creates the last step of a path and no other. Add the missing parent with the value inside it, or use a strategic merge patch. Do not add an empty `{}` first if some target has the map already: that erases it.',
-    messages: {
-      kubectl: ['Object to be patched is missing field'],
-      kustomize: ['operation does not apply: doc is missing …', 'operation does not apply: is missing path'],
-      server: REJECTED,
-    },
-    example: () => jsonPatch(operation('add', '/spec/template/spec/nodeSelector/pool', 'web')),
+export const JSON_MISSING_PARENT: Entry = {
+  code: 'json-missing-parent',
+  title: 'A map on the way to the key does not exist',
+  explanation:
+    '`add` creates the last step of a path and no other. Add the missing parent with the value inside it, or use a strategic merge patch. Do not add an empty `{}` first if some target has the map already: that erases it.',
+  messages: {
+    kubectl: ['Object to be patched is missing field'],
+    kustomize: ['operation does not apply: doc is missing …', 'operation does not apply: is missing path'],
+    server: REJECTED,
   },
-];
+  example: () => jsonPatch(operation('add', '/spec/template/spec/nodeSelector/pool', 'web')),
+};
 
 export function throughScalar(failure: InPatch<FailedPointer>): Explanation {
   const { operation, pointer, document, existing, found } = failure;

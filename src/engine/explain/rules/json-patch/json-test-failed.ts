@@ -1,44 +1,37 @@
 // A `test` that finds another value.
 
 import { type FailureOf, Stop } from '../../../failure.ts';
-import { pointerTo } from '../../../patch/pointer.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { valueText } from '../../../words.ts';
-import { replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getIn, itemsOf, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { CONTAINER, jsonPatch, operation, REJECTED } from '../../examples.ts';
-import type { Candidate, FailureRules } from '../../finding.ts';
-import { operationsOf, tryOn } from '../../shared/json-patch/json-step.ts';
+import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
+import { type Candidate, candidate, failures } from '../../finding.ts';
+import { replaceValue } from '../../shared/edits.ts';
+import { operationsOf, pointerTo, tryOn } from '../../shared/json-patch/json-step.ts';
 import { rewriting, withStep } from '../../shared/json-patch/rewrite.ts';
-import { placeText } from '../../shared/wording.ts';
+import { nameOf, placeText, valueText } from '../../shared/wording.ts';
 import { whatIsThere } from './excerpts.ts';
 import { type Explanation, type InPatch, inPatch, operationError } from './failed-operation.ts';
 
-export const JSON_TEST_FAILED: readonly Entry[] = [
-  {
-    code: 'json-test-failed',
-    title: 'A test operation found another value',
-    explanation:
-      '`test` is an assertion, not a condition: when it fails, so does the whole patch. Compare the value, its type and its position with the resource.',
-    messages: { kustomize: ['testing value … failed: test failed'], server: REJECTED },
-    example: () =>
-      jsonPatch(operation('test', `${CONTAINER}/args/0`, '--store=disk') + operation('remove', `${CONTAINER}/args/0`)),
-  },
-];
+export const JSON_TEST_FAILED: Entry = {
+  code: 'json-test-failed',
+  title: 'A test operation found another value',
+  explanation:
+    '`test` is an assertion, not a condition: when it fails, so does the whole patch. Compare the value, its type and its position with the resource.',
+  messages: { kustomize: ['testing value … failed: test failed'], server: REJECTED },
+  example: () =>
+    jsonPatch(operation('test', `${CONTAINER}/args/0`, '--store=disk') + operation('remove', `${CONTAINER}/args/0`)),
+};
 
 type TestFailure = FailureOf<'json-test-failed'>;
 
-export const TEST_FAILURES: FailureRules<TestFailure> = {
+export const TEST_FAILURES = failures('json-test-failed', {
   'json-test-failed'(failure, trace) {
     const { actual, path, document } = failure;
     const there = actual ? { at: actual, label: 'the actual value' } : whatIsThere(document, path.slice(0, -1));
     const failed = inPatch(failure, trace);
     return operationError(failed, failedTest(failed), there);
   },
-};
+});
 
 function failedTest({ step, operation, document, path, actual }: InPatch<TestFailure>): Explanation {
   const wanted = operation.value;

@@ -1,13 +1,12 @@
 // A `replace` that leaves a command line with one flag. Any other `replace` of a list says clearly enough that the old
 // items are to go. The code's entries are in `merge/`.
 
-import { nameOf } from '../../../resource/identity.ts';
-import { code, listed } from '../../../words.ts';
 import { itemsOf, type Node, textOf } from '../../../yaml/node.ts';
+import { warning } from '../../finding.ts';
 import { isLoneFlag, startsWithFlag } from '../../shared/flags.ts';
-import type { OperationRule } from '../../shared/json-patch/applied.ts';
+import type { OperationRule } from '../../shared/json-patch/json-step.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
-import { itemText } from '../../shared/wording.ts';
+import { code, itemText, listed, nameOf } from '../../shared/wording.ts';
 import { spanOfLastStep } from './excerpts.ts';
 
 export const leavesOnlyFlag: OperationRule = (applied) => {
@@ -15,20 +14,18 @@ export const leavesOnlyFlag: OperationRule = (applied) => {
   const { op, value, path } = operation;
   const { replaced } = run;
   const field = run.path.at(-1);
-  if (op !== 'replace' || (field !== 'command' && field !== 'args') || !isLoneFlag(value)) return undefined;
+  if (op !== 'replace' || (field !== 'command' && field !== 'args') || !isLoneFlag(value)) return [];
   const flagOf = (item: Node | undefined): string => textOf(item).replace(/=.*/s, '');
   const lost = itemsOf(replaced).filter((item) => flagOf(item) !== flagOf(itemsOf(value)[0]));
   const losesProgram = field === 'command' && lost.length > 0 && !startsWithFlag(replaced);
-  if (!losesProgram && lost.length <= itemsOf(value).length) return undefined;
+  if (!losesProgram && lost.length <= itemsOf(value).length) return [];
   const appends = itemsOf(value).map((item) => ({ op: 'add' as const, path: `${path}/-`, value: item }));
-  return {
-    code: 'list-replaced',
-    severity: 'warning',
+  return warning('list-replaced', {
     message: `This leaves ${code(field)} of ${nameOf(resource.node)} with one flag and nothing else`,
     at: spanOfLastStep(operation),
     label: 'replaces the whole list',
     why: '`replace` sets a list whole. To append, use `add` with a path that ends in `/-`.',
-    notes: [`Lost: ${listed(lost.map(itemText))}.`],
-    candidates: () => [changing(`Append to ${code(field)}, keeping what is there`, applied, ...appends)],
-  };
+    notes: `Lost: ${listed(lost.map(itemText))}.`,
+    candidates: () => changing(`Append to ${code(field)}, keeping what is there`, applied, ...appends),
+  });
 };

@@ -1,31 +1,28 @@
 // An `add` at a position that was written as if it merged into the item there. The code's entries are in `merge/`.
 
-import { nameOf } from '../../../resource/identity.ts';
 import { schemaAt } from '../../../schema/schema.ts';
 import { schemaView } from '../../../schema-view/view.ts';
-import { code } from '../../../words.ts';
 import { get, getIn, type Node } from '../../../yaml/node.ts';
-import type { OperationRule } from '../../shared/json-patch/applied.ts';
+import { warning } from '../../finding.ts';
+import type { OperationRule } from '../../shared/json-patch/json-step.ts';
 import { keyByKey } from '../../shared/json-patch/rewrite.ts';
-import { itemText, placeText } from '../../shared/wording.ts';
+import { code, itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep } from './excerpts.ts';
 
 export const insertsFragment: OperationRule = (applied) => {
   const { operation, resource, run, runs } = applied;
   const { op, value, path, index } = operation;
-  if (op !== 'add' || value?.kind !== 'map' || typeof run.path.at(-1) !== 'number') return undefined;
+  if (op !== 'add' || value?.kind !== 'map' || typeof run.path.at(-1) !== 'number') return [];
   const list = run.path.slice(0, -1);
   const displaced = getIn(run.before, run.path);
   const [key] = displaced ? (schemaAt(schemaView().kind(resource.node), list)?.mergeKeys ?? []) : [];
-  if (!key || get(value, key) || !get(displaced, key)) return undefined;
-  if (runs.slice(index + 1).some(({ operation }) => operation.path === `${path}/${key}`)) return undefined;
-  return {
-    code: 'missing-merge-key',
-    severity: 'warning',
+  if (!key || get(value, key) || !get(displaced, key)) return [];
+  if (runs.slice(index + 1).some(({ operation }) => operation.path === `${path}/${key}`)) return [];
+  return warning('missing-merge-key', {
     message: `This inserts an item with no ${code(key)} into ${placeText(list)} of ${nameOf(resource.node)}`,
     at: spanOfLastStep(operation),
     label: `goes in before ${itemText(displaced as Node)}`,
     why: 'At a position, `add` inserts a new item. It does not merge into the one that is there.',
     candidates: () => keyByKey(`Set the fields on ${itemText(displaced as Node)}`, applied, run.path),
-  };
+  });
 };

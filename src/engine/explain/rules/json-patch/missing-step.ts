@@ -1,14 +1,13 @@
 // What the findings for a key that a pointer names, and a resource lacks, have in common.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
 import { isNull } from '../../../yaml/node.ts';
 import type { Candidate, RuleContext } from '../../finding.ts';
 import { canCreateParents, rewritingWithParents } from '../../repair/parents.ts';
+import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { planWith, printingAs } from '../../shared/json-patch/rewrite.ts';
-import { namesOf } from '../../shared/wording.ts';
+import { code, namesOf } from '../../shared/wording.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { correctionsOf, isKnownField } from './pointer-corrections.ts';
 

@@ -1,10 +1,10 @@
 // Decides why a pointer leads nowhere. Each cause has a code, and a file, of its own.
 
 import type { FailedPointer, JsonPatchFailure } from '../../../patch/json-failures.ts';
-import { parsePointer } from '../../../patch/pointer.ts';
-import type { Trace } from '../../../trace/trace.ts';
 import { isNull } from '../../../yaml/node.ts';
 import type { FailureRules, Finding, RuleContext } from '../../finding.ts';
+import { parsePointer } from '../../shared/json-patch/json-step.ts';
+import type { Trace } from '../../shared/steps.ts';
 import { whatIsThere } from './excerpts.ts';
 import { type Explanation, type InPatch, inPatch, operationError } from './failed-operation.ts';
 import { missingList } from './json-append-missing-list.ts';
@@ -15,14 +15,12 @@ import { missingParent, throughScalar } from './json-missing-parent.ts';
 import { missingStep } from './missing-step.ts';
 import { misreadingOf } from './pointer-syntax.ts';
 
-type PointerFailure = Extract<JsonPatchFailure, FailedPointer>;
-
-export const POINTER_FAILURES: FailureRules<PointerFailure> = {
+export const POINTER_FAILURES = {
   'json-parent-missing': explainPointer,
   'json-key-absent': explainPointer,
   'json-index-not-number': explainPointer,
   'json-index-out-of-range': explainPointer,
-};
+} satisfies FailureRules<Extract<JsonPatchFailure, FailedPointer>>;
 
 function explainPointer(failure: FailedPointer, trace: Trace, context: RuleContext): Finding[] {
   const failed = inPatch(failure, trace);

@@ -1,11 +1,12 @@
 // A kustomization, or another file of configuration, that kustomize cannot decode. Each wrong field is a finding.
+
 import type { FailureOf } from '../../../failure.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
 import { type FailureRules, withRest } from '../../finding.ts';
 import { contains } from '../../shared/spans.ts';
 import { wrongType } from './kustomization-field-type.ts';
-import { otherDocument, patchBodies, unknownField } from './kustomization-unknown-field.ts';
-import { patchEntries, stringEntries } from './patches-entry-string.ts';
+import { isPatchBody, otherDocument, patchBodies, unknownField } from './kustomization-unknown-field.ts';
+import { isString, patchEntries, stringEntries } from './patches-entry-string.ts';
 
 const MOST_REPORTED = 20;
 
@@ -16,13 +17,12 @@ export const DECODING_FAILURES: FailureRules<FailureOf<'shape-mismatch'>> = {
     const lists = failure.shape === KUSTOMIZATION ? patchEntries(failure.document) : [];
     const entries = lists.flatMap(([field, items]) => [...stringEntries(field, items), ...patchBodies(items)]);
     // A whole entry of `patches` that is wrong stands for all that is wrong inside it.
-    const errors = failure.errors.filter(
-      ({ at }) => !entries.some(({ covers }) => covers.some((entry) => contains(entry, at))),
-    );
+    const covered = lists.flatMap(([, items]) => items.filter((item) => isString(item) || isPatchBody(item)));
+    const errors = failure.errors.filter(({ at }) => !covered.some((entry) => contains(entry, at)));
     const fields = errors
       .sort((a, b) => a.at.start - b.at.start)
       .slice(0, MOST_REPORTED)
-      .map((field) => (field.problem === 'wrong-type' ? wrongType(field, failure) : unknownField(field, failure)));
+      .flatMap((field) => (field.problem === 'wrong-type' ? wrongType(field, failure) : unknownField(field, failure)));
     const shown = [...entries, ...fields].sort((a, b) => a.at.start - b.at.start).slice(0, MOST_REPORTED);
     return withRest(shown, entries.length + errors.length - shown.length);
   },

@@ -6,30 +6,25 @@ import type { Kustomization } from '../../../kustomize/kustomization/fields.ts';
 import { DEPRECATED_FIELDS } from '../../../kustomize/kustomization/read.ts';
 import { memoize } from '../../../memoize.ts';
 import { withOtherBuilds } from '../../../project/other-builds.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import type { Run, Trace } from '../../../trace/trace.ts';
-import { code, counted, listed } from '../../../words.ts';
 import { isNull, type Source } from '../../../yaml/node.ts';
 import { writeYaml } from '../../../yaml/write.ts';
-import type { Entry } from '../../entry.ts';
-import { building, containerPatch } from '../../examples.ts';
-import type { Candidate, Finding, RuleContext } from '../../finding.ts';
+import { building, containerPatch, type Entry } from '../../entry.ts';
+import { type Candidate, type Finding, note, type RuleContext } from '../../finding.ts';
 import { modernised, type Plan } from '../../shared/modernise.ts';
-import { kustomizationsOf } from '../../shared/steps.ts';
+import { kustomizationsOf, type Run, type Trace } from '../../shared/steps.ts';
+import { code, counted, listed, nameOf } from '../../shared/wording.ts';
 
-export const DEPRECATED_FIELD: readonly Entry[] = [
-  {
-    code: 'deprecated-field',
-    title: 'A field is deprecated',
-    explanation:
-      'The old fields still work. `kustomize edit fix` moves their entries to the end of `patches`, which can change the order in which they run. The fix here keeps comments, and says whether the output stays the same.',
-    messages: { kustomize: ["Warning: '…' is deprecated. Please use"] },
-    example: () =>
-      building('patchesStrategicMerge:\n# The next release\n- patch.yaml\n', {
-        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
-      }),
-  },
-];
+export const DEPRECATED_FIELD: Entry = {
+  code: 'deprecated-field',
+  title: 'A field is deprecated',
+  explanation:
+    'The old fields still work. `kustomize edit fix` moves their entries to the end of `patches`, which can change the order in which they run. The fix here keeps comments, and says whether the output stays the same.',
+  messages: { kustomize: ["Warning: '…' is deprecated. Please use"] },
+  example: () =>
+    building('patchesStrategicMerge:\n# The next release\n- patch.yaml\n', {
+      'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+    }),
+};
 
 const MOST_RELATED = 5;
 
@@ -50,31 +45,27 @@ export function deprecatedFields(trace: Trace, context: RuleContext): Finding[] 
   if (!first) return [];
   const fields = [...new Set(uses.map(({ field }) => code(field)))];
   const sources = [...new Set(uses.map(({ key }) => key.source as Source))];
-  return [
-    {
-      code: 'deprecated-field',
-      severity: 'note',
-      message: `${listed(fields)} ${fields.length > 1 ? 'are' : 'is'} deprecated${sources.length > 1 ? `, in ${sources.length} kustomizations` : ''}`,
-      at: first.key,
-      label: first.label,
-      why: 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.',
-      related: others.slice(0, MOST_RELATED).map(({ key, label }) => ({ at: key, label })),
-      toolMessage: [...new Set(context.stderr.match(/^# Warning: '(?!vars').*/gm))].join('\n'),
-      candidates() {
-        const what = sources.length > 1 ? counted(sources.length, 'kustomization') : 'the kustomization';
-        const attempted = (how: string, plan: Plan): ReturnType<typeof tried> =>
-          tried(`Modernise ${what}, ${how}`, sources, plan, context);
-        const asEditFix = attempted('as `kustomize edit fix` does', { merges: 'last' });
-        if (asEditFix[0]?.isSame) return asEditFix;
-        const harmless =
-          attempted('keeping the order of the patches', { merges: 'first' }).find(({ isSame }) => isSame) ??
-          attempted('except for `patchesJson6902`, which must run late', { merges: 'first', keepsJson6902: true }).find(
-            ({ isSame }) => isSame,
-          );
-        return harmless ? [harmless, ...asEditFix] : asEditFix;
-      },
+  return note('deprecated-field', {
+    message: `${listed(fields)} ${fields.length > 1 ? 'are' : 'is'} deprecated${sources.length > 1 ? `, in ${sources.length} kustomizations` : ''}`,
+    at: first.key,
+    label: first.label,
+    why: 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.',
+    related: others.slice(0, MOST_RELATED).map(({ key, label }) => ({ at: key, label })),
+    toolMessage: [...new Set(context.stderr.match(/^# Warning: '(?!vars').*/gm))].join('\n'),
+    candidates() {
+      const what = sources.length > 1 ? counted(sources.length, 'kustomization') : 'the kustomization';
+      const attempted = (how: string, plan: Plan): ReturnType<typeof tried> =>
+        tried(`Modernise ${what}, ${how}`, sources, plan, context);
+      const asEditFix = attempted('as `kustomize edit fix` does', { merges: 'last' });
+      if (asEditFix[0]?.isSame) return asEditFix;
+      const harmless =
+        attempted('keeping the order of the patches', { merges: 'first' }).find(({ isSame }) => isSame) ??
+        attempted('except for `patchesJson6902`, which must run late', { merges: 'first', keepsJson6902: true }).find(
+          ({ isSame }) => isSame,
+        );
+      return harmless ? [harmless, asEditFix] : asEditFix;
     },
-  ];
+  });
 }
 
 function tried(

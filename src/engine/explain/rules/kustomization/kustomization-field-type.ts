@@ -2,40 +2,33 @@
 import type { FailureOf } from '../../../failure.ts';
 import type { DecodeError } from '../../../kustomize/decoding/decode.ts';
 import { configSchema, schemaAt } from '../../../schema-view/view.ts';
-import { code, listed, typeText } from '../../../words.ts';
-import { asWritten, remove } from '../../../yaml/edit/index.ts';
 import { get, getIn, getKey, type MapNode, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { type Candidate, candidate, error, type Finding } from '../../finding.ts';
 import { retype } from '../../repair/retype.ts';
-import { candidatesOf } from '../../repair/rewrite.ts';
 import { PAIR_LISTS } from '../../repair/short-forms.ts';
-import { enlist, relist } from '../../shared/listing.ts';
+import { asWritten, enlist, relist, remove } from '../../shared/edits.ts';
 import { headOf, writtenText } from '../../shared/spans.ts';
-import { fieldTypeText } from '../../shared/wording.ts';
+import { code, fieldTypeText, listed, typeText } from '../../shared/wording.ts';
 
-export const KUSTOMIZATION_FIELD_TYPE: readonly Entry[] = [
-  {
-    code: 'kustomization-field-type',
-    title: 'A field of the kustomization has the wrong type',
-    explanation: 'Most often a list lacks its dash, or a tag or label that looks like a number lacks its quotes.',
-    messages: {
-      kustomize: [
-        'invalid Kustomization: json: cannot unmarshal … into Go',
-        'cannot unmarshal … into Go struct field Kustomization',
-        'while decoding JSON: json: cannot unmarshal … into Go',
-        'cannot unmarshal !!… into',
-      ],
-    },
-    example: () => building('images:\n- name: shop/api\n  newTag: 2.10\n'),
+export const KUSTOMIZATION_FIELD_TYPE: Entry = {
+  code: 'kustomization-field-type',
+  title: 'A field of the kustomization has the wrong type',
+  explanation: 'Most often a list lacks its dash, or a tag or label that looks like a number lacks its quotes.',
+  messages: {
+    kustomize: [
+      'invalid Kustomization: json: cannot unmarshal … into Go',
+      'cannot unmarshal … into Go struct field Kustomization',
+      'while decoding JSON: json: cannot unmarshal … into Go',
+      'cannot unmarshal !!… into',
+    ],
   },
-];
+  example: () => building('images:\n- name: shop/api\n  newTag: 2.10\n'),
+};
 
 type WrongType = DecodeError & { problem: 'wrong-type' };
 
-export function wrongType(wrong: WrongType, { document, shape }: FailureOf<'shape-mismatch'>): Finding {
+export function wrongType(wrong: WrongType, { document, shape }: FailureOf<'shape-mismatch'>): Finding[] {
   const { at, path, expected } = wrong;
   const name = path.findLast((step) => typeof step === 'string') ?? '';
   const key = typeof path.at(-1) === 'string' ? getKey(getIn(document, path.slice(0, -1)), name) : undefined;
@@ -43,15 +36,13 @@ export function wrongType(wrong: WrongType, { document, shape }: FailureOf<'shap
     path.length === 0 ? 'This file' : key ? code(name) : name ? `This entry of ${code(name)}` : 'This entry';
   // kustomize takes a key in any case, and the schema only in the usual one.
   const field = schemaAt(configSchema(shape), path) ?? configSchema(expected);
-  return {
-    code: 'kustomization-field-type',
-    severity: 'error',
+  return error('kustomization-field-type', {
     message: `${subject} is ${typeText(at)}, but it must be ${fieldTypeText(field)}`,
     at: at.kind === 'scalar' ? at : (key ?? headOf(at)),
     label: `holds ${typeText(at)}`,
     why: ruleFor(wrong, name, fieldTypeText(field)),
-    candidates: () => [...movedToOtherList(wrong, name, document), ...candidatesOf(retype(at, { field, name }))],
-  };
+    candidates: () => [movedToOtherList(wrong, name, document), retype(at, { field, name })],
+  });
 }
 
 function ruleFor({ at, expected }: WrongType, field: string, wanted: string): string {

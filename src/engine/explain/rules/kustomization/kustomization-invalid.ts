@@ -1,20 +1,15 @@
 // A folder with several kustomizations, or with one that is empty, of an unknown type, or sorts in an unknown way.
-import type { FailureOf } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { baseName, dirName } from '../../../kustomize/files/paths.ts';
-import { code, listed } from '../../../words.ts';
-import { remove, renderYaml, replaceSpan, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
+
 import { NOWHERE } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { error, type FailureRules } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
+import { building, type Entry } from '../../entry.ts';
+import { candidate, failures } from '../../finding.ts';
 import { declaring, headerOf } from '../../shared/components.ts';
-import { pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
+import { editing, remove, renderYaml, replaceSpan, setAt, siteOf } from '../../shared/edits.ts';
+import { baseName, dirName, isKustomization, pathsOf, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { writtenText } from '../../shared/spans.ts';
-import { badSetting, oneOf } from './settings.ts';
+import { failedLayer } from '../../shared/steps.ts';
+import { code, listed } from '../../shared/wording.ts';
+import { oneOf } from './settings.ts';
 
 export const KUSTOMIZATION_INVALID: readonly Entry[] = [
   {
@@ -55,37 +50,27 @@ export const KUSTOMIZATION_INVALID: readonly Entry[] = [
   },
 ];
 
-const CODE = 'kustomization-invalid';
-
-export const KUSTOMIZATION_FAILURES: FailureRules<
-  FailureOf<
-    | 'kustomization-ambiguous'
-    | 'kustomization-empty'
-    | 'kustomization-wrong-type'
-    | 'sort-order-unknown'
-    | 'sort-options-unused'
-  >
-> = {
+export const KUSTOMIZATION_FAILURES = failures('kustomization-invalid', {
   'kustomization-ambiguous'({ files }, trace) {
     const [first, ...others] = files.map((file) => ({ source: sourceAt(trace, file) ?? null, start: 0, end: 0 }));
-    return error(CODE, {
+    return {
       message: `This folder has ${files.length} kustomizations: ${listed(files.map((file) => code(baseName(file))))}`,
       at: others[0] ?? NOWHERE,
       label: 'a second kustomization',
       why: 'kustomize knows three names for the file, and does not choose among them.',
-      related: first ? [{ at: first, label: 'the first' }] : [],
+      related: first && { at: first, label: 'the first' },
       candidates: () =>
         files.map((kept) => ({
           title: `Keep only ${code(baseName(kept))}`,
           changes: Object.fromEntries(files.filter((file) => file !== kept).map((file) => [file, null])),
           note: 'What the other says is lost.',
         })),
-    });
+    };
   },
 
   'kustomization-empty'({ at }, trace) {
     const { dir, kustomization } = failedLayer(trace);
-    return error(CODE, {
+    return {
       message: 'This kustomization lists nothing',
       at: { ...at, end: at.start },
       label: 'needs `resources`',
@@ -98,57 +83,46 @@ export const KUSTOMIZATION_FAILURES: FailureRules<
         const title =
           resources.length > 0 ? `List ${listed(resources.map(code))} under \`resources\`` : 'Add `resources: []`';
         if (kustomization?.node.keys.length)
-          return [candidate(title, setAt(kustomization.node, ['resources'], resources))];
+          return candidate(title, setAt(kustomization.node, ['resources'], resources));
         const gap = /[^\n]$/.test(writtenText(at)) ? '\n' : '';
-        return [candidate(title, replaceSpan({ ...at, start: at.end }, gap + renderYaml({ resources })))];
+        return candidate(title, replaceSpan({ ...at, start: at.end }, gap + renderYaml({ resources })));
       },
-    });
+    };
   },
 
-  'kustomization-wrong-type'({ at, givenKind, badKind, wantedVersion }, trace) {
+  'kustomization-wrong-type'({ givenKind, badKind, wantedVersion }, trace) {
     const { kustomization, component } = failedLayer(trace);
     const kind = component || /^comp/i.test(givenKind) ? 'Component' : 'Kustomization';
-    return error(CODE, {
+    return {
       message: badKind
         ? `${code(givenKind)} is not a kind of kustomization`
         : `The \`apiVersion\` of a ${givenKind} is ${code(wantedVersion ?? '')}`,
-      at,
       label: badKind ? 'must be `Kustomization` or `Component`' : 'another version',
       why: 'A Kustomization is `kustomize.config.k8s.io/v1beta1`, and a Component is `kustomize.config.k8s.io/v1alpha1`.',
       candidates: () =>
-        kustomization
-          ? [
-              candidate(
-                `Declare it as a ${kind} of ${code(headerOf(kind).apiVersion)}`,
-                declaring(kustomization.node, kind),
-              ),
-            ]
-          : [],
-    });
+        kustomization &&
+        candidate(`Declare it as a ${kind} of ${code(headerOf(kind).apiVersion)}`, declaring(kustomization.node, kind)),
+    };
   },
 
   'sort-order-unknown': ({ at }) =>
     oneOf(
-      CODE,
       at,
       'order',
       ['fifo', 'legacy'],
       '`fifo` keeps the order in which resources are listed, and `legacy` sorts them by kind.',
     ),
 
-  'sort-options-unused': ({ at }) =>
-    badSetting(
-      CODE,
-      at,
-      '`legacySortOptions` is set, but the order is `fifo`',
-      'needs `order: legacy`',
-      '`fifo` does not sort, so it takes no options.',
-      (node) => {
-        const options = siteOf(node)?.parent?.node;
-        return [
-          ...(options ? [candidate('Use `order: legacy`', setAt(options, ['order'], 'legacy'))] : []),
-          candidate('Remove `legacySortOptions`', remove(node)),
-        ];
-      },
-    ),
-};
+  'sort-options-unused': ({ at }) => ({
+    message: '`legacySortOptions` is set, but the order is `fifo`',
+    label: 'needs `order: legacy`',
+    why: '`fifo` does not sort, so it takes no options.',
+    candidates: editing(at, (node) => {
+      const options = siteOf(node)?.parent?.node;
+      return [
+        options && candidate('Use `order: legacy`', setAt(options, ['order'], 'legacy')),
+        candidate('Remove `legacySortOptions`', remove(node)),
+      ];
+    }),
+  }),
+});

@@ -2,36 +2,30 @@
 import type { FailureOf } from '../../../failure.ts';
 import type { DecodeError } from '../../../kustomize/decoding/decode.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
-import { idOf, nameOf, splitApiVersion } from '../../../resource/identity.ts';
+import { idOf, splitApiVersion } from '../../../resource/identity.ts';
 import { configSchema } from '../../../schema-view/view.ts';
-import { code, listed } from '../../../words.ts';
-import { addEntry, asWritten, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getIn, isNull, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, containerPatch } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { building, containerPatch, type Entry } from '../../entry.ts';
+import { type Candidate, candidate, error, type Finding } from '../../finding.ts';
 import { correctionLabel, removeKeys, rewriteKey } from '../../repair/keys.ts';
 import { writtenEntries } from '../../repair/retype.ts';
-import { candidatesOf } from '../../repair/rewrite.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
+import { addEntry, asWritten, remove, renderYaml, replaceValue } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
-import { didYouMean } from '../../shared/wording.ts';
-import { type EntryFinding, PATCH_ENTRY_RULE } from './patches-entry-string.ts';
+import { code, didYouMean, listed, nameOf } from '../../shared/wording.ts';
+import { PATCH_ENTRY_RULE } from './patches-entry-string.ts';
 
-export const KUSTOMIZATION_UNKNOWN_FIELD: readonly Entry[] = [
-  {
-    code: 'kustomization-unknown-field',
-    title: 'The kustomization has an unknown field',
-    explanation:
-      'The field is misspelt, is indented under the wrong parent, or belongs to a newer kustomize. The Kustomization of Flux is another kind, with other fields.',
-    messages: { kustomize: ['json: unknown field', 'invalid Kustomization: json: cannot unmarshal'] },
-    example: () =>
-      building('patches:\n- path: patch.yaml\n  target:\n    apiVersion: apps/v1\n    kind: Deployment\n', {
-        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
-      }),
-  },
-];
+export const KUSTOMIZATION_UNKNOWN_FIELD: Entry = {
+  code: 'kustomization-unknown-field',
+  title: 'The kustomization has an unknown field',
+  explanation:
+    'The field is misspelt, is indented under the wrong parent, or belongs to a newer kustomize. The Kustomization of Flux is another kind, with other fields.',
+  messages: { kustomize: ['json: unknown field', 'invalid Kustomization: json: cannot unmarshal'] },
+  example: () =>
+    building('patches:\n- path: patch.yaml\n  target:\n    apiVersion: apps/v1\n    kind: Deployment\n', {
+      'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+    }),
+};
 
 /** What people call a field, and the names that it may have. */
 const OTHER_NAMES = new Map<string, readonly string[]>([
@@ -61,7 +55,7 @@ const OTHER_NAMES = new Map<string, readonly string[]>([
 export function unknownField(
   { at, path, known, value }: DecodeError & { problem: 'unknown-field' },
   { document, shape }: FailureOf<'shape-mismatch'>,
-): Finding {
+): Finding[] {
   const parent = path.slice(0, -1).findLast((step) => typeof step === 'string');
   const file = shape === KUSTOMIZATION ? 'A kustomization' : 'This file';
   const place = !parent ? file : typeof path.at(-2) === 'number' ? `An entry of ${code(parent)}` : code(parent);
@@ -80,9 +74,7 @@ export function unknownField(
   const [best] = corrections;
   const isMisplaced = !isApiVersion && best && best.changes[0].operator !== 'rename';
   const renames = corrections.filter(({ changes }) => changes[0].operator === 'rename');
-  return {
-    code: 'kustomization-unknown-field',
-    severity: 'error',
+  return error('kustomization-unknown-field', {
     message: `${place} has no field ${code(at.text)}`,
     at,
     label: isMisplaced ? correctionLabel(best) : 'unknown field',
@@ -91,14 +83,14 @@ export function unknownField(
       : isMisplaced
         ? 'Indentation decides which map a key is in, and kustomize refuses a key that it does not know there.'
         : `kustomize refuses a key that it does not know.${parent ? ` Here it knows ${Object.keys(known).map(code).join(', ')}.` : ''}`,
-    notes: isApiVersion ? [] : didYouMean(renames.map(({ path }) => String(path.at(-1)))),
+    notes: !isApiVersion && didYouMean(renames.map(({ path }) => String(path.at(-1)))),
     candidates() {
-      if (isApiVersion) return [splitting(getIn(document, path.slice(0, -1)) as MapNode, at, textOf(value))];
+      if (isApiVersion) return splitting(getIn(document, path.slice(0, -1)) as MapNode, at, textOf(value));
       const found = corrections.flatMap((correction) => rewriteKey(at, correction));
       // A misspelt `kind` in a target that is removed, say, leaves a patch that applies to everything.
-      return candidatesOf(found.length > 0 && best?.changes[0].isSlip ? found : [...found, ...removeKeys([at])]);
+      return found.length > 0 && best?.changes[0].isSlip ? found : [found, removeKeys([at])];
     },
-  };
+  });
 
   /** Names such as `name` and `path` recur all over a kustomization, so a key only moves to a free place close by. */
   function accepts({ changes: [{ operator, from }], node, parent: home, path: to }: Correction): boolean {
@@ -123,27 +115,30 @@ function splitting(owner: MapNode, key: Scalar, apiVersion: string): Candidate {
   );
 }
 
-/** Entries of `patches` that are a patch or an operation themselves. */
-export function patchBodies(items: readonly Node[]): EntryFinding[] {
-  const isBody = (item: Node): boolean =>
-    !get(item, 'patch') && !!(get(item, 'op') || (!get(item, 'path') && (get(item, 'metadata') || get(item, 'spec'))));
+/** Whether an entry of `patches` is a patch or an operation itself. */
+export function isPatchBody(entry: Node): boolean {
+  const has = (key: string): boolean => get(entry, key) !== undefined;
+  return !has('patch') && (has('op') || (!has('path') && (has('metadata') || has('spec'))));
+}
+
+export function patchBodies(items: readonly Node[]): Finding[] {
   const isBeside = (key: string): boolean => key === 'target' || key === 'options';
-  return items.filter(isBody).map((entry) => ({
-    code: 'kustomization-unknown-field',
-    severity: 'error',
-    message: `This ${get(entry, 'op') ? 'operation' : 'patch'} stands directly in the entry, with no \`patch:\` around it`,
-    at: entriesOf(entry).find(([key]) => !isBeside(key.text))?.[0] ?? headOf(entry),
-    covers: [entry],
-    label: 'belongs in the text of `patch:`',
-    why: PATCH_ENTRY_RULE,
-    candidates() {
-      const beside = writtenEntries(entry).filter(([key]) => isBeside(key));
-      const body =
-        beside.length > 0 ? new Map(writtenEntries(entry).filter(([key]) => !isBeside(key))) : asWritten(entry);
-      const text = renderYaml(get(entry, 'op') ? [body] : body).trimEnd();
-      return [candidate('Make it the text of `patch:`', replaceValue(entry, new Map([...beside, ['patch', text]])))];
-    },
-  }));
+  return items.filter(isPatchBody).flatMap((entry) =>
+    error('kustomization-unknown-field', {
+      message: `This ${get(entry, 'op') ? 'operation' : 'patch'} stands directly in the entry, with no \`patch:\` around it`,
+      at: entriesOf(entry).find(([key]) => !isBeside(key.text))?.[0] ?? headOf(entry),
+
+      label: 'belongs in the text of `patch:`',
+      why: PATCH_ENTRY_RULE,
+      candidates() {
+        const beside = writtenEntries(entry).filter(([key]) => isBeside(key));
+        const body =
+          beside.length > 0 ? new Map(writtenEntries(entry).filter(([key]) => !isBeside(key))) : asWritten(entry);
+        const text = renderYaml(get(entry, 'op') ? [body] : body).trimEnd();
+        return candidate('Make it the text of `patch:`', replaceValue(entry, new Map([...beside, ['patch', text]])));
+      },
+    }),
+  );
 }
 
 /** Every field of another kind of document is unknown, for one reason. */
@@ -153,19 +148,15 @@ export function otherDocument({ document, shape, errors }: FailureOf<'shape-mism
   const isFlux = group.endsWith('fluxcd.io');
   const isResource = idOf(document).name && kind && !/kustomiz|component/i.test(kind + group);
   if (shape !== KUSTOMIZATION || !unknown || !(isFlux || isResource)) return undefined;
-  return [
-    {
-      code: 'kustomization-unknown-field',
-      severity: 'error',
-      message: isFlux
-        ? 'This is a Flux Kustomization, not a kustomization file'
-        : `This is ${nameOf(document)}, not a kustomization`,
-      at: unknown.at,
-      label: 'not a field of a kustomization',
-      why: isFlux
-        ? 'The two share only a name. The Flux object tells a cluster which folder to build, and that folder has a `kustomization.yaml` of its own.'
-        : 'kustomize reads a file of this name as its instructions, and not as a resource.',
-      notes: ['Give this file another name, and list it under `resources`.'],
-    },
-  ];
+  return error('kustomization-unknown-field', {
+    message: isFlux
+      ? 'This is a Flux Kustomization, not a kustomization file'
+      : `This is ${nameOf(document)}, not a kustomization`,
+    at: unknown.at,
+    label: 'not a field of a kustomization',
+    why: isFlux
+      ? 'The two share only a name. The Flux object tells a cluster which folder to build, and that folder has a `kustomization.yaml` of its own.'
+      : 'kustomize reads a file of this name as its instructions, and not as a resource.',
+    notes: 'Give this file another name, and list it under `resources`.',
+  });
 }

@@ -1,29 +1,23 @@
 // Entries of `patches` that are the patch or its file name, with no `patch:` or `path:` before it.
-import { code } from '../../../words.ts';
-import { replaceValue, wrapUnder } from '../../../yaml/edit/index.ts';
+
 import { entriesOf, isNull, itemsOf, type Node, type Scalar, type Span } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, containerPatch } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { building, containerPatch, type Entry } from '../../entry.ts';
+import { candidate, error, type Finding } from '../../finding.ts';
 import { patchFieldFor } from '../../repair/short-forms.ts';
+import { replaceValue, wrapUnder } from '../../shared/edits.ts';
 import { writtenText } from '../../shared/spans.ts';
+import { code } from '../../shared/wording.ts';
 
-export const PATCHES_ENTRY_STRING: readonly Entry[] = [
-  {
-    code: 'patches-entry-string',
-    title: 'A patches entry is a bare string',
-    explanation:
-      'Unlike `patchesStrategicMerge`, `patches` takes maps. Put `path:` before a file name, and `patch:` before an inline patch.',
-    messages: {
-      kustomize: ['cannot unmarshal string into Go struct field Kustomization.patches of type types.Patch'],
-    },
-    example: () => building('patches:\n- patch.yaml\n', { 'patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),
+export const PATCHES_ENTRY_STRING: Entry = {
+  code: 'patches-entry-string',
+  title: 'A patches entry is a bare string',
+  explanation:
+    'Unlike `patchesStrategicMerge`, `patches` takes maps. Put `path:` before a file name, and `patch:` before an inline patch.',
+  messages: {
+    kustomize: ['cannot unmarshal string into Go struct field Kustomization.patches of type types.Patch'],
   },
-];
-
-/** A finding about whole entries. */
-export type EntryFinding = Finding & { readonly covers: readonly Node[] };
+  example: () => building('patches:\n- patch.yaml\n', { 'patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),
+};
 
 export const PATCH_ENTRY_RULE =
   'Each entry of `patches` is a map: `path:` names a file, `patch:` holds the text, and `target:` may stand beside either.';
@@ -33,8 +27,8 @@ export function patchEntries(kustomization: Node): [field: string, items: readon
   return lists.map(([{ text }, list]) => [text, itemsOf(list)]);
 }
 
-export function stringEntries(field: string, items: readonly Node[]): EntryFinding[] {
-  const all = items.filter((item): item is Scalar => item.kind === 'scalar' && !isNull(item));
+export function stringEntries(field: string, items: readonly Node[]): Finding[] {
+  const all = items.filter(isString);
   const [first, ...others] = all;
   if (!first) return [];
   const keys = [...new Set(all.map(({ text }) => code(`${patchFieldFor(text)}:`)))].join(' or ');
@@ -44,18 +38,18 @@ export function stringEntries(field: string, items: readonly Node[]): EntryFindi
       ? replaceValue(entry, { path: entry.text.slice('path:'.length) })
       : wrapUnder(entry, [patchFieldFor(entry.text)]),
   );
-  return [
-    {
-      code: 'patches-entry-string',
-      severity: 'error',
-      message: `${others.length > 0 ? `${all.length} entries` : 'This entry'} of ${code(field)} ${others.length > 0 ? 'need' : 'needs'} ${keys} in front`,
-      at: firstLine(first),
-      covers: all,
-      label: 'a string, where a map belongs',
-      why: PATCH_ENTRY_RULE,
-      related: others.slice(0, 4).map((entry) => ({ at: firstLine(entry), label: 'also a string' })),
-      notes: ['The older `patchesStrategicMerge` takes bare strings, so renaming that field is not enough.'],
-      candidates: () => [candidate(`Put ${keys} before ${others.length > 0 ? 'each entry' : 'it'}`, edits)],
-    },
-  ];
+  return error('patches-entry-string', {
+    message: `${others.length > 0 ? `${all.length} entries` : 'This entry'} of ${code(field)} ${others.length > 0 ? 'need' : 'needs'} ${keys} in front`,
+    at: firstLine(first),
+
+    label: 'a string, where a map belongs',
+    why: PATCH_ENTRY_RULE,
+    related: others.slice(0, 4).map((entry) => ({ at: firstLine(entry), label: 'also a string' })),
+    notes: 'The older `patchesStrategicMerge` takes bare strings, so renaming that field is not enough.',
+    candidates: () => candidate(`Put ${keys} before ${others.length > 0 ? 'each entry' : 'it'}`, edits),
+  });
+}
+
+export function isString(entry: Node): entry is Scalar {
+  return entry.kind === 'scalar' && !isNull(entry);
 }

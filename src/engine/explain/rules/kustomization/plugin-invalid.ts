@@ -1,73 +1,54 @@
 // The config of a built-in plugin, or an entry of `helmCharts`, that kustomize refuses.
 import type { FailureOf } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/files/paths.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { getKey } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { error, type FailureRules } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
-import { listingOf, relist } from '../../shared/listing.ts';
+import { building, type Entry } from '../../entry.ts';
+import { candidate, failures } from '../../finding.ts';
+import { editing, listingOf, relist, renaming, replaceValue, setAt } from '../../shared/edits.ts';
+import { joinPath } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { contains } from '../../shared/spans.ts';
-import { badSetting, oneOf } from './settings.ts';
+import { failedLayer } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
+import { oneOf } from './settings.ts';
 
-export const PLUGIN_INVALID: readonly Entry[] = [
-  {
-    code: 'plugin-invalid',
-    title: 'A built-in plugin or a field spec is set up wrongly',
-    explanation:
-      'A config with `apiVersion: builtin` must have the kind of a built-in plugin, and stand under `generators` or `transformers` as that kind requires. Field specs for one path must agree on `create`.',
-    messages: {
-      kustomize: [
-        'unable to load builtin',
-        'conflicting fieldspecs',
-        'fieldSpecs is not expected to be nil',
-        "validator shouldn't modify the resource map",
-        'for setRoleBindingSubjects: must be one of',
-        'plugin … not a transformer',
-        'plugin … not a generator',
-        'plugin … fails configuration',
-        'cloud provider … not supported yet',
-      ],
-    },
-    example: () =>
-      building('transformers:\n- labels.yaml\n', {
-        'labels.yaml':
-          'apiVersion: builtin\nkind: LabelsTransformer\nmetadata:\n  name: team\nlabels: {team: shop}\nfieldSpecs:\n- {path: metadata/labels, create: true}\n',
-      }),
+export const PLUGIN_INVALID: Entry = {
+  code: 'plugin-invalid',
+  title: 'A built-in plugin or a field spec is set up wrongly',
+  explanation:
+    'A config with `apiVersion: builtin` must have the kind of a built-in plugin, and stand under `generators` or `transformers` as that kind requires. Field specs for one path must agree on `create`.',
+  messages: {
+    kustomize: [
+      'unable to load builtin',
+      'conflicting fieldspecs',
+      'fieldSpecs is not expected to be nil',
+      "validator shouldn't modify the resource map",
+      'for setRoleBindingSubjects: must be one of',
+      'plugin … not a transformer',
+      'plugin … not a generator',
+      'plugin … fails configuration',
+      'cloud provider … not supported yet',
+    ],
   },
-];
+  example: () =>
+    building('transformers:\n- labels.yaml\n', {
+      'labels.yaml':
+        'apiVersion: builtin\nkind: LabelsTransformer\nmetadata:\n  name: team\nlabels: {team: shop}\nfieldSpecs:\n- {path: metadata/labels, create: true}\n',
+    }),
+};
 
-const CODE = 'plugin-invalid';
-
-export const PLUGIN_FAILURES: FailureRules<
-  FailureOf<
-    | 'builtin-unknown'
-    | 'plugin-misplaced'
-    | 'validator-changed-resources'
-    | 'field-spec-conflict'
-    | 'field-specs-missing'
-    | 'bad-subjects-mode'
-    | 'bad-value-add'
-    | 'iam-cloud-unsupported'
-    | 'helm-chart-invalid'
-  >
-> = {
+export const PLUGIN_FAILURES = failures('plugin-invalid', {
   'builtin-unknown'({ at, config, known }) {
     const { kind } = idOf(config);
     const meant = [...nearMatches(kind, known), ...known.filter((other) => other.startsWith(kind))].slice(0, 3);
-    return badSetting(
-      CODE,
-      at,
-      `kustomize has no built-in plugin ${code(kind)}`,
-      'unknown kind',
-      `With \`apiVersion: builtin\`, the kind must be one of kustomize's own, such as ${code(meant[0] ?? 'PatchTransformer')}.`,
-      (node) => meant.map((other) => candidate(`Use ${code(other)}`, replaceValue(node, other))),
-    );
+    return {
+      message: `kustomize has no built-in plugin ${code(kind)}`,
+      label: 'unknown kind',
+      why: `With \`apiVersion: builtin\`, the kind must be one of kustomize's own, such as ${code(meant[0] ?? 'PatchTransformer')}.`,
+      candidates: editing(at, (node) =>
+        meant.map((other) => candidate(`Use ${code(other)}`, replaceValue(node, other))),
+      ),
+    };
   },
 
   'plugin-misplaced'({ at, config, wanted }, trace) {
@@ -77,90 +58,79 @@ export const PLUGIN_FAILURES: FailureRules<
       (one) => contains(one, config) || joinPath(dir, one.text) === config.source?.file,
     );
     const listing = entry && listingOf(trace, entry);
-    return badSetting(
-      CODE,
-      entry ?? at,
-      `${code(idOf(config).kind)} is not a ${wanted}`,
-      `belongs under ${code(field)}`,
-      'Generators make resources and transformers change them. Each sort has its own list.',
-      () => (listing ? [candidate(`Move it to ${code(field)}`, relist(listing, field))] : []),
-    );
+    return {
+      message: `${code(idOf(config).kind)} is not a ${wanted}`,
+      at: entry ?? at,
+      label: `belongs under ${code(field)}`,
+      why: 'Generators make resources and transformers change them. Each sort has its own list.',
+      candidates: () => listing && candidate(`Move it to ${code(field)}`, relist(listing, field)),
+    };
   },
 
-  'validator-changed-resources'({ at, before, after }, trace) {
+  'validator-changed-resources'({ before, after }, trace) {
     const changed = before ?? after;
     const key = getKey(failedLayer(trace).kustomization?.node, 'validators');
-    return badSetting(
-      CODE,
-      at,
-      `This validator changes ${changed ? nameOf(changed.node) : 'the resources'}`,
-      'must change nothing',
-      'A validator may only check resources. What changes them belongs under `transformers`.',
-      () => (key ? [candidate('Rename `validators` to `transformers`', renameKey(key, 'transformers'))] : []),
-    );
+    return {
+      message: `This validator changes ${changed ? nameOf(changed.node) : 'the resources'}`,
+      label: 'must change nothing',
+      why: 'A validator may only check resources. What changes them belongs under `transformers`.',
+      candidates: () => key && renaming(key, 'transformers'),
+    };
   },
 
-  'field-spec-conflict'({ at, specs }) {
+  'field-spec-conflict'({ specs }) {
     const written = specs.findLast(({ node }) => node.source);
     const other = specs.find((spec) => spec !== written);
     const whose = other?.node.source ? `the one in ${code(other.node.source.file)}` : "kustomize's own";
-    return badSetting(
-      CODE,
-      at,
-      `Two field specs for ${code(specs[0].path)} disagree about \`create\``,
-      `differs from ${whose}`,
-      'Specs for the same kind and path are merged, and must agree on whether a missing field is created.',
-      () =>
-        written && other
-          ? [candidate(`Set ${code(`create: ${other.create}`)}`, setAt(written.node, ['create'], other.create))]
-          : [],
-    );
+    return {
+      message: `Two field specs for ${code(specs[0].path)} disagree about \`create\``,
+      label: `differs from ${whose}`,
+      why: 'Specs for the same kind and path are merged, and must agree on whether a missing field is created.',
+      candidates: () =>
+        written &&
+        other &&
+        candidate(`Set ${code(`create: ${other.create}`)}`, setAt(written.node, ['create'], other.create)),
+    };
   },
 
-  'field-specs-missing': ({ at }) =>
-    badSetting(
-      CODE,
-      at,
-      'This transformer has no `fieldSpecs`',
-      'needs `fieldSpecs`',
-      'As a plugin it has no defaults, so it must be told which fields to change.',
-      (node) => [candidate('Apply it to `metadata/name`', setAt(node, ['fieldSpecs'], [{ path: 'metadata/name' }]))],
+  'field-specs-missing': ({ at }) => ({
+    message: 'This transformer has no `fieldSpecs`',
+    label: 'needs `fieldSpecs`',
+    why: 'As a plugin it has no defaults, so it must be told which fields to change.',
+    candidates: editing(at, (node) =>
+      candidate('Apply it to `metadata/name`', setAt(node, ['fieldSpecs'], [{ path: 'metadata/name' }])),
     ),
+  }),
 
   'bad-subjects-mode': ({ at }) =>
     oneOf(
-      CODE,
       at,
       'setRoleBindingSubjects',
       ['defaultOnly', 'allServiceAccounts', 'none'],
       'It says which subjects of a role binding get the namespace.',
     ),
 
-  'bad-value-add'({ at, problem }) {
+  'bad-value-add'({ problem }) {
     const lack = {
       'no-targets': 'no `targets`',
       'no-field-path': 'a target with no `fieldPath`',
       'negative-position': 'a negative `filePathPosition`',
     }[problem];
-    return badSetting(
-      CODE,
-      at,
-      `This ValueAddTransformer has ${lack}`,
-      'cannot be applied',
-      'It needs at least one target. Each has a `fieldPath`, and may have a `filePathPosition` from 0 up.',
-    );
+    return {
+      message: `This ValueAddTransformer has ${lack}`,
+      label: 'cannot be applied',
+      why: 'It needs at least one target. Each has a `fieldPath`, and may have a `filePathPosition` from 0 up.',
+    };
   },
 
   'iam-cloud-unsupported': ({ at }) =>
-    oneOf(CODE, at, 'cloud', ['gke'], 'The generator knows only Google Kubernetes Engine.'),
+    oneOf(at, 'cloud', ['gke'], 'The generator knows only Google Kubernetes Engine.'),
 
-  'helm-chart-invalid': ({ at, problem }) =>
-    error(CODE, {
-      ...CHART_PROBLEMS[problem],
-      at,
-      ...(problem === 'name-is-option' && { toolMessage: '' }),
-    }),
-};
+  'helm-chart-invalid': ({ problem }) => ({
+    ...CHART_PROBLEMS[problem],
+    ...(problem === 'name-is-option' && { toolMessage: '' }),
+  }),
+});
 
 const CHART_PROBLEMS: Record<
   FailureOf<'helm-chart-invalid'>['problem'],

@@ -1,42 +1,45 @@
 // Builds that work in kustomize 5.8.1 and go differently in an older one. Each claim was run against that version.
 
+import { groupBy } from '../../../group.ts';
 import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
 import { splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import { idsOf } from '../../../kustomize/replacements/source.ts';
 import { ID_PARTS, selectorTest } from '../../../kustomize/replacements/targets.ts';
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import type { Finding, RuleContext } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import {
+  type Candidate,
+  candidate,
+  type Details,
+  type Finding,
+  note,
+  present,
+  type RuleContext,
+} from '../../finding.ts';
+import { remove, replaceValue } from '../../shared/edits.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Run, type Step, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 
-export const VERSION_DEPENDENT: readonly Entry[] = [
-  {
-    code: 'version-dependent',
-    title: 'An older kustomize does something else',
-    explanation:
-      '`kubectl -k` 1.34 holds kustomize 5.7.1, where a regular expression in a replacement matches nothing, a replacement cannot edit YAML or JSON inside a string, and an empty patch without a target fails. 5.4.3 has no `sourceValue`, and crashes when another document follows a `$patch: delete` in one entry of `patches`.',
-    messages: {
-      kustomize: [
-        'panic: runtime error: invalid memory address or nil pointer dereference',
-        'illegally qualifies as both an SM and JSON patch',
-        'json: unknown field "sourceValue"',
-        'in replacement target: wrong node kind: expected MappingNode but got ScalarNode',
-      ],
-    },
-    example: () =>
-      building(
-        'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {name: "a.*"}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n',
-      ),
+export const VERSION_DEPENDENT: Entry = {
+  code: 'version-dependent',
+  title: 'An older kustomize does something else',
+  explanation:
+    '`kubectl -k` 1.34 holds kustomize 5.7.1, where a regular expression in a replacement matches nothing, a replacement cannot edit YAML or JSON inside a string, and an empty patch without a target fails. 5.4.3 has no `sourceValue`, and crashes when another document follows a `$patch: delete` in one entry of `patches`.',
+  messages: {
+    kustomize: [
+      'panic: runtime error: invalid memory address or nil pointer dereference',
+      'illegally qualifies as both an SM and JSON patch',
+      'json: unknown field "sourceValue"',
+      'in replacement target: wrong node kind: expected MappingNode but got ScalarNode',
+    ],
   },
-];
-
-type Difference = Pick<Finding, 'message' | 'at' | 'label' | 'why' | 'candidates'>;
+  example: () =>
+    building(
+      'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {name: "a.*"}\n    fieldPaths: [spec.template.spec.containers.0.env.0.value]\n',
+    ),
+};
 
 const IN_KUBECTL = 'kustomize 5.7.1, which `kubectl -k` 1.34 holds';
 
@@ -50,36 +53,29 @@ export function versionNotes(trace: Trace, { stdout }: RuleContext): Finding[] {
     ]),
   ].filter((difference) => difference !== undefined);
   // One note for each kind of difference, which marks the other places too.
-  return differences
-    .filter(({ why }, index) => differences.findIndex((other) => other.why === why) === index)
-    .map((first) => ({
+  return [...groupBy(differences, ({ why }) => why).values()].flatMap((group) => {
+    const [first] = group as [Details];
+    const accepts = (fixed: Run): boolean => fixed.stdout === stdout;
+    return note('version-dependent', {
       ...first,
-      code: 'version-dependent',
-      severity: 'note',
-      related: differences
-        .filter((other) => other.why === first.why && other.at !== first.at)
-        .slice(0, 5)
-        .map(({ at, label }) => ({ at, label })),
-      candidates: () =>
-        (first.candidates?.() ?? []).map((candidate) => ({
-          ...candidate,
-          accepts: (fixed) => fixed.stdout === stdout,
-        })),
-    }));
+      related: group.filter(({ at }) => at !== first.at).slice(0, 5),
+      candidates: () => present<Candidate>(first.candidates?.()).map((one) => ({ ...one, accepts })),
+    });
+  });
 }
 
-function emptyPatch({ patch, at }: Step): Difference | undefined {
+function emptyPatch({ patch, at }: Step): Details | undefined {
   if (patch?.via !== 'patches' || patch.documents.length > 0 || patch.target) return undefined;
   return {
     message: `This patch is empty, which is an error in ${IN_KUBECTL}`,
     at,
     label: 'skipped by 5.8.1',
     why: 'Before 5.8, an empty patch without a `target` fails with `must specify a target for JSON patch`.',
-    candidates: () => [{ title: 'Remove the entry', changes: changesOf([remove(at as Node)]) }],
+    candidates: () => candidate('Remove the entry', remove(at as Node)),
   };
 }
 
-function patchAfterDelete({ patch }: Step): Difference | undefined {
+function patchAfterDelete({ patch }: Step): Details | undefined {
   if (patch?.via !== 'patches' || patch.documents.length < 2) return undefined;
   const deletion = patch.documents.slice(0, -1).find((document) => textOf(get(document, '$patch')) === 'delete');
   if (!deletion) return undefined;
@@ -91,7 +87,7 @@ function patchAfterDelete({ patch }: Step): Difference | undefined {
   };
 }
 
-function patternInSelector(step: Step): Difference | undefined {
+function patternInSelector(step: Step): Details | undefined {
   const targets = replacementAt(step)?.targets ?? [];
   // A dot alone is most likely part of a name.
   const patternIn = (selector: Selector | undefined): (typeof ID_PARTS)[number] | undefined =>
@@ -113,19 +109,15 @@ function patternInSelector(step: Step): Difference | undefined {
       label: 'a regular expression only since 5.8',
       why: "Before 5.8, a replacement's `select` and `reject` compare their fields as plain text, and a replacement that selects nothing is skipped without a word.",
       candidates: () => [
-        ...(selector[part] === '.*'
-          ? [{ title: `Drop ${code(part)}, which selects the same`, changes: changesOf([remove(key)]) }]
-          : []),
-        ...(only && values.size === 1
-          ? [{ title: `Write ${code(only)}`, changes: changesOf([replaceValue(at, only)]) }]
-          : []),
+        selector[part] === '.*' && candidate(`Drop ${code(part)}, which selects the same`, remove(key)),
+        only && values.size === 1 && candidate(`Write ${code(only)}`, replaceValue(at, only)),
       ],
     };
   }
   return undefined;
 }
 
-function pathIntoText(step: Step): Difference | undefined {
+function pathIntoText(step: Step): Details | undefined {
   const paths = (replacementAt(step)?.targets ?? []).flatMap((target) => target?.fieldPaths ?? []);
   const at = paths.find(({ text }) =>
     step.changes.some(({ before }) => before && entersText(before.node, splitDottedPath(text))),
@@ -149,7 +141,7 @@ function entersText(resource: MapNode, steps: readonly string[]): boolean {
   return false;
 }
 
-function sourceValue({ at }: Step): Difference | undefined {
+function sourceValue({ at }: Step): Details | undefined {
   const value = get(at as Node, 'sourceValue');
   return (
     value && {

@@ -1,28 +1,23 @@
 // A `$patch: delete` on an item that the list does not have.
 
-import { code } from '../../../words.ts';
-import { remove, replaceValue } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { get, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import { warning } from '../../finding.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { remove, replaceValue } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { type MergeFinding, noteOn } from './helpers/checks.ts';
+import { code, noteOn } from '../../shared/wording.ts';
 import { directiveOf, itemsBy, type ListSpot } from './helpers/spots.ts';
 
-export const DELETE_MATCHES_NOTHING: readonly Entry[] = [
-  {
-    code: 'delete-matches-nothing',
-    title: 'A deletion finds no item',
-    explanation:
-      '`$patch: delete` on an item that is not in the list does nothing, and says nothing. Compare its merge key with the resource.',
-    example: () => mergePatch(containerPatch('env:\n- name: MODES\n  $patch: delete\n')),
-  },
-];
+export const DELETE_MATCHES_NOTHING: Entry = {
+  code: 'delete-matches-nothing',
+  title: 'A deletion finds no item',
+  explanation:
+    '`$patch: delete` on an item that is not in the list does nothing, and says nothing. Compare its merge key with the resource.',
+  example: () => mergePatch(containerPatch('env:\n- name: MODES\n  $patch: delete\n')),
+};
 
-export function idleDeletes({ items, keys: [key = ''], before, name, merge }: ListSpot): MergeFinding[] {
+export function idleDeletes({ items, keys: [key = ''], before, name, merge }: ListSpot): Finding[] {
   return items.flatMap((item) => {
     const value = get(item.patch, key);
     if (!key || !value || item.before || directiveOf(item.patch) !== 'delete') return [];
@@ -38,15 +33,13 @@ export function idleDeletes({ items, keys: [key = ''], before, name, merge }: Li
       why: `\`$patch: delete\` removes the item with the same ${code(key)}, and does nothing where there is none.`,
       notes: noteOn(`${name} has`, [...present.keys()].map(code)),
       candidates: () => [
-        ...near.map((text) =>
+        near.map((text) =>
           candidate(
             `Delete ${code(text)} instead of ${written}`,
             replaceValue(value, get(present.get(text)?.[0], key)),
           ),
         ),
-        ...(items.length > 1
-          ? [candidate(`Remove the deletion of ${written} from the patch`, remove(item.patch))]
-          : []),
+        items.length > 1 && candidate(`Remove the deletion of ${written} from the patch`, remove(item.patch)),
       ],
     });
   });

@@ -1,34 +1,28 @@
 // A directive that the merge does not carry out, and copies into the resource.
 
-import { code, listed } from '../../../words.ts';
-import { addEntry, type Edit, remove, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getKey, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import { applyingAs, candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { mergePatch, QUEUE } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
+import { type Entry, mergePatch, QUEUE } from '../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { DIRECTIVES, isDirective, isMisspelt } from '../../shared/directives.ts';
-import { keysOf } from '../../shared/wording.ts';
+import { addEntry, applyingAs, type Edit, remove, renaming, replaceValue } from '../../shared/edits.ts';
+import { code, keysOf, listed, noteOn } from '../../shared/wording.ts';
 import { respelling } from './directive-invalid.ts';
-import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
 import { fieldByField, keepingItems, partAbout } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
 import { whyReplaced } from './helpers/replace-cause.ts';
-import { asksToReplace, isList, type ListSpot, type MapSpot, type Spot } from './helpers/spots.ts';
+import { asksToReplace, isList, type ListSpot, type MapSpot, type MergeStep, type Spot } from './helpers/spots.ts';
 
-export const DIRECTIVE_LEAKS: readonly Entry[] = [
-  {
-    code: 'directive-leaks',
-    title: 'A directive ends up in the output',
-    explanation:
-      '`$patch` is carried out only in a list that is merged. A list that is replaced is copied as it is written. Write the list that you want, or give it a schema.',
-    messages: { server: ['unknown field "…$patch"'] },
-    example: () =>
-      mergePatch(QUEUE.replace(/ {2}- .*\n.*\n$/, '  - {name: billing, $patch: delete}\n'), { 'app.yaml': QUEUE }),
-  },
-];
+export const DIRECTIVE_LEAKS: Entry = {
+  code: 'directive-leaks',
+  title: 'A directive ends up in the output',
+  explanation:
+    '`$patch` is carried out only in a list that is merged. A list that is replaced is copied as it is written. Write the list that you want, or give it a schema.',
+  messages: { server: ['unknown field "…$patch"'] },
+  example: () =>
+    mergePatch(QUEUE.replace(/ {2}- .*\n.*\n$/, '  - {name: billing, $patch: delete}\n'), { 'app.yaml': QUEUE }),
+};
 
-export function leakedDirectives(map: MapSpot, step: MergeStep): MergeFinding[] {
+export function leakedDirectives(map: MapSpot, step: MergeStep): Finding[] {
   return entriesOf(map.patch).flatMap(([key, value]) => {
     if (!isDirective(key.text, value) || !get(map.after, key.text) || get(map.before, key.text)) return [];
     const list = replacedAround(map);
@@ -67,7 +61,7 @@ function notUnderstood(key: Scalar, value: Node, map: MapSpot): Reason {
   const candidates = (): Candidate[] => withoutDirective(key, value, map);
   if (isMisspelt(key.text, value)) {
     const why = `The directive is spelt \`$patch\`. ${code(key.text)} is an ordinary field.`;
-    return { why, candidates: () => [candidate(`Rename ${code(key.text)} to \`$patch\``, renameKey(key, '$patch'))] };
+    return { why, candidates: () => renaming(key, '$patch') };
   }
   if (map.merge.type === 'merge') {
     const why = 'A merge patch has no directives. It deletes a field with `null`.';

@@ -1,31 +1,25 @@
 // A `$patch` one level off, which acts on more than it was meant to, or on something else.
 
-import { code, listed } from '../../../words.ts';
-import { addEntry, remove, setAt } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getKey, itemsOf, type MapNode, type Node, type Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
-import { keysOf } from '../../shared/wording.ts';
-import { type Details, type MergeFinding, noteOn } from './helpers/checks.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
+import { addEntry, remove, setAt } from '../../shared/edits.ts';
+import { code, keysOf, listed, noteOn } from '../../shared/wording.ts';
 import { fieldByField } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
 import { directiveOf, isList, isListDirective, type ListSpot, type MapSpot } from './helpers/spots.ts';
 
-export const DIRECTIVE_MISPLACED: readonly Entry[] = [
-  {
-    code: 'directive-misplaced',
-    title: 'A directive applies to something else than was meant',
-    explanation:
-      "`$patch` acts on the map that it stands in. Beside an item's merge key it acts on that item, and as an item of its own on the whole list.",
-    example: () => mergePatch(containerPatch('env:\n- name: MODE\n- $patch: delete\n')),
-  },
-];
+export const DIRECTIVE_MISPLACED: Entry = {
+  code: 'directive-misplaced',
+  title: 'A directive applies to something else than was meant',
+  explanation:
+    "`$patch` acts on the map that it stands in. Beside an item's merge key it acts on that item, and as an item of its own on the whole list.",
+  example: () => mergePatch(containerPatch('env:\n- name: MODE\n- $patch: delete\n')),
+};
 
 const ACTS_ON_ITS_MAP = '`$patch: delete` deletes the map that it stands in';
 
-export function misplacedDirective(map: MapSpot): MergeFinding[] {
+export function misplacedDirective(map: MapSpot): Finding[] {
   const { patch, parent, merge } = map;
   const at = getKey(patch, '$patch');
   if (!at || merge.type === 'merge') return [];
@@ -45,7 +39,7 @@ export function misplacedDirective(map: MapSpot): MergeFinding[] {
     at,
     label: 'is about the whole list',
     why: 'To kubectl, an item with `$patch: replace` only says that the list is replaced by the other items of the patch.',
-    candidates: () => [candidate('Replace it field by field', remove(at), fieldByField(map))],
+    candidates: () => candidate('Replace it field by field', remove(at), fieldByField(map)),
   });
 }
 

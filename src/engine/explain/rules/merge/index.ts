@@ -6,6 +6,7 @@ import { DIRECTIVE_FAILURES, DIRECTIVE_INVALID } from './directive-invalid.ts';
 import { DIRECTIVE_LEAKS, leakedDirectives } from './directive-leaks.ts';
 import { DIRECTIVE_MISPLACED, misplacedDirective } from './directive-misplaced.ts';
 import { clashingConstraints, collapsedItems, DUPLICATE_MERGE_KEY } from './duplicate-merge-key.ts';
+import { UNKNOWN_FIELD_FAILURES } from './field-misplaced.ts';
 import { type Checks, checkingMerges } from './helpers/checks.ts';
 import { LIST_REORDERED, reorderedList } from './list-reordered.ts';
 import { LIST_REPLACED, replacedList } from './list-replaced.ts';
@@ -23,7 +24,7 @@ import {
   stringifiedNulls,
 } from './patch-change-discarded.ts';
 import { mergedOperation, PATCH_TYPE_FAILURES, PATCH_TYPE_MISMATCH } from './patch-type-mismatch.ts';
-import { clashingPorts, PORT_PROTOCOL_CLASH } from './port-protocol-clash.ts';
+import { clashingPorts, collapsedPorts, PORT_PROTOCOL_CLASH } from './port-protocol-clash.ts';
 import { CUSTOM_RESOURCE_FAILURES, STRATEGIC_ON_CUSTOM_RESOURCE } from './strategic-on-custom-resource.ts';
 import { replacedTexts, TEXT_REPLACED } from './text-replaced.ts';
 
@@ -51,7 +52,7 @@ const CHECKS: Checks = {
     ignoredEmptyValue,
     replacedTexts,
   ],
-  rewritten: [collapsedItems, keylessOriginals],
+  rewritten: [collapsedItems, collapsedPorts, keylessOriginals],
 };
 
 export const MERGE = subject({
@@ -60,6 +61,7 @@ export const MERGE = subject({
     MISSING_KEY_FAILURES,
     DIRECTIVE_FAILURES,
     TYPE_FAILURES,
+    UNKNOWN_FIELD_FAILURES,
     EMPTY_KEY_FAILURES,
     PATCH_TYPE_FAILURES,
     CUSTOM_RESOURCE_FAILURES,

@@ -1,32 +1,26 @@
 // A merge puts the items that the patch names first (kustomize: kyaml/yaml/walk/associative_sequence.go). In a few
 // lists, that changes what the pod does.
 
-import { pointerTo } from '../../../patch/pointer.ts';
-import { changesByLineage } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { insertItem } from '../../../yaml/edit/index.ts';
 import { get, type Node, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
-import type { MergeFinding, MergeStep } from './helpers/checks.ts';
-import { itemsBy, type ListSpot, sameListIn } from './helpers/spots.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { insertItem } from '../../shared/edits.ts';
+import { pointerTo } from '../../shared/json-patch/json-step.ts';
+import { changesByLineage, type Trace } from '../../shared/steps.ts';
+import { code, listed } from '../../shared/wording.ts';
+import { itemsBy, type ListSpot, type MergeStep, sameListIn } from './helpers/spots.ts';
 
-export const LIST_REORDERED: readonly Entry[] = [
-  {
-    code: 'list-reordered',
-    title: 'Patched items move to the front',
-    explanation:
-      'A merge puts the items that the patch names first. That matters for init containers, which run in order, and for a variable that uses an earlier one. Name the earlier items first in the patch.',
-    example: () => mergePatch(containerPatch('env:\n- {name: LOG, value: /logs/$(MODE)}\n')),
-  },
-];
+export const LIST_REORDERED: Entry = {
+  code: 'list-reordered',
+  title: 'Patched items move to the front',
+  explanation:
+    'A merge puts the items that the patch names first. That matters for init containers, which run in order, and for a variable that uses an earlier one. Name the earlier items first in the patch.',
+  example: () => mergePatch(containerPatch('env:\n- {name: LOG, value: /logs/$(MODE)}\n')),
+};
 
 const RULE = 'A merge puts the items that the patch names ahead of the others.';
 
-export function reorderedList(list: ListSpot, step: MergeStep): MergeFinding[] {
+export function reorderedList(list: ListSpot, step: MergeStep): Finding[] {
   if (list.keys[0] !== 'name' || !list.before || !list.after) return [];
   if (list.key.text === 'env') return usedTooEarly(list, step);
   return ['containers', 'initContainers'].includes(list.key.text) ? movedContainer(list, step) : [];
@@ -51,7 +45,7 @@ function passedIn({ before, patch, after }: ListSpot): (name: string, others: re
     );
 }
 
-function usedTooEarly(list: ListSpot, step: MergeStep): MergeFinding[] {
+function usedTooEarly(list: ListSpot, step: MergeStep): Finding[] {
   const uses = (name: string): string[] =>
     [...textOf(fieldOf(list.after, name, 'value')).matchAll(/\$\$|\$\(([^()]+)\)/g)].flatMap(([, used]) => used ?? []);
   const passed = passedIn(list);
@@ -66,12 +60,12 @@ function usedTooEarly(list: ListSpot, step: MergeStep): MergeFinding[] {
     at: fieldOf(list.patch, user, 'name') as Node,
     label: 'moves to the front',
     why: `${RULE} Kubernetes expands ${code(`$(${used})`)} only from a variable that is defined earlier.`,
-    related: [{ at: fieldOf(list.before, used, 'name') as Node, label: 'now defined too late' }],
+    related: { at: fieldOf(list.before, used, 'name') as Node, label: 'now defined too late' },
     candidates: () => namingFirst(list, needed, step),
   });
 }
 
-function movedContainer(list: ListSpot, step: MergeStep): MergeFinding[] {
+function movedContainer(list: ListSpot, step: MergeStep): Finding[] {
   const [old, own, passed] = [namesIn(list.before), namesIn(list.patch), passedIn(list)];
   const isInit = list.key.text === 'initContainers';
   const moved = own.find((name) => passed(name, old).some((other) => itemsBy(list.after, 'name').has(other)));
@@ -89,7 +83,7 @@ function movedContainer(list: ListSpot, step: MergeStep): MergeFinding[] {
     at: fieldOf(list.patch, moved, 'name') as Node,
     label: 'moves to the front',
     why: `${RULE} ${effect}`,
-    related: pointer ? [{ at: pointer, label: 'counts in the new order' }] : [],
+    related: pointer && { at: pointer, label: 'counts in the new order' },
     candidates: () => namingFirst(list, new Set(own.flatMap((name) => passed(name, old))), step),
   });
 }

@@ -1,31 +1,27 @@
 // A list that the patch replaces, at the cost of items or of their fields.
 
-import { code, counted } from '../../../words.ts';
 import { getKey, itemsOf, type Scalar } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import { warning } from '../../finding.ts';
-import type { MergeFinding, MergeStep } from './helpers/checks.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { type Finding, warning } from '../../finding.ts';
+import { code, counted } from '../../shared/wording.ts';
 import { keepingItems } from './helpers/keep-items.ts';
 import { CAPABILITIES, lossOf } from './helpers/loss.ts';
 import { whyReplaced } from './helpers/replace-cause.ts';
-import type { ListSpot } from './helpers/spots.ts';
+import type { ListSpot, MergeStep } from './helpers/spots.ts';
 
-export const LIST_REPLACED: readonly Entry[] = [
-  {
-    code: 'list-replaced',
-    title: 'A list is replaced, not merged',
-    explanation:
-      'Only lists with a merge key are merged. `args`, `command`, `envFrom`, `tolerations` and the `rules` of an Ingress have none, and `--type merge` replaces every list. Repeat the items that should stay, or append with a JSON patch.',
-    example: () => mergePatch(containerPatch('args: [--debug]\n')),
-  },
-];
+export const LIST_REPLACED: Entry = {
+  code: 'list-replaced',
+  title: 'A list is replaced, not merged',
+  explanation:
+    'Only lists with a merge key are merged. `args`, `command`, `envFrom`, `tolerations` and the `rules` of an Ingress have none, and `--type merge` replaces every list. Repeat the items that should stay, or append with a JSON patch.',
+  example: () => mergePatch(containerPatch('args: [--debug]\n')),
+};
 
-export function replacedList(list: ListSpot, step: MergeStep): MergeFinding[] {
+export function replacedList(list: ListSpot, step: MergeStep): Finding[] {
   return list.merge.schema || list.merge.tool === 'kubectl' ? reportLoss('list-replaced', list, step) : [];
 }
 
-export function reportLoss(findingCode: string, list: ListSpot, step: MergeStep): MergeFinding[] {
+export function reportLoss(findingCode: string, list: ListSpot, step: MergeStep): Finding[] {
   const loss = lossOf(list);
   if (!loss) return [];
   const { related = [], notes = [], candidates, ...cause } = whyReplaced(list, step.trace);
@@ -38,9 +34,9 @@ export function reportLoss(findingCode: string, list: ListSpot, step: MergeStep)
     message: `This patch replaces ${name} of ${list.merge.name}, dropping ${loss.amount}`,
     at: list.key,
     label: 'replaces the whole list',
-    related: [{ at: original, label: `had ${counted(itemsOf(list.before).length, 'entry', 'entries')}` }, ...related],
-    notes: [...loss.notes, ...notes],
+    related: [{ at: original, label: `had ${counted(itemsOf(list.before).length, 'entry', 'entries')}` }, related],
+    notes: [loss.notes, notes],
     // Each of these would undo an override that is meant.
-    candidates: () => (loss.looksDeliberate ? [] : [...(candidates?.() ?? []), ...keepingItems(title, list, step)]),
+    candidates: () => !loss.looksDeliberate && [candidates?.() ?? [], keepingItems(title, list, step)],
   });
 }

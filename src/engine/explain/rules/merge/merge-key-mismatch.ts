@@ -1,34 +1,36 @@
 // An item that was meant to change an old one, and is added beside it because their keys differ.
 
-import { baseName } from '../../../kustomize/files/paths.ts';
 import { splitImage } from '../../../kustomize/transformers/image-name.ts';
 import { withoutBookkeeping } from '../../../resource/bookkeeping.ts';
-import { changesByLineage } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { insertItem, remove, renderYaml, replaceValue } from '../../../yaml/edit/index.ts';
 import { get, getIn, itemsOf, type MapNode, type Node, setIn, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { mergePatch, podPatch } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
+import { type Entry, mergePatch, podPatch } from '../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { likelyKeys } from '../../repair/likely-keys.ts';
-import { relist } from '../../shared/listing.ts';
+import { insertItem, relist, remove, renderYaml, replaceValue } from '../../shared/edits.ts';
+import { baseName } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
+import { changesByLineage, type Trace } from '../../shared/steps.ts';
+import { code, noteOn } from '../../shared/wording.ts';
 import { pathIn, withEntries } from './helpers/keep-items.ts';
-import { directiveOf, isList, itemsBy, type ListSpot, type MapSpot, type Spot, sameListIn } from './helpers/spots.ts';
+import {
+  directiveOf,
+  isList,
+  itemsBy,
+  type ListSpot,
+  type MapSpot,
+  type MergeStep,
+  type Spot,
+  sameListIn,
+} from './helpers/spots.ts';
 
-export const MERGE_KEY_MISMATCH: readonly Entry[] = [
-  {
-    code: 'merge-key-mismatch',
-    title: 'An item matches none in the list, and is added',
-    explanation:
-      'Items are paired by their merge key, which for a container is `name`. A name that differs adds a second, incomplete item. Use the name that the resource has.',
-    messages: { server: ['image: Required value'] },
-    example: () => mergePatch(podPatch('containers:\n- name: app\n  resources:\n    limits: {memory: 1Gi}\n')),
-  },
-];
+export const MERGE_KEY_MISMATCH: Entry = {
+  code: 'merge-key-mismatch',
+  title: 'An item matches none in the list, and is added',
+  explanation:
+    'Items are paired by their merge key, which for a container is `name`. A name that differs adds a second, incomplete item. Use the name that the resource has.',
+  messages: { server: ['image: Required value'] },
+  example: () => mergePatch(podPatch('containers:\n- name: app\n  resources:\n    limits: {memory: 1Gi}\n')),
+};
 
 /** Each new item is compared with every old one, so of a very long patch only the start is looked at. */
 const MOST_COMPARISONS = 50_000;
@@ -39,7 +41,7 @@ interface Sign extends Pick<Details, 'why' | 'isNote' | 'isIntended' | 'candidat
   readonly meant: readonly Node[];
 }
 
-export function mismatchedKeys(list: ListSpot, step: MergeStep): MergeFinding[] {
+export function mismatchedKeys(list: ListSpot, step: MergeStep): Finding[] {
   const [key] = list.keys;
   if (!key || isInNewItem(list)) return [];
   const present = itemsBy(list.before, key);

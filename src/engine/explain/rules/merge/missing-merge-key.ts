@@ -1,42 +1,32 @@
 // An item without the key that its list is merged by. kubectl refuses it. kustomize takes it for a match of every
 // other item, and loses some (kustomize: kyaml/yaml/walk/associative_sequence.go).
 
-import type { FailureOf } from '../../../failure.ts';
-import { failedStep } from '../../../trace/steps.ts';
-import { code } from '../../../words.ts';
-import { addEntry, renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, getIn, isNull, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { kubectl, podPatch } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, warning } from '../../finding.ts';
+import { type Entry, kubectl, podPatch } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, failures, warning } from '../../finding.ts';
 import { likelyKeys } from '../../repair/likely-keys.ts';
 import { itemFrom } from '../../repair/short-forms.ts';
-import { joiningNeighbour } from '../../shared/edits.ts';
-import { nearMatches } from '../../shared/near.ts';
+import { addEntry, joiningNeighbour, renamingTypos, replaceValue, setAt, siteOf } from '../../shared/edits.ts';
 import { contains, headOf } from '../../shared/spans.ts';
-import { placeText } from '../../shared/wording.ts';
-import { type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
+import { failedStep } from '../../shared/steps.ts';
+import { code, noteOn, placeText } from '../../shared/wording.ts';
 import { asMergePatch, failedResource } from './helpers/failed-merge.ts';
 import { asJsonPatch } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
-import { isListDirective, itemsBy, type ListSpot, type RewrittenList } from './helpers/spots.ts';
+import { isListDirective, itemsBy, type ListSpot, type MergeStep, type RewrittenList } from './helpers/spots.ts';
 
-export const MISSING_MERGE_KEY: readonly Entry[] = [
-  {
-    code: 'missing-merge-key',
-    title: 'An item lacks its merge key',
-    explanation:
-      'Each item that a patch names must carry the key that its list is merged by, such as `name` or `containerPort`. Without it kubectl fails, and kustomize loses items.',
-    messages: { kubectl: ['does not contain declared merge key'], server: ['containers: Required value'] },
-    example: () => kubectl('strategic', podPatch('containers:\n- image: shop/api:2.0.0\n')),
-  },
-];
+export const MISSING_MERGE_KEY: Entry = {
+  code: 'missing-merge-key',
+  title: 'An item lacks its merge key',
+  explanation:
+    'Each item that a patch names must carry the key that its list is merged by, such as `name` or `containerPort`. Without it kubectl fails, and kustomize loses items.',
+  messages: { kubectl: ['does not contain declared merge key'], server: ['containers: Required value'] },
+  example: () => kubectl('strategic', podPatch('containers:\n- image: shop/api:2.0.0\n')),
+};
 
 const MATCHES_ALL = 'kustomize takes an item without one for a match of every other';
 
-export function keylessItems(list: ListSpot, step: MergeStep): MergeFinding[] {
+export function keylessItems(list: ListSpot, step: MergeStep): Finding[] {
   const {
     name,
     merge,
@@ -59,7 +49,7 @@ export function keylessItems(list: ListSpot, step: MergeStep): MergeFinding[] {
       ...common,
       message: `This item is not a map, so ${name} of ${merge.name} does not get it`,
       at: plain[0] as Node,
-      candidates: () => [candidate(`Write each item as a map with a ${code(key)}`, asMaps)],
+      candidates: () => candidate(`Write each item as a map with a ${code(key)}`, asMaps),
     });
   }
   if ([item, ...itemsOf(before)].some((other) => (get(other, key)?.kind ?? 'scalar') !== 'scalar')) {
@@ -72,16 +62,15 @@ export function keylessItems(list: ListSpot, step: MergeStep): MergeFinding[] {
       candidates: () => asJsonPatch(list, step),
     });
   }
-  const message = `This item of ${name} has no ${code(key)}, so ${outcome}`;
   return warning('missing-merge-key', {
     ...common,
-    message,
+    message: `This item of ${name} has no ${code(key)}, so ${outcome}`,
     at: headOf(item),
     candidates: () => supplyingKey(item, key, before),
   });
 }
 
-export function keylessOriginals({ merge, name, key, before, after }: RewrittenList): MergeFinding[] {
+export function keylessOriginals({ merge, name, key, before, after }: RewrittenList): Finding[] {
   const item = before.items.find((other) => lacksKey(other, key) && !get(other, key));
   if (!item || itemsOf(after).length >= before.items.length) return [];
   return warning('missing-merge-key', {
@@ -89,32 +78,32 @@ export function keylessOriginals({ merge, name, key, before, after }: RewrittenL
     at: headOf(item),
     label: `needs ${code(key)}`,
     why: `${name} is merged by ${code(key)}, named in the patch or not. ${MATCHES_ALL}.`,
-    related: [{ at: headOf(merge.document), label: 'any strategic merge patch does this' }],
+    related: { at: headOf(merge.document), label: 'any strategic merge patch does this' },
   });
 }
 
-export const MISSING_KEY_FAILURES: FailureRules<FailureOf<'strategic-key-missing'>> = {
+export const MISSING_KEY_FAILURES = failures('missing-merge-key', {
   'strategic-key-missing'({ item, mergeKey, path }, trace) {
     const before = getIn(failedResource(trace), path);
     const isInPatch = failedStep(trace)?.step.patch?.documents.some((document) => contains(document, item));
-    return error('missing-merge-key', {
+    return {
       message: `This item of ${placeText(path)} has no ${code(mergeKey)}`,
       at: headOf(item),
       label: `needs ${code(mergeKey)}`,
       why: `${placeText(path)} is merged by ${code(mergeKey)}, not by position, so every item must have one.`,
       notes: noteOn('The resource has', [...itemsBy(before, mergeKey).values()].flat().map(itemName)),
-      candidates: () => (isInPatch ? supplyingKey(item, mergeKey, before) : [asMergePatch()]),
-    });
+      candidates: () => (isInPatch ? supplyingKey(item, mergeKey, before) : asMergePatch()),
+    };
   },
-};
+});
 
 function lacksKey(item: Node, key: string): item is MapNode {
   return item.kind === 'map' && item.keys.length > 0 && !textOf(get(item, key)) && !isListDirective(item);
 }
 
 function supplyingKey(item: MapNode, key: string, before: Node | undefined): Candidate[] {
-  const typo = item.keys.find(({ text }) => nearMatches(text, [key]).length > 0);
-  if (typo) return [candidate(`Rename ${code(typo.text)} to ${code(key)}`, renameKey(typo, key))];
+  const [typo] = renamingTypos(item, key);
+  if (typo) return [typo];
   const named = likelyKeys(item, key, siteOf(item)?.parent?.node, before).map((value) =>
     candidate(
       `Add ${code(`${key}: ${textOf(value)}`)}`,

@@ -1,30 +1,24 @@
 // A key with nothing after it is null, and null deletes.
 
 import { memoize } from '../../../memoize.ts';
-import { code, listed } from '../../../words.ts';
-import { asWritten, remove, replaceSpan, replaceValue } from '../../../yaml/edit/index.ts';
 import { childrenOf, entriesOf, get, getKey, isNull, itemsOf, type Node, type Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, mergePatch } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
+import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { asWritten, remove, replaceSpan, replaceValue, sameOutput } from '../../shared/edits.ts';
 import { writtenText } from '../../shared/spans.ts';
-import { keysOf } from '../../shared/wording.ts';
-import { type MergeFinding, noteOn } from './helpers/checks.ts';
+import { code, keysOf, listed, noteOn } from '../../shared/wording.ts';
 import { itemName } from './helpers/pairing.ts';
 import { directiveOf, type MapSpot, type Merge, spotsOf } from './helpers/spots.ts';
 
-export const NULL_DELETES: readonly Entry[] = [
-  {
-    code: 'null-deletes',
-    title: 'A key with no value deletes the field',
-    explanation:
-      'In YAML a key with nothing after it is null, and in a patch null means "remove". Write `""` for an empty string.',
-    example: () => mergePatch(containerPatch('env:\n- name: MODE\n  value:\n')),
-  },
-];
+export const NULL_DELETES: Entry = {
+  code: 'null-deletes',
+  title: 'A key with no value deletes the field',
+  explanation:
+    'In YAML a key with nothing after it is null, and in a patch null means "remove". Write `""` for an empty string.',
+  example: () => mergePatch(containerPatch('env:\n- name: MODE\n  value:\n')),
+};
 
-export function blankValues(map: MapSpot): MergeFinding[] {
+export function blankValues(map: MapSpot): Finding[] {
   const { patch, before, after, field, merge } = map;
   return entriesOf(patch).flatMap(([key, value]) => {
     if (map.copied || !isBlank(value) || !after || get(after, key.text)) return [];
@@ -33,18 +27,18 @@ export function blankValues(map: MapSpot): MergeFinding[] {
     // Where there was nothing, it matters only if an empty value would have meant something.
     if (!deletes && key.text !== 'emptyDir' && field?.type !== 'map') return [];
     const mayMeanEmpty = old?.kind === 'scalar' && (field?.type === 'map' || key.text === 'value');
-    const asNull = (): Candidate => candidate('Write `null`, if deleting it is the intent', replaceValue(value, null));
+
     return warning('null-deletes', {
       isNote: !deletes || (deletionsIn(merge) > 1 && !mayMeanEmpty && !straysAfter(key, map)[0]),
       message: `${code(key.text)} has no value here, ${deletes ? 'which deletes it from' : 'so it is not added to'} ${merge.name}`,
       at: key,
       label: 'null',
       why: 'A key with nothing after it is null, and in a patch null deletes the key.',
-      related: deletes ? [{ at: getKey(before, key.text) as Scalar, label: 'deleted' }] : [],
+      related: deletes && { at: getKey(before, key.text) as Scalar, label: 'deleted' },
       notes: noteOn('Lost:', [...itemsOf(old).map(itemName), ...keysOf(old).map(code)]),
       candidates: () => [
-        ...keeping(key, value, map),
-        ...(deletes ? [{ ...asNull(), note: 'The output stays as it is.' }] : []),
+        keeping(key, value, map),
+        deletes && sameOutput(candidate('Write `null`, if deleting it is the intent', replaceValue(value, null))),
       ],
     });
   });

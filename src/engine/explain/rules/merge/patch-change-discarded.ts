@@ -1,22 +1,18 @@
 // Parts of a patch that are read without complaint, and then have no effect or another one.
 
 import { fingerprintOf } from '../../../derive/match-items.ts';
-import { pointerTo } from '../../../patch/pointer.ts';
 import { previousIds } from '../../../resource/bookkeeping.ts';
 import { apiVersionOf, idOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { type Edit, remove, renderYaml, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, getIn, getKey, isNull, type Node, type Path, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { DEPLOYMENT, mergePatch } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
-import { keysOf } from '../../shared/wording.ts';
-import { type Details, type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
+import { DEPLOYMENT, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
+import { type Edit, remove, renderYaml, replaceValue, setAt } from '../../shared/edits.ts';
+import { pointerTo } from '../../shared/json-patch/json-step.ts';
+import { code, keysOf, noteOn } from '../../shared/wording.ts';
 import { fieldByField, withEntries } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
-import { directiveOf, IDENTITY, isList, type MapSpot, type Spot } from './helpers/spots.ts';
+import { directiveOf, IDENTITY, isList, type MapSpot, type MergeStep, type Spot } from './helpers/spots.ts';
 
 export const PATCH_CHANGE_DISCARDED: readonly Entry[] = [
   {
@@ -49,7 +45,7 @@ const DUMMY_NAME =
   /[^a-z0-9.-]|\b(?:not|no|un|does(?:nt)?|dont|any|all|ignored?|dummy|placeholder|whatever|irrelevant|required|patch(?:ed)?|target|name|foo|test|x+)\b|unused|ignore|important|matter|notused|anything|^.{1,2}$/;
 
 /** kustomize writes a resource's identity back after a merge (kustomize: api/resource/resource.go, ApplySmPatch). */
-export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): MergeFinding[] {
+export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): Finding[] {
   if (parent || merge.tool !== 'kustomize') return [];
   const { entry, target } = step.run;
   const { document } = merge;
@@ -63,7 +59,7 @@ export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): Merge
     keysOf(document).every((key) => IDENTITY.includes(key)) &&
     keysOf(get(document, 'metadata')).every((key) => /^name/.test(key));
 
-  function ignored(path: Path, more: Partial<Details>, option?: string): MergeFinding[] {
+  function ignored(path: Path, more: Partial<Details>, option?: string): Finding[] {
     const [value, part] = [getIn(document, path) as Node, String(path.at(-1))];
     const operation = { op: 'add', path: pointerTo(path), value };
     return warning('patch-change-discarded', {
@@ -78,7 +74,7 @@ export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): Merge
         ? `With a \`target\`, the ${part} in a strategic merge patch is ignored unless the entry sets ${code(option)}.`
         : `A strategic merge patch never changes ${code(part)}. A JSON patch can.`,
       candidates() {
-        if (entry && option) return [candidate(`Set ${code(option)}`, setAt(entry, ['options', option], true))];
+        if (entry && option) return candidate(`Set ${code(option)}`, setAt(entry, ['options', option], true));
         return withOperation('Set it with a JSON patch', operation, step, entry && isIdle ? [remove(entry)] : []);
       },
     });
@@ -105,7 +101,7 @@ function withOperation(title: string, operation: object, step: MergeStep, edits:
 }
 
 /** A patch's labels and annotations are copied as strings, nulls too (kustomize: api/resmap/reswrangler.go, ApplySmPatch). */
-export function stringifiedNulls({ path, patch, after, merge }: MapSpot, step: MergeStep): MergeFinding[] {
+export function stringifiedNulls({ path, patch, after, merge }: MapSpot, step: MergeStep): Finding[] {
   if (path.length !== 2 || path[0] !== 'metadata' || merge.tool !== 'kustomize') return [];
   return entriesOf(patch).flatMap(([key, value]) => {
     const result = get(after, key.text);
@@ -124,7 +120,7 @@ export function stringifiedNulls({ path, patch, after, merge }: MapSpot, step: M
   });
 }
 
-export function ignoredReplace(map: MapSpot): MergeFinding[] {
+export function ignoredReplace(map: MapSpot): Finding[] {
   const { patch, parent, before, after, merge } = map;
   const at = getKey(patch, '$patch');
   if (!at || directiveOf(patch) !== 'replace' || map.copied || merge.type === 'merge') return [];
@@ -135,7 +131,7 @@ export function ignoredReplace(map: MapSpot): MergeFinding[] {
       at,
       label: 'has nothing to replace',
       why: 'Where the resource has nothing to merge with, kubectl drops any map that holds a `$patch`.',
-      candidates: () => [candidate('Remove `$patch: replace`', remove(at))],
+      candidates: () => candidate('Remove `$patch: replace`', remove(at)),
     });
   }
   if (!before || (parent && (!isList(parent) || fingerprintOf(after ?? patch) === fingerprintOf(patch)))) return [];
@@ -150,11 +146,11 @@ export function ignoredReplace(map: MapSpot): MergeFinding[] {
       'Still there:',
       keysOf(before).flatMap((name) => (get(patch, name) ? [] : code(name))),
     ),
-    candidates: () => [candidate('Replace it field by field', remove(at), fieldByField(map))],
+    candidates: () => candidate('Replace it field by field', remove(at), fieldByField(map)),
   });
 }
 
-export function ignoredEmptyValue(spot: Spot): MergeFinding[] {
+export function ignoredEmptyValue(spot: Spot): Finding[] {
   const { patch, key, name, before, after, parent, merge } = spot;
   const isFilled = before && after && childrenOf(before)[0] && childrenOf(after)[0];
   if (!key || isList(parent) || childrenOf(patch)[0] || !isFilled) return [];
@@ -167,6 +163,6 @@ export function ignoredEmptyValue(spot: Spot): MergeFinding[] {
     at: key,
     label: 'changes nothing',
     why: `This ${patch.kind} is merged, and an empty one has nothing to merge in. To clear it, set it to \`null\`.`,
-    candidates: () => [candidate(`Delete ${name}, by setting it to \`null\``, replaceValue(patch, null))],
+    candidates: () => candidate(`Delete ${name}, by setting it to \`null\``, replaceValue(patch, null)),
   });
 }

@@ -1,46 +1,53 @@
 // Kubernetes tells ports apart by number and protocol, and neither merge quite does.
 
-import { code, listed } from '../../../words.ts';
-import { setAt } from '../../../yaml/edit/index.ts';
 import { get, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, kubectl } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
-import type { MergeFinding, MergeStep } from './helpers/checks.ts';
-import { type Clash, clashesIn } from './helpers/second-key.ts';
-import { directiveOf, type ListSpot, type Merge } from './helpers/spots.ts';
+import { containerPatch, type Entry, kubectl } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { setAt } from '../../shared/edits.ts';
+import { code, listed, noteOn } from '../../shared/wording.ts';
+import { itemName } from './helpers/pairing.ts';
+import { type Clash, clashesIn, collapsesIn, PORT_KEYS } from './helpers/second-key.ts';
+import { directiveOf, type ListSpot, type Merge, type MergeStep, type RewrittenList } from './helpers/spots.ts';
 
-export const PORT_PROTOCOL_CLASH: readonly Entry[] = [
-  {
-    code: 'port-protocol-clash',
-    title: 'Two ports share a number, and one is lost',
-    explanation:
-      'kubectl pairs ports by number alone, so TCP and UDP on one number collide: use a JSON patch. kustomize also goes by `protocol`, provided that every port states it.',
-    example: () => kubectl('strategic', containerPatch('ports:\n- {name: quic, containerPort: 8080, protocol: UDP}\n')),
-  },
-];
+export const PORT_PROTOCOL_CLASH: Entry = {
+  code: 'port-protocol-clash',
+  title: 'Two ports share a number, and one is lost',
+  explanation:
+    'kubectl pairs ports by number alone, so TCP and UDP on one number collide: use a JSON patch. kustomize also goes by `protocol`, provided that every port states it.',
+  example: () => kubectl('strategic', containerPatch('ports:\n- {name: quic, containerPort: 8080, protocol: UDP}\n')),
+};
 
-export const PORT_KEYS = ['port', 'containerPort'];
-
-export const HOW_PORTS_MERGE = {
+const HOW_PORTS_MERGE = {
   kubectl: 'kubectl tells ports apart by number alone, whatever their protocol.',
   kustomize: 'kustomize tells ports apart by number and `protocol`, and does not know that no protocol means TCP.',
 };
 
-export function clashingPorts(list: ListSpot, step: MergeStep): MergeFinding[] {
+export function clashingPorts(list: ListSpot, step: MergeStep): Finding[] {
   if (!PORT_KEYS.includes(list.keys[0] as string)) return [];
   const { tool } = list.merge;
   return clashesIn(list, 'protocol', step).flatMap((clash) => {
     const { items, variantOf, details } = clash;
     const outcome = outcomeOf(clash, list.merge);
-    const candidates = (): Candidate[] => [
-      ...(tool === 'kustomize' ? statingProtocols(items, variantOf) : []),
-      ...details.candidates(),
-    ];
     return outcome
-      ? warning('port-protocol-clash', { ...details, ...outcome, why: HOW_PORTS_MERGE[tool], candidates })
+      ? warning('port-protocol-clash', {
+          ...details,
+          ...outcome,
+          why: HOW_PORTS_MERGE[tool],
+          candidates: () => [tool === 'kustomize' && statingProtocols(items, variantOf), details.candidates()],
+        })
       : [];
+  });
+}
+
+export function collapsedPorts(list: RewrittenList): Finding[] {
+  if (!PORT_KEYS.includes(list.key)) return [];
+  return collapsesIn(list, HOW_PORTS_MERGE.kustomize).flatMap(({ items, details }) => {
+    const notes = noteOn('The items are', items.map(itemName));
+    return warning('port-protocol-clash', {
+      ...details,
+      notes,
+      candidates: () => statingProtocols(items, () => 'TCP'),
+    });
   });
 }
 
@@ -55,7 +62,7 @@ function outcomeOf(clash: Clash, { name, tool }: Merge): { message: string; labe
   return isIgnored ? { message: `This change to port ${text} of ${name} is lost` } : undefined;
 }
 
-export function statingProtocols(ports: readonly Node[], protocolOf: (port: Node) => string): Candidate[] {
+function statingProtocols(ports: readonly Node[], protocolOf: (port: Node) => string): Candidate[] {
   const bare = ports.filter((port) => !get(port, 'protocol'));
   const lines = [...new Set(bare.map((port) => code(`protocol: ${protocolOf(port)}`)))];
   const edits = bare.map((port) => setAt(port, ['protocol'], protocolOf(port)));

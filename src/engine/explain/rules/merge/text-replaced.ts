@@ -2,31 +2,26 @@
 
 import { attempt, Stop } from '../../../failure.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { code, counted } from '../../../words.ts';
-import { replaceValue } from '../../../yaml/edit/index.ts';
 import { entriesOf, get, getKey, type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { configMap, mergePatch } from '../../examples.ts';
-import { warning } from '../../finding.ts';
+import { configMap, type Entry, mergePatch } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { replaceValue } from '../../shared/edits.ts';
 import { overlaySettings } from '../../shared/overlay-settings.ts';
-import { type MergeFinding, type MergeStep, noteOn } from './helpers/checks.ts';
-import type { MapSpot } from './helpers/spots.ts';
+import { code, counted, noteOn } from '../../shared/wording.ts';
+import type { MapSpot, MergeStep } from './helpers/spots.ts';
 
-export const TEXT_REPLACED: readonly Entry[] = [
-  {
-    code: 'text-replaced',
-    title: 'A file inside a resource is replaced whole',
-    explanation:
-      'To a merge, the text of a file in a ConfigMap is one string. Repeat the settings that should stay, or set one with a replacement.',
-    example: () =>
-      mergePatch(configMap('settings', '  app.ini: |\n    page=50\n'), {
-        'app.yaml': configMap('settings', '  app.ini: |\n    currency=EUR\n    language=en\n    page=10\n'),
-      }),
-  },
-];
+export const TEXT_REPLACED: Entry = {
+  code: 'text-replaced',
+  title: 'A file inside a resource is replaced whole',
+  explanation:
+    'To a merge, the text of a file in a ConfigMap is one string. Repeat the settings that should stay, or set one with a replacement.',
+  example: () =>
+    mergePatch(configMap('settings', '  app.ini: |\n    page=50\n'), {
+      'app.yaml': configMap('settings', '  app.ini: |\n    currency=EUR\n    language=en\n    page=10\n'),
+    }),
+};
 
-export function replacedTexts({ patch, before, merge }: MapSpot, { merges }: MergeStep): MergeFinding[] {
+export function replacedTexts({ patch, before, merge }: MapSpot, { merges }: MergeStep): Finding[] {
   return entriesOf(patch).flatMap(([key, value]) => {
     const [old, text] = [textOf(get(before, key.text)), textOf(value)];
     const overlay = text && old.trimEnd().includes('\n') && attempt(() => overlaySettings(key.text, old, text));
@@ -39,12 +34,12 @@ export function replacedTexts({ patch, before, merge }: MapSpot, { merges }: Mer
       at: key,
       label: 'replaces the whole text',
       why: 'To a merge, a file inside a resource is one string, so the settings in it are not merged.',
-      related: [{ at: getKey(before, key.text) as Scalar, label: 'the old text' }],
-      notes: idOf(merge.after).kind === 'Secret' ? [] : noteOn('Lost:', overlay.lost.map(code)),
+      related: { at: getKey(before, key.text) as Scalar, label: 'the old text' },
+      notes: idOf(merge.after).kind !== 'Secret' && noteOn('Lost:', overlay.lost.map(code)),
       candidates: () =>
         isNote || merges.length > 1
           ? []
-          : [candidate('Repeat the lost settings in the patch', replaceValue(value, overlay.merged()))],
+          : candidate('Repeat the lost settings in the patch', replaceValue(value, overlay.merged())),
     });
   });
 }

@@ -1,20 +1,17 @@
 // Corrects a path such as `spec.containers.[name=app].image`, and marks its steps.
 
 import { isItemSelector, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
-import { parsePointer } from '../../../patch/pointer.ts';
 import { schemaView } from '../../../schema-view/view.ts';
-import { code, counted, hasOnly, typeText } from '../../../words.ts';
-import { replaceValue } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { spanWithin } from '../../../yaml/position.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate, Mark } from '../../finding.ts';
+import { type Candidate, candidate, type Mark } from '../../finding.ts';
 import { type Place, selectorOf, stepInto } from '../../repair/place.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
+import { replaceValue, siteOf } from '../../shared/edits.ts';
+import { parsePointer } from '../../shared/json-patch/json-step.ts';
 import { resembles } from '../../shared/near.ts';
 import { headOf } from '../../shared/spans.ts';
-import { keysOf } from '../../shared/wording.ts';
+import { code, counted, hasOnly, keysOf, typeText } from '../../shared/wording.ts';
 
 function stepText(step: string): string {
   return step.includes('.') && !isItemSelector(step) ? `[${step}]` : step;

@@ -1,10 +1,10 @@
 import type { Section } from '../../entry.ts';
 import { subject } from '../../subject.ts';
-import { looseSelectors } from './loose-selector.ts';
+import { splitKeys } from './field-misplaced.ts';
 import { INVALID_REPLACEMENT_FAILURES, REPLACEMENT_INVALID } from './replacement-invalid.ts';
 import { NOT_FOUND_FAILURES, REPLACEMENT_NOT_FOUND } from './replacement-not-found.ts';
 import { outdatedCopies, REPLACEMENT_RUNS_TOO_EARLY } from './replacement-runs-too-early.ts';
-import { splitKeys } from './split-keys.ts';
+import { looseSelectors } from './target-matches-too-much.ts';
 import { VAR_FAILURES, VAR_INVALID } from './var-invalid.ts';
 import { unfilledVars, VAR_NOT_REPLACED } from './var-not-replaced.ts';
 

@@ -1,21 +1,22 @@
 // A replacement that lacks a part, has one too many, or has a path that cannot be followed.
 
-import type { FailureOf } from '../../../failure.ts';
 import type { TransformerFailure } from '../../../kustomize/transformers/failures.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code, typeText } from '../../../words.ts';
-import { asWritten, insertItem, remove, renameKey } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
-import { entriesOf, get, isNull, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, configMap } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { get, isNull, type Node } from '../../../yaml/node.ts';
+import { building, configMap, type Entry } from '../../entry.ts';
+import { candidate, failures } from '../../finding.ts';
 import { choosingAmong } from '../../repair/nearby.ts';
-import { joiningNeighbour, removing } from '../../shared/edits.ts';
+import {
+  asWritten,
+  insertItem,
+  joiningNeighbour,
+  remove,
+  removing,
+  renamingTypos,
+  siteOf,
+} from '../../shared/edits.ts';
 import { resembles } from '../../shared/near.ts';
 import { headOf } from '../../shared/spans.ts';
-import { namesOf } from '../../shared/wording.ts';
+import { code, nameOf, namesOf, typeText } from '../../shared/wording.ts';
 import { pathsMeant, rewritingPath } from './field-paths.ts';
 
 export const INTO_MODE =
@@ -86,96 +87,70 @@ const PATH_PROBLEMS: Record<
   ],
 };
 
-export const INVALID_REPLACEMENT_FAILURES: FailureRules<
-  FailureOf<
-    | 'replacement-incomplete'
-    | 'replacement-overspecified'
-    | 'replacements-file-scalar'
-    | 'source-ambiguous'
-    | 'delimiter-on-collection'
-    | 'bad-field-path'
-  >
-> = {
+export const INVALID_REPLACEMENT_FAILURES = failures('replacement-invalid', {
   'replacement-incomplete'({ at, missing }) {
     const entry = siteOf(at)?.node;
-    return error('replacement-invalid', {
+    return {
       message: `This ${missing === 'select' ? 'target' : 'replacement'} has no ${code(missing)}`,
       at: entry ? headOf(entry) : at,
       label: `needs ${code(missing)}`,
       why: FORM,
-      candidates() {
-        const misspelt = entriesOf(entry).filter(([key]) => key.text !== missing && resembles(key.text, missing));
-        return [
-          ...misspelt.map(([key]) =>
-            candidate(`Rename ${code(key.text)} to ${code(missing)}`, renameKey(key, missing)),
-          ),
-          ...joiningNeighbour(at),
-        ];
-      },
-    });
+      candidates: () => [renamingTypos(entry, missing, resembles), joiningNeighbour(at)],
+    };
   },
 
-  'replacement-overspecified': ({ at, both }) =>
-    error('replacement-invalid', {
-      message:
-        both === 'path-and-inline'
-          ? 'This replacement has a `path`, and fields of its own'
-          : 'This replacement has both `source` and `sourceValue`',
-      at,
-      label: 'one too many',
-      why: FORM,
-      candidates() {
-        if (both !== 'path-and-inline') return removing('Remove `sourceValue`', at);
-        const { node, parent: entry } = siteOf(at) ?? {};
-        const list = entry?.parent?.node;
-        if (!node || !entry || list?.kind !== 'list') return [];
-        const own = insertItem(list, entry.index, { path: asWritten(get(entry.node, 'path') as Node) });
-        return [candidate('Give `path` an entry of its own', remove(node), own), ...removing('Remove `path`', at)];
-      },
-    }),
+  'replacement-overspecified': ({ at, both }) => ({
+    message:
+      both === 'path-and-inline'
+        ? 'This replacement has a `path`, and fields of its own'
+        : 'This replacement has both `source` and `sourceValue`',
+    label: 'one too many',
+    why: FORM,
+    candidates() {
+      if (both !== 'path-and-inline') return removing('Remove `sourceValue`', at);
+      const { node, parent: entry } = siteOf(at) ?? {};
+      const list = entry?.parent?.node;
+      if (!node || !entry || list?.kind !== 'list') return [];
+      const own = insertItem(list, entry.index, { path: asWritten(get(entry.node, 'path') as Node) });
+      return [candidate('Give `path` an entry of its own', remove(node), own), removing('Remove `path`', at)];
+    },
+  }),
 
-  'replacements-file-scalar': ({ at, document }) =>
-    error('replacement-invalid', {
-      message: isNull(document) ? 'This file of replacements is empty' : 'This file holds no replacements',
-      at,
-      label: 'holds neither a map nor a list',
-      why: FORM,
-    }),
+  'replacements-file-scalar': ({ document }) => ({
+    message: isNull(document) ? 'This file of replacements is empty' : 'This file holds no replacements',
+    label: 'holds neither a map nor a list',
+    why: FORM,
+  }),
 
-  'source-ambiguous': ({ source, matches }) =>
-    error('replacement-invalid', {
-      message: `This \`source\` matches ${namesOf(matches)}`,
-      at: headOf(source.node),
-      label: 'must match only one',
-      why: 'A replacement copies one value, so its source is one resource. Earlier names count too.',
-      ...choosingAmong(matches, source.node),
-    }),
+  'source-ambiguous': ({ source, matches }) => ({
+    message: `This \`source\` matches ${namesOf(matches)}`,
+    at: headOf(source.node),
+    label: 'must match only one',
+    why: 'A replacement copies one value, so its source is one resource. Earlier names count too.',
+    ...choosingAmong(matches, source.node),
+  }),
 
-  'delimiter-on-collection': ({ at, path, resource, found }) =>
-    error('replacement-invalid', {
-      message: `${code(path)} of ${nameOf(resource)} is ${typeText(found)}, which a \`delimiter\` cannot cut`,
-      at,
-      label: 'works only on text',
-      why: '`delimiter` and `index` pick a part of a string.',
-      related: [{ at: headOf(found), label: typeText(found) }],
-      candidates: () => removing('Remove `delimiter`', at),
-    }),
+  'delimiter-on-collection': ({ at, path, resource, found }) => ({
+    message: `${code(path)} of ${nameOf(resource)} is ${typeText(found)}, which a \`delimiter\` cannot cut`,
+    label: 'works only on text',
+    why: '`delimiter` and `index` pick a part of a string.',
+    related: { at: headOf(found), label: typeText(found) },
+    candidates: () => removing('Remove `delimiter`', at),
+  }),
 
   'bad-field-path'({ at, path, resource, problem }) {
     const [label, why] = PATH_PROBLEMS[problem];
-    const candidates = (): Candidate[] =>
-      rewritingPath(
-        at,
-        pathsMeant(path.replace(/\.(?:\*|-\d+)(?=\.|$)/, '.0'), resource).concat(
-          problem === 'wildcard' ? path.replace('*', '0') : [],
-        ),
-      );
-    return error('replacement-invalid', {
+    return {
       message: path ? `The path ${code(path)} ${label}` : 'A field spec of this step has no `path`',
-      at,
       label,
       why,
-      candidates,
-    });
+      candidates: () =>
+        rewritingPath(
+          at,
+          pathsMeant(path.replace(/\.(?:\*|-\d+)(?=\.|$)/, '.0'), resource).concat(
+            problem === 'wildcard' ? path.replace('*', '0') : [],
+          ),
+        ),
+    };
   },
-};
+});

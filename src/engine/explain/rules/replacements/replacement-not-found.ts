@@ -1,127 +1,105 @@
 // A replacement whose source or target is not there (kustomize: api/filters/replacement/replacement.go).
 
-import type { FailureOf } from '../../../failure.ts';
 import { splitDottedPath, type Walk } from '../../../kustomize/field-paths/field-path.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import { failedStep, stepsOf } from '../../../trace/steps.ts';
-import type { Run, Trace } from '../../../trace/trace.ts';
-import { code, counted, typeText } from '../../../words.ts';
-import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
-import { childrenOf, get, getIn, itemsOf, type Node, type Scalar, type Span, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { idOf } from '../../../resource/identity.ts';
+import { get, getIn, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
+import { building, type Entry } from '../../entry.ts';
+import { type Candidate, candidate, error, type Finding, failures } from '../../finding.ts';
 import { listingFileWith, pointingAtNearest } from '../../repair/nearby.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
-import { retype } from '../../repair/retype.ts';
-import { candidatesOf } from '../../repair/rewrite.ts';
 import { becomingComponent } from '../../shared/components.ts';
-import { enlist } from '../../shared/listing.ts';
-import { headOf } from '../../shared/spans.ts';
-import { didYouMean } from '../../shared/wording.ts';
+import { enlist, replaceValue, setAt, siteOf } from '../../shared/edits.ts';
+import { nodesIn } from '../../shared/scalar-fields.ts';
+import { failedStep, type Run, stepsOf, type Trace } from '../../shared/steps.ts';
+import { code, counted, didYouMean, nameOf, typeText } from '../../shared/wording.ts';
 import { deadEndAt, pathsMeant, rewritingPath, spanOfDottedStep, withKeyWhole } from './field-paths.ts';
+import { unwalkable } from './resource-invalid.ts';
 
-export const REPLACEMENT_NOT_FOUND: readonly Entry[] = [
-  {
-    code: 'replacement-not-found',
-    title: 'A replacement finds no source or no field',
-    explanation:
-      'The source must select exactly one resource, and each field path must exist in every selected target. Correct the path, narrow `select`, or set `create: true` in its `options`. A key with dots goes in brackets: `[app.kubernetes.io/name]`.',
-    messages: {
-      kustomize: [
-        'unable to find …field … in replacement target',
-        'nothing selected by',
-        'is missing for replacement source',
-        'error looking up replacement source',
-        'options.index … is out of bounds',
-      ],
-    },
-    example: () =>
-      building(
-        'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.serviceAccountName]\n',
-      ),
+export const REPLACEMENT_NOT_FOUND: Entry = {
+  code: 'replacement-not-found',
+  title: 'A replacement finds no source or no field',
+  explanation:
+    'The source must select exactly one resource, and each field path must exist in every selected target. Correct the path, narrow `select`, or set `create: true` in its `options`. A key with dots goes in brackets: `[app.kubernetes.io/name]`.',
+  messages: {
+    kustomize: [
+      'unable to find …field … in replacement target',
+      'nothing selected by',
+      'is missing for replacement source',
+      'error looking up replacement source',
+      'options.index … is out of bounds',
+    ],
   },
-];
+  example: () =>
+    building(
+      'replacements:\n- source: {kind: Deployment}\n  targets:\n  - select: {kind: Deployment}\n    fieldPaths: [spec.template.spec.serviceAccountName]\n',
+    ),
+};
 
 const DOTTED =
   'A field path has dots between its steps. An item is `0` or `[name=app]`, and a key with dots in it is `[example.com/key]`.';
 
-export const NOT_FOUND_FAILURES: FailureRules<
-  FailureOf<
-    | 'source-matches-nothing'
-    | 'source-field-missing'
-    | 'source-index-out-of-range'
-    | 'target-field-missing'
-    | 'position-past-end'
-    | 'selector-never-matches'
-    | 'field-not-a-collection'
-    | 'field-of-wrong-kind'
-    | 'field-is-empty'
-  >
-> = {
+export const NOT_FOUND_FAILURES = failures('replacement-not-found', {
   'source-matches-nothing'({ at, source, resources }, trace) {
     const wanted = givenParts(source);
     const nearby = nearestResources(wanted, resources, trace.schema);
     const [part = 'name'] = nearby[0]?.differing ?? [];
-    return error('replacement-not-found', {
+    return {
       message: `There is no ${source.kind || 'resource'}${source.name && ` "${source.name}"`}${source.namespace && ` in ${code(source.namespace)}`} to copy from`,
       at: get(source.node, part) ?? at,
       label: 'matches no resource',
       why: 'A `source` must match one resource of this kustomization exactly, by a name that it has or has had. Hash suffixes, and what the layers above add, come later.',
       related: pointingAtNearest(wanted, nearby, trace),
       candidates: () => [
-        ...listingFileWith(wanted, trace),
-        ...nearby.map((one) => matching(source.node, one)),
-        ...(nearby.length === 0 ? becomingComponent(trace) : []),
+        listingFileWith(wanted, trace),
+        nearby.map((one) => matching(source.node, one)),
+        nearby.length === 0 && becomingComponent(trace),
       ],
-    });
+    };
   },
 
   'source-field-missing'({ at, path, resource, reached }) {
     const isEmptyThere = reached.missing === undefined;
     const meant = isEmptyThere ? [] : pathsMeant(path, resource);
-    return error('replacement-not-found', {
+    return {
       message: isEmptyThere
         ? `${code(path)} is empty in ${nameOf(resource)}`
         : `${nameOf(resource)} has no ${code(path)} to copy`,
       at: isEmptyThere ? at : spanOfDottedStep(at, reached.path.length),
       label: isEmptyThere ? 'empty' : 'missing',
       why: isEmptyThere ? 'A source that is null, `{}` or `[]` counts as missing.' : DOTTED,
-      related: [deadEndAt(reached.node)],
+      related: deadEndAt(reached.node),
       notes: didYouMean(meant),
       candidates: () => rewritingPath(at, meant),
-    });
+    };
   },
 
   'source-index-out-of-range'({ at, index, delimiter, value }) {
     const parts = value.text.split(delimiter).length;
-    return error('replacement-not-found', {
+    return {
       message: `The source has no part ${index}: ${code(delimiter)} cuts it into ${counted(parts, 'part')}`,
-      at,
       label: `must be from 0 to ${parts - 1}`,
       why: '`index` counts the parts between delimiters, from 0.',
-      related: [{ at: value, label: 'the value that is cut' }],
+      related: { at: value, label: 'the value that is cut' },
       candidates() {
         const node = siteOf(at)?.node;
-        return node?.kind === 'scalar'
-          ? [candidate(`Take the last part, with ${code(`index: ${parts - 1}`)}`, replaceValue(node, parts - 1))]
-          : [];
+        return (
+          node?.kind === 'scalar' &&
+          candidate(`Take the last part, with ${code(`index: ${parts - 1}`)}`, replaceValue(node, parts - 1))
+        );
       },
-    });
+    };
   },
 
   'target-field-missing'({ at, path, resource, deadEnd, create }) {
     const meant = pathsMeant(path, resource, create);
-    return error('replacement-not-found', {
+    return {
       message: `${nameOf(resource)} has no ${code(path)} to replace`,
       at: deadEnd ? spanOfDottedStep(at, deadEnd.step) : at,
       label: 'missing',
       why: create
         ? DOTTED
         : `The field must exist in every resource that \`select\` matches, unless the target has \`create: true\`. ${DOTTED}`,
-      related: deadEnd ? [deadEndAt(deadEnd.found)] : [],
+      related: deadEnd && deadEndAt(deadEnd.found),
       notes: didYouMean(meant),
       candidates() {
         const target = targetAround(at);
@@ -137,41 +115,39 @@ export const NOT_FOUND_FAILURES: FailureRules<
                 ),
               ]
             : [];
-        return [...rewritingPath(at, meant), ...creating, ...rejecting(target, resource)];
+        return [rewritingPath(at, meant), creating, rejecting(target, resource)];
       },
-    });
+    };
   },
 
-  'position-past-end': ({ at, path, resource, list, position }) =>
-    error('replacement-not-found', {
-      message: `This list of ${nameOf(resource)} has no item ${position}`,
-      at: spanOfDottedStep(at, splitDottedPath(path).lastIndexOf(String(position))),
-      label: `the list has ${counted(itemsOf(list).length, 'item')}`,
-      why: 'Positions count from 0. With `create: true`, the position just past the end adds an item.',
-      related: [deadEndAt(list)],
-      candidates() {
-        const target = targetAround(at);
-        const atEnd = path.replace(new RegExp(`(?<=\\.)${position}(?=\\.|$)`), String(itemsOf(list).length));
-        return [
-          ...rewritingPath(at, [...pathsMeant(path, resource), ...(creates(target) ? [atEnd] : [])]),
-          ...rejecting(target, resource),
-        ];
-      },
-    }),
+  'position-past-end': ({ at, path, resource, list, position }) => ({
+    message: `This list of ${nameOf(resource)} has no item ${position}`,
+    at: spanOfDottedStep(at, splitDottedPath(path).lastIndexOf(String(position))),
+    label: `the list has ${counted(itemsOf(list).length, 'item')}`,
+    why: 'Positions count from 0. With `create: true`, the position just past the end adds an item.',
+    related: deadEndAt(list),
+    candidates() {
+      const target = targetAround(at);
+      const atEnd = path.replace(new RegExp(`(?<=\\.)${position}(?=\\.|$)`), String(itemsOf(list).length));
+      return [
+        rewritingPath(at, [...pathsMeant(path, resource), ...(creates(target) ? [atEnd] : [])]),
+        rejecting(target, resource),
+      ];
+    },
+  }),
 
-  'selector-never-matches': ({ at, path, step }) =>
-    error('replacement-not-found', {
-      message: `The item that ${code(step)} would create does not match it`,
-      at: spanOfDottedStep(at, splitDottedPath(path).indexOf(step)),
-      label: 'never matches its own text',
-      why: 'The value in a selector is a regular expression, and `create: true` adds an item with that very text until one matches. Real kustomize never finishes here.',
-      candidates: () => rewritingPath(at, [path.replace(step, () => step.replace(/[\^$\\]/g, ''))]),
-    }),
+  'selector-never-matches': ({ at, path, step }) => ({
+    message: `The item that ${code(step)} would create does not match it`,
+    at: spanOfDottedStep(at, splitDottedPath(path).indexOf(step)),
+    label: 'never matches its own text',
+    why: 'The value in a selector is a regular expression, and `create: true` adds an item with that very text until one matches. Real kustomize never finishes here.',
+    candidates: () => rewritingPath(at, [path.replace(step, () => step.replace(/[\^$\\]/g, ''))]),
+  }),
 
   'field-not-a-collection': (failure, trace) => wrongShape(failure, 'map', trace),
   'field-of-wrong-kind': (failure, trace) => wrongShape(failure, failure.expected, trace),
   'field-is-empty': (failure, trace) => wrongShape(failure, failure.expected, trace),
-};
+});
 
 /** The target whose `fieldPaths` has this entry. */
 function targetAround(path: Span): Node | undefined {
@@ -200,42 +176,28 @@ function rejecting(target: Node | undefined, resource: Node): Candidate[] {
   ];
 }
 
-/** Either the resource is written wrong or the path is. Only a replacement's paths are the reader's own. */
+/** A path meets another kind of value than it needs. The path is at fault if the user wrote it, and else the resource. */
 function wrongShape(
   { path, resource, found }: Walk & { found: Node },
   expected: Node['kind'],
   trace: Trace,
 ): Finding[] {
   const step = failedStep(trace)?.step;
-  const written = step?.action === 'replacements' ? pathWritten(siteOf(step.at)?.node, path) : undefined;
+  const entry = step?.action === 'replacements' ? siteOf(step.at)?.node : undefined;
+  const written = entry && nodesIn(entry).find((node) => node.kind === 'scalar' && node.text === path);
   const wanted = expected === 'scalar' ? 'a single value' : `a ${expected}`;
-  if (written) {
-    const appends = found.kind === 'list' && splitDottedPath(path).includes('-');
-    return error('replacement-not-found', {
-      message: appends
-        ? "A target's path has no `-` for the end of a list"
-        : `${code(path)} expects ${wanted} where ${nameOf(resource)} has ${typeText(found)}`,
-      at: appends ? spanOfDottedStep(written, splitDottedPath(path).indexOf('-')) : written,
-      label: appends ? 'read as a key' : 'does not fit the resource',
-      why: appends
-        ? 'To append, end the path in a selector that matches no item, such as `[name=new]`, with `create: true`.'
-        : 'A step into a list is a position, `*` or `[name=value]`, and a step into a map is a key.',
-      related: [deadEndAt(found)],
-      candidates: () => rewritingPath(written, pathsMeant(path, resource, creates(targetAround(written)))),
-    });
-  }
-  return error('resource-invalid', {
-    message: `${nameOf(resource)} has ${typeText(found)} where ${code(step?.action ?? 'kustomize')} expects ${wanted}`,
-    at: headOf(found),
-    label: `not ${wanted}`,
-    why: `This step follows the path ${code(path)} in every resource of the kinds that it covers, whether or not it has anything to change there.`,
-    candidates: () => candidatesOf(retype(found, { kind: expected })),
+  if (!written) return unwalkable({ path, resource, found }, expected, wanted, step);
+  const appends = found.kind === 'list' && splitDottedPath(path).includes('-');
+  return error('replacement-not-found', {
+    message: appends
+      ? "A target's path has no `-` for the end of a list"
+      : `${code(path)} expects ${wanted} where ${nameOf(resource)} has ${typeText(found)}`,
+    at: appends ? spanOfDottedStep(written, splitDottedPath(path).indexOf('-')) : written,
+    label: appends ? 'read as a key' : 'does not fit the resource',
+    why: appends
+      ? 'To append, end the path in a selector that matches no item, such as `[name=new]`, with `create: true`.'
+      : 'A step into a list is a position, `*` or `[name=value]`, and a step into a map is a key.',
+    related: deadEndAt(found),
+    candidates: () => rewritingPath(written, pathsMeant(path, resource, creates(targetAround(written)))),
   });
-}
-
-function pathWritten(node: Node | undefined, path: string): Scalar | undefined {
-  if (!node || node.kind === 'scalar') return node?.text === path ? node : undefined;
-  return childrenOf(node)
-    .map((child) => pathWritten(child, path))
-    .find(Boolean);
 }

@@ -5,34 +5,36 @@ import { groupBy } from '../../../group.ts';
 import { locate, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
 import { isSource, type SourceSelector } from '../../../kustomize/replacements/source.ts';
 import { memoize } from '../../../memoize.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, type PlacedChange, type PlacedStep } from '../../../trace/steps.ts';
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { asWritten, setAt } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, type Node, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { layered } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { type Entry, layered } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { asWritten, setAt } from '../../shared/edits.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
-import { finishedSteps, lastVersion } from '../../shared/steps.ts';
+import {
+  changesByLineage,
+  finishedSteps,
+  lastVersion,
+  type PlacedChange,
+  type PlacedStep,
+  type Resource,
+  type Step,
+  type Trace,
+} from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import { INTO_MODE } from './replacement-invalid.ts';
 
-export const REPLACEMENT_RUNS_TOO_EARLY: readonly Entry[] = [
-  {
-    code: 'replacement-runs-too-early',
-    title: 'A replacement in a base misses the value of an overlay',
-    explanation:
-      'A replacement runs once, with the kustomization or component that lists it. Repeat it in the layer that changes its source, or move it there.',
-    example: () =>
-      layered(
-        `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.0.image}\n${INTO_MODE}`,
-        'images:\n- {name: shop/api, newTag: 2.0.0}\n',
-      ),
-  },
-];
+export const REPLACEMENT_RUNS_TOO_EARLY: Entry = {
+  code: 'replacement-runs-too-early',
+  title: 'A replacement in a base misses the value of an overlay',
+  explanation:
+    'A replacement runs once, with the kustomization or component that lists it. Repeat it in the layer that changes its source, or move it there.',
+  example: () =>
+    layered(
+      `replacements:\n- source: {kind: Deployment, fieldPath: spec.template.spec.containers.0.image}\n${INTO_MODE}`,
+      'images:\n- {name: shop/api, newTag: 2.0.0}\n',
+    ),
+};
 
 /** These run once every layer is done, so no replacement could come after them. */
 const FINAL_PASSES = new Set(['hash', 'nameReference', 'vars']);
@@ -109,30 +111,28 @@ function valueIn({ node: resource }: Pick<Resource, 'node'>, { fieldPath, option
   return options?.delimiter ? (text.split(options.delimiter)[options.index] ?? '') : text;
 }
 
-function findingOf(placed: PlacedStep, source: SourceSelector, update: PlacedChange, copy: Copy): Finding {
+function findingOf(placed: PlacedStep, source: SourceSelector, update: PlacedChange, copy: Copy): Finding[] {
   const field = code(source.fieldPath || 'metadata.name');
-  return {
-    code: 'replacement-runs-too-early',
-    severity: 'warning',
+  return warning('replacement-runs-too-early', {
     message: `This copies ${field} of ${nameOf((update.change.before as Resource).node)} before it changes, so ${nameOf(copy.target.node)} keeps the old value`,
     at: get(source.node, 'fieldPath') ?? source.node,
     label: 'read too early',
     why: "A replacement runs once, with the kustomization or component that lists it. It does not see what an overlay, or the component's parent, does afterwards.",
-    related: [{ at: update.placed.step.at, label: 'changes it afterwards' }],
+    related: { at: update.placed.step.at, label: 'changes it afterwards' },
     candidates() {
       const { kustomization, file = '' } = update.placed.layer;
       if (!kustomization || addsParts(placed.step)) return [];
       const entry = asWritten(placed.step.at as Node);
       const edit = setAt(kustomization.node, ['replacements', kustomization.replacements.length], entry);
-      return [candidate(`Repeat the replacement in ${code(file)}`, edit)];
+      return candidate(`Repeat the replacement in ${code(file)}`, edit);
     },
-  };
+  });
 }
 
 /** One that prepends or appends would do so a second time. */
 function addsParts(step: Step): boolean {
   const delimiters = replacementAt(step)?.targets.flatMap((target) => target?.options?.delimiter || []) ?? [];
   return delimiters.some((delimiter) =>
-    copiesIn(step).some(({ old, value }) => value.text.split(delimiter).length > old.split(delimiter).length),
+    copiesIn(step).some(({ old, value }) => value.text.split(delimiter).length > textOf(old).split(delimiter).length),
   );
 }

@@ -1,20 +1,16 @@
 // A var that has no value, or several.
 
-import type { FailureOf } from '../../../failure.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { gvkOfVar } from '../../../kustomize/references/var-value.ts';
-import { apiVersionOf, describe, nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { remove, setAt } from '../../../yaml/edit/index.ts';
+import { apiVersionOf } from '../../../resource/identity.ts';
 import { get } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, layered } from '../../examples.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { building, type Entry, layered } from '../../entry.ts';
+import { candidate, failures } from '../../finding.ts';
 import { choosingAmong, pointingAtDifference } from '../../repair/nearby.ts';
 import { givenParts, matching, nearestResources } from '../../repair/retarget.ts';
+import { remove, setAt } from '../../shared/edits.ts';
 import { contains } from '../../shared/spans.ts';
-import { didYouMean } from '../../shared/wording.ts';
+import { code, describe, didYouMean, nameOf } from '../../shared/wording.ts';
 import { deadEndAt, pathsMeant, rewritingPath } from './field-paths.ts';
 
 export function variable(name: string): string {
@@ -46,37 +42,31 @@ export const VAR_INVALID: readonly Entry[] = [
   },
 ];
 
-export const VAR_FAILURES: FailureRules<
-  FailureOf<'var-repeated' | 'var-ambiguous' | 'var-matches-nothing' | 'var-field-missing'>
-> = {
-  'var-repeated'({ at, declaration, earlier }) {
+export const VAR_FAILURES = failures('var-invalid', {
+  'var-repeated'({ declaration, earlier }) {
     const isSameText = contains(earlier.node, declaration.node);
-    return error('var-invalid', {
+    return {
       message: `The var ${code(declaration.name)} is ${isSameText ? 'included' : 'declared'} twice`,
-      at,
       label: isSameText ? 'its folder is included twice' : 'declared again',
       why: 'Vars are global to a build, so a base that declares one can be included only once. `replacements` have no such limit.',
-      related: isSameText ? [] : [{ at: spanOf(earlier, 'name'), label: 'first declared here' }],
+      related: !isSameText && { at: spanOf(earlier, 'name'), label: 'first declared here' },
       candidates: () =>
-        isSameText
-          ? []
-          : [candidate(`Keep the first ${code(declaration.name)}, and remove the second`, remove(declaration.node))],
-    });
+        !isSameText &&
+        candidate(`Keep the first ${code(declaration.name)}, and remove the second`, remove(declaration.node)),
+    };
   },
 
-  'var-ambiguous': ({ at, declaration, matches }) =>
-    error('var-invalid', {
-      message: `The var ${code(declaration.name)} matches ${matches.length} resources`,
-      at,
-      label: 'must match only one',
-      why: 'A var takes its value from one resource. Earlier names count too.',
-      ...choosingAmong(matches, declaration.objref.node),
-    }),
+  'var-ambiguous': ({ declaration, matches }) => ({
+    message: `The var ${code(declaration.name)} matches ${matches.length} resources`,
+    label: 'must match only one',
+    why: 'A var takes its value from one resource. Earlier names count too.',
+    ...choosingAmong(matches, declaration.objref.node),
+  }),
 
   'var-matches-nothing'({ at, declaration, resources }, { schema }) {
     const { objref } = declaration;
     const nearby = nearestResources({ ...givenParts(objref), ...gvkOfVar(declaration) }, resources, schema);
-    return error('var-invalid', {
+    return {
       message: `There is no ${describe(objref)} for the var ${code(declaration.name)}`,
       at: get(objref.node, nearby[0]?.differing[0] ?? 'name') ?? at,
       label: 'matches no resource',
@@ -91,20 +81,19 @@ export const VAR_FAILURES: FailureRules<
             setAt(objref.node, ['apiVersion'], apiVersionOf(one.id)),
           );
         }),
-    });
+    };
   },
 
   'var-field-missing'({ at, declaration, resource, reached }) {
     const path = declaration.fieldref.fieldPath;
     const meant = pathsMeant(path, resource);
-    return error('var-invalid', {
+    return {
       message: `${nameOf(resource)} has no ${code(path)} for the var ${code(declaration.name)}`,
-      at,
       label: 'leads to no value',
       why: 'A var is read at the very end of the build, from the resource as it is then.',
-      related: reached ? [deadEndAt(reached.node)] : [],
+      related: reached && deadEndAt(reached.node),
       notes: didYouMean(meant),
       candidates: () => rewritingPath(at, meant),
-    });
+    };
   },
-};
+});

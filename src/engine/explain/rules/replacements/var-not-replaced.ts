@@ -2,30 +2,25 @@
 
 import { groupBy } from '../../../group.ts';
 import { memoize } from '../../../memoize.ts';
-import { describe, idOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
+import { idOf } from '../../../resource/identity.ts';
 import type { MapNode } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { building, QUEUE } from '../../examples.ts';
+import { building, type Entry, QUEUE } from '../../entry.ts';
 import { type Finding, warning } from '../../finding.ts';
 import { addingConfiguration, specPath } from '../../shared/field-specs.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
 import { writtenText } from '../../shared/spans.ts';
-import { kustomizationsOf } from '../../shared/steps.ts';
+import { kustomizationsOf, type Trace } from '../../shared/steps.ts';
+import { code, describe } from '../../shared/wording.ts';
 import { variable } from './var-invalid.ts';
 
-export const VAR_NOT_REPLACED: readonly Entry[] = [
-  {
-    code: 'var-not-replaced',
-    title: 'A var is not filled in',
-    explanation:
-      'kustomize looks for `$(NAME)` only in certain fields, such as the arguments and variables of a container. List any other under `varReference` in a `configurations` file, or use a replacement.',
-    messages: { kustomize: ['well-defined vars that were never replaced'] },
-    example: () =>
-      building(`- queue.yaml\nvars:\n${variable('api')}`, { 'queue.yaml': `${QUEUE}  producer: $(API)\n` }),
-  },
-];
+export const VAR_NOT_REPLACED: Entry = {
+  code: 'var-not-replaced',
+  title: 'A var is not filled in',
+  explanation:
+    'kustomize looks for `$(NAME)` only in certain fields, such as the arguments and variables of a container. List any other under `varReference` in a `configurations` file, or use a replacement.',
+  messages: { kustomize: ['well-defined vars that were never replaced'] },
+  example: () => building(`- queue.yaml\nvars:\n${variable('api')}`, { 'queue.yaml': `${QUEUE}  producer: $(API)\n` }),
+};
 
 /** Leaves out what was written as `$$(NAME)`, which asks to be left alone. */
 const usesIn = memoize((resource: MapNode) =>

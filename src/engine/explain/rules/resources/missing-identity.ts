@@ -1,24 +1,9 @@
 // A resource or a patch that does not say what it is.
 
-import { attempt, type FailureOf } from '../../../failure.ts';
-import { joinPath } from '../../../kustomize/files/paths.ts';
+import { attempt } from '../../../failure.ts';
 import { failedFields } from '../../../kustomize/resource-set/select.ts';
-import { apiVersionOf, idOf, nameOf } from '../../../resource/identity.ts';
+import { apiVersionOf, idOf } from '../../../resource/identity.ts';
 import { schemaView } from '../../../schema-view/view.ts';
-import { failedStep } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed, typeText } from '../../../words.ts';
-import {
-  addEntry,
-  asWritten,
-  type Edit,
-  renameKey,
-  renderYaml,
-  replaceSpan,
-  replaceValue,
-  setAt,
-  type Value,
-} from '../../../yaml/edit/index.ts';
 import {
   entriesOf,
   get,
@@ -32,52 +17,60 @@ import {
   textOf,
 } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { jsonPatch } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding, warning } from '../../finding.ts';
+import { type Entry, jsonPatch } from '../../entry.ts';
+import { type Candidate, candidate, error, type Finding, failures, warning } from '../../finding.ts';
 import { rewriteKey } from '../../repair/keys.ts';
 import { countMismatches } from '../../repair/mismatches.ts';
 import { byLikeness } from '../../repair/retarget.ts';
 import { retype } from '../../repair/retype.ts';
-import { candidatesOf } from '../../repair/rewrite.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
-import { failedLayer, resourcesAtFailure } from '../../shared/at-failure.ts';
-import { listingOf, unlist } from '../../shared/listing.ts';
+import {
+  addEntry,
+  asWritten,
+  type Edit,
+  listingOf,
+  renameKey,
+  renaming,
+  renderYaml,
+  replaceSpan,
+  replaceValue,
+  setAt,
+  unlist,
+  type Value,
+} from '../../shared/edits.ts';
+import { joinPath } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
 import { contains, headOf } from '../../shared/spans.ts';
+import { failedLayer, failedStep, resourcesAtFailure, type Trace } from '../../shared/steps.ts';
+import { code, listed, nameOf, typeText } from '../../shared/wording.ts';
 
-export const MISSING_IDENTITY: readonly Entry[] = [
-  {
-    code: 'missing-identity',
-    title: 'A patch or resource has no kind or name',
-    explanation:
-      'kustomize reads a strategic merge patch as a resource, so it needs `kind` and `metadata.name` even with a `target`. Any name will do then.',
-    messages: {
-      kustomize: [
-        'unable to parse SM or JSON patch from',
-        'missing metadata.name in object',
-        'missing kind in object',
-        'missing Resource metadata',
-        'number of previous names, number of previous namespaces',
-      ],
-      kubectl: ["Object 'Kind' is missing in", "Object 'apiVersion' is missing in", 'no objects passed to patch'],
-    },
-    example: () => jsonPatch('spec:\n  replicas: 2\n'),
+export const MISSING_IDENTITY: Entry = {
+  code: 'missing-identity',
+  title: 'A patch or resource has no kind or name',
+  explanation:
+    'kustomize reads a strategic merge patch as a resource, so it needs `kind` and `metadata.name` even with a `target`. Any name will do then.',
+  messages: {
+    kustomize: [
+      'unable to parse SM or JSON patch from',
+      'missing metadata.name in object',
+      'missing kind in object',
+      'missing Resource metadata',
+      'number of previous names, number of previous namespaces',
+    ],
+    kubectl: ["Object 'Kind' is missing in", "Object 'apiVersion' is missing in", 'no objects passed to patch'],
   },
-];
+  example: () => jsonPatch('spec:\n  replicas: 2\n'),
+};
 
-export const IDENTITY_FAILURES: FailureRules<
-  FailureOf<'missing-identity' | `kubectl-${'no-resources' | 'kind-missing' | 'list-item-untyped'}`>
-> = {
+export const IDENTITY_FAILURES = failures('missing-identity', {
   'missing-identity'({ document }, trace) {
     const entry = patchEntryAt(trace);
     if (entry && document.kind === 'scalar') return fileNameAsPatch(entry, document);
     const lacking = [...(idOf(document).kind ? [] : ['kind']), ...(idOf(document).name ? [] : ['metadata.name'])];
     const generated = getKey(get(document, 'metadata'), 'generateName');
     const isPatch = entry !== undefined;
-    return error('missing-identity', {
+    return {
       message:
         document.kind === 'map'
           ? `This ${isPatch ? 'patch' : idOf(document).kind || 'document'} has no ${lacking.map(code).join(' and no ')}`
@@ -90,25 +83,23 @@ export const IDENTITY_FAILURES: FailureRules<
       candidates() {
         const corrected = corrections(document, trace);
         if (isPatch) return corrected[0] ? corrected : namingTarget(document, entry, trace);
-        return [...corrected, ...forResource(document, trace)];
+        return [corrected, forResource(document, trace)];
       },
-    });
+    };
   },
 
-  'kubectl-no-resources': ({ at }) =>
-    error('missing-identity', {
-      message: 'There is no resource to patch',
-      at,
-      label: 'empty',
-      why: 'kubectl needs at least one object, such as `kubectl get deployment api -o yaml` prints.',
-    }),
+  'kubectl-no-resources': () => ({
+    message: 'There is no resource to patch',
+    label: 'empty',
+    why: 'kubectl needs at least one object, such as `kubectl get deployment api -o yaml` prints.',
+  }),
 
   'kubectl-kind-missing'({ object }, trace) {
     const isPatched = failedStep(trace)?.step.action === 'patch';
     const apiVersion = get(object, 'apiVersion');
     const isMangled = textOf(apiVersion).split('/').length > 2;
     const [patch] = failedStep(trace)?.step.patch?.documents ?? [];
-    return error('missing-identity', {
+    return {
       message: isMangled
         ? 'This `apiVersion` has more than one `/`'
         : isPatched
@@ -119,19 +110,18 @@ export const IDENTITY_FAILURES: FailureRules<
         headOf(object),
       label: isMangled ? 'not `group/version`' : isPatched ? 'takes `kind` away' : 'needs `kind`',
       why: 'kubectl needs to know what an object is, before the patch and after it. With `--local` the resource must be whole, though the patch need not be.',
-      candidates: () => (isPatched ? [] : [...corrections(object, trace), ...addingKind(object, trace)]),
-    });
+      candidates: () => !isPatched && [corrections(object, trace), addingKind(object, trace)],
+    };
   },
 
-  'kubectl-list-item-untyped': ({ item, missing }, trace) =>
-    error('missing-identity', {
-      message: `This item of the list has no ${code(missing)}`,
-      at: headOf(item),
-      label: `needs ${code(missing)}`,
-      why: 'Each item of a `List` is a whole resource, with its own `apiVersion` and `kind`.',
-      candidates: () => corrections(item, trace),
-    }),
-};
+  'kubectl-list-item-untyped': ({ item, missing }, trace) => ({
+    message: `This item of the list has no ${code(missing)}`,
+    at: headOf(item),
+    label: `needs ${code(missing)}`,
+    why: 'Each item of a `List` is a whole resource, with its own `apiVersion` and `kind`.',
+    candidates: () => corrections(item, trace),
+  }),
+});
 
 /** kustomize prints a resource that has no `apiVersion`, and only the cluster refuses it. */
 export function misspeltApiVersions({ output }: Trace): Finding[] {
@@ -143,7 +133,7 @@ export function misspeltApiVersions({ output }: Trace): Finding[] {
       at: key,
       label: 'did you mean `apiVersion`?',
       why: 'kustomize needs only a kind and a name, but a cluster refuses a resource that has no `apiVersion`.',
-      candidates: () => [candidate(`Rename ${code(key.text)} to \`apiVersion\``, renameKey(key, 'apiVersion'))],
+      candidates: () => renaming(key, 'apiVersion'),
     });
   });
 }
@@ -165,7 +155,7 @@ function fileNameAsPatch(entry: Node, text: Scalar): Finding[] {
     at: text,
     label: 'not a map or a list',
     why: '`patch:` takes the text of a patch, and `path:` the name of a file that holds one. In a patch, a space must follow each colon and dash.',
-    candidates: () => (key ? [candidate('Name the file with `path:`', renameKey(key, 'path'))] : []),
+    candidates: () => key && candidate('Name the file with `path:`', renameKey(key, 'path')),
   });
 }
 
@@ -193,7 +183,7 @@ function corrections(document: Node, trace: Trace): Candidate[] {
   const [first, repeat] = entriesOf(document).filter(([key]) => key.text === 'metadata');
   return [
     ...(first && repeat ? repeatedKeyFixes(first[0], repeat[0]) : []),
-    ...candidatesOf([...keys, ...(metadata?.kind === 'list' ? retype(metadata, { kind: 'map' }) : [])]),
+    ...[...keys, ...(metadata?.kind === 'list' ? retype(metadata, { kind: 'map' }) : [])],
     ...(metadata && name
       ? [candidate(`Write ${code(`name: ${name}`)} under \`metadata\``, replaceValue(metadata, { name }))]
       : []),

@@ -4,17 +4,15 @@ import { attempt, Stop } from '../../../failure.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import type { TargetField } from '../../../kustomize/resource-set/select.ts';
 import { originalId } from '../../../resource/bookkeeping.ts';
-import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../resource/identity.ts';
+import { apiVersionOf, idOf, isClusterScoped } from '../../../resource/identity.ts';
 import { meets, parseLabelSelector } from '../../../resource/label-selector.ts';
 import { annotationsOf, labelsOf } from '../../../resource/metadata.ts';
 import { wholePattern } from '../../../resource/regex.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
 import { getIn, NOWHERE, type Node } from '../../../yaml/node.ts';
 import type { Mark } from '../../finding.ts';
 import { isTypoFor, nearMatches } from '../../shared/near.ts';
+import { changesByLineage, type PlacedStep, type Resource, resourcesBefore, type Trace } from '../../shared/steps.ts';
+import { code, describe, nameOf } from '../../shared/wording.ts';
 import { isDeletion } from './out-of-reach.ts';
 
 export interface Exclusion {

@@ -1,13 +1,10 @@
 // A resource that an entry would match, had it not been deleted or built in another folder.
 
-import { nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, type PlacedChange, type PlacedStep } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
 import { get, type Node, textOf } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
+import { changesByLineage, type PlacedChange, type PlacedStep, type Resource, type Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 
 type OutOfReach = Pick<Finding, 'message' | 'label' | 'why' | 'related' | 'candidates'>;
 

@@ -1,16 +1,19 @@
 // A value that a patch sets, and a field of the same kustomization then overwrites.
 import { memoize } from '../../../memoize.ts';
-import { describe, idOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, type PlacedStep } from '../../../trace/steps.ts';
-import type { Layer, PatchRun, Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { replaceSpan } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate, Finding } from '../../finding.ts';
-import { proposeLatePatch } from '../../shared/late-patch.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { proposeLatePatch, replaceSpan } from '../../shared/edits.ts';
+import {
+  changesByLineage,
+  finishedSteps,
+  type Layer,
+  type PatchRun,
+  type PlacedStep,
+  type Resource,
+  type Trace,
+} from '../../shared/steps.ts';
+import { code, describe } from '../../shared/wording.ts';
 
 const NAMESPACE: Path = ['metadata', 'namespace'];
 const REPLICAS: Path = ['spec', 'replicas'];
@@ -51,28 +54,25 @@ export function overruledPatches(trace: Trace): Finding[] {
   });
 }
 
-function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result: Node): Finding {
+function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result: Node): Finding[] {
   const { action } = placed.step;
   const id = idOf(resource.node);
   const wanted = textOf(patched);
-  const candidates = (): Candidate[] =>
-    action === 'replicas'
-      ? [candidate(`Set ${code(`count: ${wanted}`)} in \`replicas\``, replaceSpan(result, wanted))]
-      : proposeLatePatch(
-          'Set it again, in a transformer that runs after `namespace`',
-          placed.layer,
-          `namespace-of-${id.name}`,
-          { kind: id.kind, name: id.name },
-          [{ op: 'replace', path: '/metadata/namespace', value: wanted }],
-        );
-  return {
-    code: 'patch-change-discarded',
-    severity: 'warning',
+  return warning('patch-change-discarded', {
     message: `This patch gives ${describe(id)} ${code(`${action}: ${wanted}`)}, but the kustomization then sets ${code(textOf(result))}`,
     at: patched,
     label: 'overwritten',
     why: `${code(action)} runs after \`patches\`, wherever the two stand in the file.`,
-    related: [{ at: result, label: 'sets the final value' }],
-    candidates,
-  };
+    related: { at: result, label: 'sets the final value' },
+    candidates: () =>
+      action === 'replicas'
+        ? candidate(`Set ${code(`count: ${wanted}`)} in \`replicas\``, replaceSpan(result, wanted))
+        : proposeLatePatch(
+            'Set it again, in a transformer that runs after `namespace`',
+            placed.layer,
+            `namespace-of-${id.name}`,
+            { kind: id.kind, name: id.name },
+            [{ op: 'replace', path: '/metadata/namespace', value: wanted }],
+          ),
+  });
 }

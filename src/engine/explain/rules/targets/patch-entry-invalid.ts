@@ -1,19 +1,12 @@
 // An entry of `patches`, or of its two deprecated forerunners, with no patch in it or with two.
 
-import type { PatchEntryFailure } from '../../../kustomize/patches/failures.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { remove } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { get, getKey, type MapNode, type Span } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, containerPatch } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
-import { dashBefore, joiningNeighbour } from '../../shared/edits.ts';
-import { listingOf, unlist } from '../../shared/listing.ts';
+import { building, containerPatch, type Entry } from '../../entry.ts';
+import { type Candidate, candidate, error, type Finding, failures } from '../../finding.ts';
+import { dashBefore, joiningNeighbour, listingOf, remove, siteOf, unlist } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
+import { failedLayer, type Trace } from '../../shared/steps.ts';
+import { code, listed } from '../../shared/wording.ts';
 
 export const PATCH_ENTRY_INVALID: readonly Entry[] = [
   {
@@ -50,26 +43,19 @@ export const PATCH_ENTRY_INVALID: readonly Entry[] = [
   },
 ];
 
-type EntryFailure = Extract<
-  PatchEntryFailure,
-  { kind: `${string}-${'no-text' | 'two-texts' | 'empty' | 'no-operations'}` }
->;
-
 const ONE_TEXT = 'An entry takes exactly one of `path`, which names a file, and `patch`, which holds the text.';
 
-export const PATCH_ENTRY_FAILURES: FailureRules<EntryFailure> = {
+export const PATCH_ENTRY_FAILURES = failures('patch-entry-invalid', {
   'patch-has-no-text': ({ entry }, trace) => noText(entry, trace),
   'json6902-no-text': ({ entry }, trace) => noText(entry, trace),
   'patch-has-two-texts': ({ entry }) => twoTexts(entry),
   'json6902-two-texts': ({ entry }) => twoTexts(entry),
 
-  'smp-config-empty': ({ at }) =>
-    error('patch-entry-invalid', {
-      message: 'This transformer names no patch',
-      at,
-      label: 'needs `paths` or `patches`',
-      why: '`paths` lists patch files, and `patches` holds their text.',
-    }),
+  'smp-config-empty': () => ({
+    message: 'This transformer names no patch',
+    label: 'needs `paths` or `patches`',
+    why: '`paths` lists patch files, and `patches` holds their text.',
+  }),
 
   'smp-files-empty': ({ at }, trace) =>
     empty(at, trace, '`patchesStrategicMerge` needs at least one patch. Comments do not count.'),
@@ -80,7 +66,7 @@ export const PATCH_ENTRY_FAILURES: FailureRules<EntryFailure> = {
     );
     return empty(entry?.node ?? at, trace, NEEDS_OPERATION);
   },
-};
+});
 
 const NEEDS_OPERATION = 'An entry of `patchesJson6902` needs at least one operation. Comments do not count.';
 
@@ -90,8 +76,13 @@ function removingEntry(at: Span, trace: Trace): Candidate[] {
 }
 
 function empty(at: Span, trace: Trace, why: string): Finding[] {
-  const candidates = (): Candidate[] => removingEntry(at, trace);
-  return error('patch-entry-invalid', { message: 'This patch is empty', at, label: 'holds nothing', why, candidates });
+  return error('patch-entry-invalid', {
+    message: 'This patch is empty',
+    at,
+    label: 'holds nothing',
+    why,
+    candidates: () => removingEntry(at, trace),
+  });
 }
 
 function noText(entry: MapNode, trace: Trace): Finding[] {
@@ -100,7 +91,7 @@ function noText(entry: MapNode, trace: Trace): Finding[] {
     at: getKey(entry, 'patch') ?? headOf(entry),
     label: get(entry, 'patch') ? 'empty' : 'needs `path` or `patch`',
     why: `${ONE_TEXT} Each dash starts a new entry.`,
-    candidates: () => [...joiningNeighbour(entry), ...removingEntry(entry, trace)],
+    candidates: () => [joiningNeighbour(entry), removingEntry(entry, trace)],
   });
 }
 
@@ -114,7 +105,7 @@ function twoTexts(entry: MapNode): Finding[] {
     why: ONE_TEXT,
     candidates() {
       const splits = second && siteOf(entry)?.parent ? dashBefore(second, 'Start a new entry here, with a dash') : [];
-      return [...splits, ...keys.map((key) => candidate(`Remove ${code(key.text)}`, remove(key)))];
+      return [splits, keys.map((key) => candidate(`Remove ${code(key.text)}`, remove(key)))];
     },
   });
 }

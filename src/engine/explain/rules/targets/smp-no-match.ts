@@ -3,51 +3,42 @@
 import { targetsFor } from '../../../derive/targets.ts';
 import type { FailureOf } from '../../../failure.ts';
 import { idsOf } from '../../../kustomize/replacements/source.ts';
-import { apiVersionOf, describe, idOf, nameOf, type ResourceId, sameId } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { failedStep, type PlacedStep } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { remove, setAt } from '../../../yaml/edit/index.ts';
+import { apiVersionOf, idOf, type ResourceId, sameId } from '../../../resource/identity.ts';
 import { get, getIn, type MapNode, type Node, type Path, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { containerPatch, DEPLOYMENT, mergePatch } from '../../examples.ts';
-import { type Candidate, error, type FailureRules, type Finding } from '../../finding.ts';
+import { containerPatch, DEPLOYMENT, type Entry, mergePatch } from '../../entry.ts';
+import { type Candidate, candidate, type Details, failures } from '../../finding.ts';
 import { givenLater, listingFileWith, pointingAtDifference } from '../../repair/nearby.ts';
 import { canHold, type IdPart, type Nearby, nearestResources, valueToWrite } from '../../repair/retarget.ts';
-import { setOrRemove } from '../../shared/edits.ts';
-import { type Listing, listingOf, relist, unlist } from '../../shared/listing.ts';
+import { type Listing, listingOf, relist, remove, setAt, setOrRemove, unlist } from '../../shared/edits.ts';
 import { isTypoFor, resembles } from '../../shared/near.ts';
-import { namesOf } from '../../shared/wording.ts';
+import { failedStep, type PlacedStep, type Resource, type Trace } from '../../shared/steps.ts';
+import { code, describe, listed, nameOf, namesOf } from '../../shared/wording.ts';
 import { isDeletion, outOfReach } from './out-of-reach.ts';
 
-export const SMP_NO_MATCH: readonly Entry[] = [
-  {
-    code: 'smp-no-match',
-    title: 'A patch names no resource of the build',
-    explanation:
-      'Without a `target`, the API version, kind, name and namespace of a patch must all be those of a resource at that step. Often the base has set a namespace. Correct the part that differs, or add a `target`.',
-    messages: {
-      kustomize: [
-        'failed to find unique target for patch',
-        'no resource matches strategic merge patch',
-        'no matches for Id',
-      ],
-    },
-    example: () =>
-      mergePatch(containerPatch('image: shop/api:2.0.0\n'), {
-        'app.yaml': DEPLOYMENT.replace('name: api\n', 'name: api\n  namespace: shop\n'),
-      }),
+export const SMP_NO_MATCH: Entry = {
+  code: 'smp-no-match',
+  title: 'A patch names no resource of the build',
+  explanation:
+    'Without a `target`, the API version, kind, name and namespace of a patch must all be those of a resource at that step. Often the base has set a namespace. Correct the part that differs, or add a `target`.',
+  messages: {
+    kustomize: [
+      'failed to find unique target for patch',
+      'no resource matches strategic merge patch',
+      'no matches for Id',
+    ],
   },
-];
+  example: () =>
+    mergePatch(containerPatch('image: shop/api:2.0.0\n'), {
+      'app.yaml': DEPLOYMENT.replace('name: api\n', 'name: api\n  namespace: shop\n'),
+    }),
+};
 
 const BY_IDENTITY =
   'With no `target`, a patch finds its resource by `apiVersion`, `kind`, name and namespace, and all four must match.';
 
 type NoMatch = FailureOf<'smp-no-match'>;
 
-export const NO_MATCH_FAILURES: FailureRules<NoMatch> = {
+export const NO_MATCH_FAILURES = failures('smp-no-match', {
   'smp-no-match'(failure, trace) {
     const { at, id, document, candidates: visible } = failure;
     const isNamed = ({ node }: Resource): boolean => idOf(node).name === id.name && idOf(node).kind === id.kind;
@@ -56,14 +47,11 @@ export const NO_MATCH_FAILURES: FailureRules<NoMatch> = {
       idsOf(resource).some((had) => sameId(had, id, trace.schema)) || (!hasNamesake && isNamed(resource));
     const absent = outOfReach(trace, failedStep(trace) as PlacedStep, isMeant);
     const details = absent ? { at, candidates: () => dropping(document, trace), ...absent } : mismatch(failure, trace);
-    return error('smp-no-match', details);
+    return details;
   },
-};
+});
 
-function mismatch(
-  { at, id, document, candidates: visible }: NoMatch,
-  trace: Trace,
-): Omit<Finding, 'code' | 'severity'> {
+function mismatch({ at, id, document, candidates: visible }: NoMatch, trace: Trace): Details {
   const nearby = nearestResources(id, visible, trace.schema, document);
   const [nearest] = nearby;
   const later = nearest ? givenLater(id, nearest, trace) : [];

@@ -1,36 +1,29 @@
 // A field that is read as a regular expression, and does not parse as one.
 
-import type { FailureOf } from '../../../failure.ts';
-import { code } from '../../../words.ts';
-import { replaceText } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { type Span, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { jsonPatch, operation } from '../../examples.ts';
-import { type Candidate, error, type FailureRules } from '../../finding.ts';
+import { type Entry, jsonPatch, operation } from '../../entry.ts';
+import { type Candidate, candidate, failures } from '../../finding.ts';
+import { replaceText, siteOf } from '../../shared/edits.ts';
+import { code } from '../../shared/wording.ts';
 import { asPattern } from './exclusions.ts';
 
-export const TARGET_BAD_REGEX: readonly Entry[] = [
-  {
-    code: 'target-bad-regex',
-    title: 'A target is not a regular expression',
-    explanation:
-      'The kind, name and namespace of a target are regular expressions, not globs. Write `.*` for any text, or leave the field out.',
-    messages: { kustomize: ['error parsing regexp'] },
-    example: () => jsonPatch(operation('add', '/spec/replicas', '2'), 'kind: Deployment, name: "*"'),
-  },
-];
+export const TARGET_BAD_REGEX: Entry = {
+  code: 'target-bad-regex',
+  title: 'A target is not a regular expression',
+  explanation:
+    'The kind, name and namespace of a target are regular expressions, not globs. Write `.*` for any text, or leave the field out.',
+  messages: { kustomize: ['error parsing regexp'] },
+  example: () => jsonPatch(operation('add', '/spec/replicas', '2'), 'kind: Deployment, name: "*"'),
+};
 
-export const REGEX_FAILURES: FailureRules<FailureOf<'bad-regex'>> = {
+export const REGEX_FAILURES = failures('target-bad-regex', {
   'bad-regex'({ at, pattern, problem }) {
     const looksAround = /\(\?<?[=!]/.test(pattern);
     const isGlob = /(?:^|[|(])[*?]/.test(pattern) && !looksAround;
-    return error('target-bad-regex', {
+    return {
       message: isGlob
         ? `${code(pattern)} is a wildcard, where a regular expression belongs`
         : `${code(pattern)} is not a valid regular expression`,
-      at,
       label: problem,
       why: looksAround
         ? "Go's regular expressions cannot look ahead or behind. To leave resources out, list the wanted names with `|`, or use a `labelSelector` with `!=`."
@@ -40,11 +33,11 @@ export const REGEX_FAILURES: FailureRules<FailureOf<'bad-regex'>> = {
       candidates() {
         const meant = isGlob ? asPattern(pattern) : pattern.replace(/[\\^$*+?()[\]{}]/g, '\\$&');
         const closed = problem.startsWith('missing closing') ? [pattern + problem.slice(-1)] : [];
-        return looksAround ? [] : [...closed, meant].flatMap((text) => rewritten(at, pattern, text));
+        return !looksAround && [...closed, meant].flatMap((text) => rewritten(at, pattern, text));
       },
-    });
+    };
   },
-};
+});
 
 function rewritten(at: Span, old: string, text: string): Candidate[] {
   const node = siteOf(at)?.node;

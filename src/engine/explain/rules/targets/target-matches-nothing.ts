@@ -6,35 +6,36 @@ import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import { selectorTest } from '../../../kustomize/replacements/targets.ts';
 import { failedFields, TARGET_FIELDS, type TargetField } from '../../../kustomize/resource-set/select.ts';
 import { memoize } from '../../../memoize.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { capitalised, code, listed } from '../../../words.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, operation } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { idOf } from '../../../resource/identity.ts';
+import { building, type Entry, operation } from '../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { nearestToSelector } from '../../repair/retarget.ts';
 import { setOrRemove } from '../../shared/edits.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
-import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
-import { namesOf } from '../../shared/wording.ts';
+import {
+  finishedSteps,
+  idleEverywhere,
+  type PlacedStep,
+  type Resource,
+  resourcesBefore,
+  type Step,
+  stepAfterFix,
+  type Trace,
+} from '../../shared/steps.ts';
+import { capitalised, code, listed, nameOf, namesOf } from '../../shared/wording.ts';
 import { type Exclusion, exclusionBy, isAkin } from './exclusions.ts';
 import { isDeletion, outOfReach } from './out-of-reach.ts';
 
-export const TARGET_MATCHES_NOTHING: readonly Entry[] = [
-  {
-    code: 'target-matches-nothing',
-    title: 'A target selects no resource',
-    explanation:
-      'kustomize skips a patch or replacement that selects nothing. Every field must match, as a whole regular expression, at that step: the same kustomization adds its prefix, namespace and labels only after its `patches`.',
-    example: () =>
-      building('namePrefix: prod-\npatches:\n- path: patch.yaml\n  target: {kind: Deployment, name: prod-api}\n', {
-        'patch.yaml': operation('add', '/spec/replicas', '2'),
-      }),
-  },
-];
+export const TARGET_MATCHES_NOTHING: Entry = {
+  code: 'target-matches-nothing',
+  title: 'A target selects no resource',
+  explanation:
+    'kustomize skips a patch or replacement that selects nothing. Every field must match, as a whole regular expression, at that step: the same kustomization adds its prefix, namespace and labels only after its `patches`.',
+  example: () =>
+    building('namePrefix: prod-\npatches:\n- path: patch.yaml\n  target: {kind: Deployment, name: prod-api}\n', {
+      'patch.yaml': operation('add', '/spec/replicas', '2'),
+    }),
+};
 
 interface Search {
   readonly trace: Trace;
@@ -50,7 +51,7 @@ interface Search {
 
 export function unmatchedTargets(trace: Trace): Finding[] {
   const steps = finishedSteps(trace, 'patch').filter(({ step: { patch } }) => patch?.target && patch.documents[0]);
-  return idleEverywhere(steps, ({ patch }) => patch?.matched.length === 0).map((placed) =>
+  return idleEverywhere(steps, ({ patch }) => patch?.matched.length === 0).flatMap((placed) =>
     findingOf({
       trace,
       placed,
@@ -77,7 +78,7 @@ export function unmatchedSelects(trace: Trace): Finding[] {
     // What `reject` takes away again was taken on purpose.
     return selectors
       .filter((selector) => !resourcesBefore(trace, placed).some(selectorTest(selector)))
-      .map((selector) => findingOf({ trace, placed, selector, headline, excluding, selects }));
+      .flatMap((selector) => findingOf({ trace, placed, selector, headline, excluding, selects }));
   });
 }
 
@@ -118,7 +119,11 @@ function nearMisses(search: Search): NearMiss[] {
     .sort((a, b) => doubts(a) - doubts(b));
 }
 
-function findingOf(search: Search): Finding {
+function findingOf(search: Search): Finding[] {
+  return warning('target-matches-nothing', detailsOf(search));
+}
+
+function detailsOf(search: Search): Details {
   const { trace, selector, placed, headline } = search;
   const misses = nearMisses(search);
   const [nearest] = misses;
@@ -127,9 +132,8 @@ function findingOf(search: Search): Finding {
   const mayBeMeant = placed.layers.length > 1 && !isSlip;
   const [first, ...others] = nearest?.exclusions ?? [];
   const field = first?.field ?? 'kind';
-  const finding: Finding = {
-    code: 'target-matches-nothing',
-    severity: mayBeMeant ? 'note' : 'warning',
+  const details = {
+    isNote: mayBeMeant,
     message: headline + (field === 'kind' && selector.kind ? `: there is no ${code(selector.kind)} at this step` : ''),
     at: spanOf(selector, field),
     label: 'matches nothing',
@@ -140,31 +144,25 @@ function findingOf(search: Search): Finding {
     !isSlip && outOfReach(trace, placed, (resource) => excludedBy(search, selector, resource)?.length === 0);
   if (absent) {
     // An entry for a whole kind may be one that only some users of a component need.
-    const severity = selector.name || !nearest ? 'warning' : finding.severity;
+    const isNote = mayBeMeant && !selector.name && nearest !== undefined;
     const at = spanOf(selector, selector.name ? 'name' : 'kind');
-    return { ...finding, ...absent, severity, at, message: `${headline}: ${absent.message}`, notes: [] };
+    return { ...details, ...absent, isNote, at, message: `${headline}: ${absent.message}`, notes: [] };
   }
   const isUnrelated = others.some((other) => !other.isSlip) || (field === 'kind' && !first?.isSlip && !selector.name);
-  if (!nearest || !first || isUnrelated) return finding;
+  if (!nearest || !first || isUnrelated) return details;
   return {
-    ...finding,
+    ...details,
     message: `${headline}: ${first.reason}`,
     label: `excludes ${nameOf(nearest.resource.node)}`,
     why: first.why,
-    related: [
-      first.related ?? [],
-      others.map((other) => ({ at: spanOf(selector, other.field), label: other.reason })),
-    ].flat(),
+    related: [first.related, others.map((other) => ({ at: spanOf(selector, other.field), label: other.reason }))],
     candidates() {
       const asNear = misses.filter(({ exclusions }) => exclusions.length <= others.length + 1);
       const deletes = isDeletion(placed.step.patch?.documents[0]);
-      const isLikely = ({ isSlip: isOwnSlip, field, wanted }: Exclusion): boolean => {
-        // Another name is worth offering where it is akin to the written one, or where there is no other.
-        return (
-          isOwnSlip ||
-          (!isSlip && !deletes && (field !== 'name' || asNear.length === 1 || isAkin(selector.name, wanted)))
-        );
-      };
+      // Another name is worth offering where it resembles the written one, or where there is no other.
+      const isLikely = ({ isSlip: isOwnSlip, field, wanted }: Exclusion): boolean =>
+        isOwnSlip ||
+        (!isSlip && !deletes && (field !== 'name' || asNear.length === 1 || isAkin(selector.name, wanted)));
       const likely = asNear.filter(({ exclusions }) => exclusions.every(isLikely));
       const distinct = new Map(
         likely.map((miss) => [miss.exclusions.map(({ wanted }) => wanted || miss.resource.lineage).join(), miss]),

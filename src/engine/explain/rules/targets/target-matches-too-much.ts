@@ -3,33 +3,33 @@
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import { originalId } from '../../../resource/bookkeeping.ts';
 import { idOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import type { PlacedStep } from '../../../trace/steps.ts';
-import type { PatchRun, Run, Trace } from '../../../trace/trace.ts';
-import { code, counted, listed } from '../../../words.ts';
-import { remove, setAt } from '../../../yaml/edit/index.ts';
 import { getKey } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, configMap } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
+import { building, configMap, type Entry } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
 import { canHold } from '../../repair/retarget.ts';
-import { finishedSteps, stepAfterFix } from '../../shared/steps.ts';
-import { namesOf } from '../../shared/wording.ts';
+import { remove, setAt } from '../../shared/edits.ts';
+import {
+  finishedSteps,
+  type PatchRun,
+  type PlacedStep,
+  type Resource,
+  type Run,
+  stepAfterFix,
+  type Trace,
+} from '../../shared/steps.ts';
+import { code, counted, listed, namesOf } from '../../shared/wording.ts';
 
-export const TARGET_MATCHES_TOO_MUCH: readonly Entry[] = [
-  {
-    code: 'target-matches-too-much',
-    title: 'A target selects more than was meant',
-    explanation:
-      'With a `target`, the name inside the patch is ignored, and a field that the target leaves out matches everything. Narrow the target, or drop it.',
-    example: () =>
-      building('patches:\n- path: patch.yaml\n  target: {kind: ConfigMap}\n', {
-        'app.yaml': `${configMap('shop')}---\n${configMap('debug')}`,
-        'patch.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: debug\n$patch: delete\n',
-      }),
-  },
-];
+export const TARGET_MATCHES_TOO_MUCH: Entry = {
+  code: 'target-matches-too-much',
+  title: 'A target selects more than was meant',
+  explanation:
+    'With a `target`, the name inside the patch is ignored, and a field that the target leaves out matches everything. Narrow the target, or drop it.',
+  example: () =>
+    building('patches:\n- path: patch.yaml\n  target: {kind: ConfigMap}\n', {
+      'app.yaml': `${configMap('shop')}---\n${configMap('debug')}`,
+      'patch.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: debug\n$patch: delete\n',
+    }),
+};
 
 interface Excess {
   readonly meant: readonly Resource[];
@@ -72,25 +72,21 @@ function beyondKind({ matched, documents: [document] }: PatchRun, target: Select
   return meant.length > 0 && meant.length < matched.length ? { meant, field: 'kind', why } : undefined;
 }
 
-function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { meant, field, why }: Excess): Finding {
+function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { meant, field, why }: Excess): Finding[] {
   const lineages = new Set(meant.map(({ lineage }) => lineage));
   const others = patch.matched.filter(({ lineage }) => !lineages.has(lineage));
 
   const deletes = placed.step.changes.some(({ after }) => !after);
   const key = getKey(patch.entry, 'target');
   const valuesOf = (part: Excess['field']): string => [...new Set(meant.map(({ node }) => idOf(node)[part]))].join('|');
-  return {
-    code: 'target-matches-too-much',
-    severity: 'warning',
+  return warning('target-matches-too-much', {
     message: `This patch is written for ${namesOf(meant)}, but its target also ${deletes ? 'deletes' : 'selects'} ${counted(others.length, 'other resource')}`,
     at: key ?? target.node,
     label: `has no ${code(field)}`,
     why,
     notes: [
       `Also ${deletes ? 'deleted' : 'patched'}: ${namesOf(others)}.`,
-      ...(field === 'name'
-        ? ['If it is meant for them all, give the patch a name that no resource has, such as `any`.']
-        : []),
+      field === 'name' && 'If it is meant for them all, give the patch a name that no resource has, such as `any`.',
     ],
     candidates() {
       const fields = field === 'name' && !target.kind ? (['kind', 'name'] as const) : [field];
@@ -105,5 +101,5 @@ function findingOf(placed: PlacedStep, patch: PatchRun, target: Selector, { mean
       const accepts = ({ trace }: Run): boolean => stepAfterFix(trace, placed)?.patch?.matched.length === meant.length;
       return [...dropped, narrowed].map((one) => ({ ...one, accepts }));
     },
-  };
+  });
 }

@@ -1,30 +1,25 @@
 // kustomize gives a namespace to every kind that it does not know to be cluster-scoped (kustomize: kyaml/resid/gvk.go).
 
-import { describe, idOf, type ResourceId } from '../../../resource/identity.ts';
+import { idOf, type ResourceId } from '../../../resource/identity.ts';
 import { schemaView } from '../../../schema-view/view.ts';
-import type { PlacedStep } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { listed } from '../../../words.ts';
 import { getIn, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import type { Finding } from '../../finding.ts';
-import { proposeLatePatch } from '../../shared/late-patch.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { building, type Entry } from '../../entry.ts';
+import { type Finding, warning } from '../../finding.ts';
+import { proposeLatePatch } from '../../shared/edits.ts';
+import { finishedSteps, type PlacedStep, type Trace } from '../../shared/steps.ts';
+import { describe, listed } from '../../shared/wording.ts';
 
-export const CLUSTER_SCOPED_NAMESPACED: readonly Entry[] = [
-  {
-    code: 'cluster-scoped-namespaced',
-    title: 'A cluster-scoped resource gets a namespace',
-    explanation:
-      '`namespace` is set on every kind that kustomize does not know to be cluster-scoped, which includes all custom kinds. Remove it again in `transformers`, or list the resource in a kustomization without `namespace`.',
-    example: () =>
-      building('namespace: shop\n', {
-        'app.yaml':
-          'apiVersion: cert-manager.io/v1\nkind: ClusterIssuer\nmetadata:\n  name: internal\nspec:\n  selfSigned: {}\n',
-      }),
-  },
-];
+export const CLUSTER_SCOPED_NAMESPACED: Entry = {
+  code: 'cluster-scoped-namespaced',
+  title: 'A cluster-scoped resource gets a namespace',
+  explanation:
+    '`namespace` is set on every kind that kustomize does not know to be cluster-scoped, which includes all custom kinds. Remove it again in `transformers`, or list the resource in a kustomization without `namespace`.',
+  example: () =>
+    building('namespace: shop\n', {
+      'app.yaml':
+        'apiVersion: cert-manager.io/v1\nkind: ClusterIssuer\nmetadata:\n  name: internal\nspec:\n  selfSigned: {}\n',
+    }),
+};
 
 /** Custom kinds in wide use, whose definitions are seldom in the same build. A name that starts with Cluster proves nothing. */
 const WELL_KNOWN = [
@@ -59,13 +54,11 @@ export function namespacedClusterKinds(trace: Trace): Finding[] {
     const placed = steps.findLast(({ step: { at } }) => at.source === value?.source && at.start === value.start);
     if (placed) groups.set(placed, [...(groups.get(placed) ?? []), id]);
   }
-  return [...groups].map(([placed, ids]) => findingOf(placed, ids));
+  return [...groups].flatMap(([placed, ids]) => findingOf(placed, ids));
 }
 
-function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding {
-  return {
-    code: 'cluster-scoped-namespaced',
-    severity: 'warning',
+function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding[] {
+  return warning('cluster-scoped-namespaced', {
     message: `${listed(ids.map(describe))} ${ids.length > 1 ? 'are cluster-scoped, but get' : 'is cluster-scoped, but gets'} a namespace`,
     at: placed.step.at,
     label: 'set on every kind that kustomize does not know',
@@ -78,5 +71,5 @@ function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding {
         { kind: [...new Set(ids.map(({ kind }) => kind))].join('|') },
         [{ op: 'remove', path: '/metadata/namespace' }],
       ),
-  };
+  });
 }

@@ -2,26 +2,22 @@
 
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { splitImage } from '../../../kustomize/transformers/image-name.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { addEntry, renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { getKey } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { addEntry, renameKey, replaceValue } from '../../shared/edits.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { imageSteps, imagesAfter } from './image-steps.ts';
 
-export const IMAGE_INVALID: readonly Entry[] = [
-  {
-    code: 'image-invalid',
-    title: 'An images entry makes an image with two tags',
-    explanation:
-      'kustomize joins the parts as they are given. `newName` takes no tag, and a `sha256:` value belongs in `digest`, not in `newTag`.',
-    messages: { server: ['InvalidImageName', 'invalid reference format'] },
-    example: () => building('images:\n- {name: shop/api, newName: "mirror/api:2.0.0"}\n'),
-  },
-];
+export const IMAGE_INVALID: Entry = {
+  code: 'image-invalid',
+  title: 'An images entry makes an image with two tags',
+  explanation:
+    'kustomize joins the parts as they are given. `newName` takes no tag, and a `sha256:` value belongs in `digest`, not in `newTag`.',
+  messages: { server: ['InvalidImageName', 'invalid reference format'] },
+  example: () => building('images:\n- {name: shop/api, newName: "mirror/api:2.0.0"}\n'),
+};
 
 export function invalidImages(trace: Trace): Finding[] {
   return imageSteps(trace).flatMap(({ entry, placed }) => {
@@ -37,11 +33,13 @@ export function invalidImages(trace: Trace): Finding[] {
       label: digestKey ? 'a digest, not a tag' : 'has a tag in it',
       why: 'kustomize joins `newName`, `newTag` and `digest` as they are, and keeps the old tag where it is given no other.',
       candidates() {
-        if (digestKey) return [candidate('Give it as `digest`', renameKey(digestKey, 'digest'))];
-        if (entry.newTag) return [candidate(`Remove ${code(`:${tag}`)} from \`newName\``, replaceValue(at, name))];
-        return [
-          candidate(`Move ${code(tag)} to \`newTag\``, replaceValue(at, name), addEntry(entry.node, 'newTag', tag)),
-        ];
+        if (digestKey) return candidate('Give it as `digest`', renameKey(digestKey, 'digest'));
+        if (entry.newTag) return candidate(`Remove ${code(`:${tag}`)} from \`newName\``, replaceValue(at, name));
+        return candidate(
+          `Move ${code(tag)} to \`newTag\``,
+          replaceValue(at, name),
+          addEntry(entry.node, 'newTag', tag),
+        );
       },
     });
   });

@@ -3,37 +3,39 @@
 import { attempt, Stop } from '../../../failure.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { imageMatcher, splitImage, stemOf } from '../../../kustomize/transformers/image-name.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import { changesByLineage, type PlacedStep, resourcesBefore } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { addEntry, changesOf, remove, replaceValue } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { layered } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { type Entry, layered } from '../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
+import { addEntry, remove, replaceValue, sameOutput } from '../../shared/edits.ts';
 import { addingConfiguration, specPath } from '../../shared/field-specs.ts';
 import { nearMatches } from '../../shared/near.ts';
 import type { Field } from '../../shared/scalar-fields.ts';
-import { finishedSteps, idleEverywhere, stepAfterFix } from '../../shared/steps.ts';
+import {
+  changesByLineage,
+  finishedSteps,
+  idleEverywhere,
+  type PlacedStep,
+  type Resource,
+  resourcesBefore,
+  stepAfterFix,
+  type Trace,
+} from '../../shared/steps.ts';
+import { code, nameOf, noteOn } from '../../shared/wording.ts';
 import { type ImageEntry, imageFieldsOf, imageSteps } from './image-steps.ts';
 
-export const IMAGE_MATCHES_NOTHING: readonly Entry[] = [
-  {
-    code: 'image-matches-nothing',
-    title: 'An images entry changes no image',
-    explanation:
-      '`name` is the whole name of the image as it is at that step, after any `newName` in a base. Outside `containers` and `initContainers`, a field must be listed in `configurations`.',
-    example: () =>
-      layered(
-        'images:\n- {name: shop/api, newName: registry.example.com/api}\n',
-        'images:\n- {name: shop/api, newTag: 2.0.0}\n',
-      ),
-  },
-];
+export const IMAGE_MATCHES_NOTHING: Entry = {
+  code: 'image-matches-nothing',
+  title: 'An images entry changes no image',
+  explanation:
+    '`name` is the whole name of the image as it is at that step, after any `newName` in a base. Outside `containers` and `initContainers`, a field must be listed in `configurations`.',
+  example: () =>
+    layered(
+      'images:\n- {name: shop/api, newName: registry.example.com/api}\n',
+      'images:\n- {name: shop/api, newTag: 2.0.0}\n',
+    ),
+};
 
 interface Image extends Field {
   readonly resource: Resource;
@@ -81,10 +83,10 @@ function leftBehind(candidates: readonly Image[], entry: ImageEntry, placed: Pla
     // An image that a patch or a replacement has set since needs nothing more.
     return index >= placed.scopeStart && index < placed.index && value.source === first?.change.after?.node.source;
   });
-  return left.length > 0 ? [outOfReach(left, entry, placed, trace)] : [];
+  return left.length > 0 ? outOfReach(left, entry, placed, trace) : [];
 }
 
-function outOfReach(unreached: readonly Image[], entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding {
+function outOfReach(unreached: readonly Image[], entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding[] {
   const [first] = unreached as [Image];
   // A spec for `env/value` or `repository` would also rewrite what is no whole image.
   const specs = unreached
@@ -92,17 +94,14 @@ function outOfReach(unreached: readonly Image[], entry: ImageEntry, placed: Plac
     .map(({ resource, path }) => ({ kind: idOf(resource.node).kind, path: specPath(path) }));
   const images = [...new Map(specs.map((spec) => [spec.kind + spec.path, spec])).values()];
   const title = 'Tell kustomize that this field holds an image';
-  return {
-    code: 'image-matches-nothing',
-    severity: 'warning',
+  return warning('image-matches-nothing', {
     message: `\`images\` does not reach ${code(specPath(first.path))} of ${owner(first)}`,
     at: spanOf(entry, 'name'),
     label: 'misses an image',
     why: '`images` changes the `image` of items in `containers` and `initContainers`. Any other field must be listed in a `configurations` file, or set by a replacement.',
-    related: [{ at: first.value, label: 'stays as it is' }],
-    candidates: () =>
-      images.length > 0 ? addingConfiguration(title, trace, placed.layer, 'image-fields', { images }) : [],
-  };
+    related: { at: first.value, label: 'stays as it is' },
+    candidates: () => images.length > 0 && addingConfiguration(title, trace, placed.layer, 'image-fields', { images }),
+  });
 }
 
 function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding[] {
@@ -111,26 +110,22 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
   const all = resourcesBefore(trace, placed).flatMap(imagesOf);
   const seen = all.filter(isContainerImage);
   const accepts: Candidate['accepts'] = (fixed) => Boolean(stepAfterFix(fixed.trace, placed)?.changes.length);
-  const base = {
-    code: 'image-matches-nothing',
-    severity: 'warning',
-    at: spanOf(entry, 'name'),
-    label: 'matches no image',
-  } as const;
+  const report = (details: Omit<Details, 'at' | 'label'>): Finding[] =>
+    warning('image-matches-nothing', { at: spanOf(entry, 'name'), label: 'matches no image', ...details });
   const written = splitImage(entry.name);
 
   const renameTo = (found: readonly Image[]) => (): Candidate[] =>
     [...new Set(found.map(({ name }) => name))].slice(0, 3).map((name) => {
       const keepsTag = written.tag && !entry.newTag && !entry.digest && !entry.newName;
-      const edits = [
-        replaceValue(spanOf(entry, 'name'), name),
-        keepsTag ? [addEntry(entry.node, 'newTag', written.tag)] : [],
-      ];
-      return { title: `Match the name ${code(name)}`, changes: changesOf(edits), accepts };
+      const tagging = keepsTag && addEntry(entry.node, 'newTag', written.tag);
+      return {
+        ...candidate(`Match the name ${code(name)}`, replaceValue(spanOf(entry, 'name'), name), tagging),
+        accepts,
+      };
     });
 
   const unreached = all.filter((image) => !isContainerImage(image) && matches(image.value.text));
-  if (unreached.length > 0) return [outOfReach(unreached, entry, placed, trace)];
+  if (unreached.length > 0) return outOfReach(unreached, entry, placed, trace);
 
   const renamed = seen.filter(({ resource, path }) =>
     changesByLineage(trace)
@@ -178,44 +173,25 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
   for (const [found, reason, why] of causes) {
     const [image] = found;
     if (!image) continue;
-    const related = [{ at: image.value, label: `the image of ${owner(image)}` }];
-    return [
-      {
-        ...base,
-        message: `No image matches ${code(entry.name)}: ${reason(image)}`,
-        why,
-        related,
-        candidates: renameTo(found),
-      },
-    ];
+    const message = `No image matches ${code(entry.name)}: ${reason(image)}`;
+    const related = { at: image.value, label: `the image of ${owner(image)}` };
+    return report({ message, why, related, candidates: renameTo(found) });
   }
   const outside = trace.output.flatMap(imagesOf).find((image) => isContainerImage(image) && matches(image.value.text));
   if (outside && seen.length === 0) {
-    return [
-      {
-        ...base,
-        message: `No image matches ${code(entry.name)}: ${owner(outside)} is not among the resources of ${code(placed.layer.dir)}`,
-        why: SEES_ONLY_ITS_OWN,
-        related: [{ at: outside.value, label: 'not part of that folder' }],
-        candidates: () => becomingComponent(trace, placed.layers),
-      },
-    ];
+    return report({
+      message: `No image matches ${code(entry.name)}: ${owner(outside)} is not among the resources of ${code(placed.layer.dir)}`,
+      why: SEES_ONLY_ITS_OWN,
+      related: { at: outside.value, label: 'not part of that folder' },
+      candidates: () => becomingComponent(trace, placed.layers),
+    });
   }
-  const names = [...new Set(seen.map(({ name }) => code(name)))];
-  return [
-    {
-      ...base,
-      // A base's list of images often serves many builds.
-      severity: placed.layers.length > 1 ? 'note' : 'warning',
-      message: `No image matches ${code(entry.name)}`,
-      why: 'kustomize skips an `images` entry that matches nothing. It sees only the resources that this kustomization lists.',
-      notes: names.length > 0 ? [`The images at this step: ${listed(names)}.`] : [],
-      candidates: () => [
-        {
-          ...candidate(`Remove ${code(entry.name)} from \`images\``, remove(entry.node)),
-          note: 'The output stays as it is.',
-        },
-      ],
-    },
-  ];
+  return report({
+    // A base's list of images often serves many builds.
+    isNote: placed.layers.length > 1,
+    message: `No image matches ${code(entry.name)}`,
+    why: 'kustomize skips an `images` entry that matches nothing. It sees only the resources that this kustomization lists.',
+    notes: noteOn('The images at this step:', [...new Set(seen.map(({ name }) => code(name)))]),
+    candidates: () => sameOutput(candidate(`Remove ${code(entry.name)} from \`images\``, remove(entry.node))),
+  });
 }

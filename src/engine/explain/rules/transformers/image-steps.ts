@@ -5,11 +5,9 @@ import { decode } from '../../../kustomize/decoding/decode.ts';
 import type { Decoded } from '../../../kustomize/decoding/shape.ts';
 import { IMAGE } from '../../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../../memoize.ts';
-import type { PlacedStep } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
 import type { MapNode, Node } from '../../../yaml/node.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type PlacedStep, type Trace } from '../../shared/steps.ts';
 
 export type ImageEntry = Decoded<typeof IMAGE>;
 

@@ -2,24 +2,20 @@
 
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { splitImage } from '../../../kustomize/transformers/image-name.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { addEntry, remove } from '../../../yaml/edit/index.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
+import { addEntry, remove } from '../../shared/edits.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { imageSteps, imagesAfter } from './image-steps.ts';
 
-export const IMAGE_SUFFIX_DOUBLED: readonly Entry[] = [
-  {
-    code: 'image-suffix-doubled',
-    title: 'tagSuffix is added twice',
-    explanation:
-      'kustomize visits the containers of a pod template twice, and adds the suffix each time. Write the whole tag in `newTag`.',
-    example: () => building('images:\n- {name: shop/api, tagSuffix: -debug}\n'),
-  },
-];
+export const IMAGE_SUFFIX_DOUBLED: Entry = {
+  code: 'image-suffix-doubled',
+  title: 'tagSuffix is added twice',
+  explanation:
+    'kustomize visits the containers of a pod template twice, and adds the suffix each time. Write the whole tag in `newTag`.',
+  example: () => building('images:\n- {name: shop/api, tagSuffix: -debug}\n'),
+};
 
 export function doubledSuffixes(trace: Trace): Finding[] {
   return imageSteps(trace).flatMap(({ entry, placed }) => {
@@ -35,8 +31,7 @@ export function doubledSuffixes(trace: Trace): Finding[] {
       label: 'added twice',
       why: 'kustomize goes over the containers of a pod template in two passes, and each adds the suffix.',
       // One `newTag` would put containers that run different versions on the same one.
-      candidates: () =>
-        otherTags.length > 0 ? [] : [candidate(title, remove(at), addEntry(entry.node, 'newTag', tag))],
+      candidates: () => (otherTags.length > 0 ? [] : candidate(title, remove(at), addEntry(entry.node, 'newTag', tag))),
     });
   });
 }

@@ -2,12 +2,7 @@
 // and selectors that lose their pods.
 
 import { memoize } from '../../../memoize.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Resource } from '../../../resource/resource.ts';
-import type { PlacedStep } from '../../../trace/steps.ts';
-import type { Step, Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { type Edit, remove, setAt } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import {
   entriesOf,
   get,
@@ -19,30 +14,35 @@ import {
   type Scalar,
   textOf,
 } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { layered } from '../../examples.ts';
-import type { Candidate, Finding } from '../../finding.ts';
+import { type Entry, layered } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
 import { labelsEdits } from '../../shared/common-labels.ts';
-import { finishedSteps, lastVersion } from '../../shared/steps.ts';
+import { type Edit, remove, setAt } from '../../shared/edits.ts';
+import {
+  finishedSteps,
+  lastVersion,
+  type PlacedStep,
+  type Resource,
+  type Step,
+  type Trace,
+} from '../../shared/steps.ts';
+import { code, listed, nameOf } from '../../shared/wording.ts';
 
-export const SELECTOR_CHANGED: readonly Entry[] = [
-  {
-    code: 'selector-changed',
-    title: 'A selector changes',
-    explanation:
-      '`commonLabels` and `includeSelectors` also write into selectors. The selector of a live workload, like most of a running Pod, cannot change: the object must be created anew. Use `labels` with `includeTemplates` instead.',
-    messages: {
-      server: [
-        'field is immutable',
-        '`selector` does not match template `labels`',
-        'pod updates may not change fields',
-        'updates to statefulset spec for fields other than',
-      ],
-    },
-    example: () => layered('', 'commonLabels:\n  version: v7\n'),
+export const SELECTOR_CHANGED: Entry = {
+  code: 'selector-changed',
+  title: 'A selector changes',
+  explanation:
+    '`commonLabels` and `includeSelectors` also write into selectors. The selector of a live workload, like most of a running Pod, cannot change: the object must be created anew. Use `labels` with `includeTemplates` instead.',
+  messages: {
+    server: [
+      'field is immutable',
+      '`selector` does not match template `labels`',
+      'pod updates may not change fields',
+      'updates to statefulset spec for fields other than',
+    ],
   },
-];
+  example: () => layered('', 'commonLabels:\n  version: v7\n'),
+};
 
 const IMMUTABLE = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet']);
 
@@ -136,7 +136,7 @@ export function changedSelectors(trace: Trace): Finding[] {
   );
 }
 
-function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | undefined {
+function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding[] {
   const { action, at } = placed.step;
   const isCommon = action === 'commonLabels';
   const frozen = rewrites.filter(({ resource }) => IMMUTABLE.has(idOf(resource).kind));
@@ -150,9 +150,9 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | 
   const unasked = (frozen.length > 0 ? frozen : rewrites).find(isUnasked);
   const foreign = rewrites.find(({ isForeign }) => isForeign);
   const rewrite = merged ?? foreign ?? volatile ?? unasked;
-  if (!rewrite) return undefined;
+  if (!rewrite) return [];
   const hasPods = placed.step.changes.some(({ after }) => after && getIn(after.node, ['spec', 'template']));
-  if (!merged && !foreign && frozen.length === 0 && hasPods) return undefined;
+  if (!merged && !foreign && frozen.length === 0 && hasPods) return [];
   const names = [...new Set(rewrites.map(({ resource }) => nameOf(resource)))];
   const label = code(`${rewrite.key}: ${rewrite.value.text}`);
   const consequence = merged
@@ -162,14 +162,12 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | 
       : frozen.length > 0 && !foreign
         ? 'The selector of a live workload cannot change, so applying a new label or value fails with `field is immutable`.'
         : 'Pods from outside this build lack the label, so they are no longer selected.';
-  return {
-    code: 'selector-changed',
-    severity: 'warning',
+  return warning('selector-changed', {
     message: `${isCommon ? code(action) : 'This entry'} ${merged ? 'overwrites' : 'also writes'} ${label} in the selector of ${nameOf(rewrite.resource)}`,
     at: rewrite.value,
     label: 'goes into selectors',
     why: consequence,
-    notes: names.length > 1 ? [`Selectors changed: ${listed(names)}.`] : [],
+    notes: names.length > 1 && `Selectors changed: ${listed(names)}.`,
     candidates() {
       const { kustomization } = placed.layer;
       const note = 'Where the old selector is live already, the workload must be created anew once.';
@@ -181,11 +179,11 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding | 
       };
       // An overwritten label on the pods would no longer meet their own selector.
       return [
-        ...(overwritten.length > 0 ? [] : [keepOut('Label the resources and their pods, but no selector', true)]),
+        overwritten.length > 0 ? [] : keepOut('Label the resources and their pods, but no selector', true),
         keepOut('Label only the resources themselves', false),
       ];
     },
-  };
+  });
 }
 
 /** A plugin's config has no such flag. */
@@ -217,9 +215,7 @@ export function lostPods(trace: Trace): Finding[] {
       getIn(resource, ['spec', 'template', 'metadata', 'labels', key.text]);
     const label = labelIn(node);
     const written = textOf(label) === textOf(labelIn(change?.before?.node)) ? value : label;
-    return {
-      code: 'selector-changed',
-      severity: 'warning',
+    return warning('selector-changed', {
       message: `The selector of ${nameOf(node)} no longer matches its pods`,
       at: (step.patch && written) || step.at,
       label: `leaves ${code(key.text)} different in the two`,
@@ -228,6 +224,6 @@ export function lostPods(trace: Trace): Finding[] {
         { at: value, label: 'the selector' },
         ...(label ? [{ at: label, label: 'the pod template' }] : []),
       ].filter(({ at }) => !step.patch || at !== written),
-    } as const;
+    });
   });
 }

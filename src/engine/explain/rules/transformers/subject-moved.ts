@@ -1,29 +1,25 @@
 // `namespace` moves every subject called `default` (kustomize: api/filters/namespace/namespace.go).
 
-import { pointerTo } from '../../../patch/pointer.ts';
-import { describe, idOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, itemsOf, textOf } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
+import { building, type Entry } from '../../entry.ts';
 import { type Finding, warning } from '../../finding.ts';
-import { proposeLatePatch } from '../../shared/late-patch.ts';
-import { finishedSteps, lastVersion } from '../../shared/steps.ts';
+import { proposeLatePatch } from '../../shared/edits.ts';
+import { pointerTo } from '../../shared/json-patch/json-step.ts';
+import { finishedSteps, lastVersion, type Trace } from '../../shared/steps.ts';
+import { code, describe } from '../../shared/wording.ts';
 
-export const SUBJECT_MOVED: readonly Entry[] = [
-  {
-    code: 'subject-moved',
-    title: 'namespace moves a subject that is meant to be elsewhere',
-    explanation:
-      'In a RoleBinding or ClusterRoleBinding, `namespace` is also set on every subject called `default`, whatever namespace it names. Put it back with a patch under `transformers`.',
-    example: () =>
-      building('namespace: shop\n', {
-        'app.yaml':
-          'apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata:\n  name: scrape\nroleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}\nsubjects:\n- {kind: ServiceAccount, name: default, namespace: monitoring}\n',
-      }),
-  },
-];
+export const SUBJECT_MOVED: Entry = {
+  code: 'subject-moved',
+  title: 'namespace moves a subject that is meant to be elsewhere',
+  explanation:
+    'In a RoleBinding or ClusterRoleBinding, `namespace` is also set on every subject called `default`, whatever namespace it names. Put it back with a patch under `transformers`.',
+  example: () =>
+    building('namespace: shop\n', {
+      'app.yaml':
+        'apiVersion: rbac.authorization.k8s.io/v1\nkind: RoleBinding\nmetadata:\n  name: scrape\nroleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}\nsubjects:\n- {kind: ServiceAccount, name: default, namespace: monitoring}\n',
+    }),
+};
 
 /** What a base writes where it expects an overlay to give the namespace. */
 const PLACEHOLDER = /^(?:default|system)?$|[^a-z\d-]|placeholder|change|replace|namespace/;
@@ -50,7 +46,7 @@ export function movedSubjects(trace: Trace): Finding[] {
           about: `${after.lineage} ${index}`,
           label: 'also set on this subject',
           why: '`namespace` moves every subject that is called `default`, even one that names another namespace. The role then goes to other pods.',
-          related: [{ at: written, label: 'overwritten' }],
+          related: { at: written, label: 'overwritten' },
           candidates: () =>
             proposeLatePatch(
               `Put ${code(was)} back, in a transformer that runs after \`namespace\``,

@@ -1,40 +1,36 @@
 // A key that stands twice in one map. That is an error in a resource, and elsewhere the tools silently use one of the two.
 
-import type { FailureOf } from '../../../failure.ts';
 import type { FieldSchema } from '../../../schema/schema.ts';
 import { KUSTOMIZATION_SCHEMA } from '../../../schema-view/config.ts';
-import { code, counted } from '../../../words.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, itemsOf, type MapNode, type Node, type Scalar } from '../../../yaml/node.ts';
 import { hasRepeatedKey } from '../../../yaml/rewrite.ts';
-import type { Entry } from '../../entry.ts';
-import { building, containerPatch, operation } from '../../examples.ts';
-import { error, type FailureRules, type Finding } from '../../finding.ts';
+import { building, containerPatch, type Entry, operation } from '../../entry.ts';
+import { error, type Finding, failures, warning } from '../../finding.ts';
+import { siteOf } from '../../shared/edits.ts';
 import { asNewItems, repeatedKeyFixes } from '../../shared/repeated-keys.ts';
+import { code, counted } from '../../shared/wording.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
-export const DUPLICATE_KEY: readonly Entry[] = [
-  {
-    code: 'duplicate-key',
-    title: 'A key is written twice',
-    explanation:
-      'In a resource that is an error. In a kustomization, a JSON patch or any input of kubectl the last one wins without a word, and in a strategic merge patch for kustomize the first. A list item that lacks its dash has the same effect.',
-    messages: {
-      kustomize: ['mapping key … already defined at line', 'already set in map', 'illegally repeats the key'],
-    },
-    example: () =>
-      building('patches:\n- path: patch.yaml\npatches:\n- path: scale.yaml\n  target: {kind: Deployment}\n', {
-        'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
-        'scale.yaml': operation('add', '/spec/replicas', '2'),
-      }),
+export const DUPLICATE_KEY: Entry = {
+  code: 'duplicate-key',
+  title: 'A key is written twice',
+  explanation:
+    'In a resource that is an error. In a kustomization, a JSON patch or any input of kubectl the last one wins without a word, and in a strategic merge patch for kustomize the first. A list item that lacks its dash has the same effect.',
+  messages: {
+    kustomize: ['mapping key … already defined at line', 'already set in map', 'illegally repeats the key'],
   },
-];
+  example: () =>
+    building('patches:\n- path: patch.yaml\npatches:\n- path: scale.yaml\n  target: {kind: Deployment}\n', {
+      'patch.yaml': containerPatch('image: shop/api:2.0.0\n'),
+      'scale.yaml': operation('add', '/spec/replicas', '2'),
+    }),
+};
 
 const MOST_REPORTED = 10;
 
-export const REPEATED_KEY_FAILURES: FailureRules<FailureOf<'duplicate-key'>> = {
-  'duplicate-key'({ at, repeats }) {
+export const REPEATED_KEY_FAILURES = failures('duplicate-key', {
+  'duplicate-key'({ repeats }) {
     // Every key of an entry that lacks its dash is repeated, for that one reason.
     const maps = repeats.map(({ key }) => siteOf(key)?.parent);
     const distinct = repeats.filter(
@@ -44,18 +40,18 @@ export const REPEATED_KEY_FAILURES: FailureRules<FailureOf<'duplicate-key'>> = {
       label: 'set again',
       why: 'A key may stand only once in a map. kustomize refuses to pick one of the two.',
     };
-    if (distinct.length === 0) return error('duplicate-key', { ...details, message: 'This map sets a key twice', at });
+    if (distinct.length === 0) return { ...details, message: 'This map sets a key twice' };
     return distinct.slice(0, MOST_REPORTED).flatMap(({ key, first }) =>
       error('duplicate-key', {
         ...details,
         message: `${code(key.text)} is set twice in the same map`,
         at: key,
-        related: [{ at: first, label: 'first set here' }],
+        related: { at: first, label: 'first set here' },
         candidates: () => repeatedKeyFixes(first, key),
       }),
     );
   },
-};
+});
 
 type Pair = [key: Scalar, value: Node];
 
@@ -88,41 +84,38 @@ function findingsIn(map: MapNode, reading: Reading, ignoresCase: boolean, isItem
   }
   const [first] = pairs;
   const startsAnItem = pairs.some(([[key]]) => key === map.keys[0] || key.text === 'op');
-  if (first && isItem && !map.flow && startsAnItem) return [missingDash(map, first, reading)];
-  return pairs.slice(0, MOST_REPORTED).map((pair) => repeated(pair, reading));
+  if (first && isItem && !map.flow && startsAnItem) return missingDash(map, first, reading);
+  return pairs.slice(0, MOST_REPORTED).flatMap((pair) => repeated(pair, reading));
 }
 
-function missingDash(map: MapNode, [[earlier], [later]]: [Pair, Pair], { role }: Reading): Finding {
+function missingDash(map: MapNode, [[earlier], [later]]: [Pair, Pair], { role }: Reading): Finding[] {
   const noun = role === 'JSON patch' || get(map, 'op') ? 'operation' : 'item';
-  return {
-    code: 'duplicate-key',
-    severity: 'warning',
+  return warning('duplicate-key', {
     message: `This ${noun} has no dash, so it merges with the one before it and one of them is lost`,
     at: later,
     label: 'needs `- ` before it',
     why: `Without a dash, the keys belong to the ${noun} above. Of a repeated key only the ${role === 'merge patch' ? 'first' : 'last'} counts, and no error is given.`,
-    related: [{ at: earlier, label: 'the same key' }],
+    related: { at: earlier, label: 'the same key' },
     candidates: () => asNewItems(later, noun),
-  };
+  });
 }
 
-function repeated([earlier, later]: [Pair, Pair], { role }: Reading): Finding {
+function repeated([earlier, later]: [Pair, Pair], { role }: Reading): Finding[] {
   const isRespelt = earlier[0].text !== later[0].text;
   // Two spellings reach Go in sorted order, by way of JSON (kustomize: api/types/kustomization.go, Unmarshal).
   const firstWins = isRespelt ? earlier[0].text > later[0].text : role === 'merge patch';
   const [[lostKey, lost], [keptKey]] = firstWins ? [later, earlier] : [earlier, later];
   const size = childrenOf(lost).length;
   const outcome = isRespelt && size > 0 ? 'is overwritten field by field' : 'is ignored';
-  return {
-    code: 'duplicate-key',
-    severity: sameValue(earlier[1], later[1]) ? 'note' : 'warning',
+  return warning('duplicate-key', {
+    isNote: sameValue(earlier[1], later[1]),
     message: `${code(later[0].text)} is written twice, and the ${firstWins ? 'second' : 'first'}${size > 0 ? `, with ${counted(size, 'entry', 'entries')},` : ''} ${outcome}`,
     at: later[0],
     label: firstWins ? 'ignored' : 'replaces the first',
     why: isRespelt
       ? `Case does not count in a kustomization's fields, so ${code(lostKey.text)} and ${code(keptKey.text)} are one key.`
       : `Of a repeated key in a ${role.replace(/^kubectl (.*?)s?$/, '$1 for kubectl').replace('replacements', 'replacement')}, only the ${firstWins ? 'first' : 'last'} counts. The two are not joined, and no error is given.`,
-    related: [{ at: earlier[0], label: firstWins ? 'used' : 'ignored' }],
+    related: { at: earlier[0], label: firstWins ? 'used' : 'ignored' },
     candidates: () => repeatedKeyFixes(earlier[0], later[0], keptKey),
-  };
+  });
 }

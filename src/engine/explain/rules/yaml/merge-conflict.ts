@@ -1,26 +1,22 @@
 // The markers that Git leaves in a file when it cannot merge two changes.
 
-import type { Failure } from '../../../failure.ts';
 import { textIn } from '../../../input.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Candidate, error, type Finding, warning } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { type Candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { sourceAt } from '../../shared/files.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 
-export const MERGE_CONFLICT: readonly Entry[] = [
-  {
-    code: 'merge-conflict',
-    title: 'A file still has a merge conflict in it',
-    explanation:
-      'A generator copies a file without reading it as YAML, so the markers and both versions end up in the ConfigMap or Secret. Keep one version, and remove the marker lines. In a YAML file the markers stop the build, as `yaml-syntax`.',
-    example: () =>
-      building('configMapGenerator:\n- name: settings\n  files: [app.ini]\n', {
-        'app.ini': '<<<<<<< HEAD\nworkers=2\n=======\nworkers=4\n>>>>>>> main\n',
-      }),
-  },
-];
+export const MERGE_CONFLICT: Entry = {
+  code: 'merge-conflict',
+  title: 'A file still has a merge conflict in it',
+  explanation:
+    'A generator copies a file without reading it as YAML, so the markers and both versions end up in the ConfigMap or Secret. Keep one version, and remove the marker lines. In a YAML file the markers stop the build, as `yaml-syntax`.',
+  example: () =>
+    building('configMapGenerator:\n- name: settings\n  files: [app.ini]\n', {
+      'app.ini': '<<<<<<< HEAD\nworkers=2\n=======\nworkers=4\n>>>>>>> main\n',
+    }),
+};
 
 const LINES = String.raw`(?:(?!<{7} |\|{7}|={7}\r?$|>{7} )[^\n]*\n)*`;
 /** The name and lines of each side. Between them, `diff3` style also shows the lines that both started from. */
@@ -29,7 +25,7 @@ const CONFLICT = new RegExp(
   'gm',
 );
 
-function conflictIn(trace: Trace, file: string): Omit<Finding, 'code' | 'severity'> | undefined {
+export function conflictIn(trace: Trace, file: string): Details | undefined {
   const source = textIn(trace.input.files, file).includes('<<<<<<< ') && sourceAt(trace, file);
   const marker = source && /^<{7} .*/m.exec(source.text);
   if (!source || !marker) return undefined;
@@ -54,12 +50,6 @@ function conflictIn(trace: Trace, file: string): Omit<Finding, 'code' | 'severit
       ];
     },
   };
-}
-
-/** Whatever the tool made of the markers, they are why it failed in that file. */
-export function conflictCause({ at }: Failure, trace: Trace): Finding[] | undefined {
-  const conflict = at.source && conflictIn(trace, at.source.file);
-  return conflict ? error('yaml-syntax', conflict) : undefined;
 }
 
 export function mergeConflicts(trace: Trace): Finding[] {

@@ -1,25 +1,21 @@
 // Characters that web pages and word processors put in place of those that YAML uses.
 
-import { counted } from '../../../words.ts';
-import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { entriesOf, type Node, type Span } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building, configMap } from '../../examples.ts';
-import { warning } from '../../finding.ts';
+import { building, configMap, type Entry } from '../../entry.ts';
+import { candidate, warning } from '../../finding.ts';
+import { replaceSpan } from '../../shared/edits.ts';
 import { writtenText } from '../../shared/spans.ts';
+import { counted } from '../../shared/wording.ts';
 import { ruleOverTexts } from './readings.ts';
 
-export const PASTED_CHARACTER: readonly Entry[] = [
-  {
-    code: 'pasted-character',
-    title: 'Curly quotes or non-breaking spaces were pasted in',
-    explanation:
-      'Web pages and word processors swap quotes, spaces and hyphens for look-alikes. YAML takes those for ordinary text, so they end up in keys and values.',
-    sign: '[\u201c\u201d\u2018\u2019]|\\\\u00a0',
-    example: () => building('', { 'app.yaml': configMap('settings', '  mode: “live”\n') }),
-  },
-];
+export const PASTED_CHARACTER: Entry = {
+  code: 'pasted-character',
+  title: 'Curly quotes or non-breaking spaces were pasted in',
+  explanation:
+    'Web pages and word processors swap quotes, spaces and hyphens for look-alikes. YAML takes those for ordinary text, so they end up in keys and values.',
+  sign: '[\u201c\u201d\u2018\u2019]|\\\\u00a0',
+  example: () => building('', { 'app.yaml': configMap('settings', '  mode: “live”\n') }),
+};
 
 interface Lookalike {
   readonly name: string;
@@ -113,12 +109,11 @@ export const pastedCharacters = ruleOverTexts(({ source, documents }) => {
       at: spans[0],
       label: 'probably pasted from a web page',
       why,
-      candidates: () => [
+      candidates: () =>
         candidate(
           title,
           spans.map((span) => replaceSpan(span, undo(writtenText(span)))),
         ),
-      ],
     });
   });
 });

@@ -2,13 +2,11 @@
 
 import { attempt, Stop } from '../../../failure.ts';
 import { memoize } from '../../../memoize.ts';
-import { stepsOf } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
 import type { Node, Source } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
 import { readFirstDocument } from '../../../yaml/read-json.ts';
 import type { Finding, Rule } from '../../finding.ts';
-import { finishedSteps, kustomizationsOf } from '../../shared/steps.ts';
+import { finishedSteps, kustomizationsOf, stepsOf, type Trace } from '../../shared/steps.ts';
 
 type Role =
   'kustomization' | 'JSON patch' | 'merge patch' | 'kubectl patch' | 'replacements' | 'resources' | 'kubectl resources';

@@ -1,26 +1,22 @@
 // Text after a document that the real tools never read (kustomize: kyaml/kio/byteio_reader.go).
 
-import { replaceSpan } from '../../../yaml/edit/index.ts';
 import { columnAt, lineEndAt } from '../../../yaml/edit/written.ts';
 import type { Node, Span } from '../../../yaml/node.ts';
 import { encodingOf } from '../../../yaml/source.ts';
 import { lineStartAt, skip } from '../../../yaml/syntax/lines.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { building } from '../../examples.ts';
-import { type Candidate, warning } from '../../finding.ts';
+import { building, type Entry } from '../../entry.ts';
+import { type Candidate, candidate, warning } from '../../finding.ts';
+import { replaceSpan } from '../../shared/edits.ts';
 import { writtenText } from '../../shared/spans.ts';
 import { type Reading, ruleOverTexts } from './readings.ts';
 
-export const TEXT_IGNORED: readonly Entry[] = [
-  {
-    code: 'text-ignored',
-    title: 'Part of a file is never read',
-    explanation:
-      'Of a kustomization, a JSON patch or a file in UTF-16, only the first document is read. Any document also ends at `...`, at its closing bracket, or at a line that is indented less than its first.',
-    example: () => building('---\nnamespace: shop\n'),
-  },
-];
+export const TEXT_IGNORED: Entry = {
+  code: 'text-ignored',
+  title: 'Part of a file is never read',
+  explanation:
+    'Of a kustomization, a JSON patch or a file in UTF-16, only the first document is read. Any document also ends at `...`, at its closing bracket, or at a line that is indented less than its first.',
+  example: () => building('---\nnamespace: shop\n'),
+};
 
 const NOTHING = /(?:\s+|#.*|^(?:---|\.\.\.)(?!\S))*/my;
 

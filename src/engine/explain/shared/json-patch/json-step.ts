@@ -1,13 +1,19 @@
-// Tries operations on each target of a JSON patch, to say where they work and to plan fixes.
+// The JSON patches of a run: what each operation did, and what other operations would do to the same targets.
+
 import { attempt, Stop } from '../../../failure.ts';
+import { memoize } from '../../../memoize.ts';
 import { applyJsonPatch, readOperations } from '../../../patch/json-patch.ts';
 import type { Operation, OperationRun } from '../../../patch/records.ts';
 import { rememberId } from '../../../resource/bookkeeping.ts';
 import type { Resource } from '../../../resource/resource.ts';
-import { failedStep } from '../../../trace/steps.ts';
-import type { Layer, PatchRun, Trace } from '../../../trace/trace.ts';
+import { failedStep, stepsOf } from '../../../trace/steps.ts';
+import type { Change, Layer, PatchRun, Trace } from '../../../trace/trace.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
 import { get, type ListNode, type Node, stringNode, textOf, withField } from '../../../yaml/node.ts';
+import type { Finding } from '../../finding.ts';
+
+export * from '../../../patch/pointer.ts';
+export type { Operation, OperationRun } from '../../../patch/records.ts';
 
 /** One JSON patch of a run, with what is needed to apply it again. */
 export interface JsonStep extends PatchRun {
@@ -63,4 +69,49 @@ export function sortTargets(step: JsonStep): { working: Resource[]; failing: Res
   const operations = step.trace.input.stock ? withoutExtension(operationsOf(step)) : operationsOf(step);
   const failing = new Set(step.matched.filter((resource) => tryOn(step, resource, operations) instanceof Stop));
   return { working: step.matched.filter((resource) => !failing.has(resource)), failing: [...failing] };
+}
+
+export interface Application {
+  readonly resource: Resource;
+  readonly run: OperationRun;
+  /** All of the patch's operations on this resource. */
+  readonly runs: readonly OperationRun[];
+}
+
+export interface AppliedOperation {
+  readonly step: JsonStep;
+  readonly operation: Operation;
+  /** One for each target. */
+  readonly applications: readonly Application[];
+}
+
+export const applicationsOf = memoize(({ before, operations: runs = [] }: Change): readonly Application[] =>
+  runs.map((run) => ({ resource: before as Resource, run, runs })),
+);
+
+/** Each JSON patch that ran: its operations, with what each did to each target, and its changes. */
+export const appliedPatches = memoize((trace: Trace) =>
+  stepsOf(trace).flatMap(({ step: { patch, changes }, layer }) => {
+    if (patch?.type !== 'json') return [];
+    const step = { ...patch, trace, layer };
+    const targets = changes.map(applicationsOf);
+    const operations = (targets[0] ?? []).map(
+      ({ run: { operation } }, index): AppliedOperation => ({
+        step,
+        operation,
+        applications: targets.map((applications) => applications[index] as Application),
+      }),
+    );
+    return [[operations, changes] as const];
+  }),
+);
+
+export const appliedOperations = memoize((trace: Trace) => appliedPatches(trace).flatMap(([operations]) => operations));
+
+/** What a rule makes of one operation on one of its targets. */
+export type OperationRule = (applied: AppliedOperation & Application) => Finding[];
+
+/** Whether the operation made a key that was not there. */
+export function createsKey({ operation, replaced, path }: OperationRun): boolean {
+  return ['add', 'replace'].includes(operation.op) && typeof path.at(-1) === 'string' && !replaced;
 }

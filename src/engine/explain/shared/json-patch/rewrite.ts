@@ -5,10 +5,8 @@ import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { Operation } from '../../../patch/records.ts';
 import { addEntry, type Edit, insertItem, remove, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { entriesOf, getKey, type Path } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate, RuleContext } from '../../finding.ts';
-import type { AppliedOperation } from './applied.ts';
-import { type JsonStep, operationList, operationsOf } from './json-step.ts';
+import { type Candidate, candidate, type RuleContext } from '../../finding.ts';
+import { type AppliedOperation, type JsonStep, operationList, operationsOf } from './json-step.ts';
 
 /** The operations that a patch should have. Each keeps the `node` and `index` of the one whose place it takes. */
 export type Plan = readonly Operation[];

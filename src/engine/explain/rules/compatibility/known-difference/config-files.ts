@@ -2,10 +2,8 @@ import type { FileContent } from '../../../../api.ts';
 import { sameContent } from '../../../../content.ts';
 import { attempt, Stop } from '../../../../failure.ts';
 import { contentIn } from '../../../../input.ts';
-import { joinPath } from '../../../../kustomize/files/paths.ts';
 import type { Kustomization } from '../../../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../../../memoize.ts';
-import { layersOf } from '../../../../trace/steps.ts';
 import { VariantCache } from '../../../../variant-cache.ts';
 import { triviaOfText } from '../../../../yaml/comments/trivia.ts';
 import {
@@ -23,8 +21,10 @@ import {
 import { hasRepeatedKey } from '../../../../yaml/rewrite.ts';
 import { sourceOf } from '../../../../yaml/source.ts';
 import { composeAsWritten } from '../../../../yaml/syntax/compose.ts';
-import { kustomizationsOf } from '../../../shared/steps.ts';
-import { type Difference, mapsIn, nodesIn } from './difference.ts';
+import { joinPath } from '../../../shared/files.ts';
+import { nodesIn } from '../../../shared/scalar-fields.ts';
+import { kustomizationsOf, layersOf } from '../../../shared/steps.ts';
+import type { Difference } from './difference.ts';
 
 export const IN_CONFIG_FILES: readonly Difference[] = [
   {
@@ -78,7 +78,11 @@ function asWritten(path: string, content: FileContent): WrittenFile {
   if (known) return known;
   const source = sourceOf(path, content);
   const root = attempt(() => composeAsWritten({ source, offset: 0, text: source.text, version: '1.2' }));
-  const file = { content, source, maps: !root || root instanceof Stop ? [] : mapsIn(root) };
+  const file = {
+    content,
+    source,
+    maps: !root || root instanceof Stop ? [] : nodesIn(root).filter((node) => node.kind === 'map'),
+  };
   writtenFiles.add(path, file);
   return file;
 }

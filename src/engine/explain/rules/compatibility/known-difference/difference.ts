@@ -1,5 +1,5 @@
-import type { Trace } from '../../../../trace/trace.ts';
-import { childrenOf, type MapNode, type Node, type Span } from '../../../../yaml/node.ts';
+import type { Span } from '../../../../yaml/node.ts';
+import type { Trace } from '../../../shared/steps.ts';
 
 /** One row of "Known differences" in docs/compatibility.md. */
 export interface Difference {
@@ -9,15 +9,4 @@ export interface Difference {
   readonly why: string;
   /** Where a run meets it. */
   find(trace: Trace): readonly Span[];
-}
-
-/** Each node once, however many aliases lead to it. */
-export function nodesIn(root: Node): Node[] {
-  const nodes = new Set([root]);
-  for (const node of nodes) for (const child of childrenOf(node)) nodes.add(child);
-  return [...nodes];
-}
-
-export function mapsIn(root: Node): MapNode[] {
-  return nodesIn(root).filter((node) => node.kind === 'map');
 }

@@ -1,8 +1,8 @@
 import { apiVersionOf } from '../../../../resource/identity.ts';
 import { schemaView } from '../../../../schema-view/view.ts';
-import { stepsOf } from '../../../../trace/steps.ts';
 import { itemsOf, textOf } from '../../../../yaml/node.ts';
 import { causeOf } from '../../../shared/cause.ts';
+import { stepsOf } from '../../../shared/steps.ts';
 import type { Difference } from './difference.ts';
 
 const API_MACHINERY_KINDS = /^(?:Status|WatchEvent|(?:Create|Delete|Get|List|Patch|Update)Options)$/;

@@ -4,8 +4,6 @@ import { ORIGIN, TRANSFORMATIONS } from '../../../../kustomize/layers/provenance
 import { memoize } from '../../../../memoize.ts';
 import { idOf } from '../../../../resource/identity.ts';
 import { annotationOf } from '../../../../resource/metadata.ts';
-import { changesByLineage } from '../../../../trace/steps.ts';
-import type { Change, Trace } from '../../../../trace/trace.ts';
 import {
   childrenOf,
   get,
@@ -20,7 +18,7 @@ import { readYamlAsJson } from '../../../../yaml/read-json.ts';
 import { resolveTag } from '../../../../yaml/resolve.ts';
 import { inlineSource } from '../../../../yaml/source.ts';
 import { causeOf } from '../../../shared/cause.ts';
-import { finishedSteps } from '../../../shared/steps.ts';
+import { type Change, changesByLineage, finishedSteps, type Trace } from '../../../shared/steps.ts';
 import type { Difference } from './difference.ts';
 
 /** With its quotes in JSON, a longer key passes go-yaml's limit of 1,024 characters. */

@@ -1,47 +1,30 @@
 // Runs checks on every strategic merge and merge patch of a run.
 
 import { addTo } from '../../../../group.ts';
-import { nameOf } from '../../../../resource/identity.ts';
 import { schemaView } from '../../../../schema-view/view.ts';
-import { stepsOf } from '../../../../trace/steps.ts';
-import type { Layer, PatchRun, Trace } from '../../../../trace/trace.ts';
-import { listed } from '../../../../words.ts';
 import type { Node } from '../../../../yaml/node.ts';
-import type { Rule } from '../../../finding.ts';
-import { checkingChanges, type TargetFinding } from '../../../shared/per-change.ts';
+import type { Finding, Rule } from '../../../finding.ts';
+import { checkingChanges } from '../../../shared/per-change.ts';
+import { stepsOf, type Trace } from '../../../shared/steps.ts';
+import { nameOf, noteOn } from '../../../shared/wording.ts';
 import {
   isList,
   type ListSpot,
   type MapSpot,
   type Merge,
+  type MergeStep,
   type RewrittenList,
   rewrittenLists,
   spotsOf,
 } from './spots.ts';
 
-/** One document of a patch, where it ran. */
-export interface MergeStep {
-  readonly trace: Trace;
-  readonly layer: Layer;
-  readonly run: PatchRun;
-  /** One for each target. */
-  readonly merges: readonly Merge[];
-}
-
-export interface MergeFinding extends TargetFinding {
-  /** It is reported only if every target of the patch has it. */
-  readonly needsEveryTarget?: boolean;
-}
-
-type Check<Part> = (part: Part, step: MergeStep) => MergeFinding[];
+type Check<Part> = (part: Part, step: MergeStep) => Finding[];
 
 export interface Checks {
   readonly lists: readonly Check<ListSpot>[];
   readonly maps: readonly Check<MapSpot>[];
   readonly rewritten: readonly Check<RewrittenList>[];
 }
-
-export type Details = Omit<MergeFinding, 'code' | 'severity'> & { readonly isNote?: boolean };
 
 /** The first target that has a finding words it, and a note names the others. */
 export function checkingMerges({ lists, maps, rewritten }: Checks): Rule {
@@ -58,11 +41,6 @@ export function checkingMerges({ lists, maps, rewritten }: Checks): Rule {
       const [, ...others] = new Map(targets.map(({ resource, name }) => [resource.lineage, name])).values();
       return { ...finding, notes: [...(finding.notes ?? []), ...noteOn('The same happens to', others)] };
     });
-}
-
-/** "Lost: `a` and `b`.", or no note if there is nothing to list. */
-export function noteOn(opening: string, texts: readonly string[]): string[] {
-  return texts.length > 0 ? [`${opening} ${listed(texts)}.`] : [];
 }
 
 /** By the record of a merge's lists, which stays the same object for as long as the patch and the resource do. */

@@ -1,12 +1,10 @@
 // What the rules for kubectl's failed merges share.
 import { schemaAt, schemaView } from '../../../../schema-view/view.ts';
-import { failedStep } from '../../../../trace/steps.ts';
-import type { Trace } from '../../../../trace/trace.ts';
 import type { Node, Path } from '../../../../yaml/node.ts';
-import { applyingAs } from '../../../candidate.ts';
 import type { Candidate } from '../../../finding.ts';
 import { retype } from '../../../repair/retype.ts';
-import { candidatesOf } from '../../../repair/rewrite.ts';
+import { applyingAs } from '../../../shared/edits.ts';
+import { failedStep, type Trace } from '../../../shared/steps.ts';
 
 /** The resource that the patch failed on: the first that it left unpatched. */
 export function failedResource(trace: Trace): Node | undefined {
@@ -22,7 +20,7 @@ export function mergeKeyAt(trace: Trace, path: Path): string | undefined {
 
 /** For a plain value in a list whose items are maps with this key. */
 export function asItem(item: Node | undefined, mergeKey: string | undefined): Candidate[] {
-  return item && mergeKey ? candidatesOf(retype(item, { kind: 'map', mergeKey })) : [];
+  return item && mergeKey ? retype(item, { kind: 'map', mergeKey }) : [];
 }
 
 export function asMergePatch(): Candidate {

@@ -6,17 +6,6 @@ import { targetsFor } from '../../../../derive/targets.ts';
 import { attempt, Stop } from '../../../../failure.ts';
 import { addTo } from '../../../../group.ts';
 import { documentOf } from '../../../../resource/document.ts';
-import type { Resource } from '../../../../resource/resource.ts';
-import {
-  addEntry,
-  appendItem,
-  type Edit,
-  insertItem,
-  remove,
-  renderYaml,
-  replaceValue,
-  setAt,
-} from '../../../../yaml/edit/index.ts';
 import {
   entriesOf,
   get,
@@ -29,10 +18,19 @@ import {
   type Path,
   setIn,
 } from '../../../../yaml/node.ts';
-import { candidate } from '../../../candidate.ts';
-import type { Candidate } from '../../../finding.ts';
+import { type Candidate, candidate } from '../../../finding.ts';
+import {
+  addEntry,
+  appendItem,
+  type Edit,
+  insertItem,
+  remove,
+  renderYaml,
+  replaceValue,
+  setAt,
+} from '../../../shared/edits.ts';
+import type { Resource } from '../../../shared/steps.ts';
 import { keysOf } from '../../../shared/wording.ts';
-import type { MergeStep } from './checks.ts';
 import { fieldsLeftOut, hasUnmatchedDelete, intended, pairItems } from './pairing.ts';
 import {
   asksToReplace,
@@ -42,6 +40,7 @@ import {
   isListDirective,
   type ListSpot,
   type MapSpot,
+  type MergeStep,
   type Spot,
   sameListIn,
 } from './spots.ts';

@@ -2,10 +2,9 @@
 
 import { evidentKey, fingerprintOf, innerName } from '../../../../derive/match-items.ts';
 import { memoize } from '../../../../memoize.ts';
-import { code, counted } from '../../../../words.ts';
 import { entriesOf, get, itemsOf, type Node, type Scalar, textOf } from '../../../../yaml/node.ts';
 import { isLoneFlag, startsWithFlag } from '../../../shared/flags.ts';
-import { noteOn } from './checks.ts';
+import { code, counted, noteOn } from '../../../shared/wording.ts';
 import { childPairs, fieldsLeftOut, itemName, repeatedValues, unpairedItems } from './pairing.ts';
 import type { ListSpot } from './spots.ts';
 

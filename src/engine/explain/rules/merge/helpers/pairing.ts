@@ -2,7 +2,6 @@
 
 import { evidentKey, innerName, LIKELY_KEYS, matchItems, SETTING_NAME } from '../../../../derive/match-items.ts';
 import { memoize } from '../../../../memoize.ts';
-import { code } from '../../../../words.ts';
 import {
   childrenOf,
   entriesOf,
@@ -17,7 +16,7 @@ import {
   withField,
   withoutField,
 } from '../../../../yaml/node.ts';
-import { keysOf } from '../../../shared/wording.ts';
+import { code, keysOf } from '../../../shared/wording.ts';
 import { asksToReplace, directiveOf, isListDirective } from './spots.ts';
 
 /** An item with no name is compared with each old one, so only in a list of at most this length. */

@@ -3,12 +3,12 @@
 import { apiVersionOf, idOf } from '../../../../resource/identity.ts';
 import { GVK } from '../../../../schema/validate.ts';
 import { type SchemaView, schemaAt, schemaView } from '../../../../schema-view/view.ts';
-import type { Tool, Trace } from '../../../../trace/trace.ts';
-import { code } from '../../../../words.ts';
 import { get, getIn, itemsOf, type Node, type Span, textOf } from '../../../../yaml/node.ts';
-import { applyingAs } from '../../../candidate.ts';
 import type { Candidate, Finding } from '../../../finding.ts';
+import { applyingAs } from '../../../shared/edits.ts';
 import { headOf } from '../../../shared/spans.ts';
+import type { Tool, Trace } from '../../../shared/steps.ts';
+import { code } from '../../../shared/wording.ts';
 import {
   crdFor,
   declaredKeys,

@@ -1,12 +1,9 @@
 // The schemas that a build has, whether kustomize goes by them or not.
 
 import { attempt, Stop } from '../../../../failure.ts';
-import { joinPath } from '../../../../kustomize/files/paths.ts';
 import { memoize } from '../../../../memoize.ts';
 import { type Gvk, idOf, type ResourceId } from '../../../../resource/identity.ts';
 import { GVK } from '../../../../schema/validate.ts';
-import { baseResources, layersOf } from '../../../../trace/steps.ts';
-import type { Trace } from '../../../../trace/trace.ts';
 import {
   entriesOf,
   get,
@@ -21,6 +18,8 @@ import {
 } from '../../../../yaml/node.ts';
 import { readJson, readYamlAsJson } from '../../../../yaml/read-json.ts';
 import { sourceOf } from '../../../../yaml/source.ts';
+import { joinPath } from '../../../shared/files.ts';
+import { baseResources, layersOf, type Trace } from '../../../shared/steps.ts';
 
 export const STRATEGY = 'x-kubernetes-patch-strategy';
 export const MERGE_KEY = 'x-kubernetes-patch-merge-key';

@@ -1,19 +1,16 @@
 // Writes or extends the `openapi` file. It takes the built-in schema's place, so it describes the built-in kinds too.
 
 import { evidentKey } from '../../../../derive/match-items.ts';
-import { baseName, isWithin, joinPath, relativePath } from '../../../../kustomize/files/paths.ts';
 import { idOf, type ResourceId, sameGvk } from '../../../../resource/identity.ts';
 import { GVK } from '../../../../schema/validate.ts';
 import { type FieldSchema, schemaView } from '../../../../schema-view/view.ts';
-import { baseResources } from '../../../../trace/steps.ts';
-import type { Run, Trace } from '../../../../trace/trace.ts';
-import { code, listed } from '../../../../words.ts';
-import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../../yaml/edit/index.ts';
 import { sameValue } from '../../../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../../yaml/node.ts';
-import { candidate } from '../../../candidate.ts';
-import type { Candidate } from '../../../finding.ts';
-import { freeStem } from '../../../shared/files.ts';
+import { type Candidate, candidate } from '../../../finding.ts';
+import { changesOf, type Edit, remove, renderYaml, setAt } from '../../../shared/edits.ts';
+import { baseName, freeStem, isWithin, joinPath, relativePath } from '../../../shared/files.ts';
+import { baseResources, type Run, type Trace } from '../../../shared/steps.ts';
+import { code, listed } from '../../../shared/wording.ts';
 import { childPairs } from './pairing.ts';
 import {
   crdFor,

@@ -1,13 +1,14 @@
 // Lists whose items Kubernetes tells apart by two fields, such as a port's number and protocol. kubectl merges them by
 // the first alone. This compares the merge with one that goes by both.
 
-import { code } from '../../../../words.ts';
+import { fingerprintOf } from '../../../../derive/match-items.ts';
 import { entriesOf, get, isNull, listNode, type Node, textOf } from '../../../../yaml/node.ts';
-import type { Candidate } from '../../../finding.ts';
-import type { Details, MergeStep } from './checks.ts';
+import type { Candidate, Details } from '../../../finding.ts';
+import { headOf } from '../../../shared/spans.ts';
+import { code } from '../../../shared/wording.ts';
 import { asJsonPatch } from './keep-items.ts';
 import { intended } from './pairing.ts';
-import { directiveOf, itemsBy, type ListSpot } from './spots.ts';
+import { directiveOf, itemsBy, type ListSpot, type MergeStep, type RewrittenList } from './spots.ts';
 
 /** The items that have `text` as their first key. A variant is a value of the second. */
 export interface Clash {
@@ -84,4 +85,23 @@ function wholeList({ before, patch }: ListSpot, key: string, second: string): No
     texts.flatMap((text) => [...mergedByBoth(old.get(text) ?? [], own.get(text) ?? [], second).values()]),
     patch,
   );
+}
+
+export const PORT_KEYS = ['port', 'containerPort'];
+
+/** The items of the resource that share a merge key, and that the merge has made fewer. `rule` says why. */
+export function collapsesIn(list: RewrittenList, rule: string): { items: readonly Node[]; details: Details }[] {
+  const { merge, name, key, before, after } = list;
+  return [...itemsBy(before, key)].flatMap(([text, items]) => {
+    const kept = itemsBy(after, key).get(text);
+    if (items.length < 2 || !kept || kept.length >= new Set(items.map(fingerprintOf)).size) return [];
+    const details = {
+      message: `Patching ${merge.name} leaves one of the ${items.length} items of ${name} with ${code(`${key}: ${text}`)}`,
+      at: get(items.at(-1), key) as Node,
+      label: `repeats a ${code(key)}`,
+      why: `A patch merges every ${name} list of the resource, named in it or not. ${rule}`,
+      related: { at: headOf(merge.document), label: 'any strategic merge patch does this' },
+    };
+    return { items, details };
+  });
 }

@@ -4,10 +4,7 @@ import type { PatchType } from '../../../../api.ts';
 import { groupBy } from '../../../../group.ts';
 import { memoize } from '../../../../memoize.ts';
 import type { ListMerge } from '../../../../patch/records.ts';
-import type { Resource } from '../../../../resource/resource.ts';
 import type { FieldSchema } from '../../../../schema-view/view.ts';
-import type { Tool } from '../../../../trace/trace.ts';
-import { code } from '../../../../words.ts';
 import {
   entriesOf,
   get,
@@ -19,6 +16,8 @@ import {
   type Scalar,
   textOf,
 } from '../../../../yaml/node.ts';
+import type { Layer, PatchRun, Resource, Tool, Trace } from '../../../shared/steps.ts';
+import { code } from '../../../shared/wording.ts';
 
 /** One document merged into one resource. */
 export interface Merge {
@@ -33,6 +32,15 @@ export interface Merge {
   readonly lists: readonly ListMerge[];
   /** What Kubernetes expects of the kind. Missing for a custom resource. */
   readonly schema?: FieldSchema;
+}
+
+/** One document of a patch, where it ran. */
+export interface MergeStep {
+  readonly trace: Trace;
+  readonly layer: Layer;
+  readonly run: PatchRun;
+  /** One for each target. */
+  readonly merges: readonly Merge[];
 }
 
 interface Place {

@@ -5,39 +5,33 @@ import { groupBy } from '../../../../group.ts';
 import { specsFor } from '../../../../kustomize/field-paths/field-spec.ts';
 import { referenceSpecsOf } from '../../../../kustomize/references/name-references.ts';
 import { DEFAULT_CONFIG } from '../../../../kustomize/transformer-config/config.ts';
-import { apiVersionOf, describe, idOf, isClusterScoped, nameOf } from '../../../../resource/identity.ts';
-import { changesByLineage, type PlacedStep } from '../../../../trace/steps.ts';
-import type { Trace } from '../../../../trace/trace.ts';
-import { code, counted, listed } from '../../../../words.ts';
-import { setAt } from '../../../../yaml/edit/index.ts';
+import { apiVersionOf, idOf, isClusterScoped } from '../../../../resource/identity.ts';
 import { get, type MapNode, type Node } from '../../../../yaml/node.ts';
-import { candidate } from '../../../candidate.ts';
-import type { Entry } from '../../../entry.ts';
-import { building, QUEUE } from '../../../examples.ts';
-import type { Candidate, Finding } from '../../../finding.ts';
+import { building, type Entry, QUEUE } from '../../../entry.ts';
+import { type Candidate, candidate, type Details, type Finding, warning } from '../../../finding.ts';
+import { setAt } from '../../../shared/edits.ts';
 import { addingConfiguration, specPath } from '../../../shared/field-specs.ts';
-import { firstVersion } from '../../../shared/steps.ts';
+import { changesByLineage, firstVersion, type PlacedStep, type Trace } from '../../../shared/steps.ts';
+import { code, counted, describe, nameOf, noteOn } from '../../../shared/wording.ts';
 import { findStale, type Stale } from './references.ts';
 
-export const NAME_REFERENCE_STALE: readonly Entry[] = [
-  {
-    code: 'name-reference-stale',
-    title: 'A reference keeps a name that was changed',
-    explanation:
-      'After a prefix, suffix or hash, kustomize updates the references that it knows, within one namespace. Give the generator the namespace of its user, or list the field as a `nameReference` in `configurations`.',
-    messages: { server: ['configmap "…" not found', 'secret "…" not found', 'CreateContainerConfigError'] },
-    example: () =>
-      building('configMapGenerator:\n- name: settings\n  literals: [mode=live]\n', {
-        'app.yaml': `${QUEUE}  configMapName: settings\n`,
-      }),
-  },
-];
+export const NAME_REFERENCE_STALE: Entry = {
+  code: 'name-reference-stale',
+  title: 'A reference keeps a name that was changed',
+  explanation:
+    'After a prefix, suffix or hash, kustomize updates the references that it knows, within one namespace. Give the generator the namespace of its user, or list the field as a `nameReference` in `configurations`.',
+  messages: { server: ['configmap "…" not found', 'secret "…" not found', 'CreateContainerConfigError'] },
+  example: () =>
+    building('configMapGenerator:\n- name: settings\n  literals: [mode=live]\n', {
+      'app.yaml': `${QUEUE}  configMapName: settings\n`,
+    }),
+};
 
 export function staleReferences(trace: Trace): Finding[] {
   const causes = groupBy(findStale(trace), (one) =>
     isElsewhere(one, trace) ? one.referent.lineage : `${idOf(one.referrer.node).kind} ${isKnownReference(one)}`,
   );
-  return [...causes.values()].map((group) => explainStale(group, trace));
+  return [...causes.values()].flatMap((group) => warning('name-reference-stale', explainStale(group, trace)));
 }
 
 function isElsewhere({ referrer, referent }: Stale, { schema }: Trace): boolean {
@@ -58,7 +52,7 @@ function isKnownReference({ reference, referrer, referent }: Stale): boolean {
   );
 }
 
-function explainStale(group: readonly Stale[], trace: Trace): Finding {
+function explainStale(group: readonly Stale[], trace: Trace): Details {
   const [first, ...more] = group as [Stale, ...Stale[]];
   const { reference, referrer, referent } = first;
   const [from, to] = [idOf(referrer.node), idOf(referent.node)];
@@ -71,15 +65,12 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
     (name) => name !== describe(from),
   );
   const base = {
-    code: 'name-reference-stale',
-    severity: 'warning',
     message: `${describe(from)} still refers to ${code(reference.value.text)}, but that ${to.kind} is now ${code(to.name)}`,
     at: reference.value,
     label: 'keeps the old name',
     related: more.slice(0, 3).map((other) => ({ at: other.reference.value, label: 'so does this' })),
-    notes:
-      others.length > 0 ? [`The same goes for ${counted(others.length, 'other resource')}: ${listed(others)}.`] : [],
-  } as const;
+    notes: noteOn(`The same goes for ${counted(others.length, 'other resource')}:`, others),
+  };
 
   if (isElsewhere(first, trace)) {
     const place = (namespace: string): string => (namespace ? `is in ${code(namespace)}` : 'has no namespace');
@@ -98,9 +89,9 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
         const root = trace.root.kustomization;
         return [
           candidate(`Put the ${idOf(moved.node).kind} in ${code(namespace)}`, setAt(owner, ['namespace'], namespace)),
-          ...(root && !root.namespace
-            ? [candidate(`Put everything in ${code(namespace)}`, setAt(root.node, ['namespace'], namespace))]
-            : []),
+          root &&
+            !root.namespace &&
+            candidate(`Put everything in ${code(namespace)}`, setAt(root.node, ['namespace'], namespace)),
         ];
       },
     };
@@ -127,9 +118,6 @@ function explainStale(group: readonly Stale[], trace: Trace): Finding {
   return {
     ...base,
     why: `kustomize updates only the fields that it knows to hold a name, and ${code(path)} of ${code(`${apiVersionOf(from)} ${from.kind}`)} is not one. A \`nameReference\` in a \`configurations\` file adds it.`,
-    candidates: () => [
-      ...addingConfiguration(title, trace, trace.root, 'name-references', { nameReference }),
-      ...unhashed(),
-    ],
+    candidates: () => [addingConfiguration(title, trace, trace.root, 'name-references', { nameReference }), unhashed()],
   };
 }

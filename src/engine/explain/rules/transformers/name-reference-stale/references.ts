@@ -3,11 +3,9 @@
 import { groupBy } from '../../../../group.ts';
 import { memoize } from '../../../../memoize.ts';
 import { idOf, isClusterScoped } from '../../../../resource/identity.ts';
-import type { Resource } from '../../../../resource/resource.ts';
-import type { Step, Trace } from '../../../../trace/trace.ts';
 import { get, type MapNode, textOf } from '../../../../yaml/node.ts';
 import { type Field, fieldsOf } from '../../../shared/scalar-fields.ts';
-import { finishedSteps } from '../../../shared/steps.ts';
+import { finishedSteps, type Resource, type Step, type Trace } from '../../../shared/steps.ts';
 
 export interface Stale {
   readonly reference: Field;

@@ -1,14 +1,12 @@
 // A subject of a binding that keeps the old namespace of its ServiceAccount.
 
 import { groupBy } from '../../../../group.ts';
-import { idOf, nameOf } from '../../../../resource/identity.ts';
-import type { Trace } from '../../../../trace/trace.ts';
-import { code } from '../../../../words.ts';
-import { remove, replaceValue } from '../../../../yaml/edit/index.ts';
+import { idOf } from '../../../../resource/identity.ts';
 import { get, itemsOf, textOf } from '../../../../yaml/node.ts';
-import { candidate } from '../../../candidate.ts';
-import { type Finding, warning } from '../../../finding.ts';
-import { finishedSteps, firstVersion } from '../../../shared/steps.ts';
+import { candidate, type Finding, warning } from '../../../finding.ts';
+import { remove, replaceValue } from '../../../shared/edits.ts';
+import { finishedSteps, firstVersion, type Trace } from '../../../shared/steps.ts';
+import { code, nameOf } from '../../../shared/wording.ts';
 
 export function strandedSubjects(trace: Trace): Finding[] {
   if (finishedSteps(trace, 'namespace').length === 0) return [];
@@ -32,12 +30,11 @@ export function strandedSubjects(trace: Trace): Finding[] {
         at: namespace,
         label: 'does not follow `namespace`',
         why: 'A subject follows its ServiceAccount only if it gives no namespace, or the one that the ServiceAccount was written with.',
-        candidates: () => [
+        candidates: () =>
           candidate(
             'Let the subject follow its ServiceAccount',
             first.namespace ? replaceValue(namespace, first.namespace) : remove(namespace),
           ),
-        ],
       });
     }),
   );

@@ -3,18 +3,17 @@
 
 import type { Failure } from '../../../../failure.ts';
 import { withFix } from '../../../../input.ts';
-import { isKustomization } from '../../../../kustomize/files/file-names.ts';
-import type { Run } from '../../../../trace/trace.ts';
-import { counted } from '../../../../words.ts';
 import { applySplices, type Splice } from '../../../../yaml/edit/edit.ts';
 import { commentsAbove } from '../../../../yaml/edit/written.ts';
 import type { Source, Span } from '../../../../yaml/node.ts';
 import { placeOf } from '../../../../yaml/position.ts';
 import { encodingOf } from '../../../../yaml/source.ts';
 import { error, type Finding, type RuleContext } from '../../../finding.ts';
-import { completedSteps } from '../../../shared/at-failure.ts';
 import { causeOf } from '../../../shared/cause.ts';
-import { sourceAt } from '../../../shared/files.ts';
+import { isKustomization, sourceAt } from '../../../shared/files.ts';
+import { completedSteps, type Run, type Trace } from '../../../shared/steps.ts';
+import { counted } from '../../../shared/wording.ts';
+import { conflictIn } from '../merge-conflict.ts';
 import { LOOKALIKES } from '../pasted-character.ts';
 import type { Operator } from './operator.ts';
 
@@ -154,7 +153,7 @@ export function hiddenCause(failure: Failure, context: RuleContext): Finding[] |
       const notes =
         spans.length > 1 ? [`The same is true of ${counted(spans.length - 1, 'other place')} in this file.`] : [];
       const cause = { source, start: 0, end: source.text.length };
-      return error('yaml-syntax', { ...words, at, cause, notes, candidates: () => [undoing] });
+      return error('yaml-syntax', { ...words, at, cause, notes, candidates: () => undoing });
     }
   }
   return undefined;
@@ -167,4 +166,10 @@ function getsPast(fixed: Run, run: Run): boolean {
   if (gained !== 0) return gained > 0;
   if (after.kind !== before.kind) return after.kind !== 'yaml-syntax';
   return (placeOf(after.at)?.line ?? 0) > (placeOf(before.at)?.line ?? 0);
+}
+
+/** Whatever the tool made of the markers, they are why it failed in that file. */
+export function conflictCause({ at }: Failure, trace: Trace): Finding[] | undefined {
+  const conflict = at.source && conflictIn(trace, at.source.file);
+  return conflict ? error('yaml-syntax', conflict) : undefined;
 }

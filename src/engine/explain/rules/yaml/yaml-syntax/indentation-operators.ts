@@ -2,10 +2,10 @@
 
 import type { FieldSchema } from '../../../../schema/schema.ts';
 import { schemaView } from '../../../../schema-view/view.ts';
-import { code, counted } from '../../../../words.ts';
 import { entriesOf, get, itemsOf, type Node } from '../../../../yaml/node.ts';
 import { startsLine } from '../../../../yaml/syntax/lines.ts';
 import { fieldsTaking } from '../../../repair/retype.ts';
+import { code, counted } from '../../../shared/wording.ts';
 import { indentationOf, type Operator, type Position, readablePart, rowsFrom } from './operator.ts';
 
 const COLUMNS_TRIED = 4;

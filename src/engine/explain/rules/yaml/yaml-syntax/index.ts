@@ -1,91 +1,85 @@
 // Text that is not YAML or JSON.
 
-import type { Failure, FailureOf } from '../../../../failure.ts';
+import type { Failure } from '../../../../failure.ts';
 import { withFix } from '../../../../input.ts';
-import type { Trace } from '../../../../trace/trace.ts';
 import { lineEndAt } from '../../../../yaml/edit/written.ts';
-import type { Span } from '../../../../yaml/node.ts';
+import { entriesOf, type Span } from '../../../../yaml/node.ts';
 import { placeOf } from '../../../../yaml/position.ts';
 import { lineStartAt } from '../../../../yaml/syntax/lines.ts';
-import { candidate } from '../../../candidate.ts';
-import type { Entry } from '../../../entry.ts';
-import { building, configMap } from '../../../examples.ts';
+import { building, configMap, type Entry } from '../../../entry.ts';
 import {
   type Candidate,
+  candidate,
   error,
-  type FailureRules,
   type Finding,
+  failures,
   type Mark,
   type RuleContext,
 } from '../../../finding.ts';
-import { quoting } from '../../../shared/edits.ts';
+import { quoting, remove, replaceSpan, siteOf } from '../../../shared/edits.ts';
 import { asUtf8 } from '../../../shared/files.ts';
 import { writtenText } from '../../../shared/spans.ts';
+import type { Trace } from '../../../shared/steps.ts';
+import { code } from '../../../shared/wording.ts';
 import { CAUSES } from './causes.ts';
 import { correctText } from './search.ts';
 
-export const YAML_SYNTAX: readonly Entry[] = [
-  {
-    code: 'yaml-syntax',
-    title: 'The text is not YAML',
-    explanation:
-      'The usual causes are a tab, uneven indentation, a missing colon or quote, and a template that was not rendered. The line in the message is often where the enclosing block starts, and counts from the last `---`.',
-    messages: {
-      kustomize: [
-        'MalformedYAMLError',
-        'yaml: line …',
-        'did not find expected',
-        'mapping values are not allowed in this context',
-        'found character that cannot start any token',
-        'invalid document separator',
-        'control characters are not allowed',
-        'duplicate merge key',
-        'unable to parse SM or JSON patch from',
-        'invalid map key',
-        'map merge requires map',
-        'invalid map merge',
-        'invalid Kustomization: yaml:',
-        'already defined at line',
-        'has invalid utf8 bytes',
-        'Unexpected kind: unknown',
-        'UTF-8 octet',
-      ],
-      kubectl: [
-        'error converting YAML to JSON: yaml:',
-        'invalid Yaml document separator',
-        'invalid character … looking for',
-        'invalid JSON document',
-        'invalid JSON patch',
-        'json: offset …: invalid character',
-        'error parsing …: unexpected EOF',
-      ],
-    },
-    example: () => building('', { 'app.yaml': configMap('settings', '  mode: live\n\tpage: ten\n') }),
+export const YAML_SYNTAX: Entry = {
+  code: 'yaml-syntax',
+  title: 'The text is not YAML',
+  explanation:
+    'The usual causes are a tab, uneven indentation, a missing colon or quote, and a template that was not rendered. The line in the message is often where the enclosing block starts, and counts from the last `---`.',
+  messages: {
+    kustomize: [
+      'MalformedYAMLError',
+      'yaml: line …',
+      'did not find expected',
+      'mapping values are not allowed in this context',
+      'found character that cannot start any token',
+      'invalid document separator',
+      'control characters are not allowed',
+      'duplicate merge key',
+      'unable to parse SM or JSON patch from',
+      'invalid map key',
+      'map merge requires map',
+      'invalid map merge',
+      'invalid Kustomization: yaml:',
+      'already defined at line',
+      'has invalid utf8 bytes',
+      'Unexpected kind: unknown',
+      'UTF-8 octet',
+    ],
+    kubectl: [
+      'error converting YAML to JSON: yaml:',
+      'invalid Yaml document separator',
+      'invalid character … looking for',
+      'invalid JSON document',
+      'invalid JSON patch',
+      'json: offset …: invalid character',
+      'error parsing …: unexpected EOF',
+    ],
   },
-];
+  example: () => building('', { 'app.yaml': configMap('settings', '  mode: live\n\tpage: ten\n') }),
+};
 
-type SyntaxFailure = FailureOf<
-  'yaml-syntax' | 'json-syntax' | 'invalid-document-separator' | 'kubectl-separator-invalid' | 'collection-key'
->;
-
-export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
+export const SYNTAX_FAILURES = failures('yaml-syntax', {
   'yaml-syntax'(failure, _, context) {
     const { at, cause, line } = failure;
     const { operators: __, ...words } = CAUSES[cause];
     const related = cause === 'unknown-anchor' ? anchorsFor(at) : [];
     const isElsewhere = line > 0 && line !== placeOf(at)?.line && !at.source?.host;
     const note = `The real tool says line ${line}. It counts from the last \`---\`, and often names the start of the block around the error.`;
-    return error('yaml-syntax', {
+    return {
       ...words,
       at,
       related,
-      notes: isElsewhere ? [note] : [],
+      notes: isElsewhere && note,
       candidates() {
-        if (cause === 'invalid-bytes' && at.source?.bytes) return [asUtf8(at.source.file, at.source.bytes)];
+        if (cause === 'invalid-bytes' && at.source?.bytes) return asUtf8(at.source.file, at.source.bytes);
         // With its anchor in the file, the alias was meant as one, and quotes would make it a string.
         return related.length > 0 ? [] : corrections(failure, context);
       },
-    });
+    };
   },
 
   'collection-key'(failure, _, context) {
@@ -93,31 +87,50 @@ export const SYNTAX_FAILURES: FailureRules<SyntaxFailure> = {
     const { operators: __, ...words } = CAUSES['template-braces'];
     const text = at.source?.text ?? '';
     if (text.slice(lineStartAt(text, at.start), lineEndAt(text, at.start)).includes('{{'))
-      return error('yaml-syntax', { ...words, at, candidates: () => corrections(failure, context) });
-    return error('yaml-syntax', {
+      return { ...words, at, candidates: () => corrections(failure, context) };
+    return {
       message: 'This key is a map or a list',
       at,
       label: 'not a string',
       why: 'Resources become JSON, whose keys are strings. A key that starts with a bracket needs quotes.',
-      candidates: () => [candidate('Put the key in quotes', quoting(at))],
-    });
+      candidates: () => candidate('Put the key in quotes', quoting(at)),
+    };
   },
 
-  'json-syntax': (failure, _, context) =>
-    error('yaml-syntax', {
-      message:
-        failure.at.start >= (failure.at.source?.text.trimEnd().length ?? 0)
-          ? 'This JSON ends before its brackets and quotes are closed'
-          : 'This is not valid JSON',
-      at: failure.at,
-      label: 'JSON cannot go on like this',
-      why: 'Text that starts with a bracket is read as strict JSON here: keys and strings in double quotes, commas between entries and none after the last, and no comments.',
-      candidates: () => corrections(failure, context),
-    }),
+  'json-syntax': (failure, _, context) => ({
+    message:
+      failure.at.start >= (failure.at.source?.text.trimEnd().length ?? 0)
+        ? 'This JSON ends before its brackets and quotes are closed'
+        : 'This is not valid JSON',
+    at: failure.at,
+    label: 'JSON cannot go on like this',
+    why: 'Text that starts with a bracket is read as strict JSON here: keys and strings in double quotes, commas between entries and none after the last, and no comments.',
+    candidates: () => corrections(failure, context),
+  }),
+
+  'invalid-merge-key'({ at }) {
+    const site = siteOf(at);
+    const merges = entriesOf(site?.parent?.node).filter(([key]) => key.text === '<<');
+    const [first, ...others] = merges;
+    return {
+      message: others.length > 0 ? '`<<` stands twice in this map' : 'This `<<` does not merge a map',
+      label: 'cannot be merged',
+      why: '`<<` copies the keys of another map. It may stand once in a map, and takes an alias of a map, such as `*defaults`, or a list of such aliases.',
+      candidates() {
+        if (!first || others.length === 0) return [];
+        const aliases = `[${merges.map(([, value]) => writtenText(value)).join(', ')}]`;
+        return candidate(
+          `Write ${code(`<<: ${aliases}`)}`,
+          replaceSpan(first[1], aliases),
+          others.map(([key]) => remove(key)),
+        );
+      },
+    };
+  },
 
   'invalid-document-separator': separator,
   'kubectl-separator-invalid': separator,
-};
+});
 
 /** Of corrections that fit equally well, those with which the build succeeds. */
 function corrections(failure: Failure, { trace, rerun }: RuleContext): Candidate[] {

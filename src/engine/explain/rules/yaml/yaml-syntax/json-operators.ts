@@ -1,7 +1,7 @@
 import { attempt, Stop } from '../../../../failure.ts';
-import { code } from '../../../../words.ts';
 import { toPlain } from '../../../../yaml/plain.ts';
 import { readYamlAsJson } from '../../../../yaml/read-json.ts';
+import { code } from '../../../shared/wording.ts';
 import { addComma, doubleBackslashes, inserting } from './line-operators.ts';
 import type { Operator } from './operator.ts';
 

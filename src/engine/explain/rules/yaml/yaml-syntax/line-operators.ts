@@ -1,7 +1,7 @@
 // Small edits to the line where reading stopped.
 
-import { code } from '../../../../words.ts';
 import { nearMatches } from '../../../shared/near.ts';
+import { code } from '../../../shared/wording.ts';
 import { indentationOf, type Operator, rowsFrom } from './operator.ts';
 
 const LONGEST_LINE = 2000;

@@ -4,15 +4,14 @@
 import { attempt, type Failure, Stop } from '../../../../failure.ts';
 import { groupBy } from '../../../../group.ts';
 import { schemaView } from '../../../../schema-view/view.ts';
-import { listed } from '../../../../words.ts';
-import { type Edit, replaceSpan } from '../../../../yaml/edit/index.ts';
 import { childrenOf, type Node, type Source, type Span } from '../../../../yaml/node.ts';
 import { toPlain } from '../../../../yaml/plain.ts';
 import { readJson } from '../../../../yaml/read-json.ts';
-import { candidate } from '../../../candidate.ts';
-import type { Candidate } from '../../../finding.ts';
+import { type Candidate, candidate } from '../../../finding.ts';
 import { countMismatches } from '../../../repair/mismatches.ts';
+import { type Edit, replaceSpan } from '../../../shared/edits.ts';
 import { writtenText } from '../../../shared/spans.ts';
+import { listed } from '../../../shared/wording.ts';
 import { operatorsFor } from './causes.ts';
 import { indentationOf, read, readablePart, rowAt } from './operator.ts';
 

@@ -1,10 +1,9 @@
 // A kubectl patch as a shell handed it over, which is not as it was typed.
 
 import { PATCH_FILE } from '../../../../input.ts';
-import type { Trace } from '../../../../trace/trace.ts';
-import { replaceSpan } from '../../../../yaml/edit/index.ts';
-import { candidate } from '../../../candidate.ts';
-import { error, type Finding } from '../../../finding.ts';
+import { candidate, error, type Finding } from '../../../finding.ts';
+import { replaceSpan } from '../../../shared/edits.ts';
+import type { Trace } from '../../../shared/steps.ts';
 
 /** A key, or a value up to the next comma or bracket. Only a value may hold a colon, as an image does. */
 const BARE_WORD = /(?<=[{,]\s*)[^\s{}[\],:]+(?=\s*:)|(?<=[:[,]\s*)[^\s{}[\],](?:[^{}[\],]*[^\s{}[\],])?/g;
@@ -25,7 +24,7 @@ export function shellQuoting({ tool, stop }: Trace): Finding[] | undefined {
       at,
       label: 'all on one line',
       why: "Between ordinary quotes, a shell passes `\\n` on as two characters. Bash makes line breaks of them in `$'…'`.",
-      candidates: () => [candidate('Turn each `\\n` into a line break', replaceSpan(at, text.replaceAll('\\n', '\n')))],
+      candidates: () => candidate('Turn each `\\n` into a line break', replaceSpan(at, text.replaceAll('\\n', '\n'))),
     });
   }
   const inner = text.replace(/^'(.*)'$/, '$1');
@@ -36,6 +35,6 @@ export function shellQuoting({ tool, stop }: Trace): Finding[] | undefined {
     at,
     label: 'no longer JSON',
     why: 'A shell takes away the double quotes that it reads as its own. Command Prompt and older PowerShell do so even between single quotes. `--patch-file` works in every shell.',
-    candidates: () => [candidate('Put the double quotes back', replaceSpan(at, quoted))],
+    candidates: () => candidate('Put the double quotes back', replaceSpan(at, quoted)),
   });
 }

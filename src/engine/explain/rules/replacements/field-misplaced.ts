@@ -1,10 +1,9 @@
 // A replacement that creates a label or an annotation whose key has dots in it.
 
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
 import { type Finding, warning } from '../../finding.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { rewritingPath, withKeyWhole } from './field-paths.ts';
 
 export function splitKeys(trace: Trace): Finding[] {

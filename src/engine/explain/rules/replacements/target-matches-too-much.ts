@@ -1,13 +1,11 @@
 // `[name=DB]` in the path of a replacement is a regular expression, and also finds `DB_HOST`
 // (kustomize: kyaml/yaml/match.go).
 
-import { nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
 import { get, getIn, type Scalar, textOf } from '../../../yaml/node.ts';
-import type { Finding } from '../../finding.ts';
+import { type Finding, warning } from '../../finding.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { finishedSteps, type Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import { rewritingPath } from './field-paths.ts';
 
 const PLAIN_SELECTOR = /\[(\w+)=([\w-]+)\]/g;
@@ -21,7 +19,7 @@ export function looseSelectors(trace: Trace): Finding[] {
   });
 }
 
-function findingOf(path: Scalar, copies: readonly Copy[]): Finding | undefined {
+function findingOf(path: Scalar, copies: readonly Copy[]): Finding[] {
   for (const [selector, key = '', wanted = ''] of path.text.matchAll(PLAIN_SELECTOR)) {
     const namesOn = ({ target, path: steps }: Copy): string[] =>
       steps.flatMap((step, depth) =>
@@ -31,15 +29,13 @@ function findingOf(path: Scalar, copies: readonly Copy[]): Finding | undefined {
     const name = stray && namesOn(stray).find((other) => other.includes(wanted));
     // Where no item has exactly that name, the partial match was intended.
     if (!name || !copies.some((copy) => namesOn(copy).includes(wanted))) continue;
-    return {
-      code: 'target-matches-too-much',
-      severity: 'warning',
+    return warning('target-matches-too-much', {
       message: `${code(selector)} also matches ${code(name)} in ${nameOf(stray.target.node)}`,
       at: path,
       label: 'writes to both',
       why: 'In the path of a target, the value of a selector is a regular expression that may match any part of the text.',
       candidates: () => rewritingPath(path, [path.text.replace(selector, () => `[${key}=^${wanted}$]`)]),
-    };
+    });
   }
-  return undefined;
+  return [];
 }
