@@ -166,14 +166,15 @@ test('Enter indents as YAML needs, and takes a suggested value only after an arr
   const suggested = lab.page.locator('.suggest-widget .monaco-list-row').first();
   await lab.open({ files: { ...FILES, 'kustomization.yaml': start } });
   await expect(lab.output).toContainText('colour: red');
-  await lab.type('Kustomization', 'patches:\n- target:\nname: set');
-  await expect(suggested).toContainText('settings');
-  await keyboard.type('\nkind: Config');
+  await lab.type('Kustomization', 'patches:\n- target:\nkind: Config');
   await expect(suggested).toContainText('ConfigMap');
-  for (const key of ['ArrowDown', 'Enter', 'Enter', 'Backspace']) await keyboard.press(key);
+  await keyboard.press('ArrowDown');
+  await keyboard.type('\n\nname: set');
+  await expect(suggested).toContainText('settings');
+  for (const key of ['Enter', 'Backspace']) await keyboard.press(key);
   await keyboard.type('patch: |-\n- op: add\npath: x');
   expect(await lab.textOf('Kustomization')).toBe(
-    `${start}patches:\n  - target:\n      name: set\n      kind: ConfigMap\n    patch: |-\n      - op: add\n        path: x`,
+    `${start}patches:\n  - target:\n      kind: ConfigMap\n      name: set\n    patch: |-\n      - op: add\n        path: x`,
   );
 });
 

@@ -1,9 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight, Ellipsis, File, FileCog, Play } from 'lucide-react';
 import {
-  type FocusEvent,
   type KeyboardEvent,
   type ReactNode,
+  type RefObject,
   type SyntheticEvent,
   useId,
   useMemo,
@@ -115,7 +115,7 @@ export function FileTree({ paths, filtered }: { paths: readonly string[]; filter
               {path === dir && <Play size={10} className="file-built" role="img" aria-label="is built" />}
               {isStandIn(path) && <span className="badge">stand-in</span>}
               <FileSeverity path={path} />
-              <RowMenu row={row} />
+              <RowMenu row={row} tree={list} />
             </div>
           );
         })}
@@ -125,18 +125,16 @@ export function FileTree({ paths, filtered }: { paths: readonly string[]; filter
 }
 
 /** The tree is one stop for Tab, so its rows' buttons are for the pointer. The keyboard has the menu key. */
-function RowMenu({ row: { path, expanded } }: { row: TreeRow }): ReactNode {
+function RowMenu({ row: { path, expanded }, tree }: { row: TreeRow; tree: RefObject<HTMLElement | null> }): ReactNode {
   // React passes a portal's events up to the row and the tree.
   const keepFromTree = (event: SyntheticEvent): void => event.stopPropagation();
-  const focusTree = ({ currentTarget, target }: FocusEvent): void => {
-    if (currentTarget.contains(target)) currentTarget.closest<HTMLElement>('[role="tree"]')?.focus();
-  };
   return (
-    <span className="file-row-menu" aria-hidden onFocus={focusTree} onClick={keepFromTree} onKeyDown={keepFromTree}>
+    <span className="file-row-menu" aria-hidden onClick={keepFromTree} onKeyDown={keepFromTree}>
       <Menu
         iconOnly
         icon={Ellipsis}
         tabIndex={-1}
+        focusAfter={tree}
         label={`Actions for ${path}`}
         items={expanded === undefined ? fileMenu(path) : folderMenu(path)}
       />

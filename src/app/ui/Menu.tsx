@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import { type ReactNode, Suspense, useRef, useState } from 'react';
+import { type ReactNode, type RefObject, Suspense, useRef, useState } from 'react';
 import { Button, type ButtonProps, IconButton } from './Button.tsx';
 import { lazy } from './lazy.ts';
 import './Menu.css';
@@ -22,10 +22,12 @@ interface Props extends ButtonProps {
   label: string;
   items: readonly MenuItem[];
   iconOnly?: boolean;
+  /** What gets the focus when the menu closes, if not its button. */
+  focusAfter?: RefObject<HTMLElement | null>;
 }
 
 /** A button that opens a menu. The menu's code loads at the first click. */
-export function Menu({ label, items, iconOnly, icon, children, ...rest }: Props): ReactNode {
+export function Menu({ label, items, iconOnly, focusAfter, icon, children, ...rest }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   const props = {
@@ -38,7 +40,7 @@ export function Menu({ label, items, iconOnly, icon, children, ...rest }: Props)
 
   const close = (): void => {
     setOpen(false);
-    button.current?.focus();
+    (focusAfter ?? button).current?.focus();
   };
 
   return (
