@@ -29,3 +29,10 @@ test('without the other overlays, a fix says that it edits a shared file', async
   await lab.open({ files: DEV, dir: 'dev' });
   await expect(lab.problems.locator('.fix').first()).toContainText('Edits the shared file pool/');
 });
+
+test('an overlay that does not build here is named as unchecked', async ({ lab }) => {
+  const prod = `${OVERLAY}helmCharts:\n- name: redis\n`;
+  await lab.open({ files: { ...DEV, ...PROD, 'prod/kustomization.yaml': prod }, dir: 'dev' });
+  await expect(lab.problems.locator('.fix').first()).toContainText('in dev only');
+  await expect(lab.problems.locator('.fix').last()).toContainText('May also change prod');
+});
