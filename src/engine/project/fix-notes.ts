@@ -11,10 +11,9 @@ export function risksOtherBuilds({ alsoChanges, unchecked }: Effects): boolean {
 
 /** The warning for a fix that `risksOtherBuilds`. */
 export function otherBuildsWarning({ alsoChanges, unchecked }: Effects): string | undefined {
-  const [does, it] = unchecked?.length === 1 ? ['does', 'it'] : ['do', 'they'];
   const sentences = [
     alsoChanges && `Also changes ${named(alsoChanges)}.`,
-    unchecked && `May also change ${named(unchecked)}, which could not be checked since ${it} ${does} not build here.`,
+    unchecked && `May also change ${named(unchecked)}, which ${unchecked.length > 1 ? 'do' : 'does'} not build here.`,
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
 }

@@ -113,6 +113,6 @@ test('a check builds only what the change reaches, and what it had before only o
   expect(changed(INPUT, { 'base/c.txt': 'new' })).toEqual(['envs/prod']);
   expect(built.splice(0)).toEqual(['envs/broken', 'envs/broken', 'envs/dev', 'envs/prod', 'envs/prod']);
   expect(changed(edited({ 'spot/spot.yaml': '' }), { 'base/c.txt': 'new' })).toEqual(['envs/prod']);
-  expect(built.splice(0).filter((dir) => dir !== 'envs/dev')).toEqual(['envs/broken', 'envs/prod']);
+  expect(built.splice(0)).toEqual(['envs/broken', 'envs/dev', 'envs/prod']);
   expect(changed(edited({ 'envs/prod/own.yaml': '[' }), { 'base/c.txt': 'new' })).toEqual([]);
 });

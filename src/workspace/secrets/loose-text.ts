@@ -4,6 +4,8 @@
 type Mask = (secret: string) => string;
 
 export const SECRET_KIND = /\bkind["'\s\\]*:?[\s"'“\\(]{0,8}(?:\w+\|)*Secret(?:List|Generator)?\b/i;
+/** A whole document in YAML or JSON, as opposed to a reference to a Secret. */
+export const SECRET_DOCUMENT = /^(?:kind| {0,4}"kind"): *["']?Secret\b/m;
 /** With its usual misspellings. */
 export const SECRET_GENERATOR = /\bs[cert]{3,7}s?.?gen/i;
 const SECRET_DATA = /\bstring.?Data\b/i;

@@ -9,7 +9,7 @@ import { encodedLike, isBinary, legibleText, textInBase64, throughEncodings } fr
 import { maskEnvFile } from './env-file.ts';
 import { maskSources } from './find.ts';
 import { withMaskedHashes } from './hashes.ts';
-import { maskValuesInLine, SECRET_KIND } from './loose-text.ts';
+import { maskValuesInLine, SECRET_DOCUMENT, SECRET_KIND } from './loose-text.ts';
 import { DATA_KEY, Masker } from './masker.ts';
 import { BINARY, Placeholders, type Reshape, type Secret } from './placeholders.ts';
 import { repeatReplacer } from './repeats.ts';
@@ -175,7 +175,7 @@ function aimsOfMode({ mode, files }: Workspace): Map<string, Aim> {
   if (mode === 'kustomize') return new Map();
   const resource = textIn(files, RESOURCE_FILE);
   const isOther = /\bkind"?: *"?\w/.test(resource) && !SECRET_KIND.test(resource);
-  const aim = isOther ? 'other' : /^(kind| {0,4}"kind"): *["']?Secret\b/m.test(resource) ? 'secret' : 'maybe-secret';
+  const aim = isOther ? 'other' : SECRET_DOCUMENT.test(resource) ? 'secret' : 'maybe-secret';
   return new Map(Object.keys(files).flatMap((file) => (file === RESOURCE_FILE ? [] : [[file, aim]])));
 }
 

@@ -192,6 +192,24 @@ describe('a link and a report hold no credential', () => {
     expectMasked(build(pod(`env: [{name: DATADOG, value: ${HEX}}]`)), HEX);
   });
 
+  it.each(
+    Object.entries({
+      'a Secret': { 'prod/kustomization.yaml': 'resources: [s.yaml]\n', 'prod/s.yaml': secret(PW) },
+      'an env file': { 'prod/kustomization.yaml': 'secretGenerator: [{name: a, envs: [a]}]\n', 'prod/a': `A=${PW}\n` },
+    }),
+  )('that repeats %s of an overlay that is left out', (_, others) => {
+    const { files } = build(pod(`args: [${PW}]`), '', others);
+    const shared = share({ files }, { imported: Object.keys(files) });
+    expect(shared.leftOut).toEqual(Object.keys(others));
+    expect(reveals(linkTo(shared.workspace, ''), PW)).toBe(false);
+    expect(shared.values.map(({ file }) => file)).toEqual(['r.yaml']);
+  });
+
+  it('that repeats an unticked Secret, where the build stops before it reads that', () => {
+    const given = build(pod(`args: [${PW}]`), 'bases: [missing.yaml, s.yaml]\n', { 's.yaml': secret(PW) });
+    expect(reveals(linkTo(share(given, { picked: new Map([['s.yaml', false]]) }).workspace, ''), PW)).toBe(false);
+  });
+
   describe.each(Object.entries(CARRIERS))('in %s', (_, carry) => {
     it.each(SETTINGS)('with %j', (text) => expectMasked(carry(text)));
   });

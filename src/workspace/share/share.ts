@@ -1,13 +1,14 @@
 // The one rule for what leaves the user's machine in a link or a report.
 import type { Diagnostic, Engine, Files, Result } from '../../engine/api.ts';
-import { contentOf, fromBase64, isKustomization } from '../../engine/exports/files.ts';
+import { contentOf, dirName, fromBase64, isKustomization, joinPath } from '../../engine/exports/files.ts';
+import { kustomizationPaths } from '../../engine/exports/project.ts';
 import { stepsOf } from '../../engine/exports/trace.ts';
-import { entriesOf, get, textOf } from '../../engine/exports/yaml.ts';
+import { entriesOf, get, sourceOf, textOf } from '../../engine/exports/yaml.ts';
 import { changedPaths, onlyFiles } from '../files.ts';
 import { resultsOf } from '../run.ts';
 import { legibleText } from '../secrets/encodings.ts';
 import { listMasked, type MaskedValue } from '../secrets/listing.ts';
-import { mentionsSecret } from '../secrets/loose-text.ts';
+import { mentionsSecret, SECRET_DOCUMENT, SECRET_GENERATOR } from '../secrets/loose-text.ts';
 import { type Masked, maskSecrets } from '../secrets/mask.ts';
 import type { Workspace } from '../workspace.ts';
 import { counterparts } from './counterparts.ts';
@@ -106,8 +107,17 @@ export function prepareShare(engine: Engine, given: Workspace, choices: ShareCho
   };
 }
 
+/** The files that hold Secrets or generate them, and those that they are generated from. */
 function contextFiles({ files }: Workspace): Files {
-  return onlyFiles(files, (path) => isKustomization(path) && mentionsSecret(legibleText(files[path] ?? '')));
+  const paths = Object.entries(files).flatMap(([path, content]) => {
+    const text = legibleText(content);
+    if (!isKustomization(path)) return SECRET_DOCUMENT.test(text) ? path : [];
+    if (!mentionsSecret(text)) return [];
+    const sources = kustomizationPaths(sourceOf(path, content)).filter(({ field }) => SECRET_GENERATOR.test(field));
+    return [path, ...sources.map((entry) => joinPath(dirName(path), entry.path))];
+  });
+  const wanted = new Set(paths);
+  return onlyFiles(files, (path) => wanted.has(path));
 }
 
 /** What the run put into Secrets, by whatever route. */
@@ -127,9 +137,11 @@ function secretValuesIn({ trace }: Result): string[] {
 function compare(original: Result[], copy: Result[], pathOf: Masked['pathOf']): Comparison {
   const [before, after] = [original.flatMap((result) => result.explain()), copy.flatMap((result) => result.explain())];
   const pairs = counterparts(before, after, pathOf);
-  const losses = before.flatMap(({ code, message, file, line, fixes }, index): Loss[] => {
+  const losses = before.flatMap((diagnostic, index): Loss[] => {
     const kept = pairs[index];
-    if (kept && (kept.fixes.length > 0 || fixes.length === 0)) return [];
+    // Reading `fixes` rebuilds with each candidate, so they are read last.
+    if (kept && (original === copy || kept.fixes.length > 0 || diagnostic.fixes.length === 0)) return [];
+    const { code, message, file, line } = diagnostic;
     return [{ code, message, file, line, lost: kept ? 'fix' : 'diagnostic' }];
   });
   const outcomeOf = (results: Result[], rename: Masked['pathOf']): string =>
