@@ -63,6 +63,11 @@ test('an update waits to be asked for, and keeps the edits', async ({ page }) =>
 test('Reload takes a first visit to the new version, and its other tabs too', async ({ page, context }) => {
   const lab = await visit(page);
   const other = await visit(await context.newPage());
+  // A new worker takes over only when the old one has no requests to answer.
+  for (const tab of [other, lab]) {
+    await tab.focusEditor('Kustomization');
+    await expect(tab.problems).toContainText('No problems');
+  }
   appendFileSync(join(site, 'sw.js'), '\n// The next version\n');
   await page.evaluate(async () => (await navigator.serviceWorker.ready).update().then(() => {}));
   await Promise.all([page.waitForEvent('load'), other.page.waitForEvent('load'), lab.button('Reload').click()]);

@@ -6,11 +6,9 @@ import { toast } from '../ui/toast.ts';
 export function keepOffline(): void {
   const update = registerSW({
     immediate: true,
-    // The plugin would reload only a tab that had a service worker when it opened, which a first visit has not.
+    // The plugin would not reload a first visit, so start.ts does the reloading.
     onNeedReload() {},
     onNeedRefresh() {
-      // Whichever tab accepts the new version, the files of the old one are then gone.
-      navigator.serviceWorker.addEventListener('controllerchange', reload);
       toast('A new version of Patchlab is ready.', { action: { label: 'Reload', run: accept } });
     },
   });
@@ -18,10 +16,6 @@ export function keepOffline(): void {
   async function accept(): Promise<void> {
     const isWaiting = (await navigator.serviceWorker.getRegistration())?.waiting;
     if (isWaiting) await update();
-    else reload();
+    else location.reload();
   }
-}
-
-function reload(): void {
-  location.reload();
 }

@@ -20,6 +20,7 @@ interface Shown {
 }
 
 export async function start(): Promise<void> {
+  reloadWithNewVersion();
   await replayJournal().catch(reportTrouble);
   const work = (await linkedWork()) ?? (await tabWork().catch(reportTrouble)) ?? (await latestWork());
   useStore.subscribe(followOwner);
@@ -43,6 +44,15 @@ async function followAddress(): Promise<void> {
   if (location.hash !== hash) return;
   if (work) open(work.workspace, work.owner);
   else if (!hash) openExample(STARTERS.kustomize);
+}
+
+/** Whichever tab accepts a new version, the files of the old one are then gone. */
+function reloadWithNewVersion(): void {
+  let hadVersion = Boolean(navigator.serviceWorker?.controller);
+  navigator.serviceWorker?.addEventListener('controllerchange', () => {
+    if (hadVersion) location.reload();
+    hadVersion = true;
+  });
 }
 
 /** Until then, fetching the whole site would only be in the way. */
