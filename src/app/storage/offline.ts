@@ -2,6 +2,8 @@
 import { registerSW } from 'virtual:pwa-register';
 import { toast } from '../ui/toast.ts';
 
+const LONGEST_WAIT_MS = 10_000;
+
 /** A new version waits until the user asks for it, or until every tab is closed. */
 export function keepOffline(): void {
   const update = registerSW({
@@ -16,6 +18,7 @@ export function keepOffline(): void {
   async function accept(): Promise<void> {
     const isWaiting = (await navigator.serviceWorker.getRegistration())?.waiting;
     if (isWaiting) await update();
-    else location.reload();
+    // The new worker waits while the old one has requests to answer, and the button must do something all the same.
+    setTimeout(() => location.reload(), isWaiting ? LONGEST_WAIT_MS : 0);
   }
 }
