@@ -1,0 +1,44 @@
+import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
+import { chosenFiles } from '../../../gitops/argocd/directory.ts';
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
+import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { remove, replaceValue } from '../../../yaml/edit/index.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { type Finding, warning } from '../../finding.ts';
+import { argoEvents } from '../../shared/argocd.ts';
+import { application } from './examples.ts';
+
+export const ARGOCD_KUSTOMIZATION_NOT_BUILT: readonly Entry[] = [
+  {
+    code: 'argocd-kustomization-not-built',
+    title: 'Argo CD reads a kustomization as a manifest',
+    explanation: '`directory` options turn kustomize off, for subfolders too. The kustomization is then sent to the cluster, which has no such kind. Remove the options, and point `path` at the kustomization.',
+    messages: {
+      argocd: ['could not find kustomize.config.k8s.io/Kustomization', 'no matches for kind "Kustomization" in version "kustomize.config.k8s.io'],
+    },
+    example: () => application('directory: {recurse: true}\n'),
+  },
+];
+
+export function unbuiltKustomizations(trace: Trace): Finding[] {
+  return argoEvents(trace, 'argocd-source').flatMap(({ source, files = [] }) => {
+    const found = chosenFiles(files, source).filter(isKustomization);
+    const file = found.find((path) => dirName(path) === '.') ?? found[0];
+    const at = entryOf(source, 'directory')?.[0];
+    if (!file || !at) return [];
+    const path = joinPath(source.path, dirName(file));
+    return warning('argocd-kustomization-not-built', {
+      message: `${code(joinPath(source.path, file))} is not built`,
+      at,
+      label: 'turns kustomize off',
+      why: 'With `directory` options, Argo CD applies each file as it is. Nothing that a kustomization sets takes effect, and a cluster refuses the kustomization itself.',
+      candidates() {
+        if (dirName(file) === '.') return [candidate('Remove `directory`, so that kustomize builds the folder', remove(at))];
+        return found.length > 1 ? [] : [candidate(`Remove \`directory\`, and deploy only ${code(path)}`, remove(at), replaceValue(spanOf(source, 'path'), path))];
+      },
+    });
+  });
+}

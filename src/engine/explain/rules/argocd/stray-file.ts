@@ -1,0 +1,43 @@
+// A file of a directory source that is no manifest.
+import type { FailureOf } from '../../../failure.ts';
+import { SKIP_MARKER } from '../../../gitops/argocd/directory.ts';
+import { relativePath } from '../../../kustomize/files/paths.ts';
+import { code } from '../../../words.ts';
+import { replaceSpan, setAt } from '../../../yaml/edit/index.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { error, type FailureRules } from '../../finding.ts';
+import { argoEvents } from '../../shared/argocd.ts';
+import { application, PLAIN_FOLDER } from './examples.ts';
+
+export const ARGOCD_STRAY_FILE: readonly Entry[] = [
+  {
+    code: 'stray-yaml',
+    title: 'A file in a directory source is not a manifest',
+    explanation: 'Argo CD reads every JSON file of the folder as one manifest, and every YAML file that looks like one. Name the file in `directory.exclude`, or move it.',
+    messages: { argocd: ["Object 'Kind' is missing in", 'Only single objects are allowed in JSON files'] },
+    example: () => application('', { ...PLAIN_FOLDER, 'shop/lint.json': '{"strict": true}\n' }),
+  },
+];
+
+export const STRAY_FILE_FAILURES: FailureRules<FailureOf<'argocd-not-a-manifest'>> = {
+  'argocd-not-a-manifest'({ at, isSecond }, trace) {
+    const event = argoEvents(trace, 'argocd-source').at(-1);
+    const file = relativePath(event?.dir ?? '.', at.source?.file ?? '');
+    const isAlone = !at.source?.text.includes('apiVersion');
+    return error('stray-yaml', {
+      message: isSecond ? `${code(file)} holds more than one JSON value` : `${isAlone ? code(file) : `This part of ${code(file)}`} has no \`kind\`, but is read as a manifest`,
+      at: { ...at, end: at.start + 1 },
+      label: isSecond ? 'the second' : 'not a manifest',
+      why: 'Argo CD reads each JSON file of the folder as one manifest. It skips a YAML file only if no part of it looks like a manifest.',
+      candidates() {
+        // Leaving out a file that holds manifests would delete them from the cluster.
+        if (!event || !isAlone) return [];
+        const old = event.source.directory?.exclude;
+        const exclude = old ? `{${old.replace(/^\{([^{}]*)\}$/, '$1')},${file}}` : file;
+        const marking = candidate(`Mark it with ${code(SKIP_MARKER)}`, replaceSpan({ ...at, start: 0, end: 0 }, `# ${SKIP_MARKER}\n`));
+        return [candidate(`Exclude ${code(file)}`, setAt(event.source.node, ['directory', 'exclude'], exclude)), ...(file.endsWith('.json') ? [] : [marking])];
+      },
+    });
+  },
+};
