@@ -15,6 +15,7 @@ export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'json-key-missing': ['json-lenient', 'field-misplaced'],
   'json-unescaped-slash': ['json-key-missing', 'json-lenient', 'field-misplaced'],
   'json-list-nested': ['field-wrong-type'],
+  'argocd-image-runs-early': ['image-matches-nothing'],
   'duplicate-key': ['duplicate-key'],
   'pasted-character': ['field-misplaced'],
   'yaml-syntax': ['merge-conflict', 'pasted-character'],

@@ -1,4 +1,5 @@
 import type { Section } from './entry.ts';
+import { ARGOCD_SECTION } from './rules/argocd/index.ts';
 import { COMPATIBILITY_SECTION } from './rules/compatibility/index.ts';
 import { FIELDS_SECTION } from './rules/fields/index.ts';
 import { FILES_SECTION } from './rules/files/index.ts';
@@ -27,5 +28,6 @@ export const SECTIONS: readonly Section[] = [
   RESOURCES_SECTION,
   YAML_SECTION,
   GITOPS_SECTION,
+  ARGOCD_SECTION,
   COMPATIBILITY_SECTION,
 ];

@@ -1,3 +1,4 @@
+import { ARGOCD } from './rules/argocd/index.ts';
 import { COMPATIBILITY } from './rules/compatibility/index.ts';
 import { FIELDS } from './rules/fields/index.ts';
 import { FILES } from './rules/files/index.ts';
@@ -16,6 +17,7 @@ import { YAML } from './rules/yaml/index.ts';
 export const SUBJECTS = [
   YAML,
   GITOPS,
+  ARGOCD,
   TARGETS,
   JSON_PATCH,
   MERGE,

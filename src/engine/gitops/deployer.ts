@@ -3,6 +3,7 @@ import type { Stop } from '../failure.ts';
 import type { Resource } from '../resource/resource.ts';
 import type { Run } from '../trace/trace.ts';
 import type { MapNode, Scalar, Span } from '../yaml/node.ts';
+import type { ArgoEvent } from './argocd/events.ts';
 import type { FluxEvent } from './flux/events.ts';
 import type { Rendering } from './rendering.ts';
 import type { Repository } from './repository.ts';
@@ -35,7 +36,7 @@ export interface DeployedSource {
 }
 
 /** Something that a deployer did or saw and that no step shows, for the rules to judge. */
-export type DeployEvent = FluxEvent;
+export type DeployEvent = FluxEvent | ArgoEvent;
 
 /** What a trace knows of the Flux Kustomization or Argo CD Application that it builds. */
 export interface Deployment {

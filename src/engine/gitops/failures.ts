@@ -1,9 +1,10 @@
 import type { Messages } from '../failure.ts';
 import type { Span } from '../yaml/node.ts';
+import type { ArgoFailure } from './argocd/failures.ts';
 import type { DeployedSource } from './deployer.ts';
 import type { FluxFailure } from './flux/failures.ts';
 
-export type GitopsFailure = ViaFailure | FluxFailure;
+export type GitopsFailure = ViaFailure | FluxFailure | ArgoFailure;
 
 interface Lookup {
   at: Span;

@@ -1,6 +1,6 @@
 // The build of one object while it is under way. Whatever a deployer does through it is in the trace.
 import { fail } from '../failure.ts';
-import type { createBuilder } from '../kustomize/build.ts';
+import type { createBuilder, Sequel } from '../kustomize/build.ts';
 import { Loader } from '../kustomize/files/loader.ts';
 import type { TopKustomization } from '../kustomize/layers/layer.ts';
 import type { KustomizeInput } from '../kustomize/stage.ts';
@@ -53,10 +53,10 @@ export class Rendering implements Deployment {
   }
 
   /** Runs kustomize on a folder, as a layer of the trace. It fails as kustomize does. */
-  kustomize(dir: string, top: TopKustomization | undefined, flags: Flags = {}): readonly Resource[] {
+  kustomize(dir: string, top: TopKustomization | undefined, flags: Flags = {}, sequel?: Sequel): readonly Resource[] {
     const { files, root, symlinks } = this.around.input;
     const input = { tool: 'kustomize', files, dir, root, symlinks, stock: true, ...flags } as const;
-    const { trace, stderr } = this.around.build(input, top);
+    const { trace, stderr } = this.around.build(input, top, sequel);
     this.#children.push(trace.root);
     this.schema = trace.schema;
     this.warnings += stderr.match(/^# Warning.*\n/gm)?.join('') ?? '';

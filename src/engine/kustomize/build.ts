@@ -16,15 +16,31 @@ import { noUsage } from './layers/usage.ts';
 import { kustomizeMessage } from './messages.ts';
 import type { KustomizeInput } from './stage.ts';
 
-/** `kustomize build`. */
-export function createBuilder(files = createFileCache()): (input: KustomizeInput, top?: TopKustomization) => Run {
+/** For a build that is one of several in a trace. */
+export interface Sequel {
+  /** Tells its resources from those of another build of the same folder. */
+  readonly key?: string;
+  /** What an earlier build printed, for this one to work on as a Component would. */
+  readonly resources?: readonly Resource[];
+}
+
+export type Builder = (input: KustomizeInput, top?: TopKustomization, sequel?: Sequel) => Run;
+
+/** `kustomize build`. With `top`, the tool that gave it words any failure, so stderr has only the warnings. */
+export function createBuilder(files = createFileCache()): Builder {
   const cache = createLayerCache();
   const settingsFor = createSettingsCache();
-  return (input, top) => {
+  return (input, top, { key = '', resources } = {}) => {
     const tree = new FileTree(input, files);
     const dir = tree.real(tree.resolve('.', input.dir || '.'));
     const loader = new Loader(tree, dir, input.loadRestrictor !== 'LoadRestrictionsNone');
-    const position: Position = { key: dir, at: NOWHERE, component: false, listsTransformers: false, helmNamespace: '' };
+    const position: Position = {
+      key: dir + key,
+      at: NOWHERE,
+      component: resources !== undefined,
+      listsTransformers: false,
+      helmNamespace: '',
+    };
     const root = newLayer(dir, position);
     const build: Build = {
       cache,
@@ -36,12 +52,17 @@ export function createBuilder(files = createFileCache()): (input: KustomizeInput
 
     const outcome = attempt(() => {
       checkFolder(tree, input.dir);
-      return buildRoot(openLayer(build, position, loader, root, new Accumulator(build), top));
+      const accumulator = new Accumulator(build);
+      for (const resource of resources ?? []) {
+        accumulator.register(resource, build.settings.schema, resource.node);
+        accumulator.resources.adopt(resource);
+      }
+      return buildRoot(openLayer(build, position, loader, root, accumulator, top));
     });
     const stop = outcome instanceof Stop ? unwrappedIfOurs(outcome) : undefined;
     const { output = [], stdout = '' } = outcome instanceof Stop ? {} : outcome;
     root.failed = stop !== undefined;
-    const stderr = [...build.warnings, ...(stop ? [`Error: ${errorText(stop)}`] : [])]
+    const stderr = [...build.warnings, ...(stop && !top ? [`Error: ${errorText(stop)}`] : [])]
       .map((line) => `${line}\n`)
       .join('');
     const filesRead = new Set<string>();

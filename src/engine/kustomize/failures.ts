@@ -21,7 +21,15 @@ export interface Folder {
   shownDir: string;
 }
 
-export type StandInNeed = 'remote-base' | 'remote-file' | 'remote-component' | 'helm-chart' | 'external-plugin';
+export type StandInNeed =
+  | 'remote-base'
+  | 'remote-file'
+  | 'remote-component'
+  | 'helm-chart'
+  | 'external-plugin'
+  | 'argocd-helm'
+  | 'argocd-jsonnet'
+  | 'argocd-plugin';
 
 export type LayerFailure =
   | GeneratorFailure
@@ -130,7 +138,7 @@ export const LAYER_MESSAGES: Messages<LayerFailure> = {
   'needs-stand-in': ({ need, name, file }) => {
     if (need === 'helm-chart') return 'must specify --enable-helm';
     if (need === 'external-plugin') return `external plugins disabled; unable to load external plugin '${name}'`;
-    return `Patchlab cannot fetch '${name}', and needs '${file}' to stand in for it`;
+    return `Patchlab cannot ${need.startsWith('remote') ? 'fetch' : 'render'} '${name}', and needs '${file}' to stand in for it`;
   },
 };
 

@@ -20,6 +20,7 @@ export const ARGO_CD: Deployer = {
     const sources = [...generators, ...sourceNodesOf(getIn(spec, ['template', 'spec']))].map(deployedSource);
     return sources.filter(({ id }) => !id.includes('{{'));
   },
-  render: (rendering) => (idOf(rendering.object).kind === 'Application' ? renderApplication : generateApplications)(rendering),
+  render: (rendering) =>
+    (idOf(rendering.object).kind === 'Application' ? renderApplication : generateApplications)(rendering),
   message: (stop) => (stop.failure.kind in ARGO_MESSAGES ? toolMessage(stop, ARGO_MESSAGES) : kustomizeMessage(stop)),
 };

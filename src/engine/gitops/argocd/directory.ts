@@ -33,12 +33,20 @@ export function manifestFiles(dir: string, recurse: boolean, repository: Reposit
 }
 
 export function chosenFiles(files: readonly string[], { directory }: AppSource): string[] {
-  const [include, exclude] = [directory?.include, directory?.exclude].map((glob) => (glob ? fileGlob(glob) : undefined));
+  const [include, exclude] = [directory?.include, directory?.exclude].map((glob) =>
+    glob ? fileGlob(glob) : undefined,
+  );
   return files.filter((file) => !exclude?.test(file) && (include?.test(file) ?? true));
 }
 
 /** `key` tells the source from the Application's others. */
-export function loadFiles(files: readonly string[], dir: string, at: Span, key: string, rendering: Rendering): Resource[] {
+export function loadFiles(
+  files: readonly string[],
+  dir: string,
+  at: Span,
+  key: string,
+  rendering: Rendering,
+): Resource[] {
   const resources: Resource[] = [];
   for (const file of files) {
     rendering.step({ action: 'load', title: `load ${file}`, at }, (changes) => {
@@ -69,7 +77,8 @@ function yamlObjects(source: Source, name: string): MapNode[] {
   const stop = attempt(() =>
     within(`Failed to unmarshal ${name}: failed to unmarshal manifest`, () => {
       for (const document of documentsOf(withEndedLine(source)))
-        if (!isNull(document)) objects.push(within('error unmarshaling JSON: while decoding JSON', () => withKind(document)));
+        if (!isNull(document))
+          objects.push(within('error unmarshaling JSON: while decoding JSON', () => withKind(document)));
     }),
   );
   if (!(stop instanceof Stop)) return objects;
@@ -86,7 +95,8 @@ const withEndedLine = memoize((source: Source): Source => {
 function jsonObject(source: Source, name: string): MapNode {
   const value = attempt(() => readJson(source, source.text.startsWith('\ufeff') ? 1 : 0));
   if (!(value instanceof Stop)) {
-    const prefix = value.kind === 'map' ? 'error unmarshaling manifest into unstructured' : `Failed to unmarshal ${name}`;
+    const prefix =
+      value.kind === 'map' ? 'error unmarshaling manifest into unstructured' : `Failed to unmarshal ${name}`;
     return within(prefix, () => withKind(value));
   }
   const { failure } = value;
@@ -110,6 +120,7 @@ function withKind(node: Node): MapNode {
 /** Any object with a list under `items` is a List, whatever its kind. */
 function itemsOrSelf(node: MapNode): readonly MapNode[] {
   const items = get(node, 'items');
-  if (items?.kind === 'list') return within('error unmarshaling manifest into unstructured', () => itemsOf(items).map(withKind));
+  if (items?.kind === 'list')
+    return within('error unmarshaling manifest into unstructured', () => itemsOf(items).map(withKind));
   return isNull(items) && !get(node, 'spec') && !get(node, 'status') ? [] : [node];
 }

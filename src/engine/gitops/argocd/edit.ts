@@ -1,20 +1,20 @@
 // Argo CD runs `kustomize edit` on the folder's kustomization, once for each option, and then builds
 // (argo-cd: util/kustomize/kustomize.go; kustomize: kustomize/commands/edit).
 import { attempt, fail, Stop, within } from '../../failure.ts';
-import { encode } from '../../kustomize/decoding/encode.ts';
+import { pruned } from '../../kustomize/decoding/prune.ts';
 import { entryOf, type Pairs, scalarOf, spanOf } from '../../kustomize/decoding/shape.ts';
 import type { Loader } from '../../kustomize/files/loader.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
 import { isRemoteRepository } from '../../kustomize/files/remote.ts';
 import type { Kustomization } from '../../kustomize/kustomization/fields.ts';
 import { decodeKustomization, findKustomization, readKustomization } from '../../kustomize/kustomization/read.ts';
-import { fromPlain } from '../../yaml/plain.ts';
 import {
   get,
   itemsOf,
   listNode,
   type MapNode,
   mapNode,
+  NOWHERE,
   type Node,
   type Scalar,
   type Span,
@@ -23,15 +23,15 @@ import {
   withField,
   withoutField,
 } from '../../yaml/node.ts';
+import { fromPlain } from '../../yaml/plain.ts';
 import { compareCodePoints } from '../../yaml/print/key-order.ts';
 import type { Rendering } from '../rendering.ts';
 import { type KustomizeOptions, PATCH } from './application.ts';
 import { pathGlob } from './glob.ts';
-import { withOverrides } from './images.ts';
+import { checkedOverride, withOverrides } from './images.ts';
 import { filled, type Variables } from './variables.ts';
 
 type Field = Exclude<keyof Kustomization, 'node'>;
-type Option = Exclude<keyof KustomizeOptions, 'node'>;
 
 interface Context {
   readonly options: KustomizeOptions;
@@ -46,47 +46,55 @@ interface Command {
   run(read: () => Kustomization): MapNode;
 }
 
-const COMMANDS: readonly (readonly [Option, (context: Context) => Command | undefined])[] = [
-  ['namePrefix', (context) => setText(context, 'namePrefix')],
-  ['nameSuffix', (context) => setText(context, 'nameSuffix')],
+const COMMANDS = [
+  ['namePrefix', (context: Context) => setText(context, 'namePrefix')],
+  ['nameSuffix', (context: Context) => setText(context, 'nameSuffix')],
   ['images', setImages],
   ['replicas', setReplicas],
   ['commonLabels', addLabels],
   ['commonAnnotations', addAnnotations],
-  ['namespace', (context) => setText(context, 'namespace')],
+  ['namespace', (context: Context) => setText(context, 'namespace')],
   ['patches', addPatches],
   ['components', addComponents],
-];
+] as const;
 
-/** The folder's kustomization with the options in it. `at` is what to blame if the folder has none. */
-export function edited(options: KustomizeOptions, variables: Variables, loader: Loader, rendering: Rendering, at: Span): Node {
+/** `at` is what to blame if the folder has none. */
+export function ownKustomization(loader: Loader, at: Span): Kustomization {
+  return readKustomization(loader.read(stringNode(findKustomization(loader, at), at)).source);
+}
+
+/** The folder's kustomization with the options in it. Undefined if they change nothing. */
+export function edited(
+  options: KustomizeOptions,
+  variables: Variables,
+  loader: Loader,
+  rendering: Rendering,
+  at: Span,
+): Node | undefined {
   const fill = (text: Scalar): Scalar => filled(text, variables, (event) => rendering.events.push(event));
   let node: MapNode | undefined;
-  const read = (): Kustomization =>
-    node ? decodeKustomization(node) : readKustomization(loader.read(stringNode(findKustomization(loader, at), at)).source);
+  const read = (): Kustomization => (node ? decodeKustomization(node) : ownKustomization(loader, at));
   for (const [option, commandFor] of COMMANDS) {
-    const command = options[option].toString() && commandFor({ options, loader, rendering, fill });
+    const command = options[option].length > 0 && commandFor({ options, loader, rendering, fill });
     if (!command) continue;
     const result = attempt(() => command.run(read));
     if (result instanceof Stop) throw asEditError(result, command);
     node = result;
   }
-  return node ?? read().node;
+  return node;
 }
-
-/** Marks the stops whose message already says which command failed. */
-export const EDIT_ERROR = (message: string): string => message;
 
 function asEditError(stop: Stop, { args }: Command): Stop {
   const isMissing = stop.failure.kind === 'kustomization-missing';
-  return stop
-    .wrapped((message) => {
-      // Argo CD adds patches itself, for want of a command.
-      if (args.length === 0) return isMissing ? 'kustomization file not found in the path' : `failed to unmarshal kustomization.yaml: ${message}`;
-      const line = args.map((arg) => (/^\S+$/.test(arg) ? arg : JSON.stringify(arg))).join(' ');
-      return `\`kustomize edit ${line}\` failed exit status 1: Error: ${isMissing ? "Missing kustomization file 'kustomization.yaml'." : message}`;
-    })
-    .wrapped(EDIT_ERROR);
+  return stop.wrapped((message) => {
+    // Argo CD adds patches itself, for want of a command.
+    if (args.length === 0)
+      return isMissing
+        ? 'kustomization file not found in the path'
+        : `failed to unmarshal kustomization.yaml: ${message}`;
+    const line = args.map((arg) => (/^\S+$/.test(arg) ? arg : JSON.stringify(arg))).join(' ');
+    return `\`kustomize edit ${line}\` failed exit status 1: Error: ${isMissing ? "Missing kustomization file 'kustomization.yaml'." : message}`;
+  });
 }
 
 /** A key's case does not count in a kustomization, so the field is set under the spelling that it has. */
@@ -94,10 +102,9 @@ function setting(own: Kustomization, field: Field, value: Node): MapNode {
   return withField(own.node, entryOf(own, field)?.[0] ?? field, value);
 }
 
-/** The list stands where the folder's own does, or else where the option's does. */
+/** A list that is written in two places has no span, so that edits go by its items. */
 function settingList(own: Kustomization, field: Field, items: readonly Node[], option: Span): MapNode {
-  const written = entryOf(own, field)?.[1];
-  return setting(own, field, listNode(items, written && itemsOf(written).length > 0 ? written : option));
+  return setting(own, field, listNode(items, itemsOf(spanOf(own, field)).length > 0 ? NOWHERE : option));
 }
 
 function setText({ options }: Context, field: 'namePrefix' | 'nameSuffix' | 'namespace'): Command {
@@ -107,12 +114,15 @@ function setText({ options }: Context, field: 'namePrefix' | 'nameSuffix' | 'nam
   };
 }
 
-function setImages({ options, fill }: Context): Command {
+function setImages({ options, fill, rendering }: Context): Command {
   const overrides = options.images.map(fill);
   return {
     args: ['set', 'image', ...overrides.map(({ text }) => text)],
     run(read) {
-      const images = byName(withOverrides(overrides, () => [...read().images, ...read().imageTags]));
+      const given = overrides.map(checkedOverride);
+      const own = [...read().images, ...read().imageTags];
+      for (const at of options.images) rendering.events.push({ kind: 'argocd-image', at, own });
+      const images = byName(withOverrides(own, given));
       return withoutField(settingList(read(), 'images', images, spanOf(options, 'images')), 'imageTags');
     },
   };
@@ -125,10 +135,14 @@ function byName(entries: Iterable<readonly [name: string, entry: Node]>): Node[]
 
 function setReplicas({ options }: Context): Command {
   const invalid = options.replicas.find(({ count }) => !/^[-+]?\d+$/.test(count.text) && count.text !== '');
-  if (invalid) throw new Stop({ kind: 'argocd-count-invalid', at: invalid.count }, [EDIT_ERROR]);
+  if (invalid) fail({ kind: 'argocd-count-invalid', at: invalid.count });
   const given = options.replicas.map(({ node, name, count }) => {
     const number = scalar(String(Number(count.text)), 'int', 'plain', count);
-    return { name: name.text, count: number.text, node: mapNode([stringNode('name', name), stringNode('count', count)], [name, number], node) };
+    return {
+      name: name.text,
+      count: number.text,
+      node: mapNode([stringNode('name', name), stringNode('count', count)], [name, number], node),
+    };
   });
   return {
     args: ['set', 'replicas', ...given.map(({ name, count }) => `${name}=${count}`)],
@@ -144,7 +158,11 @@ function setReplicas({ options }: Context): Command {
 function addLabels({ options, fill }: Context): Command {
   const { forceCommonLabels: force, labelWithoutSelector, labelIncludeTemplates } = options;
   const pairs: Pairs = options.commonLabels.map(([key, value]) => [key, fill(value)]);
-  const flags = [force && '--force', labelWithoutSelector && '--without-selector', labelIncludeTemplates && '--include-templates'];
+  const flags = [
+    force && '--force',
+    labelWithoutSelector && '--without-selector',
+    labelIncludeTemplates && '--include-templates',
+  ];
   const at = spanOf(options, 'commonLabels');
   const added = (own: Pairs, written: Node | undefined): MapNode => withPairs(own, written, pairs, 'label', options);
   return {
@@ -153,8 +171,11 @@ function addLabels({ options, fill }: Context): Command {
       if (labelIncludeTemplates && !labelWithoutSelector)
         fail({ kind: 'argocd-label-options', at: entryOf(options, 'labelIncludeTemplates')?.[0] ?? at, options });
       const own = read();
-      if (!labelWithoutSelector) return setting(own, 'commonLabels', added(own.commonLabels, entryOf(own, 'commonLabels')?.[1]));
-      const alike = own.labels.find((entry) => !entry.includeSelectors && entry.includeTemplates === labelIncludeTemplates);
+      if (!labelWithoutSelector)
+        return setting(own, 'commonLabels', added(own.commonLabels, entryOf(own, 'commonLabels')?.[1]));
+      const alike = own.labels.find(
+        (entry) => !entry.includeSelectors && entry.includeTemplates === labelIncludeTemplates,
+      );
       const entry = withField(
         alike?.node ?? (fromPlain({ includeTemplates: labelIncludeTemplates }, at) as MapNode),
         'pairs',
@@ -183,9 +204,18 @@ function pairText([key, value]: Pairs[number]): string {
   return `${key.text}:${value.text}`;
 }
 
-function withPairs(own: Pairs, written: Node | undefined, pairs: Pairs, what: 'label' | 'annotation', options: KustomizeOptions): MapNode {
+function withPairs(
+  own: Pairs,
+  written: Node | undefined,
+  pairs: Pairs,
+  what: 'label' | 'annotation',
+  options: KustomizeOptions,
+): MapNode {
   const isForced = what === 'label' ? options.forceCommonLabels : options.forceCommonAnnotations;
-  let map = written?.kind === 'map' ? written : mapNode([], [], spanOf(options, what === 'label' ? 'commonLabels' : 'commonAnnotations'));
+  let map =
+    written?.kind === 'map'
+      ? written
+      : mapNode([], [], spanOf(options, what === 'label' ? 'commonLabels' : 'commonAnnotations'));
   for (const [at, value] of pairs) {
     const [, earlier] = own.find(([key]) => key.text === at.text) ?? [];
     if (earlier && !isForced) fail({ kind: 'argocd-already-set', at, what, value, own: earlier, options });
@@ -201,14 +231,19 @@ function addPatches({ options }: Context): Command {
     args: [],
     run(read) {
       const own = read();
-      const patches = [...own.patches.map(({ node }) => node), ...options.patches.map((patch) => encode(PATCH, patch))];
+      const patches = [
+        ...own.patches.map(({ node }) => node),
+        ...options.patches.map((patch) => pruned(PATCH, patch.node)),
+      ];
       return settingList(own, 'patches', patches, spanOf(options, 'patches'));
     },
   };
 }
 
 function addComponents({ options, loader, rendering }: Context): Command | undefined {
-  const wanted = options.components.filter(({ text }) => !options.ignoreMissingComponents || loader.probe(joinPath('.', text)) !== 'missing');
+  const wanted = options.components.filter(
+    ({ text }) => !options.ignoreMissingComponents || loader.probe(joinPath('.', text)) !== 'missing',
+  );
   if (wanted.length === 0) return undefined;
   return {
     args: ['add', 'component', ...wanted.map(({ text }) => text)],

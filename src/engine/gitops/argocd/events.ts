@@ -1,8 +1,15 @@
+import type { Kustomization } from '../../kustomize/kustomization/fields.ts';
 import type { Resource } from '../../resource/resource.ts';
-import type { MapNode, Scalar } from '../../yaml/node.ts';
+import type { MapNode, Node, Scalar } from '../../yaml/node.ts';
 import type { AppSource } from './application.ts';
 
-export type ArgoEvent = SourceEvent | VariableEvent | ParameterEvent;
+export type ArgoEvent =
+  | SourceEvent
+  | VariableEvent
+  | ParameterEvent
+  | { readonly kind: 'argocd-source-file'; readonly document: Node }
+  /** An override as it is written, and the `images` of the kustomization that it is added to. */
+  | { readonly kind: 'argocd-image'; readonly at: Scalar; readonly own: Kustomization['images'] };
 
 /** A source, with the `.argocd-source` files of its folder merged in. */
 export interface SourceEvent {

@@ -6,14 +6,16 @@ import { NOWHERE } from '../../yaml/node.ts';
 const PARTS = /\\.|\[[^\]]*\]?|\*+|./gsu;
 const NOTHING: Pattern = { test: () => false };
 
-/** gobwas/glob without separators, for `include` and `exclude`: `*` crosses slashes, and `{a,b}` is a choice. */
-export function fileGlob(glob: string): Pattern {
+/** gobwas/glob without separators, for `include` and `exclude`: `*` crosses slashes, and `{a,b}` is a choice.
+ * `folderName` is what a lone `*` before a slash matches, for trying out what the user may have expected. */
+export function fileGlob(glob: string, folderName = '.*'): Pattern {
   let depth = 0;
-  const expression = glob.replace(PARTS, (part) => {
-    if (part[0] === '*') return '.*';
+  const expression = glob.replace(PARTS, (part, offset: number) => {
+    if (part[0] === '*') return part === '*' && glob[offset + 1] === '/' ? folderName : '.*';
     if (part === '?') return '.';
     // A set is one range, or else a list in which a dash is an ordinary character.
-    if (part[0] === '[') return /^\[!?.-/.test(part) ? range(part) : part.replace(/-|(?<=^\[)\^/g, '\\$&').replace(/^\[!/, '[^');
+    if (part[0] === '[')
+      return /^\[!?.-/.test(part) ? range(part) : part.replace(/-|(?<=^\[)\^/g, '\\$&').replace(/^\[!/, '[^');
     if (part === '{') depth++;
     if (depth === 0 || !'{,}'.includes(part)) return literal(part);
     if (part === '}') depth--;

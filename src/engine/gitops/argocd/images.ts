@@ -25,26 +25,32 @@ export function overrideText({ name, newName, newTag, digest }: Override): strin
   return name + (newName && `=${newName}`) + (newTag && `:${newTag}`) + (digest && `@${digest}`);
 }
 
+export function checkedOverride(at: Scalar): Scalar {
+  return parseOverride(at.text).name === at.text ? fail({ kind: 'argocd-image-invalid', at }) : at;
+}
+
 /** The entries by name. An override takes the place of the folder's entry whole. */
-export function withOverrides(overrides: readonly Scalar[], ownEntries: () => readonly OwnEntry[]): Map<string, Node> {
-  const given = new Map(
-    overrides.map((at) => {
-      const override = parseOverride(at.text);
-      if (override.name === at.text) fail({ kind: 'argocd-image-invalid', at });
-      return [override.name, { at, override }];
-    }),
-  );
+export function withOverrides(ownEntries: readonly OwnEntry[], overrides: readonly Scalar[]): Map<string, Node> {
   // Of the folder's own entries for one name, the first is kept.
-  const own = new Map(ownEntries().toReversed().map((entry) => [entry.name, entry]));
+  const own = new Map(ownEntries.toReversed().map((entry) => [entry.name, entry]));
   const entries = new Map<string, Node>([...own].map(([name, { node }]) => [name, node]));
-  for (const [name, { at, override }] of given) {
+  for (const at of overrides) {
+    const override = parseOverride(at.text);
+    const { name } = override;
     const kept = own.get(name);
     const parts = PARTS.flatMap((part): [string, Scalar][] => {
       const value = override[part] === KEEP ? kept && scalarOf(kept, part) : stringNode(override[part], at);
       return value?.text ? [[part, value]] : [];
     });
     const fields: [string, Scalar][] = [['name', stringNode(name, at)], ...parts];
-    entries.set(name, mapNode(fields.map(([key]) => stringNode(key, at)), fields.map(([, value]) => value), at));
+    entries.set(
+      name,
+      mapNode(
+        fields.map(([key]) => stringNode(key, at)),
+        fields.map(([, value]) => value),
+        at,
+      ),
+    );
   }
   return entries;
 }

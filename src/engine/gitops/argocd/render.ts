@@ -1,7 +1,8 @@
 // What Argo CD would apply for an Application.
-import { fail } from '../../failure.ts';
+import { attempt, fail, Stop } from '../../failure.ts';
 import { entryOf, scalarOf, spanOf } from '../../kustomize/decoding/shape.ts';
 import { commandOf, standInResources } from '../../kustomize/files/stand-in.ts';
+import type { TopKustomization } from '../../kustomize/layers/layer.ts';
 import { memoize } from '../../memoize.ts';
 import { idOf, isClusterScoped } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
@@ -10,10 +11,10 @@ import { entriesOf, get, getIn, isNull, type MapNode, type Scalar, type Span, se
 import type { Rendering } from '../rendering.ts';
 import { type Application, type AppSource, readApplication } from './application.ts';
 import { chosenFiles, loadFiles, manifestFiles } from './directory.ts';
-import { edited } from './edit.ts';
+import { edited, ownKustomization } from './edit.ts';
 import type { SourceEvent } from './events.ts';
 import { folderOf, normalised, typeOf, withSourceFiles } from './source.ts';
-import { buildVariables } from './variables.ts';
+import { buildVariables, type Variables } from './variables.ts';
 
 /** A source that needs another program. */
 interface Unrendered {
@@ -25,7 +26,9 @@ interface Unrendered {
 
 export function renderApplication(rendering: Rendering): readonly Resource[] {
   const application = readApplication(rendering.object);
-  const results = sourcesOf(application).map((source, index) => renderSource(source, String(index), application, rendering));
+  const results = sourcesOf(application).map((source, index) =>
+    renderSource(source, String(index), application, rendering),
+  );
   const resources = results.flatMap((result) => ('need' in result ? [] : result));
   const [unrendered, ...more] = results.filter((result) => 'need' in result);
   const placed = withDestination(resources, application, rendering);
@@ -39,10 +42,19 @@ function sourcesOf({ node, spec }: Application): readonly AppSource[] {
   if (spec.source?.path || spec.source?.chart) return [normalised(spec.source)];
   const at = entryOf(spec, 'source')?.[0] ?? getIn(node, ['metadata', 'name']) ?? node;
   const hydrator = entryOf(spec, 'sourceHydrator')?.[0];
-  return fail(hydrator ? { kind: 'argocd-not-expanded', at: hydrator, what: '`sourceHydrator`' } : { kind: 'argocd-source-incomplete', at });
+  return fail(
+    hydrator
+      ? { kind: 'argocd-not-expanded', at: hydrator, what: '`sourceHydrator`' }
+      : { kind: 'argocd-source-incomplete', at },
+  );
 }
 
-function renderSource(written: AppSource, key: string, application: Application, rendering: Rendering): readonly Resource[] | Unrendered {
+function renderSource(
+  written: AppSource,
+  key: string,
+  application: Application,
+  rendering: Rendering,
+): readonly Resource[] | Unrendered {
   if (written.chart) return { need: 'argocd-helm', at: spanOf(written, 'chart'), name: written.chart, source: written };
   const { repository, input } = rendering.around;
   const dir = folderOf(written, rendering);
@@ -53,10 +65,7 @@ function renderSource(written: AppSource, key: string, application: Application,
   const type = typeOf(source, repository.list(dir));
   if (type === 'helm' || type === 'plugin') return { need: `argocd-${type}`, at: path, name: path.text, source };
   if (type === 'kustomize') {
-    const { kustomize: options } = source;
-    const variables = buildVariables(application, written, input.variables);
-    const at = entryOf(source, 'kustomize')?.[0] ?? path;
-    event.resources = rendering.kustomize(dir, options && ((loader) => edited(options, variables, loader, rendering, at)));
+    event.resources = build(source, dir, key, buildVariables(application, written, input.variables), rendering);
     return event.resources;
   }
   event.files = manifestFiles(dir, source.directory?.recurse ?? false, repository);
@@ -67,12 +76,51 @@ function renderSource(written: AppSource, key: string, application: Application,
   return event.resources;
 }
 
+function build(
+  source: AppSource,
+  dir: string,
+  key: string,
+  variables: Variables,
+  rendering: Rendering,
+): readonly Resource[] {
+  const { kustomize: options } = source;
+  const at = entryOf(source, 'kustomize')?.[0] ?? spanOf(source, 'path');
+  let isEditing = false;
+  const top: TopKustomization = (loader) => {
+    isEditing = true;
+    const node = options && edited(options, variables, loader, rendering, at);
+    isEditing = false;
+    return node ?? ownKustomization(loader, at).node;
+  };
+  const resources = attempt(() => rendering.kustomize(dir, top, {}, { key: `#${key}` }));
+  // Argo CD shows kustomize's warnings only as part of an error.
+  const { warnings } = rendering;
+  rendering.warnings = '';
+  if (!(resources instanceof Stop)) return resources;
+  const command = `kustomize build ${rendering.loader.tree.absolute(dir)}`;
+  throw isEditing
+    ? resources
+    : resources.wrapped((message) => `\`${command}\` failed exit status 1: ${warnings}Error: ${message}`);
+}
+
 /** Argo CD prints all sources together, so of that output only what the other sources do not give is taken. */
-function standingIn(unrendered: readonly [Unrendered, ...Unrendered[]], rendered: readonly Resource[], application: Application, rendering: Rendering): Resource[] {
+function standingIn(
+  unrendered: readonly [Unrendered, ...Unrendered[]],
+  rendered: readonly Resource[],
+  application: Application,
+  rendering: Rendering,
+): Resource[] {
   const [{ need, at, name }] = unrendered;
   const app = idOf(application.node).name;
   const inputs = unrendered.map(({ source }) => jsonText(source.node));
-  const request = { need, at, name, label: `argocd-${app}`, inputs, command: commandOf('argocd', 'app', 'manifests', '--', app) };
+  const request = {
+    need,
+    at,
+    name,
+    label: `argocd-${app}`,
+    inputs,
+    command: commandOf('argocd', 'app', 'manifests', '--', app),
+  };
   const keyOf = (node: MapNode): string => {
     const { group, kind, namespace, name } = idOf(node);
     return ['stand-in', group, kind, namespace || application.spec.destination.namespace, name].join('\n');
@@ -95,16 +143,22 @@ function withDestination(resources: readonly Resource[], { spec }: Application, 
       .map(({ node }) => [textOf(getIn(node, ['spec', 'names', 'kind'])), textOf(getIn(node, ['spec', 'scope']))]),
   );
   for (const { node } of resources) requireStringAnnotations(node);
-  return rendering.revise({ action: 'destination', title: 'destination namespace', at: namespace }, resources, ({ node }) => {
-    const id = idOf(node);
-    if (id.namespace || !namespace.text || isClusterScoped(id, rendering.schema)) return node;
-    // Argo CD asks the cluster. Without the kind's CRD, its name is all there is to go by.
-    const isNamespaced = scopes.has(id.kind) ? scopes.get(id.kind) !== 'Cluster' : !/^Cluster./.test(id.kind);
-    return isNamespaced ? inNamespace(namespace)(node) : node;
-  });
+  return rendering.revise(
+    { action: 'destination', title: 'destination namespace', at: namespace },
+    resources,
+    ({ node }) => {
+      const id = idOf(node);
+      if (id.namespace || !namespace.text || isClusterScoped(id, rendering.schema)) return node;
+      // Argo CD asks the cluster. Without the kind's CRD, its name is all there is to go by.
+      const isNamespaced = scopes.has(id.kind) ? scopes.get(id.kind) !== 'Cluster' : !/^Cluster./.test(id.kind);
+      return isNamespaced ? inNamespace(namespace)(node) : node;
+    },
+  );
 }
 
-const inNamespace = memoize((namespace: Scalar) => memoize((node: MapNode) => setIn(node, ['metadata', 'namespace'], namespace) as MapNode));
+const inNamespace = memoize((namespace: Scalar) =>
+  memoize((node: MapNode) => setIn(node, ['metadata', 'namespace'], namespace) as MapNode),
+);
 
 /** Argo CD adds its tracking annotation to every resource but a CRD. */
 function requireStringAnnotations(node: MapNode): void {

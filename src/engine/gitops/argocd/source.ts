@@ -1,6 +1,6 @@
 // What a source amounts to in its folder: its settings, and the tool that renders it.
 import { fail, within } from '../../failure.ts';
-import { decode } from '../../kustomize/decoding/decode.ts';
+import { decode, decodedOver } from '../../kustomize/decoding/decode.ts';
 import { entryOf, scalarOf } from '../../kustomize/decoding/shape.ts';
 import { isKustomization } from '../../kustomize/files/file-names.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
@@ -32,7 +32,9 @@ const SWITCHES = /^(?:force|label|commonAnnotationsEnvsubst)/;
 export function normalised(source: AppSource): AppSource {
   const idle = (['kustomize', 'helm', 'directory'] as const).filter((type) => {
     const options = get(source.node, type);
-    return options?.kind === 'map' && options.keys.every(({ text }) => SWITCHES.test(text) || isZero(get(options, text)));
+    return (
+      options?.kind === 'map' && options.keys.every(({ text }) => SWITCHES.test(text) || isZero(get(options, text)))
+    );
   });
   return idle.length > 0 ? decode(SOURCE, idle.reduce(withoutField, source.node), 'yaml') : source;
 }
@@ -43,7 +45,12 @@ function isZero(node: Node | undefined): boolean {
 }
 
 /** Files in the folder are merged over the source, and win. Argo CD Image Updater writes its changes back this way. */
-export function withSourceFiles(source: AppSource, dir: string, name: string, { loader }: Rendering): AppSource {
+export function withSourceFiles(
+  source: AppSource,
+  dir: string,
+  name: string,
+  { loader, events }: Rendering,
+): AppSource {
   const { repoURL, path, targetRevision, chart } = source;
   return ['.argocd-source.yaml', `.argocd-source-${name}.yaml`].reduce((before, fileName) => {
     const file = loader.probe(joinPath(dir, fileName));
@@ -52,7 +59,9 @@ export function withSourceFiles(source: AppSource, dir: string, name: string, { 
     return within(`error getting app source type: error while parsing source parameters: ${shown}`, () => {
       const patch = readYamlAsJson(file.source);
       if (isNull(patch)) fail({ kind: 'argocd-source-file-empty', at: { source: file.source, start: 0, end: 0 } });
-      const merged = decode(SOURCE, applyMergePatch(before.node, patch).after, 'yaml');
+      events.push({ kind: 'argocd-source-file', document: patch });
+      // The result is decoded into the old source, so `null` removes nothing, and list items merge by position.
+      const merged = decode(SOURCE, decodedOver(before.node, applyMergePatch(before.node, patch).after), 'yaml');
       return { ...merged, repoURL, path, targetRevision, chart };
     });
   }, source);

@@ -188,7 +188,7 @@ function decodeStruct(
  * Combines the values of one field that is written twice, as `images` and `Images`. Go decodes the later value into the
  * earlier one, so maps merge by key and lists by position.
  */
-function decodedOver(earlier: Node | undefined, later: Node): Node {
+export function decodedOver(earlier: Node | undefined, later: Node): Node {
   if (earlier?.kind === 'list' && later.kind === 'list')
     return withItems(
       later,

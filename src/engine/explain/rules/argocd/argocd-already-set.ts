@@ -11,9 +11,14 @@ export const ARGOCD_ALREADY_SET: readonly Entry[] = [
   {
     code: 'argocd-already-set',
     title: 'The kustomization already sets a label or annotation',
-    explanation: "Argo CD adds `commonLabels` and `commonAnnotations` to the folder's kustomization, and fails on a key that is there already. Set `forceCommonLabels` or `forceCommonAnnotations`, or keep the key in one place.",
+    explanation:
+      "Argo CD adds `commonLabels` and `commonAnnotations` to the folder's kustomization, and fails on a key that is there already. Set `forceCommonLabels` or `forceCommonAnnotations`, or keep the key in one place.",
     messages: { argocd: ['already in kustomization file'] },
-    example: () => application('kustomize:\n  commonAnnotations: {owner: checkout}\n', kustomized('commonAnnotations: {owner: platform}\n')),
+    example: () =>
+      application(
+        'kustomize:\n  commonAnnotations: {owner: checkout}\n',
+        kustomized('commonAnnotations: {owner: platform}\n'),
+      ),
   },
 ];
 

@@ -15,7 +15,8 @@ export const ARGOCD_DESTINATION_IGNORED: readonly Entry[] = [
   {
     code: 'argocd-destination-ignored',
     title: "Nothing goes to the destination's namespace",
-    explanation: '`destination.namespace` is only for resources that name no namespace. To move them all, set `source.kustomize.namespace`.',
+    explanation:
+      '`destination.namespace` is only for resources that name no namespace. To move them all, set `source.kustomize.namespace`.',
     messages: { argocd: ['namespace … is not permitted in project'] },
     example: () => application('', kustomized('namespace: test\n')),
   },
@@ -43,10 +44,21 @@ export function ignoredDestination(trace: Trace): Finding[] {
     related: [{ at: destination, label: 'only a default' }],
     candidates: () => [
       ...(sources.every(({ files }) => !files)
-        ? [candidate(`Move them to ${code(destination.text)} with \`kustomize.namespace\``, sources.map(({ source }) => setAt(source.node, ['kustomize', 'namespace'], destination.text)))]
+        ? [
+            candidate(
+              `Move them to ${code(destination.text)} with \`kustomize.namespace\``,
+              sources.map(({ source }) => setAt(source.node, ['kustomize', 'namespace'], destination.text)),
+            ),
+          ]
         : []),
-      candidate(`Write ${code(destination.text)} in place of ${code(other)}`, written.map((value) => replaceValue(value, destination.text))),
-      candidate(`Make ${code(other)} the destination, in place of ${code(destination.text)}`, replaceValue(destination, other)),
+      candidate(
+        `Write ${code(destination.text)} in place of ${code(other)}`,
+        written.map((value) => replaceValue(value, destination.text)),
+      ),
+      candidate(
+        `Make ${code(other)} the destination, in place of ${code(destination.text)}`,
+        replaceValue(destination, other),
+      ),
     ],
   });
 }

@@ -1,6 +1,7 @@
 // Directory options that choose other files than they seem to.
-import { fileGlob } from '../../../gitops/argocd/glob.ts';
+
 import type { SourceEvent } from '../../../gitops/argocd/events.ts';
+import { fileGlob } from '../../../gitops/argocd/glob.ts';
 import { scalarOf, spanOf } from '../../../kustomize/decoding/shape.ts';
 import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { dirName, relativePath } from '../../../kustomize/files/paths.ts';
@@ -20,17 +21,27 @@ export const ARGOCD_FILES_MISSED: readonly Entry[] = [
   {
     code: 'argocd-files-missed',
     title: 'A directory source takes other files than meant',
-    explanation: "`include` and `exclude` are each one glob, matched against a file's whole path from `path`. Several are written `{a,b}`, a folder is `name/*`, and `*` also matches `/`. Subfolders need `recurse`.",
-    example: () => application('directory: {recurse: true, exclude: drafts}\n', { ...PLAIN_FOLDER, 'shop/drafts/new.yaml': configMap('new') }),
+    explanation:
+      "`include` and `exclude` are each one glob, matched against a file's whole path from `path`. Several are written `{a,b}`, a folder is `name/*`, and `*` also matches `/`. Subfolders need `recurse`.",
+    example: () =>
+      application('directory: {recurse: true, exclude: drafts}\n', {
+        ...PLAIN_FOLDER,
+        'shop/drafts/new.yaml': configMap('new'),
+      }),
   },
 ];
 
 export function missedFiles(trace: Trace): Finding[] {
   return argoEvents(trace, 'argocd-source').flatMap((event) => {
-    const { source: { directory }, files } = event;
+    const {
+      source: { directory },
+      files,
+    } = event;
     if (!files) return [];
     const fields = (['include', 'exclude'] as const).filter((field) => directory?.[field]);
-    const globs = fields.flatMap((field) => (directory ? globFindings(field, scalarOf(directory, field), files, event) : []));
+    const globs = fields.flatMap((field) =>
+      directory ? globFindings(field, scalarOf(directory, field), files, event) : [],
+    );
     return globs.length > 0 || event.resources?.length !== 0 ? globs : emptySource(event, trace);
   });
 }
@@ -55,7 +66,10 @@ function globFindings(field: string, at: Scalar, files: readonly string[], { sou
       label: 'matches at any depth',
       why: 'In `include` and `exclude`, `*` also matches `/`. If any depth is meant, `**` says so.',
       candidates: () => [
-        { ...rewriting(choiceOf([...shallow]))()[0], title: 'List only the files at that depth', changes: candidate('', replaceValue(at, choiceOf([...shallow]))).changes, note: 'A new file must then be added to the list.' },
+        {
+          ...candidate('List only the files at that depth', replaceValue(at, choiceOf([...shallow]))),
+          note: 'A new file must then be added to the list.',
+        },
         ...rewriting(at.text.replace(/(?<!\*)\*\//g, '**/'))(),
       ],
     });
@@ -64,7 +78,10 @@ function globFindings(field: string, at: Scalar, files: readonly string[], { sou
   // Each choice is respelt on its own, so that one that works does not hide one that does not.
   const parts = /^\{?[^{}]*\}?$/.test(at.text) ? at.text.replace(/^\{|\}$/g, '').split(/[,|]/) : [at.text];
   const respelt = parts.map((part) => {
-    const bare = part.trim().replace(/^\.?\/|\/$/g, '').replace(`${dir}/`, '');
+    const bare = part
+      .trim()
+      .replace(/^\.?\/|\/$/g, '')
+      .replace(`${dir}/`, '');
     const spellings = [part, bare, `${bare}/*`, bare.replace(/^\*+\//, ''), `**/${bare}`, `**/${bare}/*`];
     return spellings.find((glob) => matching(glob).length > 0) ?? part;
   });
@@ -90,10 +107,14 @@ function emptySource({ source, dir, files = [] }: SourceEvent, trace: Trace): Fi
     message: `${code(source.path)} gives no resources`,
     at: include ?? spanOf(source, 'path'),
     label: include ? 'takes no manifest' : 'its manifests are in subfolders',
-    why: below.length > 0 ? 'Without a kustomization, Argo CD reads only the files directly in the folder, unless `directory.recurse` is set.' : `The folder has ${listed(files.map(code))}.`,
+    why:
+      below.length > 0
+        ? 'Without a kustomization, Argo CD reads only the files directly in the folder, unless `directory.recurse` is set.'
+        : `The folder has ${listed(files.map(code))}.`,
     candidates() {
       if (below.length === 0) return [];
-      if (kustomized.length === 0) return [candidate('Read the subfolders too', setAt(source.node, ['directory', 'recurse'], true))];
+      if (kustomized.length === 0)
+        return [candidate('Read the subfolders too', setAt(source.node, ['directory', 'recurse'], true))];
       const paths = kustomized.slice(0, 3).map((folder) => `${source.path.replace(/\/$/, '')}/${folder}`);
       return paths.map((path) => candidate(`Deploy ${code(path)}`, replaceValue(spanOf(source, 'path'), path)));
     },

@@ -15,8 +15,13 @@ export const ARGOCD_IMAGE_RUNS_EARLY: readonly Entry[] = [
   {
     code: 'argocd-image-runs-early',
     title: 'An image override runs before the renaming that it needs',
-    explanation: "Argo CD adds overrides to the kustomization's `images`, which are then sorted by name. One for an entry's `newName` may run before that entry. Write it as `name=newName:tag`.",
-    example: () => application('kustomize:\n  images: [example.com/api:2.0.0]\n', kustomized('images:\n- {name: shop/api, newName: example.com/api}\n')),
+    explanation:
+      "Argo CD adds overrides to the kustomization's `images`, which are then sorted by name. One for an entry's `newName` may run before that entry. Write it as `name=newName:tag`.",
+    example: () =>
+      application(
+        'kustomize:\n  images: [example.com/api:2.0.0]\n',
+        kustomized('images:\n- {name: shop/api, newName: example.com/api}\n'),
+      ),
   },
 ];
 
@@ -35,11 +40,16 @@ export function clashingOverrides(trace: Trace): Finding[] {
         label: 'matches no image yet',
         why: "Argo CD adds overrides to the kustomization's `images` with `kustomize edit`, which sorts the entries by name.",
         related: [{ at: spanOf(renaming, 'newName'), label: 'runs later' }],
-        candidates: rewriting(overrideText({ ...override, name: renaming.name, newName: override.newName || override.name })),
+        candidates: rewriting(
+          overrideText({ ...override, name: renaming.name, newName: override.newName || override.name }),
+        ),
       });
     }
     const setsVersion = override.newTag || override.digest;
-    const lost = replaced && ((!override.newName && replaced.newName !== replaced.name && replaced.newName && 'newName') || (!setsVersion && ((replaced.newTag && 'newTag') || (replaced.digest && 'digest'))));
+    const lost =
+      replaced &&
+      ((!override.newName && replaced.newName !== replaced.name && replaced.newName && 'newName') ||
+        (!setsVersion && ((replaced.newTag && 'newTag') || (replaced.digest && 'digest'))));
     if (!replaced || !lost) return [];
     return warning('image-entry-replaced', {
       message: `This override drops ${code(`${lost}: ${replaced[lost]}`)} of the kustomization's entry`,

@@ -1,5 +1,5 @@
-import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
 import { chosenFiles } from '../../../gitops/argocd/directory.ts';
+import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
 import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -15,9 +15,13 @@ export const ARGOCD_KUSTOMIZATION_NOT_BUILT: readonly Entry[] = [
   {
     code: 'argocd-kustomization-not-built',
     title: 'Argo CD reads a kustomization as a manifest',
-    explanation: '`directory` options turn kustomize off, for subfolders too. The kustomization is then sent to the cluster, which has no such kind. Remove the options, and point `path` at the kustomization.',
+    explanation:
+      '`directory` options turn kustomize off, for subfolders too. The kustomization is then sent to the cluster, which has no such kind. Remove the options, and point `path` at the kustomization.',
     messages: {
-      argocd: ['could not find kustomize.config.k8s.io/Kustomization', 'no matches for kind "Kustomization" in version "kustomize.config.k8s.io'],
+      argocd: [
+        'could not find kustomize.config.k8s.io/Kustomization',
+        'no matches for kind "Kustomization" in version "kustomize.config.k8s.io',
+      ],
     },
     example: () => application('directory: {recurse: true}\n'),
   },
@@ -36,8 +40,17 @@ export function unbuiltKustomizations(trace: Trace): Finding[] {
       label: 'turns kustomize off',
       why: 'With `directory` options, Argo CD applies each file as it is. Nothing that a kustomization sets takes effect, and a cluster refuses the kustomization itself.',
       candidates() {
-        if (dirName(file) === '.') return [candidate('Remove `directory`, so that kustomize builds the folder', remove(at))];
-        return found.length > 1 ? [] : [candidate(`Remove \`directory\`, and deploy only ${code(path)}`, remove(at), replaceValue(spanOf(source, 'path'), path))];
+        if (dirName(file) === '.')
+          return [candidate('Remove `directory`, so that kustomize builds the folder', remove(at))];
+        return found.length > 1
+          ? []
+          : [
+              candidate(
+                `Remove \`directory\`, and deploy only ${code(path)}`,
+                remove(at),
+                replaceValue(spanOf(source, 'path'), path),
+              ),
+            ];
       },
     });
   });

@@ -7,7 +7,8 @@ export const ARGOCD_NOT_EXPANDED: readonly Entry[] = [
   {
     code: 'argocd-not-expanded',
     title: 'Patchlab cannot expand an ApplicationSet',
-    explanation: 'Patchlab expands `list` generators and `git` generators of `directories`, and templates that substitute values. For any other, add the Applications that `argocd appset generate FILE -o yaml` prints to the files, and build those.',
+    explanation:
+      'Patchlab expands `list` generators and `git` generators of `directories`, and templates that substitute values. For any other, add the Applications that `argocd appset generate FILE -o yaml` prints to the files, and build those.',
     messages: { patchlab: ['Patchlab cannot expand'] },
     example: () => applicationSet('generators:\n- clusters: {}\n', '{{name}}-shop'),
   },

@@ -13,9 +13,14 @@ export const ARGOCD_OPTION_INVALID: readonly Entry[] = [
   {
     code: 'argocd-option-invalid',
     title: 'Argo CD refuses a kustomize option',
-    explanation: 'Each of `images` is one string, such as `name:tag` or `name=newName:tag`. A `count` is a whole number. `labelIncludeTemplates` needs `labelWithoutSelector`.',
+    explanation:
+      'Each of `images` is one string, such as `name:tag` or `name=newName:tag`. A `count` is a whole number. `labelIncludeTemplates` needs `labelWithoutSelector`.',
     messages: {
-      argocd: ['invalid format of image', 'expected integer value for count', '--without-selector flag must be specified'],
+      argocd: [
+        'invalid format of image',
+        'expected integer value for count',
+        '--without-selector flag must be specified',
+      ],
     },
     example: () => application('kustomize:\n  images: [shop/api]\n'),
   },
@@ -23,7 +28,9 @@ export const ARGOCD_OPTION_INVALID: readonly Entry[] = [
 
 const NUMBER_WORDS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 
-export const OPTION_FAILURES: FailureRules<FailureOf<'argocd-image-invalid' | 'argocd-count-invalid' | 'argocd-label-options'>> = {
+export const OPTION_FAILURES: FailureRules<
+  FailureOf<'argocd-image-invalid' | 'argocd-count-invalid' | 'argocd-label-options'>
+> = {
   'argocd-image-invalid': ({ at }) =>
     error('argocd-option-invalid', {
       message: `The override ${code(at.text)} has no tag, digest or new name`,
@@ -34,13 +41,18 @@ export const OPTION_FAILURES: FailureRules<FailureOf<'argocd-image-invalid' | 'a
     }),
 
   'argocd-count-invalid'({ at }) {
-    const count = NUMBER_WORDS.includes(at.text.toLowerCase()) ? NUMBER_WORDS.indexOf(at.text.toLowerCase()) : Number.parseInt(at.text, 10);
+    const count = NUMBER_WORDS.includes(at.text.toLowerCase())
+      ? NUMBER_WORDS.indexOf(at.text.toLowerCase())
+      : Number.parseInt(at.text, 10);
     return error('argocd-option-invalid', {
       message: `The count ${code(at.text)} is not a whole number`,
       at,
       label: 'not a whole number',
       why: 'A `count` may be a string, but only one of digits. Argo CD fills no variables into it.',
-      candidates: () => (count >= 0 ? [candidate(`Write ${code(String(count))} in place of ${code(at.text)}`, replaceValue(at, count))] : []),
+      candidates: () =>
+        count >= 0
+          ? [candidate(`Write ${code(String(count))} in place of ${code(at.text)}`, replaceValue(at, count))]
+          : [],
     });
   },
 
@@ -51,7 +63,10 @@ export const OPTION_FAILURES: FailureRules<FailureOf<'argocd-image-invalid' | 'a
       label: 'not allowed alone',
       why: 'Without `labelWithoutSelector`, the labels go into selectors and pod templates anyway.',
       candidates: () => [
-        candidate('Set `labelWithoutSelector`, to label pods but no selector', setAt(options.node, ['labelWithoutSelector'], true)),
+        candidate(
+          'Set `labelWithoutSelector`, to label pods but no selector',
+          setAt(options.node, ['labelWithoutSelector'], true),
+        ),
         ...removing('Remove `labelIncludeTemplates`, to label selectors too', at),
       ],
     }),

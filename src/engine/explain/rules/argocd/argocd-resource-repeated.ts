@@ -12,7 +12,8 @@ export const ARGOCD_RESOURCE_REPEATED: readonly Entry[] = [
   {
     code: 'argocd-resource-repeated',
     title: 'An Application has the same resource twice',
-    explanation: 'Argo CD merges nothing: it applies the last of them whole. To change a part of a resource, use a patch in the same source.',
+    explanation:
+      'Argo CD merges nothing: it applies the last of them whole. To change a part of a resource, use a patch in the same source.',
     messages: { argocd: ['times among application resources', 'RepeatedResourceWarning'] },
     example: () => application('', { ...PLAIN_FOLDER, 'shop/copy.yaml': DEPLOYMENT }),
   },

@@ -20,16 +20,24 @@ export const ARGOCD_SOURCE_INVALID: readonly Entry[] = [
   {
     code: 'argocd-source-invalid',
     title: 'The path of a source leads to no folder',
-    explanation: "`path` names a folder, from the root of the repository and with no `/` in front. The root itself is `.`. In Argo CD, also check that the folder exists at `targetRevision`.",
+    explanation:
+      '`path` names a folder, from the root of the repository and with no `/` in front. The root itself is `.`. In Argo CD, also check that the folder exists at `targetRevision`.',
     messages: {
-      argocd: ['app path does not exist', 'app path is absolute', 'app path outside root', 'app path is not a directory', 'either spec.source.path or spec.source.chart are required'],
+      argocd: [
+        'app path does not exist',
+        'app path is absolute',
+        'app path outside root',
+        'app path is not a directory',
+        'either spec.source.path or spec.source.chart are required',
+      ],
     },
     example: () => application('', kustomized(), '/shop'),
   },
   {
     code: 'argocd-source-invalid',
     title: 'A source has options for two tools',
-    explanation: 'A source takes one of `kustomize`, `helm`, `directory` and `plugin`. An `.argocd-source.yaml` in the folder counts too.',
+    explanation:
+      'A source takes one of `kustomize`, `helm`, `directory` and `plugin`. An `.argocd-source.yaml` in the folder counts too.',
     messages: { argocd: ['multiple application sources defined', 'error while parsing source parameters'] },
     example: () => application('kustomize: {namePrefix: eu-}\ndirectory: {recurse: true}\n'),
   },
@@ -64,7 +72,10 @@ export const SOURCE_FAILURES: FailureRules<
       at,
       label: 'nothing to deploy',
       why: "An Application needs `spec.source`, with a `repoURL` and a `path` or `chart`. The repository's root is `path: .`.",
-      candidates: () => (source ? [{ ...candidate("Deploy the repository's root", setAt(source, ['path'], '.')), isDoubtful: true }] : []),
+      candidates: () =>
+        source
+          ? [{ ...candidate("Deploy the repository's root", setAt(source, ['path'], '.')), isDoubtful: true }]
+          : [],
     });
   },
 
@@ -96,7 +107,8 @@ export const SOURCE_FAILURES: FailureRules<
 
 function similarFolders({ text, source }: Scalar, trace: Trace): string[] {
   const folders = new Set(['.']);
-  for (const file of pathsOf(trace)) for (let dir = dirName(file); !folders.has(dir); dir = dirName(dir)) folders.add(dir);
+  for (const file of pathsOf(trace))
+    for (let dir = dirName(file); !folders.has(dir); dir = dirName(dir)) folders.add(dir);
   const path = joinPath('.', text.trim().replaceAll('\\', '/'));
   const exact = [path, joinPath(dirName(source?.file ?? ''), path)].filter((other) => folders.has(other));
   const namesakes = [...folders].filter((other) => baseName(other) === baseName(path));

@@ -18,11 +18,13 @@ export const ARGOCD_TEMPLATE_INVALID: readonly Entry[] = [
   {
     code: 'argocd-template-invalid',
     title: "An ApplicationSet's template is not filled in",
-    explanation: 'With `goTemplate: true` a parameter is written `{{.name}}`, and without it `{{name}}`. The older style takes only strings, and leaves an unknown parameter as it is.',
+    explanation:
+      'With `goTemplate: true` a parameter is written `{{.name}}`, and without it `{{name}}`. The older style takes only strings, and leaves an unknown parameter as it is.',
     messages: {
       argocd: ['failed to parse template', 'map has no entry for key', 'error parsing value as string'],
     },
-    example: () => applicationSet('goTemplate: true\ngenerators:\n- list:\n    elements: [{region: eu}]\n', '{{region}}-shop'),
+    example: () =>
+      applicationSet('goTemplate: true\ngenerators:\n- list:\n    elements: [{region: eu}]\n', '{{region}}-shop'),
   },
 ];
 
@@ -31,7 +33,9 @@ const STYLES = 'With `goTemplate: true` a parameter is written `{{.name}}`, and 
 export const TEMPLATE_FAILURES: FailureRules<FailureOf<'argocd-template-invalid' | 'argocd-element-not-string'>> = {
   'argocd-template-invalid': ({ at, action, parameters }, trace) =>
     error('argocd-template-invalid', {
-      ...(parameters ? unfilled(at, action, parameters, trace) : { message: 'This template has a `{{` that is never closed', at, label: 'not a Go template', why: STYLES }),
+      ...(parameters
+        ? unfilled(at, action, parameters, trace)
+        : { message: 'This template has a `{{` that is never closed', at, label: 'not a Go template', why: STYLES }),
     }),
 
   'argocd-element-not-string': ({ at, key }) =>
@@ -48,7 +52,10 @@ export const TEMPLATE_FAILURES: FailureRules<FailureOf<'argocd-template-invalid'
 export function unfilledParameters(trace: Trace): Finding[] {
   return argoEvents(trace, 'argocd-parameter').flatMap(({ at, action, parameters }) => {
     const finding = unfilled(at, action, parameters, trace);
-    const isMeant = !isGo(trace) && (at.text.includes('\n') || /[ $]/.test(nameIn(action))) && meantFor(action, parameters, false).length === 0;
+    const isMeant =
+      !isGo(trace) &&
+      (at.text.includes('\n') || /[ $]/.test(nameIn(action))) &&
+      meantFor(action, parameters, false).length === 0;
     return isMeant ? [] : warning('argocd-template-invalid', finding);
   });
 }
@@ -81,7 +88,12 @@ function unfilled(at: Scalar, action: string, parameters: MapNode, trace: Trace)
 function meantFor(action: string, parameters: MapNode, isGo: boolean): string[] {
   const written = nameIn(action).replace(/^\./, '');
   const names = [...flattened(parameters).keys()];
-  const spellings = [written, `${written}.path`, written.replace(/\.path$/, ''), written.replace(/\[(\d+)\]$/, '.segments.$1')];
+  const spellings = [
+    written,
+    `${written}.path`,
+    written.replace(/\.path$/, ''),
+    written.replace(/\[(\d+)\]$/, '.segments.$1'),
+  ];
   const exact = spellings.find((name) => names.includes(name));
   return (exact ? [exact] : nearMatches(written, names)).map((name) =>
     isGo ? `{{${`.${name}`.replace(/^(.*)\.(\d+)$/, 'index $1 $2')}}}` : `{{${name}}}`,

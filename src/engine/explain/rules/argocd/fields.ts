@@ -31,7 +31,9 @@ const OTHER_NAMES = new Map([
 export function applicationFields(trace: Trace): Finding[] {
   const object = trace.deployment?.tool === 'argocd' ? trace.deployment.object : undefined;
   if (!object || idOf(object).kind !== 'Application') return [];
-  const files = argoEvents(trace, 'argocd-source-file').flatMap(({ document }) => unknownKeys(document, SOURCE, 'A source'));
+  const files = argoEvents(trace, 'argocd-source-file').flatMap(({ document }) =>
+    unknownKeys(document, SOURCE, 'A source'),
+  );
   return [...unknownKeys(object, APPLICATION, 'An Application'), ...files, ...nonStrings(trace)];
 }
 
@@ -40,14 +42,27 @@ function unknownKeys(document: Node, shape: Shape<unknown>, owner: string): Find
   pruned(shape, document, (at, steps) => {
     if (findings.length >= MOST_EXPLAINED) return;
     const value = getIn(document, steps);
-    const corrections = correctPath({ document, schema: configSchema(shape), steps, syntax: 'keys', value, at, aliases: OTHER_NAMES });
+    const corrections = correctPath({
+      document,
+      schema: configSchema(shape),
+      steps,
+      syntax: 'keys',
+      value,
+      at,
+      aliases: OTHER_NAMES,
+ accepts: ({ path }) => !path.includes('sources') || getIn(document, ['spec', 'sources']) !== undefined,
+    });
     findings.push(
       ...warning('field-misplaced', {
         message: `${owner} has no field ${code(at.text)} ${steps.length > 1 ? `under ${pathText(steps.slice(0, -1))}` : 'at the top level'}`,
         at,
         label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
         why: 'Argo CD never sees a field that it does not define, so this has no effect.',
-        candidates: () => candidatesOf([...corrections.flatMap((correction) => rewriteKey(at, correction)), ...(corrections[0] ? [] : removeKeys([at]))]),
+        candidates: () =>
+          candidatesOf([
+            ...corrections.flatMap((correction) => rewriteKey(at, correction)),
+            ...(corrections[0] ? [] : removeKeys([at])),
+          ]),
       }),
     );
   });

@@ -15,11 +15,41 @@ import { applicationFields, FIELD_FAILURES } from './fields.ts';
 import { ARGOCD_STRAY_FILE, STRAY_FILE_FAILURES } from './stray-file.ts';
 
 export const ARGOCD = subject({
-  rules: [applicationFields, unbuiltKustomizations, missedFiles, clashingOverrides, unfilledVariables, unfilledParameters, ignoredDestination, repeatedResources],
-  failures: [SOURCE_FAILURES, OPTION_FAILURES, ALREADY_SET_FAILURES, STRAY_FILE_FAILURES, FIELD_FAILURES, TEMPLATE_FAILURES, NOT_EXPANDED_FAILURES],
+  rules: [
+    applicationFields,
+    unbuiltKustomizations,
+    missedFiles,
+    clashingOverrides,
+    unfilledVariables,
+    unfilledParameters,
+    ignoredDestination,
+    repeatedResources,
+  ],
+  failures: [
+    SOURCE_FAILURES,
+    OPTION_FAILURES,
+    ALREADY_SET_FAILURES,
+    STRAY_FILE_FAILURES,
+    FIELD_FAILURES,
+    TEMPLATE_FAILURES,
+    NOT_EXPANDED_FAILURES,
+  ],
 });
 
 export const ARGOCD_SECTION: Section = {
   title: 'Argo CD',
-  entries: [ARGOCD_SOURCE_INVALID, ARGOCD_OPTION_INVALID, ARGOCD_ALREADY_SET, ARGOCD_IMAGE_RUNS_EARLY, ARGOCD_VARIABLE_NOT_FILLED, ARGOCD_DESTINATION_IGNORED, ARGOCD_FILES_MISSED, ARGOCD_STRAY_FILE, ARGOCD_KUSTOMIZATION_NOT_BUILT, ARGOCD_RESOURCE_REPEATED, ARGOCD_TEMPLATE_INVALID, ARGOCD_NOT_EXPANDED],
+  entries: [
+    ARGOCD_SOURCE_INVALID,
+    ARGOCD_OPTION_INVALID,
+    ARGOCD_ALREADY_SET,
+    ARGOCD_IMAGE_RUNS_EARLY,
+    ARGOCD_VARIABLE_NOT_FILLED,
+    ARGOCD_DESTINATION_IGNORED,
+    ARGOCD_FILES_MISSED,
+    ARGOCD_STRAY_FILE,
+    ARGOCD_KUSTOMIZATION_NOT_BUILT,
+    ARGOCD_RESOURCE_REPEATED,
+    ARGOCD_TEMPLATE_INVALID,
+    ARGOCD_NOT_EXPANDED,
+  ],
 };

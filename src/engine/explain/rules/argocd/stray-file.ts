@@ -14,7 +14,8 @@ export const ARGOCD_STRAY_FILE: readonly Entry[] = [
   {
     code: 'stray-yaml',
     title: 'A file in a directory source is not a manifest',
-    explanation: 'Argo CD reads every JSON file of the folder as one manifest, and every YAML file that looks like one. Name the file in `directory.exclude`, or move it.',
+    explanation:
+      'Argo CD reads every JSON file of the folder as one manifest, and every YAML file that looks like one. Name the file in `directory.exclude`, or move it.',
     messages: { argocd: ["Object 'Kind' is missing in", 'Only single objects are allowed in JSON files'] },
     example: () => application('', { ...PLAIN_FOLDER, 'shop/lint.json': '{"strict": true}\n' }),
   },
@@ -26,7 +27,9 @@ export const STRAY_FILE_FAILURES: FailureRules<FailureOf<'argocd-not-a-manifest'
     const file = relativePath(event?.dir ?? '.', at.source?.file ?? '');
     const isAlone = !at.source?.text.includes('apiVersion');
     return error('stray-yaml', {
-      message: isSecond ? `${code(file)} holds more than one JSON value` : `${isAlone ? code(file) : `This part of ${code(file)}`} has no \`kind\`, but is read as a manifest`,
+      message: isSecond
+        ? `${code(file)} holds more than one JSON value`
+        : `${isAlone ? code(file) : `This part of ${code(file)}`} has no \`kind\`, but is read as a manifest`,
       at: { ...at, end: at.start + 1 },
       label: isSecond ? 'the second' : 'not a manifest',
       why: 'Argo CD reads each JSON file of the folder as one manifest. It skips a YAML file only if no part of it looks like a manifest.',
@@ -35,8 +38,14 @@ export const STRAY_FILE_FAILURES: FailureRules<FailureOf<'argocd-not-a-manifest'
         if (!event || !isAlone) return [];
         const old = event.source.directory?.exclude;
         const exclude = old ? `{${old.replace(/^\{([^{}]*)\}$/, '$1')},${file}}` : file;
-        const marking = candidate(`Mark it with ${code(SKIP_MARKER)}`, replaceSpan({ ...at, start: 0, end: 0 }, `# ${SKIP_MARKER}\n`));
-        return [candidate(`Exclude ${code(file)}`, setAt(event.source.node, ['directory', 'exclude'], exclude)), ...(file.endsWith('.json') ? [] : [marking])];
+        const marking = candidate(
+          `Mark it with ${code(SKIP_MARKER)}`,
+          replaceSpan({ ...at, start: 0, end: 0 }, `# ${SKIP_MARKER}\n`),
+        );
+        return [
+          candidate(`Exclude ${code(file)}`, setAt(event.source.node, ['directory', 'exclude'], exclude)),
+          ...(file.endsWith('.json') ? [] : [marking]),
+        ];
       },
     });
   },

@@ -68,7 +68,8 @@ function walk(printed: MapNode, view: SchemaView, checks: readonly FieldCheck[])
     visit(node, field);
     path.pop();
   };
-  const root = view.kind(printed);
+  // kustomize's schema lists only a few of a kustomization's own fields.
+  const root = idOf(printed).group === 'kustomize.config.k8s.io' ? undefined : view.kind(printed);
   if (root) visit(resource, root);
   // Of a custom resource, only the metadata is known.
   else enter('metadata', get(resource, 'metadata'), METADATA_SCHEMA);

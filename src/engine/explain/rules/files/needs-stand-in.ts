@@ -24,6 +24,9 @@ const NEEDS: Record<StandInNeed, { what: string; cannot: string }> = {
   'remote-component': { what: 'The remote component', cannot: 'fetch a repository' },
   'helm-chart': { what: 'The Helm chart', cannot: 'run Helm' },
   'external-plugin': { what: 'The plugin', cannot: 'run another program' },
+  'argocd-helm': { what: 'The Helm source', cannot: 'run Helm' },
+  'argocd-jsonnet': { what: 'The Jsonnet file', cannot: 'run Jsonnet' },
+  'argocd-plugin': { what: 'The plugin source', cannot: 'run another program' },
 };
 
 export const STAND_IN_FAILURES = failures('needs-stand-in', {
@@ -35,7 +38,7 @@ export const STAND_IN_FAILURES = failures('needs-stand-in', {
     notes:
       need === 'helm-chart' &&
       'The command needs kustomize and helm. It reads the chart and its values files from the disk.',
-    // The real tool would fetch what is remote, so that message is not its own.
-    ...(need.startsWith('remote') && { toolMessage: '' }),
+    // The real tool would fetch or render the others, so that message is not its own.
+    ...(need !== 'helm-chart' && need !== 'external-plugin' && { toolMessage: '' }),
   }),
 });

@@ -33,7 +33,10 @@ const usesIn = memoize((kustomization: Kustomization) =>
   DEPRECATED_FIELDS.filter(([field]) => field !== 'vars')
     .flatMap(([field, successor]) => {
       const [key, value] = entryOf(kustomization, field) ?? [];
-      return key && !isNull(value) ? { field, key, label: `now ${code(successor)}` } : [];
+      // Argo CD's own `commonLabels` option ends up in this field.
+      return key?.source === kustomization.node.source && key && !isNull(value)
+        ? { field, key, label: `now ${code(successor)}` }
+        : [];
     })
     .sort((a, b) => a.key.start - b.key.start),
 );

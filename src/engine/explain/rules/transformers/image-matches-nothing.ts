@@ -8,7 +8,7 @@ import { get, getIn, textOf } from '../../../yaml/node.ts';
 import { type Entry, layered } from '../../entry.ts';
 import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
-import { addEntry, remove, replaceValue, sameOutput } from '../../shared/edits.ts';
+import { addEntry, remove, replaceText, replaceValue, sameOutput, siteOf } from '../../shared/edits.ts';
 import { addingConfiguration, specPath } from '../../shared/field-specs.ts';
 import { nearMatches } from '../../shared/near.ts';
 import type { Field } from '../../shared/scalar-fields.ts';
@@ -118,10 +118,10 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
     [...new Set(found.map(({ name }) => name))].slice(0, 3).map((name) => {
       const keepsTag = written.tag && !entry.newTag && !entry.digest && !entry.newName;
       const tagging = keepsTag && addEntry(entry.node, 'newTag', written.tag);
-      return {
-        ...candidate(`Match the name ${code(name)}`, replaceValue(spanOf(entry, 'name'), name), tagging),
-        accepts,
-      };
+      // In an Argo CD Application, the name is the start of a string such as `name:tag`.
+      const override = siteOf(entry.node)?.node;
+      const renaming = override?.kind === 'scalar' ? replaceText(override, 0, entry.name.length, name) : replaceValue(spanOf(entry, 'name'), name);
+      return { ...candidate(`Match the name ${code(name)}`, renaming, tagging), accepts };
     });
 
   const unreached = all.filter((image) => !isContainerImage(image) && matches(image.value.text));

@@ -16,6 +16,7 @@ import {
 } from '../../../yaml/node.ts';
 import { type Entry, layered } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { argoOptions, isSameText } from '../../shared/argocd.ts';
 import { labelsEdits } from '../../shared/common-labels.ts';
 import { type Edit, remove, setAt } from '../../shared/edits.ts';
 import {
@@ -132,11 +133,11 @@ export function changedSelectors(trace: Trace): Finding[] {
     return Boolean(isForeign ? node : now && textOf(now) !== old);
   }
   return finishedSteps(trace, 'commonLabels', 'labels').flatMap(
-    (placed) => findingOf(placed, rewritesIn(placed.step).filter(lasts)) ?? [],
+    (placed) => findingOf(placed, rewritesIn(placed.step).filter(lasts), trace) ?? [],
   );
 }
 
-function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding[] {
+function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[], trace: Trace): Finding[] {
   const { action, at } = placed.step;
   const isCommon = action === 'commonLabels';
   const frozen = rewrites.filter(({ resource }) => IMMUTABLE.has(idOf(resource).kind));
@@ -172,6 +173,18 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[]): Finding[] 
       const { kustomization } = placed.layer;
       const note = 'Where the old selector is live already, the workload must be created anew once.';
       const keepOut = (title: string, includeTemplates: boolean): Candidate => {
+        const options = argoOptions(trace).find(({ commonLabels }) =>
+          commonLabels.some(([, value]) => isSameText(value, rewrite.value)),
+        );
+        const flags = ['labelWithoutSelector', ...(includeTemplates ? ['labelIncludeTemplates'] : [])];
+        if (options)
+          return {
+            ...candidate(
+              title,
+              flags.map((flag) => setAt(options.node, [flag], true)),
+            ),
+            note,
+          };
         const edits = isCommon
           ? labelsEdits(kustomization?.node as MapNode, includeTemplates ? { includeTemplates } : {})
           : withoutSelectors(at as MapNode, includeTemplates);

@@ -52,15 +52,22 @@ export function generateApplications(rendering: Rendering): Resource[] {
 /** A generator's own template wins wherever it is not empty. */
 function laidOver(base: Node | undefined, own: Node | undefined): Node | undefined {
   if (own?.kind === 'map' && base?.kind === 'map')
-    return entriesOf(own).reduce((map, [key, value]) => withField(map, key, laidOver(get(base, key.text), value) ?? value), base);
-  const isEmpty = !own || (own.kind === 'scalar' ? own.text === '' || own.tag === 'null' : childrenOf(own).length === 0);
+    return entriesOf(own).reduce(
+      (map, [key, value]) => withField(map, key, laidOver(get(base, key.text), value) ?? value),
+      base,
+    );
+  const isEmpty =
+    !own || (own.kind === 'scalar' ? own.text === '' || own.tag === 'null' : childrenOf(own).length === 0);
   return isEmpty ? base : own;
 }
 
 function applicationOf(set: MapNode, template: Node, fill: (text: Scalar) => Scalar): MapNode {
   const filled = (node: Node): Node => {
     if (node.kind === 'scalar') return node.tag === 'str' ? fill(node) : node;
-    return withChildren(node.kind === 'map' ? mapNode(node.keys.map(fill), node.values, node, node.flow) : node, filled);
+    return withChildren(
+      node.kind === 'map' ? mapNode(node.keys.map(fill), node.values, node, node.flow) : node,
+      filled,
+    );
   };
   const spec = get(set, 'spec');
   const at = getKey(spec, 'template') ?? set;

@@ -3,7 +3,17 @@ import { fail } from '../../../failure.ts';
 import { baseName, joinPath } from '../../../kustomize/files/paths.ts';
 import { meets, type Requirement } from '../../../resource/label-selector.ts';
 import { code } from '../../../words.ts';
-import { entriesOf, get, getKey, itemsOf, type MapNode, type Node, type Scalar, textOf, withField } from '../../../yaml/node.ts';
+import {
+  entriesOf,
+  get,
+  getKey,
+  itemsOf,
+  type MapNode,
+  type Node,
+  type Scalar,
+  textOf,
+  withField,
+} from '../../../yaml/node.ts';
 import { fromPlain } from '../../../yaml/plain.ts';
 import { readYamlAsJson } from '../../../yaml/read-json.ts';
 import { withChildren } from '../../../yaml/rewrite.ts';
@@ -20,7 +30,8 @@ export function parametersOf(generator: Node, type: Scalar, fillWith: Filler, re
   const isGo = isGoTemplate(get(rendering.object, 'spec'));
   const files = type.text === 'git' && itemsOf(get(config, 'directories')).length === 0 && getKey(config, 'files');
   if (files) fail({ kind: 'argocd-not-expanded', at: files, what: 'the `git` generator of files' });
-  if (type.text !== 'list' && type.text !== 'git') fail({ kind: 'argocd-not-expanded', at: type, what: `the ${code(type.text)} generator` });
+  if (type.text !== 'list' && type.text !== 'git')
+    fail({ kind: 'argocd-not-expanded', at: type, what: `the ${code(type.text)} generator` });
   const all = type.text === 'list' ? listed(config, isGo) : ofFolders(config, isGo, fillWith, rendering);
   const requirements = requirementsOf(get(generator, 'selector'));
   return all.filter((parameters) => requirements.every((requirement) => meets(flattened(parameters), requirement)));
@@ -29,7 +40,9 @@ export function parametersOf(generator: Node, type: Scalar, fillWith: Filler, re
 function listed(list: Node, isGo: boolean): MapNode[] {
   const elements = itemsOf(get(list, 'elements'));
   for (const [key, value] of isGo ? [] : elements.flatMap(entriesOf)) {
-    for (const [{ text }, at] of key.text === 'values' && value.kind === 'map' ? entriesOf(value) : [[key, value] as const])
+    for (const [{ text }, at] of key.text === 'values' && value.kind === 'map'
+      ? entriesOf(value)
+      : [[key, value] as const])
       if (at.kind !== 'scalar' || at.tag !== 'str') fail({ kind: 'argocd-element-not-string', at, key: text });
   }
   const yaml = get(list, 'elementsYaml');
@@ -60,7 +73,11 @@ function ofFolders(git: Node, isGo: boolean, fillWith: Filler, rendering: Render
     const parameters = fromPlain(prefix ? { [prefix]: given } : given, matching[0].at) as MapNode;
     if (values?.kind !== 'map') return parameters;
     const fill = fillWith(parameters);
-    return withField(parameters, 'values', withChildren(values, (value) => (value.kind === 'scalar' ? fill(value) : value)));
+    return withField(
+      parameters,
+      'values',
+      withChildren(values, (value) => (value.kind === 'scalar' ? fill(value) : value)),
+    );
   });
 }
 
@@ -74,11 +91,18 @@ function foldersIn(dir: string, repository: Repository): string[] {
   });
 }
 
-const OPERATORS: Record<string, Requirement['operator']> = { In: 'in', NotIn: 'notin', Exists: 'exists', DoesNotExist: '!' };
+const OPERATORS: Record<string, Requirement['operator']> = {
+  In: 'in',
+  NotIn: 'notin',
+  Exists: 'exists',
+  DoesNotExist: 'absent',
+};
 
 function requirementsOf(selector: Node | undefined): Requirement[] {
   return [
-    ...entriesOf(get(selector, 'matchLabels')).map(([key, value]): Requirement => ({ key: key.text, operator: 'in', values: [textOf(value)] })),
+    ...entriesOf(get(selector, 'matchLabels')).map(
+      ([key, value]): Requirement => ({ key: key.text, operator: 'in', values: [textOf(value)] }),
+    ),
     ...itemsOf(get(selector, 'matchExpressions')).map((expression) => ({
       key: textOf(get(expression, 'key')),
       operator: OPERATORS[textOf(get(expression, 'operator'))] ?? 'in',

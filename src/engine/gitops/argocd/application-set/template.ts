@@ -16,17 +16,26 @@ export function isGoTemplate(spec: Node | undefined): boolean {
 
 /** Each scalar by its dotted path, which is how the older style of template and a `selector` name them. */
 export const flattened = memoize((parameters: Node): ReadonlyMap<string, Scalar> => {
-  const children = parameters.kind === 'list' ? parameters.items.map((item, index) => [String(index), item] as const) : entriesOf(parameters).map(([{ text }, value]) => [text, value] as const);
+  const children =
+    parameters.kind === 'list'
+      ? parameters.items.map((item, index) => [String(index), item] as const)
+      : entriesOf(parameters).map(([{ text }, value]) => [text, value] as const);
   return new Map(
     children.flatMap(([name, value]): [string, Scalar][] =>
-      value.kind === 'scalar' ? [[name, value]] : [...flattened(value)].map(([below, leaf]) => [`${name}.${below}`, leaf]),
+      value.kind === 'scalar'
+        ? [[name, value]]
+        : [...flattened(value)].map(([below, leaf]) => [`${name}.${below}`, leaf]),
     ),
   );
 });
 
 /** As a DNS name. */
 export function normalise(name: string): string {
-  return name.toLowerCase().replace(/[^-a-z\d.]/gu, '-').slice(0, 253).replace(/^[-.]+|[-.]+$/g, '');
+  return name
+    .toLowerCase()
+    .replace(/[^-a-z\d.]/gu, '-')
+    .slice(0, 253)
+    .replace(/^[-.]+|[-.]+$/g, '');
 }
 
 const PLAIN_ACTION = /\{\{((?:(?!\{\{).)*?)\}\}/gs;
@@ -38,10 +47,17 @@ export function fillerFor(spec: Node | undefined, { events }: Rendering): Filler
   return (parameters) => (at) => {
     if (!at.text.includes('{{')) return at;
     if (isGo && at.text.replace(GO_ACTION, '').includes('{{'))
-      fail({ kind: 'argocd-template-invalid', at, action: at.text, problem: `failed to parse template ${at.text}: unclosed action` });
+      fail({
+        kind: 'argocd-template-invalid',
+        at,
+        action: at.text,
+        problem: `failed to parse template ${at.text}: unclosed action`,
+      });
     const text = at.text.replace(isGo ? GO_ACTION : PLAIN_ACTION, (action, inside: string) => {
       const name = inside.trim();
-      const value = isGo ? evaluate({ at, action: action.trim(), parameters, isStrict }, name) : flattened(parameters).get(name)?.text;
+      const value = isGo
+        ? evaluate({ at, action: action.trim(), parameters, isStrict }, name)
+        : flattened(parameters).get(name)?.text;
       if (value !== undefined) return value;
       events.push({ kind: 'argocd-parameter', at, action: action.trim(), name, parameters });
       return isGo ? '<no value>' : action;
@@ -93,17 +109,27 @@ function call(context: Action, [name = '', ...words]: readonly string[], piped: 
   if (words.length + piped.length === 0 && get(context.parameters, name.replace(/[.[].*/, ''))) {
     const { at, action } = context;
     const problem = `failed to parse template ${at.text}: template: base:1: function ${goQuote(name.replace(/\W.*/, ''))} not defined`;
-    fail({ kind: 'argocd-template-invalid', at, action, problem });
+    fail({ kind: 'argocd-template-invalid', at, action, problem, parameters: context.parameters });
   }
   const args = [...words.map((word) => operand(context, word)), ...piped];
-  if (name === 'index') return args.slice(1).reduce((owner, key) => (owner && (!Array.isArray(owner) || Number(key) in owner) ? field(owner, String(key)) : refuse(context)), args[0]);
+  if (name === 'index')
+    return args
+      .slice(1)
+      .reduce(
+        (owner, key) =>
+          owner && (!Array.isArray(owner) || Number(key) in owner) ? field(owner, String(key)) : refuse(context),
+        args[0],
+      );
   if (name === 'default') return args[1] || args[0];
   const known = Object.hasOwn(STRING_FUNCTIONS, name) ? STRING_FUNCTIONS[name] : undefined;
-  return known?.length === args.length && args.every((arg) => typeof arg === 'string') ? known(...args) : refuse(context);
+  return known?.length === args.length && args.every((arg) => typeof arg === 'string')
+    ? known(...args)
+    : refuse(context);
 }
 
 function operand(context: Action, word: string): unknown {
-  if (/^(?:".*"|`.*`)$/s.test(word)) return word[0] === '"' ? word.slice(1, -1).replace(/\\(.)/g, '$1') : word.slice(1, -1);
+  if (/^(?:".*"|`.*`)$/s.test(word))
+    return word[0] === '"' ? word.slice(1, -1).replace(/\\(.)/g, '$1') : word.slice(1, -1);
   if (/^\d+$/.test(word)) return Number(word);
   if (!/^\$?(?:\.|(?:\.\w+)+)$/.test(word)) return refuse(context);
   const { at, action, parameters, isStrict } = context;
@@ -116,7 +142,9 @@ function operand(context: Action, word: string): unknown {
 }
 
 function field(owner: unknown, key: string): unknown {
-  return typeof owner === 'object' && owner && Object.hasOwn(owner, key) ? (owner as Record<string, unknown>)[key] : undefined;
+  return typeof owner === 'object' && owner && Object.hasOwn(owner, key)
+    ? (owner as Record<string, unknown>)[key]
+    : undefined;
 }
 
 function refuse({ at, action }: Action): never {
