@@ -1,26 +1,23 @@
 import { readApplication } from '../../../gitops/argocd/application.ts';
 import { scalarOf } from '../../../kustomize/decoding/shape.ts';
 import { idOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { getIn, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
+import { replaceValue, setAt } from '../../shared/edits.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { application, kustomized } from './examples.ts';
 
-export const ARGOCD_DESTINATION_IGNORED: readonly Entry[] = [
-  {
-    code: 'argocd-destination-ignored',
-    title: "Nothing goes to the destination's namespace",
-    explanation:
-      '`destination.namespace` is only for resources that name no namespace. To move them all, set `source.kustomize.namespace`.',
-    messages: { argocd: ['namespace … is not permitted in project'] },
-    example: () => application('', kustomized('namespace: test\n')),
-  },
-];
+export const ARGOCD_DESTINATION_IGNORED: Entry = {
+  code: 'argocd-destination-ignored',
+  title: "Nothing goes to the destination's namespace",
+  explanation:
+    '`destination.namespace` is only for resources that name no namespace. To move them all, set `source.kustomize.namespace`.',
+  messages: { argocd: ['namespace … is not permitted in project'] },
+  example: () => application('', kustomized('namespace: test\n')),
+};
 
 /** People write these where the resources are meant to choose for themselves. */
 const PLACEHOLDERS = ['', 'default', 'argocd', 'openshift-gitops'];
@@ -41,16 +38,13 @@ export function ignoredDestination(trace: Trace): Finding[] {
     at: written[0] as Node,
     label: 'wins over the destination',
     why: 'Argo CD gives the namespace of the destination only to resources that name none.',
-    related: [{ at: destination, label: 'only a default' }],
+    related: { at: destination, label: 'only a default' },
     candidates: () => [
-      ...(sources.every(({ files }) => !files)
-        ? [
-            candidate(
-              `Move them to ${code(destination.text)} with \`kustomize.namespace\``,
-              sources.map(({ source }) => setAt(source.node, ['kustomize', 'namespace'], destination.text)),
-            ),
-          ]
-        : []),
+      sources.every(({ files }) => !files) &&
+        candidate(
+          `Move them to ${code(destination.text)} with \`kustomize.namespace\``,
+          sources.map(({ source }) => setAt(source.node, ['kustomize', 'namespace'], destination.text)),
+        ),
       candidate(
         `Write ${code(destination.text)} in place of ${code(other)}`,
         written.map((value) => replaceValue(value, destination.text)),

@@ -3,33 +3,27 @@
 import type { SourceEvent } from '../../../gitops/argocd/events.ts';
 import { fileGlob } from '../../../gitops/argocd/glob.ts';
 import { scalarOf, spanOf } from '../../../kustomize/decoding/shape.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { dirName, relativePath } from '../../../kustomize/files/paths.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import type { Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { configMap } from '../../examples.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { configMap, type Entry } from '../../entry.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
-import { pathsOf } from '../../shared/files.ts';
+import { replaceValue, setAt } from '../../shared/edits.ts';
+import { dirName, isKustomization, pathsOf, relativePath } from '../../shared/files.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, listed } from '../../shared/wording.ts';
 import { application, PLAIN_FOLDER } from './examples.ts';
 
-export const ARGOCD_FILES_MISSED: readonly Entry[] = [
-  {
-    code: 'argocd-files-missed',
-    title: 'A directory source takes other files than meant',
-    explanation:
-      "`include` and `exclude` are each one glob, matched against a file's whole path from `path`. Several are written `{a,b}`, a folder is `name/*`, and `*` also matches `/`. Subfolders need `recurse`.",
-    example: () =>
-      application('directory: {recurse: true, exclude: drafts}\n', {
-        ...PLAIN_FOLDER,
-        'shop/drafts/new.yaml': configMap('new'),
-      }),
-  },
-];
+export const ARGOCD_FILES_MISSED: Entry = {
+  code: 'argocd-files-missed',
+  title: 'A directory source takes other files than meant',
+  explanation:
+    "`include` and `exclude` are each one glob, matched against a file's whole path from `path`. Several are written `{a,b}`, a folder is `name/*`, and `*` also matches `/`. Subfolders need `recurse`.",
+  example: () =>
+    application('directory: {recurse: true, exclude: drafts}\n', {
+      ...PLAIN_FOLDER,
+      'shop/drafts/new.yaml': configMap('new'),
+    }),
+};
 
 export function missedFiles(trace: Trace): Finding[] {
   return argoEvents(trace, 'argocd-source').flatMap((event) => {
@@ -70,7 +64,7 @@ function globFindings(field: string, at: Scalar, files: readonly string[], { sou
           ...candidate('List only the files at that depth', replaceValue(at, choiceOf([...shallow]))),
           note: 'A new file must then be added to the list.',
         },
-        ...rewriting(at.text.replace(/(?<!\*)\*\//g, '**/'))(),
+        rewriting(at.text.replace(/(?<!\*)\*\//g, '**/'))(),
       ],
     });
   }
@@ -114,7 +108,7 @@ function emptySource({ source, dir, files = [] }: SourceEvent, trace: Trace): Fi
     candidates() {
       if (below.length === 0) return [];
       if (kustomized.length === 0)
-        return [candidate('Read the subfolders too', setAt(source.node, ['directory', 'recurse'], true))];
+        return candidate('Read the subfolders too', setAt(source.node, ['directory', 'recurse'], true));
       const paths = kustomized.slice(0, 3).map((folder) => `${source.path.replace(/\/$/, '')}/${folder}`);
       return paths.map((path) => candidate(`Deploy ${code(path)}`, replaceValue(spanOf(source, 'path'), path)));
     },

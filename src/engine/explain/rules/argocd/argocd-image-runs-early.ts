@@ -1,29 +1,25 @@
 // Image overrides that clash with the `images` of the folder's kustomization.
 import { KEEP, overrideText, parseOverride } from '../../../gitops/argocd/images.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { replaceValue } from '../../../yaml/edit/index.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents, isSameText } from '../../shared/argocd.ts';
-import { finishedSteps } from '../../shared/steps.ts';
+import { replaceValue } from '../../shared/edits.ts';
+import { finishedSteps, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { application, kustomized } from './examples.ts';
 
-export const ARGOCD_IMAGE_RUNS_EARLY: readonly Entry[] = [
-  {
-    code: 'argocd-image-runs-early',
-    title: 'An image override runs before the renaming that it needs',
-    explanation:
-      "Argo CD adds overrides to the kustomization's `images`, which are then sorted by name. One for an entry's `newName` may run before that entry. Write it as `name=newName:tag`.",
-    example: () =>
-      application(
-        'kustomize:\n  images: [example.com/api:2.0.0]\n',
-        kustomized('images:\n- {name: shop/api, newName: example.com/api}\n'),
-      ),
-  },
-];
+export const ARGOCD_IMAGE_RUNS_EARLY: Entry = {
+  code: 'argocd-image-runs-early',
+  title: 'An image override runs before the renaming that it needs',
+  explanation:
+    "Argo CD adds overrides to the kustomization's `images`, which are then sorted by name. One for an entry's `newName` may run before that entry. Write it as `name=newName:tag`.",
+  example: () =>
+    application(
+      'kustomize:\n  images: [example.com/api:2.0.0]\n',
+      kustomized('images:\n- {name: shop/api, newName: example.com/api}\n'),
+    ),
+};
 
 export function clashingOverrides(trace: Trace): Finding[] {
   const steps = finishedSteps(trace, 'images');
@@ -39,7 +35,7 @@ export function clashingOverrides(trace: Trace): Finding[] {
         at,
         label: 'matches no image yet',
         why: "Argo CD adds overrides to the kustomization's `images` with `kustomize edit`, which sorts the entries by name.",
-        related: [{ at: spanOf(renaming, 'newName'), label: 'runs later' }],
+        related: { at: spanOf(renaming, 'newName'), label: 'runs later' },
         candidates: rewriting(
           overrideText({ ...override, name: renaming.name, newName: override.newName || override.name }),
         ),
@@ -56,7 +52,7 @@ export function clashingOverrides(trace: Trace): Finding[] {
       at,
       label: 'replaces the whole entry',
       why: `An override takes the place of the kustomization's entry for the same name. ${code(KEEP)} in place of a part keeps that part.`,
-      related: [{ at: spanOf(replaced, lost), label: 'has no effect' }],
+      related: { at: spanOf(replaced, lost), label: 'has no effect' },
       candidates: rewriting(overrideText({ ...override, [lost]: KEEP })),
     });
   });

@@ -1,31 +1,27 @@
 import { chosenFiles } from '../../../gitops/argocd/directory.ts';
 import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { remove, replaceValue } from '../../../yaml/edit/index.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
+import { remove, replaceValue } from '../../shared/edits.ts';
+import { dirName, isKustomization, joinPath } from '../../shared/files.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { application } from './examples.ts';
 
-export const ARGOCD_KUSTOMIZATION_NOT_BUILT: readonly Entry[] = [
-  {
-    code: 'argocd-kustomization-not-built',
-    title: 'Argo CD reads a kustomization as a manifest',
-    explanation:
-      '`directory` options turn kustomize off, for subfolders too. The kustomization is then sent to the cluster, which has no such kind. Remove the options, and point `path` at the kustomization.',
-    messages: {
-      argocd: [
-        'could not find kustomize.config.k8s.io/Kustomization',
-        'no matches for kind "Kustomization" in version "kustomize.config.k8s.io',
-      ],
-    },
-    example: () => application('directory: {recurse: true}\n'),
+export const ARGOCD_KUSTOMIZATION_NOT_BUILT: Entry = {
+  code: 'argocd-kustomization-not-built',
+  title: 'Argo CD reads a kustomization as a manifest',
+  explanation:
+    '`directory` options turn kustomize off, for subfolders too. The kustomization is then sent to the cluster, which has no such kind. Remove the options, and point `path` at the kustomization.',
+  messages: {
+    argocd: [
+      'could not find kustomize.config.k8s.io/Kustomization',
+      'no matches for kind "Kustomization" in version "kustomize.config.k8s.io',
+    ],
   },
-];
+  example: () => application('directory: {recurse: true}\n'),
+};
 
 export function unbuiltKustomizations(trace: Trace): Finding[] {
   return argoEvents(trace, 'argocd-source').flatMap(({ source, files = [] }) => {
@@ -41,16 +37,14 @@ export function unbuiltKustomizations(trace: Trace): Finding[] {
       why: 'With `directory` options, Argo CD applies each file as it is. Nothing that a kustomization sets takes effect, and a cluster refuses the kustomization itself.',
       candidates() {
         if (dirName(file) === '.')
-          return [candidate('Remove `directory`, so that kustomize builds the folder', remove(at))];
+          return candidate('Remove `directory`, so that kustomize builds the folder', remove(at));
         return found.length > 1
           ? []
-          : [
-              candidate(
-                `Remove \`directory\`, and deploy only ${code(path)}`,
-                remove(at),
-                replaceValue(spanOf(source, 'path'), path),
-              ),
-            ];
+          : candidate(
+              `Remove \`directory\`, and deploy only ${code(path)}`,
+              remove(at),
+              replaceValue(spanOf(source, 'path'), path),
+            );
       },
     });
   });

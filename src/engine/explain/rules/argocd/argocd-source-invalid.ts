@@ -1,19 +1,14 @@
 // A source that Argo CD refuses before it runs any tool.
-import type { FailureOf } from '../../../failure.ts';
 import { entryOf } from '../../../kustomize/decoding/shape.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath } from '../../../kustomize/files/paths.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { getIn, type Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { candidate, failures } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
-import { removing } from '../../shared/edits.ts';
-import { pathsOf } from '../../shared/files.ts';
+import { removing, replaceValue, setAt } from '../../shared/edits.ts';
+import { baseName, dirName, isKustomization, joinPath, pathsOf } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, listed } from '../../shared/wording.ts';
 import { application, kustomized } from './examples.ts';
 
 export const ARGOCD_SOURCE_INVALID: readonly Entry[] = [
@@ -50,33 +45,26 @@ const PATH_PROBLEMS = {
   file: 'is a file',
 };
 
-export const SOURCE_FAILURES: FailureRules<
-  FailureOf<'argocd-path-invalid' | 'argocd-source-incomplete' | 'argocd-source-types' | 'argocd-source-file-empty'>
-> = {
-  'argocd-path-invalid': ({ at, problem }, trace) =>
-    error('argocd-source-invalid', {
-      message: `The path ${code(at.text)} ${PATH_PROBLEMS[problem]}`,
-      at,
-      label: PATH_PROBLEMS[problem],
-      why: 'The `path` of a source names a folder, from the root of its repository and with no `/` in front.',
-      candidates: () =>
-        (problem === 'file' ? [dirName(joinPath(at.text))] : similarFolders(at, trace)).map((path) =>
-          candidate(`Use ${code(path)}`, replaceValue(at, path)),
-        ),
-    }),
+export const SOURCE_FAILURES = failures('argocd-source-invalid', {
+  'argocd-path-invalid': ({ at, problem }, trace) => ({
+    message: `The path ${code(at.text)} ${PATH_PROBLEMS[problem]}`,
+    label: PATH_PROBLEMS[problem],
+    why: 'The `path` of a source names a folder, from the root of its repository and with no `/` in front.',
+    candidates: () =>
+      (problem === 'file' ? [dirName(joinPath(at.text))] : similarFolders(at, trace)).map((path) =>
+        candidate(`Use ${code(path)}`, replaceValue(at, path)),
+      ),
+  }),
 
-  'argocd-source-incomplete'({ at }, trace) {
+  'argocd-source-incomplete'(_, trace) {
     const source = getIn(trace.deployment?.object, ['spec', 'source']);
-    return error('argocd-source-invalid', {
+    return {
       message: source ? 'The source names no `path` and no `chart`' : 'The Application has no `source`',
-      at,
       label: 'nothing to deploy',
       why: "An Application needs `spec.source`, with a `repoURL` and a `path` or `chart`. The repository's root is `path: .`.",
       candidates: () =>
-        source
-          ? [{ ...candidate("Deploy the repository's root", setAt(source, ['path'], '.')), isDoubtful: true }]
-          : [],
-    });
+        source && { ...candidate("Deploy the repository's root", setAt(source, ['path'], '.')), isDoubtful: true },
+    };
   },
 
   'argocd-source-types'({ source, types }, trace) {
@@ -85,25 +73,23 @@ export const SOURCE_FAILURES: FailureRules<
     // The options that do not suit the folder come first.
     const unsuited = hasKustomization ? types.toReversed() : types;
     const [at, ...others] = unsuited.flatMap((type) => entryOf(source, type)?.[0] ?? []) as [Scalar, ...Scalar[]];
-    return error('argocd-source-invalid', {
+    return {
       message: `This source has options for ${listed(types.map(code))}`,
       at,
       label: 'one tool too many',
       why: 'The options choose the tool that renders a source, so it can have only one kind.',
       related: others.map((other) => ({ at: other, label: 'chooses another' })),
       candidates: () => [at, ...others].flatMap((key) => removing(`Remove the ${code(key.text)} options`, key)),
-    });
+    };
   },
 
-  'argocd-source-file-empty': ({ at }) =>
-    error('argocd-source-invalid', {
-      message: `${code(baseName(at.source?.file ?? ''))} sets nothing`,
-      at,
-      label: 'empty',
-      why: 'Argo CD merges this file over the source, and refuses one that holds no map.',
-      candidates: () => [{ title: 'Delete the file', changes: { [at.source?.file ?? '']: null } }],
-    }),
-};
+  'argocd-source-file-empty': ({ at }) => ({
+    message: `${code(baseName(at.source?.file ?? ''))} sets nothing`,
+    label: 'empty',
+    why: 'Argo CD merges this file over the source, and refuses one that holds no map.',
+    candidates: () => ({ title: 'Delete the file', changes: { [at.source?.file ?? '']: null } }),
+  }),
+});
 
 function similarFolders({ text, source }: Scalar, trace: Trace): string[] {
   const folders = new Set(['.']);

@@ -1,52 +1,44 @@
 // An ApplicationSet's template that asks for what its generator does not give.
-import type { FailureOf } from '../../../failure.ts';
 import { flattened, isGoTemplate } from '../../../gitops/argocd/application-set/template.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, listed } from '../../../words.ts';
-import { replaceText } from '../../../yaml/edit/index.ts';
 import { get, type MapNode, type Scalar, type Span } from '../../../yaml/node.ts';
 import { spanWithin } from '../../../yaml/position.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { type Candidate, error, type FailureRules, type Finding, warning } from '../../finding.ts';
+import { type Candidate, candidate, type Finding, failures, warning } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
-import { quoting } from '../../shared/edits.ts';
+import { quoting, replaceText } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, listed } from '../../shared/wording.ts';
 import { applicationSet } from './examples.ts';
 
-export const ARGOCD_TEMPLATE_INVALID: readonly Entry[] = [
-  {
-    code: 'argocd-template-invalid',
-    title: "An ApplicationSet's template is not filled in",
-    explanation:
-      'With `goTemplate: true` a parameter is written `{{.name}}`, and without it `{{name}}`. The older style takes only strings, and leaves an unknown parameter as it is.',
-    messages: {
-      argocd: ['failed to parse template', 'map has no entry for key', 'error parsing value as string'],
-    },
-    example: () =>
-      applicationSet('goTemplate: true\ngenerators:\n- list:\n    elements: [{region: eu}]\n', '{{region}}-shop'),
+export const ARGOCD_TEMPLATE_INVALID: Entry = {
+  code: 'argocd-template-invalid',
+  title: "An ApplicationSet's template is not filled in",
+  explanation:
+    'With `goTemplate: true` a parameter is written `{{.name}}`, and without it `{{name}}`. The older style takes only strings, and leaves an unknown parameter as it is.',
+  messages: {
+    argocd: ['failed to parse template', 'map has no entry for key', 'error parsing value as string'],
   },
-];
+  example: () =>
+    applicationSet('goTemplate: true\ngenerators:\n- list:\n    elements: [{region: eu}]\n', '{{region}}-shop'),
+};
 
 const STYLES = 'With `goTemplate: true` a parameter is written `{{.name}}`, and without it `{{name}}`.';
 
-export const TEMPLATE_FAILURES: FailureRules<FailureOf<'argocd-template-invalid' | 'argocd-element-not-string'>> = {
-  'argocd-template-invalid': ({ at, action, parameters }, trace) =>
-    error('argocd-template-invalid', {
-      ...(parameters
-        ? unfilled(at, action, parameters, trace)
-        : { message: 'This template has a `{{` that is never closed', at, label: 'not a Go template', why: STYLES }),
-    }),
+export const TEMPLATE_FAILURES = failures('argocd-template-invalid', {
+  'argocd-template-invalid': ({ at, action, parameters }, trace) => ({
+    ...(parameters
+      ? unfilled(at, action, parameters, trace)
+      : { message: 'This template has a `{{` that is never closed', at, label: 'not a Go template', why: STYLES }),
+  }),
 
-  'argocd-element-not-string': ({ at, key }) =>
-    error('argocd-template-invalid', {
-      message: `The parameter ${code(key)} is not a string`,
-      at,
-      label: 'not a string',
-      why: 'Without `goTemplate: true`, every value of a `list` generator must be a string.',
-      candidates: () => [candidate('Put it in quotes', quoting(at))],
-    }),
-};
+  'argocd-element-not-string': ({ at, key }) => ({
+    message: `The parameter ${code(key)} is not a string`,
+    label: 'not a string',
+    why: 'Without `goTemplate: true`, every value of a `list` generator must be a string.',
+    candidates: () => candidate('Put it in quotes', quoting(at)),
+  }),
+});
 
 /** Another tool's `{{ }}`, such as an alert's, is meant to pass through the older style. */
 export function unfilledParameters(trace: Trace): Finding[] {

@@ -3,28 +3,23 @@ import { readApplication } from '../../../gitops/argocd/application.ts';
 import { buildVariables } from '../../../gitops/argocd/variables.ts';
 import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { replaceText, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { childrenOf, type Node, type Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { type Candidate, type Finding, warning } from '../../finding.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents, argoOptions, isSameText } from '../../shared/argocd.ts';
+import { replaceText, setAt, siteOf } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { MOST_EXPLAINED } from '../../shared/steps.ts';
+import { MOST_EXPLAINED, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { application } from './examples.ts';
 
-export const ARGOCD_VARIABLE_NOT_FILLED: readonly Entry[] = [
-  {
-    code: 'argocd-variable-not-filled',
-    title: 'Argo CD does not fill in a build variable',
-    explanation:
-      'Variables such as `$ARGOCD_APP_NAME` are filled into `images`, `commonLabels` and, with `commonAnnotationsEnvsubst`, `commonAnnotations`. Patches, names and files get none. An unknown variable becomes empty, and there are no defaults.',
-    example: () => application('kustomize:\n  nameSuffix: -$ARGOCD_APP_NAME\n'),
-  },
-];
+export const ARGOCD_VARIABLE_NOT_FILLED: Entry = {
+  code: 'argocd-variable-not-filled',
+  title: 'Argo CD does not fill in a build variable',
+  explanation:
+    'Variables such as `$ARGOCD_APP_NAME` are filled into `images`, `commonLabels` and, with `commonAnnotationsEnvsubst`, `commonAnnotations`. Patches, names and files get none. An unknown variable becomes empty, and there are no defaults.',
+  example: () => application('kustomize:\n  nameSuffix: -$ARGOCD_APP_NAME\n'),
+};
 
 const REFERENCE = /\$\{(ARGOCD_APP_\w+)\}|\$(ARGOCD_APP_\w+)/;
 
@@ -69,17 +64,13 @@ export function unfilledVariables(trace: Trace): Finding[] {
       label: 'not filled in',
       why: 'Argo CD fills build variables only into `images`, `commonLabels` and, with `commonAnnotationsEnvsubst`, `commonAnnotations`.',
       candidates: (): Candidate[] => [
-        ...(annotating
-          ? [candidate('Set `commonAnnotationsEnvsubst`', setAt(annotating.node, ['commonAnnotationsEnvsubst'], true))]
-          : []),
-        ...(value
-          ? [
-              candidate(
-                `Write ${code(value)} in place of ${code(match[0])}`,
-                replaceText(written, match.index, match.index + match[0].length, value),
-              ),
-            ]
-          : []),
+        annotating &&
+          candidate('Set `commonAnnotationsEnvsubst`', setAt(annotating.node, ['commonAnnotationsEnvsubst'], true)),
+        value &&
+          candidate(
+            `Write ${code(value)} in place of ${code(match[0])}`,
+            replaceText(written, match.index, match.index + match[0].length, value),
+          ),
       ],
     });
   });
@@ -103,7 +94,7 @@ export function unfilledVariables(trace: Trace): Finding[] {
       label: 'filled with nothing',
       why: 'Argo CD knows only its own `ARGOCD_APP_` variables, and no defaults such as `:-`. A literal dollar sign is written `$$`.',
       candidates: () => [
-        ...nearMatches(name, variables.keys()).map((meant) =>
+        nearMatches(name, variables.keys()).map((meant) =>
           candidate(`Use ${code(meant)}`, replaceText(at, start, start + name.length, meant)),
         ),
         candidate(

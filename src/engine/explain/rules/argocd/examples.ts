@@ -1,7 +1,7 @@
 // What the examples of this folder's entries are made of.
 import type { Files } from '../../../api.ts';
 import type { ToolInput } from '../../../stages.ts';
-import { DEPLOYMENT } from '../../examples.ts';
+import { DEPLOYMENT } from '../../entry.ts';
 
 const HEAD = 'apiVersion: argoproj.io/v1alpha1\nkind: KIND\nmetadata:\n  name: shop\nspec:\n';
 

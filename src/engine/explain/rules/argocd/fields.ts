@@ -1,22 +1,17 @@
 // Fields of an Application that a cluster drops or refuses, reported under the codes of `rules/fields`.
-import type { FailureOf } from '../../../failure.ts';
 import { APPLICATION, SOURCE } from '../../../gitops/argocd/application.ts';
 import { pruned } from '../../../kustomize/decoding/prune.ts';
 import type { Shape } from '../../../kustomize/decoding/shape.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { configSchema } from '../../../schema-view/view.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
 import { getIn, type Node } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { error, type FailureRules, type Finding, warning } from '../../finding.ts';
+import { candidate, error, type Finding, failures, warning } from '../../finding.ts';
 import { correctionLabel, removeKeys, rewriteKey } from '../../repair/keys.ts';
-import { candidatesOf } from '../../repair/rewrite.ts';
 import { correctPath } from '../../repair/search.ts';
 import { argoEvents, argoOptions } from '../../shared/argocd.ts';
 import { quoting } from '../../shared/edits.ts';
-import { MOST_EXPLAINED } from '../../shared/steps.ts';
-import { pathText } from '../../shared/wording.ts';
+import { MOST_EXPLAINED, type Trace } from '../../shared/steps.ts';
+import { code, pathText } from '../../shared/wording.ts';
 
 /** The names that kustomize and Flux have for Argo CD's options. */
 const OTHER_NAMES = new Map([
@@ -50,7 +45,7 @@ function unknownKeys(document: Node, shape: Shape<unknown>, owner: string): Find
       value,
       at,
       aliases: OTHER_NAMES,
- accepts: ({ path }) => !path.includes('sources') || getIn(document, ['spec', 'sources']) !== undefined,
+      accepts: ({ path }) => !path.includes('sources') || getIn(document, ['spec', 'sources']) !== undefined,
     });
     findings.push(
       ...warning('field-misplaced', {
@@ -58,11 +53,10 @@ function unknownKeys(document: Node, shape: Shape<unknown>, owner: string): Find
         at,
         label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
         why: 'Argo CD never sees a field that it does not define, so this has no effect.',
-        candidates: () =>
-          candidatesOf([
-            ...corrections.flatMap((correction) => rewriteKey(at, correction)),
-            ...(corrections[0] ? [] : removeKeys([at])),
-          ]),
+        candidates: () => [
+          corrections.flatMap((correction) => rewriteKey(at, correction)),
+          !corrections[0] && removeKeys([at]),
+        ],
       }),
     );
   });
@@ -80,20 +74,20 @@ function nonStrings(trace: Trace): Finding[] {
           at,
           label: 'needs quotes',
           why: 'A cluster refuses an Application that has a number or a boolean here.',
-          candidates: () => [candidate('Put it in quotes', quoting(at))],
+          candidates: () => candidate('Put it in quotes', quoting(at)),
         });
       }),
     ),
   );
 }
 
-export const FIELD_FAILURES: FailureRules<FailureOf<'argocd-annotation-not-string'>> = {
+export const FIELD_FAILURES = failures('fields', {
   'argocd-annotation-not-string': ({ at, key }) =>
     error('scalar-not-string', {
       message: `The annotation ${code(key)} is not a string`,
       at,
       label: 'needs quotes',
       why: 'Argo CD adds its tracking annotation to each resource, and fails where the others are not all strings.',
-      candidates: () => [candidate('Put it in quotes', quoting(at))],
+      candidates: () => candidate('Put it in quotes', quoting(at)),
     }),
-};
+});

@@ -1,27 +1,23 @@
 // A file of a directory source that is no manifest.
-import type { FailureOf } from '../../../failure.ts';
 import { SKIP_MARKER } from '../../../gitops/argocd/directory.ts';
-import { relativePath } from '../../../kustomize/files/paths.ts';
-import { code } from '../../../words.ts';
-import { replaceSpan, setAt } from '../../../yaml/edit/index.ts';
-import { candidate } from '../../candidate.ts';
 import type { Entry } from '../../entry.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { candidate, error, failures } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
+import { replaceSpan, setAt } from '../../shared/edits.ts';
+import { relativePath } from '../../shared/files.ts';
+import { code } from '../../shared/wording.ts';
 import { application, PLAIN_FOLDER } from './examples.ts';
 
-export const ARGOCD_STRAY_FILE: readonly Entry[] = [
-  {
-    code: 'stray-yaml',
-    title: 'A file in a directory source is not a manifest',
-    explanation:
-      'Argo CD reads every JSON file of the folder as one manifest, and every YAML file that looks like one. Name the file in `directory.exclude`, or move it.',
-    messages: { argocd: ["Object 'Kind' is missing in", 'Only single objects are allowed in JSON files'] },
-    example: () => application('', { ...PLAIN_FOLDER, 'shop/lint.json': '{"strict": true}\n' }),
-  },
-];
+export const ARGOCD_STRAY_FILE: Entry = {
+  code: 'stray-yaml',
+  title: 'A file in a directory source is not a manifest',
+  explanation:
+    'Argo CD reads every JSON file of the folder as one manifest, and every YAML file that looks like one. Name the file in `directory.exclude`, or move it.',
+  messages: { argocd: ["Object 'Kind' is missing in", 'Only single objects are allowed in JSON files'] },
+  example: () => application('', { ...PLAIN_FOLDER, 'shop/lint.json': '{"strict": true}\n' }),
+};
 
-export const STRAY_FILE_FAILURES: FailureRules<FailureOf<'argocd-not-a-manifest'>> = {
+export const STRAY_FILE_FAILURES = failures('stray-file', {
   'argocd-not-a-manifest'({ at, isSecond }, trace) {
     const event = argoEvents(trace, 'argocd-source').at(-1);
     const file = relativePath(event?.dir ?? '.', at.source?.file ?? '');
@@ -44,9 +40,9 @@ export const STRAY_FILE_FAILURES: FailureRules<FailureOf<'argocd-not-a-manifest'
         );
         return [
           candidate(`Exclude ${code(file)}`, setAt(event.source.node, ['directory', 'exclude'], exclude)),
-          ...(file.endsWith('.json') ? [] : [marking]),
+          !file.endsWith('.json') && marking,
         ];
       },
     });
   },
-};
+});

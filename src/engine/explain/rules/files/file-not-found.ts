@@ -128,9 +128,9 @@ export const NOT_FOUND_FAILURES = failures('file-not-found', {
         const manifests = inside.filter((path) => resourcesIn(trace, path).length > 0);
         if (manifests.length === 0) return others.length === 0 && removingEntry(trace, at, dir);
         return {
-            title: `Create ${code(file)}, listing ${listed(manifests.map((path) => code(baseName(path))))}`,
-            changes: kustomizationOf(dir, manifests),
-          };
+          title: `Create ${code(file)}, listing ${listed(manifests.map((path) => code(baseName(path))))}`,
+          changes: kustomizationOf(dir, manifests),
+        };
       },
     };
   },

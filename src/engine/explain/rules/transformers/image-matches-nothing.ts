@@ -120,7 +120,10 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
       const tagging = keepsTag && addEntry(entry.node, 'newTag', written.tag);
       // In an Argo CD Application, the name is the start of a string such as `name:tag`.
       const override = siteOf(entry.node)?.node;
-      const renaming = override?.kind === 'scalar' ? replaceText(override, 0, entry.name.length, name) : replaceValue(spanOf(entry, 'name'), name);
+      const renaming =
+        override?.kind === 'scalar'
+          ? replaceText(override, 0, entry.name.length, name)
+          : replaceValue(spanOf(entry, 'name'), name);
       return { ...candidate(`Match the name ${code(name)}`, renaming, tagging), accepts };
     });
 
