@@ -5,7 +5,7 @@ import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { childrenOf, type Node, type Scalar } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
-import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents, argoOptions, isSameText } from '../../shared/argocd.ts';
 import { replaceText, setAt, siteOf } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
@@ -63,7 +63,7 @@ export function unfilledVariables(trace: Trace): Finding[] {
       at,
       label: 'not filled in',
       why: 'Argo CD fills build variables only into `images`, `commonLabels` and, with `commonAnnotationsEnvsubst`, `commonAnnotations`.',
-      candidates: (): Candidate[] => [
+      candidates: () => [
         annotating &&
           candidate('Set `commonAnnotationsEnvsubst`', setAt(annotating.node, ['commonAnnotationsEnvsubst'], true)),
         value &&
