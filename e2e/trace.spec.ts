@@ -37,6 +37,7 @@ test('a removed line says what removed it', async ({ lab }) => {
     /--old.*pod\.yaml:10/,
     /patch patch\.yaml.*removed this line: it replaces all of args.*patch\.yaml:9/,
   ]);
+  await expect(lab.output.getByRole('option', { name: /--old/ })).toBeInViewport();
   await lab.expectAccessible();
 });
 

@@ -44,11 +44,11 @@ for (const dir of folders) {
   timed('First `explain()`', () => result.explain());
   timed('`origins()`', () => result.origins());
   timed('Diff against the base', () => diffResources(base, trace.output));
-  const moments = pointsOf(trace).slice(-STEPS);
+  const points = pointsOf(trace).slice(-STEPS);
   timed(
     'One step of the timeline',
-    () => moments.map((moment) => diffResources(base, resourcesAt(trace, moment))),
-    moments.length,
+    () => points.map((point) => diffResources(base, resourcesAt(trace, point))),
+    points.length,
   );
   timed('`patchesFor()`', () => engine.patchesFor(input, stdout.replace(/^ +(- )?image: \S+$/m, '$&-edited')));
   timed('Share: mask and link', () =>

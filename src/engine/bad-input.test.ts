@@ -24,7 +24,7 @@ function examine(input) {
   }
   expect(origins()).toHaveLength(stdout.split('\n').length - 1);
   diffResources(baseResources(trace), trace.output);
-  for (const moment of pointsOf(trace)) changesAt(trace, moment);
+  for (const point of pointsOf(trace)) changesAt(trace, point);
   for (const { lineage, node } of trace.output) for (const { path } of linesOf(node)) historyOf(trace, lineage, path);
 }
 

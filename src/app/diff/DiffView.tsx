@@ -110,6 +110,12 @@ export function DiffView({
   // biome-ignore lint/correctness/useExhaustiveDependencies: likewise
   useEffect(() => isLit && bringIntoView(isLit), [isLit]);
 
+  // Picking a line opens a panel below the list, which could cover that line.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a change of height moves the list
+  useEffect(() => {
+    if (rows[active] && document.activeElement === list.current) virtualizer.scrollToIndex(active);
+  }, [virtualizer.scrollRect?.height]);
+
   const activate = (index: number, isLeft: boolean): void => {
     const row = rows[index];
     setActive(index);

@@ -18,7 +18,7 @@ export default function ResourceList(): ReactNode {
   const [filter, setFilter] = useState('');
   const [changedOnly, setChangedOnly] = useState(false);
 
-  // The first row stands for them all.
+  // The first row selects all resources.
   const rows = useMemo(() => {
     const words = filter.toLowerCase().split(/\s+/);
     const isWanted = ({ kind, name, namespace, status }: TextDiff): boolean =>

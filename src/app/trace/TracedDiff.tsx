@@ -28,7 +28,7 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   const [shown, setShown] = useState<LineAddress[]>([]);
   const found = useCall('origins', shown.length > 0 ? [shown] : null, rebuilt);
   const origins = useMemo(() => new Map(found?.map((line) => [idOf(line), line.origin])), [found]);
-  // A failure's first related place is where its path ran out, which may be far down a long resource.
+  // A failure's first related place is the last part of its path that exists, which may be far down a long resource.
   const pathEnd = useBuild(({ shows, diagnostics }) => (shows === 'failure' ? diagnostics[0]?.related[0] : undefined));
   const source = cursor ?? pathEnd;
   const produced = useCall('producedBy', source ? [source] : null, rebuilt);

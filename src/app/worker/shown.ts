@@ -20,7 +20,7 @@ export interface Shown {
   readonly point?: TimelinePoint;
   readonly before: readonly Resource[];
   readonly after: readonly Resource[];
-  /** `failure` is the failing step, which takes the place of an output that there has never been. */
+  /** `failure` is what the failing step saw. It is shown if the workspace has never built. */
   readonly shows: 'current' | 'stale' | 'failure';
   /** Why this is not against the baseline that was asked for. */
   readonly caveat?: string;
@@ -85,7 +85,7 @@ function outputAgainst(trace: Trace, last: TimelinePoint): Sides {
   };
 }
 
-/** Only what had been loaded by then. */
+/** The base versions of the resources that were loaded up to this point. */
 function baseAt(trace: Trace, { placed }: TimelinePoint): Resource[] {
   const steps = stepsOf(trace).slice(placed.scopeStart, placed.index + 1);
   const loaded = new Set(steps.flatMap(({ step }) => step.changes.map(lineageOf)));

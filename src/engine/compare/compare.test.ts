@@ -173,6 +173,8 @@ describe('what if', () => {
     expect(verdictOn('{port: 53, targetPort: 5353}')).toBe(
       'wrong-item Changes `tcp` instead of `udp`, which has the same `port`.',
     );
+    const strategic = 'spec: {ports: [{port: 53, targetPort: 5353}]}';
+    expect(column('strategic', service, { json, strategic })['`ports` is reordered']).toMatch(/^works/);
     expect(verdictOn('{port: 53, protocol: UDP, $patch: delete}')).toBe('loses-data Drops `tcp` from `ports`.');
   });
 

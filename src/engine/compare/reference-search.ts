@@ -58,7 +58,12 @@ export function wordsIn(text: string): string[] {
 /** Best first, and otherwise in the order of `all`. */
 export function matchesOf<Field extends Searchable>(query: string, all: readonly Field[]): Field[] {
   if (query.trim() === '') return [...all];
-  const pasted = pastedPaths(query).flatMap((path) => search(path, all)[0] ?? []);
+  const document = attempt(() => readYamlAsJson({ file: '', text: query }));
+  if (document instanceof Stop) return search(query, all);
+  // A custom resource's `ports` does not merge as a Service's does.
+  const [kind] = wordsIn(textOf(get(document, 'kind')));
+  if (kind && !all.some(({ words }) => words.kind === kind)) return [];
+  const pasted = pastedPaths(document).flatMap((path) => search(path, all)[0] ?? []);
   return pasted.length > 0 ? pasted : search(query, all);
 }
 
@@ -113,9 +118,7 @@ function corrected(word: string, vocabulary: readonly string[]): string {
 }
 
 /** A query for each list of a pasted resource or merge patch, and for each operation of a JSON patch. */
-function pastedPaths(text: string): string[] {
-  const document = attempt(() => readYamlAsJson({ file: '', text }));
-  if (document instanceof Stop) return [];
+function pastedPaths(document: Node): string[] {
   const pathsIn = (node: Node, path: string): string[] => {
     if (get(node, 'op')) return [textOf(get(node, 'path'))];
     if (node.kind === 'list') return childrenOf(node).flatMap((item) => pathsIn(item, path));

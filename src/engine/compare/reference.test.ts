@@ -60,4 +60,5 @@ test('one entry stands for a field in every kind that treats it alike', () => {
 test('a word that no field has finds nothing', () => {
   expect(searchReference('queues')).toEqual([]);
   expect(searchReference('/spec/queues/0')).toEqual([]);
+  expect(searchReference('kind: Broker\nspec:\n  ports: [80]')).toEqual([]);
 });

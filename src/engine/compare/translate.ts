@@ -46,7 +46,7 @@ function derive(
   { before, after: printed }: Effect,
 ): Pick<Derived, 'obstacles'> & { patch: Node } {
   const { tool, output } = result.trace;
-  // kubectl does print an empty map, so there it shows which of the two the patch did.
+  // kustomize prints no empty `annotations`, so the patch may have emptied or removed it. kubectl's output shows which.
   const mayBeEmptied = tool === 'kustomize' || getIn(output[0]?.node, ['metadata', 'annotations']);
   const after = mayBeEmptied ? withEmptiedAnnotations(before, printed) : printed;
   if (type === 'json') return { patch: deriveJsonPatch(before, after), obstacles: [] };
@@ -58,7 +58,7 @@ function derive(
   };
 }
 
-/** Compare gives its patches a `target`. */
+/** Deleting a label or annotation with null fails here, because Compare gives each kustomize patch a `target`. */
 function nullsInMetadata(patch: Node): Obstacle[] {
   const why = 'under a `target`, kustomize writes the text `"null"` there. Without a `target`, this patch works';
   return ['labels', 'annotations']

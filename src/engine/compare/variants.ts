@@ -1,4 +1,4 @@
-// The ways in which a resource might change under its patches, made from the lists and maps that they touch.
+// Variants of a resource: each list or map that a patch touches is removed, reordered or given an extra entry.
 
 import { type Address, addressKey, isAtOrBelow, labelPath, lookUp, pathOf } from '../derive/address.ts';
 import { placeName } from '../derive/address-words.ts';
@@ -35,7 +35,7 @@ interface Touched {
   readonly node: Node;
 }
 
-/** At most `most` of them, innermost places first. */
+/** Up to `most` variants, the most deeply nested first. */
 export function variantsOf(base: MapNode, effects: readonly Effect[], most: number): Variant[] {
   const all = effects.flatMap((effect) => touchedBy(effect));
   const touched = [...new Map(all.map((place) => [addressKey(place.address), place])).values()].slice(0, most);

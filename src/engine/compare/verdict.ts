@@ -113,7 +113,7 @@ function wrongPosition({ own, effect, variant }: Case): string | undefined {
 }
 
 /** Whether a merge key that two items share, as port 53 over TCP and UDP do, led a merge to the one that was not meant. */
-function wrongNamesake({ effect, all }: Case): string | undefined {
+function wrongNamesake({ effect, own, all }: Case): string | undefined {
   for (const { path, outcome } of effect.change.lists ?? []) {
     const [key] = outcome.how === 'merged' ? outcome.keys : [];
     if (!key) continue;
@@ -126,7 +126,9 @@ function wrongNamesake({ effect, all }: Case): string | undefined {
     ).values()) {
       const hit = namesakes.length > 1 && namesakes.find((item) => changes(effect, item));
       if (!hit) continue;
-      const isMeant = (item: Node): boolean => all.some((some) => changes(some, item) && !changes(some, hit));
+      const isMeant = (item: Node): boolean =>
+        all.some((some) => changes(some, item) && !changes(some, hit)) &&
+        !all.some((some) => some !== own && changes(some, hit) && !changes(some, item));
       const meant = namesakes.find((item) => !changes(effect, item) && isMeant(item));
       if (meant)
         return `changes ${code(labelOf(hit))} instead of ${code(labelOf(meant))}, which has the same ${code(key)}`;

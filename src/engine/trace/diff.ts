@@ -10,7 +10,7 @@ import { printable } from './printable.ts';
 /** Plain data, and the same object for as long as both sides print the same. */
 export interface ResourceDiff {
   readonly lineage: string;
-  /** The newer side's. */
+  /** The id on the newer side. */
   readonly id: ResourceId;
   readonly status: 'added' | 'deleted' | 'changed' | 'unchanged';
   /** The empty string where there is no such side. */
@@ -21,7 +21,7 @@ export interface ResourceDiff {
 
 const printed = memoize((node: MapNode): string => {
   const text = attempt(() => writeYaml(node));
-  // A version with, say, a repeated key is fine as long as a later step mends it.
+  // An intermediate version may be unprintable, say for a repeated key, in a build that succeeds.
   return text instanceof Stop ? '# This version cannot be printed.\n' : text;
 });
 

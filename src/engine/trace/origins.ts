@@ -16,7 +16,7 @@ export function spanOfLine({ key, node, continues }: Line): Span {
   }
   const opensCollection = node.kind === 'map' ? node.keys.length > 0 : node.kind === 'list' && node.items.length > 0;
   if (key?.source && (opensCollection || !node.source)) return key;
-  // kustomize makes `annotations` for its own bookkeeping, but prints it for the sake of what somebody put there.
+  // kustomize creates `annotations` for its bookkeeping, so the map has no source. Its first entry that has one stands in.
   return node.source ? node : (childrenOf(node).find(({ source }) => source) ?? node);
 }
 

@@ -16,7 +16,7 @@ function firstVersion(resource: Resource, trace: Trace): Resource {
   return changesByLineage(trace).get(resource.lineage)?.[0]?.change.after ?? resource;
 }
 
-/** Surest first: a cluster goes by the printed name, and two overlays rename the same base in their own ways. */
+/** Tried in order. The printed name comes first, as in a cluster. The others find a base that each overlay renames. */
 const IDENTITIES: readonly Identify[] = [
   fullName,
   ({ lineage }) => lineage,

@@ -1,4 +1,4 @@
-// The places where one can stop while stepping through a run.
+// The timeline of a run: its steps, and the operations of its JSON patches.
 import { memoize } from '../memoize.ts';
 import type { FailedOperation } from '../patch/json-failures.ts';
 import type { Operation } from '../patch/records.ts';
@@ -49,7 +49,7 @@ export const pointsOf = memoize((trace: Trace): readonly TimelinePoint[] => {
   });
 });
 
-/** Those that were applied to one resource, whether or not they changed it, and the failure. */
+/** The points that were applied to one resource, whether or not they changed it, and the one that failed. */
 export function pointsOfResource(trace: Trace, lineage: string): TimelinePoint[] {
   const steps = new Set(
     changesByLineage(trace)
@@ -66,7 +66,7 @@ function failedOperation({ stop }: Trace, { step }: PlacedStep): FailedOperation
   return step.failed && stop && 'runs' in stop.failure ? stop.failure : undefined;
 }
 
-/** What a point did. The resource that it failed on comes first, as the failing operation saw it. */
+/** The changes made at a point. A resource that it failed on comes first, as the failing operation saw it. */
 export function changesAt(trace: Trace, { placed, operation }: TimelinePoint): Change[] {
   const changes = [...(placed.step.failed ? interrupted(trace, placed) : []), ...placed.step.changes];
   if (!operation) return merged(changes);
@@ -90,12 +90,12 @@ function interrupted(trace: Trace, placed: PlacedStep): Change[] {
   return [{ before: first, after: version(first, failure.document), operations: failure.runs }];
 }
 
-/** Between two operations a document may be a list, which is no version of a resource. */
+/** Between two operations the document may be a list. Then the resource is shown as it was before the patch. */
 function version(resource: Resource, node: Node): Resource {
   return node.kind === 'map' ? { ...resource, node } : resource;
 }
 
-/** One for each resource, where a step went over some more than once. */
+/** Combines the changes that a step made to the same resource. */
 function merged(changes: readonly Change[]): Change[] {
   const byLineage = new Map<string, Change>();
   for (const change of changes) {
@@ -106,14 +106,14 @@ function merged(changes: readonly Change[]): Change[] {
   return [...byLineage.values()].filter(({ before, after }) => before ?? after);
 }
 
-/** Every resource that a point's layer holds once the point is over. */
+/** All the resources of a point's layer, just after that point. */
 export function resourcesAt(trace: Trace, point: TimelinePoint): Resource[] {
   const all = point.operation ? resourcesBefore(trace, point.placed) : resourcesAfter(trace, point.placed);
   const latest = new Map(changesAt(trace, point).map((change) => [lineageOf(change), change.after]));
   return all.map((resource) => latest.get(resource.lineage) ?? resource);
 }
 
-/** Whether a change shows in print, which kustomize's bookkeeping does not. */
+/** Whether a change affects the printed resource. One to kustomize's bookkeeping annotations does not. */
 export const isVisible = memoize(
   ({ before, after }: Change): boolean => !before || !after || !sameValue(printable(before), printable(after)),
 );

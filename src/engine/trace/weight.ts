@@ -1,4 +1,4 @@
-// Roughly how much memory the record of a step holds, for the limit on that.
+// Estimates the memory that a step's record holds, so that a build can be stopped at the limit.
 import { childrenOf, get, type Node, textOf } from '../yaml/node.ts';
 import { sizeOf } from '../yaml/size.ts';
 import type { Change } from './trace.ts';
