@@ -15,3 +15,17 @@ it('rewrites every use of createParent so that stock kustomize prints the same',
   expect(engine.build({ files, stock: true }).exit).toBe(1);
   expect(engine.build({ files: rewritten.files, stock: true }).stdout).toBe(engine.build({ files }).stdout);
 });
+
+it('refuses a rewrite that would change another overlay', () => {
+  const pod = (spec) => `apiVersion: v1\nkind: Pod\nmetadata: {name: api}\nspec: ${spec}\n`;
+  const overlay = 'resources: [pod.yaml]\ncomponents: [../pool]\n';
+  const files = {
+    'pool/kustomization.yaml': 'kind: Component\npatches:\n- path: pool.yaml\n  target: {kind: Pod}\n',
+    'pool/pool.yaml': '- op: add\n  path: /spec/nodeSelector/pool\n  value: web\n  createParent: true\n',
+    'dev/kustomization.yaml': overlay,
+    'dev/pod.yaml': pod('{hostname: api}'),
+    'prod/kustomization.yaml': overlay,
+    'prod/pod.yaml': pod('{nodeSelector: {disk: ssd}}'),
+  };
+  expect(() => withStockPatches(createEngine(), { ...DEFAULTS, files, dir: 'dev' })).toThrow('Also changes `prod`');
+});

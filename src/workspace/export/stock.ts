@@ -1,5 +1,6 @@
 import type { Diagnostic, Engine } from '../../engine/api.ts';
 import { withChanges } from '../../engine/exports/files.ts';
+import { otherBuildsWarning } from '../../engine/exports/project.ts';
 import { Refusal } from '../refusal.ts';
 import { resultsOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
@@ -10,7 +11,7 @@ export function usesCreateParent(diagnostics: readonly Pick<Diagnostic, 'code'>[
   return diagnostics.some(isCreateParent);
 }
 
-/** The workspace with every use of `createParent` rewritten, so that the real tool prints the same. */
+/** The workspace with every use of `createParent` rewritten, so that the real tool prints the same for every build. */
 export function withStockPatches(engine: Engine, original: Workspace): Workspace {
   const usesIn = (workspace: Workspace): Diagnostic[] =>
     resultsOf(engine, workspace).flatMap((result) => result.explain().filter(isCreateParent));
@@ -19,6 +20,11 @@ export function withStockPatches(engine: Engine, original: Workspace): Workspace
     const [use] = usesIn(workspace);
     if (!use) return workspace;
     const [fix] = use.fixes;
+    const warning = fix && otherBuildsWarning(fix);
+    if (warning)
+      throw new Refusal(
+        `The rewrite of \`createParent\` edits a shared file. ${warning} Preview it in Problems first.`,
+      );
     if (fix)
       workspace = {
         ...workspace,
