@@ -1,6 +1,8 @@
 import { goTypeOf } from '../../schema/go-types.ts';
 import type { Kind, KindNames } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
+import { validatorOf } from '../validation/kinds.ts';
+import { podWarnings } from '../validation/warnings.ts';
 import { decodeAs } from './codec.ts';
 import { setDefaults } from './defaults/defaults.ts';
 import discovery from './discovery.generated.json' with { type: 'json' };
@@ -18,5 +20,7 @@ function builtInKind(names: KindNames): Kind {
     decode: (value) => (goType ? decodeAs(goType, value) : { object: copyOf(value) as KubeObject, unknownFields: [] }),
     setDefaults: (object) => goType && setDefaults(goType, object),
     prepare,
+    validate: validatorOf(names),
+    warnings: podWarnings,
   };
 }

@@ -1,0 +1,168 @@
+import { goQuote } from '../../go-format.ts';
+import { unicodeEscape } from '../../yaml/json-form.ts';
+import type { Path } from '../../yaml/node.ts';
+import type { FieldError, FieldErrorType } from '../api/field-error.ts';
+import { isObject, type JsonObject, sameJson } from '../api/object.ts';
+
+type Key<Value> = keyof NonNullable<Value> & string;
+type Item<Value> = NonNullable<Value> extends readonly (infer Each)[] ? Each : never;
+
+/** Gives what is wrong with a text, in the server's words. */
+export type Syntax = (text: string) => readonly string[];
+
+/** A place in an object that is being validated. What is reported on it goes to one list for the whole object. */
+export class Field<Value> {
+  readonly value: Value;
+  readonly path: Path;
+  /** As the server's messages name it. */
+  readonly name: string;
+  readonly errors: FieldError[];
+
+  constructor(value: Value, path: Path = [], name = '', errors: FieldError[] = []) {
+    this.value = value;
+    this.path = path;
+    this.name = name;
+    this.errors = errors;
+  }
+
+  get isSet(): boolean {
+    return this.value !== undefined && this.value !== null && this.value !== '';
+  }
+
+  at<Name extends Key<Value>>(key: Name): Field<NonNullable<Value>[Name] | undefined> {
+    return new Field(this.value?.[key], [...this.path, key], this.name ? `${this.name}.${key}` : key, this.errors);
+  }
+
+  items(): Field<Item<Value>>[] {
+    const items = (this.value ?? []) as Item<Value>[];
+    return items.map((item, index) => new Field(item, [...this.path, index], `${this.name}[${index}]`, this.errors));
+  }
+
+  /** One entry of a map, which need not be there. */
+  entry(key: string): Field<string | undefined> {
+    const value = isObject(this.value) && Object.hasOwn(this.value, key) ? (this.value[key] as string) : undefined;
+    return new Field(value, [...this.path, key], `${this.name}[${key}]`, this.errors);
+  }
+
+  keys(): string[] {
+    return Object.keys(this.value ?? {});
+  }
+
+  /** The server often names another field than the one at fault. */
+  named(name: string): Field<Value> {
+    return new Field(this.value, this.path, name, this.errors);
+  }
+
+  /** It also often prints another value. */
+  showing<Other>(value: Other): Field<Other> {
+    return new Field(value, this.path, this.name, this.errors);
+  }
+
+  ifSet(check: (field: Field<NonNullable<Value>>) => void): void {
+    if (this.isSet) check(this as Field<NonNullable<Value>>);
+  }
+
+  required(detail?: string): void {
+    this.report('Required value', detail);
+  }
+
+  forbidden(detail: string): void {
+    this.report('Forbidden', detail);
+  }
+
+  invalid(detail: string): void {
+    this.report('Invalid value', detail, printed(this.value));
+  }
+
+  duplicate(): void {
+    this.report('Duplicate value', undefined, printed(this.value));
+  }
+
+  notFound(): void {
+    this.report('Not found', undefined, printed(this.value));
+  }
+
+  tooLong(bytes: number): void {
+    this.report('Too long', `may not be more than ${bytes} bytes`);
+  }
+
+  /** Reports a field that is not set, and tells whether it is. */
+  mustBeSet(detail?: string): boolean {
+    if (!this.isSet) this.required(detail);
+    return this.isSet;
+  }
+
+  mustMatch(syntax: Syntax): void {
+    const text = this.showing(this.value ?? '');
+    for (const problem of syntax(String(text.value))) text.invalid(problem);
+  }
+
+  mustBeSetAndMatch(syntax: Syntax): void {
+    if (this.mustBeSet()) this.mustMatch(syntax);
+  }
+
+  mustBeOneOf(...choices: readonly string[]): void {
+    if (choices.includes((this.value ?? '') as string)) return;
+    const detail = `supported values: ${choices.map(goQuote).join(', ')}`;
+    this.report('Unsupported value', detail, printed(this.value ?? ''));
+  }
+
+  /** For an optional field. */
+  mayBeOneOf(...choices: readonly string[]): void {
+    if (this.value !== undefined) this.mustBeOneOf(...choices);
+  }
+
+  mustBeAtLeast(least: number, detail = `must be greater than or equal to ${least}`): void {
+    if (typeof this.value === 'number' && this.value < least) this.invalid(detail);
+  }
+
+  mustBeBetween(least: number, most: number, detail = `must be between ${least} and ${most}, inclusive`): void {
+    if (typeof this.value === 'number' && (this.value < least || this.value > most)) this.invalid(detail);
+  }
+
+  /** Reports a value that `seen` already holds, and adds it there. */
+  mustBeNew(seen: Set<unknown>): void {
+    if (seen.has(this.value)) this.duplicate();
+    seen.add(this.value);
+  }
+
+  mustEqual(old: Value, detail = 'field is immutable'): void {
+    if (!sameJson(this.value, old)) this.invalid(detail);
+  }
+
+  /** Forbids a change to this field as a whole. The path leads on to the first value that differs. */
+  mustNotDiffer(value: unknown, old: unknown, detail: string): void {
+    const below = firstDifference(value, old);
+    if (below) new Field(value, [...this.path, ...below], this.name, this.errors).forbidden(detail);
+  }
+
+  /** Of these fields only one may be set. Checks the first that is, refuses the others, and tells whether any is. */
+  unionOf<Name extends Key<Value>>(keys: readonly Name[], detail: string, check?: (key: Name) => void): boolean {
+    const [first, ...others] = keys.filter((key) => this.at(key).isSet);
+    if (first) check?.(first);
+    for (const key of others) this.at(key).forbidden(detail);
+    return first !== undefined;
+  }
+
+  private report(type: FieldErrorType, detail?: string, value?: string): void {
+    this.errors.push({ type, field: this.name, path: this.path, value, detail });
+  }
+}
+
+function firstDifference(a: unknown, b: unknown): Path | undefined {
+  if (sameJson(a, b)) return undefined;
+  if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return [];
+  const [mine, other] = [a as JsonObject, b as JsonObject];
+  const key = Object.keys({ ...mine, ...other }).find((name) => !sameJson(mine[name], other[name])) as string;
+  return [Array.isArray(a) ? Number(key) : key, ...(firstDifference(mine[key], other[key]) ?? [])];
+}
+
+function printed(value: unknown): string {
+  return typeof value === 'string' ? goQuote(value) : JSON.stringify(value ?? null).replace(/[<>&]/g, unicodeEscape);
+}
+
+/** The server prints some values as its internal Go types, whose fields have capitals and are never left out. */
+export function asGoStruct(value: object | undefined, ...fields: readonly string[]): object | undefined {
+  const given = new Map(Object.entries(value ?? {}).map(([key, item]) => [key.toLowerCase(), item]));
+  return value && Object.fromEntries(fields.map((field) => [field, given.get(field.toLowerCase()) ?? null]));
+}
