@@ -9,7 +9,7 @@ import { effectsText, listOf } from './wording.ts';
 export function ChangePreview({ action }: { action: FileAction }): ReactNode {
   const planned = useCall('fileChange', [action]);
   if (!planned) return null;
-  const { edited, notes } = planned;
+  const { edited, notes, unchecked } = planned;
   const isMove = action.verb === 'move';
   // A new file is meant to change the output.
   const effects = planned.effects.filter(({ outcome }) => isMove || outcome === 'fails');
@@ -17,7 +17,8 @@ export function ChangePreview({ action }: { action: FileAction }): ReactNode {
   const sentences = [
     ...(edited.length > 0 ? [`${isMove ? 'Entries will change' : 'It will be listed'} in ${listOf(edited)}.`] : []),
     ...notes,
-    ...(isMove && effects.length === 0 ? ['No build’s output changes.'] : []),
+    ...(isMove && unchecked.length > 0 ? [`Not checked, as the build fails already: ${listOf(unchecked)}.`] : []),
+    ...(isMove && effects.length + unchecked.length === 0 ? ['No build’s output changes.'] : []),
   ];
   return (
     <>

@@ -17,7 +17,7 @@ export type FileAction =
 
 /** What the action would do. It changes nothing. */
 export function fileChange(context: Context, action: FileAction): FileChange {
-  const input = context.input() as KustomizeInput;
+  const input = kustomizeInputOf(context);
   if (action.verb === 'add') return addFile(input, action.path, action.kind, context.run);
   if (action.verb === 'move') return movePath(input, action.path, action.to, context.run);
   return deletePath(input, action.path, context.run);
@@ -25,6 +25,11 @@ export function fileChange(context: Context, action: FileAction): FileChange {
 
 /** The folder to build in order to see what a file does. Null where no build reads it. */
 export function folderReading(context: Context, path: string): string | null {
-  const input = context.input() as KustomizeInput;
+  const input = kustomizeInputOf(context);
   return buildShowing(projectOf(input, context.run), path, input.dir)?.dir ?? null;
+}
+
+/** Even while Flux or Argo CD is on screen, since the path entries are those of the kustomizations. */
+function kustomizeInputOf({ workspace: { files, dir, flags } }: Context): KustomizeInput {
+  return { tool: 'kustomize', files, dir, ...flags };
 }

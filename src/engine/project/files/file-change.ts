@@ -16,8 +16,10 @@ export interface FileChange {
   readonly moved: ReadonlyMap<string, string>;
   /** The files whose entries were edited, by their new paths. */
   readonly edited: readonly string[];
-  /** The builds that are affected. Any other prints the same as before, or failed before and still does. */
+  /** A build that is in neither this list nor `unchecked` prints what it printed before. */
   readonly effects: readonly BuildEffect[];
+  /** The ids of the builds that read a changed path, but fail both before and after. */
+  readonly unchecked: readonly string[];
   /** What else the user should know, in sentences. */
   readonly notes: readonly string[];
 }
@@ -49,18 +51,20 @@ export function outcomeOf(
   const shown = before.idOf(input.dir);
   const isJudged = ({ dir, role }: Build): boolean => role === 'top-level' || role === 'base' || dir === shown;
 
+  const unchecked: string[] = [];
   const effectOn = (build: Build): BuildEffect | [] => {
     const { id } = build;
     const moved = remaining.get(newDirOf(build.dir));
     if (!moved) return { id, outcome: 'gone' };
     const [old, now] = [printedBy(build, before, runner), runner(moved.input)];
+    if (old.exit !== 0 && now.exit !== 0) unchecked.push(id);
     if (old.exit !== 0) return now.exit === 0 ? { id, outcome: 'works' } : [];
     if (now.exit !== 0) return { id, outcome: 'fails', stderr: now.stderr.trimEnd() };
     return now.stdout === old.stdout ? [] : { id, outcome: 'differs' };
   };
   const effects = before.readersOf(Object.keys(changes)).filter(isJudged).flatMap(effectOn);
   const dir = remaining.has(newDirOf(shown)) ? newDirOf(shown) : (after.builds[0]?.dir ?? '.');
-  return { changes, dir, effects, moved: new Map(), edited: [], notes: [] };
+  return { changes, dir, effects, unchecked, moved: new Map(), edited: [], notes: [] };
 }
 
 /** Whether a path of the workspace is this file or folder, or lies in it. */

@@ -61,12 +61,13 @@ const chosenPath = fc.tuple(repository, fc.nat()).map(([{ files: random, overlay
 });
 
 /** Holds that the effects name just the builds whose result changed, and gives them. */
-function expectTold({ files, dirs }, { changes, effects, moved }) {
+function expectTold({ files, dirs }, { changes, effects, unchecked, moved }) {
   const after = withContents(files, changes);
   const found = dirs.flatMap((id) => {
     const kustomization = moved.get(`${id}/kustomization.yaml`) ?? `${id}/kustomization.yaml`;
     if (!after[kustomization] || !kustomization.endsWith('kustomization.yaml')) return `${id} gone`;
     const [old, now] = [judge.build({ files, dir: id }), judge.build({ files: after, dir: parentOf(kustomization) })];
+    if (unchecked.includes(id)) expect([old.exit, now.exit]).toEqual([1, 1]);
     if (old.exit !== now.exit) return `${id} ${now.exit === 0 ? 'works' : 'fails'}`;
     return old.stdout === now.stdout ? [] : `${id} differs`;
   });
@@ -148,7 +149,9 @@ test('a move is followed in a kustomization that is not YAML, and a name that is
     'dev/kustomization.yaml': 'resources:\n- ../base\n\tnamespace: x\n  a: b\n',
     'prod/kustomization.yaml': 'resources: [../base]\nnamePrefix: ../base\n',
   };
-  expect(movePath(inputOf(files), 'base', 'common', runner).changes).toMatchObject({
+  const { changes, unchecked } = movePath(inputOf(files), 'base', 'common', runner);
+  expect(unchecked).toEqual(['dev']);
+  expect(changes).toMatchObject({
     'dev/kustomization.yaml': 'resources:\n- ../common\n\tnamespace: x\n  a: b\n',
     'prod/kustomization.yaml': 'resources: [../common]\nnamePrefix: ../base\n',
   });
