@@ -44,8 +44,14 @@ export function lossesOf(effect: Effect, others: readonly Effect[]): Losses {
   const isMeantToGo = ({ key }: Part): boolean => explicit.some(({ removed }) => removed.has(key));
   const { dropped, notEdited } = compareParts(effect, new Map(explicit.flatMap(({ edited }) => [...edited])));
   const { patch, after } = effect;
-  const isOnlyLeftOut = ({ address, node }: Part): boolean =>
-    !!lookUp(patch, address.slice(0, -1)) && !lookUp(patch, address) && sameValue(lookUp(after, address), node);
+  const isOnlyLeftOut = ({ address, node }: Part): boolean => {
+    // The outermost list around the part. Without one the index is -1, which gives the map that holds it.
+    const holder = address.slice(
+      0,
+      address.findIndex((step) => typeof step !== 'string'),
+    );
+    return !!lookUp(patch, holder) && !lookUp(patch, address) && sameValue(lookUp(after, address), node);
+  };
   const removedByOthers = patch?.kind === 'map' ? others.flatMap((other) => explicitIn(other).removedParts) : [];
   return {
     dropped: dropped.filter(({ leaves }) => !leaves.every(isMeantToGo)).map(({ part }) => part.address),
