@@ -22,11 +22,13 @@ export const LIMITS = {
   lines: 5_000_000,
   /** Flux Kustomizations or Argo CD Applications, each deployed by the one before. */
   chain: 16,
+  /** How many of them are listed as the builds of a project. */
+  deployments: 2_000,
   /** The memory that the trace may use. Each step keeps its own version of everything that it changed. */
   traceBytes: 512 * MB,
 } as const;
 
-export type Limit = keyof typeof LIMITS;
+export type Limit = Exclude<keyof typeof LIMITS, 'deployments'>;
 
 export function describeLimit(limit: Limit): string {
   return {

@@ -15,7 +15,7 @@ export interface Deployer {
   /** The objects that a resource in JSON form stands for: itself, none, or what an ApplicationSet generates. */
   objectsIn(resource: MapNode, repository: Repository): readonly MapNode[];
   /** Never fails. */
-  sourcesOf(object: MapNode): readonly DeployedSource[];
+  sourcesOf(object: MapNode, repository: Repository): readonly DeployedSource[];
   /** Gives the resources to print, in order, or fails. */
   render(rendering: Rendering): readonly Resource[];
   /** The real tool's stderr for a failure, without the final line break. */
@@ -27,6 +27,8 @@ export interface DeployedSource {
   /** Names the repository, in the same way for every object that uses it. It is the key in an input's `sources`. */
   readonly id: string;
   readonly at: Span;
+  /** For an artifact that is a copy of one folder of that repository: the folder, which then is the root. */
+  readonly folder?: string;
   /** From the repository's root, which is also what a missing one means. */
   readonly path?: Scalar;
   /** From `path`. */

@@ -18,8 +18,10 @@ export interface Surroundings {
   readonly input: GitopsInput;
   readonly repository: Repository;
   readonly build: ReturnType<typeof createBuilder>;
-  /** Builds another object of the same files. Undefined if that build is itself waiting for this one. */
-  runVia(via: readonly string[]): Run | undefined;
+  /** Builds another object of the same files. */
+  runVia(via: readonly string[]): Run;
+  /** The clusters that may hold this object, each with its folder and all its builds. */
+  clusters(): readonly { dir: string; runs: readonly Run[] }[];
 }
 
 type Flags = Pick<KustomizeInput, 'loadRestrictor' | 'reorder' | 'enableManagedbyLabel'>;

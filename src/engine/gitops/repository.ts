@@ -25,6 +25,7 @@ export class Repository {
   readonly tree: FileTree;
   readonly #deployers: readonly Deployer[];
   readonly #mentions = new Map<string, Source[]>();
+  readonly #ofKind = new Map<string, MapNode[]>();
   #names: Map<string, string[]> | undefined;
   #written: Map<string, DeployObject[]> | undefined;
 
@@ -54,9 +55,13 @@ export class Repository {
 
   /** The resources that are written in any readable manifest, for a kind whose name is rare in other files. */
   resourcesOfKind(kind: string): MapNode[] {
-    return this.mentioning(kind)
-      .flatMap(readable)
-      .filter((node) => idOf(node).kind === kind);
+    const nodes =
+      this.#ofKind.get(kind) ??
+      this.mentioning(kind)
+        .flatMap(readable)
+        .filter((node) => idOf(node).kind === kind);
+    this.#ofKind.set(kind, nodes);
+    return nodes;
   }
 
   /** By file: the objects as they are written, before any build has changed them. */
@@ -64,7 +69,7 @@ export class Repository {
     if (this.#written) return this.#written;
     this.#written = new Map();
     for (const source of new Set(this.#deployers.flatMap(({ apiGroup }) => this.mentioning(apiGroup)))) {
-      const objects = attempt(() => this.objectsAmong(readable(source).map((node) => ({ node, lineage: '' }))));
+      const objects = attempt(() => this.objectsAmong(writtenIn(source)));
       if (!(objects instanceof Stop) && objects.length > 0) this.#written.set(source.file, objects);
     }
     return this.#written;
@@ -79,6 +84,11 @@ export class Repository {
         ),
     );
   }
+}
+
+/** The resources of a file, as written. None if it cannot be read. */
+export function writtenIn(source: Source): Resource[] {
+  return readable(source).map((node) => ({ node, lineage: '' }));
 }
 
 function readable(source: Source): readonly MapNode[] {

@@ -15,40 +15,43 @@ import { VIA_MESSAGES } from './failures.ts';
 import { Rendering, type Surroundings } from './rendering.ts';
 import { Repository } from './repository.ts';
 import type { GitopsInput } from './stage.ts';
+import { clustersHolding, type Deployed, deploymentTrees } from './tree.ts';
 import { idOfVia, objectNamed, writtenObject } from './via.ts';
 
-/** What the builds of one version of the files share. */
-interface Shared {
-  readonly repository: Repository;
-  /** By id: the builds that others have needed. Undefined while one is under way. */
-  readonly runs: Map<string, Run | undefined>;
-}
+type RunVia = (via: readonly string[]) => Run;
 
 export function createDeployRunner(): (input: GitopsInput) => Run {
   const cache = createFileCache();
   const build = createBuilder(cache);
-  const sharedBy = memoize((_: Files) => new Map<string, Shared>());
+  const runnersOf = memoize((_: Files) => new Map<string, RunVia>());
+
+  /** For one version of the files. Each build runs once, however many children need it. */
+  function runnerFor(input: GitopsInput): RunVia {
+    const repository = new Repository(new FileTree(input, cache), DEPLOYERS);
+    const remembering = (clustersOf: (via: readonly string[]) => ReturnType<Surroundings['clusters']>): RunVia => {
+      const runs = new Map<string, Run>();
+      const runVia: RunVia = (via) => {
+        const key = JSON.stringify(via);
+        const around = { input: { ...input, via }, repository, build, runVia, clusters: () => clustersOf(via) };
+        if (!runs.has(key)) runs.set(key, deploy(around));
+        return runs.get(key) as Run;
+      };
+      return runVia;
+    };
+    // Builds that are asked for their ConfigMaps see only their parents, so two that need each other do not loop.
+    let trees: Deployed[] | undefined;
+    return remembering((via) => {
+      trees ??= deploymentTrees(repository, remembering(() => []));
+      return clustersHolding(via, trees);
+    });
+  }
+
   return (input) => {
-    const { files, via: _via, ...settings } = input;
+    const { files, via, ...settings } = input;
     const key = JSON.stringify(settings);
-    const shared = sharedBy(files).get(key) ?? {
-      repository: new Repository(new FileTree(input, cache), DEPLOYERS),
-      runs: new Map<string, Run | undefined>(),
-    };
-    sharedBy(files).set(key, shared);
-    const { repository, runs } = shared;
-    const runVia = (via: readonly string[]): Run | undefined => {
-      const id = idOfVia(via);
-      if (runs.has(id)) return runs.get(id);
-      runs.set(id, undefined);
-      try {
-        runs.set(id, deploy({ input: { ...input, via }, repository, build, runVia }));
-      } finally {
-        if (!runs.get(id)) runs.delete(id);
-      }
-      return runs.get(id);
-    };
-    return runs.get(idOfVia(input.via)) ?? deploy({ input, repository, build, runVia });
+    const runVia = runnersOf(files).get(key) ?? runnerFor(input);
+    runnersOf(files).set(key, runVia);
+    return runVia(via);
   };
 }
 
@@ -69,9 +72,11 @@ function deploy(around: Surroundings): Run {
   if (object instanceof Stop) return withoutObject(object, input, run);
 
   const rendering = new Rendering(object, run && { run, lineage: object.lineage }, around);
+  // `flux build` ends the last resource with a separator too.
+  const isFlux = object.deployer.name === 'flux';
   const outcome = attempt(() => {
     const output = object.deployer.render(rendering);
-    return { output, stdout: print(output) };
+    return { output, stdout: print(output) + (isFlux && output.length > 0 ? '---\n' : '') };
   });
   if (!(outcome instanceof Stop)) {
     const { output, stdout } = outcome;

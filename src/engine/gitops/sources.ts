@@ -10,15 +10,15 @@ export function rootOf(
   repository: Repository,
   answers: Readonly<Record<string, string>> = {},
 ): string | undefined {
-  if (Object.hasOwn(answers, source.id)) return joinPath(answers[source.id] as string);
-  return (source.isHome ?? homeSources(repository).has(source.id)) ? '.' : undefined;
+  if (Object.hasOwn(answers, source.id)) return joinPath(answers[source.id] as string, source.folder ?? '');
+  return (source.isHome ?? homeSources(repository).has(source.id)) ? (source.folder ?? '.') : undefined;
 }
 
 /** A source is this repository if no other is named, or if it is used to deploy a folder of Kustomizations or Applications here. */
 const homeSources = memoize((repository: Repository): ReadonlySet<string> => {
   const sources = [...repository.written.values()]
     .flat()
-    .flatMap(({ deployer, node }) => deployer.sourcesOf(node))
+    .flatMap(({ deployer, node }) => deployer.sourcesOf(node, repository))
     .filter(({ isHome }) => isHome !== false);
   const ids = new Set(sources.map(({ id }) => id));
   if (ids.size === 1) return ids;

@@ -17,6 +17,7 @@ import {
 } from '../node.ts';
 import type { Edit } from './edit.ts';
 import { AsWritten, type Value } from './render.ts';
+import { siteOf } from './written.ts';
 
 export { changesOf } from './changes.ts';
 export type { Edit } from './edit.ts';
@@ -53,7 +54,11 @@ export function addEntry(map: MapNode, key: string, value: Value, before?: strin
 }
 
 export function insertItem(list: ListNode, index: number, value: Value): Edit {
-  return { kind: 'insert', at: list, before: index, value };
+  // A list that was joined from two files has no span. The value goes beside its neighbour, wherever that is written.
+  const neighbour = list.source ? undefined : (list.items[index] ?? list.items.at(-1));
+  const site = neighbour && siteOf(neighbour);
+  if (site?.parent?.node.kind !== 'list') return { kind: 'insert', at: list, before: index, value };
+  return { kind: 'insert', at: site.parent.node, before: site.index + (list.items[index] ? 0 : 1), value };
 }
 
 export function appendItem(list: ListNode, value: Value): Edit {
