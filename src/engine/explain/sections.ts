@@ -3,6 +3,7 @@ import { ARGOCD_SECTION } from './rules/argocd/index.ts';
 import { COMPATIBILITY_SECTION } from './rules/compatibility/index.ts';
 import { FIELDS_SECTION } from './rules/fields/index.ts';
 import { FILES_SECTION } from './rules/files/index.ts';
+import { FLUX_SECTION } from './rules/flux/index.ts';
 import { GENERATORS_SECTION } from './rules/generators/index.ts';
 import { GITOPS_SECTION } from './rules/gitops/index.ts';
 import { JSON_PATCH_SECTION } from './rules/json-patch/index.ts';
@@ -28,6 +29,7 @@ export const SECTIONS: readonly Section[] = [
   RESOURCES_SECTION,
   YAML_SECTION,
   GITOPS_SECTION,
+  FLUX_SECTION,
   ARGOCD_SECTION,
   COMPATIBILITY_SECTION,
 ];

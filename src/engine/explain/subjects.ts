@@ -2,6 +2,7 @@ import { ARGOCD } from './rules/argocd/index.ts';
 import { COMPATIBILITY } from './rules/compatibility/index.ts';
 import { FIELDS } from './rules/fields/index.ts';
 import { FILES } from './rules/files/index.ts';
+import { FLUX } from './rules/flux/index.ts';
 import { GENERATORS } from './rules/generators/index.ts';
 import { GITOPS } from './rules/gitops/index.ts';
 import { JSON_PATCH } from './rules/json-patch/index.ts';
@@ -17,6 +18,7 @@ import { YAML } from './rules/yaml/index.ts';
 export const SUBJECTS = [
   YAML,
   GITOPS,
+  FLUX,
   ARGOCD,
   TARGETS,
   JSON_PATCH,

@@ -41,7 +41,10 @@ export function createDeployRunner(): (input: GitopsInput) => Run {
     // Builds that are asked for their ConfigMaps see only their parents, so two that need each other do not loop.
     let trees: Deployed[] | undefined;
     return remembering((via) => {
-      trees ??= deploymentTrees(repository, remembering(() => []));
+      trees ??= deploymentTrees(
+        repository,
+        remembering(() => []),
+      );
       return clustersHolding(via, trees);
     });
   }

@@ -69,7 +69,8 @@ function conformed(shape: Shape<unknown>, node: Node, path: Path, dropped: Unkno
   for (const [key, value] of entriesOf(node)) {
     const name = fieldNamed(shape.fields, key.text, 'lenient');
     const inner = [...path, key.text];
-    if (name === undefined) dropped.push({ problem: 'unknown-field', at: key, path: inner, value, known: shape.fields });
+    if (name === undefined)
+      dropped.push({ problem: 'unknown-field', at: key, path: inner, value, known: shape.fields });
     else if (!isNull(value)) {
       const field = shape.fields[name] as Shape<unknown>;
       map = withField(map, name === key.text ? key : stringNode(name, key), conformed(field, value, inner, dropped));

@@ -43,7 +43,9 @@ export function deploymentTrees(repository: Repository, run: (via: readonly stri
     if (left > 0 && !readBy.has(file)) trees.push({ ...grow([entry], object, new Set([keyOf(object)])), file });
   }
   // One that came early may have been delivered by a later one. Of two that deliver each other, the first stays.
-  return trees.filter(({ file }, index) => !trees.slice(index + 1).some(({ via }) => readBy.get(file)?.has(via[0] as string)));
+  return trees.filter(
+    ({ file }, index) => !trees.slice(index + 1).some(({ via }) => readBy.get(file)?.has(via[0] as string)),
+  );
 }
 
 export function withDescendants(trees: readonly Deployed[]): Deployed[] {

@@ -31,7 +31,8 @@ const MESSAGES: Messages<FluxFailure> = {
   'flux-stray-yaml': ({ stop }) => kustomizeMessage(stop),
   'flux-component-not-local': ({ at }) => `component path '${at.text}' must be local and relative <nil>`,
   'flux-helm-disabled': () => 'kustomize build failed: must specify --enable-helm',
-  'flux-variable-name': ({ at }) => `'${at.text}' var name is invalid, must match '^[_[:alpha:]][_[:alpha:][:digit:]]*$'`,
+  'flux-variable-name': ({ at }) =>
+    `'${at.text}' var name is invalid, must match '^[_[:alpha:]][_[:alpha:][:digit:]]*$'`,
   'flux-variable-syntax': ({ problem }) => `variable substitution failed: ${problem}`,
   'flux-variable-breaks-yaml': ({ problem }) => `YAMLToJSON: ${problem}`,
   'flux-same-id': () => 'in Replace: id matched 2 resources',

@@ -65,7 +65,9 @@ function patternsBelow(folder: string, loader: Loader, rendering: Rendering): Ig
 const readOwn = memoize((source: Source) => {
   const document = readYamlAsJson(source);
   const dropped: UnknownField[] = [];
-  const node = isNull(document) ? mapNode([], [], document) : (throughGoType(KUSTOMIZATION, document, dropped) as MapNode);
+  const node = isNull(document)
+    ? mapNode([], [], document)
+    : (throughGoType(KUSTOMIZATION, document, dropped) as MapNode);
   return { document, node, dropped };
 });
 

@@ -41,7 +41,11 @@ export function render(rendering: Rendering): readonly Resource[] {
   const objects = rendering.revise(dropping, masked, ({ node }) => (isApplied(node) ? node : null));
   const { commonMetadata: common } = spec;
   if (!common) return objects;
-  const heading = { action: 'commonMetadata', title: 'commonMetadata', at: getKey(spec.node, 'commonMetadata') ?? object };
+  const heading = {
+    action: 'commonMetadata',
+    title: 'commonMetadata',
+    at: getKey(spec.node, 'commonMetadata') ?? object,
+  };
   return rendering.revise(heading, objects, ({ node }) =>
     withCommon(withCommon(node, 'labels', common.labels), 'annotations', common.annotations),
   );
@@ -60,7 +64,9 @@ function built(spec: FluxSpec, rendering: Rendering): readonly Resource[] {
     stage = 'kustomize build failed';
     return node;
   };
-  const output = attempt(() => rendering.kustomize(dir, top, { loadRestrictor: 'LoadRestrictionsNone', reorder: 'none' }));
+  const output = attempt(() =>
+    rendering.kustomize(dir, top, { loadRestrictor: 'LoadRestrictionsNone', reorder: 'none' }),
+  );
   if (!(output instanceof Stop) || output.failure.kind === 'needs-stand-in') refusePlugins(rendering);
   if (output instanceof Stop) throw output.wrapped((message) => `${stage}: ${message}`);
   return output;
@@ -98,6 +104,9 @@ function withCommon(resource: MapNode, field: 'labels' | 'annotations', pairs: P
   const isReadable = own.every(([, value]) => value.kind === 'scalar' && value.tag === 'str');
   const entries = [...(isReadable ? own : []), ...pairs];
   if (!entries[0]) return resource;
-  const map = entries.reduce((rest, [key, value]) => withField(rest, key, value), mapNode([], [], old ?? entries[0][0]));
+  const map = entries.reduce(
+    (rest, [key, value]) => withField(rest, key, value),
+    mapNode([], [], old ?? entries[0][0]),
+  );
   return setIn(resource, ['metadata', field], map) as MapNode;
 }

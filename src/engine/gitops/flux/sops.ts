@@ -42,7 +42,11 @@ export function withSopsMasked(resource: MapNode): MapNode {
   return writeYaml(masked) === printed ? resource : masked;
 }
 
-function rewritten(map: Node | undefined, tag: 'str' | 'untagged', rewrite: (text: string, at: Node) => string): Node | undefined {
+function rewritten(
+  map: Node | undefined,
+  tag: 'str' | 'untagged',
+  rewrite: (text: string, at: Node) => string,
+): Node | undefined {
   const entries = entriesOf(map);
   if (!map || entries.length === 0) return undefined;
   return mapNode(

@@ -40,7 +40,11 @@ export function withDefaults(patterns: readonly IgnorePattern[], dir: string): I
 }
 
 /** The pattern that leaves a path out. The last one to match decides. */
-export function ignoredBy(patterns: readonly IgnorePattern[], path: string, isFolder = false): IgnorePattern | undefined {
+export function ignoredBy(
+  patterns: readonly IgnorePattern[],
+  path: string,
+  isFolder = false,
+): IgnorePattern | undefined {
   const last = patterns.findLast(({ dir, matcher }) => {
     const isBelow = path !== dir && !path.startsWith('..') && isWithin(joinPath('/', path), joinPath('/', dir));
     return isBelow && matcher.ignores(relativePath(dir, path) + (isFolder ? '/' : ''));

@@ -54,7 +54,8 @@ export function substitute(resources: readonly Resource[], spec: FluxSpec, rende
     const node = within(wrapper, () => substituted(resource.node, variables));
     byId.delete(keyOf(resource.node));
     const earlier = byId.get(keyOf(node));
-    if (earlier) fail({ kind: 'flux-same-id', at: resource.node, resource: resource.node, earlier: earlier.node, node });
+    if (earlier)
+      fail({ kind: 'flux-same-id', at: resource.node, resource: resource.node, earlier: earlier.node, node });
     byId.set(keyOf(node), resource);
     return node;
   });

@@ -8,7 +8,6 @@ import type { Run } from '../../trace/trace.ts';
 import { toJsonForm } from '../../yaml/json-form.ts';
 import {
   entriesOf,
-
   getIn,
   isNull,
   type MapNode,
@@ -98,7 +97,10 @@ function makes(node: MapNode, { kind, name }: SubstituteReference): boolean {
   return (textOf(made) || id.name) === name.text;
 }
 
-const DEFINES = new RegExp(`^kind: *["']?(?:ConfigMap|Secret|${SECRET_MAKERS.join('|')})\\b|^(?:configMap|secret)Generator:`, 'm');
+const DEFINES = new RegExp(
+  `^kind: *["']?(?:ConfigMap|Secret|${SECRET_MAKERS.join('|')})\\b|^(?:configMap|secret)Generator:`,
+  'm',
+);
 
 function find(reference: SubstituteReference, rendering: Rendering): { found?: MapNode; nearMiss?: MapNode } {
   const { object, around, filesRead } = rendering;
@@ -118,7 +120,9 @@ function find(reference: SubstituteReference, rendering: Rendering): { found?: M
     if (!resource) return undefined;
     for (const file of trace.filesRead) filesRead.add(file);
     // The cluster gets a Secret's values as they were before `flux build` masked them and wrote them anew.
-    const masking = changesByLineage(trace).get(resource.lineage)?.find(({ placed }) => placed.step.action === 'sops');
+    const masking = changesByLineage(trace)
+      .get(resource.lineage)
+      ?.find(({ placed }) => placed.step.action === 'sops');
     return masking?.change.before?.node ?? resource.node;
   };
   for (let parent = rendering.parent; parent; parent = parent.run.trace.deployment?.parent) {

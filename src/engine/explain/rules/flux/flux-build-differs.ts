@@ -1,0 +1,94 @@
+// Where the controller does something else than `flux build` shows (kustomize-controller: internal/controller).
+import { beforeMasking } from '../../../gitops/flux/sops.ts';
+import { IGNORE_FILE, type IgnorePattern, ignoredBy, patternsIn } from '../../../gitops/flux/source-ignore.ts';
+import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
+import { idOf, nameOf } from '../../../resource/identity.ts';
+import { stepsOf } from '../../../trace/steps.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { code } from '../../../words.ts';
+import { setAt } from '../../../yaml/edit/index.ts';
+import { get, getIn, getKey, type MapNode } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { DEPLOYMENT, fluxApp } from '../../examples.ts';
+import { type Rule, warning } from '../../finding.ts';
+import { sourceAt } from '../../shared/files.ts';
+import { headOf, nameSpanOf } from '../../shared/spans.ts';
+
+export const FLUX_BUILD_DIFFERS: readonly Entry[] = [
+  {
+    code: 'flux-build-differs',
+    title: 'The controller does not do what `flux build` shows',
+    explanation:
+      '`flux build` drops an object without `apiVersion`, and hides an encrypted Secret that has no `decryption`. The controller fails on both. It also never sees a file that a `.sourceignore` above the path leaves out.',
+    messages: {
+      flux: [
+        'is SOPS encrypted, configuring decryption is required',
+        'failed to decode Kubernetes apiVersion, kind and name',
+      ],
+    },
+    example: () => fluxApp('', { 'shop/app.yaml': DEPLOYMENT, '.sourceignore': 'app.yaml\n' }),
+  },
+];
+
+const CODE = 'flux-build-differs';
+
+export const droppedObjects: Rule = (trace) =>
+  stepsOf(trace)
+    .flatMap(({ step }) => (step.action === 'dropIncomplete' ? step.changes : []))
+    .flatMap(({ before }) => {
+      const node = before?.node as MapNode;
+      if (idOf(node).group === 'kustomize.config.k8s.io') return [];
+      const lacksVersion = !idOf(node).version;
+      return warning(CODE, {
+        message: `${nameOf(node)} ${lacksVersion ? 'has no `apiVersion`' : 'has no string for a name'}, so it is not deployed`,
+        at: lacksVersion ? headOf(node) : nameSpanOf(node),
+        label: 'left out of the output',
+        why: '`flux build` drops it silently. In a cluster it is never applied, and the whole Kustomization may fail.',
+      });
+    });
+
+export const undecryptedSecrets: Rule = (trace) => {
+  const object = trace.deployment?.tool === 'flux' ? trace.deployment.object : undefined;
+  if (!object || getIn(object, ['spec', 'decryption'])) return [];
+  const secret = trace.output
+    .map((resource) => beforeMasking(trace, resource))
+    .find((node) => idOf(node).kind === 'Secret' && get(get(node, 'sops'), 'mac'));
+  if (!secret) return [];
+  const decrypting = setAt(object, ['spec', 'decryption'], { provider: 'sops' });
+  const note = 'Add `secretRef` too, unless the controller gets its key from the cloud or from its own settings.';
+  return warning(CODE, {
+    message: `${nameOf(secret)} is encrypted, but ${nameOf(object)} has no \`decryption\``,
+    at: nameSpanOf(object),
+    label: 'decrypts nothing',
+    why: '`flux build` hides the values. The controller refuses to apply a Secret that is still encrypted.',
+    related: [{ at: getKey(secret, 'sops') ?? secret, label: 'encrypted with SOPS' }],
+    candidates: () => [{ ...candidate('Decrypt with SOPS', decrypting), note }],
+  });
+};
+
+/** The pattern that keeps a file out of the artifact, going by every `.sourceignore` above it. */
+export function keptFromController(file: string, trace: Trace): IgnorePattern | undefined {
+  const patterns: IgnorePattern[] = [];
+  for (let dir = file; dir !== dirName(dir); ) {
+    dir = dirName(dir);
+    const source = sourceAt(trace, joinPath(dir, IGNORE_FILE));
+    if (source) patterns.unshift(...patternsIn(source, dir));
+  }
+  return ignoredBy(patterns, file);
+}
+
+export const ignoredFiles: Rule = (trace) => {
+  if (trace.deployment?.tool !== 'flux') return [];
+  const files = new Set(trace.output.flatMap(({ node }) => node.source?.file ?? []));
+  return [...files].flatMap((file) => {
+    const pattern = keptFromController(file, trace);
+    if (!pattern) return [];
+    return warning(CODE, {
+      message: `The controller never sees ${code(file)}`,
+      at: pattern.at,
+      label: 'leaves it out',
+      why: 'A source is packed without the files that any `.sourceignore` names. `flux build` reads only those at or below `path`, and applies them only to what the top folder lists.',
+    });
+  });
+};

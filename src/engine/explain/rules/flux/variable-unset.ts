@@ -1,0 +1,62 @@
+import { DEFAULTING, type Expression } from '../../../gitops/flux/expressions.ts';
+import { lookUpIn } from '../../../gitops/flux/substitute.ts';
+import { nameOf } from '../../../resource/identity.ts';
+import { code, listed } from '../../../words.ts';
+import { getIn } from '../../../yaml/node.ts';
+import { candidate } from '../../candidate.ts';
+import type { Entry } from '../../entry.ts';
+import { substituting } from '../../examples.ts';
+import { type Rule, warning } from '../../finding.ts';
+import { nearMatches } from '../../shared/near.ts';
+import { didYouMean } from '../../shared/wording.ts';
+import { escaping, placeOfUse, rewriting, sourceText, usesIn, variablesIn } from './uses.ts';
+
+export const VARIABLE_UNSET: readonly Entry[] = [
+  {
+    code: 'variable-unset',
+    title: 'Flux replaces a variable with nothing',
+    explanation:
+      'With `postBuild`, Flux fills in every `${NAME}`, even in a script, a dashboard or a child Kustomization. Set the variable, or write `$${NAME}` to keep the text.',
+    messages: { flux: ['variable not set (strict mode)'] },
+    example: () => substituting('cd ${HOME}/shop'),
+  },
+];
+
+export const unsetVariables: Rule = (trace) => {
+  const variables = variablesIn(trace);
+  const lookUp = lookUpIn(variables);
+  const isUnset = (expression: Expression): boolean =>
+    !variables.known.has(expression.name) && !DEFAULTING.test(expression.operator) && lookUp(expression) === '';
+  return usesIn(trace).flatMap((use) => {
+    // One inside a default counts only if that default is taken.
+    const skipped = use.expressions.filter((one) => DEFAULTING.test(one.operator) && lookUp(one) !== '');
+    const unset = use.expressions.filter(
+      (one) => isUnset(one) && !skipped.some(({ start, end }) => start < one.start && one.end < end),
+    );
+    const [first] = unset;
+    if (!first) return [];
+    const names = [...new Set(unset.map(({ name }) => name))];
+    const meant = nearMatches(first.name, variables.known.keys());
+    const childs = getIn(use.before, ['spec', 'postBuild', 'substitute', first.name]);
+    const written = sourceText(use, first);
+    return warning('variable-unset', {
+      message: `${listed(names.map(code))} ${names.length > 1 ? 'are' : 'is'} not set, so ${nameOf(use.before)} gets nothing here`,
+      at: placeOfUse(use, first),
+      label: 'becomes empty',
+      why: childs
+        ? 'The parent fills in its own variables before the child is applied, and does not know those of the child.'
+        : 'Flux fills in every variable in every resource, even one that is meant for a script or another tool.',
+      related: childs ? [{ at: childs, label: 'set only for the child' }] : [],
+      notes: didYouMean(meant),
+      candidates: () => [
+        ...(childs ? [] : meant).map((name) =>
+          candidate(`Use ${code(name)}`, rewriting(use.scalar, written, written.replace(first.name, name))),
+        ),
+        escaping(
+          use.scalar,
+          unset.map((one) => sourceText(use, one)),
+        ),
+      ],
+    });
+  });
+};

@@ -1,0 +1,14 @@
+// What goes wrong with an object in the builds above it is a problem of its own build too.
+import { changesByLineage } from '../../../trace/steps.ts';
+import type { Run, Trace } from '../../../trace/trace.ts';
+import type { Finding } from '../../finding.ts';
+import { contains } from '../../shared/spans.ts';
+
+export function fromParents({ deployment }: Trace, findingsOf: (run: Run) => readonly Finding[]): Finding[] {
+  if (!deployment?.parent) return [];
+  const { run, lineage } = deployment.parent;
+  const written = changesByLineage(run.trace).get(lineage)?.[0]?.change.after?.node;
+  const isAboutIt = ({ about, at, related = [] }: Finding): boolean =>
+    about === lineage || [at, ...related.map((mark) => mark.at)].some((span) => written && contains(written, span));
+  return [...findingsOf(run).filter(isAboutIt), ...fromParents(run.trace, findingsOf)];
+}
