@@ -16,6 +16,8 @@ export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'json-unescaped-slash': ['json-key-missing', 'json-lenient', 'field-misplaced'],
   'json-list-nested': ['field-wrong-type'],
   'argocd-image-runs-early': ['image-matches-nothing'],
+  'variable-changes-type': ['scalar-not-string', 'field-wrong-type', 'flux-field-invalid'],
+  'flux-field-invalid': ['patch-entry-invalid'],
   'duplicate-key': ['duplicate-key'],
   'pasted-character': ['field-misplaced'],
   'yaml-syntax': ['merge-conflict', 'pasted-character'],

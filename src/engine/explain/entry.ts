@@ -135,3 +135,11 @@ export function kubectl(type: PatchType, patch: string, resource = DEPLOYMENT): 
 
 /** All that a server says of any JSON patch that does not apply. */
 export const REJECTED = ['the server rejected our request due to an error in our request'];
+
+/** A Flux Kustomization with these lines under `postBuild`, for a ConfigMap with this one value. */
+export function substituting(value: string, postBuild = 'substitute: {CITY: bergen}', files: Files = {}): ToolInput {
+  return fluxApp(`postBuild:\n  ${postBuild}\n`, {
+    'shop/app.yaml': configMap('shop', `  mode: ${value}\n`),
+    ...files,
+  });
+}

@@ -6,6 +6,8 @@ import { type DefectHandler, defectFinding } from './defect.ts';
 import { inContext } from './failure-context.ts';
 import type { FailureRule, Finding, Rule, RuleContext } from './finding.ts';
 import { misfiled } from './rules/files/misfiled.ts';
+import { fluxCause } from './rules/flux/generated.ts';
+import { fromParents } from './rules/gitops/parents.ts';
 import { conflictCause, hiddenCause } from './rules/yaml/yaml-syntax/hidden-causes.ts';
 import { shellQuoting } from './rules/yaml/yaml-syntax/shell-quoting.ts';
 import { causeOf } from './shared/cause.ts';
@@ -32,6 +34,7 @@ export function findingsOf(run: Run, rerun: Runner, onDefect: DefectHandler): re
           : defectFinding('warning', NOWHERE, error);
       }
     });
+    all.push(...fromParents(trace, (parent) => findingsOf(parent, rerun, onDefect)));
     if (trace.stop && !all.some(({ severity }) => severity === 'error'))
       all.push(defectFinding('error', trace.stop.failure.at, `no rule explains ${trace.stop.failure.kind}`));
     findings = oneForEachCause(withoutRepeats(all));
@@ -72,6 +75,7 @@ function failure(trace: Trace, context: RuleContext): readonly Finding[] {
     conflictCause(cause, trace) ??
     hiddenCause(cause, context) ??
     shellQuoting(trace) ??
+    fluxCause(cause, trace) ??
     misfiled(cause, trace) ??
     rule(cause, trace, context);
   return findings.map((finding) => inContext(finding, trace));

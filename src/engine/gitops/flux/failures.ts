@@ -18,7 +18,7 @@ export type FluxFailure =
   | { kind: 'flux-path-invalid'; at: Scalar; root: string; dir: string; shown: string }
   | { kind: 'flux-stray-yaml'; at: Span; source: Source; stop: Stop }
   | { kind: 'flux-component-not-local'; at: Scalar; dir: string }
-  | { kind: 'flux-helm-disabled'; at: Span }
+  | { kind: 'flux-helm-disabled'; at: MapNode }
   | { kind: 'flux-variable-name'; at: Scalar }
   | ({ kind: 'flux-variable-syntax' } & Substitution)
   | ({ kind: 'flux-variable-breaks-yaml' } & Substitution)

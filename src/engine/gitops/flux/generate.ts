@@ -84,7 +84,10 @@ function ownKustomization(source: Source, { events }: Rendering): MapNode {
 /** For a folder without a kustomization: every YAML file below it, and every folder that has a kustomization. */
 function scanned(generation: Generation): MapNode {
   const { node, path } = generation.spec;
-  const entries = scan('.', generation).map((entry) => stringNode(`./${entry}`, path));
+  // The span takes in the key, so that no fix for one of these entries can edit `path` by mistake.
+  const key = getKey(node, 'path');
+  const at = key?.source === path.source && key.start < path.start ? { ...key, end: path.end } : path;
+  const entries = scan('.', generation).map((entry) => stringNode(`./${entry}`, at));
   const top = mapNode([], [], node);
   return entries.length > 0
     ? withField(top, 'resources', listNode(entries, NOWHERE))
@@ -104,7 +107,12 @@ function scan(folder: string, generation: Generation): string[] {
     const read = attempt(() => readResources(source));
     if (!(read instanceof Stop)) return entry;
     const { failure } = read;
-    const isStray = failure.kind === 'missing-identity' || /^\s*\{\{/m.test(source.text);
+    // A document with `metadata` or a built-in API version is a manifest with a mistake in it.
+    const isStray =
+      failure.kind === 'missing-identity'
+        ? !get(failure.document, 'metadata') &&
+          !/^(?:v1|apps|batch|networking)/.test(textOf(get(failure.document, 'apiVersion')))
+        : /^\s*\{\{/m.test(source.text);
     const stop = isStray ? new Stop({ kind: 'flux-stray-yaml', at: failure.at, source, stop: read }) : read;
     throw stop.wrapped((text) => `failed to decode Kubernetes YAML from ${loader.tree.absolute(path)}: ${text}`);
   });

@@ -2,6 +2,9 @@
 import { fromBase64, toBase64 } from '../../content.ts';
 import { fail } from '../../failure.ts';
 import { idOf } from '../../resource/identity.ts';
+import type { Resource } from '../../resource/resource.ts';
+import { changesByLineage } from '../../trace/steps.ts';
+import type { Trace } from '../../trace/trace.ts';
 import {
   entriesOf,
   get,
@@ -21,6 +24,12 @@ const MASK = '**SOPS**';
 
 export function holdsSops(text: string): boolean {
   return text.includes('sops') && text.includes('ENC[');
+}
+
+/** A printed resource as the controller would apply it, but for its encrypted values. */
+export function beforeMasking(trace: Trace, { node, lineage }: Resource): MapNode {
+  const changes = trace.deployment && idOf(node).kind === 'Secret' ? changesByLineage(trace).get(lineage) : undefined;
+  return changes?.find(({ placed }) => placed.step.action === 'sops')?.change.before?.node ?? node;
 }
 
 export function withSopsMasked(resource: MapNode): MapNode {

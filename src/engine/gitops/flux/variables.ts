@@ -3,7 +3,6 @@ import { fromBase64 } from '../../content.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
 import { idOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
-import { changesByLineage } from '../../trace/steps.ts';
 import type { Run } from '../../trace/trace.ts';
 import { toJsonForm } from '../../yaml/json-form.ts';
 import {
@@ -21,7 +20,7 @@ import type { Rendering } from '../rendering.ts';
 import { writtenIn } from '../repository.ts';
 import { UNKNOWN_VALUE } from './evaluate.ts';
 import type { FluxSpec, SubstituteReference } from './object.ts';
-import { holdsSops } from './sops.ts';
+import { beforeMasking, holdsSops } from './sops.ts';
 
 export interface Variable {
   readonly key: Scalar;
@@ -75,8 +74,8 @@ function variable(key: Scalar, at: Node, value: string | undefined): Variable {
 /** Undefined if the keys are not known. */
 function variablesIn(resource: MapNode): Variable[] | undefined {
   const node = toJsonForm(resource);
-  const read = (path: string[], valueOf: (text: string) => string | undefined): Variable[] =>
-    entriesOf(getIn(node, path)).map(([key, at]) => variable(key, at, valueOf(isNull(at) ? '' : textOf(at))));
+  const read = (path: string[], decode: (text: string) => string | undefined): Variable[] =>
+    entriesOf(getIn(node, path)).map(([key, at]) => variable(key, at, decode(isNull(at) ? '' : textOf(at))));
   const decoded = (text: string): string | undefined => {
     const bytes = fromBase64(text);
     return bytes && new TextDecoder().decode(bytes);
@@ -119,11 +118,7 @@ function find(reference: SubstituteReference, rendering: Rendering): { found?: M
     const resource = search(trace.output);
     if (!resource) return undefined;
     for (const file of trace.filesRead) filesRead.add(file);
-    // The cluster gets a Secret's values as they were before `flux build` masked them and wrote them anew.
-    const masking = changesByLineage(trace)
-      .get(resource.lineage)
-      ?.find(({ placed }) => placed.step.action === 'sops');
-    return masking?.change.before?.node ?? resource.node;
+    return beforeMasking(trace, resource);
   };
   for (let parent = rendering.parent; parent; parent = parent.run.trace.deployment?.parent) {
     const found = inRun(parent.run);

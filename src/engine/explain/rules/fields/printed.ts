@@ -1,5 +1,6 @@
 // Walks the printed resources beside the schema of Kubernetes, which neither kustomize nor a local kubectl checks.
 import { attempt, Stop } from '../../../failure.ts';
+import { beforeMasking } from '../../../gitops/flux/sops.ts';
 import { groupBy } from '../../../group.ts';
 import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
@@ -34,7 +35,7 @@ export function checkingFields(checks: readonly FieldCheck[]): Rule {
   const walkerFor = memoize((view: SchemaView) => memoize((printed: MapNode) => walk(printed, view, checks)));
   return (trace) => {
     const walker = walkerFor(schemaView(trace));
-    const found = trace.output.flatMap(({ node }) => walker(node));
+    const found = trace.output.flatMap((resource) => walker(beforeMasking(trace, resource)));
     return checks.flatMap((check) => {
       const values = found.filter((value) => value.check === check);
       return onceEach(check.report(values, trace), ({ at }) => at);

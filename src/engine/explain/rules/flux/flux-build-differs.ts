@@ -1,35 +1,29 @@
 // Where the controller does something else than `flux build` shows (kustomize-controller: internal/controller).
 import { beforeMasking } from '../../../gitops/flux/sops.ts';
 import { IGNORE_FILE, type IgnorePattern, ignoredBy, patternsIn } from '../../../gitops/flux/source-ignore.ts';
-import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import { stepsOf } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { setAt } from '../../../yaml/edit/index.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, getKey, type MapNode } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { DEPLOYMENT, fluxApp } from '../../examples.ts';
-import { type Rule, warning } from '../../finding.ts';
-import { sourceAt } from '../../shared/files.ts';
+import { DEPLOYMENT, type Entry, fluxApp } from '../../entry.ts';
+import { candidate, type Rule, warning } from '../../finding.ts';
+import { setAt } from '../../shared/edits.ts';
+import { dirName, joinPath, sourceAt } from '../../shared/files.ts';
 import { headOf, nameSpanOf } from '../../shared/spans.ts';
+import { stepsOf, type Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 
-export const FLUX_BUILD_DIFFERS: readonly Entry[] = [
-  {
-    code: 'flux-build-differs',
-    title: 'The controller does not do what `flux build` shows',
-    explanation:
-      '`flux build` drops an object without `apiVersion`, and hides an encrypted Secret that has no `decryption`. The controller fails on both. It also never sees a file that a `.sourceignore` above the path leaves out.',
-    messages: {
-      flux: [
-        'is SOPS encrypted, configuring decryption is required',
-        'failed to decode Kubernetes apiVersion, kind and name',
-      ],
-    },
-    example: () => fluxApp('', { 'shop/app.yaml': DEPLOYMENT, '.sourceignore': 'app.yaml\n' }),
+export const FLUX_BUILD_DIFFERS: Entry = {
+  code: 'flux-build-differs',
+  title: 'The controller does not do what `flux build` shows',
+  explanation:
+    '`flux build` drops an object without `apiVersion`, and hides an encrypted Secret that has no `decryption`. The controller fails on both. It also never sees a file that a `.sourceignore` above the path leaves out.',
+  messages: {
+    flux: [
+      'is SOPS encrypted, configuring decryption is required',
+      'failed to decode Kubernetes apiVersion, kind and name',
+    ],
   },
-];
+  example: () => fluxApp('', { 'shop/app.yaml': DEPLOYMENT, '.sourceignore': 'app.yaml\n' }),
+};
 
 const CODE = 'flux-build-differs';
 
@@ -62,8 +56,8 @@ export const undecryptedSecrets: Rule = (trace) => {
     at: nameSpanOf(object),
     label: 'decrypts nothing',
     why: '`flux build` hides the values. The controller refuses to apply a Secret that is still encrypted.',
-    related: [{ at: getKey(secret, 'sops') ?? secret, label: 'encrypted with SOPS' }],
-    candidates: () => [{ ...candidate('Decrypt with SOPS', decrypting), note }],
+    related: { at: getKey(secret, 'sops') ?? secret, label: 'encrypted with SOPS' },
+    candidates: () => ({ ...candidate('Decrypt with SOPS', decrypting), note }),
   });
 };
 

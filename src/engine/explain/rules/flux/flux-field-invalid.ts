@@ -2,37 +2,32 @@
 import { attempt, Stop } from '../../../failure.ts';
 import { FLUX_GROUP, FLUX_SPEC } from '../../../gitops/flux/object.ts';
 import { type DecodeError, decode } from '../../../kustomize/decoding/decode.ts';
-import { dirName, joinPath } from '../../../kustomize/files/paths.ts';
 import { idOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { renameKey, replaceValue } from '../../../yaml/edit/index.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
 import { get, getIn, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { fluxApp } from '../../examples.ts';
-import type { Candidate, Finding, Rule } from '../../finding.ts';
-import { sourceAt } from '../../shared/files.ts';
+import { type Entry, fluxApp } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, type Rule } from '../../finding.ts';
+import { renameKey, replaceValue } from '../../shared/edits.ts';
+import { dirName, joinPath, sourceAt } from '../../shared/files.ts';
 import { contains } from '../../shared/spans.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 import { wrongType } from '../kustomization/kustomization-field-type.ts';
 import { unknownField } from '../kustomization/kustomization-unknown-field.ts';
 
-export const FLUX_FIELD_INVALID: readonly Entry[] = [
-  {
-    code: 'flux-field-invalid',
-    title: 'A cluster refuses the Flux Kustomization',
-    explanation:
-      'It has a field that only a `kustomization.yaml` has, such as `path` or `options` in a patch, or a number where a string belongs. `flux build` lets both pass.',
-    messages: {
-      flux: [
-        'Kustomization/… dry-run failed… field not declared in schema',
-        'spec.postBuild.substitute.… must be of type string',
-      ],
-    },
-    example: () => fluxApp('namespace: shop\n'),
+export const FLUX_FIELD_INVALID: Entry = {
+  code: 'flux-field-invalid',
+  title: 'A cluster refuses the Flux Kustomization',
+  explanation:
+    'It has a field that only a `kustomization.yaml` has, such as `path` or `options` in a patch, or a number where a string belongs. `flux build` lets both pass.',
+  messages: {
+    flux: [
+      'Kustomization/… dry-run failed… field not declared in schema',
+      'spec.postBuild.substitute.… must be of type string',
+    ],
   },
-];
+  example: () => fluxApp('namespace: shop\n'),
+};
 
 export const invalidFields: Rule = (trace) => {
   const { deployment, output, stop } = trace;
@@ -43,8 +38,9 @@ export const invalidFields: Rule = (trace) => {
     const outcome = spec && attempt(() => decode(FLUX_SPEC, spec, 'strict'));
     if (!(outcome instanceof Stop) || outcome.failure.kind !== 'shape-mismatch') return [];
     const { failure } = outcome;
-    return failure.errors.map((wrong): Finding => {
-      const found = wrong.problem === 'wrong-type' ? wrongType(wrong, failure) : unknownField(wrong, failure);
+    return failure.errors.flatMap((wrong): Finding | [] => {
+      const [found] = wrong.problem === 'wrong-type' ? wrongType(wrong, failure) : unknownField(wrong, failure);
+      if (!found) return [];
       const owner = getIn(spec, wrong.path.slice(0, -1)) as Node;
       const isPatchFile = wrong.path[0] === 'patches' && wrong.path[2] === 'path';
       const common = { ...found, code: 'flux-field-invalid', severity: 'warning', cause: wrong.at } as const;

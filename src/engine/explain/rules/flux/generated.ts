@@ -1,19 +1,15 @@
 // Failures and warnings of kustomize's own kinds whose cause lies in the kustomization that Flux writes.
 import type { FailureOf } from '../../../failure.ts';
 import { IGNORE_FILE } from '../../../gitops/flux/source-ignore.ts';
-import { joinPath, relativePath } from '../../../kustomize/files/paths.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { replaceValue } from '../../../yaml/edit/index.ts';
 import { get, getIn, type MapNode, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type Finding, type Rule } from '../../finding.ts';
-import { failedLayer } from '../../shared/at-failure.ts';
+import { type Candidate, candidate, error, type Finding, type Rule } from '../../finding.ts';
 import type { Cause } from '../../shared/cause.ts';
-import { sourceAt } from '../../shared/files.ts';
+import { replaceValue } from '../../shared/edits.ts';
+import { joinPath, relativePath, sourceAt } from '../../shared/files.ts';
 import { contains, nameSpanOf } from '../../shared/spans.ts';
+import { failedLayer, type Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import { unknownField } from '../kustomization/kustomization-unknown-field.ts';
 import { missingComponent } from './paths.ts';
 
@@ -35,11 +31,11 @@ export function fluxCause(cause: Cause, trace: Trace): Finding[] | undefined {
     why: `${SCANS} So it takes a base together with its overlays, and a patch together with what it patches.`,
     related: [cause.earlier, cause.resource].map(({ node }) => ({ at: nameSpanOf(node), label: 'defined here' })),
     candidates: () => [
-      ...folders.slice(0, 2).map((folder) => {
+      folders.slice(0, 2).map((folder) => {
         const text = `${textOf(path).replace(/\/$/, '')}/${relativePath(trace.root.dir, folder)}`;
         return candidate(`Deploy only ${code(text)}`, replaceValue(path, text));
       }),
-      ...(folders.length > 0 ? [] : files.map((file) => ignoring(file, trace))),
+      folders.length > 0 ? [] : files.map((file) => ignoring(file, trace)),
     ],
   });
 }
@@ -52,11 +48,10 @@ function scannedComponent({ dir }: FailureOf<'component-misplaced'>, trace: Trac
     at: get(root, 'kind') ?? spec,
     label: 'cannot be a resource',
     why: SCANS,
-    related: [{ at: get(spec, 'path') ?? spec, label: 'takes all that is below it' }],
-    notes: [
+    related: { at: get(spec, 'path') ?? spec, label: 'takes all that is below it' },
+    notes:
       'To use it, move it out of this folder and list it under `spec.components`, or give the folder a kustomization.',
-    ],
-    candidates: () => [ignoring(dir, trace)],
+    candidates: () => ignoring(dir, trace),
   });
 }
 
@@ -79,9 +74,11 @@ export const droppedFields: Rule = (trace) =>
       dialect: 'strict',
       shape: KUSTOMIZATION,
     } as const;
-    return errors.map((field) => ({
-      ...unknownField(field, failure),
-      severity: 'warning' as const,
-      why: 'Flux writes the kustomization anew, and drops a key that it does not know. kustomize itself would refuse it.',
-    }));
+    return errors
+      .flatMap((field) => unknownField(field, failure))
+      .map((found) => ({
+        ...found,
+        severity: 'warning' as const,
+        why: 'Flux writes the kustomization anew, and drops a key that it does not know. kustomize itself would refuse it.',
+      }));
   });

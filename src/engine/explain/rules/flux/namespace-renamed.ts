@@ -1,27 +1,23 @@
 import { idOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { remove } from '../../../yaml/edit/index.ts';
 import { getIn, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { fluxApp } from '../../examples.ts';
-import { type Rule, warning } from '../../finding.ts';
+import { type Entry, fluxApp } from '../../entry.ts';
+import { candidate, type Rule, warning } from '../../finding.ts';
+import { remove } from '../../shared/edits.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
 import { finishedSteps } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 
-export const NAMESPACE_RENAMED: readonly Entry[] = [
-  {
-    code: 'namespace-renamed',
-    title: '`targetNamespace` renames a Namespace',
-    explanation:
-      'It renames every Namespace object too. The one that you wrote is never made, and the Kustomization owns the target, which `prune` may later delete.',
-    messages: { flux: ['namespaces "…" not found'] },
-    example: () =>
-      fluxApp('targetNamespace: flux-system\n', {
-        'shop/ns.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n',
-      }),
-  },
-];
+export const NAMESPACE_RENAMED: Entry = {
+  code: 'namespace-renamed',
+  title: '`targetNamespace` renames a Namespace',
+  explanation:
+    'It renames every Namespace object too. The one that you wrote is never made, and the Kustomization owns the target, which `prune` may later delete.',
+  messages: { flux: ['namespaces "…" not found'] },
+  example: () =>
+    fluxApp('targetNamespace: flux-system\n', {
+      'shop/ns.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n',
+    }),
+};
 
 /** Renaming a base's Namespace is a common way to make one for each tenant, so only taking over one of these is a fault. */
 const THERE_ALREADY = /^(?:flux-system|default|kube-.*)$/;
@@ -39,8 +35,8 @@ export const renamedNamespaces: Rule = (trace) => {
       at: target,
       label: 'renames Namespace objects too',
       why: `${code(name)} is never made. This Kustomization takes over ${code(textOf(target))}, and with \`prune\` may delete it.`,
-      related: [{ at: nameSpanOf(before.node), label: 'renamed' }],
-      candidates: () => [candidate('Remove `targetNamespace`', remove(target))],
+      related: { at: nameSpanOf(before.node), label: 'renamed' },
+      candidates: () => candidate('Remove `targetNamespace`', remove(target)),
     });
   });
 };

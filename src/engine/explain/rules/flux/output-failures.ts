@@ -1,23 +1,19 @@
 // Failures after the build that have the same cause as one of kustomize or of a cluster.
 import { toBase64 } from '../../../content.ts';
-import type { FailureOf } from '../../../failure.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { asWritten, remove, renameKey, replaceValue, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
 import { entriesOf, get, getKey, type Scalar, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { candidate, error, failures } from '../../finding.ts';
+import { asWritten, remove, renameKey, replaceValue, setAt, siteOf } from '../../shared/edits.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 
-export const OUTPUT_FAILURES: FailureRules<FailureOf<'flux-same-id' | 'flux-secret-not-base64'>> = {
+export const OUTPUT_FAILURES = failures('output-failures', {
   'flux-same-id': ({ resource, earlier, node }) =>
     error('duplicate-resource-id', {
       message: `Two resources end up as ${nameOf(node)}`,
       at: nameSpanOf(resource),
       label: 'the second one',
       why: 'Their names are the same once the variables are filled in.',
-      related: [{ at: nameSpanOf(earlier), label: 'the first one' }],
+      related: { at: nameSpanOf(earlier), label: 'the first one' },
     }),
 
   'flux-secret-not-base64'({ at, secret }) {
@@ -39,8 +35,8 @@ export const OUTPUT_FAILURES: FailureRules<FailureOf<'flux-same-id' | 'flux-secr
         const encoding = textOf(written).includes('${')
           ? []
           : [candidate('Encode it', replaceValue(at, toBase64(textOf(at))))];
-        return [candidate('Move it to `stringData`', moving), ...encoding];
+        return [candidate('Move it to `stringData`', moving), encoding];
       },
     });
   },
-};
+});

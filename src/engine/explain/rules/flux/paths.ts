@@ -1,21 +1,17 @@
 // `path` and `components` that lead nowhere. These are reported as `file-not-found`.
 import type { FailureOf } from '../../../failure.ts';
-import { isKustomization } from '../../../kustomize/files/file-names.ts';
-import { baseName, dirName, joinPath, relativePath } from '../../../kustomize/files/paths.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { getIn, itemsOf, type Scalar } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { type Candidate, error, type FailureRules, type Finding, type Rule, warning } from '../../finding.ts';
-import { pathsOf } from '../../shared/files.ts';
+import { type Candidate, candidate, error, type Finding, failures, type Rule, warning } from '../../finding.ts';
+import { replaceValue, setAt } from '../../shared/edits.ts';
+import { baseName, dirName, isKustomization, joinPath, pathsOf, relativePath } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { contains } from '../../shared/spans.ts';
-import { didYouMean } from '../../shared/wording.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, didYouMean } from '../../shared/wording.ts';
 
 const FROM_PATH = 'A component is a folder of this repository, and its path starts from `spec.path`.';
 
-export const PATH_FAILURES: FailureRules<FailureOf<'flux-path-invalid' | 'flux-component-not-local'>> = {
+export const PATH_FAILURES = failures('paths', {
   'flux-path-invalid'({ at, root, dir }, trace) {
     const isFile = pathsOf(trace).includes(dir);
     const folders = isFile ? [dirName(dir)] : similarFolders(dir, foldersOf(trace));
@@ -38,7 +34,7 @@ export const PATH_FAILURES: FailureRules<FailureOf<'flux-path-invalid' | 'flux-c
       why: FROM_PATH,
       candidates: () => using(at, componentsLike(at, dir, trace)),
     }),
-};
+});
 
 /** For a failure at an entry of `spec.components`. */
 export function missingComponent({ at }: FailureOf<'file-not-found'>, trace: Trace): Finding[] | undefined {
@@ -52,7 +48,7 @@ export function missingComponent({ at }: FailureOf<'file-not-found'>, trace: Tra
     why: `${FROM_PATH} This one leads to ${code(joinPath(trace.root.dir, at.text))}.`,
     notes: didYouMean(meant),
     candidates: () => [
-      ...using(at, meant),
+      using(at, meant),
       candidate('Skip components that are missing', setAt(object, ['spec', 'ignoreMissingComponents'], true)),
     ],
   });

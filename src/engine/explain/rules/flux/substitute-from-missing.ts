@@ -1,29 +1,24 @@
 import type { SubstituteReference } from '../../../gitops/flux/object.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import { code } from '../../../words.ts';
-import { setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { getIn, type MapNode } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { configMap, substituting } from '../../examples.ts';
-import { type Candidate, type Rule, warning } from '../../finding.ts';
+import { configMap, type Entry, substituting } from '../../entry.ts';
+import { type Candidate, candidate, type Rule, warning } from '../../finding.ts';
+import { setAt, siteOf } from '../../shared/edits.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import { variablesIn } from './uses.ts';
 
-export const SUBSTITUTE_FROM_MISSING: readonly Entry[] = [
-  {
-    code: 'substitute-from-missing',
-    title: '`substituteFrom` names something that is not there',
-    explanation:
-      'Flux looks in the namespace of the Kustomization, for exactly that kind and name. A generator adds a hash to the name unless `disableNameSuffixHash` is set.',
-    messages: { flux: ["substitute from '…' error: … not found"] },
-    example: () =>
-      substituting('${CITY}', 'substituteFrom: [{kind: Secret, name: vars}]', {
-        'cluster/vars.yaml': configMap('vars'),
-      }),
-  },
-];
+export const SUBSTITUTE_FROM_MISSING: Entry = {
+  code: 'substitute-from-missing',
+  title: '`substituteFrom` names something that is not there',
+  explanation:
+    'Flux looks in the namespace of the Kustomization, for exactly that kind and name. A generator adds a hash to the name unless `disableNameSuffixHash` is set.',
+  messages: { flux: ["substitute from '…' error: … not found"] },
+  example: () =>
+    substituting('${CITY}', 'substituteFrom: [{kind: Secret, name: vars}]', {
+      'cluster/vars.yaml': configMap('vars'),
+    }),
+};
 
 /** One that is nowhere in the files may well be made by hand, so this speaks only where one is delivered amiss. */
 export const missingSources: Rule = (trace) =>
@@ -36,7 +31,7 @@ export const missingSources: Rule = (trace) =>
       at: reference.name,
       label: 'not found',
       why: 'Flux looks for exactly this kind and name in the namespace of the Kustomization, and applies nothing until it is there.',
-      related: [{ at: nameSpanOf(nearMiss), label: `${nameOf(nearMiss)}, in ${place ? code(place) : 'no namespace'}` }],
+      related: { at: nameSpanOf(nearMiss), label: `${nameOf(nearMiss)}, in ${place ? code(place) : 'no namespace'}` },
       candidates: () => candidates(reference, nearMiss, namespace),
     });
   });

@@ -1,17 +1,15 @@
 // Variables that reach the cluster as text. These are reported as `variable-not-substituted`.
 import { FLUX_GROUP } from '../../../gitops/flux/object.ts';
 import { disabledBy } from '../../../gitops/flux/substitute.ts';
-import { joinPath } from '../../../kustomize/files/paths.ts';
 import { memoize } from '../../../memoize.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { asWritten, remove, replaceValue, setAt } from '../../../yaml/edit/index.ts';
-import { siteOf } from '../../../yaml/edit/written.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { childrenOf, get, getIn, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import { type Candidate, type Finding, type Rule, warning } from '../../finding.ts';
+import { candidate, type Finding, type Rule, warning } from '../../finding.ts';
+import { asWritten, remove, replaceValue, setAt, siteOf } from '../../shared/edits.ts';
+import { joinPath } from '../../shared/files.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import { placeOfUse, placesOf, sourceText, type Template, templatesIn, variablesIn } from './uses.ts';
 
 const CODE = 'variable-not-substituted';
@@ -74,20 +72,19 @@ function unfilled(template: Template, resource: MapNode, object: MapNode, relati
     at: placeOfUse(template, first),
     label: 'reaches the cluster as it is',
     why,
-    related: [related],
-    notes: owner
-      ? ['Move the folder out of the outer path, or give that path a kustomization that does not list it.']
-      : [],
-    candidates(): Candidate[] {
+    related: related,
+    notes: owner && 'Move the folder out of the outer path, or give that path a kustomization that does not list it.',
+    candidates() {
       if (switchedOff) {
         const map = siteOf(switchedOff)?.parent?.node;
-        return [
-          candidate('Remove `substitute: disabled`', remove(map && childrenOf(map).length === 1 ? map : switchedOff)),
-        ];
+        return candidate(
+          'Remove `substitute: disabled`',
+          remove(map && childrenOf(map).length === 1 ? map : switchedOff),
+        );
       }
       if (owner || !definition || !get(object, 'spec')) return [];
       const setting = setAt(object, ['spec', 'postBuild', 'substitute', first.name], asWritten(definition));
-      return [candidate(`Set ${code(first.name)} for ${nameOf(object)} too`, setting)];
+      return candidate(`Set ${code(first.name)} for ${nameOf(object)} too`, setting);
     },
   });
 }
@@ -102,6 +99,6 @@ function withoutBraces({ scalar, path }: Template, trace: Trace): Finding[] {
     at: scalar,
     label: 'has no braces',
     why: 'Flux fills in only variables that are written with braces.',
-    candidates: () => [candidate(`Write ${code(`\${${name}}`)}`, replaceValue(scalar, `\${${name}}`))],
+    candidates: () => candidate(`Write ${code(`\${${name}}`)}`, replaceValue(scalar, `\${${name}}`)),
   });
 }

@@ -2,15 +2,13 @@
 import { type Expression, expressionsIn } from '../../../gitops/flux/expressions.ts';
 import type { Variable, Variables } from '../../../gitops/flux/variables.ts';
 import { memoize } from '../../../memoize.ts';
-import { stepsOf } from '../../../trace/steps.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code } from '../../../words.ts';
-import { type Edit, replaceSpan, replaceValue, setAt } from '../../../yaml/edit/index.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
 import { entriesOf, type MapNode, type Node, type Path, type Scalar, type Span, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Candidate } from '../../finding.ts';
+import { type Candidate, candidate } from '../../finding.ts';
+import { type Edit, replaceSpan, replaceValue, setAt } from '../../shared/edits.ts';
 import { writtenText } from '../../shared/spans.ts';
+import { stepsOf, type Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 
 /** A key or a value that holds a `$`. */
 export interface Template {

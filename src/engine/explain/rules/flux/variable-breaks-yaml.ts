@@ -1,34 +1,30 @@
-import { attempt, type FailureOf, Stop } from '../../../failure.ts';
+import { attempt, Stop } from '../../../failure.ts';
 import { substituted } from '../../../gitops/flux/substitute.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { baseResources } from '../../../trace/steps.ts';
-import { code } from '../../../words.ts';
 import { mapNode, stringNode } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { substituting } from '../../examples.ts';
-import { error, type FailureRules } from '../../finding.ts';
+import { type Entry, substituting } from '../../entry.ts';
+import { failures } from '../../finding.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
+import { baseResources } from '../../shared/steps.ts';
+import { code, nameOf } from '../../shared/wording.ts';
 import { quoting, templatesIn } from './uses.ts';
 
-export const VARIABLE_BREAKS_YAML: readonly Entry[] = [
-  {
-    code: 'variable-breaks-yaml',
-    title: 'The value of a variable breaks the YAML',
-    explanation:
-      'The value goes into the text as it is, with no quotes. One that starts with `*`, `@` or `%`, or holds `: `, needs quotes inside the value. An empty one can do the same to the text around it.',
-    messages: { flux: ['envsubst error: YAMLToJSON: '] },
-    example: () => substituting('"${HOST}"', 'substitute: {HOST: "*.example.com"}'),
-  },
-];
+export const VARIABLE_BREAKS_YAML: Entry = {
+  code: 'variable-breaks-yaml',
+  title: 'The value of a variable breaks the YAML',
+  explanation:
+    'The value goes into the text as it is, with no quotes. One that starts with `*`, `@` or `%`, or holds `: `, needs quotes inside the value. An empty one can do the same to the text around it.',
+  messages: { flux: ['envsubst error: YAMLToJSON: '] },
+  example: () => substituting('"${HOST}"', 'substitute: {HOST: "*.example.com"}'),
+};
 
-export const BROKEN_YAML_FAILURES: FailureRules<FailureOf<'flux-variable-breaks-yaml'>> = {
+export const BROKEN_YAML_FAILURES = failures('variable-breaks-yaml', {
   'flux-variable-breaks-yaml'({ resource, variables }, trace) {
     const template = templatesIn(resource).find(({ scalar }) => {
       const alone = mapNode([stringNode('key', scalar)], [scalar], scalar);
       return attempt(() => substituted(alone, variables)) instanceof Stop;
     });
     const names = [...new Set(template?.expressions.map(({ name }) => name))];
-    return error('variable-breaks-yaml', {
+    return {
       message: `${nameOf(resource)} is no longer YAML once ${template ? `${code(template.scalar.text)} is` : 'its variables are'} filled in`,
       at: template?.scalar ?? nameSpanOf(resource),
       label: 'filled in without quotes',
@@ -37,8 +33,8 @@ export const BROKEN_YAML_FAILURES: FailureRules<FailureOf<'flux-variable-breaks-
       notes: names.filter((name) => !variables.known.has(name)).map((name) => `${code(name)} is not set.`),
       candidates() {
         const uses = baseResources(trace).flatMap(({ node }) => templatesIn(node));
-        return template ? quoting(template, uses, trace, variables) : [];
+        return template && quoting(template, uses, trace, variables);
       },
-    });
+    };
   },
-};
+});

@@ -1,25 +1,22 @@
 import { FLUX_GROUP } from '../../../gitops/flux/object.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { METADATA_SCHEMA, schemaAt, schemaView } from '../../../schema-view/view.ts';
-import type { Trace } from '../../../trace/trace.ts';
-import { code, typeText } from '../../../words.ts';
 import { getIn, isNull } from '../../../yaml/node.ts';
-import type { Entry } from '../../entry.ts';
-import { substituting } from '../../examples.ts';
+import { type Entry, substituting } from '../../entry.ts';
 import { type Rule, warning } from '../../finding.ts';
 import { writtenText } from '../../shared/spans.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code, nameOf, typeText } from '../../shared/wording.ts';
 import { quoting, type Use, usesIn, variablesIn } from './uses.ts';
 
-export const VARIABLE_CHANGES_TYPE: readonly Entry[] = [
-  {
-    code: 'variable-changes-type',
-    title: 'A variable turns a string into a number or a boolean',
-    explanation:
-      'kustomize drops the quotes of `"${PORT}"` before Flux fills it in. Put the quotes inside the value of the variable, or get them from another variable: `${quote}${PORT}${quote}`.',
-    messages: { flux: ['expected string, got &value.valueUnstructured{Value:', 'must be of type string'] },
-    example: () => substituting('"${PORT}"', 'substitute: {PORT: "8080"}'),
-  },
-];
+export const VARIABLE_CHANGES_TYPE: Entry = {
+  code: 'variable-changes-type',
+  title: 'A variable turns a string into a number or a boolean',
+  explanation:
+    'kustomize drops the quotes of `"${PORT}"` before Flux fills it in. Put the quotes inside the value of the variable, or get them from another variable: `${quote}${PORT}${quote}`.',
+  messages: { flux: ['expected string, got &value.valueUnstructured{Value:', 'must be of type string'] },
+  example: () => substituting('"${PORT}"', 'substitute: {PORT: "8080"}'),
+};
 
 export const retypedValues: Rule = (trace) =>
   usesIn(trace).flatMap((use) => {
@@ -37,7 +34,7 @@ export const retypedValues: Rule = (trace) =>
       cause: value,
       label: `becomes ${typeText(value)}`,
       why: `kustomize drops any quotes here before Flux fills in the variable, and the text is then read as YAML again.${type ? ' The cluster needs a string here, and refuses the resource.' : ''}`,
-      related: value.start === scalar.start ? [] : [{ at: value, label: 'the value' }],
+      related: value.start !== scalar.start && { at: value, label: 'the value' },
       candidates: () => quoting(use, usesIn(trace), trace, variablesIn(trace)),
     });
   });

@@ -1,18 +1,15 @@
-import { code } from '../../../words.ts';
-import type { Entry } from '../../entry.ts';
-import { substituting } from '../../examples.ts';
+import { type Entry, substituting } from '../../entry.ts';
 import { type Rule, warning } from '../../finding.ts';
+import { code } from '../../shared/wording.ts';
 import { placeOfUse, usesIn, variablesIn } from './uses.ts';
 
-export const VARIABLE_NEWLINES_LOST: readonly Entry[] = [
-  {
-    code: 'variable-newlines-lost',
-    title: 'A variable loses its line breaks',
-    explanation:
-      'Flux removes every line break from a value. Pass a certificate as base64 to a field that takes it so, or put the text in a patch.',
-    example: () => substituting('${CA}', 'substitute: {CA: "one\\ntwo"}'),
-  },
-];
+export const VARIABLE_NEWLINES_LOST: Entry = {
+  code: 'variable-newlines-lost',
+  title: 'A variable loses its line breaks',
+  explanation:
+    'Flux removes every line break from a value. Pass a certificate as base64 to a field that takes it so, or put the text in a patch.',
+  example: () => substituting('${CA}', 'substitute: {CA: "one\\ntwo"}'),
+};
 
 export const lostNewlines: Rule = (trace) =>
   usesIn(trace).flatMap((use) =>
@@ -26,8 +23,8 @@ export const lostNewlines: Rule = (trace) =>
         at: variable.at,
         label: 'has several lines',
         why: 'Flux removes every line break from the value of a variable.',
-        related: [{ at: placeOfUse(use, expression), label: 'used here' }],
-        notes: ['Pass it as base64 to a field that takes it so, or put the text in a patch.'],
+        related: { at: placeOfUse(use, expression), label: 'used here' },
+        notes: 'Pass it as base64 to a field that takes it so, or put the text in a patch.',
       });
     }),
   );

@@ -1,21 +1,18 @@
 import { lookUpIn } from '../../../gitops/flux/substitute.ts';
 import type { UnknownSource } from '../../../gitops/flux/variables.ts';
-import { idOf, nameOf } from '../../../resource/identity.ts';
-import { code, listed } from '../../../words.ts';
-import type { Entry } from '../../entry.ts';
-import { substituting } from '../../examples.ts';
+import { idOf } from '../../../resource/identity.ts';
+import { type Entry, substituting } from '../../entry.ts';
 import { type Rule, warning } from '../../finding.ts';
+import { code, listed, nameOf } from '../../shared/wording.ts';
 import { placeOfUse, usesIn, variablesIn } from './uses.ts';
 
-export const VARIABLE_UNKNOWN: readonly Entry[] = [
-  {
-    code: 'variable-unknown',
-    title: 'Only the cluster knows a variable',
-    explanation:
-      'The value is encrypted, or comes from a Secret that is made in the cluster. The output shows `<unknown:NAME>` until you give a value: on the page, or with `--var NAME=VALUE`.',
-    example: () => substituting('${CITY}', 'substituteFrom: [{kind: Secret, name: vars}]'),
-  },
-];
+export const VARIABLE_UNKNOWN: Entry = {
+  code: 'variable-unknown',
+  title: 'Only the cluster knows a variable',
+  explanation:
+    'The value is encrypted, or comes from a Secret that is made in the cluster. The output shows `<unknown:NAME>` until you give a value: on the page, or with `--var NAME=VALUE`.',
+  example: () => substituting('${CITY}', 'substituteFrom: [{kind: Secret, name: vars}]'),
+};
 
 /** One note for each variable. */
 export const unknownVariables: Rule = (trace) => {
@@ -38,7 +35,7 @@ export const unknownVariables: Rule = (trace) => {
         why: variable
           ? 'The value is encrypted, or is filled in from one that is.'
           : `It may come from ${listed(variables.unknown.map(sourceName))}. If not, Flux ${takesDefault ? 'takes the default' : 'fills in nothing'}.`,
-        related: variable ? [{ at: variable.key, label: 'set here' }] : [],
+        related: variable && { at: variable.key, label: 'set here' },
         asks: { field: 'variables', key: name },
       });
     }),

@@ -1,26 +1,20 @@
 import { DEFAULTING, type Expression } from '../../../gitops/flux/expressions.ts';
 import { lookUpIn } from '../../../gitops/flux/substitute.ts';
-import { nameOf } from '../../../resource/identity.ts';
-import { code, listed } from '../../../words.ts';
 import { getIn } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { substituting } from '../../examples.ts';
-import { type Rule, warning } from '../../finding.ts';
+import { type Entry, substituting } from '../../entry.ts';
+import { candidate, type Rule, warning } from '../../finding.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { didYouMean } from '../../shared/wording.ts';
+import { code, didYouMean, listed, nameOf } from '../../shared/wording.ts';
 import { escaping, placeOfUse, rewriting, sourceText, usesIn, variablesIn } from './uses.ts';
 
-export const VARIABLE_UNSET: readonly Entry[] = [
-  {
-    code: 'variable-unset',
-    title: 'Flux replaces a variable with nothing',
-    explanation:
-      'With `postBuild`, Flux fills in every `${NAME}`, even in a script, a dashboard or a child Kustomization. Set the variable, or write `$${NAME}` to keep the text.',
-    messages: { flux: ['variable not set (strict mode)'] },
-    example: () => substituting('cd ${HOME}/shop'),
-  },
-];
+export const VARIABLE_UNSET: Entry = {
+  code: 'variable-unset',
+  title: 'Flux replaces a variable with nothing',
+  explanation:
+    'With `postBuild`, Flux fills in every `${NAME}`, even in a script, a dashboard or a child Kustomization. Set the variable, or write `$${NAME}` to keep the text.',
+  messages: { flux: ['variable not set (strict mode)'] },
+  example: () => substituting('cd ${HOME}/shop'),
+};
 
 export const unsetVariables: Rule = (trace) => {
   const variables = variablesIn(trace);
@@ -46,10 +40,10 @@ export const unsetVariables: Rule = (trace) => {
       why: childs
         ? 'The parent fills in its own variables before the child is applied, and does not know those of the child.'
         : 'Flux fills in every variable in every resource, even one that is meant for a script or another tool.',
-      related: childs ? [{ at: childs, label: 'set only for the child' }] : [],
+      related: childs && { at: childs, label: 'set only for the child' },
       notes: didYouMean(meant),
       candidates: () => [
-        ...(childs ? [] : meant).map((name) =>
+        (childs ? [] : meant).map((name) =>
           candidate(`Use ${code(name)}`, rewriting(use.scalar, written, written.replace(first.name, name))),
         ),
         escaping(

@@ -1,25 +1,21 @@
-import { code, listed } from '../../../words.ts';
-import { setAt } from '../../../yaml/edit/index.ts';
 import { get, getKey, textOf } from '../../../yaml/node.ts';
-import { candidate } from '../../candidate.ts';
-import type { Entry } from '../../entry.ts';
-import { DEPLOYMENT, fluxApp } from '../../examples.ts';
-import { type Rule, warning } from '../../finding.ts';
+import { DEPLOYMENT, type Entry, fluxApp } from '../../entry.ts';
+import { candidate, type Rule, warning } from '../../finding.ts';
+import { setAt } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
+import { code, listed } from '../../shared/wording.ts';
 
-export const IMAGE_ENTRY_REPLACED: readonly Entry[] = [
-  {
-    code: 'image-entry-replaced',
-    title: "An `images` entry replaces the folder's entry whole",
-    explanation:
-      "The two entries for one image are not merged. An entry that sets only the tag undoes the folder's `newName`, so repeat that.",
-    example: () =>
-      fluxApp('images:\n- {name: shop/api, newTag: v2}\n', {
-        'shop/app.yaml': DEPLOYMENT,
-        'shop/kustomization.yaml': 'resources: [app.yaml]\nimages:\n- {name: shop/api, newName: mirror/api}\n',
-      }),
-  },
-];
+export const IMAGE_ENTRY_REPLACED: Entry = {
+  code: 'image-entry-replaced',
+  title: "An `images` entry replaces the folder's entry whole",
+  explanation:
+    "The two entries for one image are not merged. An entry that sets only the tag undoes the folder's `newName`, so repeat that.",
+  example: () =>
+    fluxApp('images:\n- {name: shop/api, newTag: v2}\n', {
+      'shop/app.yaml': DEPLOYMENT,
+      'shop/kustomization.yaml': 'resources: [app.yaml]\nimages:\n- {name: shop/api, newName: mirror/api}\n',
+    }),
+};
 
 /** The fields that set each half of an image. A new tag is meant to take the place of a digest. */
 const HALVES = [['newName'], ['newTag', 'digest', 'tagSuffix']];
@@ -39,8 +35,7 @@ export const replacedImageEntries: Rule = (trace) =>
       label: 'replaces the whole entry',
       why: "It takes the place of the folder's own entry for that image. The two are not merged.",
       related: lost.map((field) => ({ at: getKey(own, field) ?? own, label: 'lost' })),
-      candidates: () => [
+      candidates: () =>
         candidate(`Repeat ${names} here`, ...lost.map((field) => setAt(entry, [field], textOf(get(own, field))))),
-      ],
     });
   });

@@ -1,8 +1,8 @@
 // What goes wrong with an object in the builds above it is a problem of its own build too.
-import { changesByLineage } from '../../../trace/steps.ts';
-import type { Run, Trace } from '../../../trace/trace.ts';
+
 import type { Finding } from '../../finding.ts';
 import { contains } from '../../shared/spans.ts';
+import { changesByLineage, type Run, type Trace } from '../../shared/steps.ts';
 
 export function fromParents({ deployment }: Trace, findingsOf: (run: Run) => readonly Finding[]): Finding[] {
   if (!deployment?.parent) return [];
