@@ -121,6 +121,13 @@ test('the page scrolls while the pointer is on an editor', async ({ lab, page })
   }).toPass();
 });
 
+test('the narrowest four columns keep their buttons whole', async ({ lab, page }) => {
+  await page.setViewportSize({ width: 1100, height: 800 });
+  await lab.open(ENV_FROM.workspace);
+  const derive = lab.region('Strategic merge patch').getByRole('button', { name: 'Derive the others' });
+  await expect(derive).toBeInViewport({ ratio: 1 });
+});
+
 test('nothing overflows a phone', async ({ lab, page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await lab.open(ENV_FROM.workspace);

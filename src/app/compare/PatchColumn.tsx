@@ -23,10 +23,13 @@ export function PatchColumn({ type, column }: { type: PatchType; column: Column 
         variant="ghost"
         icon={WandSparkles}
         disabled={!applies}
+        aria-label="Derive the others"
         title="Rewrite the other two patches to do what this one does"
         onClick={() => deriveOthers(type)}
       >
-        Derive the others
+        <span>
+          Derive<span className="compare-optional"> the others</span>
+        </span>
       </Button>
     </>
   );
