@@ -1,5 +1,5 @@
 import type { Diagnostic, Fix, Severity } from '../api.ts';
-import type { Failure, FailureOf } from '../failure.ts';
+import { attempt, type Failure, type FailureOf, Stop } from '../failure.ts';
 import type { Run, Runner, Trace } from '../trace/trace.ts';
 import { changesOf, type Edit } from '../yaml/edit/index.ts';
 import type { Span } from '../yaml/node.ts';
@@ -43,7 +43,7 @@ export interface Candidate extends Fix {
   readonly accepts?: (fixed: Run) => boolean;
   /** Its `note` says what may be lost, so a warning about that does not rule it out. */
   readonly admitsLoss?: boolean;
-  /** It may well not be what was meant, so it is never applied as part of another finding's fix. */
+  /** It may not be what was meant, so it is never applied as part of another finding's fix. */
   readonly isDoubtful?: boolean;
 }
 
@@ -99,7 +99,7 @@ export function note(code: string, details: Details): Finding[] {
   return findingOf(code, 'note', details);
 }
 
-/** Without `at`, it marks the place of the failure. */
+/** The details of an error. Without `at`, the failure's own place is marked. */
 export type FailureDetails = Omit<Details, 'at'> & { readonly at?: Span };
 
 /** The errors of one code, by the kind of failure that each explains. A rule may also give whole findings. */
@@ -114,7 +114,7 @@ export function failures<Kind extends Failure['kind']>(
   return Object.fromEntries(Object.keys(rules).map((kind) => [kind, rule])) as Record<Kind, FailureRule>;
 }
 
-/** A note for the last finding that is listed, where others of its kind are not. */
+/** Adds to the last finding a note that says how many more are not listed. */
 export function withRest(findings: readonly Finding[], unlisted: number): Finding[] {
   const last = findings.at(-1);
   if (!last || unlisted <= 0) return [...findings];
@@ -124,4 +124,10 @@ export function withRest(findings: readonly Finding[], unlisted: number): Findin
 export function candidate(title: string, ...some: Some<Edit>[]): Candidate {
   const edits = present<Edit>(some);
   return { title, changes: changesOf(edits), edits };
+}
+
+/** For trying something that the real tool might refuse: undefined where it would stop. */
+export function unlessStopped<Value>(action: () => Value): Value | undefined {
+  const result = attempt(action);
+  return result instanceof Stop ? undefined : result;
 }

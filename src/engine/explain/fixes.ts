@@ -9,7 +9,7 @@ import type { DefectHandler } from './defect.ts';
 import type { Candidate, Finding } from './finding.ts';
 import { findingsOf } from './run-rules.ts';
 
-/** For one finding. */
+/** How many rebuilds the fixes of one finding may cost. */
 const MOST_REBUILDS = 24;
 const MOST_OFFERED = 5;
 /** How many candidates of a further finding are tried. */
@@ -63,7 +63,7 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     if (!next) return undefined;
     const { files } = attempt.run.trace.input;
     for (const candidate of next.candidates?.().slice(0, MOST_FOLLOWED) ?? []) {
-      // Those after it are less likely to be what the user meant.
+      // If the best candidate must not be applied unseen, the less likely ones must not be either.
       if (!isHarmless(candidate, next, files) || undoes(candidate, files, run.trace.input.files)) break;
       const further = apply(candidate, next, attempt);
       const last = further && (continued(further) ?? (isSound(further) ? further : undefined));

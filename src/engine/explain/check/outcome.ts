@@ -38,7 +38,7 @@ export function isResolved(finding: Finding, before: Outcome, after: Outcome): b
   );
 }
 
-/** For spans of two runs. Text that an edit only pushed down has as much text after it as before. */
+/** Whether a span of the second run lies past one of the first. It counts the lines below, which an edit above leaves alone. */
 function isFurtherOn(later: Span, earlier: Span): boolean {
   const [first, second] = [spanInFile(earlier), spanInFile(later)];
   const linesAfter = ({ source, start }: Span): number => source?.text.slice(start).split(LINE_BOUNDARY).length ?? 0;
@@ -61,7 +61,7 @@ export function causedFindings(resolved: Finding, before: Outcome, after: Outcom
   const getsPastFailure = before.run.exit !== 0 && (resolved.severity === 'error' || progress(before, after) > 0);
   return newFindings(before, after).filter((other) => {
     if (other.severity === 'note' && (resolved.severity !== 'note' || other.code !== resolved.code)) return false;
-    // With no more of its code than before, it is an old one whose text was edited or moved.
+    // If its code has no more findings than before, this is an old finding whose text was edited or moved.
     if (count(after, other) <= count(before, other)) return false;
     const isOnNewLine = other.at.source !== null && timesWritten(other.at, before) === 0;
     if (other.severity === 'error')
@@ -76,7 +76,7 @@ function isSameLine(a: Span, b: Span): boolean {
   return a.source?.file === b.source?.file && placeOf(a)?.line === placeOf(b)?.line && lineOf(a) === lineOf(b);
 }
 
-/** How many lines of its file, in that run, read as the line of this span does. */
+/** How many lines of the span's file have, in that run, the same text as the span's line. */
 function timesWritten(at: Span, outcome: Outcome): number {
   const line = lineOf(at);
   return textAt(at, outcome)
@@ -84,7 +84,7 @@ function timesWritten(at: Span, outcome: Outcome): number {
     .filter((other) => withoutMargin(other) === line).length;
 }
 
-/** The text that a span's file has in that run. A file that the run lacks may be any other, renamed or copied. */
+/** The text of a span's file in that run. If the run lacks the file, it may be a renamed one, so this gives all texts. */
 function textAt({ source }: Span, { run }: Outcome): string {
   const { files } = run.trace.input;
   const paths = source && Object.hasOwn(files, source.file) ? [source.file] : Object.keys(files);

@@ -27,7 +27,7 @@ export function tidied(candidate: Candidate, input: ToolInput): Candidate | unde
   return changesType || Object.keys(changes).length > 0 ? { ...candidate, changes } : undefined;
 }
 
-/** The comments that no changed file holds any more. A title that speaks of comments has announced it. */
+/** The comments that no changed file holds any more. None if the title mentions comments. */
 export function lostComments({ title, changes }: Candidate, files: Files): string[] {
   if (/\bcomments?\b/.test(title)) return [];
   const kept = new Set(Object.values(changes).flatMap((text) => commentsIn(text ?? '').map(lettersOf)));
@@ -62,7 +62,7 @@ export function withComments(candidate: Candidate, comments: readonly string[], 
   return { ...candidate, changes: Object.fromEntries(changes) };
 }
 
-/** Its title says that something goes. */
+/** Whether the title says that something is removed or replaced. */
 export function isRemoval({ title }: Candidate): boolean {
   return /\b(?:remov|delet|drop|replac)(?:e|ing|ping)?\b|\bkeep only\b|^take .* out\b/i.test(
     title.replace(/`.*?`/g, ''),
@@ -71,7 +71,7 @@ export function isRemoval({ title }: Candidate): boolean {
 
 const KEY = /[^\s:,{[]+:(?=\s|$)|"[^"]*":/g;
 
-/** These say where and how a patch applies, and a patch of another type says that in other words. */
+/** The syntax of a patch, such as `op: add`. It is not a value of the user's, and goes when a patch changes type. */
 const PATCH_SYNTAX =
   /(?:\b(?:op|path|from|apiVersion|kind|group|version)|\$patch)"?: *[^\s,}]+|\b(?:null|true|false)\b|[|>][-+\d]+$/gm;
 
@@ -81,7 +81,7 @@ function droppedValues({ changes }: Candidate, files: Files): string[] {
   const oldWords = new Set(old.flatMap(wordsIn));
   const newWords = new Set(Object.values(changes).flatMap((text) => wordsIn(text ?? '')));
   const respellings = [...newWords].filter((word) => !oldWords.has(word));
-  // A name that another file holds only said which item a patch is for.
+  // A value that an unchanged file also holds is not lost: it only named the item that a patch is for.
   const isElsewhere = (value: string): boolean =>
     Object.keys(files).some((path) => !Object.hasOwn(changes, path) && textIn(files, path).includes(value));
   const values = old.flatMap((text) => valuesWritten(text.replace(PATCH_SYNTAX, '')));

@@ -29,7 +29,7 @@ import { hasType } from './mismatches.ts';
 import { strayNeighbours } from './operators.ts';
 import type { Place } from './place.ts';
 import { retype } from './retype.ts';
-import type { Correction } from './search.ts';
+import { type Correction, correctPath, type PathQuery } from './search.ts';
 
 /** "did you mean `env`?" or "belongs under `spec`", to show beside the key. */
 export function correctionLabel({ changes: [{ operator }], path }: Correction): string {
@@ -44,7 +44,7 @@ export function correctionTitle({ changes: [{ operator, step }], path }: Correct
   return operator === 'rename' ? `Rename it to ${pathText(path.slice(-1))}` : `Move it to ${pathText(path)}`;
 }
 
-/** For keys of one name that belong nowhere. It goes after every other candidate. */
+/** Removes keys of one name that belong nowhere. Callers offer this after every other candidate. */
 export function removeKeys(keys: readonly Scalar[]): Candidate[] {
   if (!keys[0] || !keys.every((key) => siteOf(key)?.isKey)) return [];
   const note = 'A last resort: its value is lost, and so is whatever it was meant to do.';
@@ -59,7 +59,7 @@ function emptiedBy(key: Scalar): Node {
   return site.node;
 }
 
-/** For a correction of `keys` syntax. The text may be a patch, which holds only a part of the document. */
+/** Renames or moves a key, as a correction of `keys` syntax says. The text may be a patch, which holds only a part of the document. */
 export function rewriteKey(key: Scalar, correction: Correction): Candidate[] {
   const site = siteOf(key);
   const value = site?.isKey ? get(site.parent?.node, key.text) : undefined;
@@ -144,4 +144,9 @@ function mergeKeysOf({ node, parent }: Place): [string, Value][] {
   return (parent?.field?.mergeKeys ?? []).flatMap((name): [string, Value][] =>
     get(node, name) ? [[name, get(node, name)]] : [],
   );
+}
+
+/** Where a key of a document may have been meant to stand. `path` ends with the key. */
+export function correctKey(at: Scalar, path: Path, query: Omit<PathQuery, 'steps' | 'syntax' | 'at'>): Correction[] {
+  return correctPath({ value: getIn(query.document, path), ...query, steps: path, syntax: 'keys', at });
 }

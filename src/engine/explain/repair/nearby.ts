@@ -54,7 +54,7 @@ export function pointingAtDifference(nearby: Nearby): Mark {
 
 /** Ways to bring in a resource that is in the kustomization's folder, but not in its `resources`. */
 export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Candidate[] {
-  const { dir, kustomization } = failedLayer(trace);
+  const { dir } = failedLayer(trace);
   const isWanted = (node: Node): boolean =>
     idOf(node).name === wanted.name && (!wanted.kind || idOf(node).kind === wanted.kind);
   const unread = pathsOf(trace).filter(
@@ -63,13 +63,12 @@ export function listingFileWith(wanted: Partial<ResourceId>, trace: Trace): Cand
   const file = unread.find(
     (path) => String(trace.input.files[path]).includes(wanted.name ?? '') && resourcesIn(trace, path).some(isWanted),
   );
-  if (!file || !kustomization) return [];
-  return [
-    candidate(
-      `Add ${code(relativePath(dir, file))} to \`resources\``,
-      enlist(kustomization.node, 'resources', relativePath(dir, file)),
-    ),
-  ];
+  return file ? addingResource(relativePath(dir, file), trace) : [];
+}
+
+export function addingResource(path: string, trace: Trace): Candidate[] {
+  const root = failedLayer(trace).kustomization?.node;
+  return root ? [candidate(`Add ${code(path)} to \`resources\``, enlist(root, 'resources', path))] : [];
 }
 
 /** For an entry that runs after its kustomization's own renames, and names no resource. */
@@ -77,14 +76,11 @@ export function pointingAtNearest(wanted: Partial<ResourceId>, nearby: readonly 
   return [...nearby.map(pointingAtDifference), ...(nearby[0] ? givenLater(wanted, nearby[0], trace, true) : [])];
 }
 
-/** For an entry that must name one resource, and matches several. */
+/** The marks and candidates for an entry that must name one resource, and matches several. */
 export function choosingAmong(matches: readonly Resource[], entry: Node): Pick<Finding, 'related' | 'candidates'> {
   const differing = ['kind', 'name', 'namespace'] as const;
   return {
-    related: pointingAt(
-      matches.map(({ node }) => node),
-      'matches',
-    ),
+    related: pointingAt(matches, 'matches'),
     candidates: () =>
       matches.slice(0, 3).map((resource) => matching(entry, { resource, id: idOf(resource.node), differing })),
   };

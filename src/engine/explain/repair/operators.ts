@@ -50,7 +50,7 @@ const COSTS = {
 
 const DEEPEST = 6;
 
-/** A field is taken to belong in these only if the resource has them. */
+/** A misplaced field is moved into one of these only if the resource has it already. */
 const RARE =
   /^(?:status|initContainers|ephemeralContainers|volumeClaimTemplates|volumes|env|affinity|lifecycle|managedFields|ownerReferences)$/;
 
@@ -125,7 +125,7 @@ export function escapeKey(place: Place, steps: readonly string[], { syntax }: Pi
   });
 }
 
-/** `spec.replicas` as one key. */
+/** Splits a key such as `spec.replicas` into its steps. */
 const splitKey: Operator = (place, [step = '']) => {
   const names = step.split('.');
   const splits = names.length > 1 ? change(place, step, names, { operator: 'wrap', cost: COSTS.escape }) : [];
@@ -187,7 +187,7 @@ const move: Operator = (from, [step = ''], query) => {
   return changes;
 };
 
-/** The other keys of the key's map that it has no field for, and that `to` has: the line above them all is missing. */
+/** The keys beside this one that are also unknown here and known at `to`, as when the key above them all is missing. */
 export function strayNeighbours(key: Span, from: Place, to: Place | undefined): Scalar[] {
   return entriesOf(siteOf(key)?.parent?.node).flatMap(([other, value]) => {
     const isStray = other.start !== key.start && hasField(from.field, other.text) === false;

@@ -1,19 +1,16 @@
 // Rewrites a JSON patch so that each target gets the parents that it lacks, with operations that the real tools have.
 
-import { targetsFor } from '../../derive/targets.ts';
 import { Stop } from '../../failure.ts';
-import { groupBy } from '../../group.ts';
+import { parsePointer, pointerTo } from '../../patch/pointer.ts';
 import { hasField, nodeKindOf, schemaView } from '../../schema-view/view.ts';
 import { sameValue } from '../../yaml/equal.ts';
-import { get, getIn, isNull, itemsOf, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../yaml/node.ts';
+import { get, getIn, isNull, type ListNode, listNode, mapNode, NOWHERE, type Node } from '../../yaml/node.ts';
 import { type Candidate, candidate } from '../finding.ts';
-import { type Edit, insertItem, remove, renderYaml, type Value } from '../shared/edits.ts';
+import { patchesBefore, remove, renderYaml } from '../shared/edits.ts';
 import {
   type JsonStep,
   type Operation,
   type OperationRun,
-  parsePointer,
-  pointerTo,
   tryOn,
   withoutExtension,
 } from '../shared/json-patch/json-step.ts';
@@ -33,25 +30,17 @@ export function rewritingWithParents(
   const trials = step.matched.map((resource) =>
     trial(step, resource, typeof plan === 'function' ? plan(resource) : plan),
   );
-  const groups = [...groupBy(trials, ({ operations }) => keyOf(operations)).values()] as [Trial, ...Trial[]][];
   const [first] = trials;
   if (!first) return [];
-  if (groups.length === 1) return [rewriting(title, step, first.operations)];
+  if (trials.every(({ operations }) => keyOf(operations) === keyOf(first.operations)))
+    return [rewriting(title, step, first.operations)];
   if (!entriesAround(step) || !step.entry) return [];
   const staysWhole = trials.every((one) => keyOf(one.plan) === keyOf(first.plan) && one.worksWithParentsFirst());
-  const added = groups.flatMap((group) => {
-    const operations = staysWhole ? group[0].parents : group[0].operations;
-    const patch = renderYaml(operations.map(fieldsOf)).trimEnd();
-    const targets =
-      operations.length > 0
-        ? targetsFor(
-            group.map(({ resource }) => resource),
-            step.matched,
-            step.target,
-          )
-        : [];
-    return targets.flatMap((target) => entryBefore(step, { target, patch }));
+  const patches = trials.flatMap(({ resource, parents, operations: all }) => {
+    const operations = staysWhole ? parents : all;
+    return operations.length > 0 ? [[resource, renderYaml(operations.map(fieldsOf)).trimEnd()] as const] : [];
   });
+  const added = patchesBefore(step.layer, step, patches);
   return [candidate(title, added, staysWhole ? editsInPlace(step, first.plan) : remove(step.entry))];
 }
 
@@ -62,7 +51,7 @@ interface Trial {
   readonly parents: Plan;
   /** The plan, with each parent just before the operation that needs it. */
   readonly operations: Plan;
-  /** Not so where an earlier operation moves the items that a later one counts. */
+  /** Whether all parents can be created up front. Not if an operation moves the list items that a later one counts. */
   worksWithParentsFirst(): boolean;
 }
 
@@ -71,7 +60,7 @@ function keyOf(plan: Plan): string {
 }
 
 function trial(step: JsonStep, resource: Resource, wanted: Plan): Trial {
-  // Where a schema vouches for the parents, every `add` gets them at once.
+  // Where a schema can tell which parents are valid, every `add` of the patch gets its parents, not only the failed one.
   const isDescribed = schemaView(step.trace).kind(resource.node) !== undefined;
   const outcome = tryOn(
     step,
@@ -79,7 +68,7 @@ function trial(step: JsonStep, resource: Resource, wanted: Plan): Trial {
     wanted.map((operation) => (isDescribed ? { ...operation, createParent: true } : operation)),
   );
   const tried = outcome instanceof Stop ? ('runs' in outcome.failure ? outcome.failure.runs : []) : outcome.runs;
-  // From the first operation that is wrong in a way of its own, the rest stay as they are for a fix of their own.
+  // An operation whose parent the kind cannot have needs another fix, so it and those after it get no parents.
   const wrong = tried.findIndex(
     ({ createdParent, before, operation: { node, path } }) =>
       createdParent && !get(node, 'createParent') && !canCreateParents(step, before, path),
@@ -134,11 +123,4 @@ export function canCreateParents({ trace }: JsonStep, document: Node, pointer: s
 export function entriesAround({ layer, via }: JsonStep): ListNode | undefined {
   const entries = get(layer.kustomization?.node, via);
   return entries?.kind === 'list' ? entries : undefined;
-}
-
-/** Adds an entry that runs just before this patch, where a kustomization lists it. */
-export function entryBefore(step: JsonStep, value: Value): Edit[] {
-  const entries = entriesAround(step);
-  const position = itemsOf(entries).findIndex(({ start }) => start === step.entry?.start);
-  return entries ? [insertItem(entries, position, value)] : [];
 }

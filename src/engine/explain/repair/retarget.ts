@@ -2,17 +2,18 @@
 
 import { distance } from 'fastest-levenshtein';
 import { type Target, targetsFor } from '../../derive/targets.ts';
-import { attempt, Stop } from '../../failure.ts';
+import { Stop } from '../../failure.ts';
 import { idsOf } from '../../kustomize/replacements/source.ts';
 import { readOperations } from '../../patch/json-patch.ts';
+import { parsePointer } from '../../patch/pointer.ts';
 import { idOf, isClusterScoped, type ResourceId } from '../../resource/identity.ts';
 import { type Schema, schemaAt } from '../../schema/schema.ts';
 import { schemaView } from '../../schema-view/view.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../yaml/node.ts';
-import { type Candidate, candidate } from '../finding.ts';
+import { type Candidate, candidate, unlessStopped } from '../finding.ts';
 import { setOrRemove } from '../shared/edits.ts';
-import { type JsonStep, parsePointer, tryOn } from '../shared/json-patch/json-step.ts';
-import { nearMatches, resembles } from '../shared/near.ts';
+import { type JsonStep, tryOn } from '../shared/json-patch/json-step.ts';
+import { isNear, resembles } from '../shared/near.ts';
 import { failedLayer, type Resource, resourcesAtFailure, type Trace } from '../shared/steps.ts';
 import { code, keysOf, listed } from '../shared/wording.ts';
 
@@ -39,7 +40,7 @@ function retargetCost(wanted: Partial<ResourceId>, id: ResourceId, differing: re
     if (part === 'group' || part === 'version') return 0.5;
     if (part !== 'name' && part !== 'kind') return 1;
     const written = wanted[part] ?? '';
-    if (nearMatches(written, [id[part]]).length > 0) return 1.2;
+    if (isNear(written, id[part])) return 1.2;
     if (resembles(written, id[part])) return 1.6;
     return part === 'name' ? 3.5 : 3;
   };
@@ -149,8 +150,8 @@ function sharedPaths(operations: Node, resource: Node): number {
 /** The resources that a JSON patch with no `target` may be for: those on which it works, and the one most like it. */
 export function likelyTargets(patch: Node | undefined, trace: Trace): { resource: Resource; target?: Target }[] {
   const resources = resourcesAtFailure(trace);
-  const operations = patch && attempt(() => readOperations(patch));
-  if (!operations || operations instanceof Stop) return [];
+  const operations = patch && unlessStopped(() => readOperations(patch));
+  if (!operations) return [];
   const step: JsonStep = { type: 'json', via: 'patches', documents: [], matched: [], trace, layer: failedLayer(trace) };
   const ranked = byLikeness(patch, resources, ({ node }) => node);
   const working = ranked.filter((resource) => !(tryOn(step, resource, operations) instanceof Stop));

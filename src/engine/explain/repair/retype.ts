@@ -1,5 +1,4 @@
 // Rewrites a value that has the wrong type. Each way to read it is tried, and those that fit the schema best are kept.
-import { attempt, Stop } from '../../failure.ts';
 import { type FieldSchema, nodeKindOf } from '../../schema-view/view.ts';
 import { isBlockScalar } from '../../yaml/edit/written.ts';
 import {
@@ -17,7 +16,7 @@ import { readDocuments } from '../../yaml/read.ts';
 import { readFirstDocument } from '../../yaml/read-json.ts';
 import { isTrue, resolveTag } from '../../yaml/resolve.ts';
 import { inlineSource, sourceOf } from '../../yaml/source.ts';
-import { type Candidate, candidate } from '../finding.ts';
+import { type Candidate, candidate, unlessStopped } from '../finding.ts';
 import { asWritten, renderYaml, replaceSpan, replaceValue, siteOf, type Value, wrapUnder } from '../shared/edits.ts';
 import { nearMatches } from '../shared/near.ts';
 import { writtenText } from '../shared/spans.ts';
@@ -63,8 +62,8 @@ export function retype(found: Node, wanted: Wanted): Candidate[] {
 }
 
 function mismatchesOf(value: Value, field: FieldSchema | undefined): number {
-  const read = attempt(() => readFirstDocument(sourceOf('', renderYaml(value))));
-  return !read || read instanceof Stop ? Number.MAX_SAFE_INTEGER : countMismatches(read, field);
+  const read = unlessStopped(() => readFirstDocument(sourceOf('', renderYaml(value))));
+  return read ? countMismatches(read, field) : Number.MAX_SAFE_INTEGER;
 }
 
 export function writtenEntries(map: Node): [string, Value][] {
@@ -74,14 +73,13 @@ export function writtenEntries(map: Node): [string, Value][] {
 /** A `|` too many has made text of a list or a map. */
 function asYaml(node: Node, kind: Node['kind']): Reading[] {
   if (kind === 'scalar' || !isBlockScalar(node)) return [];
-  const documents = attempt(() => readDocuments(inlineSource(node)));
-  const [only, ...others] = documents instanceof Stop ? [] : documents;
+  const [only, ...others] = unlessStopped(() => readDocuments(inlineSource(node))) ?? [];
   return only?.kind === kind && others.length === 0
     ? [{ title: 'Drop the `|` that makes it text', value: asWritten(only) }]
     : [];
 }
 
-/** The value as it is, further down. */
+/** Wraps the value in the maps and lists of `path`. */
 function wrapped(title: string, node: Node, path: Path): Reading {
   const value = path.reduceRight<Value>(
     (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
@@ -149,7 +147,7 @@ function runTogether(node: Scalar, name: string): string[] | undefined {
   return items.length > 0 && items.join() !== node.text ? items : undefined;
 }
 
-/** A map by name, as Compose files and Helm values have it. */
+/** Turns a map from names to values, as Compose files and Helm values have it, into a list of named items. */
 function byName(node: Node, nameKey: string, item: FieldSchema | undefined): Reading {
   const others = item?.fieldNames.filter((name) => name !== nameKey) ?? [];
   const valueKey = others.length === 1 ? (others[0] as string) : 'value';

@@ -38,7 +38,7 @@ const MOST_STEPS = 20;
 /** Bounds the search in a document with thousands of keys. */
 const MOST_BRANCHES = 30;
 const MISMATCH_COST = 0.5;
-/** Where the best correction is refused, one that costs this much more is no likelier for it. */
+/** A correction that costs this much more than the best is not offered, even if the best is later refused. */
 const WIDEST_GAP = 4;
 
 /** Likeliest first. Two changes are tried only where one is not enough. */
@@ -70,7 +70,7 @@ function follow(
   const next = stepInto(place, step);
   const isValid = next !== undefined && exists(query, next, rest.length === 0);
   const asWritten = isValid ? follow(query, next, rest, changes, allowed) : [];
-  // The last of `keys` is the one in question, though the document has it.
+  // With `keys` syntax the document has every step, so only the schema shows which one is wrong.
   const isInQuestion = query.syntax === 'keys' ? !isValid : !next?.node || asWritten.length === 0;
   if (changes.length === allowed || !isInQuestion || place.node?.kind === 'scalar') return asWritten;
   const branches = OPERATORS.flatMap((operator) => operator(place, steps, query))
@@ -96,7 +96,7 @@ function exists({ mustExist, syntax }: PathQuery, { node, field, parent, steps }
 function arrive({ value }: PathQuery, place: Place, changes: Change[]): Correction[] {
   const { field, node } = place;
   const isDescribed = field !== undefined && !field.isOpen;
-  // A slip in spelling is evidence enough. For any other change, the value has to bear it out.
+  // A slip in spelling is evidence enough. Any other change also needs the value to fit its new place.
   const needsFit = changes.some((change) => !change.isSlip);
   if (value && needsFit && (isDescribed ? !suits(value, field) : node && node.kind !== value.kind)) return [];
   const mismatches = value ? Math.min(countMismatches(value, field), 3) : 0;

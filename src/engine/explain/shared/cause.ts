@@ -4,10 +4,10 @@ import { siteOf } from '../../yaml/edit/written.ts';
 import { get } from '../../yaml/node.ts';
 import { inlineSource } from '../../yaml/source.ts';
 
-/** Every failure but the one that only stands for another. */
+/** Any failure but `patch-unreadable`, which only wraps two others. */
 export type Cause = Exclude<Failure, { kind: 'patch-unreadable' }>;
 
-/** Where kustomize tries a text one way and then another, the failure of the way that it was meant. */
+/** kustomize tries a patch as a strategic merge and as a JSON patch. Returns the failure for the type that was meant. */
 export function causeOf(failure: Failure): Cause {
   if (failure.kind === 'patch-unreadable') {
     const { asMerge, asJson, looksLike } = failure;

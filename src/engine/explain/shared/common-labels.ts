@@ -3,7 +3,7 @@
 import { appendItem, asWritten, type Edit, remove, renameKey, replaceValue } from '../../yaml/edit/index.ts';
 import { entriesOf, type MapNode, type Node, type Scalar } from '../../yaml/node.ts';
 
-/** A field of a kustomization, in which case does not count. */
+/** Finds a field of a kustomization in upper or lower case, as kustomize does. */
 export function fieldOf(root: Node | undefined, name: string): [Scalar, Node] | undefined {
   return entriesOf(root).findLast(([key]) => key.text.toLowerCase() === name.toLowerCase());
 }

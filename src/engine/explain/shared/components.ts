@@ -24,16 +24,11 @@ export function declaring(root: MapNode, kind: LayerKind): Edit[] {
   );
 }
 
-/** Lets the last of these layers see the resources of the one that lists it. */
+/** Makes the last of these layers a Component, so that it sees the resources of the layer that lists it. */
 export function becomingComponent(trace: Trace, layers: readonly Layer[] = failedLayers(trace)): Candidate[] {
   const { at, dir, kustomization, component } = layers.at(-1) ?? trace.root;
   const listing = listingOf(trace, at, layers);
   if (!listing || !kustomization || component) return [];
-  return [
-    candidate(
-      `Make ${code(dir)} a Component`,
-      declaring(kustomization.node, 'Component'),
-      relist(listing, 'components'),
-    ),
-  ];
+  const edits = [declaring(kustomization.node, 'Component'), relist(listing, 'components')];
+  return [candidate(`Make ${code(dir)} a Component`, edits)];
 }

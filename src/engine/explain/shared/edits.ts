@@ -1,7 +1,8 @@
 // What candidates are made of: the text edits, and the candidates that several rules offer.
 
 import type { PatchType } from '../../api.ts';
-import type { Target } from '../../derive/targets.ts';
+import { type Target, targetsFor } from '../../derive/targets.ts';
+import { groupBy } from '../../group.ts';
 import { failedLayers } from '../../trace/steps.ts';
 import type { Layer, Trace } from '../../trace/trace.ts';
 import { code } from '../../words.ts';
@@ -36,8 +37,10 @@ import {
   textOf,
 } from '../../yaml/node.ts';
 import { type Candidate, candidate, type Some } from '../finding.ts';
+import { joinPath } from './files.ts';
 import { isNear } from './near.ts';
 import { contains, writtenText } from './spans.ts';
+import type { PatchRun, Resource } from './steps.ts';
 
 export * from '../../yaml/edit/index.ts';
 export { siteOf } from '../../yaml/edit/written.ts';
@@ -54,7 +57,7 @@ export function removing(title: string, at: Span): Candidate[] {
   return node ? [candidate(title, remove(node))] : [];
 }
 
-/** For an entry that is half of one: a dash too many has parted it from the entry above or below. */
+/** Joins a list entry with the one above or below, where a dash too many has split one entry into two. */
 export function joiningNeighbour(at: Span): Candidate[] {
   const site = siteOf(at);
   if (site?.node.kind !== 'map') return [];
@@ -83,12 +86,6 @@ export function joinEdits(kept: Node, extra: Node): Edit[] | undefined {
 
 export function quoting(at: Span): Edit {
   return replaceSpan(at, JSON.stringify(writtenText(at)));
-}
-
-/** Makes a key the first of a new list item, if it is indented far enough to take the dash. */
-export function dashBefore(key: Span, title: string): Candidate[] {
-  const room = { ...key, start: key.start - 2, end: key.start };
-  return writtenText(room) === '  ' ? [candidate(title, replaceSpan(room, '- '))] : [];
 }
 
 /** Leaves the texts alone, and switches kubectl's `--type`. */
@@ -165,8 +162,8 @@ export function removingEntry(trace: Trace, at: Span, name: string): Candidate[]
     : [];
 }
 
-/** A JSON patch under `transformers`, which run after every other field of the kustomization. */
-export function proposeLatePatch(
+/** Adds a JSON patch under `transformers`, which run after every other field of the kustomization. */
+export function addingLatePatch(
   title: string,
   { kustomization }: Layer,
   name: string,
@@ -184,4 +181,32 @@ export function proposeLatePatch(
   return [
     candidate(title, setAt(kustomization.node, ['transformers', kustomization.transformers.length], transformer)),
   ];
+}
+
+/** Whether an entry of a kustomization in `dir` holds this text, or names its file. */
+export function leadsTo(entry: Node, text: Span, dir: string): boolean {
+  return contains(entry, text) || joinPath(dir, textOf(get(entry, 'path') ?? entry)) === text.source?.file;
+}
+
+export function movingEntry(listing: Listing | undefined, field: string): Candidate[] {
+  return listing ? [candidate(`Move the entry to ${code(field)}`, relist(listing, field))] : [];
+}
+
+/** Adds an entry that runs just before a patch. Undefined where no list of a kustomization holds the patch. */
+export function entryBefore({ kustomization }: Layer, { via, entry }: PatchRun, value: Value): Edit | undefined {
+  const entries = get(kustomization?.node, via);
+  const position = itemsOf(entries).findIndex(({ start }) => start === entry?.start);
+  return entries?.kind === 'list' ? insertItem(entries, position, value) : undefined;
+}
+
+/** Adds entries before a patch that give each of its targets the patch text that it is paired with. */
+export function patchesBefore(
+  layer: Layer,
+  run: PatchRun,
+  patches: readonly (readonly [Resource, string])[],
+): Some<Edit> {
+  return [...groupBy(patches, ([, text]) => text)].map(([patch, pairs]) => {
+    const resources = pairs.map(([resource]) => resource);
+    return targetsFor(resources, run.matched, run.target).map((target) => entryBefore(layer, run, { target, patch }));
+  });
 }

@@ -1,12 +1,12 @@
 // Files that SOPS has encrypted. Its MAC covers their values, and each encrypted value is bound to the keys above it,
 // so any edit but one of layout stops `sops decrypt`.
 import type { Fix } from '../../api.ts';
-import { attempt, Stop } from '../../failure.ts';
 import { contentIn } from '../../input.ts';
 import type { ToolInput } from '../../stages.ts';
 import { childrenOf, get, type Node } from '../../yaml/node.ts';
 import { readDocuments } from '../../yaml/read.ts';
 import { sourceOf } from '../../yaml/source.ts';
+import { unlessStopped } from '../finding.ts';
 
 export function isEncrypted(document: Node): boolean {
   return get(document, 'sops') !== undefined;
@@ -26,8 +26,8 @@ export function breaksDecryption({ changes }: Pick<Fix, 'changes'>, input: ToolI
 function encryptedParts(path: string, text: string): string[] {
   if (!text.includes('sops')) return [];
   if (/^sops_mac=/m.test(text)) return [text.replace(/^\ufeff|\r(?=\n)/g, '').trimEnd()];
-  const documents = attempt(() => readDocuments(sourceOf(path, text)));
-  return documents instanceof Stop ? [] : documents.filter(isEncrypted).map((node) => JSON.stringify(contentOf(node)));
+  const documents = unlessStopped(() => readDocuments(sourceOf(path, text))) ?? [];
+  return documents.filter(isEncrypted).map((node) => JSON.stringify(contentOf(node)));
 }
 
 /** In order, since the MAC depends on it. */

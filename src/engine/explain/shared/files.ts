@@ -1,12 +1,11 @@
 // The files that a run was given, and their paths.
-import { attempt, Stop } from '../../failure.ts';
 import { contentIn } from '../../input.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
 import { readResources } from '../../resource/read.ts';
 import type { Trace } from '../../trace/trace.ts';
 import type { MapNode, Source } from '../../yaml/node.ts';
 import { sourceOf } from '../../yaml/source.ts';
-import type { Candidate } from '../finding.ts';
+import { type Candidate, unlessStopped } from '../finding.ts';
 
 export { isKustomization } from '../../kustomize/files/file-names.ts';
 export * from '../../kustomize/files/paths.ts';
@@ -23,8 +22,7 @@ export function sourceAt({ input }: Trace, path: string): Source | undefined {
 /** The resources in a file of the workspace, if that is what it holds. */
 export function resourcesIn(trace: Trace, path: string): readonly MapNode[] {
   const source = /\.(?:ya?ml|json)$/.test(path) ? sourceAt(trace, path) : undefined;
-  const resources = source && attempt(() => readResources(source));
-  return resources && !(resources instanceof Stop) ? resources : [];
+  return (source && unlessStopped(() => readResources(source))) ?? [];
 }
 
 /** `stem`, numbered if need be so that `dir` has no YAML file of that name. */

@@ -1,7 +1,7 @@
 // Lists of command-line arguments.
 import { itemsOf, type Node, textOf } from '../../yaml/node.ts';
 
-/** A command that has lost its program was meant to be merged. */
+/** Whether the first item is a flag such as `--debug`, and so is not a program or a subcommand. */
 export function startsWithFlag(list: Node | undefined): boolean {
   return textOf(itemsOf(list)[0]).startsWith('-');
 }

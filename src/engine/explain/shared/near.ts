@@ -4,7 +4,7 @@ const MOST_OFFERED = 3;
 /** Comparing two words costs the product of their lengths. */
 const LONGEST_WORD = 500;
 
-/** The candidates that `word` could be a slip for, nearest first. Case is free, and longer words may be further off. */
+/** The names that `word` could be a typo for, nearest first. Case is ignored, and a longer word may have more typos. */
 export function nearMatches(word: string, candidates: Iterable<string>): string[] {
   if (word.length > LONGEST_WORD) return [];
   const allowed = word.length < 3 ? 0 : word.length < 5 ? 1 : word.length < 12 ? 2 : 3;
@@ -24,7 +24,7 @@ function slipsBetween(a: string, b: string): number {
 }
 
 export function resembles(a: string, b: string): boolean {
-  return nearMatches(a, [b]).length > 0 || (Math.min(a.length, b.length) > 1 && (a.includes(b) || b.includes(a)));
+  return isNear(a, b) || (Math.min(a.length, b.length) > 1 && (a.includes(b) || b.includes(a)));
 }
 
 /**
@@ -34,7 +34,7 @@ export function resembles(a: string, b: string): boolean {
 export function isTypoFor(written: string, actual: string): boolean {
   const [a, b] = [written.toLowerCase(), actual.toLowerCase()];
   if (a === b) return true;
-  if (a.replace(/[a-z]/g, '') !== b.replace(/[a-z]/g, '') || nearMatches(a, [b]).length === 0) return false;
+  if (a.replace(/[a-z]/g, '') !== b.replace(/[a-z]/g, '') || !isNear(a, b)) return false;
   return a.length !== b.length || [...a].sort().join('') === [...b].sort().join('');
 }
 

@@ -5,7 +5,7 @@ import type { Trace } from '../../trace/trace.ts';
 import type { Span } from '../../yaml/node.ts';
 import { type AppliedOperation, appliedOperations } from './json-patch/json-step.ts';
 
-/** The same for all spans of one file, or of one inline patch. */
+/** Identifies the text that a span is in: a file, or one inline patch. */
 export function textKey({ source }: Span): string {
   return `${source?.file} ${source?.host?.start}`;
 }

@@ -1,19 +1,18 @@
 // What a `replacements` step was asked to do, and what it did.
 
-import { attempt, Stop } from '../../failure.ts';
 import { decode } from '../../kustomize/decoding/decode.ts';
 import { REPLACEMENT, type Replacement } from '../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../memoize.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { Step } from '../../trace/trace.ts';
 import { childrenOf, getIn, type Node, type Path, type Scalar, textOf } from '../../yaml/node.ts';
+import { unlessStopped } from '../finding.ts';
 
-const decoded = memoize((node: Node) => attempt(() => decode(REPLACEMENT, node, 'lenient')));
+const decoded = memoize((node: Node) => unlessStopped(() => decode(REPLACEMENT, node, 'lenient')));
 
 /** The replacement that a `replacements` step carried out. Its `at` is that entry. */
 export function replacementAt({ at }: Step): Replacement | undefined {
-  const replacement = decoded(at as Node);
-  return replacement instanceof Stop ? undefined : replacement;
+  return decoded(at as Node);
 }
 
 export interface Copy {

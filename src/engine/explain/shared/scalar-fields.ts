@@ -8,7 +8,7 @@ export interface Field {
   readonly parent: MapNode;
 }
 
-/** The keys in these are the user's own, and say nothing about their values. */
+/** These maps are skipped: the user chooses their keys, so a key says nothing about what its value is. */
 const NOT_FIELDS = new Set(['metadata', 'matchLabels', 'stringData', 'status']);
 
 /** A resource's scalars whose nearest key passes the test. A CustomResourceDefinition is large, and only describes fields. */

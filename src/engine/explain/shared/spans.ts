@@ -4,6 +4,7 @@ import { siteOf } from '../../yaml/edit/written.ts';
 import { getIn, type Node, type Span } from '../../yaml/node.ts';
 import { spanInFile } from '../../yaml/position.ts';
 import type { Mark } from '../finding.ts';
+import type { Resource } from './steps.ts';
 import { placedName } from './wording.ts';
 
 /** A scalar as it is spelled in its file, which for `2.10` or `yes` is not its value. */
@@ -24,8 +25,9 @@ export function nameSpanOf(resource: Node): Span {
 }
 
 /** Excerpts for the first few of several resources. */
-export function pointingAt(resources: readonly Node[], label: string): Mark[] {
-  return resources.slice(0, 4).map((node) => ({ at: nameSpanOf(node), label: `${placedName(node)} ${label}` }));
+export function pointingAt(resources: readonly (Node | Resource)[], label: string): Mark[] {
+  const nodes = resources.slice(0, 4).map((one) => ('node' in one ? one.node : one));
+  return nodes.map((node) => ({ at: nameSpanOf(node), label: `${placedName(node)} ${label}` }));
 }
 
 /** The key under which a value, or the list that holds it, is written. */

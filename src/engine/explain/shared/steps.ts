@@ -26,15 +26,15 @@ export function finishedSteps(trace: Trace, ...actions: string[]): PlacedStep[] 
   return actions.flatMap((action) => byAction(trace).get(action) ?? []);
 }
 
-/** Each once, outermost first. */
+/** The kustomizations of a build, each once, outermost first. */
 export const kustomizationsOf = memoize((trace: Trace): readonly Kustomization[] => [
   ...new Set(layersOf(trace.root).flatMap(({ kustomization }) => kustomization ?? [])),
 ]);
 
-/** Finding out why an entry did nothing replays the run, so past this many the rest wait their turn. */
+/** How many findings a costly rule explains. The others show once these are fixed. */
 export const MOST_EXPLAINED = 20;
 
-/** One step for each entry that was idle wherever it ran: a component's entry may be meant for only some of its users. */
+/** One step for each entry that did nothing in every place where it ran. A Component's entry may run in several. */
 export function idleEverywhere(steps: readonly PlacedStep[], isIdle: (step: Step) => boolean): readonly PlacedStep[] {
   const idle = new Map(
     steps.filter(({ step, layer }) => isIdle(step) && !awaitsFlux(layer)).map((placed) => [placed.step.at, placed]),
@@ -60,7 +60,7 @@ export function lastVersion(trace: Trace, lineage: string): MapNode | undefined 
   return changesByLineage(trace).get(lineage)?.at(-1)?.change.after?.node;
 }
 
-/** The step in the same place of a rebuilt run. */
+/** The step of a rebuilt run that has the same position as this one. */
 export function stepAfterFix(fixed: Trace, { index }: PlacedStep): Step | undefined {
   return stepsOf(fixed)[index]?.step;
 }

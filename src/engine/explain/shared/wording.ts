@@ -39,7 +39,7 @@ export function pathText(path: Path): string {
   return code(dotted(path));
 }
 
-/** For telling namesakes apart. */
+/** A resource with its namespace, for where several have the same name. */
 export function placedName(resource: Node): string {
   const { namespace } = idOf(resource);
   return `${nameOf(resource)}${namespace && ` in ${code(namespace)}`}`;

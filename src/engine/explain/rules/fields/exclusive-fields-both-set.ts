@@ -1,11 +1,12 @@
 // Fields that Kubernetes takes only one of. A merge keeps the old one beside the new.
 
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { FieldSchema } from '../../../schema-view/view.ts';
 import { entriesOf, get, isNull, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
 import { addEntry, insertItem, remove, siteOf } from '../../shared/edits.ts';
-import { operationList, parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
+import { operationList } from '../../shared/json-patch/json-step.ts';
 import { operationWith, patchWith } from '../../shared/patch-text.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';

@@ -1,16 +1,16 @@
 // A field that the kind does not have at that place.
 import { groupBy } from '../../../group.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { type FieldSchema, hasField, schemaAt, schemaView } from '../../../schema-view/view.ts';
 import { entriesOf, get, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
 import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, warning, withRest } from '../../finding.ts';
-import { correctionLabel, correctionTitle, removeKeys, rewriteKey } from '../../repair/keys.ts';
+import { correctionLabel, correctionTitle, correctKey, removeKeys, rewriteKey } from '../../repair/keys.ts';
 import { rewritingWithParents } from '../../repair/parents.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
 import { isDirective } from '../../shared/directives.ts';
 import { siteOf } from '../../shared/edits.ts';
 import { isEncrypted } from '../../shared/encrypted.ts';
-import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { planWith } from '../../shared/json-patch/rewrite.ts';
 import { operationWith, patchWith, textKey } from '../../shared/patch-text.ts';
 import { contains } from '../../shared/spans.ts';
@@ -45,10 +45,7 @@ export const unknownFields: FieldCheck = {
     const slips = groupBy(unknown, ({ map, key }) => `${textKey(key)} ${map.field.typeName} ${key.text}`);
     const findings = [...slips.values()].slice(0, MOST_EXPLAINED).flatMap((all) => {
       const [{ map }] = all as [(typeof all)[0]];
-      const keys = onceEach(
-        all.map(({ key }) => key),
-        (key) => key,
-      );
+      const keys = onceEach(all, ({ key }) => key).map(({ key }) => key);
       const name = keys[0]?.text ?? '';
       return isDirective(name, get(map.node, name) as Node)
         ? strayDirective(map, keys, trace)
@@ -68,18 +65,10 @@ function unknownKeys({ resource, path, node, field }: Printed): Scalar[] {
   );
 }
 
-function unknownField({ resource, path, node }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
+function unknownField({ resource, path }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
   const key = keys[0] as Scalar;
   const schema = schemaView(trace).resource(resource);
-  const value = get(node, key.text);
-  const corrections = correctPath({
-    document: resource,
-    schema,
-    steps: [...path, key.text],
-    syntax: 'keys',
-    value,
-    at: key,
-  });
+  const corrections = correctKey(key, [...path, key.text], { document: resource, schema });
   // Any key fits among labels, so that is a likely place only for a key such as `app.io/name`, or if there are none.
   const isLikely = corrections.some(({ changes: [{ operator, isSlip }], parent }) =>
     parent?.field?.type === 'map'

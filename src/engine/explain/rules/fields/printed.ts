@@ -1,5 +1,4 @@
 // Walks the printed resources beside the schema of Kubernetes, which neither kustomize nor a local kubectl checks.
-import { attempt, Stop } from '../../../failure.ts';
 import { beforeMasking } from '../../../gitops/flux/sops.ts';
 import { groupBy } from '../../../group.ts';
 import { memoize } from '../../../memoize.ts';
@@ -7,7 +6,7 @@ import { idOf } from '../../../resource/identity.ts';
 import { type FieldSchema, METADATA_SCHEMA, type SchemaView, schemaView } from '../../../schema-view/view.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
 import { get, getIn, isNull, type MapNode, type Node, type Path, type Span } from '../../../yaml/node.ts';
-import type { Finding, Rule } from '../../finding.ts';
+import { type Finding, type Rule, unlessStopped } from '../../finding.ts';
 import { textKey } from '../../shared/patch-text.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { nameOf, placeText, valueText } from '../../shared/wording.ts';
@@ -27,7 +26,7 @@ export interface FieldCheck {
   report(values: readonly Printed[], trace: Trace): readonly Finding[];
 }
 
-/** Nobody writes the first by hand, and the second is most of a CRD. */
+/** Nobody writes `status` by hand, and `openAPIV3Schema` is most of a CRD. */
 const SKIPPED = new Set(['status', 'openAPIV3Schema']);
 
 /** One rule that makes all these checks in one walk. */
@@ -51,8 +50,8 @@ export function onceEach<Item>(items: readonly Item[], spanOf: (item: Item) => S
 }
 
 function walk(printed: MapNode, view: SchemaView, checks: readonly FieldCheck[]): (Printed & { check: FieldCheck })[] {
-  const resource = attempt(() => toJsonForm(printed) as MapNode);
-  if (resource instanceof Stop) return [];
+  const resource = unlessStopped(() => toJsonForm(printed) as MapNode);
+  if (!resource) return [];
   const found: (Printed & { check: FieldCheck })[] = [];
   const path: (string | number)[] = [];
   const visit = (node: Node, field: FieldSchema): void => {

@@ -5,7 +5,7 @@ import { apiVersionOf, idOf } from '../../../resource/identity.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getIn, getKey, type MapNode, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { containerPatch, type Entry, layered } from '../../entry.ts';
-import { type Candidate, candidate, failures } from '../../finding.ts';
+import { type Candidate, candidate, failures, present, type Some } from '../../finding.ts';
 import { headerOf } from '../../shared/components.ts';
 import {
   changesOf,
@@ -129,7 +129,7 @@ function stepsBelow(entry: Node, trace: Trace): Step[] {
   return stepsOf(trace).flatMap(({ step, layers }) => (layers.some(({ at }) => contains(entry, at)) ? step : []));
 }
 
-/** By where they are written, since a file may have been read more than once. */
+/** Compares nodes by where they are written, since a file that is read twice gives different objects. */
 function isAmong(nodes: readonly Node[]): (node: Node) => boolean {
   const placeKey = ({ source, start }: Node): string => `${start} ${source?.file}`;
   const places = new Set(nodes.map(placeKey));
@@ -149,29 +149,21 @@ function broughtBy(entry: Node, trace: Trace): readonly MapNode[] {
 }
 
 /** For two definitions with one id. */
-function redefined(first: MapNode, { node: second, entries }: Arrival, trace: Trace): Candidate[] {
+function redefined(first: MapNode, { node: second, entries }: Arrival, trace: Trace): Some<Candidate> {
   const entry = entries.at(-1);
   const isAlone = second.source && resourcesIn(trace, second.source.file).length === 1;
   const listing = isAlone && entry ? listingOf(trace, entry) : undefined;
   const path = textOf(listing?.item);
   const removals = isAlone
-    ? entry
-      ? removingEntry(trace, entry, path)
-      : []
+    ? present<Candidate>(entry && removingEntry(trace, entry, path))
     : [candidate(`Remove the second ${nameOf(second)}`, remove(second))];
   if (sameValue(first, second)) return removals;
   const name = getIn(second, ['metadata', 'name']);
+  const other = `${textOf(name)}-2`;
   return [
-    ...(listing ? [candidate(`Apply ${code(path)} as a patch`, relist(listing, 'patches', { path }))] : []),
-    ...removals.map((removal) => ({ ...removal, note: LOST })),
-    ...(name
-      ? [
-          candidate(
-            `Keep both, and rename the second to ${code(`${textOf(name)}-2`)}`,
-            replaceValue(name, `${textOf(name)}-2`),
-          ),
-        ]
-      : []),
+    listing && candidate(`Apply ${code(path)} as a patch`, relist(listing, 'patches', { path })),
+    removals.map((removal) => ({ ...removal, note: LOST })),
+    name && candidate(`Keep both, and rename the second to ${code(other)}`, replaceValue(name, other)),
   ];
 }
 

@@ -5,17 +5,8 @@ import { type Pattern, wholePattern } from '../../../resource/regex.ts';
 import { get, itemsOf, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
 import { DEPLOYMENT, type Entry, tree } from '../../entry.ts';
 import { type Candidate, candidate, error, type Finding, failures } from '../../finding.ts';
-import { insertItem, listingOf, relist, removingEntry, renaming, replaceValue, siteOf } from '../../shared/edits.ts';
-import {
-  baseName,
-  dirName,
-  isKustomization,
-  joinPath,
-  pathsOf,
-  relativePath,
-  resourcesIn,
-  sourceAt,
-} from '../../shared/files.ts';
+import { insertItem, listingOf, movingEntry, removingEntry, renaming, replaceValue, siteOf } from '../../shared/edits.ts';
+import { baseName, dirName, isKustomization, joinPath, pathsOf, relativePath, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
 import { failedLayer, type Trace } from '../../shared/steps.ts';
 import { code, didYouMean, listed } from '../../shared/wording.ts';
@@ -86,11 +77,10 @@ export const NOT_FOUND_FAILURES = failures('file-not-found', {
     message: `${code(at.text)} is a file, where a folder belongs`,
     label: 'a file',
     why: 'What is built, or listed under `components`, is a folder with a kustomization in it.',
-    candidates() {
-      const listing = listingOf(trace, at);
-      if (isKustomization(path)) return repointing('List its folder', at, dirName(joinPath(at.text)));
-      return listing && candidate('Move the entry to `resources`', relist(listing, 'resources'));
-    },
+    candidates: () =>
+      isKustomization(path)
+        ? repointing('List its folder', at, dirName(joinPath(at.text)))
+        : movingEntry(listingOf(trace, at), 'resources'),
   }),
 
   'folder-not-relative': ({ at }, trace) => ({
@@ -120,11 +110,10 @@ export const NOT_FOUND_FAILURES = failures('file-not-found', {
       notes: others.length > 0 && `There is one in ${listed(others.map(code))}.`,
       candidates() {
         const source = misnamed && sourceAt(trace, misnamed);
-        if (source)
-          return {
-            title: `Rename ${code(baseName(source.file))} to \`kustomization.yaml\``,
-            changes: { [source.file]: null, [file]: source.text },
-          };
+        if (source) {
+          const title = `Rename ${code(baseName(source.file))} to \`kustomization.yaml\``;
+          return { title, changes: { [source.file]: null, [file]: source.text } };
+        }
         const manifests = inside.filter((path) => resourcesIn(trace, path).length > 0);
         if (manifests.length === 0) return others.length === 0 && removingEntry(trace, at, dir);
         return {

@@ -5,7 +5,7 @@ import { idOf } from '../../../resource/identity.ts';
 import { entriesOf, get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { type Candidate, candidate, error, type Finding } from '../../finding.ts';
 import { likelyTargets } from '../../repair/retarget.ts';
-import { asWritten, type Listing, listingOf, relist, replaceValue } from '../../shared/edits.ts';
+import { asWritten, type Listing, leadsTo, listingOf, movingEntry, relist, replaceValue } from '../../shared/edits.ts';
 import { dirName, isKustomization, joinPath } from '../../shared/files.ts';
 import { contains, headOf } from '../../shared/spans.ts';
 import { failedLayer, type Trace } from '../../shared/steps.ts';
@@ -17,8 +17,8 @@ const CONFIGURATION_KEY =
 /** The entry of the failed kustomization that holds this text, or names its file. */
 function listingFor(text: Span, trace: Trace): Listing | undefined {
   const { kustomization, dir } = failedLayer(trace);
-  const namesFile = (item: Node): boolean => joinPath(dir, textOf(get(item, 'path') ?? item)) === text.source?.file;
-  const entry = text.source?.host ?? kustomization?.node.values.flatMap(itemsOf).find(namesFile);
+  const entry =
+    text.source?.host ?? kustomization?.node.values.flatMap(itemsOf).find((item) => leadsTo(item, text, dir));
   return entry && listingOf(trace, entry);
 }
 
@@ -38,7 +38,7 @@ export function misfiled(failure: Failure, trace: Trace): Finding[] | undefined 
       related: path && { at: headOf(document), label: 'its content' },
       candidates,
     });
-  const moving = (to: string) => (): Candidate[] => [candidate(`Move the entry to ${code(to)}`, relist(listing, to))];
+  const moving = (to: string) => (): Candidate[] => movingEntry(listing, to);
 
   if (get(itemsOf(document)[0], 'op') && item.kind === 'scalar') {
     const text = document.source?.host ? 'patch' : 'path';

@@ -1,16 +1,15 @@
 // A generator whose `behavior` does not suit the resources that are there (kustomize: api/resmap/reswrangler.go, appendReplaceOrMerge).
 
-import { attempt, Stop } from '../../../failure.ts';
 import { behaviorOf } from '../../../resource/bookkeeping.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, itemsOf, type Node, type Source, textOf } from '../../../yaml/node.ts';
 import { readFirstDocument } from '../../../yaml/read-json.ts';
 import { type Entry, layered } from '../../entry.ts';
-import { type Candidate, candidate, failures } from '../../finding.ts';
-import { givenLater, listingFileWith, pointingAtDifference } from '../../repair/nearby.ts';
+import { type Candidate, candidate, failures, unlessStopped } from '../../finding.ts';
+import { addingResource, givenLater, listingFileWith, pointingAtDifference } from '../../repair/nearby.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
-import { enlist, joiningNeighbour, listingOf, relist, remove, setAt, siteOf } from '../../shared/edits.ts';
+import { joiningNeighbour, listingOf, movingEntry, remove, setAt, siteOf } from '../../shared/edits.ts';
 import { dirName, isKustomization, pathsOf, relativePath, resourcesIn, sourceAt } from '../../shared/files.ts';
 import { pointingAt } from '../../shared/spans.ts';
 import { baseResources, failedLayer, type Resource, resourcesAtFailure, type Trace } from '../../shared/steps.ts';
@@ -90,16 +89,13 @@ export const BEHAVIOR_FAILURES = failures('generator-behavior', {
           ...(loadsNothing ? listingFolderWith(kind, name, trace) : []),
         ];
         // Without its base, the build would pass and print only this one resource.
-        const creating =
-          behavior && !loadsNothing && !listing[0]
-            ? [candidate(`Create a new ${kind}, by removing \`behavior\``, remove(behavior))]
-            : [];
+        const mayCreate = behavior && !loadsNothing && !listing[0];
         return [
           nearby.map((one) => matching(entry, one)),
           twins[0] && generatingAs(otherKind, entry, trace),
           listing,
           !nearby[0] && becomingComponent(trace),
-          creating,
+          mayCreate && candidate(`Create a new ${kind}, by removing \`behavior\``, remove(behavior)),
         ];
       },
     };
@@ -146,29 +142,25 @@ export const BEHAVIOR_FAILURES = failures('generator-behavior', {
 
 /** Lists a folder that creates the resource. One that merges into it is another overlay, and no base for this one. */
 function listingFolderWith(kind: string, name: string, trace: Trace): Candidate[] {
-  const { dir, kustomization } = failedLayer(trace);
+  const { dir } = failedLayer(trace);
   const isCreated = (entry: Node): boolean =>
     textOf(get(entry, 'name')) === name && !/merge|replace/.test(textOf(get(entry, 'behavior')));
   const creates = (path: string): boolean => {
     if (!isKustomization(path))
       return resourcesIn(trace, path).some((node) => idOf(node).kind === kind && idOf(node).name === name);
-    const root = attempt(() => readFirstDocument(sourceAt(trace, path) as Source));
-    return !(root instanceof Stop) && itemsOf(get(root, FIELDS[kind] as string)).some(isCreated);
+    const root = unlessStopped(() => readFirstDocument(sourceAt(trace, path) as Source));
+    return itemsOf(get(root, FIELDS[kind] as string)).some(isCreated);
   };
   const paths = pathsOf(trace).filter((path) => !trace.filesRead.has(path));
   const bases = new Set(paths.filter(isKustomization).map(dirName));
   const found = paths.filter(
     (path) => bases.has(dirName(path)) && sourceAt(trace, path)?.text.includes(name) && creates(path),
   );
-  return [...new Set(found.map((path) => relativePath(dir, dirName(path))))].flatMap((folder) =>
-    kustomization
-      ? candidate(`Add ${code(folder)} to \`resources\``, enlist(kustomization.node, 'resources', folder))
-      : [],
-  );
+  const folders = new Set(found.map((path) => relativePath(dir, dirName(path))));
+  return [...folders].flatMap((folder) => addingResource(folder, trace));
 }
 
 function generatingAs(kind: string, entry: Node, trace: Trace): Candidate[] {
-  const [listing, field] = [listingOf(trace, entry), FIELDS[kind] as string];
   const note = kind === 'ConfigMap' ? 'Its values are then no longer kept in a Secret.' : undefined;
-  return listing ? [{ ...candidate(`Move the entry to ${code(field)}`, relist(listing, field)), note }] : [];
+  return movingEntry(listingOf(trace, entry), FIELDS[kind] as string).map((moving) => ({ ...moving, note }));
 }

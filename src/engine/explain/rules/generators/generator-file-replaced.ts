@@ -1,11 +1,10 @@
 // `behavior: merge` works key by key, so a file takes the place of the earlier one of its name.
 
 import { fromBase64 } from '../../../content.ts';
-import { attempt, Stop } from '../../../failure.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
 import { type Entry, layered } from '../../entry.ts';
-import { type Finding, warning } from '../../finding.ts';
+import { type Finding, unlessStopped, warning } from '../../finding.ts';
 import { baseName, joinPath } from '../../shared/files.ts';
 import { overlaySettings } from '../../shared/overlay-settings.ts';
 import { finishedSteps, type Trace } from '../../shared/steps.ts';
@@ -31,8 +30,10 @@ export function replacedFiles(trace: Trace): Finding[] {
     return itemsOf(get(at as Node, 'files')).flatMap((file): Finding[] => {
       const [first = '', second] = textOf(file).split('=');
       const key = second === undefined ? baseName(first) : first;
-      const overlay = attempt(() => overlaySettings(key, storedText(before.node, key), storedText(after.node, key)));
-      if (overlay instanceof Stop || overlay.lost.length === 0) return [];
+      const overlay = unlessStopped(() =>
+        overlaySettings(key, storedText(before.node, key), storedText(after.node, key)),
+      );
+      if (!overlay?.lost.length) return [];
       const { lost, isPartial, merged } = overlay;
       const path = joinPath(layer.dir, second ?? first);
       return warning('generator-file-replaced', {

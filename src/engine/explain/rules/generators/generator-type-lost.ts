@@ -25,14 +25,8 @@ export function lostTypes(trace: Trace): Finding[] {
     const entry = at as Node;
     const { before, after } = changes[0] ?? {};
     const [type, behavior] = [textOf(get(before?.node, 'type')), get(entry, 'behavior') as Node];
-    if (
-      !before ||
-      !type ||
-      textOf(behavior) !== 'merge' ||
-      get(entry, 'type') ||
-      type === textOf(get(after?.node, 'type'))
-    )
-      return [];
+    if (!before || !type || textOf(behavior) !== 'merge') return [];
+    if (get(entry, 'type') || type === textOf(get(after?.node, 'type'))) return [];
     return warning('generator-type-lost', {
       message: `This merge turns ${nameOf(before.node)} from ${code(type)} into \`Opaque\``,
       at: behavior,

@@ -1,6 +1,7 @@
 // An `add` on a map or list that exists, which replaces it.
 
 import { groupBy } from '../../../group.ts';
+import { pointerTo } from '../../../patch/pointer.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { entriesOf, get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation } from '../../entry.ts';
@@ -14,7 +15,6 @@ import {
   type Operation,
   type OperationRun,
   operationsOf,
-  pointerTo,
 } from '../../shared/json-patch/json-step.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
 import type { Trace } from '../../shared/steps.ts';
@@ -29,7 +29,7 @@ export const ADD_OVERWRITES: Entry = {
   example: () => jsonPatch(operation('add', `${CONTAINER}/env`, '[{name: DEBUG, value: "1"}]')),
 };
 
-/** Several on one path are one finding. */
+/** Several `add`s of one patch on the same path give one finding. */
 export function addOverwrites(trace: Trace): Finding[] {
   const overwriting = appliedOperations(trace).filter(
     ({ operation, applications }) => operation.op === 'add' && applications.some(({ run }) => lostBy(run).length > 0),
@@ -66,7 +66,7 @@ function findingOf(group: readonly AppliedOperation[]): Finding[] {
   const isRepeated = runs.slice(0, operation.index).some((earlier) => earlier.operation.path === operation.path);
   const others = damaged.slice(1).map((other) => other.resource);
   return warning('add-overwrites', {
-    // A value that repeats most of a map was written with that map in view.
+    // If the value repeats most of the old map, its author probably meant to replace it.
     isNote: old.kind === 'map' && !isRepeated && lost.length * 2 < keysOf(old).length,
     message: isRepeated
       ? `Each \`add\` replaces the ${place} that the one before it set`
@@ -132,7 +132,7 @@ export function positionOf(item: Node, list: Node | undefined): number {
 }
 
 /**
- * Only where every target has the key, since elsewhere a `replace` would lean on the real tools' leniency. A lone flag
+ * Offered only where every target has the key, since elsewhere a `replace` would lean on the real tools' leniency. A lone flag
  * looks like a slip with either operation.
  */
 function sayingReplace(applied: AppliedOperation): Candidate[] {

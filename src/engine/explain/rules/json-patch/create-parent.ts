@@ -54,7 +54,7 @@ export function createParent(trace: Trace, context: RuleContext): Finding[] {
   });
 }
 
-/** Patch by patch, since several may share a file or a target. */
+/** Rewrites one patch at a time and rebuilds after each, since several may share a file or a target. */
 export function stockRewrite(title: string, context: RuleContext): Candidate[] {
   let changes: Candidate['changes'] = {};
   let run: Run = context;

@@ -1,8 +1,9 @@
 // The text that a finding about an operation marks, in the resource and in the patch.
 
+import { parsePointer, spanOfStep } from '../../../patch/pointer.ts';
 import { get, getIn, getKey, type Node, type Path, type Span } from '../../../yaml/node.ts';
 import type { Mark } from '../../finding.ts';
-import { type Operation, parsePointer, spanOfStep } from '../../shared/json-patch/json-step.ts';
+import type { Operation } from '../../shared/json-patch/json-step.ts';
 import { code, counted, hasOnly, itemText, keysOf, listed, placeText, typeText } from '../../shared/wording.ts';
 
 /** What stands at `path`, marked where the resource says so. */

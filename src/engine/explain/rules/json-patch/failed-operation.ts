@@ -41,7 +41,7 @@ export function operationError(failure: InPatch<FailedOperation>, explanation: E
     related: there,
     notes: [explanation.notes ?? [], total > 1 && position],
     candidates() {
-      // What may well not be meant comes after the fixes that only make the patch do less.
+      // Doubtful candidates come after those that narrow the target or drop the operation.
       const all = explanation.candidates();
       const [clear, doubtful] = [all.filter((one) => !one.isDoubtful), all.filter((one) => one.isDoubtful)];
       const mayGo =

@@ -1,5 +1,6 @@
 // An append to a list that a target does not have.
 
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, itemsOf, type MapNode } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
@@ -7,13 +8,7 @@ import type { Candidate, RuleContext } from '../../finding.ts';
 import { entriesAround } from '../../repair/parents.ts';
 import { changesOf, type Edit, remove, renderYaml, setAt } from '../../shared/edits.ts';
 import { freeStem, joinPath } from '../../shared/files.ts';
-import {
-  type JsonStep,
-  type Operation,
-  operationsOf,
-  parsePointer,
-  pointerTo,
-} from '../../shared/json-patch/json-step.ts';
+import { type JsonStep, type Operation, operationsOf } from '../../shared/json-patch/json-step.ts';
 import { code, nameOf } from '../../shared/wording.ts';
 import type { Explanation } from './failed-operation.ts';
 import { aboutMissing, creating, type MissingStep } from './missing-step.ts';
@@ -32,7 +27,7 @@ export const JSON_APPEND_MISSING_LIST: Entry = {
 
 export function missingList(missing: MissingStep, context: RuleContext): Explanation {
   const { step, document, existing, key, rest } = missing;
-  // A list that is made now has no position but its end.
+  // The new list is empty, so any position but 0 becomes `-`.
   const path = pointerTo([...existing, key, rest[0] === '0' ? 0 : '-']);
   const appends = missing.operation.op !== 'replace';
   return {

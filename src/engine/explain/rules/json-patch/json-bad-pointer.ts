@@ -1,16 +1,11 @@
 // A path that does not say what its author meant, because a JSON pointer has no such syntax.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { get, itemsOf, type Node } from '../../../yaml/node.ts';
 import { type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import { type Candidate, warning } from '../../finding.ts';
-import {
-  createsKey,
-  type Operation,
-  type OperationRule,
-  parsePointer,
-  pointerTo,
-} from '../../shared/json-patch/json-step.ts';
+import { createsKey, type Operation, type OperationRule } from '../../shared/json-patch/json-step.ts';
 import { changing, keyByKey } from '../../shared/json-patch/rewrite.ts';
 import { code, itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { nodeAt, spanOfField, spanOfLastStep } from './excerpts.ts';
@@ -64,7 +59,7 @@ export function misread(
   };
 }
 
-/** Takes a pointer one step further where the operation's value cannot stand for what it leads to. */
+/** Adds `/-` to a pointer that leads to a list, or `/value` to one that leads to a variable, where the value needs it. */
 function fitted(pointer: string, { op, value }: Operation, document: Node): string {
   const there = nodeAt(document, pointer);
   if (op === 'add' && there?.kind === 'list' && value?.kind !== 'list') return `${pointer}/-`;

@@ -1,10 +1,10 @@
 // A position past the end of a list.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { get, getIn, itemsOf, type Node, textOf } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import type { Candidate } from '../../finding.ts';
-import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { changing, withStep } from '../../shared/json-patch/rewrite.ts';
 import { code, counted, itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { positionOf } from './add-overwrites.ts';
@@ -49,7 +49,7 @@ export function outOfRange(failure: InPatch<FailedPointer>, position: string): E
       const setsItem = pointer === 'path' && operation.value && parsePointer(written).length === existing.length + 1;
       if (setsItem && operation.op === 'add')
         return [...unshifted, ...redirecting('Append with `-`', failure, () => at('-'), true)];
-      // People count from 1. But a component may be written for longer lists, and a `remove` may be done already.
+      // One past the end is usually a count from 1. But a Component may be for longer lists, and a removed item may be gone.
       const isOffByOne = Number(position) === length && operation.op !== 'remove' && !step.layer.component;
       if (!setsItem || operation.op !== 'replace') return [...unshifted, ...usingLastItem(failure, isOffByOne)];
       const name = textOf(get(operation.value, 'name'));
@@ -62,7 +62,7 @@ export function outOfRange(failure: InPatch<FailedPointer>, position: string): E
           ...redirecting(`Replace ${code(name)}, at position ${namesakeIn(document)}`, failure, replacing, true),
         ];
       const appending = changing('Append the value as a new item', failure, { op: 'add', path: at('-').join() });
-      // An item with a name of its own is not meant for the place of another.
+      // A value with a new name is more likely a new item than a replacement for the last one.
       return [
         ...unshifted,
         ...usingLastItem(failure, isOffByOne && !name),

@@ -1,6 +1,7 @@
 // A `remove` that counts positions as they were before an earlier one.
 
 import { memoize } from '../../../memoize.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import type { Path } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation } from '../../entry.ts';
 import { type Candidate, candidate, warning } from '../../finding.ts';
@@ -12,8 +13,6 @@ import {
   type OperationRun,
   operationList,
   operationsOf,
-  parsePointer,
-  pointerTo,
 } from '../../shared/json-patch/json-step.ts';
 import { itemText, nameOf, placeText } from '../../shared/wording.ts';
 import { spanOfLastStep } from './excerpts.ts';

@@ -1,9 +1,10 @@
 // The last key of a pointer is not there. `remove` and `move` then fail, while `replace` and `copy` go on.
 
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { get } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import { warning } from '../../finding.ts';
-import { createsKey, type OperationRule, parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
+import { createsKey, type OperationRule } from '../../shared/json-patch/json-step.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
 import { code, nameOf, placeText } from '../../shared/wording.ts';
 import { nodeAt, spanOfField } from './excerpts.ts';

@@ -1,5 +1,6 @@
 // An operation that the real tools apply, and a strict RFC 6902 library refuses.
 
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { lenienciesIn } from '../../../patch/strict-json-patch.ts';
 import { type Entry, jsonPatch, operation } from '../../entry.ts';
 import { type Candidate, type Details, type Finding, note } from '../../finding.ts';
@@ -9,8 +10,6 @@ import {
   createsKey,
   type OperationRule,
   type OperationRun,
-  parsePointer,
-  pointerTo,
 } from '../../shared/json-patch/json-step.ts';
 import { changing } from '../../shared/json-patch/rewrite.ts';
 import { code, nameOf, placeText } from '../../shared/wording.ts';

@@ -1,12 +1,12 @@
 // A step of a pointer that the resource does not have.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { get, type Path, textOf } from '../../../yaml/node.ts';
 import { type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import { type Candidate, candidate, type RuleContext } from '../../finding.ts';
-import { entryBefore } from '../../repair/parents.ts';
-import { asWritten, renderYaml } from '../../shared/edits.ts';
-import { type JsonStep, parsePointer, pointerTo, seesBookkeeping } from '../../shared/json-patch/json-step.ts';
+import { asWritten, entryBefore, renderYaml } from '../../shared/edits.ts';
+import { type JsonStep, seesBookkeeping } from '../../shared/json-patch/json-step.ts';
 import { code, nameOf, placeText, typeText } from '../../shared/wording.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
 import { appendingByReplacement } from './json-append-missing-list.ts';
@@ -71,7 +71,7 @@ function mergingParents(step: JsonStep, pointer: string): Candidate[] {
   const header = { kind: 'Any', metadata: { name: 'any' } };
   const patch = renderYaml({ ...header, ...body, metadata: { ...header.metadata, ...body.metadata } }).trimEnd();
   const title = `Create ${placeText(parents)} wherever it is missing, with a merge patch`;
-  return [candidate(title, entryBefore(step, { target: asWritten(target), patch }))];
+  return [candidate(title, entryBefore(step.layer, step, { target: asWritten(target), patch }))];
 }
 
 function annotationsNote(step: JsonStep, existing: Path): string[] {

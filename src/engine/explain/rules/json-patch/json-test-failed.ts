@@ -1,12 +1,13 @@
 // A `test` that finds another value.
 
 import { type FailureOf, Stop } from '../../../failure.ts';
+import { pointerTo } from '../../../patch/pointer.ts';
 import { sameValue } from '../../../yaml/equal.ts';
 import { getIn, itemsOf, type Node } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import { type Candidate, candidate, failures } from '../../finding.ts';
 import { replaceValue } from '../../shared/edits.ts';
-import { operationsOf, pointerTo, tryOn } from '../../shared/json-patch/json-step.ts';
+import { operationsOf, tryOn } from '../../shared/json-patch/json-step.ts';
 import { rewriting, withStep } from '../../shared/json-patch/rewrite.ts';
 import { nameOf, placeText, valueText } from '../../shared/wording.ts';
 import { whatIsThere } from './excerpts.ts';
@@ -58,13 +59,8 @@ function failedTest({ step, operation, document, path, actual }: InPatch<TestFai
   const accepted = (): Candidate[] => {
     const note = 'The operations after it then run on a value that the test was there to keep them from.';
     if (!actual || !wanted) return [];
-    return [
-      {
-        ...candidate(`Test for ${valueText(actual)} instead of ${valueText(wanted)}`, replaceValue(wanted, actual)),
-        note,
-        isDoubtful: true,
-      },
-    ];
+    const title = `Test for ${valueText(actual)} instead of ${valueText(wanted)}`;
+    return [{ ...candidate(title, replaceValue(wanted, actual)), note, isDoubtful: true }];
   };
   return {
     code: 'json-test-failed',

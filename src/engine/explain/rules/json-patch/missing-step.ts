@@ -1,11 +1,11 @@
 // What the findings for a key that a pointer names, and a resource lacks, have in common.
 
 import type { FailedPointer } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { isNull } from '../../../yaml/node.ts';
 import type { Candidate, RuleContext } from '../../finding.ts';
 import { canCreateParents, rewritingWithParents } from '../../repair/parents.ts';
-import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { planWith, printingAs } from '../../shared/json-patch/rewrite.ts';
 import { code, namesOf } from '../../shared/wording.ts';
 import { type Explanation, type InPatch, redirecting } from './failed-operation.ts';
@@ -57,8 +57,8 @@ export function aboutMissing(
 }
 
 /**
- * Makes the operation an `add` at `path`, after creating the parents in the targets that lack them. `general` are ways to
- * the same output that name no target.
+ * Makes the operation an `add` at `path`, after creating the parents in the targets that lack them. `general` holds other
+ * candidates that name no target, and so also cover resources that are added later.
  */
 export function creating(
   missing: MissingStep,

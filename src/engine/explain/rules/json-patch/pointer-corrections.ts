@@ -1,12 +1,13 @@
 // Other paths that a well-formed pointer may have been meant to be.
 
 import type { PointerField } from '../../../patch/json-failures.ts';
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { schemaAt } from '../../../schema/schema.ts';
 import { hasField, schemaView } from '../../../schema-view/view.ts';
 import type { Node, Path } from '../../../yaml/node.ts';
 import { type Change, STRING_MAPS } from '../../repair/operators.ts';
 import { correctPath } from '../../repair/search.ts';
-import { type JsonStep, type Operation, parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
+import type { JsonStep, Operation } from '../../shared/json-patch/json-step.ts';
 import { isTypoFor } from '../../shared/near.ts';
 import { code } from '../../shared/wording.ts';
 

@@ -1,9 +1,9 @@
 // Decides why a pointer leads nowhere. Each cause has a code, and a file, of its own.
 
 import type { FailedPointer, JsonPatchFailure } from '../../../patch/json-failures.ts';
+import { parsePointer } from '../../../patch/pointer.ts';
 import { isNull } from '../../../yaml/node.ts';
 import type { FailureRules, Finding, RuleContext } from '../../finding.ts';
-import { parsePointer } from '../../shared/json-patch/json-step.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { whatIsThere } from './excerpts.ts';
 import { type Explanation, type InPatch, inPatch, operationError } from './failed-operation.ts';

@@ -1,10 +1,10 @@
 // Reads a path as its author meant it, where that is not how a JSON pointer reads.
 
+import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { schemaView } from '../../../schema-view/view.ts';
 import { get, type Node, textOf } from '../../../yaml/node.ts';
 import { STRING_MAPS } from '../../repair/operators.ts';
 import { type Place, stepInto } from '../../repair/place.ts';
-import { parsePointer, pointerTo } from '../../shared/json-patch/json-step.ts';
 import { code } from '../../shared/wording.ts';
 import { slashedKey } from './json-unescaped-slash.ts';
 

@@ -1,5 +1,4 @@
 import type { Fix } from '../../../api.ts';
-import { attempt, Stop } from '../../../failure.ts';
 import { withFix } from '../../../input.ts';
 import { entryOf } from '../../../kustomize/decoding/shape.ts';
 import type { Kustomization } from '../../../kustomize/kustomization/fields.ts';
@@ -9,7 +8,7 @@ import { withOtherBuilds } from '../../../project/other-builds.ts';
 import { isNull, type Source } from '../../../yaml/node.ts';
 import { writeYaml } from '../../../yaml/write.ts';
 import { building, containerPatch, type Entry } from '../../entry.ts';
-import { type Candidate, type Finding, note, type RuleContext } from '../../finding.ts';
+import { type Candidate, type Finding, note, type RuleContext, unlessStopped } from '../../finding.ts';
 import { modernised, type Plan } from '../../shared/modernise.ts';
 import { kustomizationsOf, type Run, type Trace } from '../../shared/steps.ts';
 import { code, counted, listed, nameOf } from '../../shared/wording.ts';
@@ -77,8 +76,10 @@ function tried(
   plan: Plan,
   context: RuleContext,
 ): (Candidate & { isSame: boolean })[] {
-  const changes = attempt(() => Object.fromEntries(sources.map((source) => [source.file, modernised(source, plan)])));
-  if (changes instanceof Stop) return [];
+  const changes = unlessStopped(() =>
+    Object.fromEntries(sources.map((source) => [source.file, modernised(source, plan)])),
+  );
+  if (!changes) return [];
   const fixed = context.rerun(withFix(context.trace.input, { changes }));
   const isSameHere = fixed.exit === context.exit && fixed.stdout === context.stdout;
   const { alsoChanges, unchecked, sharedFiles } = withOtherBuilds<Fix>(

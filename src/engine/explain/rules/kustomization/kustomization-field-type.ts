@@ -7,7 +7,7 @@ import { building, type Entry } from '../../entry.ts';
 import { type Candidate, candidate, error, type Finding } from '../../finding.ts';
 import { retype } from '../../repair/retype.ts';
 import { PAIR_LISTS } from '../../repair/short-forms.ts';
-import { asWritten, enlist, relist, remove } from '../../shared/edits.ts';
+import { asWritten, enlist, movingEntry, remove } from '../../shared/edits.ts';
 import { headOf, writtenText } from '../../shared/spans.ts';
 import { code, fieldTypeText, listed, typeText } from '../../shared/wording.ts';
 
@@ -75,7 +75,7 @@ function movedToOtherList({ at, path }: WrongType, field: string, root: Node): C
   const list = get(root, field);
   if (root.kind !== 'map' || list?.kind !== 'list' || path.length !== 2) return [];
   if (field === 'patchesStrategicMerge' && get(at, 'target'))
-    return [candidate('Move the entry to `patches`', relist({ root, field, list, item: at }, 'patches'))];
+    return movingEntry({ root, field, list, item: at }, 'patches');
   const above = list.items.findLast((item) => item.kind === 'map' && item.start < at.start);
   const key = above?.kind === 'map' ? above.keys.at(-1)?.text : undefined;
   if (at.kind !== 'scalar' || !key || ![...PAIR_LISTS, 'envs'].includes(key)) return [];

@@ -7,9 +7,9 @@ import { configSchema } from '../../../schema-view/view.ts';
 import { entriesOf, get, getIn, isNull, type MapNode, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { building, containerPatch, type Entry } from '../../entry.ts';
 import { type Candidate, candidate, error, type Finding } from '../../finding.ts';
-import { correctionLabel, removeKeys, rewriteKey } from '../../repair/keys.ts';
+import { correctionLabel, correctKey, removeKeys, rewriteKey } from '../../repair/keys.ts';
 import { writtenEntries } from '../../repair/retype.ts';
-import { type Correction, correctPath } from '../../repair/search.ts';
+import type { Correction } from '../../repair/search.ts';
 import { addEntry, asWritten, remove, renderYaml, replaceValue } from '../../shared/edits.ts';
 import { headOf } from '../../shared/spans.ts';
 import { code, didYouMean, listed, nameOf } from '../../shared/wording.ts';
@@ -60,16 +60,7 @@ export function unknownField(
   const file = shape === KUSTOMIZATION ? 'A kustomization' : 'This file';
   const place = !parent ? file : typeof path.at(-2) === 'number' ? `An entry of ${code(parent)}` : code(parent);
   const schema = configSchema(shape);
-  const corrections = correctPath({
-    document,
-    schema,
-    steps: path,
-    syntax: 'keys',
-    value,
-    at,
-    aliases: OTHER_NAMES,
-    accepts,
-  });
+  const corrections = correctKey(at, path, { document, schema, value, aliases: OTHER_NAMES, accepts });
   const isApiVersion = at.text === 'apiVersion' && Object.hasOwn(known, 'group');
   const [best] = corrections;
   const isMisplaced = !isApiVersion && best && best.changes[0].operator !== 'rename';

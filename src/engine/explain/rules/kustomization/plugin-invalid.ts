@@ -4,10 +4,8 @@ import { idOf } from '../../../resource/identity.ts';
 import { getKey } from '../../../yaml/node.ts';
 import { building, type Entry } from '../../entry.ts';
 import { candidate, failures } from '../../finding.ts';
-import { editing, listingOf, relist, renaming, replaceValue, setAt } from '../../shared/edits.ts';
-import { joinPath } from '../../shared/files.ts';
+import { editing, leadsTo, listingOf, relist, renaming, replaceValue, setAt } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { contains } from '../../shared/spans.ts';
 import { failedLayer } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';
 import { oneOf } from './settings.ts';
@@ -54,9 +52,7 @@ export const PLUGIN_FAILURES = failures('plugin-invalid', {
   'plugin-misplaced'({ at, config, wanted }, trace) {
     const field = wanted === 'generator' ? 'transformers' : 'generators';
     const { kustomization, dir } = failedLayer(trace);
-    const entry = kustomization?.[`${wanted}s`].find(
-      (one) => contains(one, config) || joinPath(dir, one.text) === config.source?.file,
-    );
+    const entry = kustomization?.[`${wanted}s`].find((one) => leadsTo(one, config, dir));
     const listing = entry && listingOf(trace, entry);
     return {
       message: `${code(idOf(config).kind)} is not a ${wanted}`,

@@ -25,7 +25,7 @@ export function idleDeletes({ items, keys: [key = ''], before, name, merge }: Li
     const near = nearMatches(textOf(value), present.keys());
     return warning('delete-matches-nothing', {
       needsEveryTarget: true,
-      // A patch that changes nothing else was written for this.
+      // It is a warning if the name is a near miss, or if the patch does nothing else.
       isNote: !near[0] && !(present.size > 0 && sameValue(merge.resource.node, merge.after)),
       message: `${merge.name} has no ${written} in ${name} to delete`,
       at: value,

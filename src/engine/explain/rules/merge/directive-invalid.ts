@@ -70,13 +70,11 @@ export const DIRECTIVE_FAILURES = failures('directive-invalid', {
   'strategic-list-directive-merge': ({ at, path }) =>
     needless(at, ' in a list', `${placeText(path)} is merged without it.`),
 
-  'strategic-directive-without-field'({ directive }) {
-    return {
-      message: `${code(directive)} does not say which list it is about`,
-      label: 'needs a list name',
-      why: `The name of the list follows a slash, as in ${code(`${directive}/finalizers`)}.`,
-    };
-  },
+  'strategic-directive-without-field': ({ directive }) => ({
+    message: `${code(directive)} does not say which list it is about`,
+    label: 'needs a list name',
+    why: `The name of the list follows a slash, as in ${code(`${directive}/finalizers`)}.`,
+  }),
 
   'strategic-retain-keys-invalid'({ at, unlisted }) {
     const why = '`$retainKeys` lists the keys that the map keeps, and must include each one that the patch sets.';
@@ -96,40 +94,34 @@ export const DIRECTIVE_FAILURES = failures('directive-invalid', {
     };
   },
 
-  'strategic-order-mismatch'({ path, patch, order }, trace) {
-    return {
-      message: `The patch's ${placeText(path)} does not follow its \`$setElementOrder\``,
-      label: 'differs from the order',
-      why: '`$setElementOrder` must name every item of the list in the patch, and in the same order.',
-      candidates: () => {
-        const key = mergeKeyAt(trace, path);
-        const identity = (item: Node): string => fingerprintOf((key && get(item, key)) || item);
-        const named = new Set(patch.items.map(identity));
-        const rest = order.items.filter((item) => !named.has(identity(item)));
-        const own = patch.items.map((item) => (key ? { [key]: get(item, key) } : item));
-        return candidate(
-          "Put the patch's items last in the order, as it gives them",
-          replaceValue(order, [...rest, ...own]),
-        );
-      },
-    };
-  },
+  'strategic-order-mismatch': ({ path, patch, order }, trace) => ({
+    message: `The patch's ${placeText(path)} does not follow its \`$setElementOrder\``,
+    label: 'differs from the order',
+    why: '`$setElementOrder` must name every item of the list in the patch, and in the same order.',
+    candidates() {
+      const key = mergeKeyAt(trace, path);
+      const identity = (item: Node): string => fingerprintOf((key && get(item, key)) || item);
+      const named = new Set(patch.items.map(identity));
+      const rest = order.items.filter((item) => !named.has(identity(item)));
+      const own = patch.items.map((item) => (key ? { [key]: get(item, key) } : item));
+      return candidate(
+        "Put the patch's items last in the order, as it gives them",
+        replaceValue(order, [...rest, ...own]),
+      );
+    },
+  }),
 
-  'strategic-order-item-not-map'({ at, path }, trace) {
-    return {
-      message: `An item in the order of ${placeText(path)} is not a map`,
-      label: 'should be a map',
-      why: 'In a list that is merged by a key, `$setElementOrder` names each item by that key, as in `- name: app`.',
-      candidates: () => asItem(siteOf(at)?.node, mergeKeyAt(trace, path)),
-    };
-  },
+  'strategic-order-item-not-map': ({ at, path }, trace) => ({
+    message: `An item in the order of ${placeText(path)} is not a map`,
+    label: 'should be a map',
+    why: 'In a list that is merged by a key, `$setElementOrder` names each item by that key, as in `- name: app`.',
+    candidates: () => asItem(siteOf(at)?.node, mergeKeyAt(trace, path)),
+  }),
 
-  'strategic-order-of-nothing'({ at, path }) {
-    return {
-      message: `There is no ${placeText(path)} to put in order`,
-      label: 'has no items to order',
-      why: 'Neither the resource nor the patch has an item in this list.',
-      candidates: () => removing(`Remove ${code(`$setElementOrder/${path.at(-1)}`)}`, at),
-    };
-  },
+  'strategic-order-of-nothing': ({ at, path }) => ({
+    message: `There is no ${placeText(path)} to put in order`,
+    label: 'has no items to order',
+    why: 'Neither the resource nor the patch has an item in this list.',
+    candidates: () => removing(`Remove ${code(`$setElementOrder/${path.at(-1)}`)}`, at),
+  }),
 });

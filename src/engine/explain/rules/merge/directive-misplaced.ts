@@ -26,14 +26,8 @@ export function misplacedDirective(map: MapSpot): Finding[] {
   const deletion = directiveOf(patch) === 'delete' && (isList(parent) ? inItem(at, map, parent) : inMap(at, map));
   if (deletion) return warning('directive-misplaced', { at, ...deletion });
   // apimachinery: pkg/util/strategicpatch/patch.go, mergeSliceWithSpecialElements
-  if (
-    directiveOf(patch) !== 'replace' ||
-    merge.tool !== 'kubectl' ||
-    map.copied ||
-    !isList(parent) ||
-    isListDirective(patch)
-  )
-    return [];
+  if (directiveOf(patch) !== 'replace' || merge.tool !== 'kubectl' || map.copied) return [];
+  if (!isList(parent) || isListDirective(patch)) return [];
   return warning('directive-misplaced', {
     message: `This replaces all of ${parent.name} in ${merge.name}, and drops ${itemName(patch)} too`,
     at,
@@ -50,7 +44,7 @@ function deletingOnly(what: string, directive: Node, map: MapNode): () => Candid
 }
 
 function inItem(key: Scalar, { patch, before, merge }: MapSpot, list: ListSpot): Deletion {
-  // An item that is to go needs only its key. One that also names an inner item was written for that.
+  // Deleting an item takes only its key. If the patch also names one inner item, that is the one meant to go.
   const [inner, ...rest] = entriesOf(patch).filter(([{ text }]) => text !== '$patch' && !list.keys.includes(text));
   const [item, ...others] = itemsOf(inner?.[1]);
   if (before && inner && item?.kind === 'map' && !directiveOf(item) && rest.length + others.length === 0) {

@@ -16,7 +16,7 @@ export const UNKNOWN_FIELD_FAILURES = failures('field-misplaced', {
       message: `kubectl cannot merge ${code(field)}, a field that it does not know here`,
       label: near ? `did you mean ${code(near)}?` : 'unknown here',
       why: 'Where the resource and the patch both have a map or a list, kubectl looks up how to merge it, and stops at a field that the kind does not have.',
-      candidates: () => asMergePatch(),
+      candidates: asMergePatch,
     };
   },
 });

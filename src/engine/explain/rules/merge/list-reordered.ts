@@ -1,11 +1,11 @@
 // A merge puts the items that the patch names first (kustomize: kyaml/yaml/walk/associative_sequence.go). In a few
 // lists, that changes what the pod does.
 
+import { pointerTo } from '../../../patch/pointer.ts';
 import { get, type Node, textOf } from '../../../yaml/node.ts';
 import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
 import { insertItem } from '../../shared/edits.ts';
-import { pointerTo } from '../../shared/json-patch/json-step.ts';
 import { changesByLineage, type Trace } from '../../shared/steps.ts';
 import { code, listed } from '../../shared/wording.ts';
 import { itemsBy, type ListSpot, type MergeStep, sameListIn } from './helpers/spots.ts';
@@ -96,7 +96,7 @@ function laterUseOfPosition({ path, merge }: ListSpot, trace: Trace): Node | und
   return get(runs.find(({ operation }) => operation.path.startsWith(`${pointerTo(path)}/0/`))?.operation.node, 'path');
 }
 
-/** Only where every target has these items: another would gain an empty one. */
+/** Names the earlier items in the patch. Not if a target lacks one of them, since it would gain an empty item. */
 function namingFirst(list: ListSpot, names: ReadonlySet<string>, { merges }: MergeStep): Candidate[] {
   const old = namesIn(list.before);
   const missing = old.filter((name) => names.has(name) && !itemsBy(list.patch, 'name').has(name));

@@ -36,7 +36,7 @@ export function reportLoss(findingCode: string, list: ListSpot, step: MergeStep)
     label: 'replaces the whole list',
     related: [{ at: original, label: `had ${counted(itemsOf(list.before).length, 'entry', 'entries')}` }, related],
     notes: [loss.notes, notes],
-    // Each of these would undo an override that is meant.
+    // Where the replacement looks deliberate, any fix would undo it.
     candidates: () => !loss.looksDeliberate && [candidates?.() ?? [], keepingItems(title, list, step)],
   });
 }

@@ -126,7 +126,7 @@ function programOf(container: Node): string {
   return baseName(splitImage(textOf(get(container, 'image'))).name);
 }
 
-/** Only inside a word, since `HTTP_PORT` and `HTTPS_PORT` are both meant. */
+/** Whether `word` is `whole` without one letter. Not a letter that ends a word: `HTTP_PORT` is no typo for `HTTPS_PORT`. */
 function lacksOneLetter(word: string, whole: string): boolean {
   if (word.length + 1 !== whole.length || word.length < 6) return false;
   const at = [...word].findIndex((letter, index) => letter !== whole[index]);

@@ -27,14 +27,8 @@ export const MISSING_MERGE_KEY: Entry = {
 const MATCHES_ALL = 'kustomize takes an item without one for a match of every other';
 
 export function keylessItems(list: ListSpot, step: MergeStep): Finding[] {
-  const {
-    name,
-    merge,
-    patch,
-    before,
-    after,
-    keys: [key],
-  } = list;
+  const { name, merge, patch, before, after } = list;
+  const [key] = list.keys;
   if (!key || merge.tool !== 'kustomize') return [];
   const plain = patch.items.filter((item) => item.kind === 'scalar' && !isNull(item));
   const item = patch.items.find((other) => lacksKey(other, key));

@@ -39,7 +39,7 @@ function notAList(at: Span, field: string, label: string): Finding[] {
     at,
     label,
     why: 'kubectl merges by the types of Kubernetes, and has no rule for a list here.',
-    candidates: () => asMergePatch(),
+    candidates: asMergePatch,
   });
 }
 
@@ -70,11 +70,7 @@ export const TYPE_FAILURES = failures('node-type-mismatch', {
         candidates: () => asItem(item, key),
       };
     if (!definition?.isTied)
-      return {
-        message,
-        label: 'not a plain value',
-        why: `${list} is merged as a set of plain values.`,
-      };
+      return { message, label: 'not a plain value', why: `${list} is merged as a set of plain values.` };
     const inPatch = path.map((step) => (typeof step === 'number' ? 0 : step));
     const document = failedStep(trace)?.step.patch?.documents.find((other) => getIn(other, inPatch));
     return {
@@ -87,14 +83,12 @@ export const TYPE_FAILURES = failures('node-type-mismatch', {
     };
   },
 
-  'strategic-wrong-shape'({ found, expected: kind }) {
-    return {
-      message: `This is ${typeText(found)}, where kubectl needs a ${kind}`,
-      label: `should be a ${kind}`,
-      why: '`$setElementOrder` takes a list, and is about a list of maps or of plain values.',
-      candidates: () => retype(found, { kind }),
-    };
-  },
+  'strategic-wrong-shape': ({ found, expected: kind }) => ({
+    message: `This is ${typeText(found)}, where kubectl needs a ${kind}`,
+    label: `should be a ${kind}`,
+    why: '`$setElementOrder` takes a list, and is about a list of maps or of plain values.',
+    candidates: () => retype(found, { kind }),
+  }),
 
   'strategic-items-differ'({ path, first, found }, trace) {
     const key = mergeKeyAt(trace, path);
@@ -104,37 +98,29 @@ export const TYPE_FAILURES = failures('node-type-mismatch', {
       at: odd,
       label: 'unlike the others',
       why: 'kubectl merges a list only if all its items, in the resource and in the patch, are of one type.',
-      candidates: () => {
+      candidates() {
         if (isNull(odd)) return removing('Remove the empty item', odd);
         return key || odd.kind !== 'scalar' ? asItem(odd, key) : candidate('Quote it', replaceValue(odd, odd.text));
       },
     };
   },
 
-  'strategic-list-of-lists'({ path }) {
-    return {
-      message: `An item of ${placeText(path)} is itself a list`,
-      label: 'a list inside a list',
-      why: 'kubectl cannot merge a list of lists. Each item takes one dash.',
-    };
-  },
+  'strategic-list-of-lists': ({ path }) => ({
+    message: `An item of ${placeText(path)} is itself a list`,
+    label: 'a list inside a list',
+    why: 'kubectl cannot merge a list of lists. Each item takes one dash.',
+  }),
 
-  'strategic-list-unkeyed'({ path }) {
-    return {
-      message: `The items of ${placeText(path)} are maps, where plain values belong`,
-      label: 'should be a plain value',
-      why: 'kubectl merges this list as a set of plain values, and has no key to match maps by.',
-    };
-  },
+  'strategic-list-unkeyed': ({ path }) => ({
+    message: `The items of ${placeText(path)} are maps, where plain values belong`,
+    label: 'should be a plain value',
+    why: 'kubectl merges this list as a set of plain values, and has no key to match maps by.',
+  }),
 
   'strategic-crashes'({ at, path, cause, found }) {
     if (cause === 'collection-as-key') {
       const message = `kubectl crashes on ${typeText(found)} that identifies an item of ${placeText(path)}`;
-      return {
-        message,
-        label: 'should be a plain value',
-        why: 'Items are matched by comparing strings or numbers.',
-      };
+      return { message, label: 'should be a plain value', why: 'Items are matched by comparing strings or numbers.' };
     }
     return {
       message: `kubectl crashes on the empty first item of ${placeText(path)}`,

@@ -1,6 +1,7 @@
 // Parts of a patch that are read without complaint, and then have no effect or another one.
 
 import { fingerprintOf } from '../../../derive/match-items.ts';
+import { pointerTo } from '../../../patch/pointer.ts';
 import { previousIds } from '../../../resource/bookkeeping.ts';
 import { apiVersionOf, idOf } from '../../../resource/identity.ts';
 import { sameValue } from '../../../yaml/equal.ts';
@@ -8,7 +9,6 @@ import { childrenOf, entriesOf, get, getIn, getKey, isNull, type Node, type Path
 import { DEPLOYMENT, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { type Edit, remove, renderYaml, replaceValue, setAt } from '../../shared/edits.ts';
-import { pointerTo } from '../../shared/json-patch/json-step.ts';
 import { code, keysOf, noteOn } from '../../shared/wording.ts';
 import { fieldByField, withEntries } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
@@ -54,7 +54,7 @@ export function keptIdentity({ parent, merge }: MapSpot, step: MergeStep): Findi
   const [newName, newNamespace, newKind] = (['name', 'namespace', 'kind'] as const).map(
     (part) => written[part] !== '' && ids.every((id) => (id[part] || 'default') !== written[part]),
   );
-  // A patch that does nothing else can only have been written for this.
+  // A patch that holds only an identity can only have been written to change it.
   const isIdle =
     keysOf(document).every((key) => IDENTITY.includes(key)) &&
     keysOf(get(document, 'metadata')).every((key) => /^name/.test(key));

@@ -1,10 +1,9 @@
 // A file inside a resource, which a patch replaces with only some of its settings.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { entriesOf, get, getKey, type Scalar, textOf } from '../../../yaml/node.ts';
 import { configMap, type Entry, mergePatch } from '../../entry.ts';
-import { candidate, type Finding, warning } from '../../finding.ts';
+import { candidate, type Finding, unlessStopped, warning } from '../../finding.ts';
 import { replaceValue } from '../../shared/edits.ts';
 import { overlaySettings } from '../../shared/overlay-settings.ts';
 import { code, counted, noteOn } from '../../shared/wording.ts';
@@ -24,8 +23,9 @@ export const TEXT_REPLACED: Entry = {
 export function replacedTexts({ patch, before, merge }: MapSpot, { merges }: MergeStep): Finding[] {
   return entriesOf(patch).flatMap(([key, value]) => {
     const [old, text] = [textOf(get(before, key.text)), textOf(value)];
-    const overlay = text && old.trimEnd().includes('\n') && attempt(() => overlaySettings(key.text, old, text));
-    if (!overlay || overlay instanceof Stop || !overlay.isPartial) return [];
+    if (!text || !old.trimEnd().includes('\n')) return [];
+    const overlay = unlessStopped(() => overlaySettings(key.text, old, text));
+    if (!overlay?.isPartial) return [];
     // A new version of the file would be about as long as the old one.
     const isNote = text.length * 3 >= old.length * 2;
     return warning('text-replaced', {

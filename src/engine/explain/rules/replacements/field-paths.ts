@@ -1,6 +1,7 @@
 // Corrects a path such as `spec.containers.[name=app].image`, and marks its steps.
 
 import { isItemSelector, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
+import { parsePointer } from '../../../patch/pointer.ts';
 import { schemaView } from '../../../schema-view/view.ts';
 import { get, itemsOf, type Node, type Span, textOf } from '../../../yaml/node.ts';
 import { spanWithin } from '../../../yaml/position.ts';
@@ -8,7 +9,6 @@ import { type Candidate, candidate, type Mark } from '../../finding.ts';
 import { type Place, selectorOf, stepInto } from '../../repair/place.ts';
 import { type Correction, correctPath } from '../../repair/search.ts';
 import { replaceValue, siteOf } from '../../shared/edits.ts';
-import { parsePointer } from '../../shared/json-patch/json-step.ts';
 import { resembles } from '../../shared/near.ts';
 import { headOf } from '../../shared/spans.ts';
 import { code, counted, hasOnly, keysOf, typeText } from '../../shared/wording.ts';
@@ -31,11 +31,8 @@ function stepsIn(path: string): string[] {
 /** Other paths that lead to a value in this resource, likeliest first. With `create`, a field of its kind will do. */
 export function pathsMeant(path: string, document: Node, create = false): string[] {
   const steps = stepsIn(path);
-  const asWritten = steps.reduce<Place | undefined>((place, step) => place && stepInto(place, step), {
-    path: [],
-    steps: [],
-    node: document,
-  });
+  const root: Place = { path: [], steps: [], node: document };
+  const asWritten = steps.reduce<Place | undefined>((place, step) => place && stepInto(place, step), root);
   const schema = schemaView().resource(document);
   const found = asWritten?.node
     ? [steps]
@@ -54,15 +51,12 @@ function namingItems({ steps, changes }: Correction): string[] {
   });
 }
 
-/** Another variable or port is not what was meant for being the last, or the only one. A container may be. */
+/** Refuses a correction that picks a list item only because it is the last or the only one, unless it is a container. */
 function keepsItem({ changes }: Correction): boolean {
   return changes.every(({ operator, step, from, to }) => {
     if (operator !== 'rename' || from.node?.kind !== 'list') return true;
-    const [wanted, found] = [step, to.steps.at(-1) as string].map((one) => selectorOf(one)?.[1] ?? one) as [
-      string,
-      string,
-    ];
-    return resembles(wanted, found) || from.steps.at(-1) === 'containers';
+    const valueIn = (one: string): string => selectorOf(one)?.[1] ?? one;
+    return resembles(valueIn(step), valueIn(to.steps.at(-1) as string)) || from.steps.at(-1) === 'containers';
   });
 }
 

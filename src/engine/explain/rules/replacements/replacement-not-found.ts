@@ -104,18 +104,13 @@ export const NOT_FOUND_FAILURES = failures('replacement-not-found', {
       candidates() {
         const target = targetAround(at);
         const [whole, written] = [withKeyWhole(path), siteOf(at)?.node];
-        const bracketing = whole && written ? [replaceValue(written, whole.path)] : [];
-        const creating =
-          target && !create
-            ? [
-                candidate(
-                  'Create the field where it is missing',
-                  bracketing,
-                  setAt(target, ['options', 'create'], true),
-                ),
-              ]
-            : [];
-        return [rewritingPath(at, meant), creating, rejecting(target, resource)];
+        const bracketing = whole && written && replaceValue(written, whole.path);
+        const creating = target && !create && setAt(target, ['options', 'create'], true);
+        return [
+          rewritingPath(at, meant),
+          creating && candidate('Create the field where it is missing', bracketing, creating),
+          rejecting(target, resource),
+        ];
       },
     };
   },
@@ -168,12 +163,8 @@ function rejecting(target: Node | undefined, resource: Node): Candidate[] {
       ({ step }) =>
         step.changes.length > 0 && step.action === 'replacements' && step.at.source?.file === target.source?.file,
     );
-  return [
-    {
-      ...candidate(`Leave ${nameOf(resource)} out, with \`reject\``, enlist(target, 'reject', { kind, name })),
-      accepts: changesSomething,
-    },
-  ];
+  const rejection = enlist(target, 'reject', { kind, name });
+  return [{ ...candidate(`Leave ${nameOf(resource)} out, with \`reject\``, rejection), accepts: changesSomething }];
 }
 
 /** A path meets another kind of value than it needs. The path is at fault if the user wrote it, and else the resource. */

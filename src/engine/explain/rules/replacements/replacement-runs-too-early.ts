@@ -1,6 +1,5 @@
 // A replacement copies a value that a later step then changes.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { groupBy } from '../../../group.ts';
 import { locate, splitDottedPath } from '../../../kustomize/field-paths/field-path.ts';
 import { isSource, type SourceSelector } from '../../../kustomize/replacements/source.ts';
@@ -8,7 +7,7 @@ import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, type Node, textOf } from '../../../yaml/node.ts';
 import { type Entry, layered } from '../../entry.ts';
-import { candidate, type Finding, warning } from '../../finding.ts';
+import { candidate, type Finding, unlessStopped, warning } from '../../finding.ts';
 import { asWritten, setAt } from '../../shared/edits.ts';
 import { type Copy, copiesIn, replacementAt } from '../../shared/replacement-steps.ts';
 import {
@@ -106,8 +105,8 @@ function updateOf(source: SourceSelector, placed: PlacedStep, trace: Trace): Pla
 
 function valueIn({ node: resource }: Pick<Resource, 'node'>, { fieldPath, options, node: at }: SourceSelector): string {
   const path = fieldPath || 'metadata.name';
-  const found = attempt(() => locate(resource, splitDottedPath(path), { resource, path, at }));
-  const text = found instanceof Stop || found.missing !== undefined ? '' : textOf(found.node);
+  const found = unlessStopped(() => locate(resource, splitDottedPath(path), { resource, path, at }));
+  const text = !found || found.missing !== undefined ? '' : textOf(found.node);
   return options?.delimiter ? (text.split(options.delimiter)[options.index] ?? '') : text;
 }
 

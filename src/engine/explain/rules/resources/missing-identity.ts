@@ -1,6 +1,5 @@
 // A resource or a patch that does not say what it is.
 
-import { attempt } from '../../../failure.ts';
 import { failedFields } from '../../../kustomize/resource-set/select.ts';
 import { apiVersionOf, idOf } from '../../../resource/identity.ts';
 import { schemaView } from '../../../schema-view/view.ts';
@@ -18,16 +17,17 @@ import {
 } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
 import { type Entry, jsonPatch } from '../../entry.ts';
-import { type Candidate, candidate, error, type Finding, failures, warning } from '../../finding.ts';
-import { rewriteKey } from '../../repair/keys.ts';
+import { type Candidate, candidate, error, type Finding, failures, unlessStopped, warning } from '../../finding.ts';
+import { correctKey, rewriteKey } from '../../repair/keys.ts';
 import { countMismatches } from '../../repair/mismatches.ts';
 import { byLikeness } from '../../repair/retarget.ts';
 import { retype } from '../../repair/retype.ts';
-import { type Correction, correctPath } from '../../repair/search.ts';
+import type { Correction } from '../../repair/search.ts';
 import {
   addEntry,
   asWritten,
   type Edit,
+  leadsTo,
   listingOf,
   renameKey,
   renaming,
@@ -38,10 +38,9 @@ import {
   unlist,
   type Value,
 } from '../../shared/edits.ts';
-import { joinPath } from '../../shared/files.ts';
-import { nearMatches } from '../../shared/near.ts';
+import { isNear } from '../../shared/near.ts';
 import { repeatedKeyFixes } from '../../shared/repeated-keys.ts';
-import { contains, headOf } from '../../shared/spans.ts';
+import { headOf } from '../../shared/spans.ts';
 import { failedLayer, failedStep, resourcesAtFailure, type Trace } from '../../shared/steps.ts';
 import { code, listed, nameOf, typeText } from '../../shared/wording.ts';
 
@@ -126,7 +125,7 @@ export const IDENTITY_FAILURES = failures('missing-identity', {
 /** kustomize prints a resource that has no `apiVersion`, and only the cluster refuses it. */
 export function misspeltApiVersions({ output }: Trace): Finding[] {
   return output.flatMap(({ node }) => {
-    const key = !get(node, 'apiVersion') && node.keys.find(({ text }) => nearMatches(text, ['apiVersion']).length > 0);
+    const key = !get(node, 'apiVersion') && node.keys.find(({ text }) => isNear(text, 'apiVersion'));
     if (!key) return [];
     return warning('missing-identity', {
       message: `${nameOf(node)} has no \`apiVersion\``,
@@ -143,9 +142,8 @@ function patchEntryAt(trace: Trace): Node | undefined {
   const failure = trace.stop?.failure;
   if (failure?.kind === 'patch-unreadable') return failure.entry;
   const { kustomization, dir } = failedLayer(trace);
-  const holds = (entry: Scalar): boolean =>
-    failure !== undefined && (contains(entry, failure.at) || joinPath(dir, entry.text) === failure.at.source?.file);
-  return failedStep(trace) ? undefined : kustomization?.patchesStrategicMerge.find(holds);
+  if (!failure || failedStep(trace)) return undefined;
+  return kustomization?.patchesStrategicMerge.find((entry) => leadsTo(entry, failure.at, dir));
 }
 
 function fileNameAsPatch(entry: Node, text: Scalar): Finding[] {
@@ -167,15 +165,7 @@ function corrections(document: Node, trace: Trace): Candidate[] {
   const accepts = ({ path, node }: Correction): boolean => !node && /^(?:kind|metadata(?:,name)?)$/.test(path.join());
   const keys = [[], ['metadata']].flatMap((above) =>
     entriesOf(getIn(document, above)).flatMap(([key, value]) => {
-      const [best] = correctPath({
-        document,
-        schema,
-        steps: [...above, key.text],
-        syntax: 'keys',
-        value,
-        at: key,
-        accepts,
-      });
+      const [best] = correctKey(key, [...above, key.text], { document, schema, value, accepts });
       return best ? rewriteKey(key, best) : [];
     }),
   );
@@ -196,7 +186,7 @@ function namingTarget(document: Node, entry: Node, trace: Trace): Candidate[] {
   const target = failedLayer(trace).kustomization?.patches.find(({ node }) => node === entry)?.target;
   const own = idOf(document);
   const fits = (node: MapNode): boolean => {
-    if (target) return attempt(() => failedFields(node, target, trace.schema).length) === 0;
+    if (target) return unlessStopped(() => failedFields(node, target, trace.schema).length) === 0;
     return (['kind', 'name'] as const).every((part) => !own[part] || own[part] === idOf(node)[part]);
   };
   const resources = resourcesAtFailure(trace).map(({ node }) => node);

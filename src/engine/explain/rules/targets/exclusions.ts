@@ -1,6 +1,5 @@
 // Why one field of a selector excludes a resource, and what it would have to say instead.
 
-import { attempt, Stop } from '../../../failure.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import type { TargetField } from '../../../kustomize/resource-set/select.ts';
 import { originalId } from '../../../resource/bookkeeping.ts';
@@ -9,8 +8,8 @@ import { meets, parseLabelSelector } from '../../../resource/label-selector.ts';
 import { annotationsOf, labelsOf } from '../../../resource/metadata.ts';
 import { wholePattern } from '../../../resource/regex.ts';
 import { getIn, NOWHERE, type Node } from '../../../yaml/node.ts';
-import type { Mark } from '../../finding.ts';
-import { isTypoFor, nearMatches } from '../../shared/near.ts';
+import { type Mark, unlessStopped } from '../../finding.ts';
+import { isNear, isTypoFor, nearMatches } from '../../shared/near.ts';
 import { changesByLineage, type PlacedStep, type Resource, resourcesBefore, type Trace } from '../../shared/steps.ts';
 import { code, describe, nameOf } from '../../shared/wording.ts';
 import { isDeletion } from './out-of-reach.ts';
@@ -102,10 +101,8 @@ export function exclusionBy(field: TargetField, comparison: Comparison): Exclusi
   const isPart = field === 'name' && actual.includes(written);
   const bare = written.replace(/^.*\//, '').trim();
   // A deletion that finds nothing may be done already, so `api-v1` is not taken for `api-v2` there.
-  const isNear = isDeletion(comparison.placed.step.patch?.documents[0])
-    ? isTypoFor(bare, actual)
-    : nearMatches(bare, [actual]).length > 0;
-  const isSlip = bare === actual || bare.toLowerCase() === `${actual.toLowerCase()}s` || isNear;
+  const isTypo = isDeletion(comparison.placed.step.patch?.documents[0]) ? isTypoFor : isNear;
+  const isSlip = bare === actual || bare.toLowerCase() === `${actual.toLowerCase()}s` || isTypo(bare, actual);
   const reason =
     field === 'kind'
       ? `"${id.name}" is of kind ${code(actual)}, not ${code(written)}`
@@ -124,7 +121,7 @@ export function isAkin(a: string, b: string): boolean {
 }
 
 function matches(pattern: string, text: string): boolean {
-  return attempt(() => wholePattern(pattern, NOWHERE).test(text)) === true;
+  return unlessStopped(() => wholePattern(pattern, NOWHERE).test(text)) === true;
 }
 
 /** A glob, or a list with commas, as the regular expression that was meant. */
@@ -146,8 +143,7 @@ function stepThatGives({ trace, resource }: Comparison, passes: (node: Node) => 
 function bySelector(field: 'labelSelector' | 'annotationSelector', comparison: Comparison): Exclusion {
   const { selector, resource, placed } = comparison;
   const [what, pairsOf] = field === 'labelSelector' ? ['label', labelsOf] : ['annotation', annotationsOf];
-  const parsed = attempt(() => parseLabelSelector(selector[field], selector.node));
-  const requirements = parsed instanceof Stop ? [] : parsed;
+  const requirements = unlessStopped(() => parseLabelSelector(selector[field], selector.node)) ?? [];
   const passes = (node: Node): boolean => requirements.every((wanted) => meets(pairsOf(node), wanted));
   const name = nameOf(resource.node);
   const written = code(selector[field]);
@@ -177,7 +173,7 @@ function bySelector(field: 'labelSelector' | 'annotationSelector', comparison: C
   const { key = '', values = [] } = requirements.find((wanted) => !meets(pairs, wanted)) ?? {};
   const found = pairs.get(key);
   const [nearKey] = found ? [] : nearMatches(key, pairs.keys());
-  const isNearValue = found && values.length === 1 && nearMatches(values[0] as string, [found.text]).length > 0;
+  const isNearValue = found && values.length === 1 && isNear(values[0] as string, found.text);
   const corrected = nearKey
     ? selector[field].replace(key, nearKey)
     : isNearValue

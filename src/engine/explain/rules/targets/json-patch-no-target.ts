@@ -1,13 +1,12 @@
 // A JSON patch whose entry does not say which resources it is for.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { get, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
 import { readYamlAsJson } from '../../../yaml/read-json.ts';
 import { inlineSource } from '../../../yaml/source.ts';
 import { building, type Entry, operation } from '../../entry.ts';
-import { candidate, error, type Finding, failures } from '../../finding.ts';
+import { candidate, error, type Finding, failures, unlessStopped } from '../../finding.ts';
 import { likelyTargets } from '../../repair/retarget.ts';
-import { joiningNeighbour, listingOf, relist, setAt } from '../../shared/edits.ts';
+import { joiningNeighbour, listingOf, movingEntry, setAt } from '../../shared/edits.ts';
 import { joinPath, sourceAt } from '../../shared/files.ts';
 import { headOf } from '../../shared/spans.ts';
 import { failedLayer, failedStep, type Trace } from '../../shared/steps.ts';
@@ -31,13 +30,10 @@ export const NO_TARGET_FAILURES = failures('json-patch-no-target', {
     message: 'This target has no `name`',
     label: 'needs `name`',
     why: '`patchesJson6902` demands a name. `patches` does not, and patches all that the target selects.',
-    candidates() {
-      const listing = listingOf(trace, entry);
-      return [
-        listing && candidate('Move the entry to `patches`', relist(listing, 'patches')),
-        candidate('Match any name, with `.*`', setAt(entry, ['target', 'name'], '.*')),
-      ];
-    },
+    candidates: () => [
+      movingEntry(listingOf(trace, entry), 'patches'),
+      candidate('Match any name, with `.*`', setAt(entry, ['target', 'name'], '.*')),
+    ],
   }),
 });
 
@@ -62,6 +58,5 @@ function patchOf(entry: MapNode, trace: Trace): Node | undefined {
     inline?.kind === 'scalar'
       ? inlineSource(inline)
       : sourceAt(trace, joinPath(failedLayer(trace).dir, textOf(get(entry, 'path'))));
-  const patch = source && attempt(() => readYamlAsJson(source));
-  return patch instanceof Stop ? undefined : patch;
+  return source && unlessStopped(() => readYamlAsJson(source));
 }

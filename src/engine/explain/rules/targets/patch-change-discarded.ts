@@ -3,7 +3,7 @@ import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
 import { candidate, type Finding, warning } from '../../finding.ts';
-import { proposeLatePatch, replaceSpan } from '../../shared/edits.ts';
+import { addingLatePatch, replaceSpan } from '../../shared/edits.ts';
 import {
   changesByLineage,
   finishedSteps,
@@ -67,7 +67,7 @@ function findingOf(placed: PlacedStep, resource: Resource, patched: Node, result
     candidates: () =>
       action === 'replicas'
         ? candidate(`Set ${code(`count: ${wanted}`)} in \`replicas\``, replaceSpan(result, wanted))
-        : proposeLatePatch(
+        : addingLatePatch(
             'Set it again, in a transformer that runs after `namespace`',
             placed.layer,
             `namespace-of-${id.name}`,

@@ -3,8 +3,8 @@
 import { get, getKey, type MapNode, type Span } from '../../../yaml/node.ts';
 import { building, containerPatch, type Entry } from '../../entry.ts';
 import { type Candidate, candidate, error, type Finding, failures } from '../../finding.ts';
-import { dashBefore, joiningNeighbour, listingOf, remove, siteOf, unlist } from '../../shared/edits.ts';
-import { headOf } from '../../shared/spans.ts';
+import { joiningNeighbour, listingOf, remove, replaceSpan, siteOf, unlist } from '../../shared/edits.ts';
+import { headOf, writtenText } from '../../shared/spans.ts';
 import { failedLayer, type Trace } from '../../shared/steps.ts';
 import { code, listed } from '../../shared/wording.ts';
 
@@ -108,4 +108,10 @@ function twoTexts(entry: MapNode): Finding[] {
       return [splits, keys.map((key) => candidate(`Remove ${code(key.text)}`, remove(key)))];
     },
   });
+}
+
+/** Makes a key the first of a new list item, if it is indented far enough to take the dash. */
+function dashBefore(key: Span, title: string): Candidate[] {
+  const room = { ...key, start: key.start - 2, end: key.start };
+  return writtenText(room) === '  ' ? [candidate(title, replaceSpan(room, '- '))] : [];
 }

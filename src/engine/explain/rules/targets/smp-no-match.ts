@@ -71,7 +71,7 @@ function mismatch({ at, id, document, candidates: visible }: NoMatch, trace: Tra
       const isListed = nearest?.id.name === id.name && nearest.id.kind === id.kind;
       const listing = isListed ? [] : listingFileWith(id, trace);
       if (isDeletion(document)) {
-        // A deletion goes to no other resource than a namesake, and that comes first only if it is clearly the one meant.
+        // A deletion is redirected only to a resource of a similar name, and that fix comes first only for a clear typo.
         const deleting = nearby
           .filter(({ isNamesake }) => isNamesake)
           .map((one) => ({ ...correcting(document, one), isDoubtful: true }));

@@ -21,10 +21,7 @@ export const SEVERAL_MATCHES_FAILURES = failures('smp-several-matches', {
     message: `${matches.length} resources have been called ${nameOf(document)}`,
     label: 'matches several',
     why: 'A patch finds a resource by any name that it has had, and with no `target` it must find exactly one.',
-    related: pointingAt(
-      matches.map(({ node }) => node),
-      'has had that name',
-    ),
+    related: pointingAt(matches, 'has had that name'),
     candidates: () =>
       matches.slice(0, 3).map(({ node }) => {
         const { name, namespace } = idOf(node);

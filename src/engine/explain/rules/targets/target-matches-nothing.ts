@@ -1,6 +1,5 @@
 // A patch's `target`, or a replacement's `select`, that picks no resource.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import { selectorTest } from '../../../kustomize/replacements/targets.ts';
@@ -8,7 +7,7 @@ import { failedFields, TARGET_FIELDS, type TargetField } from '../../../kustomiz
 import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { building, type Entry, operation } from '../../entry.ts';
-import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
+import { type Candidate, candidate, type Details, type Finding, unlessStopped, warning } from '../../finding.ts';
 import { nearestToSelector } from '../../repair/retarget.ts';
 import { setOrRemove } from '../../shared/edits.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
@@ -75,7 +74,7 @@ export function unmatchedSelects(trace: Trace): Finding[] {
     const selectors = idleSelects(placed.step);
     const selects = (step: Step): boolean => !step.failed && idleSelects(step).length < selectors.length;
     const headline = 'This replacement selects nothing';
-    // What `reject` takes away again was taken on purpose.
+    // A selector whose matches are all under `reject` is left alone, since that is deliberate.
     return selectors
       .filter((selector) => !resourcesBefore(trace, placed).some(selectorTest(selector)))
       .flatMap((selector) => findingOf({ trace, placed, selector, headline, excluding, selects }));
@@ -100,11 +99,10 @@ const MOST_COMPARED = 50;
 
 /** Undefined where a selector does not parse, which kustomize notices only once a resource has passed the other fields. */
 function excludedBy({ excluding }: Search, selector: Selector, resource: Resource): TargetField[] | undefined {
-  const fields = attempt(() => excluding(selector, resource));
-  return fields instanceof Stop ? undefined : fields;
+  return unlessStopped(() => excluding(selector, resource));
 }
 
-/** Best first: those that only slips exclude, then the nearest. */
+/** The resources that the selector nearly matches. Those that only a typo excludes come first. */
 function nearMisses(search: Search): NearMiss[] {
   const { trace, placed, selector } = search;
   const name = selector.name || idOf(placed.step.patch?.documents[0] ?? selector.node).name;

@@ -5,7 +5,7 @@ import { schemaView } from '../../../schema-view/view.ts';
 import { getIn, textOf } from '../../../yaml/node.ts';
 import { building, type Entry } from '../../entry.ts';
 import { type Finding, warning } from '../../finding.ts';
-import { proposeLatePatch } from '../../shared/edits.ts';
+import { addingLatePatch } from '../../shared/edits.ts';
 import { finishedSteps, type PlacedStep, type Trace } from '../../shared/steps.ts';
 import { describe, listed } from '../../shared/wording.ts';
 
@@ -64,7 +64,7 @@ function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding[] {
     label: 'set on every kind that kustomize does not know',
     why: 'kustomize knows the scope of the kinds of Kubernetes 1.21 only, and takes any other for namespaced. The API server ignores the field, but a diff or a policy check may not.',
     candidates: () =>
-      proposeLatePatch(
+      addingLatePatch(
         'Take the namespace off again, in a transformer that runs after it',
         placed.layer,
         'cluster-scoped',

@@ -1,12 +1,11 @@
 // An `images` entry that changes no image, or misses one in a custom resource.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { spanOf } from '../../../kustomize/decoding/shape.ts';
 import { imageMatcher, splitImage, stemOf } from '../../../kustomize/transformers/image-name.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, textOf } from '../../../yaml/node.ts';
 import { type Entry, layered } from '../../entry.ts';
-import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
+import { type Candidate, candidate, type Details, type Finding, unlessStopped, warning } from '../../finding.ts';
 import { becomingComponent, SEES_ONLY_ITS_OWN } from '../../shared/components.ts';
 import { addEntry, remove, replaceText, replaceValue, sameOutput, siteOf } from '../../shared/edits.ts';
 import { addingConfiguration, specPath } from '../../shared/field-specs.ts';
@@ -105,8 +104,8 @@ function outOfReach(unreached: readonly Image[], entry: ImageEntry, placed: Plac
 }
 
 function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding[] {
-  const matches = attempt(() => imageMatcher(entry.name, entry.node));
-  if (matches instanceof Stop) return [];
+  const matches = unlessStopped(() => imageMatcher(entry.name, entry.node));
+  if (!matches) return [];
   const all = resourcesBefore(trace, placed).flatMap(imagesOf);
   const seen = all.filter(isContainerImage);
   const accepts: Candidate['accepts'] = (fixed) => Boolean(stepAfterFix(fixed.trace, placed)?.changes.length);

@@ -1,11 +1,11 @@
 // The entries of `images` that a build ran, and the fields that they may change.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { decode } from '../../../kustomize/decoding/decode.ts';
 import type { Decoded } from '../../../kustomize/decoding/shape.ts';
 import { IMAGE } from '../../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../../memoize.ts';
 import type { MapNode, Node } from '../../../yaml/node.ts';
+import { unlessStopped } from '../../finding.ts';
 import { fieldsOf } from '../../shared/scalar-fields.ts';
 import { finishedSteps, type PlacedStep, type Trace } from '../../shared/steps.ts';
 
@@ -14,12 +14,12 @@ export type ImageEntry = Decoded<typeof IMAGE>;
 export const imageFieldsOf = memoize((node: MapNode) =>
   fieldsOf(node, (key) => /image|^value$|^repository$/i.test(key)),
 );
-const entryAt = memoize((node: Node) => attempt(() => decode(IMAGE, node, 'lenient')));
+const entryAt = memoize((node: Node) => unlessStopped(() => decode(IMAGE, node, 'lenient')));
 
 export function imageSteps(trace: Trace): { entry: ImageEntry; placed: PlacedStep }[] {
   return finishedSteps(trace, 'images').flatMap((placed) => {
     const entry = entryAt(placed.step.at as Node);
-    return entry instanceof Stop || !entry.name ? [] : { entry, placed };
+    return entry?.name ? { entry, placed } : [];
   });
 }
 

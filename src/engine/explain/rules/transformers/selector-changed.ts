@@ -102,7 +102,7 @@ function foreignRewrites(before: MapNode, { node: after, lineage }: Resource, ch
   return withOwnEndpoints(changes).has(name) ? added(undefined, selectorOf(after)) : [];
 }
 
-/** A selector that the step made from nothing needed it, so that is left out. */
+/** The labels that a step wrote into selectors. A selector that it created is left out, since the resource needed one. */
 const rewritesIn = memoize(({ changes, at }: Step): Rewrite[] => {
   const rewrites: Rewrite[] = [];
   const staysOut = get(at as Node, 'pairs') && textOf(get(at as Node, 'includeSelectors')) !== 'true';
@@ -144,7 +144,7 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[], trace: Trac
   const overwritten = rewrites.filter(({ old }) => old !== undefined);
   const merged = overwritten.find(({ key, old }) => key === overwritten[0]?.key && old !== overwritten[0].old);
   const volatile = frozen.find(({ key, value }) => VOLATILE_KEY.test(key) || VOLATILE_VALUE.test(value.text));
-  // `includeSelectors` says so outright, and a base's selectors have had its labels from the start.
+  // Not reported: `includeSelectors`, which asks for this, and a base's identifying labels, which never change.
   const isBase = placed.layer.children.every(({ kind }) => kind === 'step');
   const isUnasked = ({ key }: Rewrite): boolean =>
     isCommon && placed.layers.length === 1 && !(isBase && IDENTIFYING_KEY.test(key));
@@ -199,7 +199,7 @@ function findingOf(placed: PlacedStep, rewrites: readonly Rewrite[], trace: Trac
   });
 }
 
-/** A plugin's config has no such flag. */
+/** Takes `includeSelectors` out of an entry of `labels`. A plugin's config has no such flag, and gets no edit. */
 function withoutSelectors(entry: MapNode, includeTemplates: boolean): Edit[] {
   const flag = getKey(entry, 'includeSelectors');
   if (!flag) return [];
@@ -212,7 +212,7 @@ const unmetLabelOf = memoize((resource: MapNode): [Scalar, Node] | undefined => 
   return entriesOf(selectorOf(resource)).find(([key, value]) => textOf(get(labels, key.text)) !== textOf(value));
 });
 
-/** Only where a step made them differ. */
+/** Workloads whose selector no longer matches their pod template, because of a step of the build. */
 export function lostPods(trace: Trace): Finding[] {
   const broken = new Set(trace.output.flatMap(({ node, lineage }) => (unmetLabelOf(node) ? lineage : [])));
   if (broken.size === 0) return [];

@@ -1,11 +1,11 @@
 // `namespace` moves every subject called `default` (kustomize: api/filters/namespace/namespace.go).
 
+import { pointerTo } from '../../../patch/pointer.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, itemsOf, textOf } from '../../../yaml/node.ts';
 import { building, type Entry } from '../../entry.ts';
 import { type Finding, warning } from '../../finding.ts';
-import { proposeLatePatch } from '../../shared/edits.ts';
-import { pointerTo } from '../../shared/json-patch/json-step.ts';
+import { addingLatePatch } from '../../shared/edits.ts';
 import { finishedSteps, lastVersion, type Trace } from '../../shared/steps.ts';
 import { code, describe } from '../../shared/wording.ts';
 
@@ -48,7 +48,7 @@ export function movedSubjects(trace: Trace): Finding[] {
           why: '`namespace` moves every subject that is called `default`, even one that names another namespace. The role then goes to other pods.',
           related: { at: written, label: 'overwritten' },
           candidates: () =>
-            proposeLatePatch(
+            addingLatePatch(
               `Put ${code(was)} back, in a transformer that runs after \`namespace\``,
               placed.layer,
               `subject-${index}-of-${id.name}`,

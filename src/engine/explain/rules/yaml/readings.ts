@@ -1,11 +1,10 @@
 // The texts that a run read as YAML, and how it read each.
 
-import { attempt, Stop } from '../../../failure.ts';
 import { memoize } from '../../../memoize.ts';
 import type { Node, Source } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
 import { readFirstDocument } from '../../../yaml/read-json.ts';
-import type { Finding, Rule } from '../../finding.ts';
+import { type Finding, type Rule, unlessStopped } from '../../finding.ts';
 import { finishedSteps, kustomizationsOf, stepsOf, type Trace } from '../../shared/steps.ts';
 
 type Role =
@@ -35,7 +34,7 @@ const rolesOf = memoize((trace: Trace): ReadonlyMap<Source, Role> => {
     );
   for (const { step } of finishedSteps(trace, 'load'))
     note(step.changes[0]?.after?.node.source, isKubectl ? 'kubectl resources' : 'resources');
-  // One in a plugin's config file has a `replacements` key above it, and that file is read as resources are.
+  // A replacement in a plugin's config file has a `replacements` key above it, and that file is read as resources are.
   for (const source of new Set(finishedSteps(trace, 'replacements').map(({ step }) => step.at.source)))
     if (source && !roles.has(source) && !/^replacements:/m.test(source.text)) note(source, 'replacements');
   return roles;
@@ -53,6 +52,6 @@ export function ruleOverTexts(check: (reading: Reading) => Finding[]): Rule {
 
 function readingOf(source: Source, role: Role): Reading {
   const firstOnly = role !== 'merge patch' && !role.endsWith('resources');
-  const documents = attempt(() => (firstOnly ? [readFirstDocument(source) ?? []].flat() : readDocuments(source)));
-  return { source, role, firstOnly, documents: documents instanceof Stop ? [] : documents };
+  const documents = unlessStopped(() => (firstOnly ? [readFirstDocument(source) ?? []].flat() : readDocuments(source)));
+  return { source, role, firstOnly, documents: documents ?? [] };
 }

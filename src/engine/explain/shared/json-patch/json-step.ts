@@ -12,7 +12,6 @@ import { toJsonForm } from '../../../yaml/json-form.ts';
 import { get, type ListNode, type Node, stringNode, textOf, withField } from '../../../yaml/node.ts';
 import type { Finding } from '../../finding.ts';
 
-export * from '../../../patch/pointer.ts';
 export type { Operation, OperationRun } from '../../../patch/records.ts';
 
 /** One JSON patch of a run, with what is needed to apply it again. */
@@ -41,7 +40,7 @@ export function seesBookkeeping({ via, entry }: PatchRun): boolean {
   return via === 'patches' || textOf(get(entry, 'kind')) === 'PatchTransformer';
 }
 
-/** With `createParent` on, whatever the run's own setting. */
+/** Applies operations to one target. `createParent` works here even if the run has it turned off. */
 export function tryOn(step: JsonStep, resource: Resource, operations: readonly Operation[]): Outcome {
   const { tool, schema } = step.trace;
   return attempt(() => {

@@ -52,7 +52,7 @@ export function fieldsOf({ op, from, path, value }: Operation): Record<string, u
   return { op, ...(from !== undefined && { from }), path, ...(value && { value }) };
 }
 
-/** An operation that stays is edited field by field, so that its comments stay too. */
+/** The edits that give the patch these operations. One that stays is edited field by field, to keep its comments. */
 export function editsInPlace(step: JsonStep, plan: Plan): Edit[] {
   const list = operationList(step);
   const byIndex = operationsOf(step).map((): Operation[] => []);

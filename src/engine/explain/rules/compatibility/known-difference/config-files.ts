@@ -1,6 +1,5 @@
 import type { FileContent } from '../../../../api.ts';
 import { sameContent } from '../../../../content.ts';
-import { attempt, Stop } from '../../../../failure.ts';
 import { contentIn } from '../../../../input.ts';
 import type { Kustomization } from '../../../../kustomize/kustomization/fields.ts';
 import { memoize } from '../../../../memoize.ts';
@@ -21,6 +20,7 @@ import {
 import { hasRepeatedKey } from '../../../../yaml/rewrite.ts';
 import { sourceOf } from '../../../../yaml/source.ts';
 import { composeAsWritten } from '../../../../yaml/syntax/compose.ts';
+import { unlessStopped } from '../../../finding.ts';
 import { joinPath } from '../../../shared/files.ts';
 import { nodesIn } from '../../../shared/scalar-fields.ts';
 import { kustomizationsOf, layersOf } from '../../../shared/steps.ts';
@@ -77,12 +77,8 @@ function asWritten(path: string, content: FileContent): WrittenFile {
   const known = writtenFiles.find(path, (file) => sameContent(file.content, content));
   if (known) return known;
   const source = sourceOf(path, content);
-  const root = attempt(() => composeAsWritten({ source, offset: 0, text: source.text, version: '1.2' }));
-  const file = {
-    content,
-    source,
-    maps: !root || root instanceof Stop ? [] : nodesIn(root).filter((node) => node.kind === 'map'),
-  };
+  const root = unlessStopped(() => composeAsWritten({ source, offset: 0, text: source.text, version: '1.2' }));
+  const file = { content, source, maps: root ? nodesIn(root).filter((node) => node.kind === 'map') : [] };
   writtenFiles.add(path, file);
   return file;
 }

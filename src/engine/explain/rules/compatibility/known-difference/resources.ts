@@ -1,4 +1,3 @@
-import { attempt, Stop } from '../../../../failure.ts';
 import { isLocalConfig } from '../../../../kustomize/layers/finish.ts';
 import { ORIGIN, TRANSFORMATIONS } from '../../../../kustomize/layers/provenance.ts';
 import { memoize } from '../../../../memoize.ts';
@@ -17,6 +16,7 @@ import {
 import { readYamlAsJson } from '../../../../yaml/read-json.ts';
 import { resolveTag } from '../../../../yaml/resolve.ts';
 import { inlineSource } from '../../../../yaml/source.ts';
+import { unlessStopped } from '../../../finding.ts';
 import { causeOf } from '../../../shared/cause.ts';
 import { type Change, changesByLineage, finishedSteps, type Trace } from '../../../shared/steps.ts';
 import type { Difference } from './difference.ts';
@@ -141,11 +141,11 @@ function misshapenProvenance(resource: Node): Span[] {
 }
 
 const kindOfText = memoize((annotation: Scalar): string => {
-  const value = attempt(() => readYamlAsJson(inlineSource(annotation)));
-  return value instanceof Stop ? 'invalid' : isNull(value) ? 'null' : value.kind;
+  const value = unlessStopped(() => readYamlAsJson(inlineSource(annotation)));
+  return !value ? 'invalid' : isNull(value) ? 'null' : value.kind;
 });
 
-/** Those that are not behind a key. */
+/** The comments with a merge schema in them that stand on a line of their own, or after a dash. */
 const schemaCommentsIn = memoize((source: Source) =>
   Array.from(source.text.matchAll(/^([ \t]*)(- +)?#[ \t]*\{.*"x-kubernetes-patch-.*(?=(\r?\n *- )?)/gm), (match) => ({
     at: { source, start: match.index + (match[1]?.length ?? 0), end: match.index + match[0].length },

@@ -3,8 +3,6 @@
 import { deriveJsonPatch } from '../../../../derive/json-patch.ts';
 import { fingerprintOf } from '../../../../derive/match-items.ts';
 import { targetsFor } from '../../../../derive/targets.ts';
-import { attempt, Stop } from '../../../../failure.ts';
-import { addTo } from '../../../../group.ts';
 import { documentOf } from '../../../../resource/document.ts';
 import {
   entriesOf,
@@ -18,18 +16,18 @@ import {
   type Path,
   setIn,
 } from '../../../../yaml/node.ts';
-import { type Candidate, candidate } from '../../../finding.ts';
+import { type Candidate, candidate, unlessStopped } from '../../../finding.ts';
 import {
   addEntry,
   appendItem,
   type Edit,
   insertItem,
+  patchesBefore,
   remove,
   renderYaml,
   replaceValue,
   setAt,
 } from '../../../shared/edits.ts';
-import type { Resource } from '../../../shared/steps.ts';
 import { keysOf } from '../../../shared/wording.ts';
 import { fieldsLeftOut, hasUnmatchedDelete, intended, pairItems } from './pairing.ts';
 import {
@@ -118,10 +116,7 @@ export function asKubectlJson(title: string, document: Node, before: MapNode, af
 }
 
 function operationsBetween(before: MapNode, after: Node): ListNode | undefined {
-  const operations = attempt(() =>
-    deriveJsonPatch(documentOf({ node: before }), documentOf({ node: after as MapNode })),
-  );
-  return operations instanceof Stop ? undefined : operations;
+  return unlessStopped(() => deriveJsonPatch(documentOf({ node: before }), documentOf({ node: after as MapNode })));
 }
 
 /** Where a spot is in the patch, or in the merged resource. A merge moves items, so neither is `spot.path`. */
@@ -141,15 +136,9 @@ export function withEntries(
   texts: readonly string[],
   edits: readonly Edit[],
 ): Candidate[] {
-  const entries = get(layer.kustomization?.node, 'patches');
-  if (entries?.kind !== 'list' || run.via !== 'patches') return [];
-  const position = entries.items.findIndex(({ start }) => start === run.entry?.start);
-  const groups = new Map<string, Resource[]>();
-  for (const [index, { resource }] of merges.entries()) addTo(groups, texts[index] as string, resource);
-  const added = [...groups].flatMap(([patch, resources]) =>
-    targetsFor(resources, run.matched, run.target).map((target) => insertItem(entries, position, { target, patch })),
-  );
-  return [candidate(title, added, edits)];
+  if (run.via !== 'patches' || get(layer.kustomization?.node, 'patches')?.kind !== 'list') return [];
+  const patches = merges.map(({ resource }, index) => [resource, texts[index] as string] as const);
+  return [candidate(title, patchesBefore(layer, run, patches), edits)];
 }
 
 /** The largest part of the patch that is about this spot alone. Undefined where that is the whole document. */

@@ -11,7 +11,7 @@ import type { ListSpot } from './spots.ts';
 /** These are one value in several parts, so nobody expects them to merge. */
 const WHOLE_VALUES = ['command', 'accessModes', 'ipFamilies', 'policyTypes'];
 
-/** Each of these grants or withholds something of its own, so a new entry is no variant of an old one. */
+/** The lists of a container's `capabilities`. Their entries are independent, so a new one never stands for an old one. */
 export const CAPABILITIES = ['add', 'drop'];
 
 export interface Loss {
@@ -56,7 +56,7 @@ export const lossOf = memoize(({ isReplaced, before, patch, key, parent }: ListS
   };
 });
 
-/** Whether nothing goes with an old item: it is empty, or an RBAC rule whose every grant the new rules give too. */
+/** Whether dropping an old item loses nothing: it is empty, or an RBAC rule whose every grant the new rules give too. */
 function isCovered(was: Node, rules: readonly Node[]): boolean {
   if (was.kind !== 'map' || !get(was, 'verbs')) return was.kind === 'map' && was.keys.length === 0;
   const allows = (rule: Node, field: string, value: Node): boolean =>
@@ -74,14 +74,14 @@ function isCovered(was: Node, rules: readonly Node[]): boolean {
   return grant(rules, entriesOf(was));
 }
 
-/** An item with no name, written out again with a change. RBAC rules look like that without being related. */
+/** Whether a nameless item repeats an old one with a change. RBAC rules are left out: unrelated ones look alike. */
 function rewritesOneOf(old: readonly Node[], item: Node): boolean {
   if (item.kind !== 'map' || evidentKey([item]) || get(item, 'verbs')) return false;
   const needed = repeatedValues(item, item) <= 2 && !innerName(item) ? 1 : 2;
   return old.some((was) => repeatedValues(was, item) >= needed && fieldsLeftOut(was, item).length === 0);
 }
 
-/** Another value for the same slot, as an overlay's host name is for the base's. */
+/** Whether the item is another value for the same purpose, as an overlay's host name is for the base's. */
 function isVariant(was: Node | undefined, item: Node): boolean {
   if (item.kind === 'scalar') return !item.text.startsWith('-') && !textOf(was).startsWith('-');
   return Boolean(get(item, 'host') ?? get(item, 'hosts')) && fieldsLeftOut(was, item).length === 0;

@@ -80,7 +80,7 @@ export function hasUnmatchedDelete(before: Node | undefined, patch: Node): boole
   );
 }
 
-/** Whether an item is too slight to stand alone, and so can only be a change to `whole`. */
+/** Whether an item lacks too much to stand alone, and so can only be a change to `whole`. */
 function isPartOf(item: Node, whole: Node): boolean {
   const hasOwnName = get(item, 'name') !== undefined || innerName(item) !== '';
   const fitsIn = entriesOf(item).every(([{ text }]) => get(whole, text));

@@ -1,6 +1,5 @@
 // The schemas that a build has, whether kustomize goes by them or not.
 
-import { attempt, Stop } from '../../../../failure.ts';
 import { memoize } from '../../../../memoize.ts';
 import { type Gvk, idOf, type ResourceId } from '../../../../resource/identity.ts';
 import { GVK } from '../../../../schema/validate.ts';
@@ -18,6 +17,7 @@ import {
 } from '../../../../yaml/node.ts';
 import { readJson, readYamlAsJson } from '../../../../yaml/read-json.ts';
 import { sourceOf } from '../../../../yaml/source.ts';
+import { unlessStopped } from '../../../finding.ts';
 import { joinPath } from '../../../shared/files.ts';
 import { baseResources, layersOf, type Trace } from '../../../shared/steps.ts';
 
@@ -45,8 +45,8 @@ export const schemaFilesOf = memoize((trace: Trace): readonly SchemaFile[] =>
     const read = lastRead(key);
     if (read.content !== content) Object.assign(read, { content, source: sourceOf(file, content) });
     const source = read.source as Source;
-    const root = attempt(() => (source.text.startsWith('{') ? readJson(source) : readYamlAsJson(source)));
-    return root instanceof Stop ? [] : { key, source, root };
+    const root = unlessStopped(() => (source.text.startsWith('{') ? readJson(source) : readYamlAsJson(source)));
+    return root ? { key, source, root } : [];
   }),
 );
 

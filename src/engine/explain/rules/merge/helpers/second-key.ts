@@ -38,7 +38,7 @@ export function clashesIn(list: ListSpot, second: string, step: MergeStep): Clas
     const [item] = own as [Node];
     const isOneNamedPort = own.length === 1 && old.length === 1 && get(item, 'name') && hasNameOf(old[0], item);
     const details = {
-      // Giving the one port of a name another protocol is what such a patch is for.
+      // A patch that names the only port of this number probably means to change its protocol.
       isNote: Boolean(isOneNamedPort) && tool === 'kubectl' && !directiveOf(item),
       at: get(item, key) as Node,
       label: `shares its ${code(key)} with another item`,

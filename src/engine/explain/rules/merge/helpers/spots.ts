@@ -21,7 +21,7 @@ import { code } from '../../../shared/wording.ts';
 
 /** One document merged into one resource. */
 export interface Merge {
-  /** Whose merge it was. One trace can hold both. */
+  /** The tool that merged. One trace can hold merges of both. */
   readonly tool: Tool;
   readonly type: PatchType;
   readonly document: MapNode;
@@ -128,21 +128,9 @@ export const spotsOf = memoize((merge: Merge): readonly Spot[] => {
     spots.push(spot);
     for (const [key, patch] of entriesOf(spot.patch)) {
       if (patch.kind === 'scalar' || key.text.startsWith('$')) continue;
-      const [before, after, field] = [
-        get(spot.before, key.text),
-        get(spot.after, key.text),
-        spot.field?.field(key.text),
-      ];
-      const place = {
-        ...spot,
-        path: [...spot.path, key.text],
-        key,
-        name: code(key.text),
-        before,
-        after,
-        field,
-        parent: spot,
-      };
+      const { text } = key;
+      const sides = { before: get(spot.before, text), after: get(spot.after, text), field: spot.field?.field(text) };
+      const place = { ...spot, ...sides, path: [...spot.path, text], key, name: code(text), parent: spot };
       if (patch.kind === 'map') visitMap({ ...place, patch });
       else visitList(patch, place);
     }

@@ -132,7 +132,7 @@ export const SYNTAX_FAILURES = failures('yaml-syntax', {
   'kubectl-separator-invalid': separator,
 });
 
-/** Of corrections that fit equally well, those with which the build succeeds. */
+/** The likeliest corrections of the text. If the build succeeds with some of them, only those. */
 function corrections(failure: Failure, { trace, rerun }: RuleContext): Candidate[] {
   const all = correctText(failure);
   const building = all.filter((one) => all.length > 1 && rerun(withFix(trace.input, one)).exit === 0);

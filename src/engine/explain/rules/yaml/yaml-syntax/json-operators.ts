@@ -1,6 +1,6 @@
-import { attempt, Stop } from '../../../../failure.ts';
 import { toPlain } from '../../../../yaml/plain.ts';
 import { readYamlAsJson } from '../../../../yaml/read-json.ts';
+import { unlessStopped } from '../../../finding.ts';
 import { code } from '../../../shared/wording.ts';
 import { addComma, doubleBackslashes, inserting } from './line-operators.ts';
 import type { Operator } from './operator.ts';
@@ -31,8 +31,8 @@ const punctuation: Operator = ({ text, offset }) => {
 
 /** YAML reads much that JSON does not. The result is on one line or on several, as the text was. */
 const strictJson: Operator = ({ text, source }) => {
-  const node = attempt(() => readYamlAsJson({ file: source.file, text }));
-  if (node instanceof Stop) return [];
+  const node = unlessStopped(() => readYamlAsJson({ file: source.file, text }));
+  if (!node) return [];
   const json = JSON.stringify(toPlain(node), null, text.trim().includes('\n') ? 2 : 0);
   const title = `Write it as strict JSON${/(?:^|\s)#/.test(text.replace(STRING, '')) ? ', without its comments' : ''}`;
   return [{ title, text: json + text.slice(text.trimEnd().length), cost: 1.5 }];
