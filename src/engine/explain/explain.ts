@@ -8,7 +8,7 @@ import { type Finding, withRest } from './finding.ts';
 import { checkedFixes } from './fixes.ts';
 import { findingsOf } from './run-rules.ts';
 import { pathsOf } from './shared/files.ts';
-import { failedLayer } from './shared/steps.ts';
+import { failedLayer, MOST_EXPLAINED } from './shared/steps.ts';
 
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'note'];
 
@@ -19,14 +19,11 @@ export function explain(run: Run, rerun: Runner, onDefect: DefectHandler = () =>
   );
 }
 
-/** Nobody reads more than this of one kind, and the fixes of each cost a rebuild. */
-const MOST_OF_A_CODE = 25;
-
 function firstOfEachCode(findings: readonly Finding[]): Finding[] {
   const kinds = groupBy(findings, ({ severity, code }) => `${severity} ${code}`);
   const shown = new Map<Finding, Finding>();
   for (const all of kinds.values()) {
-    const first = withRest(all.slice(0, MOST_OF_A_CODE), all.length - MOST_OF_A_CODE);
+    const first = withRest(all.slice(0, MOST_EXPLAINED), all.length - MOST_EXPLAINED);
     for (const [index, finding] of first.entries()) shown.set(all[index] as Finding, finding);
   }
   return findings.flatMap((finding) => shown.get(finding) ?? []);

@@ -124,8 +124,8 @@ it.each([
   const fields = Object.fromEntries(Array.from({ length: 27 }, (_, index) => [`unheardOf${index}`, 1]));
   const rerun = createRunner();
   const diagnostics = explain(rerun(inputWith(fields)), rerun);
-  expect(diagnostics).toHaveLength(20);
-  expect(diagnostics.at(-1).notes).toContain('Not listed: 7 more of this kind.');
+  expect(diagnostics).toHaveLength(25);
+  expect(diagnostics.at(-1).notes).toContain('Not listed: 2 more of this kind.');
 });
 
 it('gives the same diagnostics when the changes of a build are known already', () => {
@@ -141,4 +141,47 @@ it('gives the same diagnostics when the changes of a build are known already', (
   expect(cold).toContain('The same happens to');
   expect(cold).toContain('json-lenient');
   expect(warm).toBe(cold);
+});
+
+describe('the first fix does no harm', () => {
+  const titlesFor = (input, code) => problem(input, code).fixes.map(({ title }) => title);
+  const CONTAINER = '/spec/template/spec/containers/0';
+  const patching = (operations) => ({ patches: [{ target: { kind: 'Deployment' }, patch: yamlOf(operations) }] });
+
+  it('where a failed test guards a removal', () => {
+    const operations = [
+      { op: 'test', path: `${CONTAINER}/env/0/name`, value: 'DEBUG' },
+      { op: 'remove', path: `${CONTAINER}/env/0` },
+    ];
+    const input = oneLayer(deployment('api', { env: [{ name: 'DB' }, { name: 'X' }] }), patching(operations));
+    expect(titlesFor(input, 'json-test-failed')).toEqual(['Remove this patch, whose test does not hold']);
+  });
+
+  it('where `replicas` names a workload unlike the only one', () => {
+    const input = oneLayer(deployment('api'), { replicas: [{ name: 'worker', count: 0 }] });
+    expect(titlesFor(input, 'replicas-match-nothing')).toEqual(['Remove `worker` from `replicas`', 'Use `name: api`']);
+  });
+
+  it('where only another overlay has the ConfigMap to merge into', () => {
+    const files = {
+      'base/kustomization.yaml': { resources: [] },
+      'prod/kustomization.yaml': { resources: ['../base'], configMapGenerator: [{ name: 'cfg', literals: ['A=1'] }] },
+      'dev/kustomization.yaml': { configMapGenerator: [{ name: 'cfg', behavior: 'merge', literals: ['A=2'] }] },
+    };
+    expect(titlesFor({ ...project(files), dir: 'dev' }, 'generator-behavior').join()).not.toContain('prod');
+  });
+
+  it('and names only the targets that it changes', () => {
+    const resources = documents(
+      deployment('api', { args: ['-a'] }),
+      deployment('web', {}, { nodeSelector: { a: 'b' } }),
+    );
+    const operations = [
+      { op: 'add', path: '/spec/template/spec/nodeSelector/pool', value: 'x' },
+      { op: 'add', path: `${CONTAINER}/args/-`, value: '-b' },
+    ];
+    expect(titlesFor(oneLayer(resources, patching(operations)), 'json-missing-parent')[0]).toBe(
+      'Create an empty `nodeSelector` on Deployment "api" first',
+    );
+  });
 });

@@ -31,8 +31,8 @@ export const kustomizationsOf = memoize((trace: Trace): readonly Kustomization[]
   ...new Set(layersOf(trace.root).flatMap(({ kustomization }) => kustomization ?? [])),
 ]);
 
-/** How many findings a costly rule explains. The others show once these are fixed. */
-export const MOST_EXPLAINED = 20;
+/** How many findings of one code are listed. Nobody reads more, and each costs a search or a rebuild. */
+export const MOST_EXPLAINED = 25;
 
 /** One step for each entry that did nothing in every place where it ran. A Component's entry may run in several. */
 export function idleEverywhere(steps: readonly PlacedStep[], isIdle: (step: Step) => boolean): readonly PlacedStep[] {

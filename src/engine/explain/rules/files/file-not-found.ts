@@ -5,8 +5,25 @@ import { type Pattern, wholePattern } from '../../../resource/regex.ts';
 import { get, itemsOf, NOWHERE, type Scalar, textOf } from '../../../yaml/node.ts';
 import { DEPLOYMENT, type Entry, tree } from '../../entry.ts';
 import { type Candidate, candidate, error, type Finding, failures } from '../../finding.ts';
-import { insertItem, listingOf, movingEntry, removingEntry, renaming, replaceValue, siteOf } from '../../shared/edits.ts';
-import { baseName, dirName, isKustomization, joinPath, pathsOf, relativePath, resourcesIn, sourceAt } from '../../shared/files.ts';
+import {
+  insertItem,
+  listingOf,
+  movingEntry,
+  removingEntry,
+  renaming,
+  replaceValue,
+  siteOf,
+} from '../../shared/edits.ts';
+import {
+  baseName,
+  dirName,
+  isKustomization,
+  joinPath,
+  pathsOf,
+  relativePath,
+  resourcesIn,
+  sourceAt,
+} from '../../shared/files.ts';
 import { nearMatches, resembles } from '../../shared/near.ts';
 import { failedLayer, type Trace } from '../../shared/steps.ts';
 import { code, didYouMean, listed } from '../../shared/wording.ts';

@@ -140,7 +140,7 @@ export const BEHAVIOR_FAILURES = failures('generator-behavior', {
   },
 });
 
-/** Lists a folder that creates the resource. One that merges into it is another overlay, and no base for this one. */
+/** Lists a folder that creates the resource. One that merges into it, or builds on a folder beside it, is another overlay. */
 function listingFolderWith(kind: string, name: string, trace: Trace): Candidate[] {
   const { dir } = failedLayer(trace);
   const isCreated = (entry: Node): boolean =>
@@ -149,7 +149,9 @@ function listingFolderWith(kind: string, name: string, trace: Trace): Candidate[
     if (!isKustomization(path))
       return resourcesIn(trace, path).some((node) => idOf(node).kind === kind && idOf(node).name === name);
     const root = unlessStopped(() => readFirstDocument(sourceAt(trace, path) as Source));
-    return itemsOf(get(root, FIELDS[kind] as string)).some(isCreated);
+    const bases = [...itemsOf(get(root, 'resources')), ...itemsOf(get(root, 'bases'))];
+    const isOverlay = bases.some((entry) => textOf(entry).startsWith('../'));
+    return !isOverlay && itemsOf(get(root, FIELDS[kind] as string)).some(isCreated);
   };
   const paths = pathsOf(trace).filter((path) => !trace.filesRead.has(path));
   const bases = new Set(paths.filter(isKustomization).map(dirName));

@@ -6,7 +6,7 @@ import { sameValue } from '../../../yaml/equal.ts';
 import { getIn, itemsOf, type Node } from '../../../yaml/node.ts';
 import { CONTAINER, type Entry, jsonPatch, operation, REJECTED } from '../../entry.ts';
 import { type Candidate, candidate, failures } from '../../finding.ts';
-import { replaceValue } from '../../shared/edits.ts';
+import { listingOf, replaceValue, unlist } from '../../shared/edits.ts';
 import { operationsOf, tryOn } from '../../shared/json-patch/json-step.ts';
 import { rewriting, withStep } from '../../shared/json-patch/rewrite.ts';
 import { nameOf, placeText, valueText } from '../../shared/wording.ts';
@@ -34,7 +34,7 @@ export const TEST_FAILURES = failures('json-test-failed', {
   },
 });
 
-function failedTest({ step, operation, document, path, actual }: InPatch<TestFailure>): Explanation {
+function failedTest({ step, operation, document, path, actual, working }: InPatch<TestFailure>): Explanation {
   const wanted = operation.value;
   const looksEqual = sameValue(actual, wanted);
   const spelling =
@@ -46,6 +46,12 @@ function failedTest({ step, operation, document, path, actual }: InPatch<TestFai
 
   const item = depth >= 0 && depth < path.length - 1 ? ` in ${placeText(path.slice(0, depth + 1))}` : '';
 
+  const guarded = operationsOf(step).filter(({ index, op }) => index > operation.index && /remove|replace/.test(op));
+
+  const dropped = (): Candidate[] => {
+    const listing = guarded[0] && !working[0] && step.entry && listingOf(step.trace, step.entry);
+    return listing ? [candidate('Remove this patch, whose test does not hold', unlist(listing))] : [];
+  };
   const moved = (): Candidate[] => {
     const prefix = `${pointerTo(path.slice(0, depth + 1))}/`;
     const plan = operationsOf(step).map((other) =>
@@ -58,7 +64,8 @@ function failedTest({ step, operation, document, path, actual }: InPatch<TestFai
   };
   const accepted = (): Candidate[] => {
     const note = 'The operations after it then run on a value that the test was there to keep them from.';
-    if (!actual || !wanted) return [];
+    // Accepting the actual value would let a guarded `remove` take out the very thing that the test protects.
+    if (!actual || !wanted || guarded.some(({ op }) => op === 'remove')) return [];
     const title = `Test for ${valueText(actual)} instead of ${valueText(wanted)}`;
     return [{ ...candidate(title, replaceValue(wanted, actual)), note, isDoubtful: true }];
   };
@@ -70,6 +77,6 @@ function failedTest({ step, operation, document, path, actual }: InPatch<TestFai
       ? spelling
       : 'A `test` that does not hold fails the whole run. It is a guard, and cannot skip a patch.',
     notes: position >= 0 ? [`The value is at position ${position} of ${placeText(list)}.`] : [],
-    candidates: () => (position >= 0 ? moved() : accepted()),
+    candidates: () => (position >= 0 ? moved() : [...dropped(), ...accepted()]),
   };
 }

@@ -3,7 +3,7 @@
 import type { FailedPointer } from '../../../patch/json-failures.ts';
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { isNull } from '../../../yaml/node.ts';
+import { getIn, isNull } from '../../../yaml/node.ts';
 import type { Candidate, RuleContext } from '../../finding.ts';
 import { canCreateParents, rewritingWithParents } from '../../repair/parents.ts';
 import { planWith, printingAs } from '../../shared/json-patch/rewrite.ts';
@@ -66,7 +66,7 @@ export function creating(
   general: readonly Candidate[],
   context: RuleContext,
 ): Candidate[] {
-  const { step, operation, document, key, writes, working, failing } = missing;
+  const { step, operation, document, existing, key, writes, working, failing } = missing;
   if (!writes || !canCreateParents(step, document, path)) return [];
   // A list that is appended whole would become one item.
   const values = path.endsWith('/-') && operation.value?.kind === 'list' ? operation.value.items : [operation.value];
@@ -75,7 +75,9 @@ export function creating(
     operation,
     values.map((value) => ({ op: 'add', path, value, createParent: true })),
   );
-  const where = step.matched.length > 1 ? ` on ${namesOf(failing)}` : '';
+  // Some targets may fail only at another operation.
+  const lacking = failing.filter(({ node }) => (getIn(node, [...existing, key])?.kind ?? 'scalar') === 'scalar');
+  const where = step.matched.length > 1 && lacking[0] ? ` on ${namesOf(lacking)}` : '';
   const note =
     working.length > 0
       ? `It leaves ${namesOf(working)} alone, because an empty ${code(key)} would erase what is there.`

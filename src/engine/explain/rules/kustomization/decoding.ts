@@ -4,11 +4,10 @@ import type { FailureOf } from '../../../failure.ts';
 import { KUSTOMIZATION } from '../../../kustomize/kustomization/fields.ts';
 import { type FailureRules, withRest } from '../../finding.ts';
 import { contains } from '../../shared/spans.ts';
+import { MOST_EXPLAINED } from '../../shared/steps.ts';
 import { wrongType } from './kustomization-field-type.ts';
 import { isPatchBody, otherDocument, patchBodies, unknownField } from './kustomization-unknown-field.ts';
 import { isString, patchEntries, stringEntries } from './patches-entry-string.ts';
-
-const MOST_REPORTED = 20;
 
 export const DECODING_FAILURES: FailureRules<FailureOf<'shape-mismatch'>> = {
   'shape-mismatch'(failure) {
@@ -21,9 +20,9 @@ export const DECODING_FAILURES: FailureRules<FailureOf<'shape-mismatch'>> = {
     const errors = failure.errors.filter(({ at }) => !covered.some((entry) => contains(entry, at)));
     const fields = errors
       .sort((a, b) => a.at.start - b.at.start)
-      .slice(0, MOST_REPORTED)
+      .slice(0, MOST_EXPLAINED)
       .flatMap((field) => (field.problem === 'wrong-type' ? wrongType(field, failure) : unknownField(field, failure)));
-    const shown = [...entries, ...fields].sort((a, b) => a.at.start - b.at.start).slice(0, MOST_REPORTED);
+    const shown = [...entries, ...fields].sort((a, b) => a.at.start - b.at.start).slice(0, MOST_EXPLAINED);
     return withRest(shown, entries.length + errors.length - shown.length);
   },
 };

@@ -4,7 +4,7 @@ import { targetsFor } from '../../../derive/targets.ts';
 import { hasGvk, idOf } from '../../../resource/identity.ts';
 import { get, getIn } from '../../../yaml/node.ts';
 import { building, type Entry } from '../../entry.ts';
-import { candidate, failures } from '../../finding.ts';
+import { type Candidate, candidate, failures } from '../../finding.ts';
 import { listingFileWith, pointingAtNearest } from '../../repair/nearby.ts';
 import { matching, nearestResources } from '../../repair/retarget.ts';
 import { listingOf, relist, removingEntry, renderYaml } from '../../shared/edits.ts';
@@ -38,9 +38,13 @@ export const REPLICAS_FAILURES = failures('replicas-match-nothing', {
       related: namesake ? pointingAt([namesake.node], 'has that name') : pointingAtNearest({ name }, nearby, trace),
       candidates() {
         if (!listing) return [];
-        const renames = nearby.map((one) => matching(listing.item, one));
+        // A workload with an unlike name is offered last: scaling the wrong one does harm.
+        const renames = (isAlike: boolean): Candidate[] =>
+          nearby.flatMap((one) =>
+            one.isNamesake === isAlike ? { ...matching(listing.item, one), isDoubtful: !isAlike } : [],
+          );
         if (!namesake || !getIn(namesake.node, ['spec', 'replicas']))
-          return [listingFileWith({ name }, trace), renames, removingEntry(trace, at, name)];
+          return [listingFileWith({ name }, trace), renames(true), removingEntry(trace, at, name), renames(false)];
         const patch = renderYaml([
           { op: 'replace', path: '/spec/replicas', value: get(listing.item, 'count') ?? 0 },
         ]).trimEnd();
