@@ -4,11 +4,11 @@ import { isKustomization } from '../kustomize/files/file-names.ts';
 import { memoize } from '../memoize.ts';
 import { apiVersionOf, idOf } from '../resource/identity.ts';
 import { KUBECTL_SCHEMA, KUSTOMIZE_SCHEMA } from '../schema/builtin.ts';
+import { GO_TYPES_SCHEMA } from '../schema/go-types-schema.ts';
 import type { FieldSchema, KindName, Schema } from '../schema/schema.ts';
 import type { Tool, Trace } from '../trace/trace.ts';
 import { get, itemsOf, type Node, textOf } from '../yaml/node.ts';
 import { JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema, REPLACEMENTS_SCHEMA } from './config.ts';
-import { GO_TYPES_SCHEMA } from './go-types.ts';
 import { inferredSchema } from './inferred.ts';
 
 export { KUSTOMIZE_KUBERNETES_VERSION } from '../schema/builtin.ts';

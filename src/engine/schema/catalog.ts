@@ -53,7 +53,8 @@ export function schemaOf(catalogs: readonly Catalog[]): Schema {
     const { type, ref, fields, values, items, choices = NONE, strategies = NONE, mergeKeys = NONE } = definition;
     if (ref !== undefined) {
       const target = resolve(ref);
-      return target && strategies.length > 0 ? { ...target, strategies } : target;
+      const own = { ...definition.details, ...(strategies.length > 0 && { strategies }) };
+      return target && Object.keys(own).length > 0 ? { ...target, ...own } : target;
     }
     return {
       ...definition.details,

@@ -1,4 +1,5 @@
 import type { GoType } from '../../schema/go-types.ts';
+import type { FieldSchema } from '../../schema/schema.ts';
 import type { Path } from '../../yaml/node.ts';
 import type { FieldError, ServerWarning } from './field-error.ts';
 import type { KubeObject } from './object.ts';
@@ -41,6 +42,8 @@ export interface ClusterState {
 export interface Kind extends KindNames {
   /** What a strategic merge goes by. A kind without one takes no such patch. */
   readonly goType?: GoType;
+  /** What field ownership goes by. Without one, maps are merged key by key and lists are replaced. */
+  readonly schema?: FieldSchema;
   decode(value: unknown): Decoded;
   setDefaults(object: KubeObject): void;
   /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. */

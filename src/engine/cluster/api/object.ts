@@ -9,6 +9,9 @@ export interface KubeObject {
   status?: unknown;
 }
 
+/** Where client-side apply keeps the configuration that it last applied. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {

@@ -1,4 +1,5 @@
 // The server's answer to a request that fails: a Status, as in apimachinery: pkg/api/errors/errors.go.
+import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
 import type { Stop } from '../../failure.ts';
 import type { MapNode, Path } from '../../yaml/node.ts';
 import { type FieldError, fieldErrorText } from './field-error.ts';
@@ -15,11 +16,22 @@ export type Reason =
   /** For an error that the server did not classify. */
   | '';
 
+/** A field that a server-side apply would change, and that another manager owns. */
+export interface Conflict {
+  readonly owner: ManagedFieldsEntry;
+  /** As the server names it. */
+  readonly field: string;
+  readonly path: Path;
+}
+
 /** Why, in more detail than the server gives. Paths lead into `Refusal.object`. */
 export type Cause =
   | { readonly kind: 'invalid'; readonly errors: readonly FieldError[] }
   | { readonly kind: 'wrong-type'; readonly mismatch: TypeMismatch }
   | { readonly kind: 'unknown-fields'; readonly paths: readonly Path[] }
+  | { readonly kind: 'conflicts'; readonly conflicts: readonly Conflict[] }
+  /** A server-side apply that does not fit the schema, or that has `managedFields`. */
+  | { readonly kind: 'not-applicable'; readonly problems: readonly { path: Path; text: string }[] }
   | { readonly kind: 'patch-failed'; readonly stop: Stop }
   | { readonly kind: 'identity-changed'; readonly path: Path }
   | { readonly kind: 'not-found' | 'already-exists' | 'outdated'; readonly names: KindNames; readonly name: string }

@@ -6,6 +6,7 @@ import { podWarnings } from '../validation/warnings.ts';
 import { decodeAs } from './codec.ts';
 import { setDefaults } from './defaults/defaults.ts';
 import discovery from './discovery.generated.json' with { type: 'json' };
+import { SERVER_SCHEMA } from './schema.ts';
 import { prepare } from './strategies/strategies.ts';
 
 /** In the order of discovery, which puts a kind's preferred version first. */
@@ -17,6 +18,9 @@ function builtInKind(names: KindNames): Kind {
   return {
     ...names,
     goType,
+    get schema() {
+      return SERVER_SCHEMA.resource(names.apiVersion, names.kind);
+    },
     decode: (value) => (goType ? decodeAs(goType, value) : { object: copyOf(value) as KubeObject, unknownFields: [] }),
     setDefaults: (object) => goType && setDefaults(goType, object),
     prepare,

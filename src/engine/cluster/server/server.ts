@@ -1,10 +1,13 @@
 // An API server with no controllers. Each method is one request, and throws a Refusal where the server would fail it.
+
 import { getIn, type MapNode, NOWHERE, type Node, setIn } from '../../yaml/node.ts';
-import { fromPlain } from '../../yaml/plain.ts';
+import { fromPlain, toPlain } from '../../yaml/plain.ts';
 import { type Kind, type Subresource, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
 import { notFound, Refusal } from '../api/refusal.ts';
 import { BUILT_IN_KINDS } from '../built-in/kinds.ts';
+import { applyConfiguration } from '../ownership/apply.ts';
+import { recordUpdate } from '../ownership/managers.ts';
 import { applyPatch, type Patch, type Patched, undecodablePatch } from './patch.ts';
 import { SCALE, type Scalable, scaleOf } from './scale.ts';
 import { placed } from './spans.ts';
@@ -81,6 +84,18 @@ export class Server {
     return { ...this.#write(target, setIn(old.node, path, replicas), old, options, undecodable), warnings, patched };
   }
 
+  /** Server-side apply. It creates the object if there is none. */
+  apply(target: Target, body: MapNode, options: WriteOptions & { readonly force?: boolean }): Written {
+    const old = options.subresource ? this.get(target, options.subresource) : this.find(target);
+    const change = { ...options, kind: target.kind, old: old?.object, now: this.store.now };
+    const applied = applyConfiguration(toPlain(body) as KubeObject, change);
+    if (applied instanceof Refusal) throw about(body, applied);
+    const merged = placed(applied, body, old?.node);
+    const undecodable: Undecodable = (text, cause) =>
+      new Refusal('', `failed to convert new object to proper version: ${text('conversionMessage')}`, cause);
+    return this.#write(target, merged, old, options, undecodable, true);
+  }
+
   /** Gives what is left: an object with finalizers stays, marked as being deleted. So does a Namespace. */
   delete(target: Target, dryRun = false): Stored | null {
     const old = this.get(target);
@@ -107,6 +122,7 @@ export class Server {
     old: Stored | undefined,
     options: WriteOptions,
     undecodable: Undecodable,
+    isApplied = false,
   ): Written {
     const { kind } = target;
     const { object, warnings } = decodeBody(kind, sent, options, undecodable);
@@ -119,6 +135,7 @@ export class Server {
       metadata: { ...object.metadata, namespace },
     });
     if (namespace && !old) this.#admitTo(namespace, target);
+    if (!isApplied) recordUpdate(object, { ...options, kind, old: old?.object, now: this.store.now });
     return write(this.store, { kind, object, sent, old, options, warnings });
   }
 

@@ -8,6 +8,7 @@ import {
   NOWHERE,
   type Node,
   stringNode,
+  textOf,
 } from '../../yaml/node.ts';
 import { fromPlain, toPlain } from '../../yaml/plain.ts';
 import { isObject, type KubeObject } from '../api/object.ts';
@@ -28,7 +29,7 @@ function nodeOf(value: unknown, all: readonly (Node | undefined)[]): Node {
     const items = value.map((item, index) =>
       nodeOf(
         item,
-        sources.map((list) => itemsOf(list)[index]),
+        sources.map((list) => counterpart(itemsOf(list), index, item)),
       ),
     );
     return sources.find((list) => sameNodes(itemsOf(list), items)) ?? listNode(items, first ?? NOWHERE);
@@ -53,6 +54,12 @@ function nodeOf(value: unknown, all: readonly (Node | undefined)[]): Node {
   // A value that the server only respelled, such as a quantity, still comes from its line. An empty one was defaulted.
   const respelled = first && toPlain(first) ? first : NOWHERE;
   return sources.find((node) => toPlain(node) === value) ?? fromPlain(value, respelled);
+}
+
+/** A server-side apply can move items, so one that has a name is found by it. */
+function counterpart(items: readonly Node[], index: number, item: unknown): Node | undefined {
+  const isNamesake = (node?: Node): boolean => !isObject(item) || textOf(get(node, 'name')) === (item.name ?? '');
+  return isNamesake(items[index]) ? items[index] : items.find(isNamesake);
 }
 
 function sameNodes(a: readonly Node[], b: readonly Node[]): boolean {

@@ -75,7 +75,8 @@ export function write(store: Store, request: Write): Written {
   const errors = kind.validate?.(object, old?.object, options.subresource) ?? [];
   if (errors.length > 0) throw about(nodeOf(), invalid(kind, object.metadata.name ?? '', errors));
   const warnings = [...request.warnings, ...(options.subresource ? [] : (kind.warnings?.(object, old?.object) ?? []))];
-  if (old && sameJson(object, old.object)) return { before: old, after: old, sent, warnings };
+  if (old && sameJson(withoutTimes(object), withoutTimes(old.object)))
+    return { before: old, after: old, sent, warnings };
 
   const { namespace, name = '', deletionTimestamp, finalizers } = object.metadata;
   if (!old && store.get(kind, namespace, name)) {
@@ -128,4 +129,10 @@ function keepServerFields(kind: Kind, { metadata }: KubeObject, { metadata: old 
 export function about(object: Node, refusal: Refusal): Refusal {
   if (object.kind === 'map') refusal.object ??= object;
   return refusal;
+}
+
+/** A write that would only renew the times in `managedFields` changes nothing (handlers/fieldmanager/equality.go). */
+function withoutTimes(object: KubeObject): KubeObject {
+  const managedFields = object.metadata.managedFields?.map((entry) => ({ ...entry, time: undefined }));
+  return { ...object, metadata: { ...object.metadata, managedFields } };
 }
