@@ -1,15 +1,18 @@
-// Runs the real kustomize and kubectl, found on PATH, on a case.
+// Runs the real kustomize, kubectl and flux, found on PATH, on a case.
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
 import { type BuildCase, type Case, contentOf, type Printed } from '../src/engine/testing/cases.ts';
-import type { Tool } from '../src/engine/trace/trace.ts';
 
 const TOOLS = {
   kustomize: { version: 'v5.8.1', ask: ['version'] },
   kubectl: { version: 'v1.34.', ask: ['version', '--client'] },
+  flux: { version: 'v2.8.8', ask: ['--version'] },
 };
+
+type Tool = keyof typeof TOOLS;
 
 const binaries = new Map<Tool, string>();
 
@@ -53,8 +56,40 @@ export async function runRealTool(testCase: Case, timeout = 20_000): Promise<Pri
   for (const [path, file] of Object.entries(testCase.files)) {
     if (/kustomization/i.test(path) && URL_ENTRY.test(String(file))) throw new Error(`${path} names a URL`);
   }
+  const { via } = testCase;
+  if (via) return inFolder(testCase.files, (root) => runFlux(via, root, timeout));
   const args = ['build', testCase.dir ?? '.', ...(testCase.flags ?? [])];
   return inFolder(testCase.files, (root) => run('kustomize', args, root, timeout));
+}
+
+/** Builds each Kustomization of a chain from what the one before it printed. */
+export async function runFlux(
+  [first = '', ...later]: readonly string[],
+  root: string,
+  timeout: number,
+): Promise<Printed> {
+  const [file = '', name = ''] = first.split('#');
+  let printed: Printed = { exit: 0, stdout: await readFile(join(root, file), 'utf8').catch(() => ''), stderr: '' };
+  for (const wanted of [name, ...later]) {
+    const { stdout: text } = printed;
+    const object = parseAllDocuments(text)
+      .map((document) => document.toJS())
+      .filter((value) => String(value?.apiVersion).startsWith('kustomize.toolkit.fluxcd.io/'))
+      .find(({ metadata }) => [metadata?.name, `${metadata?.namespace}/${metadata?.name}`].includes(wanted));
+    if (!object) return { exit: -1, stdout: '', stderr: `nothing is named ${wanted}` };
+    const flags = [
+      '-n',
+      object.metadata.namespace ?? 'flux-system',
+      '--path',
+      `.${join('/', object.spec?.path ?? '')}`,
+    ];
+    printed = await inFolder({ 'object.yaml': text }, (folder) => {
+      const source = ['--kustomization-file', join(folder, 'object.yaml'), '--dry-run'];
+      return run('flux', ['build', 'kustomization', object.metadata.name, ...flags, ...source], root, timeout);
+    });
+    if (printed.exit !== 0) break;
+  }
+  return printed;
 }
 
 function run(tool: Tool, args: string[], root: string, timeout: number): Promise<Printed> {

@@ -1,4 +1,4 @@
-// npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize] [--stderr] [--shrink N]
+// npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize|flux] [--stderr] [--shrink N]
 // Runs random inputs through the engine and the real tools. Input number i has seed N + i, so
 // `--seed S --count 1` runs one again. `--stderr` also prints the inputs on which only stderr differs.
 import { parseArgs } from 'node:util';
@@ -6,6 +6,7 @@ import { stringify } from 'yaml';
 import type { Case } from '../../src/engine/testing/cases.ts';
 import { commentCase } from './comment-cases.ts';
 import { type Comparison, compare } from './compare.ts';
+import { fluxCase } from './flux/cases.ts';
 import { kubectlCase } from './kubectl/cases.ts';
 import { randomPatchCase } from './patch-cases.ts';
 import { Random } from './random.ts';
@@ -19,6 +20,7 @@ const GENERATORS: readonly [tool: string, generate: (random: Random) => Case][] 
   ['kustomize', treeCase],
   ['kustomize', treeCase],
   ['kustomize', commentCase],
+  ['flux', fluxCase],
 ];
 
 const PROCESSES = 2;
@@ -39,7 +41,7 @@ const [firstSeed, count, mostShrunk] = [Number(options.seed), Number(options.cou
 const generators = GENERATORS.filter(([tool]) => tool === (options.tool ?? tool));
 if (generators.length === 0 || ![firstSeed, count, mostShrunk].every(Number.isInteger)) {
   console.error(
-    'usage: npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize] [--stderr] [--shrink N]',
+    'usage: npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize|flux] [--stderr] [--shrink N]',
   );
   process.exit(2);
 }

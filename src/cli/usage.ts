@@ -44,6 +44,10 @@ Flags:
   -o, --output PATH          Write to this file, or one file for each resource to this folder
   --reorder ORDER            legacy or none
   --enable-managedby-label   Add the app.kubernetes.io/managed-by label
+  --via FILE#NAME            Build this Flux Kustomization or Argo CD Application. DIR is then the repository
+  --via NAME                 Go on to one that the build before prints. Repeat it for a longer chain
+  --source ID=FOLDER         With --via: the folder that holds a source, where Patchlab asks
+  --var NAME=VALUE           With --via: a variable that only the cluster knows
 
 kustomize's flags for Helm and plugins are accepted, but no other program is ever run:
 an entry that needs one stops the build with the command whose output can stand in for it.

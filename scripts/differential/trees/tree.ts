@@ -70,7 +70,7 @@ export function treeCase(random: Random): BuildCase {
 }
 
 /** Adds a random layer with its bases, and returns its resources. */
-function addLayer(tree: Tree, dir: string, depth: number, features = FEATURES): KnownResource[] {
+export function addLayer(tree: Tree, dir: string, depth: number, features = FEATURES): KnownResource[] {
   const { random } = tree;
   const builder = new KustomizationBuilder(tree, dir, []);
   for (let index = depth > 0 ? random.pick([1, 1, 2]) : 0; index > 0; index--) {

@@ -1,10 +1,16 @@
 // Finds which other builds a change affects. Every fix goes through this check before it is offered.
 import type { Fix } from '../api.ts';
+import { DEPLOYERS } from '../gitops/deployers.ts';
+import { idOfVia } from '../gitops/via.ts';
 import { contentIn, withChanges } from '../input.ts';
 import { isWithin, joinPath, rootPath } from '../kustomize/files/paths.ts';
+import { print } from '../kustomize/layers/finish.ts';
 import type { KustomizeInput } from '../kustomize/stage.ts';
+import { idOf, nameOf } from '../resource/identity.ts';
 import type { ToolInput } from '../stages.ts';
-import type { Runner } from '../trace/trace.ts';
+import { layersOf } from '../trace/steps.ts';
+import type { Run, Runner } from '../trace/trace.ts';
+import type { Node } from '../yaml/node.ts';
 import { printedBy, projectOf } from './cache.ts';
 import type { Build } from './project.ts';
 
@@ -15,10 +21,34 @@ type Changes = Fix['changes'];
  * included: an overlay may be deployed by itself even though a second overlay also lists it.
  */
 export function otherReaders(input: ToolInput, paths: Iterable<string>, runner: Runner): Build[] {
-  if (input.tool !== 'kustomize') return [];
+  if (input.tool !== 'kustomize' && input.tool !== 'gitops') return [];
+  const own = ownBuilds(input, runner);
+  const readers = projectOf(input, runner).readersOf(paths);
+  return readers.filter(({ id, role }) => !own.has(id) && (role === 'top-level' || role === 'base'));
+}
+
+/** The ids of the input's own build and its bases. Where one object deploys a folder, the two count as one build. */
+function ownBuilds(input: ToolInput<'kustomize' | 'gitops'>, runner: Runner): Set<string> {
   const project = projectOf(input, runner);
-  const own = new Set(project.foldersOf(input.dir || '.').map(({ dir }) => dir));
-  return project.readersOf(paths).filter(({ dir, role }) => !own.has(dir) && (role === 'top-level' || role === 'base'));
+  const { root, deployment } = input.tool === 'gitops' ? runner(input).trace : {};
+  const dir = root?.dir ?? project.idOf(input.tool === 'kustomize' ? input.dir : '.');
+  const isSameObject = (object: Node): boolean =>
+    !deployment ||
+    (object.source?.file === deployment.object.source?.file && nameOf(object) === nameOf(deployment.object));
+  const deploying = project
+    .deployersOf(dir)
+    .filter(({ deployed }) => deployed.dirs.includes(dir) && isSameObject(deployed.object));
+  const folders = root ? layersOf(root) : project.foldersOf(dir);
+  return new Set([
+    ...folders.map((folder) => folder.dir),
+    ...(deploying.length === 1 ? deploying.map(({ id }) => id) : []),
+    ...(input.tool === 'gitops' ? [idOfVia(input.via)] : []),
+  ]);
+}
+
+/** A parent prints its children, so every edit to a child shows there. The children are judged by their own builds. */
+function withoutChildren({ trace }: Run): string {
+  return print(trace.output.filter(({ node }) => !DEPLOYERS.some(({ apiGroup }) => idOf(node).group === apiGroup)));
 }
 
 type Effect = 'alsoChanges' | 'alsoFixes' | 'unchecked';
@@ -30,12 +60,16 @@ function effectsOf(changes: Changes, input: ToolInput, runner: Runner): Pick<Fix
   const readers = otherReaders(input, Object.keys(changes), runner);
   if (readers.length === 0) return {};
   const project = projectOf(input as KustomizeInput, runner);
-  const ownId = project.idOf((input as KustomizeInput).dir);
+  const ownId = input.tool === 'gitops' ? idOfVia(input.via) : project.idOf((input as KustomizeInput).dir);
   const own = project.builds.find(({ id }) => id === ownId);
+  const ownIds = [...ownBuilds(input as KustomizeInput, runner)];
   const files = withChanges(input.files, changes);
   const effectOn = (build: Build): Effect | undefined => {
     const before = printedBy(build, project, runner);
     const after = runner({ ...build.input, files });
+    const isParent = build.deployed && ownIds.some((id) => id.startsWith(`${build.id} > `));
+    if (isParent && before.exit + after.exit === 0 && withoutChildren(after) === withoutChildren(runner(build.input)))
+      return undefined;
     if (before.exit === 0) return after.exit !== 0 || after.stdout !== before.stdout ? 'alsoChanges' : undefined;
     const failsAlike = own !== undefined && printedBy(own, project, runner).failure === before.failure;
     // Report failing builds too. One that only lacks a chart's stand-in here still works when it is deployed.

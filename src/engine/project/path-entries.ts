@@ -23,9 +23,10 @@ export interface PathEntry {
   readonly field: string;
   /**
    * What the path names. `unknown` is a word that looks like a path, in text that kustomize cannot decode. The build
-   * fails on that text now, but may need the file once the text is fixed.
+   * fails on that text now, but may need the file once the text is fixed. `deployed` is the `path` of a Flux
+   * Kustomization or an Argo CD Application, which starts from the repository's root.
    */
-  readonly names: PathKind | 'unknown';
+  readonly names: PathKind | 'unknown' | 'deployed';
 }
 
 /** The paths in a kustomization and its inline plugin configs, in text order. Errors do not stop the search. */

@@ -1,6 +1,7 @@
 // The builds that a set of files holds, and which files each of them reads.
 import type { Files } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
+import type { Deployment } from '../gitops/deployer.ts';
 import { addTo, groupBy } from '../group.ts';
 import { isKustomization, KUSTOMIZATION_FILES, STAND_IN_FOLDER } from '../kustomize/files/file-names.ts';
 import { createFileCache, type FileCache, FileTree, type TreeFile } from '../kustomize/files/file-tree.ts';
@@ -8,17 +9,39 @@ import { baseName, dirName, joinPath } from '../kustomize/files/paths.ts';
 import { readKustomization } from '../kustomize/kustomization/read.ts';
 import type { KustomizeInput } from '../kustomize/stage.ts';
 import type { ToolInput } from '../stages.ts';
-import type { Source } from '../yaml/node.ts';
+import type { MapNode, Source } from '../yaml/node.ts';
 import { type Folder, Folders, type Reach, type Reference, type Tree, withAllBelow } from './folders.ts';
 
 export interface Build {
-  /** The build's name. For a kustomization, this is its folder. */
+  /** The build's name. For a kustomization, this is its folder, and otherwise its `via` joined by ` > `. */
   readonly id: string;
   readonly dir: string;
-  /** A top-level build is one that no other lists. The others are checked through the builds that use them. */
-  readonly role: 'top-level' | 'base' | 'component' | 'plugins';
+  /** A top-level build is one that no other lists or deploys. The others are checked through the builds that use them. */
+  readonly role: 'top-level' | 'deployed' | 'base' | 'component' | 'plugins';
   /** The input that runs this build, with the project's files and flags. */
   readonly input: ToolInput;
+  /** For a Flux Kustomization or an Argo CD Application. Its `dir` is the folder that it deploys. */
+  readonly deployed?: {
+    readonly via: readonly string[];
+    readonly tool: Deployment['tool'];
+    /** As its parent prints it. */
+    readonly object: MapNode;
+    /** The id of the build that prints it. */
+    readonly parent?: string;
+    /** One for each source that is in the files. */
+    readonly dirs: readonly string[];
+    /** The folders of the kustomizations that it goes through. */
+    readonly layers: ReadonlySet<string>;
+    readonly filesRead: ReadonlySet<string>;
+  };
+}
+
+export type DeployedBuild = Build & Required<Pick<Build, 'deployed'>>;
+
+/** A project is given these, so that the page's first output can do without the code for Flux and Argo CD. */
+export interface Deployments {
+  builds(): DeployedBuild[];
+  references(): Reference[];
 }
 
 interface Index {
@@ -29,6 +52,8 @@ interface Index {
   readonly listers: Map<Folder, Folder[]>;
   /** The build of each folder. */
   readonly builds: Map<string, Build>;
+  /** Parents before their children. */
+  readonly deployed: readonly DeployedBuild[];
 }
 
 /** The builds in one version of the files. Each part is computed on first use, in time linear in the path entries. */
@@ -37,19 +62,32 @@ export class Project {
   readonly #files: FileTree;
   readonly #tree: Tree;
   readonly #folders: Folders;
+  readonly #deployments: Deployments | undefined;
   #index: Index | undefined;
 
   /** Pass the `cache` of an earlier version, and only the files that changed are parsed again. */
-  constructor(input: Omit<KustomizeInput, 'tool'>, cache: FileCache = createFileCache()) {
+  constructor(
+    input: Omit<KustomizeInput, 'tool'>,
+    cache: FileCache = createFileCache(),
+    deploymentsIn?: (tree: FileTree) => Deployments,
+  ) {
     this.#input = { ...input, tool: 'kustomize' };
     this.#files = new FileTree(this.#input, cache);
     this.#tree = treeOf(this.#files);
     this.#folders = new Folders(this.#tree);
+    this.#deployments = deploymentsIn?.(this.#files);
   }
 
-  /** Every folder with a kustomization: the top-level ones first, and then the shallowest. */
+  /** What Flux and Argo CD deploy, and then every folder with a kustomization: the top-level ones first, and then the shallowest. */
   get builds(): Build[] {
-    return [...this.#indexed().builds.values()];
+    const { deployed, builds } = this.#indexed();
+    return [...deployed, ...builds.values()];
+  }
+
+  /** The Flux and Argo CD builds that deploy this folder, or that go through its kustomization. */
+  deployersOf(dir: string): DeployedBuild[] {
+    const id = this.idOf(dir);
+    return this.#indexed().deployed.filter(({ deployed }) => deployed.dirs.includes(id) || deployed.layers.has(id));
   }
 
   /** The id of the build that an input's `dir` names. */
@@ -71,20 +109,21 @@ export class Project {
     return this.#folders.usedBy(joinPath(dir));
   }
 
-  /** Every path entry of every kustomization, and of the plugin configs that they list. */
+  /** Every path entry of every kustomization, of the plugin configs that they list, and of what deploys them. */
   get references(): Reference[] {
     const byPlace = [...this.#indexed().listers.keys()]
       .flatMap(({ references }) => references)
+      .concat(this.#deployments?.references() ?? [])
       .map((one) => [[one.file, one.from, one.at.source?.host?.start, one.at.start].join('\0'), one] as const);
     return [...new Map(byPlace).values()];
   }
 
   /** The builds that read any of these files, or would if the file existed. In the order of `builds`. */
   readersOf(paths: Iterable<string>): Build[] {
-    const { readers, watchers, listers, builds } = this.#indexed();
+    const { readers, watchers, listers, builds, deployed } = this.#indexed();
+    const ids = [...paths].map((path) => this.idOf(path));
     const reached = new Set<Folder>();
-    for (const given of paths) {
-      const path = this.idOf(given);
+    for (const path of ids) {
       for (const folder of readers.get(path) ?? []) reached.add(folder);
       for (let above = path; above !== dirName(above); above = dirName(above)) {
         for (const folder of watchers.get(above) ?? []) reached.add(folder);
@@ -92,7 +131,11 @@ export class Project {
     }
     for (const folder of reached) for (const lister of listers.get(folder) ?? []) reached.add(lister);
     const dirs = new Set([...reached].flatMap(({ dir, pluginsOf }) => (pluginsOf === undefined ? dir : [])));
-    return [...builds.values()].filter(({ dir }) => dirs.has(dir));
+    // Any file in a deployed folder may matter: a new manifest, a `.sourceignore`.
+    const reads = ({ deployed: { filesRead, layers, dirs: own } }: DeployedBuild): boolean =>
+      ids.some((path) => filesRead.has(path) || own.some((dir) => dir === '.' || path.startsWith(`${dir}/`))) ||
+      [...layers].some((dir) => dirs.has(dir));
+    return [...deployed.filter(reads), ...[...builds.values()].filter(({ dir }) => dirs.has(dir))];
   }
 
   /** The top-level builds that use a base or a Component. */
@@ -127,14 +170,17 @@ export class Project {
     }
 
     const holdPlugins = new Set(all.flatMap(({ dir, pluginsOf }) => (pluginsOf === undefined ? [] : dir)));
+    const deployed = this.#deployments?.builds() ?? [];
+    const deployedDirs = new Set(deployed.flatMap(({ deployed: { layers } }) => [...layers]));
     const roleOf = (folder: Folder): Build['role'] => {
       if (folder.kustomizations.some((file) => isComponent(this.#tree.sourceAt(file)))) return 'component';
-      return holdPlugins.has(folder.dir) ? 'plugins' : listers.get(folder)?.length ? 'base' : 'top-level';
+      if (holdPlugins.has(folder.dir)) return 'plugins';
+      return listers.get(folder)?.length ? 'base' : deployedDirs.has(folder.dir) ? 'deployed' : 'top-level';
     };
     const builds = [...dirs]
       .map((dir): Build => ({ id: dir, dir, role: roleOf(this.#folders.at(dir)), input: { ...this.#input, dir } }))
       .sort((a, b) => rankOf(a) - rankOf(b) || depthOf(a) - depthOf(b) || a.id.localeCompare(b.id, 'en'));
-    this.#index = { readers, watchers, listers, builds: new Map(builds.map((build) => [build.dir, build])) };
+    this.#index = { readers, watchers, listers, deployed, builds: new Map(builds.map((build) => [build.dir, build])) };
     return this.#index;
   }
 }
@@ -145,7 +191,7 @@ export function reachIn(files: Files, dir: string): Reach {
 }
 
 function rankOf({ role }: Build): number {
-  return role === 'top-level' ? 0 : 1;
+  return role === 'top-level' || role === 'deployed' ? 0 : 1;
 }
 
 function depthOf({ dir }: Build): number {

@@ -39,10 +39,12 @@ export function editedFiles(
 
 function newTextOf({ at, path, names, from, target, found }: Reference, newPathOf: NewPathOf): string {
   if (isRemote(path) || (found === 'missing' && (names === 'unknown' || /^(\/|\.\.(\/|$))/.test(target)))) return path;
-  const [newFrom, newTarget] = [newPathOf(from), newPathOf(target)];
+  // A repository's root stays where it is when the kustomization in it moves.
+  const [newFrom, newTarget] = [names === 'deployed' && from === '.' ? from : newPathOf(from), newPathOf(target)];
   if ((newFrom === from && newTarget === target) || joinPath(newFrom, path) === newTarget) return path;
   // Without `key=`, a generator uses the file's name as the key. Write the old name as the key, to keep it.
   const losesKey = names === 'keyed-file' && at.text === path && baseName(path) !== baseName(newTarget);
+  if (names === 'deployed' && path.startsWith('./')) return `./${relativePath(newFrom, newTarget)}`;
   return (losesKey ? `${baseName(path)}=` : '') + relativePath(newFrom, newTarget);
 }
 

@@ -10,6 +10,8 @@ export type StoredFile = string | { base64: string };
 export interface BuildCase {
   files: Record<string, StoredFile>;
   dir?: string;
+  /** For `flux build kustomization --dry-run`. */
+  via?: string[];
   /** As on kustomize's command line: `--load-restrictor=LoadRestrictionsNone`. */
   flags?: string[];
 }
@@ -52,6 +54,7 @@ export function inputOf(testCase: Case): ToolInput {
     return STAGES.kubectl.inputOf({ resource, type, patch, stock: true });
   }
   const files = Object.entries(testCase.files).map(([path, file]) => [path, contentOf(file)]);
+  if (testCase.via) return STAGES.gitops.inputOf({ files: Object.fromEntries(files), via: testCase.via });
   const options = (testCase.flags ?? []).map((flag) => {
     const [name = '', value = true] = flag.slice(2).split('=');
     return [name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()), value];

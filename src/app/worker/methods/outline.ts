@@ -1,13 +1,16 @@
-import { isKustomization } from '../../../engine/exports/files.ts';
-import { projectOf } from '../../../engine/exports/project.ts';
+import { createFileCache, isKustomization } from '../../../engine/exports/files.ts';
+import { Project } from '../../../engine/exports/project.ts';
 import type { Role } from '../../store/tabs.ts';
 import type { Context } from '../context.ts';
+
+// Not that of `projectOf`, which would load the code for Flux and Argo CD before the first output.
+const cache = createFileCache();
 
 const CHANGES_RESOURCES = /^(patches|transformers|replacements)/;
 
 /** The files that the build names, each with the editor that it belongs in. It needs no build, broken or not. */
-export function outline({ workspace: { files, dir }, run }: Context): Map<string, Role> {
-  const project = projectOf({ tool: 'kustomize', files }, run);
+export function outline({ workspace: { files, dir } }: Context): Map<string, Role> {
+  const project = new Project({ files }, cache);
   const references = project.foldersOf(dir).flatMap((folder) => folder.references);
   const patches = new Set(references.filter(({ field }) => CHANGES_RESOURCES.test(field)).map(({ target }) => target));
   const roleOf = (path: string): Role =>

@@ -15,9 +15,10 @@ export function deletePath(input: KustomizeInput, path: string, runner: Runner):
   const stillBuilt = new Set(paths.filter((other) => isKustomization(other) && !isAtOrBelow(other, path)).map(dirName));
   const losesKustomization = (dir: string): boolean =>
     isKustomization(path) && dir === dirName(path) && !stillBuilt.has(dir);
-  // Leave `unknown` entries alone: they only look like paths.
+  // Leave `unknown` entries alone: they only look like paths. Without its `path`, an object would deploy everything.
   const dangles = ({ names, found, target }: Reference): boolean =>
     names !== 'unknown' &&
+    names !== 'deployed' &&
     found !== 'missing' &&
     (isAtOrBelow(target, path) || (names !== 'folder' && losesKustomization(target)));
   const dangling = byEntry(projectOf(input, runner).references.filter(({ file }) => !isAtOrBelow(file, path)))

@@ -47,14 +47,14 @@ export function outcomeOf(
 ): FileChange {
   const before = projectOf(input, runner);
   const after = projectOf({ ...input, files: withContents(input.files, changes) }, runner);
-  const remaining = new Map(after.builds.map((build) => [build.dir, build]));
+  const remaining = new Map(after.builds.map((build) => [build.id, build]));
   const shown = before.idOf(input.dir);
   const isJudged = ({ dir, role }: Build): boolean => role === 'top-level' || role === 'base' || dir === shown;
 
   const unchecked: string[] = [];
   const effectOn = (build: Build): BuildEffect | [] => {
     const { id } = build;
-    const moved = remaining.get(newDirOf(build.dir));
+    const moved = remaining.get(build.deployed ? id.replace(/^[^#]*/, newDirOf) : newDirOf(id));
     if (!moved) return { id, outcome: 'gone' };
     const [old, now] = [printedBy(build, before, runner), runner(moved.input)];
     if (old.exit !== 0 && now.exit !== 0) unchecked.push(id);

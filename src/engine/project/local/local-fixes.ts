@@ -9,7 +9,14 @@ import type { Run, Runner } from '../../trace/trace.ts';
 import { printedBy, projectOf } from '../cache.ts';
 import { type FindingsOf, furtherFindings } from '../findings.ts';
 import { risksOtherBuilds } from '../fix-notes.ts';
-import { byOtherBuilds, editedOutside, fewestBuildsFirst, otherReaders, withOtherBuilds } from '../other-builds.ts';
+import {
+  byOtherBuilds,
+  checkedAgainstOtherBuilds,
+  editedOutside,
+  fewestBuildsFirst,
+  otherReaders,
+  withOtherBuilds,
+} from '../other-builds.ts';
 import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
 import { withoutComponent, withoutFailedEntry } from './leave-out.ts';
@@ -31,7 +38,7 @@ export interface Offer {
 export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: FindingsOf): Fix[] {
   const { run, isFailure } = offer;
   const { input } = run.trace;
-  if (input.tool !== 'kustomize') return [...offer.fixes];
+  if (input.tool !== 'kustomize') return checkedAgainstOtherBuilds(offer.fixes, input, runner);
   const fixes = offer.fixes.map((fix) => withOtherBuilds(fix, input, runner));
   const runWith = memoize((fix: Fix): Run => runner(withFix(input, fix)));
   const builds = (fix: Fix): boolean => runWith(fix).exit === 0;

@@ -1,5 +1,6 @@
 // The texts that a run read as YAML, and how it read each.
 
+import { isKustomization } from '../../../kustomize/files/file-names.ts';
 import { memoize } from '../../../memoize.ts';
 import type { Node, Source } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
@@ -25,7 +26,9 @@ const rolesOf = memoize((trace: Trace): ReadonlyMap<Source, Role> => {
     if (source && !roles.has(source)) roles.set(source, role);
   };
   const isKubectl = trace.tool === 'kubectl';
-  for (const { node } of kustomizationsOf(trace)) note(node.source, 'kustomization');
+  // For a folder without one, the kustomization is made from the object that deploys it.
+  for (const { node } of kustomizationsOf(trace))
+    if (isKustomization(node.source?.file ?? '')) note(node.source, 'kustomization');
   // A failed patch counts too: what was misread in it may be why it failed.
   for (const { patch } of stepsOf(trace).flatMap(({ step }) => (step.patch ? step : [])))
     note(

@@ -42,8 +42,9 @@ export const lossOf = memoize(({ isReplaced, before, patch, key, parent }: ListS
   const restatesOldItems =
     items.length === 0 ||
     pairs.some(({ was, item }) => fingerprintOf(was) === fingerprintOf(item)) ||
-    patch.items.some((item) => rewritesOneOf(old, item)) ||
-    (!CAPABILITIES.includes(key.text) &&
+    (key.text !== 'patches' && patch.items.some((item) => rewritesOneOf(old, item))) ||
+    // Two patches for one target look alike, whatever they do.
+    (![...CAPABILITIES, 'patches'].includes(key.text) &&
       old.length === patch.items.length &&
       patch.items.every((item, to) => isVariant(old[to], item)));
   return {
