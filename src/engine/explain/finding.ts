@@ -50,6 +50,8 @@ export interface Candidate extends Fix {
 export interface RuleContext extends Run {
   /** For trying an idea, as in "what would stock kustomize print?". It costs a rebuild, so be sparing. */
   readonly rerun: Runner;
+  /** What all rules make of another run. */
+  readonly findingsOf: (run: Run) => readonly Finding[];
 }
 
 /** Looks at a whole run, failed or not, for one kind of finding. */

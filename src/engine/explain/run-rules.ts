@@ -23,7 +23,7 @@ export function findingsOf(run: Run, rerun: Runner, onDefect: DefectHandler): re
   let findings = known.get(run);
   if (!findings) {
     const { trace } = run;
-    const context = { ...run, rerun };
+    const context = { ...run, rerun, findingsOf: (other: Run) => findingsOf(other, rerun, onDefect) };
     const all = rulesFor(trace).flatMap((rule) => {
       try {
         return rule(trace, context);

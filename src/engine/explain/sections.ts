@@ -6,6 +6,7 @@ import { FILES_SECTION } from './rules/files/index.ts';
 import { FLUX_SECTION } from './rules/flux/index.ts';
 import { GENERATORS_SECTION } from './rules/generators/index.ts';
 import { GITOPS_SECTION } from './rules/gitops/index.ts';
+import { HELM_RELEASE_SECTION } from './rules/helm-release/index.ts';
 import { JSON_PATCH_SECTION } from './rules/json-patch/index.ts';
 import { KUSTOMIZATION_SECTION } from './rules/kustomization/index.ts';
 import { MERGE_SECTION } from './rules/merge/index.ts';
@@ -30,6 +31,7 @@ export const SECTIONS: readonly Section[] = [
   YAML_SECTION,
   GITOPS_SECTION,
   FLUX_SECTION,
+  HELM_RELEASE_SECTION,
   ARGOCD_SECTION,
   COMPATIBILITY_SECTION,
 ];

@@ -5,6 +5,7 @@ import { FILES } from './rules/files/index.ts';
 import { FLUX } from './rules/flux/index.ts';
 import { GENERATORS } from './rules/generators/index.ts';
 import { GITOPS } from './rules/gitops/index.ts';
+import { HELM_RELEASE } from './rules/helm-release/index.ts';
 import { JSON_PATCH } from './rules/json-patch/index.ts';
 import { KUSTOMIZATION } from './rules/kustomization/index.ts';
 import { MERGE } from './rules/merge/index.ts';
@@ -20,6 +21,7 @@ export const SUBJECTS = [
   GITOPS,
   FLUX,
   ARGOCD,
+  HELM_RELEASE,
   TARGETS,
   JSON_PATCH,
   MERGE,

@@ -9,11 +9,13 @@ import type { Rendering } from './rendering.ts';
 import type { Repository } from './repository.ts';
 
 export interface Deployer {
-  readonly name: 'flux' | 'argocd';
+  readonly name: 'flux' | 'argocd' | 'helm-release';
   /** A file without this text holds none of its objects, and need not be parsed to find that out. */
   readonly apiGroup: string;
   /** The objects that a resource in JSON form stands for: itself, none, or what an ApplicationSet generates. */
   objectsIn(resource: MapNode, repository: Repository): readonly MapNode[];
+  /** False for an object that `via` can name, but that is not yet a build of the project. */
+  isBuild?(object: MapNode, repository: Repository): boolean;
   /** Never fails. */
   sourcesOf(object: MapNode, repository: Repository): readonly DeployedSource[];
   /** Gives the resources to print, in order, or fails. */

@@ -29,7 +29,8 @@ export type StandInNeed =
   | 'external-plugin'
   | 'argocd-helm'
   | 'argocd-jsonnet'
-  | 'argocd-plugin';
+  | 'argocd-plugin'
+  | 'helm-release';
 
 export type LayerFailure =
   | GeneratorFailure

@@ -92,7 +92,7 @@ function asEditError(stop: Stop, { args }: Command): Stop {
       return isMissing
         ? 'kustomization file not found in the path'
         : `failed to unmarshal kustomization.yaml: ${message}`;
-    const line = args.map((arg) => (/^\S+$/.test(arg) ? arg : JSON.stringify(arg))).join(' ');
+    const line = args.join(' ');
     return `\`kustomize edit ${line}\` failed exit status 1: Error: ${isMissing ? "Missing kustomization file 'kustomization.yaml'." : message}`;
   });
 }

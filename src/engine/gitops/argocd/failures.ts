@@ -1,7 +1,9 @@
 import type { Messages } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
+import { idOf } from '../../resource/identity.ts';
 import { capitalised } from '../../words.ts';
-import type { MapNode, Scalar, Span } from '../../yaml/node.ts';
+import { jsonText } from '../../yaml/json-form.ts';
+import type { MapNode, Node, Scalar, Span } from '../../yaml/node.ts';
 import type { AppSource, KustomizeOptions } from './application.ts';
 
 export type ArgoFailure =
@@ -23,7 +25,7 @@ export type ArgoFailure =
     }
   /** `problem` is Argo CD's own text. */
   | { kind: 'argocd-not-a-manifest'; at: Span; problem: string; isSecond?: boolean }
-  | { kind: 'argocd-annotation-not-string'; at: Span; key: string }
+  | { kind: 'argocd-annotation-not-string'; at: Node; key: string; resource: MapNode }
   | { kind: 'argocd-element-not-string'; at: Span; key: string }
   /** `at` is the string that holds `action`. */
   | { kind: 'argocd-template-invalid'; at: Scalar; action: string; problem: string; parameters?: MapNode }
@@ -51,6 +53,8 @@ const IMAGE_FORMS = `invalid format of image, use one of the following options:
 - <image>:<newtag>@<digest>
 - <image>@<digest>`;
 
+const GO_TYPES: Readonly<Record<string, string>> = { int: 'int64', float: 'float64', bool: 'bool', null: '<nil>', list: '[]interface {}', map: 'map[string]interface {}' };
+
 export const ARGO_MESSAGES: Messages<ArgoFailure> = {
   'argocd-source-incomplete': () => 'spec.source.repoURL and either spec.source.path or spec.source.chart are required',
   'argocd-path-invalid': ({ at, problem }) => `${at.text}: app path ${PATH_PROBLEMS[problem]}`,
@@ -62,8 +66,11 @@ export const ARGO_MESSAGES: Messages<ArgoFailure> = {
   'argocd-label-options': () => '--without-selector flag must be specified for --include-templates to work',
   'argocd-already-set': ({ at, what }) => `${what} ${at.text} already in kustomization file. Use --force to override.`,
   'argocd-not-a-manifest': ({ problem }) => problem,
-  'argocd-annotation-not-string': ({ key }) =>
-    `failed to set app instance tracking info on manifest: .metadata.annotations accessor error: contains non-string value in the map under key ${goQuote(key)}`,
+  'argocd-annotation-not-string'({ at, key, resource }) {
+    const { group, version, kind, namespace, name } = idOf(resource);
+    const type = GO_TYPES[at.kind === 'scalar' ? at.tag : at.kind];
+    return `failed to set app instance tracking info on manifest: failed to get annotations for ${group}/${version}, Kind=${kind} ${namespace}/${name}: .metadata.annotations accessor error: contains non-string value in the map under key ${goQuote(key)}: ${type === '<nil>' ? type : jsonText(at)} is of the type ${type}, expected string`;
+  },
   'argocd-element-not-string': () => 'error parsing value as string %!w(<nil>)',
   'argocd-template-invalid': ({ problem }) => problem,
   'argocd-not-expanded': ({ what }) => `Patchlab cannot expand ${what}`,

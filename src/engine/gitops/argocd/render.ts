@@ -7,7 +7,7 @@ import { memoize } from '../../memoize.ts';
 import { idOf, isClusterScoped } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { jsonText } from '../../yaml/json-form.ts';
-import { entriesOf, get, getIn, isNull, type MapNode, type Scalar, type Span, setIn, textOf } from '../../yaml/node.ts';
+import { entriesOf, get, getIn, type MapNode, type Scalar, type Span, setIn, textOf } from '../../yaml/node.ts';
 import type { Rendering } from '../rendering.ts';
 import { type Application, type AppSource, readApplication } from './application.ts';
 import { chosenFiles, loadFiles, manifestFiles } from './directory.ts';
@@ -164,7 +164,7 @@ const inNamespace = memoize((namespace: Scalar) =>
 function requireStringAnnotations(node: MapNode): void {
   if (idOf(node).kind === 'CustomResourceDefinition') return;
   for (const [key, value] of entriesOf(get(get(node, 'metadata'), 'annotations'))) {
-    if (!isNull(value) && (value.kind !== 'scalar' || ['int', 'float', 'bool'].includes(value.tag)))
-      fail({ kind: 'argocd-annotation-not-string', at: value, key: key.text });
+    if (value.kind !== 'scalar' || ['int', 'float', 'bool', 'null'].includes(value.tag))
+      fail({ kind: 'argocd-annotation-not-string', at: value, key: key.text, resource: node });
   }
 }

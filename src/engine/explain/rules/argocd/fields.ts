@@ -1,20 +1,17 @@
 // Fields of an Application that a cluster drops or refuses, reported under the codes of `rules/fields`.
 import { APPLICATION, SOURCE } from '../../../gitops/argocd/application.ts';
-import { pruned } from '../../../kustomize/decoding/prune.ts';
-import type { Shape } from '../../../kustomize/decoding/shape.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { configSchema } from '../../../schema-view/view.ts';
-import { getIn, type Node } from '../../../yaml/node.ts';
+import { getIn } from '../../../yaml/node.ts';
 import { candidate, error, type Finding, failures, warning } from '../../finding.ts';
-import { correctionLabel, removeKeys, rewriteKey } from '../../repair/keys.ts';
-import { correctPath } from '../../repair/search.ts';
+import type { Correction } from '../../repair/search.ts';
 import { argoEvents, argoOptions } from '../../shared/argocd.ts';
+import { droppedFields } from '../../shared/dropped-fields.ts';
 import { quoting } from '../../shared/edits.ts';
-import { MOST_EXPLAINED, type Trace } from '../../shared/steps.ts';
-import { code, pathText } from '../../shared/wording.ts';
+import type { Trace } from '../../shared/steps.ts';
+import { code } from '../../shared/wording.ts';
 
 /** The names that kustomize and Flux have for Argo CD's options. */
-const OTHER_NAMES = new Map([
+const ALIASES = new Map([
   ['labels', ['commonLabels']],
   ['annotations', ['commonAnnotations']],
   ['recursive', ['recurse']],
@@ -26,41 +23,16 @@ const OTHER_NAMES = new Map([
 export function applicationFields(trace: Trace): Finding[] {
   const object = trace.deployment?.tool === 'argocd' ? trace.deployment.object : undefined;
   if (!object || idOf(object).kind !== 'Application') return [];
+  const accepts = ({ path }: Correction): boolean =>
+    !path.includes('sources') || getIn(object, ['spec', 'sources']) !== undefined;
   const files = argoEvents(trace, 'argocd-source-file').flatMap(({ document }) =>
-    unknownKeys(document, SOURCE, 'A source'),
+    droppedFields(document, SOURCE, 'A source', { aliases: ALIASES }),
   );
-  return [...unknownKeys(object, APPLICATION, 'An Application'), ...files, ...nonStrings(trace)];
-}
-
-function unknownKeys(document: Node, shape: Shape<unknown>, owner: string): Finding[] {
-  const findings: Finding[] = [];
-  pruned(shape, document, (at, steps) => {
-    if (findings.length >= MOST_EXPLAINED) return;
-    const value = getIn(document, steps);
-    const corrections = correctPath({
-      document,
-      schema: configSchema(shape),
-      steps,
-      syntax: 'keys',
-      value,
-      at,
-      aliases: OTHER_NAMES,
-      accepts: ({ path }) => !path.includes('sources') || getIn(document, ['spec', 'sources']) !== undefined,
-    });
-    findings.push(
-      ...warning('field-misplaced', {
-        message: `${owner} has no field ${code(at.text)} ${steps.length > 1 ? `under ${pathText(steps.slice(0, -1))}` : 'at the top level'}`,
-        at,
-        label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
-        why: 'Argo CD never sees a field that it does not define, so this has no effect.',
-        candidates: () => [
-          corrections.flatMap((correction) => rewriteKey(at, correction)),
-          !corrections[0] && removeKeys([at]),
-        ],
-      }),
-    );
-  });
-  return findings;
+  return [
+    ...droppedFields(object, APPLICATION, 'An Application', { aliases: ALIASES, accepts }),
+    ...files,
+    ...nonStrings(trace),
+  ];
 }
 
 function nonStrings(trace: Trace): Finding[] {

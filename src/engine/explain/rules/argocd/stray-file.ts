@@ -25,7 +25,7 @@ export const STRAY_FILE_FAILURES = failures('stray-file', {
     return error('stray-yaml', {
       message: isSecond
         ? `${code(file)} holds more than one JSON value`
-        : `${isAlone ? code(file) : `This part of ${code(file)}`} has no \`kind\`, but is read as a manifest`,
+        : `${isAlone ? code(file) : `This part of ${code(file)}`} has no valid \`apiVersion\` and \`kind\`, but is read as a manifest`,
       at: { ...at, end: at.start + 1 },
       label: isSecond ? 'the second' : 'not a manifest',
       why: 'Argo CD reads each JSON file of the folder as one manifest. It skips a YAML file only if no part of it looks like a manifest.',

@@ -24,6 +24,7 @@ const NEEDS: Record<StandInNeed, { what: string; cannot: string }> = {
   'remote-component': { what: 'The remote component', cannot: 'fetch a repository' },
   'helm-chart': { what: 'The Helm chart', cannot: 'run Helm' },
   'external-plugin': { what: 'The plugin', cannot: 'run another program' },
+  'helm-release': { what: 'The Helm chart', cannot: 'run Helm' },
   'argocd-helm': { what: 'The Helm source', cannot: 'run Helm' },
   'argocd-jsonnet': { what: 'The Jsonnet file', cannot: 'run Jsonnet' },
   'argocd-plugin': { what: 'The plugin source', cannot: 'run another program' },

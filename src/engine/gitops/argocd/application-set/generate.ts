@@ -1,5 +1,5 @@
 // The Applications of an ApplicationSet (argo-cd: applicationset/controllers/template/template.go).
-import { fail } from '../../../failure.ts';
+import { attempt, fail, Stop } from '../../../failure.ts';
 import { LIMITS } from '../../../limits.ts';
 import { applyMergePatch } from '../../../patch/merge-patch.ts';
 import { idOf } from '../../../resource/identity.ts';
@@ -28,6 +28,13 @@ import { parametersOf } from './generators.ts';
 import { fillerFor } from './template.ts';
 
 export function generateApplications(rendering: Rendering): Resource[] {
+  const outcome = attempt(() => generate(rendering));
+  if (!(outcome instanceof Stop)) return outcome;
+  const isOurs = ['argocd-not-expanded', 'source-unknown'].includes(outcome.failure.kind);
+  throw isOurs ? outcome : outcome.wrapped((message) => `error generating applications: ${message}`);
+}
+
+function generate(rendering: Rendering): Resource[] {
   const { object: set } = rendering;
   const spec = get(set, 'spec');
   const fillWith = fillerFor(spec, rendering);

@@ -136,9 +136,16 @@ function operand(context: Action, word: string): unknown {
   return (word.match(/\w+/g) ?? []).reduce((owner, key) => {
     const value = field(owner, key);
     if (value !== undefined || !isStrict) return value;
-    const problem = `failed to execute go template ${at.text}: map has no entry for key ${goQuote(key)}`;
+    const problem = `failed to execute go template ${at.text}: template: base:${placeIn(context, word)}: executing "base" at <${word}>: map has no entry for key ${goQuote(key)}`;
     return fail({ kind: 'argocd-template-invalid', at, action, problem, parameters });
   }, plainOf(parameters));
+}
+
+/** `LINE:COLUMN`. Go gives a chain of fields the position of its second. */
+function placeIn({ at, action }: Action, word: string): string {
+  const offset = at.text.indexOf(action) + action.indexOf(word) + Math.max(word.indexOf('.', 1), 0);
+  const lines = at.text.slice(0, offset).split('\n');
+  return `${lines.length}:${lines.at(-1)?.length}`;
 }
 
 function field(owner: unknown, key: string): unknown {

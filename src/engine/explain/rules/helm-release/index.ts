@@ -1,0 +1,7 @@
+import type { Section } from '../../entry.ts';
+import { subject } from '../../subject.ts';
+import { POST_RENDERERS_NOT_RUN, postRenderers } from './post-renderers.ts';
+
+export const HELM_RELEASE = subject({ rules: [postRenderers], failures: [] });
+
+export const HELM_RELEASE_SECTION: Section = { title: "Flux's HelmRelease", entries: [POST_RENDERERS_NOT_RUN] };
