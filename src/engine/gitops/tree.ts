@@ -21,11 +21,14 @@ export function deploymentTrees(repository: Repository, run: (via: readonly stri
   /** By file: the top of each tree in which some build reads it. */
   const readBy = new Map<string, Set<string>>();
 
+  const buildsAmong = (objects: readonly DeployObject[]): [string, DeployObject][] =>
+    [...byEntry(objects)].filter(([, { deployer, node }]) => deployer.isBuild?.(node, repository) ?? true);
+
   function grow(via: readonly string[], object: DeployObject, known: Set<string>): Deployed {
     left--;
     const done = run(via);
     for (const file of filesBuilt(done)) readBy.set(file, (readBy.get(file) ?? new Set()).add(via[0] as string));
-    const printed = via.length < LIMITS.chain ? [...byEntry(repository.objectsAmong(done.trace.output))] : [];
+    const printed = via.length < LIMITS.chain ? buildsAmong(repository.objectsAmong(done.trace.output)) : [];
     // A cluster holds one object of a name, however many builds print it.
     const fresh = printed.filter(([, child]) => !known.has(keyOf(child)) && known.add(keyOf(child)));
     const children = fresh.flatMap(([entry, child]) => (left > 0 ? grow([...via, entry], child, known) : []));
@@ -33,7 +36,7 @@ export function deploymentTrees(repository: Repository, run: (via: readonly stri
   }
 
   const written = [...repository.written].flatMap(([file, objects]) =>
-    [...byEntry(objects)].map(([entry, object]) => ({ file, entry: `${file}#${entry}`, object })),
+    buildsAmong(objects).map(([entry, object]) => ({ file, entry: `${file}#${entry}`, object })),
   );
   const deploysItself = ({ file, object: { deployer, node } }: (typeof written)[number]): boolean =>
     deployer.sourcesOf(node, repository).some(({ path }) => isAbove(joinPath('.', path?.text ?? ''), file));

@@ -101,7 +101,10 @@ function jsonObject(source: Source, name: string): MapNode {
   }
   const { failure } = value;
   if (failure.kind !== 'json-syntax' || !failure.problem.endsWith('after top-level value'))
-    throw value.wrapped((message) => `Failed to unmarshal ${name}: ${message.replace('unexpected end of JSON input', source.text.trim() ? 'unexpected EOF' : 'EOF')}`);
+    throw value.wrapped(
+      (message) =>
+        `Failed to unmarshal ${name}: ${message.replace('unexpected end of JSON input', source.text.trim() ? 'unexpected EOF' : 'EOF')}`,
+    );
   const problem = `Found multiple objects in ${name}. Only single objects are allowed in JSON files.`;
   return fail({ kind: 'argocd-not-a-manifest', at: failure.at, problem, isSecond: true });
 }
@@ -109,7 +112,8 @@ function jsonObject(source: Source, name: string): MapNode {
 function withKind(node: Node): MapNode {
   const kind = get(node, 'kind');
   // An `apiVersion` that cannot be read hides the kind too.
-  const hasKind = kind?.kind === 'scalar' && kind.tag === 'str' && kind.text !== '' && !idOf(node).version.includes('/');
+  const hasKind =
+    kind?.kind === 'scalar' && kind.tag === 'str' && kind.text !== '' && !idOf(node).version.includes('/');
   if (node.kind === 'map' && hasKind) return node;
   const found = node.kind === 'list' ? 'array' : node.kind === 'scalar' && node.tag === 'str' ? 'string' : 'number';
   const problem =

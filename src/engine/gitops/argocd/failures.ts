@@ -53,7 +53,14 @@ const IMAGE_FORMS = `invalid format of image, use one of the following options:
 - <image>:<newtag>@<digest>
 - <image>@<digest>`;
 
-const GO_TYPES: Readonly<Record<string, string>> = { int: 'int64', float: 'float64', bool: 'bool', null: '<nil>', list: '[]interface {}', map: 'map[string]interface {}' };
+const GO_TYPES: Readonly<Record<string, string>> = {
+  int: 'int64',
+  float: 'float64',
+  bool: 'bool',
+  null: '<nil>',
+  list: '[]interface {}',
+  map: 'map[string]interface {}',
+};
 
 export const ARGO_MESSAGES: Messages<ArgoFailure> = {
   'argocd-source-incomplete': () => 'spec.source.repoURL and either spec.source.path or spec.source.chart are required',

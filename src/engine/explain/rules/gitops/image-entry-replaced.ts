@@ -9,7 +9,7 @@ export const IMAGE_ENTRY_REPLACED: Entry = {
   code: 'image-entry-replaced',
   title: "An `images` entry replaces the folder's entry whole",
   explanation:
-    "The two entries for one image are not merged. An entry that sets only the tag undoes the folder's `newName`, so repeat that.",
+    "The two entries for one image are not merged. An entry that sets only the tag undoes the folder's `newName`, so repeat that. In Argo CD, `name=*:tag` keeps it.",
   example: () =>
     fluxApp('images:\n- {name: shop/api, newTag: v2}\n', {
       'shop/app.yaml': DEPLOYMENT,

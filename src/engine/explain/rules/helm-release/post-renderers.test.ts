@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { projectOf } from '../../../project/project.ts';
+import { createRunner } from '../../../runner.ts';
 import { codesOf, deployment, documents, oneLayer, problem, run, yamlOf } from '../../../testing/explained.ts';
+import { fluxApp } from '../../entry.ts';
 
 const release = (...renderers) => ({
   apiVersion: 'helm.toolkit.fluxcd.io/v2',
@@ -87,6 +90,21 @@ describe('on a stand-in', () => {
     const { file, line } = result.origins()[result.stdout.split('\n').indexOf('  paused: true')];
     expect(input.files[file].split('\n')[line - 1].trim()).toBe('value: true');
     expect(result.explain().map(({ code }) => code)).toEqual(['uses-stand-in']);
+  });
+
+  test('is a build of the project once it has one, and tells a slip once', () => {
+    const input = patching(adding('spec/paused', true));
+    const { files } = withChart(input, deployment('cache-main'));
+    const ids = (given) => projectOf({ tool: 'kustomize', files: given }, createRunner()).builds.map(({ id }) => id);
+    expect(ids(input.files)).toEqual(['.']);
+    expect(ids(files)).toContain('app.yaml#cache');
+
+    const parent = { ...fluxApp('', {}).files, ...files };
+    const moved = parent['cluster/shop.yaml'].replace('./shop', './');
+    const via = ['cluster/shop.yaml#shop', 'cache'];
+    expect(codesOf({ tool: 'gitops', via, files: { ...parent, 'cluster/shop.yaml': moved } })).toEqual([
+      'json-bad-pointer',
+    ]);
   });
 
   test('explains and fixes what depends on the chart', () => {

@@ -33,6 +33,9 @@ export const POST_RENDERERS_NOT_RUN: Entry = {
 const FOR_ANY_CHART =
   /^(?:yaml-|field-|kustomization-field-type|duplicate-key|pasted-character|scalar-not-string|patch-entry-invalid|patch-type-mismatch|json-patch-no-target|json-bad-operation|multi-doc-patch-with-target|target-bad-regex|label-selector-invalid|missing-identity|missing-merge-key|directive-invalid)/;
 
+/** The `about` of these findings. */
+export const WITHOUT_CHART = 'without the chart';
+
 const checked = new WeakMap<Node, readonly Finding[]>();
 
 export function postRenderers(trace: Trace, context: RuleContext): Finding[] {
@@ -52,7 +55,7 @@ export function postRenderers(trace: Trace, context: RuleContext): Finding[] {
       ...note('post-renderers-not-run', {
         message: `The post-renderers of ${nameOf(node)} ${hasStandIn ? 'run in a build of their own' : 'are checked, but not run on its chart'}`,
         at: getKey(get(node, 'spec'), 'postRenderers') ?? node,
-        about: nameOf(node),
+        about: WITHOUT_CHART,
         label: "run later, on the chart's output",
         why: hasStandIn
           ? `To see what they do, build the HelmRelease: it is ${code(idOf(node).name)} in \`via\`.`
@@ -91,6 +94,7 @@ function ofRelease(finding: Finding): Finding {
   return {
     ...finding,
     severity: 'warning',
+    about: WITHOUT_CHART,
     related: finding.related?.filter(({ at }) => at.source),
     notes: [
       finding.severity === 'error'
