@@ -2,7 +2,7 @@
 import type { Fix } from '../api.ts';
 import { withLocalVersions } from '../project/local/local-fixes.ts';
 import type { Run, Runner } from '../trace/trace.ts';
-import { causedFindings, isResolved, type Outcome } from './check/outcome.ts';
+import { causedFindings, isResolved, type Outcome, progress } from './check/outcome.ts';
 import { rebuiltWith } from './check/rebuild.ts';
 import { isHarmless, isRemoval, undoes } from './check/user-text.ts';
 import type { DefectHandler } from './defect.ts';
@@ -31,8 +31,9 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
   /** The attempt with one more candidate, if that resolves its own finding. */
   function apply(candidate: Candidate, target: Finding, from: Attempt): Attempt | undefined {
     const rebuilt = rebuilds++ < MOST_REBUILDS ? rebuiltWith(candidate, from.run, rerun) : undefined;
+    if (!rebuilt || progress(from, rebuilt) < 0) return undefined;
     // A run that still fails has no output to judge yet.
-    if (!rebuilt || (rebuilt.run.exit === 0 && candidate.accepts?.(rebuilt.run) === false)) return undefined;
+    if (rebuilt.run.exit === 0 && candidate.accepts?.(rebuilt.run) === false) return undefined;
     const findings = findingsOf(rebuilt.run, rerun, onDefect);
     const next = { run: rebuilt.run, findings, applied: [...from.applied, rebuilt.candidate] };
     return isResolved(target, from, next) ? next : undefined;

@@ -15,7 +15,7 @@ export interface Outcome {
 }
 
 /** Positive if the second run gets further than the first. */
-function progress({ run: before }: Outcome, { run: after }: Outcome): number {
+export function progress({ run: before }: Pick<Outcome, 'run'>, { run: after }: Pick<Outcome, 'run'>): number {
   return after.exit === 0 ? 1 : before.exit === 0 ? -1 : completedSteps(after) - completedSteps(before);
 }
 

@@ -61,3 +61,14 @@ export function checkingChanges<Target extends object, Part, Context>(
 function keyOf({ code, at }: Finding): string {
   return `${code} ${textKey(at)} ${at.start}`;
 }
+
+/** What all of these checks find. It is a loop because it runs for every part, and `flatMap` is several times slower. */
+export function findingsOfAll<Part, Context>(
+  checks: readonly ((part: Part, context: Context) => readonly Finding[])[],
+  part: Part,
+  context: Context,
+): Finding[] {
+  const findings: Finding[] = [];
+  for (const check of checks) for (const finding of check(part, context)) findings.push(finding);
+  return findings;
+}

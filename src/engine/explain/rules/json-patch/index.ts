@@ -6,7 +6,7 @@ import {
   appliedPatches,
   type OperationRule,
 } from '../../shared/json-patch/json-step.ts';
-import { checkingChanges } from '../../shared/per-change.ts';
+import { checkingChanges, findingsOfAll } from '../../shared/per-change.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { subject } from '../../subject.ts';
 import { ADD_OVERWRITES, addOverwrites } from './add-overwrites.ts';
@@ -45,7 +45,7 @@ const OPERATION_RULES: readonly OperationRule[] = [
 const checkOperations = checkingChanges(applicationsOf, ({ resource, run, runs }, patch: AppliedOperation[]) => {
   const { step, operation, applications } = patch[run.operation.index] as AppliedOperation;
   const applied = { step, operation, applications, resource, run, runs };
-  return OPERATION_RULES.flatMap((rule) => rule(applied)).map((finding) => withStrictNote(finding, run));
+  return findingsOfAll(OPERATION_RULES, applied, undefined).map((finding) => withStrictNote(finding, run));
 });
 
 function operationFindings(trace: Trace): Finding[] {

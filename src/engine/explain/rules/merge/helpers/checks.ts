@@ -4,7 +4,7 @@ import { addTo } from '../../../../group.ts';
 import { schemaView } from '../../../../schema-view/view.ts';
 import type { Node } from '../../../../yaml/node.ts';
 import type { Finding, Rule } from '../../../finding.ts';
-import { checkingChanges } from '../../../shared/per-change.ts';
+import { checkingChanges, findingsOfAll } from '../../../shared/per-change.ts';
 import { stepsOf, type Trace } from '../../../shared/steps.ts';
 import { nameOf, noteOn } from '../../../shared/wording.ts';
 import {
@@ -31,8 +31,8 @@ export function checkingMerges({ lists, maps, rewritten }: Checks): Rule {
   const checkAll = checkingChanges(
     (merge: Merge) => [...spotsOf(merge), ...rewrittenLists(merge)],
     (part, step: MergeStep) => {
-      if (!('patch' in part)) return rewritten.flatMap((check) => check(part, step));
-      return isList(part) ? lists.flatMap((check) => check(part, step)) : maps.flatMap((check) => check(part, step));
+      if (!('patch' in part)) return findingsOfAll(rewritten, part, step);
+      return isList(part) ? findingsOfAll(lists, part, step) : findingsOfAll(maps, part, step);
     },
   );
   return (trace) =>
