@@ -3,7 +3,7 @@ import type { Finding } from './finding.ts';
 import { contains } from './shared/spans.ts';
 
 /** For a code, the codes that only restate it when they are about the same text. An error may supersede its own code's warning. */
-export const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
+const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'directive-leaks': ['list-replaced', 'crd-list-replaced', 'field-wrong-type'],
   'field-misplaced': ['directive-leaks'],
   'openapi-replaces-built-in': ['list-replaced', 'directive-leaks'],

@@ -1,13 +1,12 @@
 // A `$patch: delete` on an item that the list does not have.
 
-import { sameValue } from '../../../yaml/equal.ts';
 import { get, textOf } from '../../../yaml/node.ts';
 import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
 import { candidate, type Finding, warning } from '../../finding.ts';
 import { remove, replaceValue } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
 import { code, noteOn } from '../../shared/wording.ts';
-import { directiveOf, itemsBy, type ListSpot } from './helpers/spots.ts';
+import { changesNothing, directiveOf, itemsBy, type ListSpot } from './helpers/spots.ts';
 
 export const DELETE_MATCHES_NOTHING: Entry = {
   code: 'delete-matches-nothing',
@@ -26,7 +25,7 @@ export function idleDeletes({ items, keys: [key = ''], before, name, merge }: Li
     return warning('delete-matches-nothing', {
       needsEveryTarget: true,
       // It is a warning if the name is a near miss, or if the patch does nothing else.
-      isNote: !near[0] && !(present.size > 0 && sameValue(merge.resource.node, merge.after)),
+      isNote: !near[0] && !(present.size > 0 && changesNothing(merge)),
       message: `${merge.name} has no ${written} in ${name} to delete`,
       at: value,
       label: 'matches no item',

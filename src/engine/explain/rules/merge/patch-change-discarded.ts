@@ -4,7 +4,6 @@ import { fingerprintOf } from '../../../derive/match-items.ts';
 import { pointerTo } from '../../../patch/pointer.ts';
 import { previousIds } from '../../../resource/bookkeeping.ts';
 import { apiVersionOf, idOf } from '../../../resource/identity.ts';
-import { sameValue } from '../../../yaml/equal.ts';
 import { childrenOf, entriesOf, get, getIn, getKey, isNull, type Node, type Path, textOf } from '../../../yaml/node.ts';
 import { DEPLOYMENT, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
@@ -12,7 +11,15 @@ import { type Edit, remove, renderYaml, replaceValue, setAt } from '../../shared
 import { code, keysOf, noteOn } from '../../shared/wording.ts';
 import { fieldByField, withEntries } from './helpers/keep-items.ts';
 import { itemName } from './helpers/pairing.ts';
-import { directiveOf, IDENTITY, isList, type MapSpot, type MergeStep, type Spot } from './helpers/spots.ts';
+import {
+  changesNothing,
+  directiveOf,
+  IDENTITY,
+  isList,
+  type MapSpot,
+  type MergeStep,
+  type Spot,
+} from './helpers/spots.ts';
 
 export const PATCH_CHANGE_DISCARDED: readonly Entry[] = [
   {
@@ -154,7 +161,7 @@ export function ignoredEmptyValue(spot: Spot): Finding[] {
   const { patch, key, name, before, after, parent, merge } = spot;
   const isFilled = before && after && childrenOf(before)[0] && childrenOf(after)[0];
   if (!key || isList(parent) || childrenOf(patch)[0] || !isFilled) return [];
-  const isNote = !isList(spot) && !sameValue(merge.resource.node, merge.after);
+  const isNote = !isList(spot) && !changesNothing(merge);
   // Generated manifests are full of `{}`, and people copy them into patches.
   if (isNote && spot.path.length < 3) return [];
   return warning('patch-change-discarded', {

@@ -1,12 +1,13 @@
 // `namespace` moves every subject called `default` (kustomize: api/filters/namespace/namespace.go).
 
+import { memoize } from '../../../memoize.ts';
 import { pointerTo } from '../../../patch/pointer.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, itemsOf, textOf } from '../../../yaml/node.ts';
 import { building, type Entry } from '../../entry.ts';
 import { type Finding, warning } from '../../finding.ts';
 import { addingLatePatch } from '../../shared/edits.ts';
-import { finishedSteps, lastVersion, type Trace } from '../../shared/steps.ts';
+import { finishedSteps, lastVersion, type Step, type Trace } from '../../shared/steps.ts';
 import { code, describe } from '../../shared/wording.ts';
 
 export const SUBJECT_MOVED: Entry = {
@@ -24,14 +25,18 @@ export const SUBJECT_MOVED: Entry = {
 /** What a base writes where it expects an overlay to give the namespace. */
 const PLACEHOLDER = /^(?:default|system)?$|[^a-z\d-]|placeholder|change|replace|namespace/;
 
-/** A subject that names a namespace in which nothing of the build was, points outside it. */
+const bindingsIn = memoize(({ changes }: Step) =>
+  changes.filter(({ after }) => after && idOf(after.node).kind.endsWith('RoleBinding')),
+);
+
+/** A subject is taken to point outside the build if no resource of the build was in its namespace. */
 export function movedSubjects(trace: Trace): Finding[] {
   return finishedSteps(trace, 'namespace').flatMap((placed) => {
     const { changes, at } = placed.step;
     const isOwn = (namespace: string): boolean =>
       changes.some(({ before }) => before && idOf(before.node).namespace === namespace);
-    return changes.flatMap(({ before, after }) => {
-      if (!before || !after || !idOf(after.node).kind.endsWith('RoleBinding')) return [];
+    return bindingsIn(placed.step).flatMap(({ before, after }) => {
+      if (!before || !after) return [];
       const id = idOf(after.node);
       return itemsOf(get(before.node, 'subjects')).flatMap((subject, index): Finding[] => {
         const written = get(subject, 'namespace');

@@ -5,6 +5,7 @@ import { groupBy } from '../../../../group.ts';
 import { memoize } from '../../../../memoize.ts';
 import type { ListMerge } from '../../../../patch/records.ts';
 import type { FieldSchema } from '../../../../schema-view/view.ts';
+import { sameValue } from '../../../../yaml/equal.ts';
 import {
   entriesOf,
   get,
@@ -186,3 +187,5 @@ export function rewrittenLists(merge: Merge): RewrittenList[] {
   };
   return merge.tool === 'kustomize' ? visit(merge.resource.node, merge.after, '', merge.schema) : [];
 }
+
+export const changesNothing = memoize(({ resource, after }: Merge): boolean => sameValue(resource.node, after));
