@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 
-/** These recognise one cause, which has the code of whatever the tool took the text for. */
-const SEVERAL_CODES = /^(?:files\/misfiled\.ts|(?:gitops|flux|argocd)\/)/;
+/** `misfiled.ts` has one cause for several codes, and the rules of deployers report codes that they share. */
+const SEVERAL_CODES = /^(?:files\/misfiled\.ts|(?:gitops|flux|argocd|helm-release)\/)/;
 
 it('reports each code from a file or folder of that name', () => {
   const paths = readdirSync(new URL('.', import.meta.url), { recursive: true }).map((path) =>

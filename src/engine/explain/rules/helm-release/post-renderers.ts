@@ -9,7 +9,7 @@ import { toJsonForm } from '../../../yaml/json-form.ts';
 import { get, getIn, getKey, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
 import { type Entry, tree } from '../../entry.ts';
 import { type Finding, note, type RuleContext } from '../../finding.ts';
-import { droppedFields } from '../../shared/dropped-fields.ts';
+import { droppedFields } from '../../repair/dropped-fields.ts';
 import { contains } from '../../shared/spans.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';

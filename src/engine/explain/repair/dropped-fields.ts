@@ -3,10 +3,10 @@ import type { Shape } from '../../kustomize/decoding/shape.ts';
 import { configSchema } from '../../schema-view/view.ts';
 import { getIn, type Node, type Path, type Scalar } from '../../yaml/node.ts';
 import { type Finding, warning } from '../finding.ts';
-import { correctionLabel, removeKeys, rewriteKey } from '../repair/keys.ts';
-import { correctPath } from '../repair/search.ts';
-import { MOST_EXPLAINED } from './steps.ts';
-import { code, pathText } from './wording.ts';
+import { MOST_EXPLAINED } from '../shared/steps.ts';
+import { code, pathText } from '../shared/wording.ts';
+import { correctionLabel, removeKeys, rewriteKey } from './keys.ts';
+import { correctPath } from './search.ts';
 
 type Search = Pick<Parameters<typeof correctPath>[0], 'aliases' | 'accepts'>;
 
