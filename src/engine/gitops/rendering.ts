@@ -61,7 +61,7 @@ export class Rendering implements Deployment {
     const { trace, stderr } = this.around.build(input, top, sequel);
     this.#children.push(trace.root);
     this.schema = trace.schema;
-    this.warnings += stderr.match(/^# Warning.*\n/gm)?.join('') ?? '';
+    this.warnings += stderr.replace(/^Flag --.*\n|^Error: [\s\S]*/gm, '');
     for (const file of trace.filesRead) this.filesRead.add(file);
     if (trace.stop) throw trace.stop;
     return trace.output;

@@ -44,7 +44,7 @@ export function withSopsMasked(resource: MapNode): MapNode {
   );
   // These are written without a type, so `"8080"` is printed as a number. The controller does not do that.
   const stringData = rewritten(get(secret, 'stringData'), 'untagged', (text) =>
-    isEncrypted || holdsSops(text) ? mask : text,
+    isEncrypted ? mask : holdsSops(text) ? toBase64(MASK) : text,
   );
   const withData = data ? withField(secret, 'data', data) : withoutField(secret, 'data');
   const masked = stringData ? withField(withData, 'stringData', stringData) : withData;

@@ -22,12 +22,14 @@ export function sourceOf(object: MapNode, repository: Repository): DeployedSourc
     path,
     folder,
     components: itemsOf(get(spec, 'components')).filter((item) => item.kind === 'scalar'),
-    isHome: name === BOOTSTRAPPED || !reference || isHome(kind, name, exists, repository),
+    isHome: !reference || isHome(kind, name, exists, repository),
   };
 }
 
 function isHome(kind: string, name: string, pathExists: boolean, repository: Repository): boolean | undefined {
   if (kind === 'ExternalArtifact') return false;
+  // An image or a bucket may hold just one folder of the repository.
+  if (name === BOOTSTRAPPED) return kind === 'GitRepository' || pathExists;
   const urlsOf = (wanted: string): string[] =>
     repository
       .resourcesOfKind(kind)

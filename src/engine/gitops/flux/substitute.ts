@@ -11,6 +11,7 @@ import { afterJsonRoundTrip, toJsonForm } from '../../yaml/json-form.ts';
 import {
   childrenOf,
   entriesOf,
+  getIn,
   getKey,
   indexOfKey,
   itemsOf,
@@ -89,7 +90,9 @@ export function substituted(resource: MapNode, variables: Variables): MapNode {
     if (!VARIABLE_NAME.test(key.text)) fail({ kind: 'flux-variable-name', at: key });
   }
   const printed = writeYaml(resource);
-  if (!CHANGED_BY_FLUX.test(printed)) return resource;
+  const before = toJsonForm(resource);
+  if (!CHANGED_BY_FLUX.test(printed))
+    return READ_AS_TEXT.every((path) => getIn(before, path) === getIn(resource, path)) ? resource : (before as MapNode);
   const text = refusingBadExpressions(resource, variables, () => filledIn(printed, variables, resource));
   const last = lastResultOf(resource);
   const places = [...variables.known.values()].map(({ at }) => at);
@@ -100,11 +103,13 @@ export function substituted(resource: MapNode, variables: Variables): MapNode {
     const problem = read instanceof Stop ? toolMessage(read) : 'not a map';
     return fail({ kind: 'flux-variable-breaks-yaml', at: resource, resource, variables, problem });
   }
-  const before = toJsonForm(resource);
   const node = placed(afterJsonRoundTrip(read), before, before, variables) as MapNode;
   Object.assign(last, { text, places, node });
   return node;
 }
+
+/** Later steps take these by their text, so it matters that `0x1F` has become `31` by then. */
+const READ_AS_TEXT = [['metadata', 'labels'], ['data'], ['stringData']];
 
 /** An expression, an escape, or a number that may not survive the way through a float. */
 const CHANGED_BY_FLUX = /\$[${]|(?:: |- )-?\d{16}/;
