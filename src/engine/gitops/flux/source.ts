@@ -69,9 +69,10 @@ function copiedFrom(object: MapNode, repository: Repository): Copy | undefined {
 }
 
 function copyOf(copy: Node, generator: MapNode): Copy | undefined {
-  const [, alias, from] = /^@([^/]+)((?:\/[^/*?[{]+)*)\/\*\*$/.exec(textOf(get(copy, 'from'))) ?? [];
+  const [, alias, from, glob] = /^@([^/]+)((?:\/[^/*?[{]+)*)\/(\*\*)?$/.exec(textOf(get(copy, 'from'))) ?? [];
   const to = /^@artifact(.*?)\/?$/.exec(textOf(get(copy, 'to')))?.[1];
-  if (from === undefined || to === undefined || !from.endsWith(to) || get(copy, 'exclude')) return undefined;
+  if (from === undefined || to === undefined || get(copy, 'exclude')) return undefined;
+  if (glob ? !from.endsWith(to) : from !== to) return undefined;
   const sources = itemsOf(getIn(generator, ['spec', 'sources']));
   const reference = sources.find((source) => textOf(get(source, 'alias')) === alias);
   return reference && { reference, folder: joinPath('.', from.slice(0, from.length - to.length)) };

@@ -1,5 +1,6 @@
 // A patch's `target`, or a replacement's `select`, that picks no resource.
 
+import { FLUX_GROUP } from '../../../gitops/flux/object.ts';
 import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
 import type { Selector } from '../../../kustomize/kustomization/selector.ts';
 import { selectorTest } from '../../../kustomize/replacements/targets.ts';
@@ -11,6 +12,7 @@ import { type Candidate, candidate, type Details, type Finding, unlessStopped, w
 import { nearestToSelector } from '../../repair/retarget.ts';
 import { setOrRemove } from '../../shared/edits.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
+import { contains } from '../../shared/spans.ts';
 import {
   finishedSteps,
   idleEverywhere,
@@ -117,8 +119,15 @@ function nearMisses(search: Search): NearMiss[] {
     .sort((a, b) => doubts(a) - doubts(b));
 }
 
+const SEES_NO_CHILDREN =
+  'A patch sees the child Kustomizations, but not what they deploy. To reach that, patch their `spec.patches`.';
+
 function findingOf(search: Search): Finding[] {
-  return warning('target-matches-nothing', detailsOf(search));
+  const details = detailsOf(search);
+  const hasChildren =
+    search.trace.deployment && search.trace.output.some(({ node }) => idOf(node).group === FLUX_GROUP);
+  const notes = [details.notes, hasChildren && !details.isNote && SEES_NO_CHILDREN];
+  return warning('target-matches-nothing', { ...details, notes });
 }
 
 function detailsOf(search: Search): Details {
@@ -127,7 +136,9 @@ function detailsOf(search: Search): Details {
   const [nearest] = misses;
   const isSlip = nearest?.exclusions.every((exclusion) => exclusion.isSlip) ?? false;
   // A base or component may serve overlays that do have the resource.
-  const mayBeMeant = placed.layers.length > 1 && !isSlip;
+  // So may a patch that a parent gives to all its children.
+  const isInherited = trace.deployment?.parent && !contains(trace.deployment.object, selector.node);
+  const mayBeMeant = (placed.layers.length > 1 || Boolean(isInherited)) && !isSlip;
   const [first, ...others] = nearest?.exclusions ?? [];
   const field = first?.field ?? 'kind';
   const details = {

@@ -54,11 +54,13 @@ export function namespacedClusterKinds(trace: Trace): Finding[] {
     const placed = steps.findLast(({ step: { at } }) => at.source === value?.source && at.start === value.start);
     if (placed) groups.set(placed, [...(groups.get(placed) ?? []), id]);
   }
-  return [...groups].flatMap(([placed, ids]) => findingOf(placed, ids));
+  return [...groups].flatMap(([placed, ids]) => findingOf(placed, ids, trace));
 }
 
-function findingOf(placed: PlacedStep, ids: readonly ResourceId[]): Finding[] {
+function findingOf(placed: PlacedStep, ids: readonly ResourceId[], trace: Trace): Finding[] {
   return warning('cluster-scoped-namespaced', {
+    // Flux and Argo CD ask the cluster for the scope of each kind.
+    isNote: trace.deployment !== undefined,
     message: `${listed(ids.map(describe))} ${ids.length > 1 ? 'are cluster-scoped, but get' : 'is cluster-scoped, but gets'} a namespace`,
     at: placed.step.at,
     label: 'set on every kind that kustomize does not know',
