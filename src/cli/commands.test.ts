@@ -41,6 +41,21 @@ const APPEND =
   'resources:\n- ../../base\npatches:\n- target: {kind: Pod}\n  patch: |\n    - op: add\n      path: /spec/volumes/-\n      value: {name: v}\n';
 
 describe('build', () => {
+  it('builds a Flux Kustomization of the repository DIR, with the answers that it is given', () => {
+    const spec =
+      '{sourceRef: {kind: GitRepository, name: flux-system}, path: shop, postBuild: {substituteFrom: [{kind: Secret, name: vars}]}}';
+    const root = folderWith({
+      'repo/sync.yaml': `apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: shop}\nspec: ${spec}\n`,
+      'repo/shop/pod.yaml': pod(`\${NAME}`),
+      'repo/shop/values.yaml': 'replicas: 2\n',
+      'repo/shop/.sourceignore': 'values.yaml\n',
+    });
+    const { exit, stdout, stderr } = run(build, root, ['repo', '--via', 'sync.yaml#shop', '--var', 'NAME=api']);
+    expect({ exit, stderr }).toEqual({ exit: 0, stderr: '' });
+    expect(stdout).toContain('\n  name: api\n');
+    expect(() => run(build, root, ['--var', 'NAME=api'])).toThrow(UsageError);
+  });
+
   it('names the file that a fix edits, and calls one outside the built folder shared', () => {
     const misspelt = (name) => `${pod(name)}spec:\n  hostnme: a\n`;
     const root = withOverlay('resources: [../../base, b.yaml]', {

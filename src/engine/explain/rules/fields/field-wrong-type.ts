@@ -21,6 +21,7 @@ export const FIELD_WRONG_TYPE: Entry = {
   explanation:
     'Neither kustomize nor a local patch checks types. The cluster does: a quoted `"2"` is no number, and a map is no list.',
   messages: {
+    flux: ['sops data: illegal base64 data'],
     server: [
       'cannot unmarshal string into Go struct field … of type int',
       'cannot unmarshal string into Go struct field … of type bool',

@@ -38,6 +38,7 @@ export const DUPLICATE_RESOURCE_ID: Entry = {
   explanation:
     'Two resources have the same kind, name and namespace: two layers share a base, or a patch is listed under `resources`. Include it once, or give each copy a prefix or namespace of its own.',
   messages: {
+    flux: ['in Replace: id matched'],
     kustomize: ['may not add resource with an already registered id', 'namespace transformation produces ID conflict'],
   },
   example: () => layered('', '- patch.yaml\n', { 'prod/patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),

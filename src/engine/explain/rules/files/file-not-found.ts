@@ -35,6 +35,7 @@ export const FILE_NOT_FOUND: Entry = {
   explanation:
     'Paths are relative to the kustomization that lists them, case counts, and there are no globs. A listed folder needs a kustomization of its own.',
   messages: {
+    flux: ['kustomization path not found', 'invalid resource path', 'must be local and relative'],
     kustomize: [
       'no such file or directory',
       "unable to find one of 'kustomization.yaml'",
