@@ -5,6 +5,8 @@ export interface Engine {
   build(input: BuildInput): Result;
   /** Diagnostics and fixes call the two texts `resource.yaml` and `patch.yaml`. */
   patch(input: PatchInput): Result;
+  /** Runs kubectl commands on a model of the API server. Diagnostics and fixes call the script `commands.sh`. */
+  cluster(input: ScriptInput): ClusterResult;
   /** Returns ways to change the input so that it prints `editedOutput`, best first. */
   patchesFor(input: Input, editedOutput: string): Fix[];
   /** @internal Runs an input that names its tool. */
@@ -47,6 +49,18 @@ export interface PatchInput {
   type: PatchType;
   patch: string;
   stock?: boolean;
+}
+
+export interface ScriptInput {
+  /** What the commands read. The cluster starts with the objects of `cluster-state.yaml`, if there is such a file. */
+  files: Files;
+  /** One command a line. It is parsed, never run. */
+  script: string;
+}
+
+/** A failed command does not stop the rest. `exit` is that of the first to fail, and the output is that of all. */
+export interface ClusterResult extends Result {
+  commands: { exit: number; stdout: string; stderr: string }[];
 }
 
 export type Input = BuildInput | PatchInput;

@@ -1,4 +1,4 @@
-import type { BuildInput, Engine, Input, Result } from './api.ts';
+import type { BuildInput, Engine, Input, Result, ScriptInput } from './api.ts';
 import { fixesForOutput } from './author/output-fixes.ts';
 import { explain } from './explain/explain.ts';
 import { findingsOf } from './explain/run-rules.ts';
@@ -25,7 +25,7 @@ function builderOf(input: BuildInput | undefined): ToolName {
 
 export function engineOn(runner: Runner): Engine {
   const run = (input: ToolInput): Result => resultOf(runner(input), runner);
-  const answer = (tool: ToolName, given: Input): Result => {
+  const answer = (tool: ToolName, given: Input | ScriptInput): Result => {
     const input = checkedInput(tool, given);
     return typeof input === 'string' ? refusal(input) : run(input);
   };
@@ -33,6 +33,11 @@ export function engineOn(runner: Runner): Engine {
     run,
     build: (input) => answer(builderOf(input), input),
     patch: (input) => answer('kubectl', input),
+    cluster(input) {
+      const result = answer('cluster', input);
+      const commands = result.trace.cluster?.commands ?? [];
+      return { ...result, commands: commands.map(({ exit, stdout, stderr }) => ({ exit, stdout, stderr })) };
+    },
     patchesFor(given, editedOutput) {
       // This is the only call that takes either kind of input, so only here is kubectl inferred from the fields.
       const input = checkedInput('files' in { ...given } ? builderOf(given as BuildInput) : 'kubectl', given);

@@ -1,3 +1,4 @@
+import type { ClusterFailure } from './cluster/kubectl/failures.ts';
 import type { GitopsFailure } from './gitops/failures.ts';
 import type { KubectlFailure } from './kubectl/failures.ts';
 import type { KustomizeFailure } from './kustomize/messages.ts';
@@ -10,7 +11,7 @@ import type { YamlFailure } from './yaml/failures.ts';
 import type { Span } from './yaml/node.ts';
 
 /** Why a run stopped. `messages.ts` turns it into the real tool's message, and `explain/` into our own. */
-export type Failure = SharedFailure | KubectlFailure | KustomizeFailure | GitopsFailure;
+export type Failure = SharedFailure | KubectlFailure | KustomizeFailure | GitopsFailure | ClusterFailure;
 
 export type SharedFailure =
   | { kind: 'limit-exceeded'; at: Span; limit: Limit }

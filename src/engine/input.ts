@@ -3,6 +3,9 @@ import type { ToolInput } from './stages.ts';
 
 export const RESOURCE_FILE = 'resource.yaml';
 export const PATCH_FILE = 'patch.yaml';
+export const SCRIPT_FILE = 'commands.sh';
+/** What a cluster holds before the first command, as `kubectl get -o yaml` prints it. */
+export const STATE_FILE = 'cluster-state.yaml';
 
 export function withChanges(files: Files, changes: Fix['changes']): Files {
   const changed = { ...files, ...changes };

@@ -24,6 +24,13 @@ export const LIMITS = {
   chain: 16,
   /** How many of them are listed as the builds of a project. */
   deployments: 2_000,
+  /** The size of a script of kubectl commands, with its here-documents. */
+  scriptBytes: 2 * MB,
+  commands: 1_000,
+  /** How often the commands of a script read an object from a file or the cluster, or write one. */
+  requests: 20_000,
+  /** One object in a cluster, as JSON. A real server takes no larger request. */
+  objectBytes: 3 * MB,
   /** The memory that the trace may use. Each step keeps its own version of everything that it changed. */
   traceBytes: 512 * MB,
 } as const;
@@ -41,6 +48,10 @@ export function describeLimit(limit: Limit): string {
     documents: `${LIMITS.documents.toLocaleString('en')} documents in a file`,
     lines: `${LIMITS.lines.toLocaleString('en')} lines in a file`,
     chain: `${LIMITS.chain} builds in a chain`,
+    scriptBytes: `${LIMITS.scriptBytes / MB} MB for a script`,
+    commands: `${LIMITS.commands.toLocaleString('en')} commands`,
+    requests: `${LIMITS.requests.toLocaleString('en')} reads and writes of objects in a script`,
+    objectBytes: `${LIMITS.objectBytes / MB} MB for an object in a cluster`,
     traceBytes: `${LIMITS.traceBytes / MB} MB for the record of its steps`,
   }[limit];
 }

@@ -1,3 +1,4 @@
+import { failedRuns } from '../cluster/failed-runs.ts';
 import type { Run, Runner, Trace } from '../trace/trace.ts';
 import { NOWHERE } from '../yaml/node.ts';
 import { spanInFile } from '../yaml/position.ts';
@@ -68,7 +69,14 @@ const FAILURE_RULES: Record<ExplainedKind, FailureRule> = Object.assign(
 
 /** Why the run stopped. */
 function failure(trace: Trace, context: RuleContext): readonly Finding[] {
-  if (!trace.stop) return [];
+  if (!trace.stop) {
+    return failedRuns(trace).flatMap((run) =>
+      failure(run.trace, { ...context, ...run }).map((found) => ({
+        ...found,
+        toolMessage: found.toolMessage ?? run.stderr.trimEnd(),
+      })),
+    );
+  }
   const cause = causeOf(trace.stop.failure);
   const rule = FAILURE_RULES[cause.kind];
   const findings =

@@ -1,5 +1,6 @@
 import type { Section } from './entry.ts';
 import { ARGOCD_SECTION } from './rules/argocd/index.ts';
+import { CLUSTER_SECTION } from './rules/cluster/index.ts';
 import { COMPATIBILITY_SECTION } from './rules/compatibility/index.ts';
 import { FIELDS_SECTION } from './rules/fields/index.ts';
 import { FILES_SECTION } from './rules/files/index.ts';
@@ -33,5 +34,6 @@ export const SECTIONS: readonly Section[] = [
   FLUX_SECTION,
   HELM_RELEASE_SECTION,
   ARGOCD_SECTION,
+  CLUSTER_SECTION,
   COMPATIBILITY_SECTION,
 ];

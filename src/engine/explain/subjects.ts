@@ -1,4 +1,5 @@
 import { ARGOCD } from './rules/argocd/index.ts';
+import { CLUSTER } from './rules/cluster/index.ts';
 import { COMPATIBILITY } from './rules/compatibility/index.ts';
 import { FIELDS } from './rules/fields/index.ts';
 import { FILES } from './rules/files/index.ts';
@@ -22,6 +23,7 @@ export const SUBJECTS = [
   FLUX,
   ARGOCD,
   HELM_RELEASE,
+  CLUSTER,
   TARGETS,
   JSON_PATCH,
   MERGE,

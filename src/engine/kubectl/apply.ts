@@ -1,4 +1,5 @@
 import { attempt, fail, Stop, within } from '../failure.ts';
+import { goQuote } from '../go-format.ts';
 import { applyJsonPatch, readOperations } from '../patch/json-patch.ts';
 import { applyKubectlMerge } from '../patch/kubectl-merge.ts';
 import { applyMergePatch } from '../patch/merge-patch.ts';
@@ -18,13 +19,17 @@ type Applied = ChangeDetail & { readonly after: Node };
  * kubectl does not parse a patch that starts with `{` until it applies it, so a syntax error in it is reported once for
  * each resource (kubectl: pkg/cmd/patch/patch.go).
  */
-export function readPatch(source: Source): Node | Stop {
+export function readPatch(source: Source, inline = ''): Node | Stop {
   if (startsAsJson(source.text)) return attempt(() => readJson(source));
   // kubectl quotes the value of `--patch` in this message, and that is empty when `--patch-file` is used.
-  return within('unable to parse ""', () => readYamlAsJson(source));
+  return within(`unable to parse ${goQuote(inline)}`, () => readYamlAsJson(source));
 }
 
-export function applyPatch(object: MapNode, patch: Node | Stop, { type, stock }: KubectlInput): Applied {
+export function applyPatch(
+  object: MapNode,
+  patch: Node | Stop,
+  { type, stock }: Pick<KubectlInput, 'type' | 'stock'>,
+): Applied {
   if (type === 'json') return applyJson(object, patch, stock);
   return type === 'merge' ? applyMerge(object, patch) : applyStrategic(object, patch);
 }

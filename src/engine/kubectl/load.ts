@@ -2,7 +2,7 @@ import { attempt, fail, Stop, within } from '../failure.ts';
 import { LIMITS } from '../limits.ts';
 import { idOf } from '../resource/identity.ts';
 import type { Resource } from '../resource/resource.ts';
-import { entriesOf, get, isNull, itemsOf, type MapNode, type Node, type Source } from '../yaml/node.ts';
+import { entriesOf, get, isNull, itemsOf, type MapNode, type Node } from '../yaml/node.ts';
 import { reader } from '../yaml/read.ts';
 import { documentsOf, isJsonFile } from './documents.ts';
 import { checkMetadata } from './metadata.ts';
@@ -16,14 +16,24 @@ export interface Loaded {
   readonly problems: readonly Problem[];
 }
 
-/** Loads the `-f` file. kubectl skips a document that it cannot use, and reports the error at the end. */
-export const loadResources = reader((source: Source): Loaded => {
+export const loadResources = reader((source) => loadDocuments(documentsOf(source), source.file));
+
+/**
+ * Loads what `-f` or `-k` gives, which messages call `name`. kubectl skips a document that it cannot use, and reports
+ * the error at the end. A failure of `validate` ends the file.
+ */
+export function loadDocuments(documents: Iterable<Node>, name: string, validate?: (document: Node) => void): Loaded {
   const objects: MapNode[] = [];
   const problems: Problem[] = [];
   const end = attempt(() => {
-    for (const document of documentsOf(source)) {
+    for (const document of documents) {
       if (isNull(document)) continue;
-      const outcome = attempt(() => objectsIn(document, source));
+      const invalid = attempt(() => validate?.(document));
+      if (invalid instanceof Stop) {
+        problems.push(invalid);
+        return;
+      }
+      const outcome = attempt(() => objectsIn(document, name));
       const results = outcome instanceof Stop ? [] : outcome;
       const stops = results.filter((result) => result instanceof Stop);
       if (outcome instanceof Stop || stops.length > 0) problems.push(outcome instanceof Stop ? outcome : stops);
@@ -35,13 +45,14 @@ export const loadResources = reader((source: Source): Loaded => {
   });
   if (end instanceof Stop) {
     if (end.failure.kind === 'limit-exceeded') throw end;
-    problems.push(end.wrapped((message) => `error parsing ${source.file}: ${message}`));
+    problems.push(end.wrapped((message) => `error parsing ${name}: ${message}`));
   }
   return { resources: withLineages(objects.map(withoutEmptyNamespace)), problems };
-});
+}
 
 /** The document itself, or the items of a list. */
-function objectsIn(document: Node, { file, text }: Source): (MapNode | Stop)[] {
+function objectsIn(document: Node, file: string): (MapNode | Stop)[] {
+  const text = document.source?.text ?? '';
   // A file that starts with a brace can still be YAML.
   const isJson = isJsonFile(text) && entriesOf(document).every(([key]) => key.style === 'double');
   const object = within(`unable to decode "${file}"`, () => {

@@ -9,8 +9,10 @@ export type GoType = string;
 export interface GoField {
   readonly name: string;
   readonly type: GoType;
-  /** `merge` or `replace`, if either. A `retainKeys` strategy only matters for writing patches. */
+  /** `merge` or `replace`, if either. */
   readonly strategy?: string;
+  /** Whether `kubectl apply` writes `$retainKeys` for the field, or for each of its items. */
+  readonly retainsKeys?: boolean;
   readonly mergeKey: string;
   /** Whether Go omits the field from JSON when it has its zero value. */
   readonly omitEmpty: boolean;
@@ -82,6 +84,7 @@ function readStruct(row: string): GoStruct {
       type,
       mergeKey,
       omitEmpty: name === marked,
+      retainsKeys: strategies.includes('retainKeys'),
       strategy: strategies.split(',').find((one) => one && one !== 'retainKeys'),
     };
   });

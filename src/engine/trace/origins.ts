@@ -26,7 +26,13 @@ const originsOfResource = memoize((node: MapNode): readonly (Place | null)[] =>
 );
 
 /** One for each line of stdout. The `---` that kustomize puts between resources has none. */
-export function originsOf({ output, tool, deployment }: Trace): (Place | null)[] {
+export function originsOf({ output, tool, deployment, cluster }: Trace): (Place | null)[] {
+  if (cluster) {
+    const parts = cluster.commands.flatMap(({ printed }) => printed);
+    return parts.flatMap(({ text, yaml }) =>
+      yaml ? originsOfResource(yaml) : Array.from(text.matchAll(/\n/g), () => null),
+    );
+  }
   if (deployment?.tool === 'flux') return output.flatMap(({ node }) => [...originsOfResource(node), null]);
   return output.flatMap(({ node }, index) =>
     index > 0 && tool === 'kustomize' ? [null, ...originsOfResource(node)] : originsOfResource(node),

@@ -1,5 +1,6 @@
 // What a run records. Diffs, origins and explanations are all read from this.
 import type { PatchType } from '../api.ts';
+import type { ClusterRun } from '../cluster/records.ts';
 import type { Stop } from '../failure.ts';
 import type { Deployment } from '../gitops/deployer.ts';
 import type { Kustomization } from '../kustomize/kustomization/fields.ts';
@@ -25,6 +26,8 @@ export interface Trace {
   readonly filesRead: ReadonlySet<string>;
   /** For a build as Flux or Argo CD would make it. After a failure in a parent, this and all else are the parent's. */
   readonly deployment?: Deployment;
+  /** For commands on a cluster. They go on after a failure, so it is here and not in `stop`; `output` is what is stored. */
+  readonly cluster?: ClusterRun;
   readonly stop?: Stop;
 }
 
@@ -78,7 +81,8 @@ export interface ChangeDetail {
 
 export interface PatchRun {
   readonly type: PatchType;
-  readonly via: 'patches' | 'patchesStrategicMerge' | 'patchesJson6902' | 'plugin' | 'kubectl';
+  /** `generated` is a patch that nobody wrote: kubectl worked it out, for `apply` or `label`, say. */
+  readonly via: 'patches' | 'patchesStrategicMerge' | 'patchesJson6902' | 'plugin' | 'kubectl' | 'generated';
   /** The entry in the kustomization, or the plugin's config. Missing for kubectl. */
   readonly entry?: Node;
   /** One list of operations, or the documents to merge. */

@@ -1,4 +1,4 @@
-import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE } from '../../engine/exports/files.ts';
+import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE, SCRIPT_FILE } from '../../engine/exports/files.ts';
 import { shellQuote } from '../../engine/exports/support.ts';
 import type { Trace } from '../../engine/exports/trace.ts';
 import { failedLayers, failedStep, stepsOf } from '../../engine/exports/trace.ts';
@@ -11,6 +11,7 @@ export function commandFor(trace: Trace): string {
   if (input.tool === 'kubectl') {
     return `kubectl patch --local -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
   }
+  if (input.tool === 'cluster') return `sh ${SCRIPT_FILE}`;
   if (input.tool === 'gitops') return ['patchlab build', ...input.via.map(shellQuote)].join(' --via ');
   const { dir = '.', loadRestrictor, reorder, enableManagedbyLabel } = input;
   const helm = helmSetUp(trace);

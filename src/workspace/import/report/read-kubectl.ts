@@ -1,11 +1,11 @@
 // One attempt for each `kubectl patch` command.
 import type { PatchType } from '../../../engine/api.ts';
 import { baseName, PATCH_FILE, RESOURCE_FILE } from '../../../engine/exports/files.ts';
+import { readArguments } from '../../../engine/exports/run.ts';
 import { DEFAULTS } from '../../workspace.ts';
 import { type Attempt, type Block, type Call, isFile, type Layout, type Report, textOf } from './block.ts';
 import { mayBePatch, traitsOf } from './fit.ts';
 import { kindCalled } from './kinds.ts';
-import { readArguments } from './shell.ts';
 
 const VALUED =
   '-p --patch --patch-file --type -f --filename -n --namespace -o --output --context --kubeconfig --subresource'.split(

@@ -1,11 +1,11 @@
 // One attempt for each kustomization that no other lists.
 import { baseName, dirName, isKustomization, joinPath } from '../../../engine/exports/files.ts';
+import { readArguments } from '../../../engine/exports/run.ts';
 import type { BuildFlags, Workspace } from '../../workspace.ts';
 import { arrange, type Liberties, referencesOf } from './arrange.ts';
 import { type Attempt, type Block, type Call, hasFixedPath, type Layout, type Report, textOf } from './block.ts';
 import { folderIn } from './captions.ts';
 import { listedPaths } from './listing.ts';
-import { readArguments } from './shell.ts';
 
 type Build = Pick<Workspace, 'dir' | 'flags'>;
 

@@ -1,6 +1,7 @@
 // Finds the blocks and the commands in a pasted report, among its prose. Every line of code ends up in a block.
 import type { FileContent } from '../../../engine/api.ts';
 import { joinPath } from '../../../engine/exports/files.ts';
+import { type Command, readCommandLine } from '../../../engine/exports/run.ts';
 import { isManifestName } from '../entries.ts';
 import type { Report } from './block.ts';
 import { headerName, isHeading, nameIn } from './captions.ts';
@@ -8,7 +9,6 @@ import { Lines } from './lines.ts';
 import { TREE_LINE } from './listing.ts';
 import { errorInProse, isError } from './quoted-error.ts';
 import { follow, pathOf, type State, TOOL } from './script.ts';
-import { type Command, readCommandLine } from './shell.ts';
 import { blockOf, SHARE_LINK, type Surroundings, splitCode } from './split.ts';
 
 interface Scan extends State {

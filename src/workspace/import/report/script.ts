@@ -1,8 +1,8 @@
 // Follows what a report's commands would do: the files that they write, and the tools that they call.
 import type { FileContent } from '../../../engine/api.ts';
 import { contentOf, fromBase64, joinPath } from '../../../engine/exports/files.ts';
+import { type Command, readCommandLine, withEscapesRead } from '../../../engine/exports/run.ts';
 import type { Block, Call } from './block.ts';
-import { type Command, readCommandLine, withEscapesRead } from './shell.ts';
 import { blockOf } from './split.ts';
 
 export interface State {

@@ -30,6 +30,10 @@ const GROWTH: Record<Limit, string> = {
   lines: 'Blank lines count too. Split the file, or leave it out if nothing patches it.',
   values: 'Every key and list item counts. Split the file, or leave it out if nothing patches it.',
   chain: 'Start from an object further down the chain.',
+  scriptBytes: 'Move the here-documents into files.',
+  commands: 'Keep the commands that the question is about.',
+  requests: 'Apply only the objects that the question is about.',
+  objectBytes: 'A real server refuses an object of this size too.',
   traceBytes:
     'Each step keeps its own copy of the maps and lists that it changed. Narrow the targets, or make many small edits to one field in a single merge patch.',
 };

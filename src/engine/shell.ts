@@ -1,11 +1,25 @@
 // Reads shell commands as sh would split them. Nothing is run, and `$` expansions stay as written.
 
+/** Offsets in the text that was read. */
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
 export interface Command {
   readonly words: string[];
+  /** Where each word is written. */
+  readonly extents: Extent[];
+  /** The `|`, `&&`, `||`, `;` or `&` before it. */
+  readonly joinedBy?: Extent;
+  /** Each redirection but a here-document, with the file that it names. */
+  readonly redirections: (Extent & { operator: string; path?: string })[];
   /** Where `>` or `>>` sends the output. */
   output?: { path: string; append: boolean };
   /** The text of a here-document. */
   input?: string;
+  /** Where that text is written, and whether the shell would expand `$` in it. */
+  inputAt?: Extent & { expands: boolean };
 }
 
 interface HereDocument {
@@ -16,9 +30,9 @@ interface HereDocument {
 }
 
 /** PowerShell continues a line with a backtick. */
-const GAP = /(?:[ \t\u00a0]|[\\`][ \t]*\n|#.*)*/y;
+const GAP = /(?:[ \t\r\u00a0]|[\\`][ \t\r]*\n|#.*)*/y;
 const OPERATOR = /<<-?|\d?>&\d|\d?>>?|&&|\|\|?|[;&<]/y;
-const BARE = /[^ \t\u00a0\n'"\\$;&|<>‘“]+|[$‘“]/y;
+const BARE = /[^ \t\r\u00a0\n'"\\$;&|<>‘“]+|[$‘“]/y;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 /** Each way to write part of a word, and what it stands for. The curly quotes are what blogs make of straight ones. */
@@ -30,7 +44,7 @@ const PIECES: [RegExp, (inner: string) => string][] = [
   [/‘([^‘\n]*)’/y, (inner) => inner.replace(/[“”]/g, '"')],
   [/“([^“\n]*)”/y, (inner) => inner],
   [/(\$\([^()\n]*\))/y, (inner) => inner],
-  [/\\(.)/sy, (inner) => (inner === '\n' ? '' : inner)],
+  [/\\(\r\n|.)/sy, (inner) => (inner.endsWith('\n') ? '' : inner)],
 ];
 
 export function withEscapesRead(text: string): string {
@@ -62,22 +76,29 @@ export function readCommandLine(text: string, start: number): { commands: Comman
     return word;
   };
 
-  let command: Command = { words: [] };
+  let command: Command = { words: [], extents: [], redirections: [] };
   const commands = [command];
   const pending: HereDocument[] = [];
   for (take(GAP); at < text.length && text[at] !== '\n'; take(GAP)) {
+    const start = at;
     const operator = take(OPERATOR)?.[0];
-    if (operator?.includes('>&')) continue;
+    if (operator?.includes('>&')) {
+      command.redirections.push({ operator, start, end: at });
+      continue;
+    }
     if (operator && /^[;&|]/.test(operator)) {
-      command = { words: [] };
+      command = { words: [], extents: [], redirections: [], joinedBy: { start, end: at } };
       commands.push(command);
       continue;
     }
     const from = at;
     const word = readWord();
     if (word === undefined) return undefined;
-    if (!operator) command.words.push(word);
-    else if (/^1?>/.test(operator)) command.output = { path: word, append: operator.endsWith('>>') };
+    if (operator && !operator.startsWith('<<')) command.redirections.push({ operator, path: word, start, end: at });
+    if (!operator) {
+      command.words.push(word);
+      command.extents.push({ start, end: at });
+    } else if (/^1?>/.test(operator)) command.output = { path: word, append: operator.endsWith('>>') };
     else if (operator.startsWith('<<')) {
       const quoted = /['"\\]/.test(text.slice(from, at));
       pending.push({ command, delimiter: word, quoted, stripTabs: operator === '<<-' });
@@ -86,12 +107,16 @@ export function readCommandLine(text: string, start: number): { commands: Comman
   at++;
   for (const { command: reader, delimiter, quoted, stripTabs } of pending) {
     let body = '';
+    const start = Math.min(at, text.length);
+    let end = start;
     while (at < text.length) {
       const written = take(/([^\n]*)\n?/y)?.[1] ?? '';
       const line = stripTabs ? written.replace(/^\t+/, '') : written;
       if (line.trimEnd() === delimiter) break;
       body += `${line}\n`;
+      end = at;
     }
+    reader.inputAt = { start, end, expands: !quoted };
     reader.input = quoted ? body : body.replace(/\\(?:\n|([$`\\]))/g, '$1');
   }
   return { commands, end: at };

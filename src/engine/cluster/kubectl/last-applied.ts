@@ -1,0 +1,41 @@
+// The annotation in which client-side apply keeps the manifest (kubectl: pkg/util/apply.go).
+import { mapValues } from '../../patch/map-builder.ts';
+import { jsonText } from '../../yaml/json-form.ts';
+import {
+  getIn,
+  isNull,
+  type MapNode,
+  mapNode,
+  NOWHERE,
+  type Node,
+  setIn,
+  stringNode,
+  withField,
+  withoutField,
+} from '../../yaml/node.ts';
+import { LAST_APPLIED } from '../api/object.ts';
+import type { Call } from './call.ts';
+
+const ANNOTATIONS = ['metadata', 'annotations'];
+
+export function lastAppliedOf(object: Node): Node | undefined {
+  return getIn(object, [...ANNOTATIONS, LAST_APPLIED]);
+}
+
+/** The manifest with itself in the annotation. There it has `annotations` even if they are empty. */
+export function withLastApplied(manifest: MapNode, { session, at }: Call): MapNode {
+  const written = getIn(manifest, ANNOTATIONS);
+  const annotations =
+    written?.kind === 'map'
+      ? mapValues(withoutField(written, LAST_APPLIED), (value) => (isNull(value) ? stringNode('', value) : value))
+      : mapNode([], [], NOWHERE);
+  const bare = setIn(manifest, ANNOTATIONS, annotations) as MapNode;
+  const text = `${jsonText(bare)}\n`;
+  session.applied.set(text, bare);
+  return setIn(bare, ANNOTATIONS, withField(annotations, LAST_APPLIED, stringNode(text, at))) as MapNode;
+}
+
+/** `create` and `replace` write the annotation if asked to, or if the manifest has one. */
+export function withSavedConfig(manifest: MapNode, call: Call): MapNode {
+  return call.flags.isOn('save-config') || lastAppliedOf(manifest) ? withLastApplied(manifest, call) : manifest;
+}
