@@ -6,6 +6,8 @@ export interface Definition {
   readonly type: FieldType;
   /** The name of the definition that this one refers to, like OpenAPI's `$ref`. */
   readonly ref?: string;
+  /** A schema from elsewhere that stands for this definition. */
+  readonly resolved?: FieldSchema;
   readonly fields?: ReadonlyMap<string, Definition>;
   /** A map's values. */
   readonly values?: Definition;
@@ -51,6 +53,7 @@ export function schemaOf(catalogs: readonly Catalog[]): Schema {
 
   const viewOf = memoize((definition: Definition): FieldSchema | undefined => {
     const { type, ref, fields, values, items, choices = NONE, strategies = NONE, mergeKeys = NONE } = definition;
+    if (definition.resolved) return definition.resolved;
     if (ref !== undefined) {
       const target = resolve(ref);
       const own = { ...definition.details, ...(strategies.length > 0 && { strategies }) };

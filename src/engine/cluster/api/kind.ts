@@ -11,6 +11,8 @@ export interface KindNames {
   readonly apiVersion: string;
   readonly kind: string;
   readonly plural: string;
+  /** Where missing, it is the kind in lower case. */
+  readonly singular?: string;
   readonly namespaced: boolean;
   readonly shortNames: readonly string[];
   readonly categories: readonly string[];
@@ -38,19 +40,49 @@ export interface ClusterState {
   list(apiVersion: string, kind: string): readonly KubeObject[];
 }
 
+/** A check that the server makes and Patchlab could not. While there is one, nothing may be called accepted. */
+export interface Unchecked {
+  /** Completes "Patchlab did not check …", with code between backticks. */
+  readonly what: string;
+  readonly path: Path;
+}
+
+/** What validation adds to, besides its errors. */
+export interface Notes {
+  readonly warnings: ServerWarning[];
+  readonly unchecked: Unchecked[];
+}
+
+/** Where a custom resource holds the values of its `scale` subresource. */
+export interface ScalePaths {
+  readonly replicas: Path;
+  readonly statusReplicas: Path;
+  readonly selector?: Path;
+}
+
 /** How the server treats one kind, built in or custom. A write calls these in order, and they change `object` in place. */
 export interface Kind extends KindNames {
   /** What a strategic merge goes by. A kind without one takes no such patch. */
   readonly goType?: GoType;
   /** What field ownership goes by. Without one, maps are merged key by key and lists are replaced. */
   readonly schema?: FieldSchema;
+  /** Set for a kind that a CustomResourceDefinition defines. */
+  readonly isCustom?: boolean;
+  readonly scale?: ScalePaths;
   decode(value: unknown): Decoded;
   setDefaults(object: KubeObject): void;
   /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. */
   prepare(object: KubeObject, old: KubeObject | undefined, cluster: ClusterState): void;
   /** Missing where Patchlab does not know the kind's rules, so that nothing may be called accepted. */
-  validate?(object: KubeObject, old: KubeObject | undefined, subresource?: Subresource): FieldError[];
+  validate?(
+    object: KubeObject,
+    old: KubeObject | undefined,
+    subresource: Subresource | undefined,
+    notes: Notes,
+  ): FieldError[];
   warnings?(object: KubeObject, old: KubeObject | undefined): ServerWarning[];
+  /** A copy of a stored object as this version reads it, by the definition as it is now. */
+  fromStorage?(object: KubeObject): KubeObject;
 }
 
 export function groupOf({ apiVersion }: Pick<KindNames, 'apiVersion'>): string {

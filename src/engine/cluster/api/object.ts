@@ -1,5 +1,6 @@
 // The server works on plain JSON values. server/spans.ts gives them back their places in the files.
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
+import type { Path } from '../../yaml/node.ts';
 
 export interface KubeObject {
   apiVersion: string;
@@ -24,6 +25,13 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
   return isObject(a) && isObject(b) && Object.keys({ ...a, ...b }).every((key) => sameJson(a[key], b[key]));
+}
+
+export function valueAt(value: unknown, path: Path): unknown {
+  return path.reduce(
+    (parent, step) => (isObject(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined),
+    value,
+  );
 }
 
 export function copyOf<Value>(value: Value): Value {

@@ -6,10 +6,12 @@ import { type Kind, type Subresource, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
 import { notFound, Refusal } from '../api/refusal.ts';
 import { BUILT_IN_KINDS } from '../built-in/kinds.ts';
+import { DEFINITION_KIND } from '../custom/definition/kind.ts';
+import { customKinds } from '../custom/kinds.ts';
 import { applyConfiguration } from '../ownership/apply.ts';
 import { recordUpdate } from '../ownership/managers.ts';
 import { applyPatch, type Patch, type Patched, undecodablePatch } from './patch.ts';
-import { SCALE, type Scalable, scaleOf } from './scale.ts';
+import { REPLICAS, SCALE, type Scalable, scaleOf } from './scale.ts';
 import { placed } from './spans.ts';
 import { Store, type Stored } from './store.ts';
 import { about, decodeBody, type Undecodable, type WriteOptions, type Written, write } from './write.ts';
@@ -20,6 +22,8 @@ export interface Target {
   readonly namespace: string;
   readonly name: string;
 }
+
+const OWN_KINDS = BUILT_IN_KINDS.map((kind) => (kind.kind === DEFINITION_KIND.kind ? DEFINITION_KIND : kind));
 
 const FIRST_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
 
@@ -38,7 +42,7 @@ export class Server {
 
   /** All that it serves, with each kind's preferred version first. */
   kinds(): readonly Kind[] {
-    return BUILT_IN_KINDS;
+    return [...OWN_KINDS, ...this.store.all(DEFINITION_KIND).flatMap(({ object }) => customKinds(object))];
   }
 
   kindOf(apiVersion: string, kind: string): Kind | undefined {
@@ -51,11 +55,12 @@ export class Server {
 
   get(target: Target, subresource?: Subresource): Stored {
     if (subresource && !target.kind.subresources.includes(subresource)) {
+      if (target.kind.isCustom) throw notFound(target.kind, target.name);
       throw new Refusal('NotFound', 'the server could not find the requested resource', { kind: 'no-subresource' });
     }
     const stored = this.find(target);
     if (!stored) throw notFound(target.kind, target.name);
-    return subresource === 'scale' ? scaleOf(stored) : stored;
+    return subresource === 'scale' ? scaleOf(stored, target.kind.scale) : stored;
   }
 
   /** `body` is in JSON form, here and below. */
@@ -70,17 +75,19 @@ export class Server {
   /** For `scale`, the patch applies to the Scale, and the result is about the object that it scales. */
   patch(target: Target, patch: Patch, options: WriteOptions): Written & { readonly patched: Patched } {
     const isScale = options.subresource === 'scale';
+    // No list in a definition's `spec` has a merge key, so there a strategic merge is a plain one.
+    const isPlain = target.kind === DEFINITION_KIND && patch.type === 'strategic';
     const patched = applyPatch(
       this.get(target, options.subresource).node,
-      patch,
+      isPlain ? { ...patch, type: 'merge' } : patch,
       (isScale ? SCALE : target.kind).goType,
     );
     const undecodable = undecodablePatch(patch, patched.after);
     const old = this.get(target);
     if (!isScale) return { ...this.#write(target, patched.after, old, options, undecodable), patched };
     const { object, warnings } = decodeBody(SCALE, patched.after, options, undecodable);
-    const path = ['spec', 'replicas'];
-    const replicas = fromPlain((object.spec as Scalable).replicas ?? 0, getIn(patched.after, path) ?? NOWHERE);
+    const path = target.kind.scale?.replicas ?? REPLICAS;
+    const replicas = fromPlain((object.spec as Scalable).replicas ?? 0, getIn(patched.after, REPLICAS) ?? NOWHERE);
     return { ...this.#write(target, setIn(old.node, path, replicas), old, options, undecodable), warnings, patched };
   }
 
@@ -108,7 +115,11 @@ export class Server {
     else metadata.deletionGracePeriodSeconds = 0;
     if (metadata.generation) metadata.generation++;
     const left = isNamespace || metadata.finalizers ? { object, node: placed(object, old.node) } : null;
-    if (!dryRun) this.store.set(object, left);
+    if (dryRun) return left;
+    this.store.set(object, left);
+    // The server's own controller deletes the resources of a definition.
+    const [defined] = target.kind === DEFINITION_KIND ? customKinds(old.object) : [];
+    for (const resource of defined ? this.store.all(defined) : []) this.store.set(resource.object, null);
     return left;
   }
 

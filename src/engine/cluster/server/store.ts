@@ -1,7 +1,8 @@
 import { digestOf } from '../../digest.ts';
 import type { MapNode } from '../../yaml/node.ts';
-import { type ClusterState, groupOf, type KindNames } from '../api/kind.ts';
-import type { KubeObject } from '../api/object.ts';
+import { type ClusterState, groupOf, type Kind } from '../api/kind.ts';
+import { type KubeObject, sameJson } from '../api/object.ts';
+import { placed } from './spans.ts';
 
 /** One version of an object, as plain values and as a node with its places. Neither is ever changed. */
 export interface Stored {
@@ -9,7 +10,7 @@ export interface Stored {
   readonly node: MapNode;
 }
 
-type KindName = Pick<KindNames, 'apiVersion' | 'kind'>;
+type KindName = Pick<Kind, 'apiVersion' | 'kind' | 'fromStorage'>;
 
 /** The clock starts here and moves a second at each write, so that a script always gives the same. */
 const START_OF_TIME = Date.UTC(2030, 0, 1);
@@ -20,13 +21,14 @@ export class Store implements ClusterState {
   #revision = 1;
 
   get(kind: KindName, namespace: string | undefined, name: string | undefined): Stored | undefined {
-    return this.#objectsOf(kind).get(`${namespace ?? ''}/${name}`);
+    const stored = this.#objectsOf(kind).get(`${namespace ?? ''}/${name}`);
+    return stored && readAs(kind, stored);
   }
 
   /** By namespace and name. */
   all(kind: KindName): Stored[] {
     const objects = this.#objectsOf(kind);
-    return [...objects.keys()].sort().map((key) => objects.get(key) as Stored);
+    return [...objects.keys()].sort().map((key) => readAs(kind, objects.get(key) as Stored));
   }
 
   list(apiVersion: string, kind: string): KubeObject[] {
@@ -58,4 +60,9 @@ export class Store implements ClusterState {
     if (!this.#byKind.has(key)) this.#byKind.set(key, new Map());
     return this.#byKind.get(key) as Map<string, Stored>;
   }
+}
+
+function readAs(kind: KindName, stored: Stored): Stored {
+  const object = kind.fromStorage?.(stored.object) ?? stored.object;
+  return sameJson(object, stored.object) ? stored : { object, node: placed(object, stored.node) };
 }

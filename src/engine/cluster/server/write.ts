@@ -3,7 +3,7 @@
 import type { MapNode, Node, Path } from '../../yaml/node.ts';
 import { toPlain } from '../../yaml/plain.ts';
 import { fieldName, type ServerWarning } from '../api/field-error.ts';
-import { type Kind, type Subresource, withGroup } from '../api/kind.ts';
+import { type Kind, type Notes, type Subresource, type Unchecked, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject, sameJson } from '../api/object.ts';
 import { type Cause, invalid, Refusal } from '../api/refusal.ts';
 import { placed } from './spans.ts';
@@ -25,6 +25,8 @@ export interface Written {
   /** The object as it reached decoding, before defaults. Paths of warnings lead into it. */
   readonly sent: Node;
   readonly warnings: readonly ServerWarning[];
+  /** What the server would check and Patchlab did not. The write is known to be accepted only if this is empty. */
+  readonly unchecked: readonly Unchecked[];
   /** Set where the write took the last finalizer off an object that was being deleted. */
   readonly deleted?: boolean;
 }
@@ -70,13 +72,17 @@ export interface Write {
 
 export function write(store: Store, request: Write): Written {
   const { kind, sent, old, options } = request;
-  const object = prepared(store, request);
-  const nodeOf = (): MapNode => placed(object, sent, old?.node);
-  const errors = kind.validate?.(object, old?.object, options.subresource) ?? [];
-  if (errors.length > 0) throw about(nodeOf(), invalid(kind, object.metadata.name ?? '', errors));
-  const warnings = [...request.warnings, ...(options.subresource ? [] : (kind.warnings?.(object, old?.object) ?? []))];
+  const given = prepared(store, request);
+  const nodeOf = (value: KubeObject): MapNode => placed(value, sent, old?.node);
+  const notes: Notes = { warnings: [...request.warnings], unchecked: [] };
+  const { warnings, unchecked } = notes;
+  if (!kind.validate) unchecked.push({ path: [], what: `the rules for a ${kind.kind}` });
+  const errors = kind.validate?.(given, old?.object, options.subresource, notes) ?? [];
+  if (errors.length > 0) throw about(nodeOf(given), invalid(kind, given.metadata.name ?? '', errors));
+  if (!options.subresource) warnings.push(...(kind.warnings?.(given, old?.object) ?? []));
+  const object = kind.fromStorage?.(given) ?? given;
   if (old && sameJson(withoutTimes(object), withoutTimes(old.object)))
-    return { before: old, after: old, sent, warnings };
+    return { before: old, after: old, sent, warnings, unchecked };
 
   const { namespace, name = '', deletionTimestamp, finalizers } = object.metadata;
   if (!old && store.get(kind, namespace, name)) {
@@ -85,9 +91,9 @@ export function write(store: Store, request: Write): Written {
   }
   const deleted = deletionTimestamp !== undefined && !finalizers && kind.kind !== 'Namespace';
   if (!options.dryRun && !deleted) object.metadata.resourceVersion = store.nextResourceVersion;
-  const after = { object, node: nodeOf() };
+  const after = { object, node: nodeOf(object) };
   if (!options.dryRun) store.set(object, deleted ? null : after);
-  return { before: old, after, sent, warnings, deleted };
+  return { before: old, after, sent, warnings, unchecked, deleted };
 }
 
 /** The object as it is validated and stored. */
@@ -96,7 +102,9 @@ function prepared(store: Store, { kind, object, sent, old: stored, options }: Wr
   if (old) keepServerFields(kind, object, old, sent);
   else setServerFields(store, object);
   if (options.subresource === 'status') {
-    return { ...(old as KubeObject), metadata: object.metadata, status: object.status };
+    const { managedFields } = object.metadata;
+    const metadata = kind.isCustom ? { ...old?.metadata, managedFields } : object.metadata;
+    return { ...(old as KubeObject), metadata, status: object.status };
   }
   if (kind.subresources.includes('status')) object.status = old?.status;
   kind.prepare(object, old, store);

@@ -157,7 +157,8 @@ function firstDifference(a: unknown, b: unknown): Path | undefined {
   return [Array.isArray(a) ? Number(key) : key, ...(firstDifference(mine[key], other[key]) ?? [])];
 }
 
-function printed(value: unknown): string {
+/** A value as the server's messages show it. */
+export function printed(value: unknown): string {
   return typeof value === 'string' ? goQuote(value) : JSON.stringify(value ?? null).replace(/[<>&]/g, unicodeEscape);
 }
 

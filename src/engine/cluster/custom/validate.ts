@@ -1,0 +1,100 @@
+// All that the server checks in a custom resource, in its order (apiextensions-apiserver: pkg/registry/customresource).
+import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
+import { goQuote } from '../../go-format.ts';
+import type { Path } from '../../yaml/node.ts';
+import { type FieldError, fieldName, type ServerWarning } from '../api/field-error.ts';
+import type { Kind, ScalePaths } from '../api/kind.ts';
+import { isObject, type KubeObject, valueAt } from '../api/object.ts';
+import { Field, printed, type Syntax } from '../validation/field.ts';
+import { checkMetadata } from '../validation/metadata.ts';
+import { dns1035Label, dnsSubdomain, pathSegment } from '../validation/syntax.ts';
+import { identityOf, type JsonSchema } from './json-schema.ts';
+import { type KeywordError, keywordErrors } from './keywords.ts';
+import { childOf, errorAt, type Place, placesIn } from './place.ts';
+import { hasRules, ruleErrors } from './rules/rules.ts';
+
+const STOPS_RULES = ['Required value', 'Unsupported value', 'Too long', 'Too many'];
+const RULES_SKIPPED =
+  'some validation rules were not checked because the object was invalid; correct the existing errors to complete validation';
+
+export function customValidator(schema: JsonSchema, scale: ScalePaths | undefined): NonNullable<Kind['validate']> {
+  return (object, old, subresource, notes) => {
+    const root: Place = { value: object, old, schema, path: [], name: '' };
+    const metadata = new Field(object).at('metadata');
+    checkMetadata(metadata, dnsSubdomain, old?.metadata);
+    const checked = subresource === 'status' ? childOf(root, 'status') : root;
+    const places = [...placesIn(root)];
+    const hadDuplicates = old && [...placesIn({ ...root, value: old })].some((place) => duplicatesIn(place).length > 0);
+    const errors: KeywordError[] = [
+      ...metadata.errors,
+      ...(checked.value === undefined ? [] : keywordErrors(checked, notes)),
+      ...(scale ? [scale.replicas, scale.statusReplicas].flatMap((path) => replicasErrors(object, path)) : []),
+      ...places.flatMap(embeddedResourceErrors),
+      ...(hadDuplicates ? [] : places.flatMap(duplicatesIn)),
+    ];
+    if (!hasRules(schema)) return errors;
+    const blocker = errors.find(({ type, isWrongType }) => isWrongType || STOPS_RULES.includes(type));
+    if (!blocker) return [...errors, ...ruleErrors(root, notes)];
+    return [...errors, errorAt({ name: '', path: blocker.path }, 'Invalid value', 'null', RULES_SKIPPED)];
+  };
+}
+
+function replicasErrors(object: KubeObject, path: Path): FieldError[] {
+  const value = valueAt(object, path);
+  const field = new Field(value, path, `.${fieldName(path)}`);
+  if (typeof value === 'string') {
+    field.showing(0).invalid(`${field.name} accessor error: ${value} is of the type string, expected int64`);
+  }
+  field.mustBeAtLeast(0, 'should be a non-negative integer');
+  field.mustBeBetween(-Infinity, 2 ** 31 - 1, `should be less than or equal to ${2 ** 31 - 1}`);
+  return field.errors;
+}
+
+export const kindName: Syntax = (text) => {
+  const problems = dns1035Label(text.toLowerCase());
+  return problems.length > 0 ? [`may have mixed case, but should otherwise match: ${problems.join(',')}`] : [];
+};
+
+function embeddedResourceErrors({ value, schema, path, name }: Place): FieldError[] {
+  if (!schema['x-kubernetes-embedded-resource'] || !isObject(value)) return [];
+  const resource = new Field(value, path, name);
+  for (const field of [resource.at('apiVersion'), resource.at('kind')]) {
+    if (field.value === undefined) field.required();
+    else if (typeof field.value !== 'string') field.invalid('must be a string');
+    else if (field.value === '') field.invalid('must not be empty');
+    else if (field.path.at(-1) === 'kind') field.mustMatch(kindName);
+    else if (field.value.split('/').length > 2) field.invalid(`unexpected GroupVersion string: ${field.value}`);
+  }
+  // Here a name is optional.
+  checkMetadata(resource.at('metadata').showing({ name: 'any', ...(value.metadata as ObjectMeta) }), pathSegment);
+  return resource.errors;
+}
+
+/** Only the second of several equal items is reported. */
+function duplicatesIn({ value, schema, path, name }: Place): FieldError[] {
+  if (!Array.isArray(value) || (schema['x-kubernetes-list-type'] ?? 'atomic') === 'atomic') return [];
+  const counts = new Map<string, number>();
+  return value.flatMap((item, index) => {
+    const identity = printed(identityOf(schema, item));
+    counts.set(identity, (counts.get(identity) ?? 0) + 1);
+    const place = { name: `${name}[${index}]`, path: [...path, index] };
+    return counts.get(identity) === 2 ? errorAt(place, 'Duplicate value', identity) : [];
+  });
+}
+
+const STANDARD_FINALIZERS = ['orphan', 'foregroundDeletion', 'kubernetes'];
+
+export function finalizerWarnings({ metadata }: KubeObject, old: KubeObject | undefined): ServerWarning[] {
+  const accepted = new Set([...STANDARD_FINALIZERS, ...(old?.metadata.finalizers ?? [])]);
+  const { finalizers = [] } = metadata;
+  return finalizers
+    .filter((name) => !name.includes('/') && !accepted.has(name))
+    .sort()
+    .map((name) => {
+      const advice = `prefer a domain-qualified finalizer name${name.includes('.') ? ' including a path (/)' : ''}`;
+      return {
+        text: `metadata.finalizers: ${goQuote(name)}: ${advice} to avoid accidental conflicts with other finalizer writers`,
+        path: ['metadata', 'finalizers', finalizers.indexOf(name)],
+      };
+    });
+}
