@@ -173,6 +173,17 @@ describe('warnings', () => {
     expect(fixes.map(({ changes }) => cityOf(build({ ...files, ...changes })))).toEqual(['47', '47']);
   });
 
+  it('fix a value that a `#` cuts off', () => {
+    const files = cluster("postBuild: {substitute: {CITY: '#oslo'}}\n");
+    expect(cityOf(build({ ...files, ...build(files).explain()[0].fixes[0].changes }))).toBe('#oslo');
+  });
+
+  it('tell of a default that is not filled in for want of any variable', () => {
+    expect(codesOf(build(cluster('postBuild: {}\n', {}, '${CITY:=oslo}')))).toEqual([
+      'warning variable-not-substituted',
+    ]);
+  });
+
   it('never let createParent pass', () => {
     const patches =
       "patches:\n- target: {kind: ConfigMap}\n  patch: '[{op: add, path: /a/b, value: c, createParent: true}]'\n";

@@ -9,7 +9,7 @@ import { OUTPUT_FAILURES } from './output-failures.ts';
 import { PATH_FAILURES, skippedComponents } from './paths.ts';
 import { missingSources, SUBSTITUTE_FROM_MISSING } from './substitute-from-missing.ts';
 import { unfilledVariables } from './unfilled.ts';
-import { BROKEN_YAML_FAILURES, VARIABLE_BREAKS_YAML } from './variable-breaks-yaml.ts';
+import { BROKEN_YAML_FAILURES, commentedValues, VARIABLE_BREAKS_YAML } from './variable-breaks-yaml.ts';
 import { retypedValues, VARIABLE_CHANGES_TYPE } from './variable-changes-type.ts';
 import { lostNewlines, VARIABLE_NEWLINES_LOST } from './variable-newlines-lost.ts';
 import { VARIABLE_SYNTAX, VARIABLE_SYNTAX_FAILURES } from './variable-syntax.ts';
@@ -22,6 +22,7 @@ export const FLUX = subject({
     unsetVariables,
     retypedValues,
     unfilledVariables,
+    commentedValues,
     lostNewlines,
     invalidFields,
     droppedFields,

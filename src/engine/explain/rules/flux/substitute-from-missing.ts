@@ -1,4 +1,4 @@
-import type { SubstituteReference } from '../../../gitops/flux/object.ts';
+import { type SubstituteReference, specOf } from '../../../gitops/flux/object.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { getIn, type MapNode } from '../../../yaml/node.ts';
 import { configMap, type Entry, substituting } from '../../entry.ts';
@@ -24,6 +24,11 @@ export const SUBSTITUTE_FROM_MISSING: Entry = {
 export const missingSources: Rule = (trace) =>
   variablesIn(trace).unknown.flatMap(({ reference, maker, nearMiss }) => {
     if (maker || !nearMiss) return [];
+    const listed = specOf(trace.deployment?.object as MapNode).postBuild?.substituteFrom ?? [];
+    // A ConfigMap often has a Secret of the same name beside it, which is made by hand.
+    const isListedToo = ({ kind, name }: SubstituteReference): boolean =>
+      kind !== reference.kind && kind === idOf(nearMiss).kind && name.text === reference.name.text;
+    if (listed.some(isListedToo)) return [];
     const { namespace } = idOf(trace.deployment?.object as MapNode);
     const place = idOf(nearMiss).namespace;
     return warning('substitute-from-missing', {

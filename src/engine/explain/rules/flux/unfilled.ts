@@ -31,6 +31,8 @@ export const unfilledVariables: Rule = (trace) => {
       if (NEVER_VALID.test(path.join())) return true;
       // A child fills in its own patches, and a text of several lines is likely a script.
       if (disabledBy(node) || idOf(node).group === FLUX_GROUP || scalar.text.includes('\n')) return false;
+      const parent = trace.deployment?.parent?.run.trace;
+      if (getIn(object, ['spec', 'postBuild']) || (parent && variablesIn(parent).known.has(first.name))) return true;
       return relatives.some((other) => getIn(other, ['spec', 'postBuild', 'substitute', first.name]));
     };
     const template = templatesIn(node).find(isMeant);

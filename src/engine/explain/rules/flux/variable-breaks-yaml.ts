@@ -1,12 +1,12 @@
 import { attempt, Stop } from '../../../failure.ts';
-import { substituted } from '../../../gitops/flux/substitute.ts';
-import { mapNode, stringNode } from '../../../yaml/node.ts';
+import { filledIn, substituted } from '../../../gitops/flux/substitute.ts';
+import { getIn, mapNode, stringNode } from '../../../yaml/node.ts';
 import { type Entry, substituting } from '../../entry.ts';
-import { failures } from '../../finding.ts';
+import { failures, type Rule, warning } from '../../finding.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
 import { baseResources } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';
-import { quoting, templatesIn } from './uses.ts';
+import { quoting, templatesIn, usesIn, variablesIn } from './uses.ts';
 
 export const VARIABLE_BREAKS_YAML: Entry = {
   code: 'variable-breaks-yaml',
@@ -38,3 +38,22 @@ export const BROKEN_YAML_FAILURES = failures('variable-breaks-yaml', {
     };
   },
 });
+
+export const commentedValues: Rule = (trace) =>
+  usesIn(trace).flatMap((use) => {
+    const variables = variablesIn(trace);
+    const value = getIn(use.after, use.path);
+    const variable = use.expressions
+      .map(({ name }) => variables.known.get(name))
+      .find((one) => /(?:^| )#/.test(one?.value ?? ''));
+    if (!variable || value?.kind !== 'scalar' || value.text.includes('#')) return [];
+    if (!filledIn(use.scalar.text, variables, use.scalar).includes('#')) return [];
+    return warning('variable-breaks-yaml', {
+      message: `The value of ${code(variable.key.text)} is cut off at its \`#\` in ${nameOf(use.before)}`,
+      at: use.scalar,
+      label: 'filled in without quotes',
+      why: 'Flux puts the value in as it is and reads the result as YAML, where `#` starts a comment.',
+      related: { at: variable.at, label: 'the value' },
+      candidates: () => quoting(use, usesIn(trace), trace, variables),
+    });
+  });
