@@ -28,6 +28,8 @@ export function addFile(input: KustomizeInput, path: string, kind: NewFile, runn
   const project = projectOf(input, runner);
   if (kind === 'kustomization' || isKustomization(path)) return addKustomization(input, path, runner);
 
+  if (holdsData(project, path)) return addDataFile(input, path, runner);
+
   const mayBeOutside = input.loadRestrictor === 'LoadRestrictionsNone';
   const owner =
     enclosingBuild(project.builds, path) ??
@@ -46,6 +48,23 @@ export function addFile(input: KustomizeInput, path: string, kind: NewFile, runn
   const outcomeWith = (text: string) => outcomeOf({ ...listing, [path]: text }, input, runner);
   const builds = (text: string): boolean => outcomeWith(text).effects.every(({ outcome }) => outcome !== 'fails');
   return { ...outcomeWith(texts.find(builds) ?? texts[0] ?? ''), dir, edited, notes };
+}
+
+/** Whether the file is a generator's input, such as `app.env`, as opposed to a manifest or a patch. */
+function holdsData({ references }: Project, path: string): boolean {
+  const entries = references.filter(({ target }) => target === path);
+  if (entries.length > 0) return entries.every(({ field }) => /^(configmap|secret)generator$/.test(field));
+  return /\.\w+$/.test(path) && !/\.(ya?ml|json|patch)$/i.test(path);
+}
+
+function addDataFile(input: KustomizeInput, path: string, runner: Runner): FileChange {
+  const project = projectOf(input, runner);
+  const change = outcomeOf({ [path]: '' }, input, runner);
+  const reader = buildShowing(project, path, input.dir);
+  const notes = reader
+    ? []
+    : ['It is not a manifest, so nothing lists it. Name it in a generator’s `files` or `envs`.'];
+  return { ...change, dir: reader?.dir ?? change.dir, notes };
 }
 
 /** Adds the file to a kustomization's list. Returns no changes if the kustomization is not a valid YAML map. */
@@ -92,7 +111,7 @@ function emptyPatchesFor(dirs: readonly string[], input: KustomizeInput, runner:
 function addKustomization(input: KustomizeInput, path: string, runner: Runner): FileChange {
   const project = projectOf(input, runner);
   const dir = dirName(path);
-  const beside = unlistedResources(project, input, dir);
+  const beside = resourcesIn(project, input, dir);
   const bases = beside.length > 0 ? [] : basesFor(project, project.idOf(input.dir), dir);
   // A kustomization cannot list a folder that contains it: kustomize reports a cycle.
   const above = bases.find((base) => isAtOrBelow(dir, base));
@@ -105,13 +124,15 @@ function addKustomization(input: KustomizeInput, path: string, runner: Runner): 
   return { ...outcomeOf({ [path]: textOf({ resources }) }, input, runner), dir, notes };
 }
 
-function unlistedResources(project: Project, { files }: KustomizeInput, dir: string): string[] {
+/** The manifests in a folder, except those that some kustomization reads as a patch or as anything else but resources. */
+function resourcesIn({ references }: Project, { files }: KustomizeInput, dir: string): string[] {
+  const usedOtherwise = new Set(references.filter(({ field }) => field !== 'resources').map(({ target }) => target));
   const holdsResources = (path: string): boolean => {
     const resources = attempt(() => readResources(sourceOf(path, textIn(files, path))));
     return !(resources instanceof Stop) && resources.length > 0;
   };
   return Object.keys(files)
-    .filter((path) => dirName(path) === dir && /\.ya?ml$/.test(path) && project.readersOf([path]).length === 0)
+    .filter((path) => dirName(path) === dir && /\.ya?ml$/.test(path) && !usedOtherwise.has(path))
     .filter(holdsResources)
     .sort();
 }

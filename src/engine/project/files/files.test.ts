@@ -236,3 +236,24 @@ test('a file is shown in the build on screen, or else its own, or else one that 
   expect(shown('extra/kustomization.yaml', 'prod')).toBe('dev');
   expect(shown('base/notes.txt', 'prod')).toBeUndefined();
 });
+
+test('a new kustomization lists the manifests beside it, even if one above lists them, but not the patches', () => {
+  const files = {
+    'kustomization.yaml': 'resources: [base/a.yaml]\npatches: [{path: base/patch.yaml}]\n',
+    'base/a.yaml': configMap('a'),
+    'base/patch.yaml': configMap('a'),
+  };
+  const { changes, dir } = addFile(inputOf(files), 'base/kustomization.yaml', 'kustomization', runner);
+  expect(judge.build({ files: withContents(files, changes), dir }).stdout).toBe(configMap('a'));
+});
+
+test.each([
+  ['app.env', 'envs: [app.env]'],
+  ['values.yaml', 'files: [values.yaml]'],
+  ['nginx.conf', 'literals: [a=b]'],
+])('the data file %s starts empty, and is not listed as a resource', (path, source) => {
+  const files = { 'kustomization.yaml': `configMapGenerator: [{name: app, ${source}}]\n` };
+  const { changes } = addFile(inputOf(files), path, 'resources', runner);
+  expect(changes).toEqual({ [path]: '' });
+  expect(judge.build({ files: withContents(files, changes) }).exit).toBe(0);
+});
