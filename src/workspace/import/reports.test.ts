@@ -87,7 +87,23 @@ describe('a header names each file', () => {
   );
 });
 
+describe('a name under each block', () => {
+  const files = { ...LAYERED, 'overlays/prod/notes.env': 'A=b\n' };
+  it.each(['*%*', '%', '(%)', '^ that is %', '↑ `%`', 'The above is %.'])('as %j', (caption) => {
+    const body = each(files, (path, text) => `${fence(text)}${caption.replace('%', path)}\n\n`);
+    const reading = first(`It broke today.\n\n${body}${fence(ERROR)}`);
+    expect(reading.workspace.files).toEqual(files);
+    expect(reading.error).toBe('same');
+  });
+});
+
 describe('files keep their places', () => {
+  it('takes a workload for a file that is named after another kind of workload', () => {
+    const set = DEPLOY.replace('Deployment', 'StatefulSet');
+    const { files } = first(fence(BASE) + fence(set)).workspace;
+    expect(files).toEqual({ 'kustomization.yaml': BASE, 'deployment.yaml': set });
+  });
+
   const TREE =
     '.\n├── base\n│   ├── deployment.yaml\n│   └── kustomization.yaml\n└── overlays\n    ├── dev\n    │   └── kustomization.yaml\n    └── prod\n        ├── kustomization.yaml\n        └── volume.yaml\n';
   const unnamed = [DEPLOY, BASE, OVERLAY, APPEND].map((text) => fence(text)).join('\n');

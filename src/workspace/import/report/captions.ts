@@ -29,11 +29,26 @@ export function headerName(written: string): string | undefined {
   return AFTER_NAME.test(rest) || (/^(#|\/\/)/.test(line) && REMARK.test(rest)) ? joinPath(match[0]) : undefined;
 }
 
-export function nameIn(caption: string): Pick<Block, 'path' | 'namedBy'> {
-  const line = withSlashes(caption.slice(-LONGEST_CAPTION)).replace(/<\/?\w+>/g, ' ');
+function plainLine(caption: string): string {
+  return withSlashes(caption.slice(-LONGEST_CAPTION)).replace(/<\/?\w+>/g, ' ');
+}
+
+function onlyNameIn(line: string): string | undefined {
   const names = [...new Set(line.match(FILE_NAME))];
-  const [name] = names;
-  if (!name || names.length > 1 || /^\W*[\^↑]|\babove\b/.test(line)) return {};
+  return names.length === 1 ? names[0] : undefined;
+}
+
+/** The file that a line such as "^ that is base/app.yaml" or "The above is app.yaml" names. */
+export function nameOfBlockAbove(caption: string): string | undefined {
+  const line = plainLine(caption);
+  const name = /^\W*(?:[\^↑]|(?:the )?above is\b)/i.test(line) ? onlyNameIn(line) : undefined;
+  return name && joinPath(name);
+}
+
+export function nameIn(caption: string): Pick<Block, 'path' | 'namedBy'> {
+  const line = plainLine(caption);
+  const name = onlyNameIn(line);
+  if (!name || /^\W*[\^↑]|\babove\b/i.test(line)) return {};
   const otherWords = line.replace(name, '').match(/[a-z]+/gi) ?? [];
   return { path: joinPath(name), namedBy: otherWords.length > 2 ? 'mention' : 'label' };
 }

@@ -119,10 +119,12 @@ function contentFit({ path, field, owner }: Slot, block: Block): number {
   const stem = stemOf(path);
   const namedKinds = kindsNamedBy(path);
   const isOfKind = kinds.some((kind) => namedKinds.includes(kind) || stem.includes(kind));
+  // People also keep a StatefulSet in deployment.yaml, and a CronJob in job.yaml.
+  const isAkin = [kinds, namedKinds].every((some) => some.some((kind) => WORKLOAD.test(kind)));
   const isPatch = field.startsWith('patches');
   const count = (among: (word: string) => boolean): number => stem.filter(among).length;
   return [
-    isOfKind ? 8 : namedKinds.length > 0 && kinds.length > 0 ? -25 : 0,
+    isOfKind ? 8 : isAkin ? -8 : namedKinds.length > 0 && kinds.length > 0 ? -25 : 0,
     isPatch ? 12 * likePatch - 4 : LISTS_RESOURCES.test(field) ? 7 - 12 * likePatch : 0,
     isPatch && (field === 'patchesjson6902') !== (block.sort === 'operations') && field !== 'patches' ? -6 : 0,
     3 * count((word) => wordsIn(name).includes(word)),

@@ -3,10 +3,11 @@ import type { FileContent } from '../../../engine/api.ts';
 import { joinPath } from '../../../engine/exports/files.ts';
 import { type Command, readCommandLine } from '../../../engine/exports/run.ts';
 import { isManifestName } from '../entries.ts';
-import type { Report } from './block.ts';
+import type { Block, Report } from './block.ts';
 import { headerName, isHeading, nameIn } from './captions.ts';
 import { Lines } from './lines.ts';
 import { TREE_LINE } from './listing.ts';
+import { withNamesBelow } from './names-below.ts';
 import { errorInProse, isError } from './quoted-error.ts';
 import { follow, pathOf, type State, TOOL } from './script.ts';
 import { blockOf, SHARE_LINK, type Surroundings, splitCode } from './split.ts';
@@ -42,11 +43,16 @@ export function scan(pasted: string): Report {
     isOwnReport: pasted.includes('Reproduced with Patchlab'),
   };
   const lines = new Lines(plainMarkdown(pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')));
+  const linesBelow = new Map<Block, string>();
   while (!lines.done) {
     if (scanCode(lines, state)) state.caption = '';
-    else scanProse(lines.take().trim(), state);
+    else {
+      const [line, last] = [lines.take().trim(), state.blocks.at(-1)];
+      if (line && last && !linesBelow.has(last)) linesBelow.set(last, line);
+      scanProse(line, state);
+    }
   }
-  return state;
+  return { ...state, blocks: withNamesBelow(state.blocks, linesBelow) };
 }
 
 /** Undoes the quoting of a reply, and gives the code blocks of chats, Jira and HTML a fence on lines of its own. */
