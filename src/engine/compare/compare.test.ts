@@ -227,3 +227,24 @@ describe('translate', () => {
     expect(translate(engine, inputOf(ARGS, { json: '- {op: remove, path: /x}' }), 'json')).toEqual([]);
   });
 });
+
+describe('without a JSON patch to show what is meant', () => {
+  test('a merge that has a new merge key is said to add an item', () => {
+    const mounting = (path) => `{containers: [{name: app, volumeMounts: [{name: data, mountPath: ${path}}]}]}`;
+    const verdicts = column('strategic', pod(mounting('/old')), { strategic: `spec: ${mounting('/new')}` });
+    expect(verdicts['As written']).toMatch(/^works Adds .* to `volumeMounts`, and keeps the items that were there/);
+  });
+
+  test('the other fields of an item say which of two with one merge key it is for', () => {
+    const service = `apiVersion: v1
+kind: Service
+metadata: {name: dns}
+spec: {ports: [{name: tcp, port: 53, protocol: TCP}, {name: udp, port: 53, protocol: UDP}]}`;
+    const verdictFor = (protocol) =>
+      column('strategic', service, {
+        strategic: `spec: {ports: [{port: 53, protocol: ${protocol}, targetPort: 5353}]}`,
+      });
+    expect(verdictFor('UDP')['As written']).toMatch(/^wrong-item Changes `tcp` instead of `udp`/);
+    expect(verdictFor('TCP')['As written']).toBe('works');
+  });
+});

@@ -17,7 +17,7 @@ import type { OperationRun } from '../patch/records.ts';
 import { lenienciesIn } from '../patch/strict-json-patch.ts';
 import { code, listed, sentence } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
-import { get, itemsOf, type Node, textOf } from '../yaml/node.ts';
+import { entriesOf, get, itemsOf, type Node, textOf } from '../yaml/node.ts';
 import { type Losses, lossesOf } from './losses.ts';
 import { inserts } from './mechanisms.ts';
 import { requestsOf } from './requests.ts';
@@ -37,7 +37,7 @@ export type VerdictKind =
 
 export interface Verdict {
   readonly kind: VerdictKind;
-  /** One sentence, or none where there is nothing to add. */
+  /** A sentence or two, or none where there is nothing to add. */
   readonly detail: string;
 }
 
@@ -77,9 +77,31 @@ export function judge({ result, effect }: ComparedPatch, intent: Intent, variant
     const problem = check(judged);
     if (problem) return { kind, detail: sentence(problem) };
   }
-  const reordered = differencesBetween(effect.before, effect.after).filter(({ kind }) => kind === 'reordered');
-  const names = reordered.map(({ address }) => shortName(address));
-  return { kind: 'works', detail: names.length > 0 ? sentence(`reorders ${listed(names)}`) : '' };
+  return { kind: 'works', detail: remarksOn(judged) };
+}
+
+/** What a patch that works also does, which its author may not expect. */
+function remarksOn({ effect, all }: Case): string {
+  const differences = differencesBetween(effect.before, effect.after);
+  const reordered = differences.filter(({ kind }) => kind === 'reordered').map(({ address }) => shortName(address));
+  // Only a JSON patch shows whether an item with a new merge key was meant to be new, or to change an old one.
+  const isIntentKnown = all.some(({ change }) => change.operations);
+  const added = differences
+    .filter(({ kind, address }) => !isIntentKnown && kind === 'added' && resemblesOldItem(effect, address))
+    .map(({ address }) => address);
+  const remarks = [
+    ...(added.length > 0 ? [`adds ${places(added, 'to')}, and keeps the items that were there`] : []),
+    ...(reordered.length > 0 ? [`reorders ${listed(reordered)}`] : []),
+  ];
+  return remarks.map(sentence).join(' ');
+}
+
+/** Whether a new list item has a field in common with one that the list had, as two mounts of one volume do. */
+function resemblesOldItem({ before, after }: Effect, address: Address): boolean {
+  const fields = entriesOf(lookUp(after, address));
+  return itemsOf(lookUp(before, address.slice(0, -1))).some((old) =>
+    fields.some(([{ text }, value]) => sameValue(get(old, text), value)),
+  );
 }
 
 function needsCreateParent({ effect, result }: Case): string | undefined {
@@ -114,7 +136,7 @@ function wrongPosition({ own, effect, variant }: Case): string | undefined {
 
 /** Whether a merge key that two items share, as port 53 over TCP and UDP do, led a merge to the one that was not meant. */
 function wrongNamesake({ effect, own, all }: Case): string | undefined {
-  for (const { path, outcome } of effect.change.lists ?? []) {
+  for (const { path, outcome, patch } of effect.change.lists ?? []) {
     const [key] = outcome.how === 'merged' ? outcome.keys : [];
     if (!key) continue;
     const address = addressOf(effect.before, path);
@@ -129,7 +151,13 @@ function wrongNamesake({ effect, own, all }: Case): string | undefined {
       const isMeant = (item: Node): boolean =>
         all.some((some) => changes(some, item) && !changes(some, hit)) &&
         !all.some((some) => some !== own && changes(some, hit) && !changes(some, item));
-      const meant = namesakes.find((item) => !changes(effect, item) && isMeant(item));
+      // The patch's other fields tell too: `{port: 53, protocol: UDP}` is not meant for the TCP port.
+      const written = itemsOf(patch).filter((item) => sameValue(get(item, key), get(hit, key)));
+      const agreement = (item: Node): number =>
+        written.flatMap(entriesOf).filter(([{ text }, value]) => sameValue(get(item, text), value)).length;
+      const meant = namesakes.find(
+        (item) => !changes(effect, item) && (isMeant(item) || agreement(item) > agreement(hit)),
+      );
       if (meant)
         return `changes ${code(labelOf(hit))} instead of ${code(labelOf(meant))}, which has the same ${code(key)}`;
     }
