@@ -1,9 +1,13 @@
 import { PATCH_FILE, RESOURCE_FILE } from '../engine/exports/files.ts';
 import { COMPARE_FILES, DEFAULTS, type Mode, type Workspace } from './workspace.ts';
 
-/** The files that a mode cannot do without, with nothing in them. */
+const RESOURCE = '# Replace this with your resource.\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: example\n';
+/** It applies to any resource, so it still works when the one above is replaced. */
+const PATCH = '# Replace this with your patch.\nmetadata:\n  labels:\n    patched: "true"\n';
+
+/** The least that a mode runs on without an error. kubectl refuses an empty resource and an empty patch. */
 export function emptyWorkspace(mode: Mode): Workspace {
   if (mode === 'kustomize') return { ...DEFAULTS, files: { 'kustomization.yaml': 'resources: []\n' } };
-  const paths = [RESOURCE_FILE, ...(mode === 'kubectl' ? [PATCH_FILE] : Object.values(COMPARE_FILES))];
-  return { ...DEFAULTS, mode, files: Object.fromEntries(paths.map((path) => [path, ''])) };
+  const patches = mode === 'kubectl' ? [[PATCH_FILE, PATCH]] : Object.values(COMPARE_FILES).map((path) => [path, '']);
+  return { ...DEFAULTS, mode, files: { [RESOURCE_FILE]: RESOURCE, ...Object.fromEntries(patches) } };
 }
