@@ -142,9 +142,23 @@ test('a file of another overlay offers the build that reads it', async ({ lab })
   await row(lab, 'notes.yaml').click();
   await expect(lab.region('Resources')).toContainText('No kustomization lists this file');
   await row(lab, 'green.yaml').click();
+  await expect(lab.region('Patches')).toContainText('The build on screen does not read this file');
   await lab.button('Build dev').click();
   await expect(lab.output).toContainText('colour: green');
   await expect(lab.region('Patches')).toContainText('colour: green');
+});
+
+test('completion in a file of another overlay knows that overlay’s resources', async ({ lab }) => {
+  const files = {
+    ...OVERLAYS,
+    'dev/kustomization.yaml': 'resources: [../base, own.yaml]\npatches: [{path: green.yaml}]\n',
+    'dev/own.yaml': SETTINGS.replace('settings', 'only-in-dev'),
+    'dev/green.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ',
+  };
+  await lab.open({ files, dir: 'prod' });
+  await row(lab, 'green.yaml').click();
+  await lab.type('Patches', 'only');
+  await expect(lab.page.locator('.suggest-widget .monaco-list-row').first()).toContainText('only-in-dev');
 });
 
 test('a deletion that the engine fails at changes nothing, and says so', async ({ lab }) => {

@@ -149,6 +149,16 @@ test('at 390 px the task is in sight with the text and with the files, and an ed
   await lab.expectAccessible();
 });
 
+test('at 390 px an exercise gives each editor the whole pane', async ({ lab, page }) => {
+  await page.setViewportSize({ width: 390, height: 760 });
+  const resource = OWN_WORK.files['resource.yaml'];
+  const files = { 'kustomization.yaml': 'resources: [a.yaml]\n', 'a.yaml': `${resource}# The last line\n` };
+  await lab.open({ files, exercise: { task: 'Set `level` to warn.', goal: resource.replace('info', 'warn') } });
+  await expect(page.getByRole('tab', { name: 'Problems' })).toBeInViewport({ ratio: 1 });
+  await page.getByRole('tab', { name: 'Resources' }).click();
+  await expect(lab.region('Resources').locator('.view-line', { hasText: 'The last line' })).toBeInViewport();
+});
+
 test('a share link is back in the address after a lesson', async ({ lab, page }) => {
   await lab.open(OWN_WORK);
   const link = page.url();

@@ -75,6 +75,19 @@ test('Reload takes a first visit to the new version, and its other tabs too', as
   expect(await linkOf(lab)).toContain('#v1.');
 });
 
+test('Reload reloads even if the new version never takes over', async ({ page }) => {
+  const lab = await visit(page);
+  await lab.type('Kustomization', 'namePrefix: kept-');
+  appendFileSync(join(site, 'sw.js'), '\n// The next version\n');
+  await page.evaluate(async () => {
+    // The new worker never hears that it may take over.
+    ServiceWorker.prototype.postMessage = () => {};
+    await (await navigator.serviceWorker.ready).update();
+  });
+  await Promise.all([page.waitForEvent('load'), lab.button('Reload').click()]);
+  await expect(lab.output).toContainText('kept-api');
+});
+
 test('the page itself forbids connections to other origins, whoever hosts it', async ({ page }) => {
   let requests = 0;
   server.on('request', () => requests++);

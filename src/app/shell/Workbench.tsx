@@ -5,7 +5,7 @@ import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { Output } from '../output/Output.tsx';
 import { Problems } from '../problems/Problems.tsx';
 import { useBuild } from '../store/build.ts';
-import { useStore } from '../store/store.ts';
+import { type State, useStore } from '../store/store.ts';
 import { type Role, useTabs } from '../store/tabs.ts';
 import { lazy } from '../ui/lazy.ts';
 import { Split } from '../ui/Split.tsx';
@@ -16,7 +16,7 @@ import './Workbench.css';
 
 const KubectlSources = lazy(() => import('../kubectl/KubectlSources.tsx'));
 
-/** Of the height, in percent. */
+/** The output's share of the height, in percent, by the most severe problem. */
 const OUTPUT_SHARES = { error: 48, warning: 56, note: 66, none: 80 };
 const TYPING_PAUSE_MS = 1200;
 
@@ -37,7 +37,7 @@ function useHasNoPatchFile(): boolean {
   return useTabs(({ outlined, roles }) => outlined && ![...roles.values()].includes('Patches'));
 }
 
-/** `only` leaves the whole room to one editor. */
+/** Shows the three editors, or just the one in `only`. */
 function Sources({ only }: { only?: Role }): ReactNode {
   const hasNoPatchFile = useHasNoPatchFile();
   // A lesson's task is most often in the patch.
@@ -59,7 +59,7 @@ function Sources({ only }: { only?: Role }): ReactNode {
   );
 }
 
-/** Problems get the room that the worst of them needs. The border waits for a pause in typing, or it would jump at every key. */
+/** The Problems pane is taller for more severe problems. It resizes only when typing pauses, so that it does not jump. */
 function Results(): ReactNode {
   const wanted = useBuild(
     ({ diagnosed, diagnostics }) => diagnosed && OUTPUT_SHARES[diagnostics[0]?.severity ?? 'none'],
@@ -85,17 +85,24 @@ type Tab = keyof typeof PANES | Role;
 
 const ROLES: readonly Role[] = ['Kustomization', 'Resources', 'Patches'];
 
-/** The tab that holds a file. Below a lesson's task there is room for one editor, so there each has its own. */
+/** A lesson or an exercise shows its task above the panes. That leaves room for one editor, so each gets its own tab. */
+function showsTask({ owner, workspace }: State): boolean {
+  return owner.kind === 'lesson' || workspace.exercise !== undefined;
+}
+
+/** The tab that holds a file. */
 function tabOf(file: string): Tab {
-  const { owner, workspace } = useStore.getState();
-  if (owner.kind !== 'lesson') return 'Sources';
-  if (workspace.mode === 'kubectl') return file === PATCH_FILE ? 'Patches' : 'Resources';
+  const state = useStore.getState();
+  if (!showsTask(state)) return 'Sources';
+  if (state.workspace.mode === 'kubectl') return file === PATCH_FILE ? 'Patches' : 'Resources';
   return useTabs.getState().roles.get(file) ?? 'Resources';
 }
 
 function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
-  const [chosen, choose] = useState<Tab>();
-  const isLesson = useStore(({ owner }) => owner.kind === 'lesson');
+  // A file is kept as such, since the worker may say only later which editor it belongs in.
+  const [choice, choose] = useState<Tab | { file: string }>();
+  const chosen = useTabs(() => (typeof choice === 'object' ? tabOf(choice.file) : choice));
+  const hasTask = useStore(showsTask);
   const isKubectl = useStore(({ workspace }) => workspace.mode === 'kubectl');
   const hasNoPatchFile = useHasNoPatchFile() && !isKubectl;
   const opensBroken = useBuild(({ exit, hasOutput }) => exit !== 0 && !hasOutput);
@@ -106,17 +113,18 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
       useStore.subscribe(({ revealed, session }, before) => {
         if (session !== before.session) choose(undefined);
         else if (revealed !== before.revealed && (revealed?.focus || revealed?.place.line === 0))
-          choose(tabOf(revealed.place.file));
+          choose({ file: revealed.place.file });
       }),
     [],
   );
 
-  const lessonStart = hasNoPatchFile ? 'Kustomization' : 'Patches';
-  const tab = chosen ?? (isLesson ? lessonStart : opensBroken ? 'Problems' : 'Output');
+  const editors: readonly Tab[] = hasTask ? ROLES.slice(isKubectl ? 1 : 0) : ['Sources'];
+  const offered: Tab[] = [...(hasTree ? ['Files' as const] : []), ...editors, 'Output', 'Problems'];
+  const taskStart = hasNoPatchFile ? 'Kustomization' : 'Patches';
+  const tab = offered.find((name) => name === chosen) ?? (hasTask ? taskStart : opensBroken ? 'Problems' : 'Output');
   const role = ROLES.find((name) => name === tab);
   const Shown = PANES[tab as keyof typeof PANES];
-  const sources: Tab[] = isLesson ? ROLES.slice(isKubectl ? 1 : 0) : hasTree ? ['Files', 'Sources'] : ['Sources'];
-  const tabs = [...sources, 'Output' as const, 'Problems' as const].map((value) => ({
+  const tabs = offered.map((value) => ({
     value,
     label: (
       <>

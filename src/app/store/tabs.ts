@@ -23,16 +23,27 @@ interface Tabs {
 
 export const useTabs = create<Tabs>(() => ({ roles: new Map(), active: {}, named: new Map(), outlined: false }));
 
-export function showFile(path: string, role: Role = useTabs.getState().roles.get(path) ?? guessRole(path)): void {
+export function showFile(path: string, role: Role = useTabs.getState().roles.get(path) ?? defaultRole(path)): void {
   useTabs.setState(({ roles, active }) => ({
     roles: roles.get(path) === role ? roles : new Map(roles).set(path, role),
     active: { ...active, [role]: path },
   }));
 }
 
-function guessRole(path: string): Role {
+function defaultRole(path: string): Role {
   if (isKustomization(path)) return 'Kustomization';
   return /patch(?!lab)/i.test(path) ? 'Patches' : 'Resources';
+}
+
+/**
+ * Shows a file that the build on screen does not name. Whether it is a patch depends on all the other kustomizations,
+ * which are read only now, since a repository may have thousands.
+ */
+async function showOtherFile(path: string): Promise<void> {
+  const { session, revealed } = useStore.getState();
+  const patches = await call('patchFiles').catch(() => undefined);
+  const now = useStore.getState();
+  if (now.session === session && now.revealed === revealed) showFile(path, patches?.has(path) ? 'Patches' : undefined);
 }
 
 const refresh = oneAtATime(async (superseded) => {
@@ -46,7 +57,7 @@ const refresh = oneAtATime(async (superseded) => {
   });
 });
 
-/** Tabs can wait, and the output should not wait for them. */
+/** The tabs are refreshed only when typing pauses, so that the worker builds the output first. */
 const TYPING_PAUSE_MS = 200;
 let pause: ReturnType<typeof setTimeout> | undefined;
 
@@ -85,7 +96,9 @@ function follow({ workspace, session, revealed }: State, before: State): void {
   }
   if (revealed && revealed !== before.revealed && Object.hasOwn(files, revealed.place.file)) {
     untouched = undefined;
-    showFile(revealed.place.file);
+    const { file } = revealed.place;
+    if (useTabs.getState().roles.has(file) || isKustomization(file)) showFile(file);
+    else void showOtherFile(file);
   }
 }
 

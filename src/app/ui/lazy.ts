@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: this is the wrapper that all other files use
 import { type ComponentType, lazy as reactLazy, useEffect } from 'react';
 import { toast } from './toast.ts';
 

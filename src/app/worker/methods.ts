@@ -8,6 +8,7 @@ export const METHODS = {
   fixesOf: () => import('./methods/fixes-of.ts'),
   effectOn: () => import('./methods/effect-on.ts'),
   outline: () => import('./methods/outline.ts'),
+  patchFiles: () => import('./methods/outline.ts'),
   pin: () => import('./methods/trace/pin.ts'),
   timeline: () => import('./methods/trace/timeline.ts'),
   pointDetails: () => import('./methods/trace/timeline.ts'),

@@ -6,7 +6,7 @@ export { type BuildEffect, type FileChange, objectionToPath, withContents } from
 export { movePath, objectionToMove } from '../project/files/move.ts';
 export { buildShowing } from '../project/files/readers.ts';
 export { otherBuildsNote, otherBuildsWarning, risksOtherBuilds } from '../project/fix-notes.ts';
-export { Folders, type Reach, type Tree } from '../project/folders.ts';
+export { Folders, type Reach, type Reference, type Tree } from '../project/folders.ts';
 export { editedOutside } from '../project/other-builds.ts';
 export { kustomizationPaths, type PathEntry } from '../project/path-entries.ts';
 export { Project, reachIn } from '../project/project.ts';

@@ -1,4 +1,5 @@
 import { createFileCache, isKustomization } from '../../../engine/exports/files.ts';
+import type { Reference } from '../../../engine/exports/project.ts';
 import { Project } from '../../../engine/exports/project.ts';
 import type { Role } from '../../store/tabs.ts';
 import type { Context } from '../context.ts';
@@ -12,8 +13,17 @@ const CHANGES_RESOURCES = /^(patches|transformers|replacements)/;
 export function outline({ workspace: { files, dir } }: Context): Map<string, Role> {
   const project = new Project({ files }, cache);
   const references = project.foldersOf(dir).flatMap((folder) => folder.references);
-  const patches = new Set(references.filter(({ field }) => CHANGES_RESOURCES.test(field)).map(({ target }) => target));
+  const patches = patchesAmong(references);
   const roleOf = (path: string): Role =>
     isKustomization(path) ? 'Kustomization' : patches.has(path) ? 'Patches' : 'Resources';
   return new Map([...project.reach(dir).files].map((path) => [path, roleOf(path)]));
+}
+
+/** The files that any kustomization of the workspace uses as patches. */
+export function patchFiles({ workspace: { files } }: Context): Set<string> {
+  return patchesAmong(new Project({ files }, cache).references);
+}
+
+function patchesAmong(references: readonly Reference[]): Set<string> {
+  return new Set(references.filter(({ field }) => CHANGES_RESOURCES.test(field)).map(({ target }) => target));
 }
