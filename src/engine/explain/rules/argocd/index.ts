@@ -12,7 +12,7 @@ import { ARGOCD_SOURCE_INVALID, SOURCE_FAILURES } from './argocd-source-invalid.
 import { ARGOCD_TEMPLATE_INVALID, TEMPLATE_FAILURES, unfilledParameters } from './argocd-template-invalid.ts';
 import { ARGOCD_VARIABLE_NOT_FILLED, unfilledVariables } from './argocd-variable-not-filled.ts';
 import { applicationFields, FIELD_FAILURES } from './fields.ts';
-import { ARGOCD_STRAY_FILE, STRAY_FILE_FAILURES } from './stray-file.ts';
+import { ARGOCD_STRAY_FILE, STRAY_FILE_FAILURES } from './stray-yaml.ts';
 
 export const ARGOCD = subject({
   rules: [

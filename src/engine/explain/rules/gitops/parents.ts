@@ -3,7 +3,7 @@
 import type { Finding } from '../../finding.ts';
 import { contains } from '../../shared/spans.ts';
 import { changesByLineage, type Run, type Trace } from '../../shared/steps.ts';
-import { WITHOUT_CHART } from '../helm-release/post-renderers.ts';
+import { WITHOUT_CHART } from '../helm-release/post-renderers-not-run.ts';
 
 export function fromParents({ deployment }: Trace, findingsOf: (run: Run) => readonly Finding[]): Finding[] {
   if (!deployment?.parent) return [];

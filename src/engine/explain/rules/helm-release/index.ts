@@ -1,6 +1,6 @@
 import type { Section } from '../../entry.ts';
 import { subject } from '../../subject.ts';
-import { POST_RENDERERS_NOT_RUN, postRenderers } from './post-renderers.ts';
+import { POST_RENDERERS_NOT_RUN, postRenderers } from './post-renderers-not-run.ts';
 
 export const HELM_RELEASE = subject({ rules: [postRenderers], failures: [] });
 

@@ -13,7 +13,7 @@ export const ARGOCD_STRAY_FILE: Entry = {
   title: 'A file in a directory source is not a manifest',
   explanation:
     'Argo CD reads every JSON file of the folder as one manifest, and every YAML file that looks like one. Name the file in `directory.exclude`, or move it.',
-  messages: { argocd: ["Object 'Kind' is missing in", 'Only single objects are allowed in JSON files'] },
+  messages: { argocd: ["error unmarshaling manifest into unstructured: Object 'Kind' is missing", "failed to unmarshal manifest: error unmarshaling JSON: while decoding JSON: Object 'Kind' is missing", 'Only single objects are allowed in JSON files'] },
   example: () => application('', { ...PLAIN_FOLDER, 'shop/lint.json': '{"strict": true}\n' }),
 };
 
