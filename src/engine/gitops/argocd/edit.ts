@@ -271,5 +271,5 @@ function matchesOf(glob: string, loader: Loader, { around }: Rendering): string[
     const found = /^\.*$/.test(part) ? [part] : names.filter((name) => pattern.test(name) && name[0] !== '.');
     return found.map((name) => joinPath(dir, name));
   };
-  return glob.split('/').reduce((dirs, part) => dirs.flatMap((dir) => below(dir, part)), ['.']);
+  return glob.split('/').reduce((dirs, part) => [...new Set(dirs.flatMap((dir) => below(dir, part)))], ['.']);
 }

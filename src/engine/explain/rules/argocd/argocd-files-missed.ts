@@ -3,13 +3,13 @@
 import type { SourceEvent } from '../../../gitops/argocd/events.ts';
 import { fileGlob } from '../../../gitops/argocd/glob.ts';
 import { scalarOf, spanOf } from '../../../kustomize/decoding/shape.ts';
-import type { Scalar } from '../../../yaml/node.ts';
+import { get, getIn, getKey, itemsOf, type Scalar, textOf } from '../../../yaml/node.ts';
 import { configMap, type Entry } from '../../entry.ts';
 import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
 import { replaceValue, setAt } from '../../shared/edits.ts';
-import { dirName, isKustomization, pathsOf, relativePath } from '../../shared/files.ts';
-import type { Trace } from '../../shared/steps.ts';
+import { dirName, isKustomization, joinPath, pathsOf, relativePath } from '../../shared/files.ts';
+import { finishedSteps, type Trace } from '../../shared/steps.ts';
 import { code, listed } from '../../shared/wording.ts';
 import { application, PLAIN_FOLDER } from './examples.ts';
 
@@ -76,7 +76,17 @@ function globFindings(field: string, at: Scalar, files: readonly string[], { sou
       .trim()
       .replace(/^\.?\/|\/$/g, '')
       .replace(`${dir}/`, '');
-    const spellings = [part, bare, `${bare}/*`, bare.replace(/^\*+\//, ''), `**/${bare}`, `**/${bare}/*`];
+    const spellings = [
+      part,
+      bare,
+      bare.replaceAll('.*', '*'),
+      `${bare}/*`,
+      bare.replace(/^\*+\//, ''),
+      `**/${bare}`,
+      `**/${bare}/*`,
+    ];
+    // `**/` needs at least one folder, so it misses the files at the top.
+    if (/^\*\*\/\*/.test(part)) return part.slice(3);
     return spellings.find((glob) => matching(glob).length > 0) ?? part;
   });
   const reached = matching(choiceOf(respelt));
@@ -112,5 +122,23 @@ function emptySource({ source, dir, files = [] }: SourceEvent, trace: Trace): Fi
       const paths = kustomized.slice(0, 3).map((folder) => `${source.path.replace(/\/$/, '')}/${folder}`);
       return paths.map((path) => candidate(`Deploy ${code(path)}`, replaceValue(spanOf(source, 'path'), path)));
     },
+  });
+}
+
+/** A `git` generator that finds no folder. */
+export function unmatchedFolders(trace: Trace): Finding[] {
+  const generators = itemsOf(getIn(trace.deployment?.object, ['spec', 'generators']));
+  return finishedSteps(trace, 'applications').flatMap(({ step }) => {
+    const generator = generators.find((node) => getKey(node, 'git') === step.at && !get(node, 'selector'));
+    const at = getIn(generator, ['git', 'directories', 0, 'path']);
+    if (!at || step.changes.length > 0) return [];
+    const bare = joinPath('.', textOf(at));
+    return warning('argocd-files-missed', {
+      message: `${code(textOf(at))} gives no Application`,
+      at,
+      label: 'matches no folder',
+      why: 'The pattern must match the whole path of a folder, with no `./` before it and no `/` after it. Here `*` does not match `/`.',
+      candidates: () => bare !== textOf(at) && candidate(`Write ${code(bare)}`, replaceValue(at, bare)),
+    });
   });
 }

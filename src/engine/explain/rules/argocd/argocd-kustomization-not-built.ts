@@ -1,10 +1,13 @@
 import { chosenFiles } from '../../../gitops/argocd/directory.ts';
 import { entryOf, spanOf } from '../../../kustomize/decoding/shape.ts';
+import { idOf } from '../../../resource/identity.ts';
+import type { MapNode } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
 import { candidate, type Finding, warning } from '../../finding.ts';
 import { argoEvents } from '../../shared/argocd.ts';
 import { remove, replaceValue } from '../../shared/edits.ts';
 import { dirName, isKustomization, joinPath } from '../../shared/files.ts';
+import { headOf } from '../../shared/spans.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code } from '../../shared/wording.ts';
 import { application } from './examples.ts';
@@ -24,11 +27,12 @@ export const ARGOCD_KUSTOMIZATION_NOT_BUILT: Entry = {
 };
 
 export function unbuiltKustomizations(trace: Trace): Finding[] {
-  return argoEvents(trace, 'argocd-source').flatMap(({ source, files = [] }) => {
+  return argoEvents(trace, 'argocd-source').flatMap(({ source, files, resources = [] }) => {
+    if (!files) return [];
     const found = chosenFiles(files, source).filter(isKustomization);
     const file = found.find((path) => dirName(path) === '.') ?? found[0];
     const at = entryOf(source, 'directory')?.[0];
-    if (!file || !at) return [];
+    if (!file || !at) return resources.flatMap(({ node }) => misnamed(node));
     const path = joinPath(source.path, dirName(file));
     return warning('argocd-kustomization-not-built', {
       message: `${code(joinPath(source.path, file))} is not built`,
@@ -47,5 +51,21 @@ export function unbuiltKustomizations(trace: Trace): Finding[] {
             );
       },
     });
+  });
+}
+
+function misnamed(resource: MapNode): Finding[] {
+  const { source } = resource;
+  if (!source || idOf(resource).group !== 'kustomize.config.k8s.io') return [];
+  const file = joinPath(dirName(source.file), 'kustomization.yaml');
+  return warning('argocd-kustomization-not-built', {
+    message: `${code(source.file)} is not built`,
+    at: headOf(resource),
+    label: 'read as a manifest',
+    why: 'Argo CD runs kustomize only for a file called `kustomization.yaml`, `kustomization.yml` or `Kustomization`.',
+    candidates: () => ({
+      title: 'Rename it to `kustomization.yaml`',
+      changes: { [source.file]: null, [file]: source.text },
+    }),
   });
 }

@@ -1,8 +1,15 @@
 // A `kustomize` option that Argo CD or `kustomize edit` refuses.
+
+import { overrideText, parseOverride } from '../../../gitops/argocd/images.ts';
+import type { Shape } from '../../../kustomize/decoding/shape.ts';
 import { splitImage } from '../../../kustomize/transformers/image-name.ts';
+import { get, NOWHERE, type Node, textOf } from '../../../yaml/node.ts';
 import type { Entry } from '../../entry.ts';
-import { candidate, failures } from '../../finding.ts';
+import { type Candidate, candidate, type Finding, failures, warning } from '../../finding.ts';
+import { argoEvents } from '../../shared/argocd.ts';
 import { removing, replaceValue, setAt } from '../../shared/edits.ts';
+import { writtenText } from '../../shared/spans.ts';
+import type { Trace } from '../../shared/steps.ts';
 import { code } from '../../shared/wording.ts';
 import { application } from './examples.ts';
 
@@ -57,3 +64,32 @@ export const OPTION_FAILURES = failures('argocd-option-invalid', {
     ],
   }),
 });
+
+/** `api=1.5.0` gives the image the name `1.5.0`. */
+export function tagsAsNames(trace: Trace): Finding[] {
+  return argoEvents(trace, 'argocd-image').flatMap(({ at }) => {
+    const { name, newName, newTag, digest } = parseOverride(at.text);
+    if (newTag || digest || !/^(?:v?\d[\w.-]*|latest)$/.test(newName)) return [];
+    return warning('argocd-option-invalid', {
+      message: `This gives ${code(name)} the name ${code(newName)}, not that tag`,
+      at,
+      label: 'sets the name',
+      why: 'A new name follows `=`, and a tag follows `:`.',
+      candidates: () => candidate(`Write ${code(`${name}:${newName}`)}`, replaceValue(at, `${name}:${newName}`)),
+    });
+  });
+}
+
+/** For what is written as in a kustomization, or as a list, where Argo CD takes one string. */
+export function asOneString(at: Node, field: string, shape: Shape<unknown>): Candidate[] {
+  if (!/^v1alpha1\./.test(shape.goType)) return [];
+  const [name = '', newName = '', newTag = '', digest = ''] = ['name', 'newName', 'newTag', 'digest'].map((part) =>
+    writtenText(get(at, part) ?? NOWHERE).replace(/^["']|["']$/g, ''),
+  );
+  const texts = {
+    images: name && overrideText({ name, newName, newTag, digest }),
+    globs: at.kind === 'list' && `{${at.items.map(textOf).join(',')}}`,
+  };
+  const text = field === 'images' ? texts.images : /^(?:in|ex)clude$/.test(field) && texts.globs;
+  return text ? [candidate(`Write it as ${code(text)}`, replaceValue(at, text))] : [];
+}

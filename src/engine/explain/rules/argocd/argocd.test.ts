@@ -33,6 +33,30 @@ test.each([
   ],
   ['field-misplaced', options('nameprefix: eu-'), 'name: eu-api'],
   ['field-misplaced', application('namePrefix: eu-\n'), 'name: eu-api'],
+  ['argocd-option-invalid', options('images: [shop/api=1.5.0]'), 'image: shop/api:1.5.0'],
+  ['kustomization-field-type', options('images: [{name: shop/api, newTag: 1.10}]'), 'image: shop/api:1.10'],
+  ['argocd-manifest-lost', application('', { 'shop/a.yaml': configMap('a').replace('kind', 'knd') }), 'name: a'],
+  [
+    'argocd-manifest-lost',
+    application('', { 'shop/a.yaml': configMap('a').replace('apiVersion: v1', '') }),
+    'apiVersion: v1',
+  ],
+  [
+    'argocd-option-ignored',
+    application('kustomize: {ignoreMissingComponents: true, components: [eu]}\n', {
+      ...kustomized(),
+      'eu/kustomization.yaml': 'kind: Component\nnamePrefix: eu-\n',
+    }),
+    'name: eu-api',
+  ],
+  [
+    'argocd-files-missed',
+    applicationSet(
+      'generators:\n- git: {repoURL: https://git.example.com/shop, directories: [{path: ./shop/}]}\n',
+      '{{path}}',
+    ),
+    'name: shop',
+  ],
   ['stray-yaml', application('', { ...PLAIN_FOLDER, 'shop/lint.json': '{}' }), 'name: api'],
   ['argocd-template-invalid', applicationSet(list(), '{{.region}}-shop'), 'name: us-shop'],
   ['argocd-template-invalid', applicationSet(list('goTemplate: true\n'), '{{region}}-shop'), 'name: us-shop'],
@@ -47,6 +71,7 @@ describe('a directory source', () => {
   test.each([
     ['{recurse: true, exclude: "drafts, eu/old"}', ['api', 'eu']],
     ['{recurse: true, exclude: ./shop/drafts/*}', ['api', 'eu', 'old']],
+    ['{recurse: true, include: "**/*.yaml"}', ['api', 'draft', 'eu', 'old']],
     ['{recurse: true, include: "*/map.yaml"}', ['eu']],
   ])('with %s', (directory, wanted) => {
     expect(names(problem(application(`directory: ${directory}\n`, TREE), 'argocd-files-missed').fixed())).toEqual(
@@ -107,4 +132,12 @@ test('each line leads to the option that set it, in a generated Application too'
   expect(origin('name: us-api')).toContain('namePrefix');
   expect(origin('image: shop/api:2.0.0')).toContain('images');
   expect(origin('namespace: shop')).toContain('destination');
+});
+
+test('the load restriction follows the build options of an argocd-cm among the files', () => {
+  const files = { 'shop/kustomization.yaml': 'resources: [../map.yaml]\n', 'map.yaml': configMap('shared') };
+  const withSetting = (line) => application('', { ...files, 'argocd-cm.yaml': configMap('argocd-cm', line) });
+  const line = '  kustomize.buildOptions: --enable-helm --load-restrictor LoadRestrictionsNone\n';
+  expect(codesOf(withSetting(`#${line}`))).toEqual(['load-restriction']);
+  expect(run(withSetting(line)).stdout).toContain('name: shared');
 });

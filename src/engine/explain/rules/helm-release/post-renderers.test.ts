@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { projectOf } from '../../../project/project.ts';
+import { projectOf } from '../../../project/cache.ts';
 import { createRunner } from '../../../runner.ts';
 import { codesOf, deployment, documents, oneLayer, problem, run, yamlOf } from '../../../testing/explained.ts';
 import { fluxApp } from '../../entry.ts';

@@ -10,6 +10,7 @@ import { PAIR_LISTS } from '../../repair/short-forms.ts';
 import { asWritten, enlist, movingEntry, remove } from '../../shared/edits.ts';
 import { headOf, writtenText } from '../../shared/spans.ts';
 import { code, fieldTypeText, listed, typeText } from '../../shared/wording.ts';
+import { asOneString } from '../argocd/argocd-option-invalid.ts';
 
 export const KUSTOMIZATION_FIELD_TYPE: Entry = {
   code: 'kustomization-field-type',
@@ -41,7 +42,11 @@ export function wrongType(wrong: WrongType, { document, shape }: FailureOf<'shap
     at: at.kind === 'scalar' ? at : (key ?? headOf(at)),
     label: `holds ${typeText(at)}`,
     why: ruleFor(wrong, name, fieldTypeText(field)),
-    candidates: () => [movedToOtherList(wrong, name, document), retype(at, { field, name })],
+    candidates: () => [
+      asOneString(at, name, shape),
+      movedToOtherList(wrong, name, document),
+      retype(at, { field, name }),
+    ],
   });
 }
 
