@@ -1,15 +1,14 @@
 #!/usr/bin/env bash
 # Runs a command beside a throw-away Argo CD, whose API is at http://127.0.0.1:8080. Everything runs in a network
-# namespace that has only loopback, so no cluster or repository of yours can be reached. It needs root, ip and openssl, and:
-#   micromamba create -p ./servers -c conda-forge kustomize=5.8.1 kubernetes-client=1.34.3 kubernetes-server=1.34.3 \
-#     argocd-cli=3.4.3 etcd redis-server
+# namespace that has only loopback, so no cluster or repository of yours can be reached. It needs root and ip, what
+# with-servers.sh needs, and from conda-forge argocd-cli=3.4.3 and redis-server.
 set -euo pipefail
-if [ -z "${PATCHLAB_ISOLATED:-}" ]; then PATCHLAB_ISOLATED=1 exec unshare --net "$0" "$@"; fi
-ip link set lo up
+if [ -z "${PATCHLAB_ISOLATED:-}" ]; then
+  PATCHLAB_ISOLATED=1 exec unshare --net sh -c 'ip link set lo up && exec "$@"' - "$(dirname "$0")/with-servers.sh" "$0" "$@"
+fi
 
 work=$(mktemp -d)
 trap 'kill -9 $(jobs -p) 2>/dev/null; wait 2>/dev/null; rm -rf "$work"' EXIT
-export KUBECONFIG=$work/config KUBECACHEDIR=$work/cache
 
 serve() { "$@" >>"$work/log" 2>&1 & }
 retry() {
@@ -20,20 +19,7 @@ retry() {
   done
 }
 
-openssl genrsa -out "$work/key" 2048 2>/dev/null
-echo 'throw-away,recorder,1,system:masters' >"$work/tokens"
-serve etcd --data-dir="$work/etcd" --unsafe-no-fsync
 serve redis-server --bind 127.0.0.1 --dir "$work"
-serve kube-apiserver --etcd-servers=http://127.0.0.1:2379 --cert-dir="$work" --token-auth-file="$work/tokens" \
-  --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none \
-  --service-account-issuer=recorder --service-account-{key,signing-key}-file="$work/key"
-{
-  kubectl config set-cluster local --server=https://127.0.0.1:6443 --insecure-skip-tls-verify
-  kubectl config set-credentials recorder --token=throw-away
-  kubectl config set-context local --cluster=local --user=recorder --namespace=default
-  kubectl config use-context local
-} >/dev/null
-retry kubectl get namespace default
 
 for kind in Application ApplicationSet AppProject; do
   echo "---

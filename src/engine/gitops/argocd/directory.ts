@@ -1,6 +1,6 @@
 // A source without a tool: the manifests in a folder (argo-cd: reposerver/repository/repository.go, findManifests).
 import { attempt, fail, Stop, within } from '../../failure.ts';
-import { goQuote } from '../../go-format.ts';
+import { goJsonType, goQuote } from '../../go-format.ts';
 import { documentsOf, withLastLineEnded } from '../../kubectl/documents.ts';
 import { baseName, joinPath } from '../../kustomize/files/paths.ts';
 import { LIMITS } from '../../limits.ts';
@@ -115,11 +115,10 @@ function withKind(node: Node): MapNode {
   const hasKind =
     kind?.kind === 'scalar' && kind.tag === 'str' && kind.text !== '' && !idOf(node).version.includes('/');
   if (node.kind === 'map' && hasKind) return node;
-  const found = node.kind === 'list' ? 'array' : node.kind === 'scalar' && node.tag === 'str' ? 'string' : 'number';
   const problem =
     node.kind === 'map'
       ? `Object 'Kind' is missing in '${jsonText(node)}'`
-      : `json: cannot unmarshal ${found} into Go value of type map[string]interface {}`;
+      : `json: cannot unmarshal ${goJsonType(node)} into Go value of type map[string]interface {}`;
   return fail({ kind: 'argocd-not-a-manifest', at: node, problem });
 }
 

@@ -12,6 +12,7 @@ export type ArgoFailure =
   | { kind: 'argocd-source-types'; at: Span; source: AppSource; types: readonly SourceType[] }
   | { kind: 'argocd-source-file-empty'; at: Span }
   | { kind: 'argocd-image-invalid'; at: Scalar }
+  | { kind: 'argocd-version-unknown'; at: Scalar }
   | { kind: 'argocd-count-invalid'; at: Scalar }
   | { kind: 'argocd-label-options'; at: Span; options: KustomizeOptions }
   /** `own` is the value in the kustomization. */
@@ -69,6 +70,8 @@ export const ARGO_MESSAGES: Messages<ArgoFailure> = {
     `error getting app source type: multiple application sources defined: ${types.map(capitalised).join(',')}`,
   'argocd-source-file-empty': () => 'Invalid JSON Patch',
   'argocd-image-invalid': () => IMAGE_FORMS,
+  'argocd-version-unknown': ({ at }) =>
+    `error getting kustomize binary path: kustomize version ${at.text} is not registered`,
   'argocd-count-invalid': ({ at }) => `expected integer value for count. Received: ${at.text}`,
   'argocd-label-options': () => '--without-selector flag must be specified for --include-templates to work',
   'argocd-already-set': ({ at, what }) => `${what} ${at.text} already in kustomization file. Use --force to override.`,

@@ -9,11 +9,11 @@ import type { Resource } from '../../resource/resource.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import { entriesOf, get, getIn, type MapNode, type Scalar, type Span, setIn, textOf } from '../../yaml/node.ts';
 import type { Rendering } from '../rendering.ts';
-import type { Repository } from '../repository.ts';
 import { type Application, type AppSource, readApplication } from './application.ts';
 import { chosenFiles, loadFiles, manifestFiles } from './directory.ts';
 import { edited, ownKustomization } from './edit.ts';
 import type { SourceEvent } from './events.ts';
+import { buildFlags, isRegistered } from './settings.ts';
 import { folderOf, normalised, typeOf, withSourceFiles } from './source.ts';
 import { buildVariables, type Variables } from './variables.ts';
 
@@ -86,6 +86,9 @@ function build(
 ): readonly Resource[] {
   const { kustomize: options } = source;
   const at = entryOf(source, 'kustomize')?.[0] ?? spanOf(source, 'path');
+  const { repository } = rendering.around;
+  if (options?.version && !isRegistered(options.version, repository))
+    fail({ kind: 'argocd-version-unknown', at: scalarOf(options, 'version') });
   let isEditing = false;
   const top: TopKustomization = (loader) => {
     isEditing = true;
@@ -93,9 +96,7 @@ function build(
     isEditing = false;
     return node ?? ownKustomization(loader, at).node;
   };
-  const resources = attempt(() =>
-    rendering.kustomize(dir, top, buildFlags(rendering.around.repository), { key: `#${key}` }),
-  );
+  const resources = attempt(() => rendering.kustomize(dir, top, buildFlags(repository), { key: `#${key}` }));
   // Argo CD shows kustomize's warnings only as part of an error.
   const { warnings } = rendering;
   rendering.warnings = '';
@@ -105,13 +106,6 @@ function build(
     ? resources
     : resources.wrapped((message) => `\`${command}\` failed exit status 1: ${warnings}Error: ${message}`);
 }
-
-/** Argo CD's own settings, in `argocd-cm`, its chart's values or the operator's resource, where the files hold them. */
-const buildFlags = memoize((repository: Repository): { loadRestrictor?: 'LoadRestrictionsNone' } => {
-  const setting = /^[^#\n]*kustomize\.?[bB]uildOptions["']?[:=]\s*(?:[>|]-?\s+)?.*LoadRestrictionsNone/m;
-  const isLifted = repository.mentioning('LoadRestrictionsNone').some(({ text }) => setting.test(text));
-  return isLifted ? { loadRestrictor: 'LoadRestrictionsNone' } : {};
-});
 
 /** Argo CD prints all sources together, so of that output only what the other sources do not give is taken. */
 function standingIn(

@@ -7,7 +7,7 @@ import type { Layer, Step } from '../../trace/trace.ts';
 import { type Node, type Scalar, type Source, stringNode, wholeOf } from '../../yaml/node.ts';
 import { KUSTOMIZATION_FILES } from '../files/file-names.ts';
 import type { Loader } from '../files/loader.ts';
-import { joinPath } from '../files/paths.ts';
+import { baseName, joinPath } from '../files/paths.ts';
 import { isRemoteRepository } from '../files/remote.ts';
 import type { Kustomization } from '../kustomization/fields.ts';
 import {
@@ -57,8 +57,9 @@ export function openLayer(
   accumulator: Accumulator,
   top?: TopKustomization,
 ): Scope {
-  const fileName = top ? (KUSTOMIZATION_FILES[0] as string) : findKustomization(loader, position.at);
   const given = top?.(loader);
+  const ownName = KUSTOMIZATION_FILES.find((name) => name === baseName(given?.source?.file ?? ''));
+  const fileName = given ? (ownName ?? (KUSTOMIZATION_FILES[0] as string)) : findKustomization(loader, position.at);
   const whole = given ?? wholeOf(loader.read(stringNode(fileName, position.at)).source);
   record.file = whole.source?.file;
   const kustomization = given ? decodeKustomization(given) : readKustomization(whole.source as Source);

@@ -17,8 +17,7 @@ export const ARGOCD_OPTION_IGNORED: Entry = {
   code: 'argocd-option-ignored',
   title: 'A kustomize option has no effect',
   explanation:
-    'An `.argocd-source.yaml` in the folder wins over the Application, and replaces a list whole. `ignoreMissingComponents` also hides a wrong path. A `version` must be registered in `argocd-cm`, and Patchlab does not follow it.',
-  messages: { argocd: ['kustomize version … is not registered'] },
+    'An `.argocd-source.yaml` in the folder wins over the Application, and replaces a list whole. `ignoreMissingComponents` also hides a wrong path. Patchlab does not follow `version`.',
   example: () =>
     application('kustomize: {namePrefix: eu-}\n', {
       ...kustomized(),
@@ -66,13 +65,13 @@ function skippedComponents({ source: { kustomize }, dir }: SourceEvent, trace: T
   });
 }
 
-function otherVersion({ source: { kustomize } }: SourceEvent): Finding[] {
+function otherVersion({ source: { kustomize }, resources }: SourceEvent): Finding[] {
   const at = kustomize && entryOf(kustomize, 'version')?.[1];
-  if (!at || /^(?:v?5\.8\.1)?$/.test(textOf(at))) return [];
+  if (!at || !resources || /^(?:v?5\.8\.1)?$/.test(textOf(at))) return [];
   return note('argocd-option-ignored', {
     message: `This is built as kustomize 5.8.1 does, not as ${code(textOf(at))}`,
     at,
     label: 'not followed here',
-    why: 'Argo CD runs the binary that `argocd-cm` registers under this name, and fails if there is none.',
+    why: 'Argo CD runs the binary that `argocd-cm` registers under this name.',
   });
 }

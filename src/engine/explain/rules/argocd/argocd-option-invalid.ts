@@ -17,10 +17,11 @@ export const ARGOCD_OPTION_INVALID: Entry = {
   code: 'argocd-option-invalid',
   title: 'Argo CD refuses a kustomize option',
   explanation:
-    'Each of `images` is one string, such as `name:tag` or `name=newName:tag`. A `count` is a whole number. `labelIncludeTemplates` needs `labelWithoutSelector`.',
+    'Each of `images` is one string, such as `name:tag` or `name=newName:tag`. A `count` is a whole number. `labelIncludeTemplates` needs `labelWithoutSelector`. A `version` must be registered in `argocd-cm`.',
   messages: {
     argocd: [
       'invalid format of image',
+      'error getting kustomize binary path: kustomize version … is not registered',
       'expected integer value for count',
       '--without-selector flag must be specified',
     ],
@@ -36,6 +37,13 @@ export const OPTION_FAILURES = failures('argocd-option-invalid', {
     label: 'changes nothing',
     why: `An override says what an image becomes: ${code(`${splitImage(at.text).name}:TAG`)}, or \`NAME=NEW_NAME:TAG\`.`,
     candidates: () => removing(`Remove ${code(at.text)}`, at),
+  }),
+
+  'argocd-version-unknown': ({ at }) => ({
+    message: `No \`argocd-cm\` among these files registers kustomize ${code(at.text)}`,
+    label: 'not registered',
+    why: `Argo CD runs only the versions that \`argocd-cm\` names, as in ${code(`kustomize.path.${at.text}`)}. If yours does, add that file here.`,
+    candidates: () => removing("Remove `version`, to use Argo CD's own kustomize", at),
   }),
 
   'argocd-count-invalid'({ at }) {

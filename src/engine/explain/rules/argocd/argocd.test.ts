@@ -141,3 +141,13 @@ test('the load restriction follows the build options of an argocd-cm among the f
   expect(codesOf(withSetting(`#${line}`))).toEqual(['load-restriction']);
   expect(run(withSetting(line)).stdout).toContain('name: shared');
 });
+
+test('a version that the files register builds, with a note that it is not followed', () => {
+  const input = options('version: v4.5.7');
+  const registering = {
+    ...input,
+    files: { ...input.files, 'cm.yaml': configMap('argocd-cm', '  kustomize.path.v4.5.7: /bin/k4\n') },
+  };
+  expect(codesOf(input)).toEqual(['argocd-option-invalid']);
+  expect(run(registering).explain()).toMatchObject([{ code: 'argocd-option-ignored', severity: 'note' }]);
+});
