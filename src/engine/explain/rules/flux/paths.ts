@@ -13,8 +13,10 @@ const FROM_PATH = 'A component is a folder of this repository, and its path star
 
 export const PATH_FAILURES = failures('paths', {
   'flux-path-invalid'({ at, root, dir }, trace) {
+    // A folder that holds the Kustomization itself is seldom the one that was meant.
+    const holdsNoObject = (folder: string): boolean => !at.source?.file.startsWith(`${folder}/`);
     const isFile = pathsOf(trace).includes(dir);
-    const folders = isFile ? [dirName(dir)] : similarFolders(dir, foldersOf(trace));
+    const folders = isFile ? [dirName(dir)] : similarFolders(dir, foldersOf(trace)).filter(holdsNoObject);
     const meant = folders.map((folder) => `./${relativePath(root, folder)}`);
     return error('file-not-found', {
       message: isFile ? `${code(at.text)} is a file, where a folder belongs` : `There is no folder ${code(at.text)}`,
