@@ -8,7 +8,7 @@ import { followWorkspace } from './store/build.ts';
 import { followFiles } from './store/tabs.ts';
 import { listenForUndoKeys } from './store/undo-keys.ts';
 
-// In this order, so that the editors get their files even where the build never ends.
+// Keep this order, so that the editors get their files even if the build hangs.
 followFiles();
 followWorkspace();
 listenForUndoKeys();

@@ -1,4 +1,4 @@
-// The two buttons. All else that writes patches loads when one is pressed.
+// The Edit output and Convert buttons. Their dialogs load when they are pressed.
 
 import { ArrowLeftRight, PencilLine } from 'lucide-react';
 import { type ReactNode, Suspense, useRef, useState } from 'react';
@@ -11,7 +11,7 @@ import { lazy } from '../ui/lazy.ts';
 const EditOutputDialog = lazy(() => import('./EditOutputDialog.tsx'));
 const ConvertDialog = lazy(() => import('./ConvertDialog.tsx'));
 
-/** Either would hand over the answer to an exercise. */
+/** Both buttons are hidden while they would give away a lesson's answer. */
 function useOffered(): boolean {
   return useStore(({ resultHidden, fixesHidden }) => !resultHidden && !fixesHidden);
 }

@@ -14,7 +14,7 @@ import { type Answer, useAnswer } from './use-answer.ts';
 
 const TYPING_PAUSE_MS = 250;
 
-/** An edit outlives the dialog, for as long as the output is the one that it started from. */
+/** The edited text is kept after the dialog closes, until the output changes. */
 let kept: { printed: string; text: string } | undefined;
 
 const askForOutput = (): Promise<EditableOutput> => call('editableOutput');

@@ -5,7 +5,7 @@ import { useStore } from '../store/store.ts';
 
 export interface Answer<Value> {
   readonly value?: Value;
-  /** Why the worker gave none. */
+  /** Why the worker gave no answer. */
   readonly trouble?: string;
   /** A proposal holds whole texts, so only one that answers the latest question about the open files may be applied. */
   readonly isCurrent: boolean;

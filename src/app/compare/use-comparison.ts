@@ -16,7 +16,7 @@ export function useComparison(): Partial<Comparison> & { trouble?: string } {
       const asked = useStore.getState().workspace;
       const answer = await call('comparePatches').catch((error: Error) => ({ columns: [], trouble: error.message }));
       setComparison(answer);
-      // A fix holds whole texts, so it must not be offered for any but those that it was made for.
+      // A fix replaces whole files, so drop the diagnostics if the files have changed since.
       if (useStore.getState().workspace !== asked) return;
       setDiagnostics(answer.columns.flatMap((column) => ('diagnostics' in column ? column.diagnostics : [])));
     }),

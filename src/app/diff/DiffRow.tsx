@@ -102,7 +102,7 @@ const Line = memo(function Line({
   );
 });
 
-/** The stretch of `text` that is not in its partner, where both are the same field. */
+/** The part of `text` that differs from the line that it replaces, if both are the same field. */
 function differingWords(text: string, partner: string): { start: number; length: number } | undefined {
   const [words, others] = [text.split(/\b/, 200), partner.split(/\b/, 200)];
   const { head, tail } = commonEnds(words, others);

@@ -39,13 +39,13 @@ export interface DiffViewProps {
   /** What stands at the right of a line. */
   noteFor?(row: LineRow): ReactNode;
   onPick?(line: LineAddress): void;
-  /** Told which lines are in the document. */
+  /** Called with the lines that are currently rendered. */
   onShow?(lines: LineAddress[]): void;
 }
 
 const LINE_PX = 19;
 const HEADER_PX = 30;
-/** Up to here every line is shown and is in the document, where the browser's own search finds it. */
+/** Up to this many lines, all are rendered, so that the browser's search finds them. */
 const SHORT_LINES = 150;
 
 /** A list that holds only the rows near the screen. It fills its parent. */

@@ -12,7 +12,7 @@ import './Editor.css';
 
 const MonacoEditor = lazy(() => import('./MonacoEditor.tsx'));
 
-/** Monaco is three times the size of all the rest, so it waits for the first output, though not for ever. */
+/** Monaco is three times the size of the rest of the app, so it loads after the first output, or after 3 seconds. */
 const useMonacoWanted = create<boolean>(() => false);
 const wantMonaco = (): void => useMonacoWanted.setState(true);
 const stopWaiting = useBuild.subscribe(({ built, diagnosed }) => {
@@ -45,7 +45,7 @@ function TextEditor({ path }: { path: string }): ReactNode {
   const [ready, setReady] = useState(false);
   return (
     <div className="editor" onPointerDown={wantMonaco}>
-      {!ready && <LookAlike path={path} />}
+      {!ready && <Placeholder path={path} />}
       <Suspense>{wanted && <MonacoEditor path={path} onReady={() => setReady(true)} />}</Suspense>
     </div>
   );
@@ -53,8 +53,8 @@ function TextEditor({ path }: { path: string }): ReactNode {
 
 const SCREENFUL = 80;
 
-/** The text, just where Monaco will put it. */
-function LookAlike({ path }: { path: string }): ReactNode {
+/** Shows the text until Monaco has loaded, in the same position, so that nothing jumps. */
+function Placeholder({ path }: { path: string }): ReactNode {
   const text = useStore(({ workspace }) => textIn(workspace.files, path));
   return (
     <div className="editor-look-alike">

@@ -10,8 +10,8 @@ import { pathOf, uriOf } from './models.ts';
 import { OPTIONS } from './monaco.ts';
 import { THEME } from './theme.ts';
 
-/** So that coming back to a tab does not jump to the same place again. */
-const focused = new WeakSet<Reveal>();
+/** The reveals that were carried out already. Coming back to a tab must not repeat them. */
+const handled = new WeakSet<Reveal>();
 
 export default function MonacoEditor({ path, onReady }: { path: string; onReady(): void }): ReactNode {
   const [view, setView] = useState<editor.IStandaloneCodeEditor>();
@@ -57,10 +57,10 @@ export default function MonacoEditor({ path, onReady }: { path: string; onReady(
   );
 }
 
-/** Marks the line until the next edit or click, and returns what takes the mark off sooner. */
+/** Highlights the line until the next key or click. Returns a function that removes the highlight. */
 function show(view: editor.ICodeEditor, revealed: Reveal): (() => void) | undefined {
-  if (focused.has(revealed) || revealed.place.line === 0) return undefined;
-  focused.add(revealed);
+  if (handled.has(revealed) || revealed.place.line === 0) return undefined;
+  handled.add(revealed);
   const { place, focus } = revealed;
   view.revealLineInCenterIfOutsideViewport(place.line);
   if (focus) {
@@ -77,7 +77,7 @@ function show(view: editor.ICodeEditor, revealed: Reveal): (() => void) | undefi
   };
 }
 
-/** Left alone, Monaco colours a text when the page is next idle, and until then Enter ignores the rules of indentation. */
+/** By default Monaco tokenizes when the page is idle, and until then Enter ignores the indentation rules. */
 function highlightAtOnce(view: editor.ICodeEditor): void {
   view.handleInitialized?.();
   view.onDidChangeModel(() => view.handleInitialized?.());

@@ -37,7 +37,7 @@ export function letEnterEndValues(view: editor.ICodeEditor): void {
   });
 }
 
-/** Monaco's own history knows one file, and a fix may change several. */
+/** Sends undo to the store. Monaco's history covers one file, but a fix may change several. */
 export function undoThroughStore(view: editor.ICodeEditor): void {
   view.onKeyDown((event) => {
     if (handleUndoKey(event.browserEvent)) event.stopPropagation();

@@ -11,15 +11,15 @@ import { withLineEdits, withoutBom } from '../ui/line-edits.ts';
 
 const SCHEME = 'workspace';
 
-/** Set while a change passes from one side to the other, so that it does not come back. */
+/** True while a change is copied between a model and the store, so that it is not copied back. */
 let syncing = false;
 
-/** The session is part of it, so that a file of another workspace starts with a new model and a new scroll position. */
+/** The URI includes the session, so a file of another workspace gets a new model and a new scroll position. */
 export function uriOf(path: string): Uri {
   return Uri.from({ scheme: SCHEME, authority: String(useStore.getState().session), path: `/${path}` });
 }
 
-/** Undefined for a model that is no file of the open workspace. */
+/** Returns undefined if the model is not a file of the open workspace. */
 export function pathOf({ uri }: editor.ITextModel): string | undefined {
   const path = uri.path.slice(1);
   return uri.toString() === uriOf(path).toString() ? path : undefined;

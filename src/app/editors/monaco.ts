@@ -58,7 +58,7 @@ export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
 const STATELESS: monaco.languages.IState = { clone: () => STATELESS, equals: () => true };
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
-// Left alone, the React binding fetches Monaco from a CDN.
+// By default, the React binding fetches Monaco from a CDN.
 loader.config({ monaco });
 
 monaco.languages.register({ id: 'yaml' });

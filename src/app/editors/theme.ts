@@ -44,7 +44,7 @@ export function token(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
-/** Monaco wants six digits, and the minifier shortens those that it can. */
+/** Monaco needs six-digit colours, but the CSS minifier shortens `#ffffff` to `#fff`. */
 function color(name: string): string {
   return token(name).replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3');
 }

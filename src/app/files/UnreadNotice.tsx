@@ -6,7 +6,7 @@ import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { lastTwoSteps } from '../ui/paths.ts';
 
-/** Above a file that the build on screen does not read, and whose edits would therefore seem to do nothing. */
+/** Shown above a file that the current build does not read, since edits to it would seem to do nothing. */
 export function UnreadNotice({ path }: { path: string }): ReactNode {
   const built = useStore(({ workspace }) => workspace.dir);
   const dir = useCall('folderReading', [path]);

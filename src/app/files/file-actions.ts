@@ -12,7 +12,7 @@ import { buildableDirs, pathsOf } from '../ui/paths.ts';
 /** `folder` is where a new file goes, if not in the one that is built. */
 export type Naming = { readonly add: Role; readonly folder?: string } | { readonly rename: string };
 
-/** What the dialog that asks for a path is open for. */
+/** The action that the path dialog is open for, if any. */
 export const useNaming = create<{ naming?: Naming }>(() => ({}));
 
 export function askToAdd(role: Role, folder?: string): void {

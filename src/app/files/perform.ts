@@ -1,4 +1,4 @@
-// Carries out what the worker has planned for a file or a folder, as one step of undo.
+// Adds, moves or deletes a file or a folder, as one undo step. The worker computes the changes.
 import { isKustomization } from '../../engine/exports/files.ts';
 import { withContents } from '../../engine/exports/project.ts';
 import { code } from '../../engine/exports/support.ts';

@@ -17,7 +17,7 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
   }, [previewed]);
 
   const apply = (): void => {
-    // The button goes with its problem, and would take the focus along.
+    // The button disappears with its problem, so move the focus first.
     element.current?.closest<HTMLElement>('.problem-list')?.focus();
     applyOffered(fix);
   };

@@ -16,7 +16,7 @@ import './KubectlSources.css';
 
 const TYPES = (['strategic', 'merge', 'json'] satisfies PatchType[]).map((value) => ({ value, label: value }));
 
-/** `only` leaves the whole room to one editor. */
+/** With `only`, shows just that editor. */
 export default function KubectlSources({ only }: { only?: Role }): ReactNode {
   const type = useStore(({ workspace }) => workspace.patchType);
   const resourceHeader = (

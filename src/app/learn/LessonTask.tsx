@@ -35,7 +35,7 @@ export function LessonTask({ lesson, next }: { lesson: Lesson; next: Lesson | un
   const startWith = (title: string, changes?: Texts): void => {
     const { files, dir, patchType, flags } = workspaceOf(lesson, changes);
     change(title, { files, dir, patchType, flags });
-    // The solution's button is about to go, and would take the focus with it.
+    // The Solution button is about to disappear, so move the focus first.
     if (changes) box.current?.focus();
     setHelp(undefined);
   };

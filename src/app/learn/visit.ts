@@ -1,4 +1,4 @@
-// A lesson borrows the workbench. Whatever the user had open, in every mode, is set aside and comes back as it was.
+// Opens a lesson in the workbench. The user's workspaces in every mode are set aside, and restored afterwards.
 import { type Lesson, workspaceOf } from '../../lessons/lesson.ts';
 import { open } from '../store/actions.ts';
 import { type State, useStore } from '../store/store.ts';
@@ -6,7 +6,7 @@ import { record, useProgress } from './progress.ts';
 import { closeLearn, lessonUrl, useRoute } from './route.ts';
 
 let setAside: State | undefined;
-/** What was set aside until something else was opened over the lesson. It counts only while that is still open. */
+/** The work that was set aside when another workspace replaced the lesson. Valid only while that workspace is open. */
 let interrupted: { setAside: State; session: number } | undefined;
 
 export function enterLesson(lesson: Lesson): void {

@@ -12,7 +12,7 @@ const WARNINGS = {
   failure: 'Nothing is printed. This is what the failing step saw.',
 };
 
-/** What has to be known before the output below can be trusted. */
+/** Warnings about the output below, such as that it is stale. */
 export function OutputNotices(): ReactNode {
   const trouble = useBuild((build) => build.trouble);
   const slow = useBuild((build) => build.slow);

@@ -4,7 +4,7 @@ import { Button } from '../ui/Button.tsx';
 import { Problem, ToolMessage } from './Problem.tsx';
 
 const PAGE = 50;
-/** Past this many, the rest start as headlines. */
+/** Problems after this many start collapsed. */
 const OPEN_AT_FIRST = 3;
 
 export default function ProblemList(): ReactNode {

@@ -4,7 +4,7 @@ import { countsOf } from '../problems/Problems.tsx';
 import { type Build, useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 
-/** Speaks once the typing pauses. */
+/** The announcement waits until typing pauses. */
 const PAUSE_MS = 700;
 
 function announcementOf(build: Build): string {

@@ -15,7 +15,7 @@ import { Notice } from '../ui/Notice.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 
-/** The rest are in the file tree. */
+/** Files beyond this many get no tab, and are opened from the file tree. */
 const MOST_TABS = 30;
 
 const WORDS: Record<Role, { add: string; none: string }> = {

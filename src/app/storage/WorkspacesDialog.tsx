@@ -14,7 +14,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 export default function WorkspacesDialog({ onClose }: { onClose(): void }): ReactNode {
   const owner = useStore((state) => state.owner);
   const [saved, setSaved] = useState<Listed[]>();
-  const [doomed, setDoomed] = useState<string>();
+  const [deleting, setDeleting] = useState<string>();
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new owner is a new or renamed row
   useEffect(() => {
@@ -87,12 +87,12 @@ export default function WorkspacesDialog({ onClose }: { onClose(): void }): Reac
                 {id === owner.id && ' · open now'}
               </span>
             </button>
-            {doomed === id ? (
-              <Button small autoFocus onBlur={() => setDoomed(undefined)} onClick={() => remove(id)}>
+            {deleting === id ? (
+              <Button small autoFocus onBlur={() => setDeleting(undefined)} onClick={() => remove(id)}>
                 Delete for good
               </Button>
             ) : (
-              <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDoomed(id)} />
+              <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setDeleting(id)} />
             )}
           </li>
         ))}

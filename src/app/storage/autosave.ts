@@ -22,7 +22,7 @@ export function reportTrouble(error: unknown): undefined {
 
 export type Listed = Omit<Summary, 'stamp'>;
 
-/** The newest first. What storage has not taken is listed too, so that it can be reached while this tab lasts. */
+/** Lists workspaces, newest first. Includes those that failed to save, so that they can still be opened in this tab. */
 export async function listWork(): Promise<Listed[]> {
   const saved = (await listSaved().catch(reportTrouble)) ?? [];
   const pending = [...savers.values()].flatMap(({ id, unsaved }) =>
@@ -62,7 +62,7 @@ export function saveAsNew(name?: string): void {
   });
 }
 
-/** Also tries again whatever there was no room for. */
+/** Also retries the saves that failed for lack of space. */
 export async function deleteWork(id: string): Promise<void> {
   savers.delete(id);
   await deleteSaved(id).catch(reportTrouble);

@@ -3,7 +3,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import type { FileContent, Files } from '../../engine/api.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
-/** Names one write. A tab may write over its own, or over the one that it loaded, and no other. */
+/** Identifies one write. A tab may overwrite only a write that it made or loaded. */
 export interface Stamp {
   readonly tab: string;
   readonly count: number;
@@ -12,7 +12,7 @@ export interface Stamp {
 export interface Summary {
   readonly id: string;
   readonly name: string;
-  /** Set while the name follows the content. */
+  /** True while the name is derived from the content. */
   readonly autoNamed?: boolean;
   readonly savedAt: number;
   readonly stamp: Stamp;
@@ -117,7 +117,7 @@ export async function writeSaved({ summary, base, files }: Write): Promise<boole
   return written;
 }
 
-/** How a workspace is looked at, as opposed to what it holds. */
+/** The settings that change only the view of a workspace, not its content. */
 export type Look = Pick<Workspace, 'view' | 'dir'>;
 
 /** Leaves the stamp and the time alone, so that looking at a workspace never conflicts with editing it. */

@@ -6,7 +6,7 @@ import { nameOf } from '../../workspace/name.ts';
 import { Refusal } from '../../workspace/refusal.ts';
 import type { Opened } from '../store/store.ts';
 
-/** What a share link, or the address that `patchlab DIR` prints, stands for. */
+/** Reads the workspace from a share link, or from the address that `patchlab DIR` prints. */
 export async function readLinked(fragment: string): Promise<Opened> {
   if (fragment.startsWith(FOLDER_FRAGMENT)) return fetchFolder(fragment.slice(FOLDER_FRAGMENT.length));
   const workspace = confined(readLink(fragment));

@@ -54,7 +54,7 @@ export class Saver {
     return this.#running;
   }
 
-  /** A write that brings storage up to date, whether or not the one under way lands. */
+  /** A write that brings storage up to date, whether or not the pending write succeeds. */
   nextWrite({ name, autoNamed, workspace: { files, ...settings }, imported }: Work): Write {
     const paths = [...changedPaths(this.#sent, files), ...(this.#base ? [] : Object.keys(imported))];
     for (const path of paths) this.#unconfirmed.add(path);

@@ -46,7 +46,7 @@ async function followAddress(): Promise<void> {
   else if (!hash) openExample(STARTERS.kustomize);
 }
 
-/** Whichever tab accepts a new version, the files of the old one are then gone. */
+/** Reloads when any tab accepts a new version, since that deletes the old version's files. */
 function reloadWithNewVersion(): void {
   let hadVersion = Boolean(navigator.serviceWorker?.controller);
   navigator.serviceWorker?.addEventListener('controllerchange', () => {
@@ -55,7 +55,7 @@ function reloadWithNewVersion(): void {
   });
 }
 
-/** Until then, fetching the whole site would only be in the way. */
+/** Caching the whole site would slow down the first output, so it starts afterwards. */
 function keepOfflineAfterFirstOutput(): void {
   const stopWaiting = useBuild.subscribe(({ diagnosed }) => {
     if (!diagnosed) return;

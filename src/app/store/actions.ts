@@ -13,7 +13,7 @@ const TYPING_PAUSE_MS = 800;
 
 let typing: { path: string; at: number; revision: Revision | undefined } | undefined;
 
-/** Of each saved workspace and lesson that this tab has left, by id. */
+/** The undo history of each saved workspace and lesson that this tab has left, by id. */
 const histories = new Map<string, Pick<State, 'workspace' | 'past' | 'future'>>();
 
 export function opened(): Opened {
@@ -62,7 +62,7 @@ export function change(title: string, changes: Partial<Workspace>): void {
   });
 }
 
-/** Takes what was typed. */
+/** Stores a file's text as it is typed. */
 export function edit(path: string, text: string): void {
   const { workspace, past } = getState();
   if (contentIn(workspace.files, path) === text) return;

@@ -13,14 +13,14 @@ import { resetTraceView, useTraceView } from './trace-view.ts';
 export interface Build extends Omit<Rendered, 'diffs'> {
   /** The workspace that `exit` and `stderr` are of. Missing until the first answer. */
   readonly built?: Workspace;
-  /** Counts the worker's answers, for what has to be asked again after each. */
+  /** Counts the worker's answers, so that components can refetch after each build. */
   readonly renders: number;
   readonly diffs?: readonly TextDiff[];
   /** The workspace that `diagnostics` and `matches` are of. A fix is good for that one only. */
   readonly diagnosed?: Workspace;
   readonly diagnostics: readonly Diagnostic[];
   readonly matches: readonly MatchCount[];
-  /** Whether the engine has been at work for long enough to say so. */
+  /** Whether the build has run long enough to show a busy indicator. */
   readonly slow: boolean;
   /** Why the engine gave no answer. */
   readonly trouble?: string;
@@ -103,7 +103,7 @@ async function render(): Promise<Partial<Build>> {
   return { ...result, diffs };
 }
 
-/** What stays on show when the worker has nothing: a new one does not know the last output. */
+/** What to keep showing when the worker has no output. A restarted worker does not have the last one. */
 function leftOver(): Partial<Build> {
   const { shows, diffs } = useBuild.getState();
   return diffs && shows !== 'failure' ? { shows: 'stale' } : { shows: undefined, diffs: undefined };

@@ -4,7 +4,7 @@ import { Connection } from './connection.ts';
 /** Above the 10 s within which the engine answers even an input that is past its limits. */
 const DEADLINE_MS = 20_000;
 
-/** Why a job that was called off has no result. */
+/** The error of a job that was cancelled. */
 export class Cancelled extends Error {}
 
 let shared: Connection | undefined;

@@ -10,7 +10,7 @@ interface Waiting {
   onProgress?(progress: unknown): void;
 }
 
-/** One worker, the requests that it owes an answer to, and what it knows of the workspace. */
+/** One worker, its pending requests, and the version of the workspace that it was last sent. */
 export class Connection {
   readonly #worker = new Worker(new URL('../worker/engine.worker.ts', import.meta.url), {
     type: 'module',

@@ -2,7 +2,7 @@ import { dismissToast, toast } from '../ui/toast.ts';
 import { undo } from './actions.ts';
 import { useStore } from './store.ts';
 
-/** Says what was just done, for as long as undo would take back that very thing. */
+/** Shows a toast that offers to undo the last change. It closes when another change follows. */
 export function offerUndo(text: string): void {
   const shown = toast(text, { action: { label: 'Revert', run: undo } });
   const unsubscribe = useStore.subscribe(({ past }, before) => {

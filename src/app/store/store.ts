@@ -9,7 +9,7 @@ export type Owner = (
 ) & {
   /** The files as they were when they came from a folder, a zip or a paste. */
   readonly imported?: Files;
-  /** Set until the user names saved work. Its name follows its content. */
+  /** True until the user names the workspace. Until then its name is derived from its content. */
   readonly autoNamed?: boolean;
 };
 

@@ -12,7 +12,7 @@ import { type State, useStore } from './store.ts';
 export type Role = 'Kustomization' | 'Resources' | 'Patches';
 
 interface Tabs {
-  /** A file keeps its tab while an edit to the kustomization leaves it unnamed. */
+  /** The editor of each file. A file keeps its tab when an edit removes it from the kustomization. */
   readonly roles: ReadonlyMap<string, Role>;
   readonly active: Partial<Record<Role, string>>;
   /** The files that the build names now. */

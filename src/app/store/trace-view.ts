@@ -9,7 +9,7 @@ export interface TraceView {
   readonly against: Baseline;
   /** The key of a point on the timeline. Missing for the final output. */
   readonly point?: string;
-  /** A lineage. Missing for the whole build. */
+  /** The lineage of the selected resource. Undefined if all resources are shown. */
   readonly resource?: string;
   /** The line whose history is on show. */
   readonly picked?: PickedLine;
@@ -30,7 +30,7 @@ export function compareWith(against: Baseline): void {
   useTraceView.setState({ against, picked: undefined });
 }
 
-/** A pin outlives the workspace, so that two can be compared. */
+/** A pinned output is kept when another workspace opens, so that the two can be compared. */
 export function resetTraceView(): void {
   useTraceView.setState(({ hasPin }) => ({ ...useTraceView.getInitialState(), hasPin }), true);
 }

@@ -1,6 +1,6 @@
 import { redo, undo } from './actions.ts';
 
-/** Whether the key was one of undo and redo. */
+/** Handles the undo and redo shortcuts. Returns whether the key was one of them. */
 export function handleUndoKey(event: KeyboardEvent): boolean {
   // On a layout without Latin letters, shortcuts go by the key's position.
   const letter = (/^[a-z]$/i.test(event.key) ? event.key : event.code.replace('Key', '')).toLowerCase();

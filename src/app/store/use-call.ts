@@ -21,7 +21,7 @@ export function useCall<Name extends MethodName>(
   const [ask] = useState(() =>
     oneAtATime(async () => {
       const { method, args, session } = wanted.current;
-      // The build reports a worker that failed, so here that is just no answer.
+      // Ignore a worker failure here, since the build reports it.
       const value = args ? await call(method, ...args).catch(() => undefined) : undefined;
       setAnswer(value === undefined ? undefined : { value: value as AnswerOf<Name>, session });
     }),

@@ -27,7 +27,7 @@ function labelOf({ title }: Stop): string {
 
 const widthOf = (stop: Stop): number => Math.ceil(labelOf(stop).length * 6.7) + 38;
 
-/** The steps of the run in their order, of which the list holds only those near the screen. */
+/** The steps of the run, in order. Only those near the screen are rendered. */
 export function Timeline(): ReactNode {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);

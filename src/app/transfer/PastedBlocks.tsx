@@ -90,7 +90,7 @@ export function PastedBlocks({ found: { blocks, scenarios }, paths, onChange }: 
   );
 }
 
-/** Without the lines that most blocks share. */
+/** Summarises a block, leaving out lines that most blocks have, such as `apiVersion`. */
 function firstWords(text: string): string {
   const lines = text.slice(0, 400).split('\n');
   const telling = lines.map((line) => line.trim()).filter((line) => !/^(apiVersion:.*|metadata:|---|)$/.test(line));

@@ -33,7 +33,7 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
   }));
   const isLink = form !== 'report';
   const canBeExercise = useStore(({ workspace }) => isLink && workspace.mode !== 'compare');
-  // Once an exercise is under way, a plain link, which would hold its solution, takes a choice.
+  // While an exercise is being written, default to the exercise link, since a plain link would contain the solution.
   const [isExercise, setIsExercise] = useState(() => {
     const { draft, exercise } = useStore.getState().workspace;
     return canBeExercise && (draft ?? exercise) !== undefined;
@@ -42,7 +42,7 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
   const choose = (changes: Partial<ShareChoices>): void => setChoices({ ...choices, ...changes });
   const length = answer?.text.length ?? 0;
   const unusable = isLink && length > LINK_LENGTHS.browser;
-  // An answer to earlier choices may hold what the user has just taken out.
+  // A link made for earlier choices may contain what the user has just excluded.
   const text = current && !unusable ? (answer?.text ?? '') : '';
   const shrink = onShrink && !isExercise && (
     <Button icon={Minimize2} onClick={onShrink}>

@@ -16,7 +16,7 @@ export function pickedFrom(files: Iterable<File>): Picked[] {
   return all.filter(({ path }) => !path.split('/').some(isSkippedName));
 }
 
-/** `onFound` hears how many files there are so far. */
+/** `onFound` is called with the number of files found so far. */
 export async function walkDropped({ entries, files }: Dropped, onFound: (count: number) => void): Promise<Picked[]> {
   if (!entries.some((entry) => entry.isDirectory)) return pickedFrom(files);
   const picked: Picked[] = [];

@@ -12,7 +12,7 @@ const BATCH_SIZE = 40;
 /** A zip may hold a `.git` or binaries that are never unpacked. */
 const LARGEST_ZIP = 4 * LIMITS.totalBytes;
 
-/** `onProgress` hears the fraction that is done. Once `signal` aborts, the rest is left unread. */
+/** `onProgress` is called with the fraction that is done. Once `signal` aborts, the rest is left unread. */
 export async function readFiles(
   picked: readonly Picked[],
   signal: AbortSignal,

@@ -3,9 +3,9 @@ import type { Refused } from '../../workspace/refusal.ts';
 import { Cancelled, type Job } from '../store/client.ts';
 
 interface Task {
-  /** Cancels the task before, and gives the new one's signal. */
+  /** Cancels the previous task, and returns the new task's signal. */
   begin(): AbortSignal;
-  /** Makes a job part of the task. Gives nothing if that is cancelled, and a worker's failure as a refusal. */
+  /** Runs a job as part of the task. Returns undefined if the task is cancelled, and a refusal if the worker fails. */
   run<Answer>(job: Job<Answer>): Promise<Answer | Refused | undefined>;
   cancel(): void;
 }

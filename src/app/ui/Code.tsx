@@ -2,7 +2,7 @@ import { memo, type ReactNode } from 'react';
 import { tokensOf } from './yaml-tokens.ts';
 import './Code.css';
 
-/** A line can be a megabyte of base64. */
+/** Limits the length of a line, which may be a megabyte of base64. */
 const LONGEST_SHOWN = 2000;
 
 /** One highlighted line of YAML. */

@@ -3,7 +3,7 @@ const KEYS = {
   vertical: { ArrowUp: -1, ArrowDown: 1, PageUp: -20, PageDown: 20 },
 };
 
-/** Where a key moves the position in a list of `count`, or undefined if it is no such key. */
+/** The new position in a list of `count` items after a navigation key. Undefined for any other key. */
 export function positionAfterKey(
   key: string,
   direction: keyof typeof KEYS,

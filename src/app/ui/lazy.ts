@@ -2,14 +2,14 @@
 import { type ComponentType, lazy as reactLazy, useEffect } from 'react';
 import { toast } from './toast.ts';
 
-/** React's `lazy`, but code that cannot be fetched costs only its own part of the page. */
+/** Like React's `lazy`, but if the chunk fails to load, the rest of the page keeps working. */
 export function lazy<Props extends object>(
   load: () => Promise<{ default: ComponentType<Props> }>,
 ): ComponentType<Props> {
   return reactLazy(() => load().catch(() => ({ default: NotLoaded as ComponentType<Props> })));
 }
 
-/** The connection is lost, or a new version has replaced the files of this one. */
+/** Reports a chunk that failed to load: the connection is lost, or a deployment has replaced this version's files. */
 export function reportNotLoaded(): undefined {
   toast('Part of Patchlab could not be loaded. Check your connection, then reload.', {
     tone: 'error',
@@ -17,7 +17,7 @@ export function reportNotLoaded(): undefined {
   });
 }
 
-/** A dialog closes again, so that its button still answers. */
+/** Replaces a component that failed to load. A dialog closes, so that its button can be pressed again. */
 function NotLoaded({ onClose }: { onClose?(): void }): null {
   // biome-ignore lint/correctness/useExhaustiveDependencies: once for each time that it is shown
   useEffect(() => {

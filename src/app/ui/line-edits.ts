@@ -10,7 +10,7 @@ export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 
-/** Monaco gives all lines the same ending, so its edits are made again on the file's own text. The last comes first. */
+/** Applies Monaco's edits, last first, to the file's own text, since Monaco's copy has normalised line endings. */
 export function withLineEdits(text: string, edits: readonly LineEdit[]): string {
   const lastLine = edits.reduce((last, { range }) => Math.max(last, range.endLineNumber), 1);
   const starts = [text.startsWith(BOM) ? 1 : 0];

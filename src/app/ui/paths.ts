@@ -2,7 +2,7 @@ import type { Files } from '../../engine/api.ts';
 import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { memoize } from '../../engine/exports/support.ts';
 
-/** A file's name and its folder's, which is short and most often enough to tell it by. */
+/** The last two parts of a path, which are usually enough to identify it. */
 export function lastTwoSteps(path: string): string {
   return path.split('/').slice(-2).join('/');
 }

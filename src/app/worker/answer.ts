@@ -14,7 +14,7 @@ export async function answer({ id, method, args, update }: Request): Promise<voi
   const name = method as MethodName;
   current = id;
   if (update) context.update(update);
-  // A module that failed to load stays failed in this worker, so that is a crash and not an answer.
+  // A worker never retries a module that failed to load, so crash, and let the page start a new worker.
   const rest = BEFORE_FIRST_OUTPUT.includes(name) && !context.workspace.via ? [] : [context.loadEngine(), loadRe2()];
   const [module] = await Promise.all([METHODS[name](), ...rest]);
   try {

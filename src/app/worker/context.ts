@@ -13,7 +13,7 @@ export class Context {
   /** A plain workspace's first output needs only these. `loadEngine` adds the rest. */
   readonly #stages = { kustomize: KUSTOMIZE, kubectl: KUBECTL };
   readonly run = runnerOver(this.#stages);
-  /** Like `result`, this is there for every method but those of `BEFORE_FIRST_OUTPUT`. */
+  /** Like `result`, this is not available to the methods in `BEFORE_FIRST_OUTPUT`. */
   engine!: Engine;
   /** Sends the progress of the request under way to its caller. */
   readonly report: (progress: unknown) => void;

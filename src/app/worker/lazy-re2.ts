@@ -2,7 +2,7 @@
 // and few targets use more of a regular expression than the engine handles without it.
 import type * as Re2 from 're2js';
 
-/** The engine cannot wait, so a run that needs the library is dropped, and made again once that has loaded. */
+/** The engine is synchronous, so a run that needs the library is aborted, and repeated once the library has loaded. */
 export class Re2Needed extends Error {}
 
 export let RE2JS: Pick<typeof Re2.RE2JS, 'compile'> = {

@@ -22,7 +22,7 @@ export interface Shown {
   readonly after: readonly Resource[];
   /** `failure` is what the failing step saw. It is shown if the workspace has never built. */
   readonly shows: 'current' | 'stale' | 'failure';
-  /** Why this is not against the baseline that was asked for. */
+  /** Explains why the baseline differs from the one that the user chose. */
   readonly caveat?: string;
   /** Where `before` is what one step was given: that step. */
   readonly since?: PlacedStep;

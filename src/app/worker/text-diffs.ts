@@ -10,7 +10,7 @@ const textDiffOf = memoize(
     name: id.name,
     namespace: id.namespace,
     status,
-    // An unchanged text crosses to the page once.
+    // Send an unchanged text only once.
     before: status === 'unchanged' ? '' : before,
     after,
     hunks,

@@ -59,7 +59,7 @@ export function assistEditing(): void {
   });
 }
 
-/** Compare mode has no one run to answer from. The build reports a worker that failed, so here that is just no answer. */
+/** Gives no answer in Compare, which has several runs, or if the worker fails, which the build reports. */
 async function ask<Name extends 'completions' | 'hover' | 'definition'>(
   method: Name,
   model: editor.ITextModel | null,

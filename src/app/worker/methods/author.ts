@@ -19,7 +19,7 @@ export interface EditableOutput {
   readonly resources: readonly string[];
 }
 
-/** Where kubectl fails there is the resource to start from. Where kustomize does there is nothing. */
+/** If kubectl fails, editing starts from the resource. If kustomize fails, there is nothing to edit. */
 export function editableOutput(context: Context): EditableOutput {
   const { trace } = context.current();
   const nodes = (trace.stop && trace.tool === 'kubectl' ? unpatched(trace) : trace.output).map(({ node }) => node);

@@ -40,7 +40,7 @@ function withoutFixes(diagnostic: Diagnostic): Diagnostic {
   return Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(diagnostic), fixes }) as Diagnostic;
 }
 
-/** An entry of a base that is included twice counts for both. */
+/** If a base is included twice, an entry's count adds up the matches of both copies. */
 function matchCounts(trace: Trace): MatchCount[] {
   const counts = new Map<string, MatchCount>();
   for (const { step } of stepsOf(trace)) {

@@ -7,7 +7,7 @@ import { textDiffs } from '../text-diffs.ts';
 
 export interface Effect {
   readonly id: string;
-  /** Of the resources that change. */
+  /** Diffs of the resources that change. */
   readonly diffs: readonly TextDiff[];
   /** What the tool says, where the changes make the build fail. */
   readonly failure?: string;

@@ -11,7 +11,7 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
   readonly lastStep?: string;
   /** Whether some run has succeeded, so that there is an output to copy. */
   readonly hasOutput: boolean;
-  /** A key stands for the diff that the last answer gave under it. Missing where there is nothing to show. */
+  /** An unchanged diff is sent as its key alone. Undefined if there is nothing to show. */
   readonly diffs?: readonly (TextDiff | string)[];
 }
 

@@ -11,7 +11,7 @@ interface Outcome {
   readonly type: PatchType;
   /** Missing where the patch failed. */
   readonly diffs?: readonly TextDiff[];
-  /** Each follows "it". */
+  /** Clauses that follow "it", such as "merges `containers` by `name`". */
   readonly mechanisms: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
   readonly stderr: string;

@@ -37,7 +37,7 @@ interface HistoryEntry {
   readonly title: string;
   /** Missing where the step removed the field. */
   readonly value?: string;
-  /** How it came to be removed. Follows "it". */
+  /** Why the field was removed, as a clause that follows "it". */
   readonly cause?: string;
   readonly place: Place | null;
 }

@@ -1,4 +1,4 @@
-// Between the lines that the output pane shows and the source lines that set them.
+// Maps output lines to the source lines that set them, and back.
 import type { Place } from '../../../../engine/api.ts';
 import { attempt, memoize, Stop } from '../../../../engine/exports/support.ts';
 import type { Resource } from '../../../../engine/exports/trace.ts';

@@ -25,7 +25,7 @@ export interface PointDetails extends PointSummary {
   /** The folder of the kustomization that ran it. */
   readonly dir: string;
   readonly place: Place | null;
-  /** How the patch went about it, and on which resources. */
+  /** How the patch treated each list, and in which resources. */
   readonly mechanisms: readonly { readonly text: string; readonly on: string }[];
 }
 
@@ -45,7 +45,7 @@ function summaryOf(trace: Trace, point: TimelinePoint, lineage: string | undefin
   };
 }
 
-/** Up to the failure where there is one. */
+/** The timeline ends at the failure, if there is one. */
 export function timeline(context: Context, lineage: string | undefined): PointSummary[] {
   const { shown } = context;
   const trace = shown?.point ? shown.trace : context.current().trace;

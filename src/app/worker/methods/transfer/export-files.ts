@@ -8,7 +8,7 @@ import { orRefused, Refusal, type Refused } from '../../../../workspace/refusal.
 import { chosenFiles } from '../../../../workspace/share/files.ts';
 import type { Context } from '../../context.ts';
 
-/** Each is also its file's extension. */
+/** Each format's name is also the file extension. */
 export type Format = 'zip' | 'sh' | 'patch';
 
 interface ExportRequest {

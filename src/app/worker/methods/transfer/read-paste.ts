@@ -11,7 +11,7 @@ export interface Scenario extends Reading {
 }
 
 export interface Found {
-  /** What this is the answer to. */
+  /** The request that this result answers. */
   readonly asked: readonly [string, BlockPaths];
   readonly blocks: readonly string[];
   readonly scenarios: readonly Scenario[];

@@ -5,7 +5,7 @@ import type { Context } from '../../context.ts';
 
 const REPORT_EVERY_MS = 150;
 
-/** Reports the smallest workspace so far, which the page keeps if the job is stopped. */
+/** Reports the smallest workspace so far as progress. The page keeps it if the job is stopped. */
 export function shrinkTo({ engine, workspace, report }: Context, problem: Problem): Promise<Workspace | Refused> {
   return orRefused(() => {
     let smallest = workspace;
