@@ -19,6 +19,8 @@ export interface Workspace {
   readonly flags: BuildFlags;
   /** The `--type` of kubectl patch. */
   readonly patchType: PatchType;
+  /** Whether kubectl answers as a cluster that holds the resource. Missing means `--local`, as in the first release. */
+  readonly server?: boolean;
   /** What Compare runs its patches as. */
   readonly tool: Tool;
   readonly view: View;

@@ -9,6 +9,7 @@ type Fields = Record<string, unknown>;
 const CHOICES = {
   mode: ['kustomize', 'kubectl', 'compare'],
   patchType: ['strategic', 'json', 'merge'],
+  server: [true, false],
   tool: ['kubectl', 'kustomize'],
   view: ['diff', 'split', 'yaml'],
 } as const satisfies { [Key in keyof Workspace]?: Workspace[Key][] };
