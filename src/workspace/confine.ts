@@ -1,3 +1,4 @@
+import { fileOfVia, withFileOfVia } from './build-choice.ts';
 import type { FileContent } from '../engine/api.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -24,7 +25,15 @@ export function confined(workspace: Workspace): Workspace {
     for (let copy = 2; files.has(path) || folders.has(path); copy++) path = `${wanted}-${copy}`;
     files.set(path, content);
   });
-  return { ...workspace, dir: move(workspace.dir) || '.', files: Object.fromEntries(files) };
+  const { dir, via, sources } = workspace;
+  const folderAt = (path: string): string => move(path) || '.';
+  return {
+    ...workspace,
+    dir: folderAt(dir),
+    files: Object.fromEntries(files),
+    ...(via && { via: withFileOfVia(via, move(fileOfVia(via))) }),
+    ...(sources && { sources: Object.fromEntries(Object.entries(sources).map(([id, root]) => [id, folderAt(root)])) }),
+  };
 }
 
 /** Outermost first, without `.`. */

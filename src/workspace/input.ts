@@ -4,8 +4,8 @@ import type { ToolInput } from '../engine/exports/run.ts';
 import { COMPARE_FILES, type Workspace } from './workspace.ts';
 
 /** What the engine runs for a workspace in kustomize or kubectl mode. */
-export function inputOf({ mode, files, dir, via, flags, patchType }: Workspace): ToolInput {
-  if (mode === 'kustomize' && via) return { tool: 'gitops', files, via };
+export function inputOf({ mode, files, dir, via, sources, variables, flags, patchType }: Workspace): ToolInput {
+  if (mode === 'kustomize' && via) return { tool: 'gitops', files, via, sources, variables };
   if (mode === 'kustomize') return { tool: 'kustomize', files, dir, ...flags };
   const texts = { [RESOURCE_FILE]: textIn(files, RESOURCE_FILE), [PATCH_FILE]: textIn(files, PATCH_FILE) };
   return { tool: 'kubectl', files: texts, type: patchType, stock: flags.stock };

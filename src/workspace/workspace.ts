@@ -12,10 +12,14 @@ export interface Workspace {
   readonly files: Files;
   /** Where each symbolic link led when the files were imported and it became a copy. Not part of a share link. */
   readonly symlinks?: Readonly<Record<string, string>>;
-  /** The folder that kustomize builds. */
+  /** The folder that kustomize builds. With `via`, the folder that the object deploys. */
   readonly dir: string;
   /** The Flux Kustomization or Argo CD Application to build in place of `dir`. */
   readonly via?: readonly string[];
+  /** For `via`: the folders that the user has named as the roots of repositories. */
+  readonly sources?: Readonly<Record<string, string>>;
+  /** For `via`: the values that the user has given to variables that only a cluster knows. They count as credentials. */
+  readonly variables?: Readonly<Record<string, string>>;
   readonly flags: BuildFlags;
   /** The `--type` of kubectl patch. */
   readonly patchType: PatchType;

@@ -1,9 +1,9 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { baseName, dirName } from '../../engine/exports/files.ts';
-import { groupBy } from '../../engine/exports/support.ts';
-import { configure, redo, undo } from '../store/actions.ts';
+import { BuildButton } from '../builds/BuildButton.tsx';
+import { useTabs } from '../store/tabs.ts';
+import { redo, undo } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Pane } from '../ui/Pane.tsx';
@@ -37,6 +37,7 @@ export function History(): ReactNode {
 function FileList(): ReactNode {
   const paths = useStore(useShallow(({ workspace }) => pathsOf(workspace.files)));
   const dir = useStore(({ workspace }) => workspace.dir);
+  const hasDeployers = useTabs((tabs) => tabs.hasDeployers);
   const [filter, setFilter] = useState('');
   const dirs = useMemo(() => [...new Set([...buildableDirs(paths), dir])], [paths, dir]);
   const found = useMemo(
@@ -45,22 +46,7 @@ function FileList(): ReactNode {
   );
   return (
     <div className="files">
-      {dirs.length > 1 && (
-        <label className="files-control">
-          <span className="muted">Build</span>
-          <select
-            className="field"
-            aria-label="Folder to build"
-            title={dir}
-            value={dir}
-            onChange={({ target }) => configure({ dir: target.value })}
-          >
-            {[...groupBy(dirs, dirName)].map(([parent, choices]) => (
-              <Choices key={parent} parent={parent} dirs={choices} />
-            ))}
-          </select>
-        </label>
-      )}
+      {(dirs.length > 1 || hasDeployers) && <BuildButton />}
       {(paths.length > WORTH_FILTERING || filter !== '') && (
         <div className="files-control">
           <input
@@ -76,14 +62,4 @@ function FileList(): ReactNode {
       <FileTree paths={found} filtered={filter !== ''} />
     </div>
   );
-}
-
-/** Grouped by parent, so that the narrow box shows the end of a path, where overlays differ. */
-function Choices({ parent, dirs }: { parent: string; dirs: readonly string[] }): ReactNode {
-  const options = dirs.map((dir) => (
-    <option key={dir} value={dir}>
-      {baseName(dir)}
-    </option>
-  ));
-  return parent === '.' ? options : <optgroup label={`${parent}/`}>{options}</optgroup>;
 }

@@ -1,7 +1,7 @@
 import { Download, Pencil, Play, Plus, Trash2 } from 'lucide-react';
 import { create } from 'zustand';
 import { baseName, contentIn, dirName, isKustomization } from '../../engine/exports/files.ts';
-import { configure } from '../store/actions.ts';
+import { chooseBuild } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
 import type { Role } from '../store/tabs.ts';
 import { download } from '../ui/download.ts';
@@ -53,5 +53,5 @@ export function folderMenu(path: string): MenuItem[] {
 }
 
 function buildItem(dir: string): MenuItem {
-  return { label: 'Build this folder', icon: Play, onSelect: () => configure({ dir }) };
+  return { label: 'Build this folder', icon: Play, onSelect: () => chooseBuild({ dir }) };
 }

@@ -1,3 +1,4 @@
+import { useTabs } from '../store/tabs.ts';
 import { Download, ListFilter, X } from 'lucide-react';
 import { type ReactNode, Suspense, useMemo, useState } from 'react';
 import type { View } from '../../workspace/workspace.ts';
@@ -22,6 +23,8 @@ import { OutputNotices } from './OutputNotices.tsx';
 import { Status } from './Status.tsx';
 import './Output.css';
 
+const DeployedBy = lazy(() => import('../builds/DeployedBy.tsx'));
+const GivenValues = lazy(() => import('../builds/GivenValues.tsx'));
 const FieldPanel = lazy(() => import('../trace/FieldPanel.tsx'));
 const StepBar = lazy(() => import('../trace/StepBar.tsx'));
 const ResourceList = lazy(() => import('../trace/ResourceList.tsx'));
@@ -50,6 +53,7 @@ async function stdout(): Promise<string> {
 
 function Actions(): ReactNode {
   const hasOutput = useBuild((build) => build.hasOutput);
+  const isDeployed = useStore(({ workspace }) => workspace.via !== undefined);
   return (
     <>
       <Status />
@@ -62,7 +66,7 @@ function Actions(): ReactNode {
         onClick={async () => download('output.yaml', await stdout())}
         disabled={!hasOutput}
       />
-      <BuildOptions />
+      <Suspense>{isDeployed ? <GivenValues /> : <BuildOptions />}</Suspense>
     </>
   );
 }
@@ -70,6 +74,8 @@ function Actions(): ReactNode {
 function Body(): ReactNode {
   const view = useStore(({ workspace }) => workspace.view);
   const { point, resource, picked } = useTraceView();
+  const isAlone = useStore(({ workspace }) => workspace.mode === 'kustomize' && !workspace.via);
+  const mayBeDeployed = useTabs(({ hasDeployers, outlined }) => hasDeployers && outlined);
   const [listed, setListed] = useState(false);
   return (
     <>
@@ -95,6 +101,7 @@ function Body(): ReactNode {
       </div>
       <Timeline />
       <OutputNotices />
+      <Suspense>{isAlone && mayBeDeployed && <DeployedBy />}</Suspense>
       <Suspense>{point !== undefined && <StepBar />}</Suspense>
       <div className="output-main">
         <Lines view={view} />

@@ -1,5 +1,8 @@
+import { lazy } from '../ui/lazy.ts';
+import { useBuild } from '../store/build.ts';
+import { TOOL_NAMES } from '../builds/tool-names.ts';
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, Suspense, useState } from 'react';
 import type { Diagnostic } from '../../engine/api.ts';
 import { FixButton } from '../fixes/FixButton.tsx';
 import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
@@ -10,6 +13,8 @@ import { Prose } from '../ui/Prose.tsx';
 import { ExcerptView } from './ExcerptView.tsx';
 import { StandInForm } from './StandInForm.tsx';
 import './Problem.css';
+
+const AnswerForm = lazy(() => import('../builds/AnswerForm.tsx'));
 
 export function Problem({ diagnostic, collapsed = false }: { diagnostic: Diagnostic; collapsed?: boolean }): ReactNode {
   const [open, setOpen] = useState(!collapsed);
@@ -30,7 +35,7 @@ export function Problem({ diagnostic, collapsed = false }: { diagnostic: Diagnos
 }
 
 function Details({ diagnostic }: { diagnostic: Diagnostic }): ReactNode {
-  const { code, why, standIn, related, notes, toolMessage } = diagnostic;
+  const { code, why, standIn, asks, related, notes, toolMessage } = diagnostic;
   const fixes = useStore((state) => state.fixesHidden) ? [] : diagnostic.fixes;
   return (
     <div className="problem-details">
@@ -52,6 +57,7 @@ function Details({ diagnostic }: { diagnostic: Diagnostic }): ReactNode {
         </Button>
       )}
       {standIn && <StandInForm key={standIn.file} {...standIn} />}
+      <Suspense>{asks && <AnswerForm key={asks.key} asks={asks} />}</Suspense>
       {notes.map((note) => (
         <p key={note} className="problem-note">
           <strong>Note</strong> <Prose text={note} />
@@ -65,9 +71,10 @@ function Details({ diagnostic }: { diagnostic: Diagnostic }): ReactNode {
 /** What the real tool prints, unaltered. */
 export function ToolMessage({ text }: { text: string }): ReactNode {
   const tool = useStore(({ workspace }) => (workspace.mode === 'compare' ? workspace.tool : workspace.mode));
+  const deployer = useBuild((build) => TOOL_NAMES[build.deployer ?? '']);
   return (
     <figure className="tool-message">
-      <figcaption>{tool} says</figcaption>
+      <figcaption>{deployer ?? tool} says</figcaption>
       <pre className="code-block">{text}</pre>
     </figure>
   );

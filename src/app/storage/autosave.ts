@@ -1,3 +1,4 @@
+import { fileOfVia } from '../../workspace/build-choice.ts';
 import { create } from 'zustand';
 import { dirName } from '../../engine/exports/files.ts';
 import { nameOf } from '../../workspace/name.ts';
@@ -92,9 +93,10 @@ function onChange({ workspace, owner, session }: State, before: State): void {
   }
   const { id, name, autoNamed, imported = {} } = owner;
   const saver = savers.get(id);
-  const isEdited = owner !== before.owner || changed.some((key) => key !== 'view' && key !== 'dir');
+  const isEdited = owner !== before.owner || changed.some((key) => key !== 'view' && key !== 'dir' && key !== 'via');
+  const { view, dir, via } = workspace;
   if (!isEdited && !saver?.unsaved) {
-    writeLook(id, changed.includes('dir') ? { dir: workspace.dir } : { view: workspace.view }).catch(reportTrouble);
+    writeLook(id, changed.includes('view') ? { view } : { dir, via }).catch(reportTrouble);
   } else if (!saver) saveAsNew(autoNamed ? undefined : name);
   else if (autoNamed && name !== nameOf(workspace)) setOwner({ ...owner, name: nameOf(workspace) });
   else void save(saver, { name, autoNamed, workspace, imported });
@@ -109,8 +111,9 @@ async function catchUp(): Promise<void> {
   const { workspace, owner } = useStore.getState();
   if (!stored || owner.id !== id || savers.get(id) !== saver || saver?.unsaved) return;
   const latest = adopt(stored);
-  const hasFolder = Object.keys(stored.workspace.files).some((path) => dirName(path) === workspace.dir);
-  const look = { view: workspace.view, dir: hasFolder ? workspace.dir : stored.workspace.dir };
+  const isBuilt = (path: string): boolean => (workspace.via ? path === fileOfVia(workspace.via) : dirName(path) === workspace.dir);
+  const { dir, via } = Object.keys(stored.workspace.files).some(isBuilt) ? workspace : stored.workspace;
+  const look = { view: workspace.view, dir, via };
   isCatchingUp = true;
   // Undo would put old files back over the other tab's edits.
   useStore.setState({ ...latest, workspace: { ...latest.workspace, ...look }, past: [], future: [] });

@@ -118,7 +118,7 @@ export async function writeSaved({ summary, base, files }: Write): Promise<boole
 }
 
 /** The settings that change only the view of a workspace, not its content. */
-export type Look = Pick<Workspace, 'view' | 'dir'>;
+export type Look = Pick<Workspace, 'view' | 'dir' | 'via'>;
 
 /** Leaves the stamp and the time alone, so that looking at a workspace never conflicts with editing it. */
 export async function writeLook(id: string, look: Partial<Look>): Promise<void> {

@@ -1,3 +1,4 @@
+import type { BuildChoice } from '../../workspace/build-choice.ts';
 import type { Fix, Place, Range } from '../../engine/api.ts';
 import { contentIn, withChanges } from '../../engine/exports/files.ts';
 import type { Example } from '../../lessons/examples.ts';
@@ -50,6 +51,10 @@ export function setOwner(owner: Owner): void {
 /** Changes a setting, which undo leaves alone. */
 export function configure(settings: Partial<Workspace>): void {
   setState({ workspace: { ...getState().workspace, ...settings } });
+}
+
+export function chooseBuild({ dir, via }: BuildChoice): void {
+  configure({ dir, via });
 }
 
 /** Changes the workspace as one step of undo. */

@@ -1,4 +1,5 @@
 // Keeps the result in step with the workspace: the output first, then the diagnostics, then their fixes.
+import { buildIdOf } from '../../workspace/build-choice.ts';
 import { create } from 'zustand';
 import type { Diagnostic } from '../../engine/api.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -46,8 +47,10 @@ export const useBuild = create<Build>(() => NOTHING_BUILT);
 /** The worker's last answer, by key. It sends only what differs from this. */
 let received = new Map<string, TextDiff>();
 
+const INPUT_FIELDS = ['files', 'dir', 'via', 'sources', 'variables', 'flags', 'patchType'] as const;
+
 export function sameInput(a: Workspace | undefined, b: Workspace): boolean {
-  return a?.files === b.files && a.dir === b.dir && a.flags === b.flags && a.patchType === b.patchType;
+  return INPUT_FIELDS.every((field) => a?.[field] === b[field]);
 }
 
 export function setDiagnostics(diagnostics: readonly Diagnostic[]): void {
@@ -126,7 +129,7 @@ export function followWorkspace(): void {
   useStore.subscribe((state, before) => {
     const isNew = state.session !== before.session;
     if (isNew) useBuild.setState(NOTHING_BUILT, true);
-    if (isNew || state.workspace.dir !== before.workspace.dir) resetTraceView();
+    if (isNew || buildIdOf(state.workspace) !== buildIdOf(before.workspace)) resetTraceView();
     if (isNew || !sameInput(before.workspace, state.workspace)) rebuild();
   });
   useTraceView.subscribe(({ against, point }, before) => {

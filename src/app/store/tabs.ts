@@ -1,4 +1,5 @@
 // Which files each editor has tabs for, and which one it shows.
+import { buildIdOf, mayDeploy } from '../../workspace/build-choice.ts';
 import { create } from 'zustand';
 import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { changedPaths } from '../../workspace/files.ts';
@@ -19,9 +20,11 @@ interface Tabs {
   readonly named: ReadonlyMap<string, Role>;
   /** Whether the worker has said which files the build names. */
   readonly outlined: boolean;
+  /** Whether some file may hold a Flux Kustomization or an Argo CD Application. */
+  readonly hasDeployers: boolean;
 }
 
-export const useTabs = create<Tabs>(() => ({ roles: new Map(), active: {}, named: new Map(), outlined: false }));
+export const useTabs = create<Tabs>(() => ({ roles: new Map(), active: {}, named: new Map(), outlined: false, hasDeployers: false }));
 
 export function showFile(path: string, role: Role = useTabs.getState().roles.get(path) ?? defaultRole(path)): void {
   useTabs.setState(({ roles, active }) => ({
@@ -78,19 +81,22 @@ function showFirstProblem(): void {
 }
 
 function follow({ workspace, session, revealed }: State, before: State): void {
-  const { mode, files, dir } = workspace;
+  const { mode, files, dir, via } = workspace;
   if (mode !== 'kustomize') return;
-  if (session !== before.session || dir !== before.workspace.dir) {
-    useTabs.setState(useTabs.getInitialState());
+  if (session !== before.session || buildIdOf(workspace) !== buildIdOf(before.workspace)) {
+    useTabs.setState({ ...useTabs.getInitialState(), hasDeployers: Object.values(files).some(mayDeploy) });
     const root = Object.keys(files).find((path) => isKustomization(path) && dirName(path) === dir);
-    if (root) showFile(root);
+    if (root && !via) showFile(root);
     untouched = workspace;
     refresh();
     return;
   }
   const old = before.workspace.files;
+  const changed = changedPaths(old, files);
+  const editsObject = changed.some((path) => mayDeploy(files[path]));
+  if (editsObject) useTabs.setState({ hasDeployers: true });
   const mattersToOutline = (path: string): boolean => isKustomization(path) || !Object.hasOwn(old, path);
-  if (changedPaths(old, files).some(mattersToOutline)) {
+  if (editsObject || changed.some(mattersToOutline) || workspace.sources !== before.workspace.sources) {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE_MS);
   }

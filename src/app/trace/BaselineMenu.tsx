@@ -1,3 +1,5 @@
+import { clusterOf, nameOfVia } from '../../workspace/build-choice.ts';
+import { useCall } from '../store/use-call.ts';
 import { ChevronDown, Pin } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
@@ -12,7 +14,8 @@ import { buildableDirs, pathsOf } from '../ui/paths.ts';
 const NAMES = { base: 'base', previous: 'previous step', pinned: 'pinned output' };
 
 function nameOf(baseline: Baseline): string {
-  return baseline.kind === 'overlay' ? `${baseline.dir}/` : NAMES[baseline.kind];
+  if (baseline.kind !== 'overlay') return NAMES[baseline.kind];
+  return baseline.via ? `${nameOfVia(baseline.via)} in ${clusterOf(baseline.via)}` : `${baseline.dir}/`;
 }
 
 async function pin(): Promise<void> {
@@ -27,12 +30,17 @@ export function BaselineMenu(): ReactNode {
   const hasOutput = useBuild((build) => build.hasOutput);
   const paths = useStore(useShallow(({ workspace }) => pathsOf(workspace.files)));
   const built = useStore(({ workspace }) => workspace.dir);
+  const isDiagnosed = useBuild(({ diagnosed }) => diagnosed !== undefined);
+  const via = useStore(({ workspace }) => workspace.via);
+  const namesakes = (useCall('builds', via && isDiagnosed ? [] : null, [via]) ?? []).filter(
+    (other) => via && other.via && nameOfVia(other.via) === nameOfVia(via) && clusterOf(other.via) !== clusterOf(via),
+  );
   const others = useMemo(() => {
-    const distance = (dir: string): number => (dirName(dir) === dirName(built) ? 0 : 1);
+    const distance = (dir: string): number => (dir === built ? 0 : dirName(dir) === dirName(built) ? 1 : 2);
     return buildableDirs(paths)
-      .filter((dir) => dir !== built)
+      .filter((dir) => via || dir !== built)
       .sort((a, b) => distance(a) - distance(b));
-  }, [paths, built]);
+  }, [paths, built, via]);
 
   const choice = (baseline: Baseline, detail?: string): MenuItem => ({
     label: nameOf(baseline),
@@ -51,7 +59,9 @@ export function BaselineMenu(): ReactNode {
       disabled: !hasOutput,
       onSelect: pin,
     },
-    ...(others.length > 0 ? ['separator' as const, { heading: 'Another overlay' }] : []),
+    ...(namesakes.length > 0 ? ['separator' as const, { heading: 'Another cluster' }] : []),
+    ...namesakes.map(({ dir, via }) => choice({ kind: 'overlay', dir, via })),
+    ...(others.length > 0 ? ['separator' as const, { heading: via ? 'A folder alone' : 'Another overlay' }] : []),
     ...others.map((dir) => choice({ kind: 'overlay', dir })),
   ];
   return (

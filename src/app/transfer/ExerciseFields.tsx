@@ -13,10 +13,10 @@ const STEPS = [
 
 export function ExerciseFields({ onDiscard }: { onDiscard(): void }): ReactNode {
   const workspace = useStore((state) => state.workspace);
-  const { mode, files, dir, flags, patchType, exercise } = workspace;
+  const { mode, files, dir, via, sources, variables, flags, patchType, exercise } = workspace;
   const snapshot = useMemo(
-    () => toPayload({ ...DEFAULTS, mode, files, dir, flags, patchType }),
-    [mode, files, dir, flags, patchType],
+    () => toPayload({ ...DEFAULTS, mode, files, dir, via, sources, variables, flags, patchType }),
+    [mode, files, dir, via, sources, variables, flags, patchType],
   );
   const draft = workspace.draft ?? { task: '' };
   const update = (changes: Partial<ExerciseDraft>): void => configure({ draft: { ...draft, ...changes } });

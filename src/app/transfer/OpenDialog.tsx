@@ -51,7 +51,7 @@ export default function OpenDialog({ arrival, onClose }: { arrival?: Arrival; on
   const show = (found: Import): void => {
     open(found.workspace, { kind: 'folder', name: found.name, imported: found.imported });
     saveAsNew(found.name);
-    if (found.notes.length > 0 || found.buildable.filter(({ topLevel }) => topLevel).length > 1)
+    if (found.notes.length > 0 || found.builds.filter(({ role }) => role === 'top-level').length > 1)
       setStage({ at: 'opened', found });
     else onClose();
   };

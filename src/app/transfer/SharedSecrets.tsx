@@ -44,8 +44,8 @@ export function SharedSecrets({ values, unmasked, onChange }: Props): ReactNode 
                 also a name
               </span>
             )}
-            <span className="muted truncate" title={`${file}:${line}: ${what}`}>
-              {file}:{line}
+            <span className="muted truncate" title={line > 0 ? `${file}:${line}: ${what}` : what}>
+              {line > 0 ? `${file}:${line}` : `variable ${file}`}
             </span>
           </li>
         ))}

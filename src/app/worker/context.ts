@@ -1,3 +1,4 @@
+import { buildIdOf } from '../../workspace/build-choice.ts';
 import type { Engine, Result } from '../../engine/api.ts';
 import type { ToolInput } from '../../engine/exports/run.ts';
 import { KUBECTL, KUSTOMIZE, runnerOver } from '../../engine/exports/run.ts';
@@ -61,9 +62,10 @@ export class Context {
   }
 
   update({ session, settings, changes }: Update): void {
-    if (session !== this.#session || settings.dir !== this.workspace.dir) this.#lastGood = undefined;
-    // Without a prototype, `__proto__` is a file name like any other.
-    const files = Object.assign(Object.create(null), this.workspace.files);
+    if (session !== this.#session || buildIdOf(settings) !== buildIdOf(this.workspace)) this.#lastGood = undefined;
+    // The engine keeps builds for as long as the files are the same object. Without a prototype, `__proto__` is a file
+    // name like any other.
+    const files = changes.length > 0 ? Object.assign(Object.create(null), this.workspace.files) : this.workspace.files;
     for (const [path, content] of changes) {
       if (content === null) delete files[path];
       else files[path] = content;

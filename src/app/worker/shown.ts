@@ -1,4 +1,6 @@
 // The two sets of resources that the output pane compares.
+import { buildIdOf } from '../../workspace/build-choice.ts';
+import { inputOf } from '../../workspace/input.ts';
 import type { PlacedStep, Resource, Trace } from '../../engine/exports/trace.ts';
 import {
   baseResources,
@@ -96,7 +98,6 @@ function baseAt(trace: Trace, { placed }: TimelinePoint): Resource[] {
 function otherRun(context: Context, against: Baseline): Trace | string | undefined {
   if (against.kind === 'pinned') return context.pinned ?? 'The pinned output was lost when the engine restarted.';
   if (against.kind !== 'overlay') return undefined;
-  const { files, flags } = context.workspace;
-  const { exit, trace } = context.run({ tool: 'kustomize', files, ...flags, dir: against.dir });
-  return exit === 0 ? trace : `\`${against.dir}\` does not build.`;
+  const { exit, trace } = context.run(inputOf({ ...context.workspace, dir: against.dir, via: against.via }));
+  return exit === 0 ? trace : `\`${buildIdOf(against)}\` does not build.`;
 }

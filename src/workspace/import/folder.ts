@@ -1,3 +1,6 @@
+import { createRunner } from '../../engine/runner.ts';
+import type { Runner } from '../../engine/trace/trace.ts';
+import { likeliestBuild, listBuilds } from '../builds.ts';
 import type { Files } from '../../engine/api.ts';
 import { Project } from '../../engine/exports/project.ts';
 import { sourceOf } from '../../engine/exports/yaml.ts';
@@ -33,12 +36,12 @@ export function unwrapped(files: Files): { files: Files; folder?: string } {
   return { files: Object.fromEntries(inside), folder };
 }
 
-/** Builds the first top-level kustomization. Manifests that come without any get one. */
-export function importFiles(given: Files): Imported {
+/** Opens on what Flux or Argo CD deploys, or else on the first top-level kustomization. Bare manifests get one. */
+export function importFiles(given: Files, run: Runner = createRunner()): Imported {
   const workspace = confined({ ...DEFAULTS, files: given });
   const { files } = workspace;
-  const [first] = findKustomizations(files);
-  if (first) return { workspace: { ...workspace, dir: first.dir }, imported: files };
+  const { dir, via } = likeliestBuild(listBuilds(workspace, run)) ?? {};
+  if (dir !== undefined) return { workspace: { ...workspace, dir, ...(via && { via }) }, imported: files };
   const manifests = Object.entries(files)
     .filter(([path, content]) => isManifestName(path) && sortOf(sourceOf(path, content).text) === 'manifest')
     .map(([path]) => path);

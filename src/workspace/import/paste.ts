@@ -1,4 +1,5 @@
 // Turns a pasted report into workspaces, one for each thing that it tries, and says what became of each block.
+import { readGitops } from './report/read-gitops.ts';
 import type { Engine, Result } from '../../engine/api.ts';
 import { confined } from '../confine.ts';
 import { readLink } from '../link/link.ts';
@@ -15,7 +16,7 @@ import { blockOf, SHARE_LINK } from './report/split.ts';
 import { withStandIn } from './report/stand-in.ts';
 
 /** To recognise another tool's reports, add a reader. */
-const READERS: readonly Reader[] = [readKustomize, readKubectl];
+const READERS: readonly Reader[] = [readGitops, readKustomize, readKubectl];
 
 const MOST_READINGS = 20;
 /** Errors that share less than this are different errors. */
@@ -70,8 +71,8 @@ export function readPaste(engine: Engine, text: string, paths: BlockPaths = {}):
   if (all.length === 0 && !scanned.blocks.some(isFile)) {
     throw new Refusal('Found no manifest, kustomization or `kubectl patch` command in this text.');
   }
-  const keys = all.map(({ workspace: { files, mode, dir, patchType, flags, exercise } }) =>
-    JSON.stringify([Object.entries(files).sort(), mode, dir, patchType, flags, exercise]),
+  const keys = all.map(({ workspace: { files, mode, dir, via, patchType, flags, exercise } }) =>
+    JSON.stringify([Object.entries(files).sort(), mode, dir, via, patchType, flags, exercise]),
   );
   const readings = all.filter((_, index) => keys.indexOf(keys[index] as string) === index).slice(0, MOST_READINGS);
   return { blocks: blocks.map(textOf), readings };

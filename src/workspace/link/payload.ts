@@ -50,6 +50,9 @@ export function fromPayload(json: string): Workspace {
     dir: stringOf(fields.dir ?? DEFAULTS.dir, 'dir'),
     flags: chosenFrom(fieldsOf(fields.flags ?? {}, 'flags'), FLAGS),
     files: Object.fromEntries(files),
+    ...(fields.via !== undefined && { via: viaFrom(fields.via) }),
+    ...(fields.sources !== undefined && { sources: stringsOf(fields.sources, 'sources') }),
+    ...(fields.variables !== undefined && { variables: stringsOf(fields.variables, 'variables') }),
     ...(fields.exercise !== undefined && { exercise: exerciseFrom(fieldsOf(fields.exercise, 'exercise')) }),
   };
 }
@@ -77,14 +80,19 @@ function contentFrom(value: unknown): FileContent {
 }
 
 function exerciseFrom({ task, goal, base }: Fields): Exercise {
-  const digests = Object.entries(fieldsOf(base ?? {}, 'exercise'));
   return {
     task: stringOf(task, 'exercise'),
     goal: stringOf(goal, 'exercise'),
-    ...(base !== undefined && {
-      base: Object.fromEntries(digests.map(([path, digest]) => [path, stringOf(digest, 'exercise')])),
-    }),
+    ...(base !== undefined && { base: stringsOf(base ?? {}, 'exercise') }),
   };
+}
+
+function viaFrom(value: unknown): string[] {
+  return Array.isArray(value) && value.length > 0 ? value.map((entry) => stringOf(entry, 'via')) : invalid('via');
+}
+
+function stringsOf(value: unknown, name: string): Record<string, string> {
+  return Object.fromEntries(Object.entries(fieldsOf(value, name)).map(([key, text]) => [key, stringOf(text, name)]));
 }
 
 function fieldsOf(value: unknown, name: string): Fields {

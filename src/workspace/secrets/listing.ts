@@ -5,7 +5,9 @@ import { legibleText, throughEncodings } from './encodings.ts';
 import type { Masked } from './mask.ts';
 import type { Secret } from './placeholders.ts';
 
-/** The place is the first one, in the user's own files. */
+const PLACEHOLDERS = /masked-\d+|\b(?:99|10\d)\d{3}\b/g;
+
+/** The place is the first one, in the user's own files. For a variable that the user gave, it is its name and line 0. */
 export interface MaskedValue extends Secret, Place {
   /** It is also a name, and stays readable where it is one. */
   readonly isName: boolean;
@@ -14,6 +16,13 @@ export interface MaskedValue extends Secret, Place {
 export function listMasked(original: Files, { workspace, secrets, spared, pathOf }: Masked): MaskedValue[] {
   const unlisted = new Map(secrets.map((secret) => [secret.placeholder, secret]));
   const listed: MaskedValue[] = [];
+  for (const [name, value] of Object.entries(workspace.variables ?? {})) {
+    for (const [placeholder] of value.matchAll(PLACEHOLDERS)) {
+      const secret = unlisted.get(placeholder);
+      if (secret && unlisted.delete(placeholder))
+        listed.push({ ...secret, file: name, line: 0, isName: spared.includes(secret.value) });
+    }
+  }
   for (const [file, content] of Object.entries(original)) {
     const masked = workspace.files[pathOf(file)] ?? content;
     if (masked === content) continue;
@@ -21,7 +30,7 @@ export function listMasked(original: Files, { workspace, secrets, spared, pathOf
     const maskedLines = legibleText(masked).split('\n');
     maskedLines.forEach((maskedLine, index) => {
       throughEncodings(maskedLine.replace('\ufffd', ''), (text) => {
-        for (const [placeholder] of text.matchAll(/masked-\d+|\b(?:99|10\d)\d{3}\b/g)) {
+        for (const [placeholder] of text.matchAll(PLACEHOLDERS)) {
           const secret = unlisted.get(placeholder);
           if (!secret || !unlisted.delete(placeholder)) continue;
           // Masking may have made one line of several, which moves those below it up.

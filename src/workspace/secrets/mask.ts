@@ -48,7 +48,7 @@ const READ_AS_TEXT = /\.(ya?ml|json|env)$/;
 
 /** The workspace with a placeholder for every Secret value and credential, whether or not it builds. */
 export function maskSecrets(workspace: Workspace, options: MaskOptions): Masked {
-  const { files, exercise } = workspace;
+  const { files, exercise, via, sources } = workspace;
   const { also, printed, kept, keepShapes, incomplete, solution = {} } = options;
   const versions = [
     ...Object.entries(files),
@@ -61,6 +61,10 @@ export function maskSecrets(workspace: Workspace, options: MaskOptions): Masked 
     reshape: keepShapes ? shapeKeeper(versions) : undefined,
   });
   const masker = new Masker({ ...files, ...solution }, placeholders);
+  const variables = Object.entries(workspace.variables ?? {}).map(([name, value]) => [
+    name,
+    placeholders.text(value, `the value that you gave to ${name}`),
+  ]);
   const maps = maskSources(versions, aimsOfMode(workspace), masker, incomplete);
   masker.texts.finish();
 
@@ -112,6 +116,9 @@ export function maskSecrets(workspace: Workspace, options: MaskOptions): Masked 
       ...workspace,
       dir: replaceRepeats(workspace.dir),
       files: maskedFiles(files),
+      ...(via && { via: via.map(replaceRepeats) }),
+      ...(sources && { sources: Object.fromEntries(Object.entries(sources).map((ends) => ends.map(replaceRepeats))) }),
+      ...(workspace.variables && { variables: Object.fromEntries(variables) }),
       ...(maskedExercise && { exercise: maskedExercise }),
     },
     solution: maskedFiles(solution),

@@ -7,7 +7,9 @@ const SECRET_VALUE = 'a Secret value';
 export const COMMENT = 'a comment among Secret values';
 export const BINARY = 'binary data';
 
-const PLACEHOLDER = /^masked-\d+$/;
+const PLACEHOLDER = /^(?:masked-\d+|ENC\[masked-\d+\])$/;
+/** What SOPS has encrypted stays marked as that, or a build would take the placeholder for the value. */
+const ENCRYPTED = /^ENC\[(.+)\]$/s;
 const NUMBER = /^[-+]?(\d+(\.\d+)?(e[-+]?\d{1,2})?|0x[\da-f]{1,15})$/i;
 const FIRST_NUMBER = 99_000;
 /** Switches and variables have nothing to hide, and a build depends on them. */
@@ -53,7 +55,7 @@ export class Placeholders {
 
   /** The space around a value stays, since a stray space or newline is often the problem. */
   text(secret: string, what = SECRET_VALUE): string {
-    const core = secret.trim();
+    const core = ENCRYPTED.exec(secret)?.[1] ?? secret.trim();
     const { reshape } = this.#options;
     const masked = reshape && !HARMLESS.test(core) ? reshape(core, (part) => this.part(part)) : this.part(core, what);
     return secret.replace(core, () => masked);

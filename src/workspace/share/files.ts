@@ -1,3 +1,4 @@
+import { decidingFiles } from './deployed.ts';
 import type { Engine, Files, Result } from '../../engine/api.ts';
 import { withChanges } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
@@ -18,6 +19,7 @@ export function chosenFiles(engine: Engine, workspace: Workspace, { imported, pi
   const needed = neededFiles(workspace, result);
   const optional = new Set(imported.filter((path) => !needed.has(path)));
   if (optional.size > 0) for (const path of filesToFix(engine, workspace, result)) optional.delete(path);
+  if (workspace.via) for (const path of decidingFiles(engine, workspace, optional)) optional.delete(path);
   const kept = onlyFiles(workspace.files, (path) => picked?.get(path) ?? !optional.has(path));
   return result.exit === 0 ? kept : withFoldersKept(workspace, kept);
 }

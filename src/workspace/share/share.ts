@@ -1,4 +1,5 @@
 // The one rule for what leaves the user's machine in a link or a report.
+import { withAnswersUsed, withShortestVia } from './deployed.ts';
 import type { Diagnostic, Engine, Files, Result } from '../../engine/api.ts';
 import { contentOf, dirName, fromBase64, isKustomization, joinPath } from '../../engine/exports/files.ts';
 import { kustomizationPaths } from '../../engine/exports/project.ts';
@@ -56,7 +57,8 @@ const NONE: ReadonlySet<string> = new Set();
 
 /** With the `solution` of an exercise, the copy also has the files that solving it needs. */
 export function prepareShare(engine: Engine, given: Workspace, choices: ShareChoices, solution?: Workspace): Shared {
-  const { draft: _, ...original } = given;
+  const { draft: _, ...whole } = given;
+  const original = withAnswersUsed(engine, solution ? whole : withShortestVia(engine, whole));
   const results = resultsOf(engine, original);
   const solvedResults = solution ? resultsOf(engine, solution) : [];
   const solved = solution ? chosenFiles(engine, solution, { imported: choices.imported }) : {};
@@ -96,7 +98,8 @@ export function prepareShare(engine: Engine, given: Workspace, choices: ShareCho
       : unmasked.size > 0
         ? mask(unmasked)
         : byDefault;
-  const maskedSolution = solution && { ...solution, dir: masked.pathOf(solution.dir), files: masked.solution };
+  const { dir, via, sources, variables } = masked.workspace;
+  const maskedSolution = solution && { ...solution, dir, via, sources, variables, files: masked.solution };
   return {
     ...copy,
     ...(maskedSolution && { solution: withStandInsRenamed(engine, maskedSolution, solvedResults[0]) }),

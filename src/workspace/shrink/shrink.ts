@@ -1,4 +1,5 @@
 // Shrinks a workspace: removes files, resources and fields for as long as one problem remains.
+import { shorterChains } from '../share/deployed.ts';
 import type { Diagnostic, Engine, FileContent, Files, Result } from '../../engine/api.ts';
 import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
@@ -78,11 +79,14 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   yield best;
   for (let before = Number.POSITIVE_INFINITY; sizeOf(best.files) < before; ) {
     before = sizeOf(best.files);
-    // Try building each base directly, since the problem may not need the overlay.
+    // Try building each base directly, since the problem may not need the overlay, or Flux or Argo CD.
     for (const dir of Object.keys(best.files).filter(isKustomization).map(dirName)) {
-      if (dir !== best.dir && Object.keys(best.files).some((path) => dirName(path) === dir) && accept({ ...best, dir }))
+      const { via, sources: _sources, variables: _variables, ...alone } = best;
+      const isOther = via !== undefined || dir !== best.dir;
+      if (isOther && Object.keys(best.files).some((path) => dirName(path) === dir) && accept({ ...alone, dir }))
         yield best;
     }
+    if (shorterChains(best, run(best)).some(accept)) yield best;
     // Shrink kustomizations first, outermost first, since removing one entry can drop a whole tree of files.
     const order = [...run(best).trace.filesRead, ...Object.keys(best.files)];
     for (const path of new Set([...order.filter(isKustomization), ...order])) {

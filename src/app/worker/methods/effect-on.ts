@@ -16,7 +16,8 @@ export interface Effect {
 /** What changes to the files would do to another build of the workspace. */
 export function effectOn(context: Context, id: string, changes: Fix['changes']): Effect | undefined {
   const { input } = context.current().trace;
-  const build = input.tool === 'kustomize' && projectOf(input, context.run).builds.find((other) => other.id === id);
+  const hasProject = input.tool === 'kustomize' || input.tool === 'gitops';
+  const build = hasProject && projectOf(input, context.run).builds.find((other) => other.id === id);
   if (!build) return undefined;
   const [before, after] = [context.run(build.input), context.run(withFix(build.input, { changes }))];
   if (after.exit !== 0) return { id, diffs: [], failure: after.stderr.trimEnd() };

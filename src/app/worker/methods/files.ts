@@ -1,11 +1,11 @@
+import type { BuildChoice } from '../../../workspace/build-choice.ts';
+import { otherBuildReading } from '../other-build.ts';
 import type { FileChange } from '../../../engine/exports/project.ts';
 import {
   addFile,
-  buildShowing,
   deletePath,
   movePath,
   type NewFile,
-  projectOf,
 } from '../../../engine/exports/project.ts';
 import type { KustomizeInput } from '../../../engine/exports/run.ts';
 import type { Context } from '../context.ts';
@@ -23,10 +23,10 @@ export function fileChange(context: Context, action: FileAction): FileChange {
   return deletePath(input, action.path, context.run);
 }
 
-/** The folder to build in order to see what a file does. Null where no build reads it. */
-export function folderReading(context: Context, path: string): string | null {
-  const input = kustomizeInputOf(context);
-  return buildShowing(projectOf(input, context.run), path, input.dir)?.dir ?? null;
+/** The build to show in order to see what a file does. Null where none reads it, and undefined for the one on screen. */
+export function buildReading(context: Context, path: string): (BuildChoice & { id: string }) | null | undefined {
+  const build = otherBuildReading(context, path);
+  return build && { id: build.id, dir: build.dir, via: build.deployed?.via };
 }
 
 /** Even while Flux or Argo CD is on screen, since the path entries are those of the kustomizations. */

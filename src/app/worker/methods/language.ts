@@ -2,7 +2,7 @@
 
 import type { Question } from '../../../engine/exports/author.ts';
 import { type Completions, completionsAt, definitionAt, type Hover, hoverAt } from '../../../engine/exports/author.ts';
-import { buildShowing, projectOf } from '../../../engine/exports/project.ts';
+import { otherBuildReading } from '../other-build.ts';
 import type { Context } from '../context.ts';
 
 export type Position = Pick<Question, 'file' | 'line' | 'column'>;
@@ -10,10 +10,8 @@ export type Position = Pick<Question, 'file' | 'line' | 'column'>;
 /** A file that the build on screen does not read is answered from a build that does. */
 function questionAt(context: Context, position: Position): Question {
   const { trace } = context.current();
-  const { input } = trace;
-  const isElsewhere = input.tool === 'kustomize' && !trace.filesRead.has(position.file);
-  const other = isElsewhere && buildShowing(projectOf(input, context.run), position.file, input.dir);
-  if (other && other.dir !== context.workspace.dir) return { ...position, trace: context.run(other.input).trace };
+  const other = otherBuildReading(context, position.file);
+  if (other) return { ...position, trace: context.run(other.input).trace };
   return { ...position, trace, lastGood: context.lastGood()?.trace };
 }
 

@@ -7,6 +7,8 @@ import { textDiffs } from '../text-diffs.ts';
 export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
   readonly exit: number;
   readonly stderr: string;
+  /** Whose build it is, if not kustomize's or kubectl's own. */
+  readonly deployer?: string;
   /** Where the output is shown against the previous step: the title of the last step that changed it. */
   readonly lastStep?: string;
   /** Whether some run has succeeded, so that there is an output to copy. */
@@ -18,8 +20,8 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
 let sent = new Set<TextDiff>();
 
 export function render(context: Context, against: Baseline, point: string | undefined): Rendered {
-  const { exit, stderr } = context.current();
-  const result = { exit, stderr, hasOutput: context.lastGood() !== undefined };
+  const { exit, stderr, trace } = context.current();
+  const result = { exit, stderr, deployer: trace.deployment?.tool, hasOutput: context.lastGood() !== undefined };
   context.shown = shownFor(context, against, point);
   if (!context.shown) return result;
   const { before, after, shows, caveat, since } = context.shown;

@@ -1,3 +1,4 @@
+import { withShortestVia } from '../../../../workspace/share/deployed.ts';
 import type { Files } from '../../../../engine/api.ts';
 import { bytesOf } from '../../../../engine/exports/files.ts';
 import { toGitPatch } from '../../../../workspace/export/git-patch.ts';
@@ -28,8 +29,9 @@ export function exportFiles(
     const workspace = stock ? withStockPatches(engine, context.workspace) : context.workspace;
     if (format === 'zip') return toZip(workspace, name);
     if (format === 'sh') {
-      const files = chosenFiles(engine, workspace, { imported: Object.keys(imported) });
-      return bytesOf(toScript(engine, { ...workspace, files }));
+      const built = withShortestVia(engine, workspace);
+      const files = chosenFiles(engine, built, { imported: Object.keys(imported) });
+      return bytesOf(toScript(engine, { ...built, files }));
     }
     const patch = toGitPatch(imported, workspace.files, workspace.symlinks);
     if (patch.length === 0) throw new Refusal('Nothing has changed since these files were opened.');

@@ -1,7 +1,6 @@
+import { type ListedBuild, listBuilds } from '../../../../workspace/builds.ts';
 import { contentOf, relativePath } from '../../../../engine/exports/files.ts';
 import {
-  type Buildable,
-  findKustomizations,
   type Imported,
   importFiles,
   unwrapped,
@@ -14,11 +13,11 @@ import type { Context } from '../../context.ts';
 export interface Import extends Imported {
   readonly name: string;
   readonly notes: readonly string[];
-  readonly buildable: readonly Buildable[];
+  readonly builds: readonly ListedBuild[];
 }
 
 /** `name` is for files that do not come in a folder. */
-export function importRead(_: Context, read: Read, name: string): Promise<Import | Refused> {
+export function importRead({ run }: Context, read: Read, name: string): Promise<Import | Refused> {
   return orRefused(() => {
     const {
       files: all,
@@ -28,7 +27,7 @@ export function importRead(_: Context, read: Read, name: string): Promise<Import
       ? readZip(read.zip)
       : { ...read, links: [], files: Object.fromEntries(read.files.map(([path, bytes]) => [path, contentOf(bytes)])) };
     const { files, folder = name } = unwrapped(all);
-    const { workspace, imported } = importFiles(files);
+    const { workspace, imported } = importFiles(files, run);
     const inFolder = (path: string): string => (files === all ? path : relativePath(folder, path));
     const symlinks = Object.fromEntries([...links].map((ends) => ends.map(inFolder)));
     return {
@@ -36,7 +35,7 @@ export function importRead(_: Context, read: Read, name: string): Promise<Import
       imported,
       name: folder,
       notes,
-      buildable: findKustomizations(workspace.files),
+      builds: listBuilds(workspace, run),
     };
   });
 }
