@@ -80,7 +80,7 @@ const OVERLAYS = {
 };
 
 const row = (lab: Lab, name: string) => lab.page.getByRole('treeitem', { name, exact: true });
-const built = (lab: Lab) => lab.page.getByRole('combobox', { name: 'Folder to build' });
+const built = (lab: Lab) => lab.button(/^Build: /);
 
 async function chooseInTree(lab: Lab, name: string, item: string) {
   await lab.page.getByRole('tree').getByText(name, { exact: true }).click({ button: 'right' });
@@ -127,13 +127,13 @@ test('a folder is renamed and deleted from the tree, and a move that breaks a bu
   await lab.button('Cancel').click();
 
   await chooseInTree(lab, 'prod', 'Delete');
-  await expect(built(lab)).toHaveValue('dev');
+  await expect(built(lab)).toHaveAccessibleName('Build: dev');
   await expect(lab.output).toContainText('dev-settings');
   await lab.button('kubectl patch').click();
   await expect(lab.region('Command')).toBeVisible();
   await lab.button('Kustomize').click();
   await lab.button('Undo').click();
-  await expect(built(lab)).toHaveValue('prod');
+  await expect(built(lab)).toHaveAccessibleName('Build: prod');
   await expect(lab.output).toContainText('prod-settings');
 });
 
@@ -213,7 +213,7 @@ test('a large tree is filtered, builds the chosen folder, and shows a binary fil
   await lab.page.getByRole('searchbox', { name: 'Find a file' }).fill('4999');
   await expect(lab.page.getByRole('treeitem')).toHaveText(['notes', '4999.txt']);
 
-  await lab.page.getByRole('combobox', { name: 'Folder to build' }).selectOption('other');
+  await lab.chooseBuild('other');
   await expect(lab.output).toContainText('logo.png: /wD+');
   await expect(lab.region('Resources')).toContainText('Binary file, 3 bytes');
 });

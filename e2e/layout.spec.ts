@@ -19,7 +19,7 @@ test.use({ viewport: { width: 1280, height: 720 } });
 test('a broken overlay opens on its fault, and a fix leads to the next problem', async ({ lab, page }) => {
   await lab.open({ files: OVERLAYS, dir: 'base' });
   await expect(lab.problems).toContainText('No problems');
-  await page.getByRole('combobox', { name: 'Folder to build' }).selectOption('overlays/production');
+  await lab.chooseBuild('overlays/production');
 
   await expect(lab.region('Patches').getByRole('tab', { selected: true })).toHaveText('image.yaml');
   await expect(lab.region('Resources').getByRole('tab', { selected: true })).toHaveText('deploy.yaml');

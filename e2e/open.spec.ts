@@ -12,10 +12,10 @@ test('a picked folder offers its top-level kustomizations first, and survives a 
     'Choose a folder',
     folderOf('shop', { ...REPOSITORY, '.git/config': '', 'node_modules/a/kustomization.yaml': '' }),
   );
-  await expect(dialogOf(lab)).toContainText('7 files, 3 kustomizations');
-  await expect(dialogOf(lab).getByRole('listitem')).toHaveText([/^overlays\/dev/, /^overlays\/prod/, 'base']);
+  await expect(dialogOf(lab)).toContainText('7 files, 3 builds');
+  await expect(dialogOf(lab).getByRole('option')).toHaveText([/^overlays\/dev/, /^overlays\/prod/, 'base']);
   await lab.expectAccessible();
-  await dialogOf(lab).getByRole('button', { name: 'overlays/prod' }).click();
+  await dialogOf(lab).getByRole('option', { name: 'overlays/prod' }).click();
   await expect(lab.output).toContainText('prod-api');
   await page.reload();
   await expect(lab.output).toContainText('prod-api');
@@ -61,7 +61,7 @@ test('a repository of 5,000 files opens with progress', async ({ lab, page }) =>
   await pick(lab, 'Choose a folder', folderOf('large', { ...REPOSITORY, ...Object.fromEntries(filler) }));
   await progress;
   await expect(dialogOf(lab)).toContainText('5,007 files', { timeout: 120_000 });
-  await dialogOf(lab).getByRole('button', { name: 'overlays/prod' }).click();
+  await dialogOf(lab).getByRole('option', { name: 'overlays/prod' }).click();
   await expect(lab.output).toContainText('prod-api');
 });
 

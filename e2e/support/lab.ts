@@ -35,6 +35,13 @@ export class Lab {
     await this.page.locator('[role^=menuitem]', { hasText: item }).click();
   }
 
+  /** The first that the picker finds. */
+  async chooseBuild(search: string): Promise<void> {
+    await this.button(/^Build: /).click();
+    await this.page.getByRole('combobox', { name: 'Find a build' }).fill(search);
+    await this.page.getByRole('option').first().click();
+  }
+
   async example(title: string): Promise<void> {
     await this.choose('Examples', title);
   }

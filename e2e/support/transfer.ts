@@ -32,7 +32,7 @@ export async function pick(
 export async function openFolder(lab: Lab, root: string, dir: string): Promise<void> {
   await lab.open();
   await pick(lab, 'Choose a folder', root);
-  await dialogOf(lab).getByRole('button', { name: dir }).click();
+  await dialogOf(lab).getByRole('option', { name: dir }).click();
 }
 
 /** Of the open Share dialog. */

@@ -1,17 +1,17 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { BuildInput, Files, Result } from '../engine/api.ts';
+import type { Files, Result } from '../engine/api.ts';
 import { effectiveNamespace, idOf, NO_NAMESPACE, stepsOf } from '../engine/exports/trace.ts';
 import { writeYaml } from '../engine/exports/yaml.ts';
 import { createEngine } from '../engine/index.ts';
 import type { BuildFlags } from '../workspace/workspace.ts';
 import { Disk } from './disk.ts';
 import { explanationsOf } from './explanation.ts';
-import { BUILD_OPTIONS, flagsOf, withPlainSwitches } from './flags.ts';
+import { BUILD_OPTIONS, deploymentOf, flagsOf, VIA_OPTIONS, type ViaFlags, withPlainSwitches } from './flags.ts';
 import { repositoryFiles } from './repository.ts';
 import { printable, say, wantsColour } from './terminal.ts';
-import { onlyFolder, UsageError } from './usage.ts';
+import { onlyFolder } from './usage.ts';
 
 /**
  * kustomize flags that only enable or configure other programs. They are accepted and ignored, as Patchlab runs none.
@@ -33,9 +33,7 @@ const OPTIONS = {
   ...Object.fromEntries(IGNORED_SWITCHES.map((name) => [name, { type: 'boolean' } as const])),
   ...Object.fromEntries(IGNORED_VALUES.map((name) => [name, { type: 'string' } as const])),
   ...BUILD_OPTIONS,
-  via: { type: 'string', multiple: true },
-  source: { type: 'string', multiple: true },
-  var: { type: 'string', multiple: true },
+  ...VIA_OPTIONS,
   env: { type: 'string', short: 'e' },
   output: { type: 'string', short: 'o' },
 } as const;
@@ -55,11 +53,9 @@ export function build(args: readonly string[]): number {
     say('Error: must build at directory: directory path cannot be empty');
     return 1;
   }
-  const { via } = values;
-  if (!via && (values.source || values.var)) throw new UsageError('--source and --var need --via');
-  const disk = new Disk(via ? folder : '.');
-  const answers = { sources: pairsOf('source', values.source), variables: pairsOf('var', values.var) };
-  const result = via ? buildVia(disk, { via, ...answers }) : buildFolder(disk, folder, flags);
+  const deployment = deploymentOf(values);
+  const disk = new Disk(deployment ? folder : '.');
+  const result = deployment ? buildVia(disk, deployment) : buildFolder(disk, folder, flags);
 
   process.stderr.write(printable(result.stderr));
   if (!values.output) process.stdout.write(result.stdout);
@@ -93,7 +89,7 @@ function buildFolder(disk: Disk, folder: string, flags: BuildFlags): Result {
   return result.exit === 0 ? result : run(disk.filesOf(disk.withNeighbours(reached)));
 }
 
-function buildVia(disk: Disk, options: Pick<BuildInput, 'via' | 'sources' | 'variables'>): Result {
+function buildVia(disk: Disk, options: ViaFlags): Result {
   const files = repositoryFiles(disk, ['.', ...Object.values(options.sources ?? {})]);
   return createEngine().build({
     files,
@@ -101,16 +97,6 @@ function buildVia(disk: Disk, options: Pick<BuildInput, 'via' | 'sources' | 'var
     symlinks: Object.fromEntries(disk.symlinks),
     ...options,
   });
-}
-
-function pairsOf(flag: string, pairs: readonly string[] = []): Record<string, string> {
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const cut = pair.indexOf('=');
-      if (cut < 1) throw new UsageError(`--${flag} must be NAME=VALUE`);
-      return [pair.slice(0, cut), pair.slice(cut + 1)];
-    }),
-  );
 }
 
 function writeOutput(path: string, { stdout, trace: { output, schema } }: Result): void {

@@ -1,3 +1,4 @@
+import { FLEET, PRODUCTION_WEB } from '../engine/testing/gitops-fleet.ts';
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -205,6 +206,19 @@ describe('build', () => {
 describe('link', () => {
   const SECRET = 'resources:\n- ../../base\nsecretGenerator:\n- name: db\n  envs: [db.env]\n';
   const filesOf = ({ stdout }) => readLink(new URL(stdout).hash).files;
+
+  it('takes --via, and masks the value of --var', () => {
+    const via = ['--via', 'clusters/dev/web.yaml#web'];
+    const { stdout, stderr } = run(link, folderWith(FLEET), ['.', ...via, '--var', 'PARTNER=acme-north']);
+    const workspace = readLink(new URL(stdout).hash);
+    expect(workspace).toMatchObject({ via: [via[1]], dir: 'apps/web', variables: { PARTNER: 'masked-1' } });
+    expect(stderr).toContain('note: the value that you gave to PARTNER is masked as masked-1');
+    expect(() => run(link, folderWith(FLEET), ['.', '--via', 'clusters/dev/web.yaml#wbe'])).toThrow("'wbe'");
+  });
+
+  it('says which object it chose in a Flux repository', () => {
+    expect(run(link, folderWith(FLEET), ['.']).stderr).toContain(`the link builds ${PRODUCTION_WEB.join(' > ')}.`);
+  });
 
   it('prints only a link, with the bases, without unread files, and masked', () => {
     const printed = run(link, withOverlay(SECRET, { 'overlays/prod/db.env': 'PW=hunter2\n' }), [

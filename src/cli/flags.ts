@@ -1,5 +1,6 @@
+import type { BuildInput } from '../engine/api.ts';
 import type { BuildFlags } from '../workspace/workspace.ts';
-import { oneOf } from './usage.ts';
+import { oneOf, UsageError } from './usage.ts';
 
 /** The flags that `build` and `link` share, for `parseArgs`. */
 export const BUILD_OPTIONS = {
@@ -23,6 +24,33 @@ export function flagsOf(values: Values): BuildFlags {
     reorder: oneOf('reorder', values.reorder, ['legacy', 'none']),
     enableManagedbyLabel: values['enable-managedby-label'],
   };
+}
+
+/** The flags that name a Flux or Argo CD build, in every command. */
+export const VIA_OPTIONS = {
+  via: { type: 'string', multiple: true },
+  source: { type: 'string', multiple: true },
+  var: { type: 'string', multiple: true },
+} as const;
+
+export type ViaFlags = Required<Pick<BuildInput, 'via'>> & Pick<BuildInput, 'sources' | 'variables'>;
+
+export function deploymentOf(values: { [Name in keyof typeof VIA_OPTIONS]?: string[] }): ViaFlags | undefined {
+  const { via, source, var: variables } = values;
+  if (!via && (source || variables)) throw new UsageError('--source and --var need --via');
+  return (
+    via && { via, sources: source && pairsOf('source', source), variables: variables && pairsOf('var', variables) }
+  );
+}
+
+function pairsOf(flag: string, pairs: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const cut = pair.indexOf('=');
+      if (cut < 1) throw new UsageError(`--${flag} must be NAME=VALUE`);
+      return [pair.slice(0, cut), pair.slice(cut + 1)];
+    }),
+  );
 }
 
 /** kustomize also takes `--switch=true` and `--switch=false`, which `parseArgs` does not. */

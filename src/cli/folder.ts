@@ -1,11 +1,19 @@
 // A folder on the disk as a workspace, for the page and for links.
+
 import { accessSync, constants, readdirSync } from 'node:fs';
 import { isKustomization, joinPath } from '../engine/exports/files.ts';
+import { createRunner } from '../engine/exports/run.ts';
+import { buildIdOf } from '../workspace/build-choice.ts';
+import { onlyFiles } from '../workspace/files.ts';
 import { admit, isSkippedName } from '../workspace/import/entries.ts';
 import { findKustomizations, type Imported, importFiles } from '../workspace/import/folder.ts';
 import { withLinksCopied } from '../workspace/import/symlinks.ts';
+import { inputOf } from '../workspace/input.ts';
 import { Refusal } from '../workspace/refusal.ts';
+import { DEFAULTS } from '../workspace/workspace.ts';
 import { Disk } from './disk.ts';
+import type { ViaFlags } from './flags.ts';
+import { repositoryFiles } from './repository.ts';
 
 export interface Folder extends Imported {
   readonly notes: readonly string[];
@@ -19,12 +27,13 @@ export interface Folder extends Imported {
  * Reads the files in `dir` and the bases that they need from outside it. The workspace's root is the nearest folder
  * that holds them all. With `needed`, only the files that the folder's kustomization uses are read.
  */
-export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
+export function readFolder(dir: string, scope: 'needed' | 'all', deployment?: ViaFlags): Folder {
   if (dir === '') throw new Refusal('the name of the folder is empty');
   const here = new Disk('.');
   const found = here.find(here.paths.fromArgument(dir));
   if (!found?.folder) throw new Refusal(found ? `${dir} is not a folder` : `${dir}: no such folder`);
   const disk = new Disk(dir);
+  if (deployment) return readRepository(disk, deployment);
   const hasKustomization = disk.list('.').some(isKustomization);
   const inside = scope === 'needed' && hasKustomization ? [] : filesUnder(disk, '.');
   const dirs = hasKustomization ? ['.'] : [];
@@ -55,12 +64,41 @@ export function readFolder(dir: string, scope: 'needed' | 'all'): Folder {
   );
   const [start] = dirs;
   const symlinks = Object.fromEntries([...disk.symlinks].map((ends) => ends.map((path) => joinPath(...above, path))));
+  // Flux and Argo CD read nothing above the repository, so with files from there this folder is none.
+  const { via, ...alone } = workspace;
+  if (via && !hasKustomization && climb === 0) {
+    const choice = `${dir} has no kustomization, so the link builds ${buildIdOf(workspace)}. For another, use --via.`;
+    return { workspace, imported, notes, symlinks, choice };
+  }
   return {
-    workspace: start === undefined ? workspace : { ...workspace, dir: joinPath(...above, start) },
+    workspace: start === undefined ? workspace : { ...alone, dir: joinPath(...above, start) },
     imported,
     notes,
     symlinks,
     choice: hasKustomization ? undefined : choiceAmong(dirs, dir),
+  };
+}
+
+/** For `--via`, the folder is the repository, and any of its files may count. */
+function readRepository(disk: Disk, deployment: ViaFlags): Folder {
+  const outside = Object.values(deployment.sources ?? {}).find((root) => /^(\/|\.\.(\/|$))/.test(joinPath(root)));
+  if (outside !== undefined) throw new Refusal(`a workspace is one folder, so copy the source ${outside} into it`);
+  const { entries, notes } = admit(filesUnder(disk, '.').map((path) => ({ path, size: disk.sizeOf(path) })));
+  const read = {
+    ...repositoryFiles(disk, ['.']),
+    ...disk.filesOf({ files: new Set(entries.map(({ path }) => path)), folders: new Set() }),
+  };
+  const files = onlyFiles(withLinksCopied(read, disk.symlinks), (path) => !/^(\/|\.\.\/)/.test(path));
+  const workspace = { ...DEFAULTS, files, ...deployment };
+  const { stderr, trace } = createRunner()(inputOf(workspace));
+  const failure = trace.stop?.failure.kind;
+  if (failure === 'via-not-found' || failure === 'via-ambiguous')
+    throw new Refusal(stderr.replace(/^Error: /, '').trimEnd());
+  return {
+    workspace: { ...workspace, dir: trace.root.dir },
+    imported: files,
+    notes,
+    symlinks: Object.fromEntries(disk.symlinks),
   };
 }
 

@@ -4,13 +4,14 @@ import { LINK_LENGTHS } from '../workspace/link/fragment.ts';
 import { linkTo } from '../workspace/link/link.ts';
 import { Refusal } from '../workspace/refusal.ts';
 import { prepareShare, type Shared } from '../workspace/share/share.ts';
-import { BUILD_OPTIONS, flagsOf, withPlainSwitches } from './flags.ts';
+import { BUILD_OPTIONS, deploymentOf, flagsOf, VIA_OPTIONS, withPlainSwitches } from './flags.ts';
 import { readFolder } from './folder.ts';
 import { say } from './terminal.ts';
 import { DEFAULT_PORT, onlyFolder, UsageError } from './usage.ts';
 
 const OPTIONS = {
   ...BUILD_OPTIONS,
+  ...VIA_OPTIONS,
   base: { type: 'string', default: `http://127.0.0.1:${DEFAULT_PORT}/` },
   'include-secrets': { type: 'boolean' },
 } as const;
@@ -27,7 +28,7 @@ export function link(args: readonly string[]): number {
     throw new UsageError(`--base must be an http or https URL, not "${values.base}"`);
   }
   const flags = flagsOf(values);
-  const { workspace, imported, notes, choice } = readFolder(dir, 'needed');
+  const { workspace, imported, notes, choice } = readFolder(dir, 'needed', deploymentOf(values));
   const choices = { imported: Object.keys(imported), unmasked: values['include-secrets'] ? 'all' : undefined } as const;
   const shared = prepareShare(createEngine(), { ...workspace, flags }, choices);
   const url = linkTo(shared.workspace, new URL(values.base).href);
@@ -49,10 +50,11 @@ export function link(args: readonly string[]): number {
 /** The messages about masking. They may end up in a CI log, so they give places and never quote a value. */
 function remarksOn({ values, losses, faithful }: Shared, unmasked = false): string[] {
   const masking = values.map(({ file, line, what, placeholder, isName }) => {
-    if (unmasked) return `warning: ${file}:${line}: ${what} is in the link`;
+    const value = line > 0 ? `${file}:${line}: ${what}` : what;
+    if (unmasked) return `warning: ${value} is in the link`;
     return isName
-      ? `warning: ${file}:${line}: ${what} is masked as ${placeholder}, but stays readable where it is also a name`
-      : `note: ${file}:${line}: ${what} is masked as ${placeholder}`;
+      ? `warning: ${value} is masked as ${placeholder}, but stays readable where it is also a name`
+      : `note: ${value} is masked as ${placeholder}`;
   });
   return [
     ...masking,

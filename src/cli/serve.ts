@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { FOLDER_FRAGMENT } from '../workspace/link/fragment.ts';
 import { toPayload } from '../workspace/link/payload.ts';
 import { Refusal } from '../workspace/refusal.ts';
+import { deploymentOf, VIA_OPTIONS, type ViaFlags } from './flags.ts';
 import { readFolder } from './folder.ts';
 import { createAppServer, type Offer } from './server.ts';
 import { say } from './terminal.ts';
@@ -17,13 +18,19 @@ import { DEFAULT_PORT, onlyFolder, UsageError } from './usage.ts';
 const SITE = '../app';
 
 export async function serve(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: { port: { type: 'string' } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    args,
+    options: { port: { type: 'string' }, ...VIA_OPTIONS },
+    allowPositionals: true,
+  });
   const dir = onlyFolder(positionals);
   if (values.port !== undefined && !(/^\d+$/.test(values.port) && Number(values.port) <= 65_535)) {
     throw new UsageError(`--port must be a number from 0 to 65535, not "${values.port}"`);
   }
-  if (dir !== undefined) for (const note of readFolder(dir, 'all').notes) say(`warning: ${note}`);
-  const offer = dir === undefined ? undefined : offerOf(dir);
+  const deployment = deploymentOf(values);
+  if (deployment && dir === undefined) throw new UsageError('--via needs the folder of the repository');
+  if (dir !== undefined) for (const note of readFolder(dir, 'all', deployment).notes) say(`warning: ${note}`);
+  const offer = dir === undefined ? undefined : offerOf(dir, deployment);
   const server = createAppServer(fileURLToPath(new URL(SITE, import.meta.url)), offer);
 
   const wanted = Number(values.port ?? DEFAULT_PORT);
@@ -38,11 +45,11 @@ export async function serve(args: string[]): Promise<void> {
 }
 
 /** The folder is read again for each visit, so a reload shows what is on the disk. */
-function offerOf(dir: string): Offer {
+function offerOf(dir: string, deployment?: ViaFlags): Offer {
   return {
     key: randomBytes(16).toString('hex'),
     read() {
-      const { workspace, imported, symlinks } = readFolder(dir, 'all');
+      const { workspace, imported, symlinks } = readFolder(dir, 'all', deployment);
       const generated = Object.keys(workspace.files).filter((path) => !Object.hasOwn(imported, path));
       return { name: basename(resolve(dir)), payload: toPayload(workspace), generated, symlinks };
     },

@@ -29,6 +29,8 @@ Usage:
 
 Flags:
   --port N        The port to listen on (default ${DEFAULT_PORT}; 0 picks a free one)
+  --via, --source, --var
+                  Open on this Flux or Argo CD build, as for "patchlab build"
   -h, --help      Show this, or after a command, that command's flags
   -v, --version   Show the version
 
@@ -59,7 +61,7 @@ Prints a link that holds the files that DIR builds from, with credentials masked
 Flags:
   --base URL               Where Patchlab is hosted (default http://127.0.0.1:${DEFAULT_PORT}/)
   --include-secrets        Put the real Secret values and credentials in the link
-  --stock, --load-restrictor, --reorder, --enable-managedby-label
+  --stock, --load-restrictor, --reorder, --enable-managedby-label, --via, --source, --var
                            As for "patchlab build"
 `,
 };

@@ -3,6 +3,7 @@ import { annotationsPuzzle } from './course/annotations-puzzle.ts';
 import { appending } from './course/appending.ts';
 import { customResources } from './course/custom-resources.ts';
 import { escaping } from './course/escaping.ts';
+import { fluxOrder } from './course/flux-order.ts';
 import { generatedNames } from './course/generated-names.ts';
 import { mergeKeys } from './course/merge-keys.ts';
 import { mergePatch } from './course/merge-patch.ts';
@@ -47,6 +48,7 @@ export const CHAPTERS: readonly Chapter[] = [
     title: 'Patches in a kustomization',
     lessons: [patchEntries, targets, transformerOrder, generatedNames],
   },
+  { title: 'Patches from outside the folder', lessons: [fluxOrder] },
 ];
 
 export const LESSONS: readonly Lesson[] = CHAPTERS.flatMap((chapter) => chapter.lessons);

@@ -76,6 +76,72 @@ images:
   },
 };
 
+const FLUX: Example = {
+  group: WORKING,
+  title: 'Deploy with Flux',
+  summary: "A Kustomization's patches and variables on top of a folder",
+  workspace: {
+    ...DEFAULTS,
+    dir: 'apps/api',
+    via: ['clusters/production/api.yaml#api'],
+    files: {
+      'clusters/production/api.yaml': `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: api, namespace: flux-system}
+spec:
+  path: ./apps/api
+  targetNamespace: shop
+  postBuild:
+    substitute: {API_VERSION: 1.5.2}
+  patches:
+  - target: {kind: Deployment}
+    patch: |-
+      - {op: replace, path: /spec/replicas, value: 3}
+  sourceRef: {kind: GitRepository, name: flux-system}
+  interval: 10m
+  prune: true
+`,
+      'apps/api/kustomization.yaml': `resources:
+- deployment.yaml
+`,
+      'apps/api/deployment.yaml': API.replace('1.4.0', `\${API_VERSION}`),
+    },
+  },
+};
+
+const ARGO_CD: Example = {
+  group: WORKING,
+  title: 'Deploy with Argo CD',
+  summary: "An Application's image and patch on top of a folder",
+  workspace: {
+    ...DEFAULTS,
+    dir: 'apps/api',
+    via: ['clusters/production/api.yaml#api'],
+    files: {
+      'clusters/production/api.yaml': `apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: api, namespace: argocd}
+spec:
+  source:
+    path: apps/api
+    kustomize:
+      images: [shop/api:1.5.2]
+      patches:
+      - target: {kind: Deployment}
+        patch: |-
+          - {op: replace, path: /spec/replicas, value: 3}
+    repoURL: https://git.example.com/shop.git
+  destination: {name: in-cluster, namespace: shop}
+  project: default
+`,
+      'apps/api/kustomization.yaml': `resources:
+- deployment.yaml
+`,
+      'apps/api/deployment.yaml': API,
+    },
+  },
+};
+
 const SIDECAR: Example = {
   group: WORKING,
   title: 'Add a sidecar with kubectl',
@@ -313,6 +379,8 @@ data:
 export const EXAMPLES: readonly Example[] = [
   OVERLAY,
   SIDECAR,
+  FLUX,
+  ARGO_CD,
   MISSING_LIST,
   POD_ANNOTATION,
   THREE_ADDS,

@@ -1,6 +1,5 @@
 // Makes the copy of an exercise that a learner gets. It has the files of the start, and of the solution only the output.
 
-import { buildIdOf } from '../workspace/build-choice.ts';
 import type { Engine, Files } from '../engine/api.ts';
 import {
   contentIn,
@@ -14,6 +13,7 @@ import {
 import { kustomizationPaths } from '../engine/exports/project.ts';
 import { stepsOf } from '../engine/exports/trace.ts';
 import { sourceOf } from '../engine/exports/yaml.ts';
+import { buildIdOf } from '../workspace/build-choice.ts';
 import { fromPayload } from '../workspace/link/payload.ts';
 import { chosenFiles } from '../workspace/share/files.ts';
 import { prepareShare, type ShareChoices, type Shared } from '../workspace/share/share.ts';
@@ -32,7 +32,8 @@ export function shareDraft(engine: Engine, draft: ExerciseDraft, choices: ShareC
   if (!draft.start) return { notReady: 'Close this, take your solution out of the files, and set the start.' };
   const start = { ...fromPayload(draft.start), exercise: { task: draft.task, goal: '' } };
   const solution = fromPayload(draft.solution);
-  if (buildIdOf(start) !== buildIdOf(solution)) return { notReady: 'The start and the solution build different folders.' };
+  if (buildIdOf(start) !== buildIdOf(solution))
+    return { notReady: 'The start and the solution build different folders.' };
 
   // Any file that neither of them needs might be notes on the answer.
   const imported = Object.keys({ ...start.files, ...solution.files });

@@ -11,6 +11,8 @@ export interface Lesson {
   readonly id: string;
   readonly title: string;
   readonly tool: Tool;
+  /** For a lesson that is built as Flux would build it. */
+  readonly via?: readonly string[];
   /** The type of patch that the task asks for. Without it, any will do. */
   readonly type?: PatchType;
   readonly paragraphs: readonly string[];
@@ -45,6 +47,12 @@ export interface Prediction {
 }
 
 /** The lesson as it starts, with `changes` laid over it. */
-export function workspaceOf({ tool, type, given, start }: Lesson, changes: Texts = {}): Workspace {
-  return { ...DEFAULTS, mode: tool, patchType: type ?? DEFAULTS.patchType, files: { ...given, ...start, ...changes } };
+export function workspaceOf({ tool, via, type, given, start }: Lesson, changes: Texts = {}): Workspace {
+  return {
+    ...DEFAULTS,
+    mode: tool,
+    ...(via && { via }),
+    patchType: type ?? DEFAULTS.patchType,
+    files: { ...given, ...start, ...changes },
+  };
 }

@@ -31,5 +31,7 @@ export function clusterOf(via: readonly string[]): string {
 
 /** Whether a file may hold a Flux Kustomization or an Argo CD Application. */
 export function mayDeploy(content: FileContent | undefined): boolean {
-  return typeof content === 'string' && /kustomize\.toolkit\.fluxcd\.io\/v|kind"?: *["']?Application(Set)?\b/.test(content);
+  return (
+    typeof content === 'string' && /kustomize\.toolkit\.fluxcd\.io\/v|kind"?: *["']?Application(Set)?\b/.test(content)
+  );
 }

@@ -1,11 +1,10 @@
 // The builds of a workspace as plain data, for choosing one.
 import type { Place } from '../engine/api.ts';
-import { projectOf } from '../engine/project/cache.ts';
-import type { Build, DeployedBuild } from '../engine/project/project.ts';
-import { idOf } from '../engine/resource/identity.ts';
-import type { Runner, Trace } from '../engine/trace/trace.ts';
-import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, textOf } from '../engine/yaml/node.ts';
-import { placeOf } from '../engine/yaml/position.ts';
+import type { Build, DeployedBuild } from '../engine/exports/project.ts';
+import { projectOf } from '../engine/exports/project.ts';
+import type { Runner, Trace } from '../engine/exports/trace.ts';
+import { idOf } from '../engine/exports/trace.ts';
+import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, placeOf, textOf } from '../engine/exports/yaml.ts';
 import { type BuildChoice, clusterOf } from './build-choice.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -47,7 +46,13 @@ function objectOf({ tool, object, dirs }: DeployedBuild['deployed'], { stop }: T
   const { kind, name, namespace } = idOf(object);
   const place = placeOf(getIn(object, ['metadata', 'name']) ?? object) ?? null;
   const failure = stop?.failure.kind;
-  const state = !failure ? 'builds' : NOT_HERE.includes(failure) ? 'elsewhere' : failure === 'needs-stand-in' ? failure : 'fails';
+  const state = !failure
+    ? 'builds'
+    : NOT_HERE.includes(failure)
+      ? 'elsewhere'
+      : failure === 'needs-stand-in'
+        ? failure
+        : 'fails';
   return { tool, kind, name, namespace, place, dirs, changes: changesOf(get(object, 'spec')), state };
 }
 
@@ -56,7 +61,9 @@ function changesOf(spec: Node | undefined): string[] {
     entriesOf(map).flatMap(([key, value]) => (childrenOf(value).length > 0 || textOf(value) !== '' ? key.text : []));
   const options = [get(spec, 'source'), ...itemsOf(get(spec, 'sources'))].map((source) => get(source, 'kustomize'));
   const destination = getIn(spec, ['destination', 'namespace']) ? ['destination.namespace'] : [];
-  return [...new Set([...keysOf(spec).filter((key) => CHANGES_OUTPUT.test(key)), ...options.flatMap(keysOf), ...destination])];
+  return [
+    ...new Set([...keysOf(spec).filter((key) => CHANGES_OUTPUT.test(key)), ...options.flatMap(keysOf), ...destination]),
+  ];
 }
 
 /** Whether this is an object that deploys files of the workspace. */
@@ -80,5 +87,9 @@ export function likeliestBuild(builds: readonly ListedBuild[]): ListedBuild | un
       /\bprod/i.test(`${clusterOf(build.via ?? [])} ${build.dir} ${build.object?.name}`),
       /\bapps?\b/i.test(build.dir),
     ].reduce((score, holds) => 2 * score + Number(holds), 0);
-  return objects.map((build) => ({ build, score: scoreOf(build) })).sort((a, b) => b.score - a.score)[0]?.build ?? folder ?? builds[0];
+  return (
+    objects.map((build) => ({ build, score: scoreOf(build) })).sort((a, b) => b.score - a.score)[0]?.build ??
+    folder ??
+    builds[0]
+  );
 }

@@ -1,5 +1,5 @@
-import { fileOfVia, withFileOfVia } from './build-choice.ts';
 import type { FileContent } from '../engine/api.ts';
+import { fileOfVia, withFileOfVia } from './build-choice.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Stands for each folder that `../` climbs out of, whose real name we were never told. */

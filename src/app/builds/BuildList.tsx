@@ -15,6 +15,12 @@ const HEADING_PX = 30;
 const STATES = { builds: '', fails: 'fails', elsewhere: 'files not here', 'needs-stand-in': 'needs a stand-in' };
 const ROLES = { 'top-level': 'top level', deployed: 'deployed', base: '', component: 'component', plugins: '' };
 
+/** A HelmRelease or an ApplicationSet often has the name of the object beside it. */
+function badgeOf({ object, role }: ListedBuild): string {
+  if (!object) return ROLES[role];
+  return STATES[object.state] || (/^(Kustomization|Application)$/.test(object.kind) ? '' : object.kind);
+}
+
 interface Props {
   /** Missing until the worker has listed them. */
   builds: readonly ListedBuild[] | undefined;
@@ -29,7 +35,10 @@ export function BuildList({ builds, onChosen }: Props): ReactNode {
   const [search, setSearch] = useState('');
   const [highlighted, highlight] = useState(built);
   const rows = useMemo(() => buildRows(builds ?? [], search), [builds, search]);
-  const position = Math.max(0, rows.findIndex(({ build }) => build.id === highlighted));
+  const position = Math.max(
+    0,
+    rows.findIndex(({ build }) => build.id === highlighted),
+  );
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => list.current,
@@ -48,7 +57,9 @@ export function BuildList({ builds, onChosen }: Props): ReactNode {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     // Home and End move the caret.
-    const next = /^(Home|End)$/.test(event.key) ? undefined : positionAfterKey(event.key, 'vertical', position, rows.length);
+    const next = /^(Home|End)$/.test(event.key)
+      ? undefined
+      : positionAfterKey(event.key, 'vertical', position, rows.length);
     const row = rows[next ?? position];
     if (!row || (next === undefined && event.key !== 'Enter')) return;
     event.preventDefault();
@@ -83,12 +94,20 @@ export function BuildList({ builds, onChosen }: Props): ReactNode {
       <p role="status" className={rows.length > 0 ? 'visually-hidden' : 'muted'}>
         {!builds ? 'Looking for builds…' : rows.length > 0 ? plural(rows.length, 'build') : 'No build matches.'}
       </p>
-      <div ref={list} id={id} className="build-list" role="listbox" aria-label="Builds" tabIndex={-1} hidden={rows.length === 0}>
+      <div
+        ref={list}
+        id={id}
+        className="build-list"
+        role="listbox"
+        aria-label="Builds"
+        tabIndex={-1}
+        hidden={rows.length === 0}
+      >
         <div style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ key, index, start }) => {
             const row = rows[index] as BuildRow;
             const { build, group, startsGroup, depth } = row;
-            const badge = build.object ? STATES[build.object.state] : ROLES[build.role];
+            const badge = badgeOf(build);
             const name = build.object?.name ?? (build.dir === '.' ? 'Top folder' : build.dir);
             const folders = build.object?.dirs.join(', ');
             return (
@@ -116,8 +135,16 @@ export function BuildList({ builds, onChosen }: Props): ReactNode {
                   <span className="build-name truncate" style={{ marginLeft: depth * 14 }}>
                     {name}
                   </span>
-                  {badge && <span className="badge" data-fails={badge === STATES.fails}>{badge}</span>}
-                  {folders && <code className="build-folder truncate"><bdi>{folders}</bdi></code>}
+                  {badge && (
+                    <span className="badge" data-fails={badge === STATES.fails}>
+                      {badge}
+                    </span>
+                  )}
+                  {folders && (
+                    <code className="build-folder truncate">
+                      <bdi>{folders}</bdi>
+                    </code>
+                  )}
                 </div>
               </div>
             );

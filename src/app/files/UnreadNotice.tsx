@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { chooseBuild, reveal } from '../store/actions.ts';
 import { nameOfVia } from '../../workspace/build-choice.ts';
+import { chooseBuild, reveal } from '../store/actions.ts';
 import { useCall } from '../store/use-call.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';

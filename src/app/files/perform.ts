@@ -1,5 +1,5 @@
 // Adds, moves or deletes a file or a folder, as one undo step. The worker computes the changes.
-import { fileOfVia, withFileOfVia } from '../../workspace/build-choice.ts';
+
 import { isKustomization } from '../../engine/exports/files.ts';
 import { withContents } from '../../engine/exports/project.ts';
 import { code } from '../../engine/exports/support.ts';
@@ -30,7 +30,8 @@ export async function perform(action: FileAction, role?: Role): Promise<void> {
 
   const { changes, dir, moved, edited, effects } = planned;
   const { roles, active } = useTabs.getState();
-  const via = workspace.via && withFileOfVia(workspace.via, moved.get(fileOfVia(workspace.via)) ?? fileOfVia(workspace.via));
+  const via =
+    workspace.via && withFileOfVia(workspace.via, moved.get(fileOfVia(workspace.via)) ?? fileOfVia(workspace.via));
   change(`${TITLES[verb]} ${path}`, { files: withContents(workspace.files, changes), dir, via });
   for (const old of Object.values(active)) {
     const now = moved.get(old);

@@ -36,7 +36,7 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
         <article className="learn-body" tabIndex={0}>
           <header>
             <p className="learn-label">
-              Lesson {position + 1} · {tool === 'kubectl' ? 'kubectl patch' : tool}
+              Lesson {position + 1} · {lesson.via ? 'Flux' : tool === 'kubectl' ? 'kubectl patch' : tool}
             </p>
             <h3 ref={heading} tabIndex={-1}>
               {title}

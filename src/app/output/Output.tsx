@@ -1,4 +1,3 @@
-import { useTabs } from '../store/tabs.ts';
 import { Download, ListFilter, X } from 'lucide-react';
 import { type ReactNode, Suspense, useMemo, useState } from 'react';
 import type { View } from '../../workspace/workspace.ts';
@@ -7,6 +6,7 @@ import { configure } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
+import { useTabs } from '../store/tabs.ts';
 import { useTraceView } from '../store/trace-view.ts';
 import { BaselineMenu } from '../trace/BaselineMenu.tsx';
 import { Timeline } from '../trace/Timeline.tsx';

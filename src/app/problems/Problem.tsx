@@ -1,14 +1,14 @@
-import { lazy } from '../ui/lazy.ts';
-import { useBuild } from '../store/build.ts';
-import { TOOL_NAMES } from '../builds/tool-names.ts';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, Suspense, useState } from 'react';
 import type { Diagnostic } from '../../engine/api.ts';
+import { TOOL_NAMES } from '../builds/tool-names.ts';
 import { FixButton } from '../fixes/FixButton.tsx';
 import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { toggle, UNRESTRICTED } from '../output/BuildOptions.tsx';
+import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
+import { lazy } from '../ui/lazy.ts';
 import { Prose } from '../ui/Prose.tsx';
 import { ExcerptView } from './ExcerptView.tsx';
 import { StandInForm } from './StandInForm.tsx';

@@ -1,6 +1,6 @@
-import { fileOfVia } from '../../workspace/build-choice.ts';
 import { create } from 'zustand';
 import { dirName } from '../../engine/exports/files.ts';
+import { fileOfVia } from '../../workspace/build-choice.ts';
 import { nameOf } from '../../workspace/name.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { setOwner } from '../store/actions.ts';
@@ -111,7 +111,8 @@ async function catchUp(): Promise<void> {
   const { workspace, owner } = useStore.getState();
   if (!stored || owner.id !== id || savers.get(id) !== saver || saver?.unsaved) return;
   const latest = adopt(stored);
-  const isBuilt = (path: string): boolean => (workspace.via ? path === fileOfVia(workspace.via) : dirName(path) === workspace.dir);
+  const isBuilt = (path: string): boolean =>
+    workspace.via ? path === fileOfVia(workspace.via) : dirName(path) === workspace.dir;
   const { dir, via } = Object.keys(stored.workspace.files).some(isBuilt) ? workspace : stored.workspace;
   const look = { view: workspace.view, dir, via };
   isCatchingUp = true;

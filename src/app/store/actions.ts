@@ -1,7 +1,7 @@
-import type { BuildChoice } from '../../workspace/build-choice.ts';
 import type { Fix, Place, Range } from '../../engine/api.ts';
 import { contentIn, withChanges } from '../../engine/exports/files.ts';
 import type { Example } from '../../lessons/examples.ts';
+import type { BuildChoice } from '../../workspace/build-choice.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Opened, type Owner, type Revision, type State, useStore } from './store.ts';

@@ -1,7 +1,8 @@
 // Keeps the result in step with the workspace: the output first, then the diagnostics, then their fixes.
-import { buildIdOf } from '../../workspace/build-choice.ts';
+
 import { create } from 'zustand';
 import type { Diagnostic } from '../../engine/api.ts';
+import { buildIdOf } from '../../workspace/build-choice.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { TextDiff } from '../diff/rows.ts';
 import type { MatchCount } from '../worker/methods/diagnose.ts';

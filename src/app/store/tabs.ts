@@ -1,7 +1,8 @@
 // Which files each editor has tabs for, and which one it shows.
-import { buildIdOf, mayDeploy } from '../../workspace/build-choice.ts';
+
 import { create } from 'zustand';
 import { dirName, isKustomization } from '../../engine/exports/files.ts';
+import { buildIdOf, mayDeploy } from '../../workspace/build-choice.ts';
 import { changedPaths } from '../../workspace/files.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { reveal } from './actions.ts';
@@ -24,7 +25,13 @@ interface Tabs {
   readonly hasDeployers: boolean;
 }
 
-export const useTabs = create<Tabs>(() => ({ roles: new Map(), active: {}, named: new Map(), outlined: false, hasDeployers: false }));
+export const useTabs = create<Tabs>(() => ({
+  roles: new Map(),
+  active: {},
+  named: new Map(),
+  outlined: false,
+  hasDeployers: false,
+}));
 
 export function showFile(path: string, role: Role = useTabs.getState().roles.get(path) ?? defaultRole(path)): void {
   useTabs.setState(({ roles, active }) => ({
@@ -95,7 +102,9 @@ function follow({ workspace, session, revealed }: State, before: State): void {
   const changed = changedPaths(old, files);
   const editsObject = changed.some((path) => mayDeploy(files[path]));
   if (editsObject) useTabs.setState({ hasDeployers: true });
-  const mattersToOutline = (path: string): boolean => isKustomization(path) || !Object.hasOwn(old, path);
+  const { roles } = useTabs.getState();
+  const mattersToOutline = (path: string): boolean =>
+    isKustomization(path) || roles.get(path) === 'Kustomization' || !Object.hasOwn(old, path);
   if (editsObject || changed.some(mattersToOutline) || workspace.sources !== before.workspace.sources) {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE_MS);

@@ -1,10 +1,10 @@
 // What the output pane looks at: which step, which resource, and against what.
-import type { BuildChoice } from '../../workspace/build-choice.ts';
+
 import { create } from 'zustand';
+import type { BuildChoice } from '../../workspace/build-choice.ts';
 import type { PickedLine } from '../diff/rows.ts';
 
-export type Baseline =
-  { readonly kind: 'base' | 'previous' | 'pinned' } | ({ readonly kind: 'overlay' } & BuildChoice);
+export type Baseline = { readonly kind: 'base' | 'previous' | 'pinned' } | ({ readonly kind: 'overlay' } & BuildChoice);
 
 export interface TraceView {
   readonly against: Baseline;

@@ -1,13 +1,13 @@
-import { clusterOf, nameOfVia } from '../../workspace/build-choice.ts';
-import { useCall } from '../store/use-call.ts';
 import { ChevronDown, Pin } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { dirName } from '../../engine/exports/files.ts';
+import { clusterOf, nameOfVia } from '../../workspace/build-choice.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
 import { type Baseline, compareWith, useTraceView } from '../store/trace-view.ts';
+import { useCall } from '../store/use-call.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { buildableDirs, pathsOf } from '../ui/paths.ts';
 

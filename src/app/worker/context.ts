@@ -1,9 +1,9 @@
-import { buildIdOf } from '../../workspace/build-choice.ts';
 import type { Engine, Result } from '../../engine/api.ts';
 import type { ToolInput } from '../../engine/exports/run.ts';
 import { KUBECTL, KUSTOMIZE, runnerOver } from '../../engine/exports/run.ts';
 import { memoize } from '../../engine/exports/support.ts';
 import type { Run, Trace } from '../../engine/exports/trace.ts';
+import { buildIdOf } from '../../workspace/build-choice.ts';
 import { inputOf } from '../../workspace/input.ts';
 import { DEFAULTS, type Workspace } from '../../workspace/workspace.ts';
 import type { Update } from './protocol.ts';

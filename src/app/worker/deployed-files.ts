@@ -1,6 +1,7 @@
-import type { Deployment } from '../../../engine/gitops/deployer.ts';
-import { layersOf, stepsOf } from '../../../engine/trace/steps.ts';
-import type { Trace } from '../../../engine/trace/trace.ts';
+import type { Deployment } from '../../engine/exports/project.ts';
+import type { Trace } from '../../engine/exports/trace.ts';
+import { layersOf, stepsOf } from '../../engine/exports/trace.ts';
+import { fileOfVia } from '../../workspace/build-choice.ts';
 
 interface DeployedFiles {
   /** The file of the object that is built, and then those of its parents. */
@@ -11,7 +12,7 @@ interface DeployedFiles {
 }
 
 /** Unlike a kustomization, an object names its files only by being built. */
-export function deployedFiles(trace: Trace): DeployedFiles {
+export function deployedFiles(trace: Trace, via: readonly string[]): DeployedFiles {
   const objects: string[] = [];
   for (let at: Deployment | undefined = trace.deployment; at; at = at.parent?.run.trace.deployment)
     if (at.object.source) objects.push(at.object.source.file);
@@ -20,7 +21,7 @@ export function deployedFiles(trace: Trace): DeployedFiles {
     step.action === 'load' ? step.changes.flatMap(({ after }) => after?.node.source?.file ?? []) : [],
   );
   return {
-    objects,
+    objects: [...objects, fileOfVia(via)],
     dirs: layersOf(trace.root).flatMap(({ file, dir }) => (file ? dir : [])),
     own: [...loaded, ...[...trace.filesRead].filter((path) => !inherited?.has(path))],
   };

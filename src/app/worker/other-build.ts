@@ -1,5 +1,5 @@
+import type { Build } from '../../engine/exports/project.ts';
 import { buildShowing, projectOf } from '../../engine/exports/project.ts';
-import type { Build } from '../../engine/project/project.ts';
 import { buildIdOf } from '../../workspace/build-choice.ts';
 import type { Context } from './context.ts';
 

@@ -1,6 +1,5 @@
 // The two sets of resources that the output pane compares.
-import { buildIdOf } from '../../workspace/build-choice.ts';
-import { inputOf } from '../../workspace/input.ts';
+
 import type { PlacedStep, Resource, Trace } from '../../engine/exports/trace.ts';
 import {
   baseResources,
@@ -13,6 +12,8 @@ import {
   stepsOf,
   type TimelinePoint,
 } from '../../engine/exports/trace.ts';
+import { buildIdOf } from '../../workspace/build-choice.ts';
+import { inputOf } from '../../workspace/input.ts';
 import type { Baseline } from '../store/trace-view.ts';
 import type { Context } from './context.ts';
 

@@ -1,3 +1,4 @@
+import { application, fluxObject, WEB } from '../testing/gitops-fleet.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { shop } from '../author/testing/shop.ts';
@@ -199,4 +200,25 @@ test('any text and any position get an answer', () => {
     }),
     { seed: 3, numRuns: 200 },
   );
+});
+
+describe.each([
+  ['Flux', fluxObject('web', { path: './web', targetNamespace: 'shop' }), '  ', 'postBuild'],
+  ['Argo CD', application('web', { path: 'web' }).replace(/ {2}destination:[^]*/, '    kustomize:\n'), '      ', 'commonLabels'],
+])('in the object of %s', (_, object, indent, field) => {
+  const files = { 'c.yaml': object, 'web/kustomization.yaml': 'resources: [web.yaml]', 'web/web.yaml': WEB };
+  const input = { tool: 'gitops', files, via: ['c.yaml#web'] };
+  const typing = (text) => at('c.yaml', object + text.replace(/^/gm, indent), input);
+
+  test('fields complete, and say what they do', () => {
+    expect(labels(typing('‸'))).toEqual(expect.arrayContaining(['patches', 'images', field]));
+    expect(hoverAt(typing('pat‸ches: []')).paragraphs[1]).toMatch(/^Run after the folder's own/);
+  });
+
+  test("a patch completes with the folder's resources", () => {
+    const entry = 'patches:\n- target: {kind: Deployment}\n  patch: |\n';
+    expect(labels(typing('patches:\n- target:\n    name: ‸'))).toEqual(['web']);
+    expect(labels(typing(`${entry}    - op: add\n      path: /spec/‸`)).join()).toContain('replicas');
+    expect(labels(typing(`${entry}    spec:\n      ‸`))).toContain('strategy');
+  });
 });

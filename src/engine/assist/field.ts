@@ -1,5 +1,12 @@
 // A field's schema, and the text with which completion and hover describe it.
-import { type FieldSchema, type KindName, METADATA_SCHEMA, type SchemaView, schemaAt } from '../schema-view/view.ts';
+import {
+  deployObjectSpec,
+  type FieldSchema,
+  type KindName,
+  METADATA_SCHEMA,
+  type SchemaView,
+  schemaAt,
+} from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
 import { mapNode, NOWHERE, type Node, type Path } from '../yaml/node.ts';
 
@@ -38,8 +45,11 @@ export function resourceField(view: SchemaView, { apiVersion, kind }: KindName, 
   // A patch with a `target` may leave its API version out.
   const name = { apiVersion: apiVersion || (namesakes[0]?.apiVersion ?? ''), kind };
   const body = view.kind(name) ?? view.resource(sample ?? mapNode([], [], NOWHERE));
+  const spec = deployObjectSpec(name);
+  if (spec) header.set('spec', spec);
+  const fieldNames = [...new Set([...body.fieldNames, ...(spec ? ['spec'] : [])])];
   return {
-    schema: { ...body, field: (key) => header.get(key) ?? body.field(key) },
+    schema: { ...body, fieldNames, field: (key) => header.get(key) ?? body.field(key) },
     merging: { kustomize: view.merging('kustomize', name), kubectl: view.merging('kubectl', name) ?? view.kind(name) },
   };
 }

@@ -38,7 +38,7 @@ export function presentValues(
     const kind = textOf(get(document, 'kind'));
     return offer(present(), (resource) => (idOf(resource).kind === kind ? [idOf(resource).name] : []));
   }
-  if (SELECTORS.includes(parent)) {
+  if (documentType === 'deploy-object' ? parent === 'target' : SELECTORS.includes(parent)) {
     return offer(matching(present(), getIn(document, path.slice(0, -1)), trace), (resource) =>
       selectorValues(resource, field),
     );

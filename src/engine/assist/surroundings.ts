@@ -11,6 +11,7 @@ import { documentOf } from '../resource/document.ts';
 import { apiVersionOf, idOf } from '../resource/identity.ts';
 import { readResources } from '../resource/read.ts';
 import {
+  deployObjectSpec,
   JSON_PATCH_SCHEMA,
   KUSTOMIZATION_SCHEMA,
   pluginSchema,
@@ -36,7 +37,7 @@ export interface Question {
   readonly column: number;
 }
 
-export type DocumentType = 'kustomization' | 'plugin' | 'json-patch' | 'resource';
+export type DocumentType = 'kustomization' | 'deploy-object' | 'plugin' | 'json-patch' | 'resource';
 
 export interface Surroundings {
   readonly documentType: DocumentType;
@@ -78,6 +79,11 @@ export function surroundingsOf(question: Question, cursor: Cursor): Surroundings
   if (!host && isKustomization(file)) return surroundings('kustomization', { schema: KUSTOMIZATION_SCHEMA });
   if (document.kind === 'list') return surroundings('json-patch', { schema: JSON_PATCH_SCHEMA });
   if (written('apiVersion') === 'builtin') return surroundings('plugin', { schema: pluginSchema(written('kind')) });
+  if (!host && entry.isInObject)
+    return surroundings(
+      'deploy-object',
+      resourceField(view, { apiVersion: written('apiVersion'), kind: written('kind') }),
+    );
   // kubectl ignores the kind in a patch, and so does kustomize if there is a `target`. Use the target's kind.
   const [target] = (entry.target || isKubectlPatch) && cursor.path[0] !== 'kind' ? aimedAt() : [];
   if (target) return surroundings('resource', fieldOfResource(view, target));
@@ -98,6 +104,8 @@ interface Entry {
   /** The entry's position in `patches`. */
   readonly index?: number;
   readonly target?: Node;
+  /** Whether it is in a Flux Kustomization, an Argo CD Application or a post-renderer, which `file` then holds. */
+  readonly isInObject?: boolean;
 }
 
 function entryOf({ trace, lastGood, file }: Question, cursor: Cursor): Entry {
@@ -105,6 +113,12 @@ function entryOf({ trace, lastGood, file }: Question, cursor: Cursor): Entry {
   if (isKustomization(file)) {
     const index = path[0] === 'patches' ? Number(path[1]) : undefined;
     return { file, index, target: getIn(document, [...path.slice(0, 2), 'target']) };
+  }
+  const kind = { apiVersion: textOf(get(document, 'apiVersion')), kind: textOf(get(document, 'kind')) };
+  if (deployObjectSpec(kind) || path[1] === 'postRenderers') {
+    const at = path.indexOf('patches');
+    const target = at < 0 ? undefined : getIn(document, [...path.slice(0, at + 2), 'target']);
+    return { file, index: at < 0 ? undefined : Number(path[at + 1]), target, isInObject: true };
   }
   if (cursor.host) return { target: get(document, 'target') };
   for (const { dir, kustomization, file: listing } of [trace, lastGood].flatMap((run) =>
@@ -130,16 +144,21 @@ function presentAt({ trace, lastGood }: Question, entry: Entry): readonly MapNod
   return resourcesInFiles(trace.input.files, entry.file);
 }
 
-function resourcesAt(trace: Trace, { file, index }: Entry): { node: MapNode }[] {
+function resourcesAt(trace: Trace, { file, index, isInObject }: Entry): { node: MapNode }[] {
   if (file === undefined) return baseResources(trace);
-  const layer = layersOf(trace.root).find((some) => some.file === file && some.kustomization);
+  // An object's patches join those of the top kustomization. A post-renderer's work on the chart's output.
+  if (isInObject && !trace.root.kustomization) return baseResources(trace);
+  const layer = isInObject ? trace.root : layersOf(trace.root).find((some) => some.file === file && some.kustomization);
   if (!layer) return [];
   const steps = stepsOf(trace);
   const isOwn = (placed: PlacedStep): boolean => placed.layer === layer;
   const inside = steps.filter(({ layers }) => layers.includes(layer));
   // A component that has run no step yet still has its parent's resources.
   const start = layer.component ? (inside[0] ?? steps.at(-1))?.scopeStart : inside[0]?.index;
-  const patches = inside.filter((placed) => isOwn(placed) && placed.step.patch?.via === 'patches');
+  const patches = inside.filter(
+    (placed) =>
+      isOwn(placed) && placed.step.patch?.via === 'patches' && (!isInObject || placed.step.at.source?.file === file),
+  );
   const next = patches[index ?? -1] ?? inside.find((placed) => isOwn(placed) && !precedesNewPatch(placed.step));
   const end = next?.index ?? (inside.at(-1)?.index ?? steps.length) + 1;
   return start === undefined ? [] : resourcesBefore(trace, { scopeStart: start, index: end });

@@ -1,4 +1,5 @@
 import { NewFiles } from '../derive/new-files.ts';
+import { objectPatchesOf } from '../derive/object-patches.ts';
 import { type CandidateType, candidateOf, type PatchCandidate } from '../derive/patch-candidates.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import { documentOf } from '../resource/document.ts';
@@ -6,6 +7,7 @@ import { precedesNewPatch } from '../trace/patch-order.ts';
 import { type PlacedStep, resourcesBefore, stepsOf } from '../trace/steps.ts';
 import type { Trace } from '../trace/trace.ts';
 import { changesOf, remove, renderYaml, replaceValue } from '../yaml/edit/index.ts';
+import { siteOf } from '../yaml/edit/written.ts';
 import { sameValue } from '../yaml/equal.ts';
 import { jsonText } from '../yaml/json-form.ts';
 import {
@@ -52,9 +54,14 @@ export function rewritesOf(
 
   const { layer } = placed;
   const { kustomization } = layer;
-  const list = kustomization && entryOf(kustomization, via as 'patches')?.[1];
+  // A deployer joins the patches of its object to the folder's, and a parent may have written them in its own.
+  const isInObject = trace.deployment !== undefined && entry.source?.file !== layer.file;
+  const object = isInObject ? objectPatchesOf(trace) : undefined;
+  const joined = kustomization && entryOf(kustomization, via as 'patches')?.[1];
+  const list = trace.deployment ? siteOf(entry)?.parent?.node : joined;
+  if (isInObject && (!object || getIn(object.document, object.path) !== list)) return sameEntry;
   const index = itemsOf(list).findIndex(({ start }) => start === entry.start);
-  const newFiles = new NewFiles(trace, layer);
+  const newFiles = new NewFiles(trace, layer, isInObject ? 'object' : 'folder');
   const inFile = isOwn && !source.host ? withText(first.patch).changes : undefined;
   const path = entry.kind === 'scalar' ? entry.text : textOf(get(entry, 'path'));
   for (const candidate of [first, ...others]) {

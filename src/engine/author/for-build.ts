@@ -1,6 +1,7 @@
 // Finds the fixes that make `kustomize build` print an edited output.
 import type { Fix } from '../api.ts';
-import { NewFiles } from '../derive/new-files.ts';
+import { NewFiles, type PatchList } from '../derive/new-files.ts';
+import { objectPatchesOf } from '../derive/object-patches.ts';
 import { withFix } from '../input.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
 import { idOf, nameOf } from '../resource/identity.ts';
@@ -19,6 +20,9 @@ import { editSources } from './source-edits.ts';
 
 const MOST_BLOCKERS = 5;
 const TYPE_NAMES = { strategic: 'strategic merge ', json: 'JSON ' };
+const NOWHERE_TO_PATCH = {
+  message: 'No one kustomization is behind this output, so a patch has nowhere to go. Edit the manifests themselves.',
+};
 const HASH_NOTE = 'The hash in the generated name changes with the content, and the references to it follow.';
 
 export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFixes {
@@ -31,7 +35,7 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
   const start = withAdded(trace, goal, rerun, '') ?? withAdded(trace, goal, rerun, '-new');
   if (!start) return { fixes: [], blockers: [{ message: 'The build fails with the added resources, or drops them.' }] };
   const blockers = new Map<string, Blocker>();
-  const task: Search = {
+  const task: Omit<Search, 'list'> = {
     trace: start.trace,
     changed: start.changed,
     rebuild: (changes) => rerun(withFix(start.trace.input, { changes })),
@@ -42,11 +46,15 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
       if (blocker) blockers.set(JSON.stringify(blocker.place ?? blocker.message), blocker);
     },
   };
-  const solutions = solutionsOf(task);
+  const lists = patchListsOf(trace);
+  const solutions = lists.flatMap((list) => solutionsOf({ ...task, list }).map((solution) => ({ ...solution, list })));
   const withNote = (fix: Fix, rebuilt: Trace): Fix =>
     hashesToRestore(trace, nodesOf(rebuilt)).size > 0 ? { ...fix, note: HASH_NOTE } : fix;
   const fixes = solutions.map((solution) =>
-    withNote({ title: titleOf(goal, solution), changes: { ...start.changes, ...solution.changes } }, solution.rebuilt),
+    withNote(
+      { title: titleOf(goal, solution) + whereOf(trace, solution), changes: { ...start.changes, ...solution.changes } },
+      solution.rebuilt,
+    ),
   );
 
   const direct = editSources(trace, goal);
@@ -54,10 +62,23 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
   if (direct && edited?.exit === 0 && mismatchesOf(trace, goal.changed, edited.trace).length === 0) {
     fixes.unshift(withNote(direct, edited.trace));
   }
+  if (fixes.length === 0 && lists.length === 0) return { fixes, blockers: [NOWHERE_TO_PATCH] };
   return {
-    fixes,
+    fixes: [...new Map(fixes.map((fix) => [fix.title + JSON.stringify(fix.changes), fix])).values()],
     blockers: solutions[0] && !isLate(solutions[0]) ? [] : [...blockers.values()],
   };
+}
+
+function patchListsOf(trace: Trace): PatchList[] {
+  const { deployment, root } = trace;
+  const hasFile = !deployment || (root.file !== undefined && root.kustomization?.node.source?.file === root.file);
+  return [...(hasFile ? ['folder' as const] : []), ...(objectPatchesOf(trace) ? ['object' as const] : [])];
+}
+
+function whereOf({ deployment }: Trace, { list, choices }: Solution & { list: PatchList }): string {
+  const isInObject =
+    list === 'object' && [...choices.values()].some(({ field, candidate }) => candidate && field === 'patches');
+  return deployment && isInObject ? ` in ${nameOf(deployment.object)}` : '';
 }
 
 interface Start {

@@ -1,4 +1,5 @@
 // Turns an edited output into the fixes that make the tool print it.
+import { UNKNOWN_VALUE } from '../gitops/flux/evaluate.ts';
 import type { Fix } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
 import { withFix } from '../input.ts';
@@ -33,7 +34,7 @@ const HARD_CODED_HASH_NOTE =
   'It spells out the hash of a generated name, which will point at nothing once the generated content changes.';
 
 export function fixesForOutput(run: Run, editedOutput: string, rerun: Runner, findingsOf: FindingsOf): OutputFixes {
-  const found = findFixes(run.trace, editedOutput, rerun);
+  const found = withoutUnknownValues(findFixes(run.trace, editedOutput, rerun), run.trace);
   const { input } = run.trace;
   const checked = found.fixes.map((fix) => ({
     fix,
@@ -48,6 +49,16 @@ export function fixesForOutput(run: Run, editedOutput: string, rerun: Runner, fi
     warning ? withNote(fix, `It draws a warning: ${warning.message}.`) : fix,
   );
   return { ...found, fixes };
+}
+
+/** A patch that spelt out `<unknown:NAME>` would print the edited output here, and that very text in the cluster. */
+function withoutUnknownValues(found: OutputFixes, { deployment }: Trace): OutputFixes {
+  const fixes = found.fixes.filter(
+    ({ changes }) => !deployment || !Object.values(changes).some((text) => UNKNOWN_VALUE.test(text ?? '')),
+  );
+  if (fixes.length > 0 || found.fixes.length === 0) return { ...found, fixes };
+  const message = 'The edited value holds a variable that only the cluster knows. Change it where it is written.';
+  return { fixes, blockers: [{ message }] };
 }
 
 function findFixes(trace: Trace, editedOutput: string, rerun: Runner): OutputFixes {

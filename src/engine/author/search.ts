@@ -1,6 +1,6 @@
 // Finds one patch for each edited resource, such that together they give the edited output.
 import type { Fix } from '../api.ts';
-import { type Field, NewFiles } from '../derive/new-files.ts';
+import { type Field, NewFiles, type PatchList } from '../derive/new-files.ts';
 import { type CandidateType, candidateOf, type PatchCandidate, removalsOf } from '../derive/patch-candidates.ts';
 import { documentOf } from '../resource/document.ts';
 import { idOf } from '../resource/identity.ts';
@@ -30,6 +30,7 @@ export interface Solution {
 export interface Search {
   readonly trace: Trace;
   readonly changed: Goal['changed'];
+  readonly list: PatchList;
   rebuild(changes: Fix['changes']): Run;
   /** Called for each resource that a rebuild got wrong, while the patches responsible are listed in `patches`. */
   onMismatch(rebuilt: Trace, mismatch: Mismatch): void;
@@ -129,10 +130,10 @@ function* choicesFor(
 
 /** Rebuilds with these choices. `mismatches` is undefined if the build fails. */
 function tryOut(
-  { trace, changed, rebuild }: Search,
+  { trace, changed, list, rebuild }: Search,
   choices: Solution['choices'],
 ): Solution & { mismatches?: Mismatch[] } {
-  const newFiles = new NewFiles(trace);
+  const newFiles = new NewFiles(trace, trace.root, list);
   for (const { field, candidate } of choices.values()) if (candidate) newFiles.addPatch(field, candidate);
   const changes = newFiles.changes();
   const { exit, trace: rebuilt } = rebuild(changes);

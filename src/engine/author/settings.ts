@@ -47,11 +47,12 @@ export function settingsFor(trace: Trace, { changed }: Goal): Fix[] {
   const renames = names.filter(([, wanted]) => !namespaces.some(([, namespace]) => namespace === wanted));
   const affixes = affixSettings(trace, renames);
   const choices = (affixes.length > 0 ? affixes : [[]]).map((some) => [...some, ...moves]);
-  return choices.filter(({ length }) => length > 0).map(fixOf);
+  return choices.filter(({ length }) => length > 0).map((settings) => fixOf(settings, trace));
 }
 
 function namespaceSettings({ root }: Trace, renames: readonly Rename[]): Setting[] {
-  const kustomization = root.kustomization as Kustomization;
+  const { kustomization } = root;
+  if (!kustomization) return [];
   const [value, other] = new Set(renames.map(([, wanted]) => wanted));
   const isEnough = kustomization.namespace !== '' || renames.length >= FEWEST_FOR_A_NEW_FIELD;
   return value !== undefined && other === undefined && isEnough ? [{ kustomization, field: 'namespace', value }] : [];
@@ -93,14 +94,21 @@ function commonAffixes(renames: readonly Rename[], prefix: string, suffix: strin
   return undefined;
 }
 
-function fixOf(settings: readonly Setting[]): Fix {
-  const edits = settings.map(({ kustomization, field, value }): Edit => {
+function fixOf(settings: readonly Setting[], { deployment }: Trace): Fix {
+  // Flux has the three fields too, and one that is written in its object goes by its name there.
+  const keyOf = ({ kustomization, field }: Setting): string => {
+    const { source } = entryOf(kustomization, field)?.[1] ?? kustomization.node;
+    const isInFlux = deployment?.tool === 'flux' && source?.file === deployment.object.source?.file;
+    return isInFlux && field === 'namespace' ? 'targetNamespace' : field;
+  };
+  const edits = settings.map((setting): Edit => {
+    const { kustomization, field, value } = setting;
     const [key, written] = entryOf(kustomization, field) ?? [];
-    if (!key || !written) return addEntry(kustomization.node, field, value);
+    if (!key || !written) return addEntry(kustomization.node, keyOf(setting), value);
     return value === '' ? remove(key) : replaceValue(written, value);
   });
-  const parts = settings.map(({ field, value }) =>
-    value ? `set ${code(field)} to ${code(value)}` : `remove ${code(field)}`,
+  const parts = settings.map((setting) =>
+    setting.value ? `set ${code(keyOf(setting))} to ${code(setting.value)}` : `remove ${code(keyOf(setting))}`,
   );
   return { title: capitalised(listed(parts)), changes: changesOf(edits) };
 }

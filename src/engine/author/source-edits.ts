@@ -10,7 +10,7 @@ import { code, listed } from '../words.ts';
 import { changesOf, type Edit, replaceText, replaceValue } from '../yaml/edit/index.ts';
 import { siteOf } from '../yaml/edit/written.ts';
 import { toJsonForm } from '../yaml/json-form.ts';
-import type { Node, Scalar } from '../yaml/node.ts';
+import { type Node, type Scalar, stringNode, textOf } from '../yaml/node.ts';
 import { placeOf } from '../yaml/position.ts';
 import type { Goal } from './edited-output.ts';
 import { nodesOf } from './mismatches.ts';
@@ -28,8 +28,8 @@ export function editSources(trace: Trace, { changed, added }: Goal): Fix | undef
       if (difference.kind !== 'changed') return undefined;
       const { before, after, address } = difference;
       const setter = historyOf(trace, lineage, pathOf(printed, address)).at(-1)?.placed;
-      const isOwn = setter?.layers.length === 1 && setter.step.action !== 'load';
-      const edit = isOwn && before.kind === 'scalar' && after.kind === 'scalar' ? editOf(before, after) : undefined;
+      const isOwn = setter?.layers.length === 1 && (setter.step.action !== 'load' || !trace.root.kustomization);
+      const edit = isOwn && before.kind === 'scalar' && after.kind === 'scalar' ? (editOf(before, after) ?? variableEdit(trace, before, after)) : undefined;
       if (!edit) return undefined;
       edits.set(`${edit.at.start} ${placeOf(edit.at)?.line} ${edit.at.source?.file}`, edit);
     }
@@ -50,4 +50,16 @@ function editOf(printed: Scalar, wanted: Scalar): Edit | undefined {
   }
   const part = rebaseText(written.text, printed.text, wanted.text);
   return part === undefined ? undefined : replaceValue(written, part);
+}
+
+/** For a value that Flux made by filling in a variable, where the edit is to the part that came from that variable. */
+function variableEdit({ deployment }: Trace, printed: Scalar, wanted: Scalar): Edit | undefined {
+  const template = printed.source ? textOf(siteOf(printed)?.node) : '';
+  const known = deployment?.events.find((event) => event.kind === 'variables')?.variables.known ?? [];
+  for (const [name, { at, value }] of known) {
+    const part = value && at.source && template.includes(`\${${name}`) ? rebaseText(value, printed.text, wanted.text) : undefined;
+    const edit = part !== undefined && at.kind === 'scalar' && at.text === value && editOf(at, stringNode(part, at));
+    if (edit) return edit;
+  }
+  return undefined;
 }

@@ -3,35 +3,33 @@ import type { Fix } from '../api.ts';
 import { addTo } from '../group.ts';
 import { entryOf } from '../kustomize/decoding/shape.ts';
 import { joinPath } from '../kustomize/files/paths.ts';
-import type { Kustomization } from '../kustomize/kustomization/fields.ts';
 import { idOf } from '../resource/identity.ts';
 import type { Layer, Trace } from '../trace/trace.ts';
-import {
-  addEntry,
-  changesOf,
-  type Edit,
-  insertItem,
-  renderYaml,
-  replaceValue,
-  type Value,
-} from '../yaml/edit/index.ts';
-import { childrenOf, type Node } from '../yaml/node.ts';
+import { changesOf, type Edit, insertItem, renderYaml, setAt, type Value } from '../yaml/edit/index.ts';
+import { siteOf } from '../yaml/edit/written.ts';
+import { childrenOf, getIn, type Node, type Path } from '../yaml/node.ts';
+import { type ObjectPatches, objectPatchesOf } from './object-patches.ts';
 import type { PatchCandidate } from './patch-candidates.ts';
 
 /** The field of a kustomization that gets a patch. */
 export type Field = 'patches' | 'transformers';
+
+/** Which list gets new patches: that of the folder's kustomization, or that of the object that deploys the folder. */
+export type PatchList = 'folder' | 'object';
 
 const LONGEST_STEM = 80;
 
 export class NewFiles {
   readonly #trace: Trace;
   readonly #layer: Layer;
+  readonly #object: ObjectPatches | undefined;
   readonly #files: Record<string, string> = {};
   readonly #entries = new Map<Field | 'resources', Value[]>();
 
-  constructor(trace: Trace, layer = trace.root) {
+  constructor(trace: Trace, layer = trace.root, list: PatchList = 'folder') {
     this.#trace = trace;
     this.#layer = layer;
+    this.#object = list === 'object' ? objectPatchesOf(trace) : undefined;
   }
 
   /** Adds a file named after a resource, numbered if that name is taken. Returns the file's name. */
@@ -58,7 +56,10 @@ export class NewFiles {
   addPatch(field: Field, { resource: { node }, patch, settings }: PatchCandidate): void {
     const inFile = (): { path: string } => ({ path: this.write(node, '-patch', patch) });
     if (field === 'patches') {
-      this.list(field, { ...inFile(), ...settings });
+      this.list(
+        field,
+        this.#object ? { ...settings, patch: renderYaml(patch).trimEnd() } : { ...inFile(), ...settings },
+      );
       return;
     }
     const { kind, name, namespace } = idOf(node);
@@ -73,15 +74,25 @@ export class NewFiles {
 
   /** Returns the new files and the edited kustomization. New entries are appended, or inserted at `index`. */
   changes(others: readonly Edit[] = [], index?: number): Fix['changes'] {
-    const kustomization = this.#layer.kustomization as Kustomization;
     const edits = [...this.#entries].flatMap(([field, entries]) => {
-      const list = entryOf(kustomization, field)?.[1];
+      const { document, path } = (field === 'patches' && this.#object) || this.#placeOf(field);
+      const list = getIn(document, path);
       if (list?.kind === 'list' && list.items.length > 0) {
         return entries.map((entry) => insertItem(list, index ?? list.items.length, entry));
       }
-      return list ? replaceValue(list, entries) : addEntry(kustomization.node, field, entries);
+      return document ? setAt(document, path, entries) : [];
     });
     return { ...this.#files, ...changesOf([...others, ...edits]) };
+  }
+
+  /** A deployer builds a kustomization that it has edited, or made up for a folder without one. Only the file counts. */
+  #placeOf(field: Field | 'resources'): { document?: Node; path: Path } {
+    const { kustomization, file } = this.#layer;
+    if (!kustomization) return { path: [field] };
+    const { node } = kustomization;
+    const path = [entryOf(kustomization, field)?.[0].text ?? field];
+    if (!this.#trace.deployment || this.#layer !== this.#trace.root) return { document: node, path };
+    return { document: node.source && node.source.file === file ? siteOf(node)?.node : undefined, path };
   }
 }
 

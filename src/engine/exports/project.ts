@@ -1,4 +1,7 @@
 // The builds that a set of files holds, and the files that each reads.
+export type { Deployment } from '../gitops/deployer.ts';
+export { unknownValue } from '../gitops/flux/evaluate.ts';
+export type { GitopsInput } from '../gitops/stage.ts';
 export { projectOf } from '../project/cache.ts';
 export { addFile, type NewFile } from '../project/files/add.ts';
 export { deletePath } from '../project/files/delete.ts';
@@ -9,4 +12,5 @@ export { otherBuildsNote, otherBuildsWarning, risksOtherBuilds } from '../projec
 export { Folders, type Reach, type Reference, type Tree } from '../project/folders.ts';
 export { editedOutside } from '../project/other-builds.ts';
 export { kustomizationPaths, type PathEntry } from '../project/path-entries.ts';
-export { Project, reachIn } from '../project/project.ts';
+export { type Build, type DeployedBuild, Project, reachIn } from '../project/project.ts';
+export { objectsWrittenIn, type WrittenObject } from '../project/written-objects.ts';

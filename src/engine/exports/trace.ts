@@ -19,6 +19,7 @@ export {
   changesByLineage,
   failedLayers,
   failedStep,
+  layersOf,
   lineageOf,
   type PlacedStep,
   stepsOf,
@@ -31,4 +32,4 @@ export {
   resourcesAt,
   type TimelinePoint,
 } from '../trace/timeline.ts';
-export type { Change, Run, Tool, Trace } from '../trace/trace.ts';
+export type { Change, Run, Runner, Tool, Trace } from '../trace/trace.ts';

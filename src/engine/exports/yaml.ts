@@ -14,8 +14,10 @@ export {
   type Scalar,
   type Source,
   type Span,
+  setIn,
   textOf,
 } from '../yaml/node.ts';
+export { fromPlain } from '../yaml/plain.ts';
 export { placeOf } from '../yaml/position.ts';
 export { readDocuments } from '../yaml/read.ts';
 export { encodingOf, sourceOf } from '../yaml/source.ts';

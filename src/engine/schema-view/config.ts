@@ -18,6 +18,8 @@ const TYPES: Record<Exclude<Shape<unknown>['form'], 'optional'>, FieldType> = {
   struct: 'object',
 };
 
+const KUSTOMIZE_WORDS = { descriptions: DESCRIPTIONS, deprecated: DEPRECATED, choices: CHOICES };
+
 const { interpret } = schemaOf([]);
 
 function schemaFrom(definition: Definition): FieldSchema {
@@ -28,6 +30,15 @@ function schemaFrom(definition: Definition): FieldSchema {
 export const configSchema = memoize(
   (shape: Shape<unknown>): FieldSchema => schemaFrom(definitionOf(shape, shape === KUSTOMIZATION ? '' : 'config', '')),
 );
+
+/** The schema of another tool's `spec`. As for a kustomization, words are looked up as `parent.field`, then by name. */
+export function describedSchema(
+  shape: Shape<unknown>,
+  given: { descriptions: Record<string, string>; choices: Record<string, readonly string[]> },
+): FieldSchema {
+  const [descriptions, choices] = [new Map(Object.entries(given.descriptions)), new Map(Object.entries(given.choices))];
+  return schemaFrom(definitionOf(shape, 'spec', '', { descriptions, choices, deprecated: new Map() }));
+}
 
 export const KUSTOMIZATION_SCHEMA: FieldSchema = configSchema(KUSTOMIZATION);
 
@@ -69,22 +80,24 @@ function object(fields: Readonly<Record<string, Definition>>): Definition {
   return { type: 'object', fields: new Map(Object.entries(fields)) };
 }
 
-function definitionOf(shape: Shape<unknown>, name: string, parent: string): Definition {
-  if (shape.form === 'optional') return definitionOf(shape.of, name, parent);
+function definitionOf(shape: Shape<unknown>, name: string, parent: string, words = KUSTOMIZE_WORDS): Definition {
+  if (shape.form === 'optional') return definitionOf(shape.of, name, parent, words);
   const lookUp = <T>(table: ReadonlyMap<string, T>): T | undefined => table.get(`${parent}.${name}`) ?? table.get(name);
-  const details = { description: lookUp(DESCRIPTIONS), successor: lookUp(DEPRECATED) };
+  const details = { description: lookUp(words.descriptions), successor: lookUp(words.deprecated) };
   const type = TYPES[shape.form];
   switch (shape.form) {
     case 'list':
-      return { type, details, items: definitionOf(shape.of, name, parent) };
+      return { type, details, items: definitionOf(shape.of, name, parent, words) };
     case 'struct': {
-      const fields = Object.entries(shape.fields).map(([key, inner]) => [key, definitionOf(inner, key, name)] as const);
+      const fields = Object.entries(shape.fields).map(
+        ([key, inner]) => [key, definitionOf(inner, key, name, words)] as const,
+      );
       return { type, details, fields: new Map(fields) };
     }
     case 'stringMap':
     case 'anyMap':
       return { type, details, values: { type: shape.form === 'anyMap' ? 'any' : 'string' } };
     default:
-      return { type, details, choices: lookUp(CHOICES) };
+      return { type, details, choices: lookUp(words.choices) };
   }
 }

@@ -14,6 +14,7 @@ import { inferredSchema } from './inferred.ts';
 export { KUSTOMIZE_KUBERNETES_VERSION } from '../schema/builtin.ts';
 export { type FieldSchema, type KindName, schemaAt } from '../schema/schema.ts';
 export { configSchema, JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema } from './config.ts';
+export { deployObjectSpec } from './deploy-objects.ts';
 
 /** A resource, or only its `apiVersion` and `kind`. */
 export type KindOf = Node | KindName;

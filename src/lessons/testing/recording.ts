@@ -10,7 +10,7 @@ export function casesOf(lesson: Lesson): [string, Case][] {
   const caseOf = (changes: Texts): Case => {
     const { files, patchType } = workspaceOf(lesson, changes);
     const texts = files as Texts;
-    if (lesson.tool === 'kustomize') return { files: texts };
+    if (lesson.tool === 'kustomize') return { files: texts, via: lesson.via && [...lesson.via] };
     return { resource: texts[RESOURCE_FILE] ?? '', patch: texts[PATCH_FILE] ?? '', type: patchType };
   };
   const others = RIGHT_ANSWERS.filter((answer) => answer.lesson === lesson.id);

@@ -2,6 +2,8 @@ import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE, SCRIPT_FILE } from '../.
 import { shellQuote } from '../../engine/exports/support.ts';
 import type { Trace } from '../../engine/exports/trace.ts';
 import { failedLayers, failedStep, stepsOf } from '../../engine/exports/trace.ts';
+import { deployCommand } from './deploy-command.ts';
+import { pathWord } from './path-word.ts';
 
 const HELM = './helm-stand-in';
 
@@ -12,7 +14,7 @@ export function commandFor(trace: Trace): string {
     return `kubectl patch --local -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
   }
   if (input.tool === 'cluster') return `sh ${SCRIPT_FILE}`;
-  if (input.tool === 'gitops') return ['patchlab build', ...input.via.map(shellQuote)].join(' --via ');
+  if (input.tool === 'gitops') return deployCommand(trace, input);
   const { dir = '.', loadRestrictor, reorder, enableManagedbyLabel } = input;
   const helm = helmSetUp(trace);
   const flags = [
@@ -56,9 +58,4 @@ function helmSetUp(trace: Trace): string[] {
     `printf '%s\\n' ${program.map(shellQuote).join(' \\\n  ')} > ${HELM}`,
     `chmod +x ${HELM}; rm -f ${HELM}.calls`,
   ];
-}
-
-/** Quotes a path for the shell. It gets `./` if it could be read as an option, a variable, `~` or a URL. */
-export function pathWord(path: string): string {
-  return shellQuote(/^[-$~]|^[^/]*[:@]|^[^/]*\w\.\w[^/]*\//.test(path) ? `./${path}` : path);
 }

@@ -5,7 +5,8 @@ import { confined } from '../confine.ts';
 import { resultsOf } from '../run.ts';
 import { VERSIONS } from '../versions.ts';
 import type { Workspace } from '../workspace.ts';
-import { commandFor, pathWord } from './command.ts';
+import { commandFor } from './command.ts';
+import { pathWord } from './path-word.ts';
 
 /** What an editor, a terminal or a shell might alter: control characters other than tab and line feed. */
 const FRAGILE = /[^\P{Cc}\t\n]|\p{Cs}|[\ufeff\u202a-\u202e\u2066-\u2069]/u;

@@ -1,9 +1,9 @@
-import { createRunner } from '../../engine/runner.ts';
-import type { Runner } from '../../engine/trace/trace.ts';
-import { likeliestBuild, listBuilds } from '../builds.ts';
 import type { Files } from '../../engine/api.ts';
 import { Project } from '../../engine/exports/project.ts';
+import { createRunner } from '../../engine/exports/run.ts';
+import type { Runner } from '../../engine/exports/trace.ts';
 import { sourceOf } from '../../engine/exports/yaml.ts';
+import { likeliestBuild, listBuilds } from '../builds.ts';
 import { confined } from '../confine.ts';
 import { Refusal } from '../refusal.ts';
 import { DEFAULTS, type Workspace } from '../workspace.ts';

@@ -1,5 +1,5 @@
 // Turns a pasted report into workspaces, one for each thing that it tries, and says what became of each block.
-import { readGitops } from './report/read-gitops.ts';
+
 import type { Engine, Result } from '../../engine/api.ts';
 import { confined } from '../confine.ts';
 import { readLink } from '../link/link.ts';
@@ -8,6 +8,7 @@ import { resultsOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Attempt, type Block, isFile, type Layout, type Reader, textOf } from './report/block.ts';
 import { likeness } from './report/quoted-error.ts';
+import { readGitops } from './report/read-gitops.ts';
 import { readKubectl } from './report/read-kubectl.ts';
 import { readKustomize } from './report/read-kustomize.ts';
 import { readManifests } from './report/read-manifests.ts';

@@ -1,7 +1,7 @@
 // What a copy of a Flux or Argo CD build needs, and what it can do without.
 import type { Engine, Result } from '../../engine/api.ts';
+import type { Deployment } from '../../engine/exports/project.ts';
 import { idOf } from '../../engine/exports/trace.ts';
-import type { Deployment } from '../../engine/gitops/deployer.ts';
 import { onlyFiles } from '../files.ts';
 import { resultOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
@@ -28,7 +28,8 @@ export function shorterChains(workspace: Workspace, { trace }: Result): Workspac
 export function withShortestVia(engine: Engine, workspace: Workspace): Workspace {
   if (!workspace.via) return workspace;
   const result = resultOf(engine, workspace);
-  const problemsOf = ({ explain }: Result): string => JSON.stringify(explain().map(({ code, file, line }) => [code, file, line]));
+  const problemsOf = ({ explain }: Result): string =>
+    JSON.stringify(explain().map(({ code, file, line }) => [code, file, line]));
   const isAlike = (other: Result): boolean => printsSame(other, result) && problemsOf(other) === problemsOf(result);
   return shorterChains(workspace, result).find((shorter) => isAlike(resultOf(engine, shorter))) ?? workspace;
 }
@@ -40,7 +41,6 @@ export function withAnswersUsed(engine: Engine, workspace: Workspace): Workspace
   if (!variables) return workspace;
   const { filesRead } = resultOf(engine, workspace).trace;
   const texts = [...filesRead].map((path) => workspace.files[path]).filter((content) => typeof content === 'string');
-  // Argo CD works out its short revisions from the whole one.
   const used = Object.entries(variables).filter(([name]) => texts.some((text) => text.includes(name)));
   return { ...rest, ...(sources && { sources }), ...(used.length > 0 && { variables: Object.fromEntries(used) }) };
 }

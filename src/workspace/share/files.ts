@@ -1,9 +1,9 @@
-import { decidingFiles } from './deployed.ts';
 import type { Engine, Files, Result } from '../../engine/api.ts';
 import { withChanges } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { resultOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
+import { decidingFiles } from './deployed.ts';
 import { neededFiles, withFoldersKept } from './needed.ts';
 
 export interface FileChoices {

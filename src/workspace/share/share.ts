@@ -1,5 +1,5 @@
 // The one rule for what leaves the user's machine in a link or a report.
-import { withAnswersUsed, withShortestVia } from './deployed.ts';
+
 import type { Diagnostic, Engine, Files, Result } from '../../engine/api.ts';
 import { contentOf, dirName, fromBase64, isKustomization, joinPath } from '../../engine/exports/files.ts';
 import { kustomizationPaths } from '../../engine/exports/project.ts';
@@ -13,6 +13,7 @@ import { mentionsSecret, SECRET_DOCUMENT, SECRET_GENERATOR } from '../secrets/lo
 import { type Masked, maskSecrets } from '../secrets/mask.ts';
 import type { Workspace } from '../workspace.ts';
 import { counterparts } from './counterparts.ts';
+import { withAnswersUsed, withShortestVia } from './deployed.ts';
 import { chosenFiles, type FileChoices } from './files.ts';
 import { lacksResources } from './needed.ts';
 import { DIGEST, withStandInsRenamed } from './stand-ins.ts';

@@ -1,10 +1,11 @@
 // Shrinks a workspace: removes files, resources and fields for as long as one problem remains.
-import { shorterChains } from '../share/deployed.ts';
+
 import type { Diagnostic, Engine, FileContent, Files, Result } from '../../engine/api.ts';
 import { dirName, isKustomization } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { Refusal } from '../refusal.ts';
 import { resultOf } from '../run.ts';
+import { shorterChains } from '../share/deployed.ts';
 import { withFoldersKept } from '../share/needed.ts';
 import { prepareShare } from '../share/share.ts';
 import type { Workspace } from '../workspace.ts';

@@ -1,14 +1,9 @@
-import type { BuildChoice } from '../../../workspace/build-choice.ts';
-import { otherBuildReading } from '../other-build.ts';
 import type { FileChange } from '../../../engine/exports/project.ts';
-import {
-  addFile,
-  deletePath,
-  movePath,
-  type NewFile,
-} from '../../../engine/exports/project.ts';
+import { addFile, deletePath, movePath, type NewFile } from '../../../engine/exports/project.ts';
 import type { KustomizeInput } from '../../../engine/exports/run.ts';
+import type { BuildChoice } from '../../../workspace/build-choice.ts';
 import type { Context } from '../context.ts';
+import { otherBuildReading } from '../other-build.ts';
 
 export type FileAction =
   | { readonly verb: 'add'; readonly path: string; readonly kind: NewFile }

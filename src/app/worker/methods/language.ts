@@ -2,8 +2,8 @@
 
 import type { Question } from '../../../engine/exports/author.ts';
 import { type Completions, completionsAt, definitionAt, type Hover, hoverAt } from '../../../engine/exports/author.ts';
-import { otherBuildReading } from '../other-build.ts';
 import type { Context } from '../context.ts';
+import { otherBuildReading } from '../other-build.ts';
 
 export type Position = Pick<Question, 'file' | 'line' | 'column'>;
 

@@ -9,14 +9,22 @@ const cache = createFileCache();
 
 const CHANGES_RESOURCES = /^(patches|transformers|replacements)/;
 
-/** The files that the build names, each with the editor that it belongs in. It needs no build, broken or not. */
-export function outline({ workspace: { files, dir } }: Context): Map<string, Role> {
+/**
+ * The files that the build names, each with the editor that it belongs in. A folder needs no build for this, broken or
+ * not. A Flux or Argo CD object comes first among the kustomizations.
+ */
+export async function outline(context: Context): Promise<Map<string, Role>> {
+  const { files, dir, via } = context.workspace;
+  const { objects, dirs, own } = via
+    ? (await import('../deployed-files.ts')).deployedFiles(context.current().trace, via)
+    : { objects: [], dirs: [dir], own: [] };
   const project = new Project({ files }, cache);
-  const references = project.foldersOf(dir).flatMap((folder) => folder.references);
+  const references = dirs.flatMap((one) => project.foldersOf(one)).flatMap((folder) => folder.references);
   const patches = patchesAmong(references);
   const roleOf = (path: string): Role =>
-    isKustomization(path) ? 'Kustomization' : patches.has(path) ? 'Patches' : 'Resources';
-  return new Map([...project.reach(dir).files].map((path) => [path, roleOf(path)]));
+    isKustomization(path) || objects.includes(path) ? 'Kustomization' : patches.has(path) ? 'Patches' : 'Resources';
+  const paths = [...objects.slice(0, 1), ...dirs.flatMap((one) => [...project.reach(one).files]), ...own, ...objects];
+  return new Map(paths.map((path) => [path, roleOf(path)]));
 }
 
 /** The files that any kustomization of the workspace uses as patches. */

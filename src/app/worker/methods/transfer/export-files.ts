@@ -1,4 +1,3 @@
-import { withShortestVia } from '../../../../workspace/share/deployed.ts';
 import type { Files } from '../../../../engine/api.ts';
 import { bytesOf } from '../../../../engine/exports/files.ts';
 import { toGitPatch } from '../../../../workspace/export/git-patch.ts';
@@ -6,6 +5,7 @@ import { toScript } from '../../../../workspace/export/script.ts';
 import { withStockPatches } from '../../../../workspace/export/stock.ts';
 import { toZip } from '../../../../workspace/export/zip.ts';
 import { orRefused, Refusal, type Refused } from '../../../../workspace/refusal.ts';
+import { withShortestVia } from '../../../../workspace/share/deployed.ts';
 import { chosenFiles } from '../../../../workspace/share/files.ts';
 import type { Context } from '../../context.ts';
 

@@ -1,10 +1,6 @@
-import { type ListedBuild, listBuilds } from '../../../../workspace/builds.ts';
 import { contentOf, relativePath } from '../../../../engine/exports/files.ts';
-import {
-  type Imported,
-  importFiles,
-  unwrapped,
-} from '../../../../workspace/import/folder.ts';
+import { type ListedBuild, listBuilds } from '../../../../workspace/builds.ts';
+import { type Imported, importFiles, unwrapped } from '../../../../workspace/import/folder.ts';
 import { readZip } from '../../../../workspace/import/zip.ts';
 import { orRefused, type Refused } from '../../../../workspace/refusal.ts';
 import type { Read } from '../../../transfer/read-files.ts';
