@@ -1,4 +1,11 @@
-import { application, FLEET, fluxObject, MORE_REPLICAS, PRODUCTION_WEB, WEB } from '../src/engine/testing/gitops-fleet.ts';
+import {
+  application,
+  FLEET,
+  fluxObject,
+  MORE_REPLICAS,
+  PRODUCTION_WEB,
+  WEB,
+} from '../src/engine/testing/gitops-fleet.ts';
 import { reveals } from '../src/workspace/testing/leaks.ts';
 import { expect, test } from './support/index.ts';
 import { dialogOf, folderOf, linkOf, pick } from './support/transfer.ts';
@@ -28,7 +35,9 @@ test("a repository opens on production's app, and a line leads to the object tha
 });
 
 test('the picker draws a screenful of 500 builds, and finds the last', async ({ lab, page }) => {
-  const objects = Array.from({ length: 500 }, (_, index) => fluxObject(`app-${index}`, { path: './web', namePrefix: `n${index}-` }));
+  const objects = Array.from({ length: 500 }, (_, index) =>
+    fluxObject(`app-${index}`, { path: './web', namePrefix: `n${index}-` }),
+  );
   await lab.open({ files: { 'c/apps.yaml': objects.join('---\n'), 'web/web.yaml': WEB }, via: ['c/apps.yaml#app-0'] });
   await lab.button(/^Build: /).click();
   await expect(dialogOf(lab).getByRole('status')).toHaveText('500 builds');
@@ -100,7 +109,10 @@ spec:
   chart: {spec: {chart: web, sourceRef: {kind: HelmRepository, name: shop}}}
   postRenderers: ${JSON.stringify([{ kustomize: { patches: [MORE_REPLICAS] } }])}
 `;
-  await lab.open({ files: { 'c/web.yaml': fluxObject('web', { path: './web' }), 'web/release.yaml': release }, via: ['c/web.yaml#web'] });
+  await lab.open({
+    files: { 'c/web.yaml': fluxObject('web', { path: './web' }), 'web/release.yaml': release },
+    via: ['c/web.yaml#web'],
+  });
   await lab.problems.getByRole('textbox', { name: 'Output of the command' }).fill(WEB);
   await lab.button('Use as a stand-in').click();
   await lab.button(/^Build: /).click();

@@ -1,9 +1,9 @@
-import { FLEET, PRODUCTION_WEB } from '../engine/testing/gitops-fleet.ts';
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it, vi } from 'vitest';
+import { FLEET, PRODUCTION_WEB } from '../engine/testing/gitops-fleet.ts';
 import { readLink } from '../workspace/link/link.ts';
 import { folderWith } from '../workspace/testing/disk.ts';
 import { build } from './build.ts';

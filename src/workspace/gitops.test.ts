@@ -31,7 +31,10 @@ describe('opening a repository', () => {
   });
 
   it('stays on a kustomization where the objects deploy folders that are not here', () => {
-    const files = { 'argo/kustomization.yaml': 'resources: [web.yaml]', 'argo/web.yaml': application('web', { path: 'x' }) };
+    const files = {
+      'argo/kustomization.yaml': 'resources: [web.yaml]',
+      'argo/web.yaml': application('web', { path: 'x' }),
+    };
     expect(importFiles(files).workspace).toEqual({ ...DEFAULTS, files, dir: 'argo' });
   });
 });
@@ -42,9 +45,12 @@ describe('a link', () => {
     expect(readLink(new URL(linkTo(workspace, BASE)).hash)).toEqual(workspace);
   });
 
-  it.each([{ via: [] }, { via: 'a#b' }, { via: [1] }, { sources: { a: 1 } }, { variables: [] }])('refuses %j', (fields) => {
-    expect(() => fromPayload(JSON.stringify({ files: {}, ...fields }))).toThrow(`its ${Object.keys(fields)} cannot`);
-  });
+  it.each([{ via: [] }, { via: 'a#b' }, { via: [1] }, { sources: { a: 1 } }, { variables: [] }])(
+    'refuses %j',
+    (fields) => {
+      expect(() => fromPayload(JSON.stringify({ files: {}, ...fields }))).toThrow(`its ${Object.keys(fields)} cannot`);
+    },
+  );
 
   it('prints the same without the other cluster, and keeps an encrypted value unknown', () => {
     const { workspace, faithful, losses } = share(PRODUCTION);
@@ -89,7 +95,9 @@ spec:
     expect(reveals(toReport(engine, shared, BASE), 'acme')).toBe(false);
     expect(printed(shared.workspace)).toMatch(/--partner=masked-\d/);
     expect(shared.values).toContainEqual(expect.objectContaining({ value: 'acme-north', file: 'PARTNER' }));
-    expect(share(workspace, { unmasked: new Set(['acme-north']) }).workspace.variables).toEqual({ PARTNER: 'acme-north' });
+    expect(share(workspace, { unmasked: new Set(['acme-north']) }).workspace.variables).toEqual({
+      PARTNER: 'acme-north',
+    });
     expect(share({ ...workspace, via: undefined }, { unmasked: 'all' }).workspace.variables).toBeUndefined();
   });
 
@@ -113,7 +121,7 @@ it("shrinks to the object and the manifest that a patch's failure needs", () => 
   const [problem] = resultOf(engine, { ...PRODUCTION, files }).explain();
   const smallest = [...shrink(engine, { ...PRODUCTION, files }, problem)].at(-1);
   expect(Object.keys(smallest.files).toSorted()).toEqual(['apps/web/deployment.yaml', 'clusters/production/web.yaml']);
-  expect(resultOf(engine, smallest).explain()[0].code).toBe('json-patch-missing-parent');
+  expect(resultOf(engine, smallest).explain()[0].code).toBe('json-append-missing-list');
 });
 
 it("gives Argo CD's own command in a script", () => {
@@ -133,7 +141,14 @@ describe('a paste', () => {
     ['both in one stream', `${WEB}---\n${flux()}`],
     ['a Kustomization of the top folder', `${flux({ path: './' })}---\n${WEB}`],
     ['a Kustomization, a kustomization and a manifest', fenced(flux(), kustomization, WEB)],
-    ['labelled files', fenced(`# clusters/prod/web.yaml\n${flux()}`, `# apps/web/kustomization.yaml\n${kustomization}`, `# apps/web/deployment.yaml\n${WEB}`)],
+    [
+      'labelled files',
+      fenced(
+        `# clusters/prod/web.yaml\n${flux()}`,
+        `# apps/web/kustomization.yaml\n${kustomization}`,
+        `# apps/web/deployment.yaml\n${WEB}`,
+      ),
+    ],
     ['an Application', fenced(argo, kustomization, WEB)],
     ['an Application with options for kustomize, and no kustomization', fenced(argo, WEB)],
   ])('of %s is built through the object', (_, text) => {

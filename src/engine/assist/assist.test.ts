@@ -1,10 +1,10 @@
-import { application, fluxObject, WEB } from '../testing/gitops-fleet.ts';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { shop } from '../author/testing/shop.ts';
 import { withFix } from '../input.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
 import { deployment, oneLayer, run, yamlOf } from '../testing/explained.ts';
+import { application, fluxObject, WEB } from '../testing/gitops-fleet.ts';
 import { completionsAt, definitionAt, hoverAt } from './assist.ts';
 
 const KUSTOMIZATION = 'prod/kustomization.yaml';
@@ -204,7 +204,12 @@ test('any text and any position get an answer', () => {
 
 describe.each([
   ['Flux', fluxObject('web', { path: './web', targetNamespace: 'shop' }), '  ', 'postBuild'],
-  ['Argo CD', application('web', { path: 'web' }).replace(/ {2}destination:[^]*/, '    kustomize:\n'), '      ', 'commonLabels'],
+  [
+    'Argo CD',
+    application('web', { path: 'web' }).replace(/ {2}destination:.*/s, '    kustomize:\n'),
+    '      ',
+    'commonLabels',
+  ],
 ])('in the object of %s', (_, object, indent, field) => {
   const files = { 'c.yaml': object, 'web/kustomization.yaml': 'resources: [web.yaml]', 'web/web.yaml': WEB };
   const input = { tool: 'gitops', files, via: ['c.yaml#web'] };

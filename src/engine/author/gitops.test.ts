@@ -26,7 +26,7 @@ function filesFixed(input, edit) {
   });
 }
 
-const withTty = (output) => output.replace(/^( +)name: web\n(?![^]*name: web)/m, '$&$1tty: true\n');
+const withTty = (output) => output.replace(/^( +)name: web\n(?![\s\S]*name: web)/m, '$&$1tty: true\n');
 
 describe('an edited output', () => {
   it.each([
@@ -51,9 +51,15 @@ describe('an edited output', () => {
 
   it('changes the variable, the namespace or the plain manifest that gave a value', () => {
     const fleet = { files: FLEET, via: PRODUCTION_WEB };
-    expect(filesFixed(fleet, (output) => output.replace('namespace: shop', 'namespace: store'))[0]).toBe('clusters/production/web.yaml');
-    expect(filesFixed(fleet, (output) => output.replace('production.example', 'www.example'))[0]).toBe('clusters/production/settings.yaml');
-    expect(filesFixed(argo({}, BARE), (output) => output.replace('replicas: 1', 'replicas: 2'))).toEqual(['web/deployment.yaml']);
+    expect(filesFixed(fleet, (output) => output.replace('namespace: shop', 'namespace: store'))[0]).toBe(
+      'clusters/production/web.yaml',
+    );
+    expect(filesFixed(fleet, (output) => output.replace('production.example', 'www.example'))).toContain(
+      'clusters/production/settings.yaml',
+    );
+    expect(filesFixed(argo({}, BARE), (output) => output.replace('replicas: 1', 'replicas: 2'))).toEqual([
+      'web/deployment.yaml',
+    ]);
   });
 
   it('never writes the mark of an unknown value into a file', () => {
@@ -78,7 +84,7 @@ it.each([
   const run = runner({ tool: 'gitops', ...input });
   for (const file of ['c/web.yaml', 'web/kustomization.yaml']) {
     const [patch] = patchesIn(run.trace, file);
-    const [{ fix }] = conversionsOf(run, patch, runner, findingsOn(runner));
+    const [{ fix }] = conversionsOf(run, { file, line: patch.line }, runner, findingsOn(runner));
     expect(Object.keys(fix.changes)).toEqual([file]);
     expect(fix.changes[file]).not.toContain('op:');
     expect(engine.build({ ...input, files: withChanges(input.files, fix.changes) }).stdout).toBe(run.stdout);

@@ -1,7 +1,8 @@
 // Turns an edited output into the fixes that make the tool print it.
-import { UNKNOWN_VALUE } from '../gitops/flux/evaluate.ts';
+
 import type { Fix } from '../api.ts';
 import { attempt, Stop } from '../failure.ts';
+import { UNKNOWN_VALUE } from '../gitops/flux/evaluate.ts';
 import { withFix } from '../input.ts';
 import { exceedsBytes, LIMITS } from '../limits.ts';
 import { toolMessage } from '../messages.ts';

@@ -29,7 +29,10 @@ export function editSources(trace: Trace, { changed, added }: Goal): Fix | undef
       const { before, after, address } = difference;
       const setter = historyOf(trace, lineage, pathOf(printed, address)).at(-1)?.placed;
       const isOwn = setter?.layers.length === 1 && (setter.step.action !== 'load' || !trace.root.kustomization);
-      const edit = isOwn && before.kind === 'scalar' && after.kind === 'scalar' ? (editOf(before, after) ?? variableEdit(trace, before, after)) : undefined;
+      const edit =
+        isOwn && before.kind === 'scalar' && after.kind === 'scalar'
+          ? (editOf(before, after) ?? variableEdit(trace, before, after))
+          : undefined;
       if (!edit) return undefined;
       edits.set(`${edit.at.start} ${placeOf(edit.at)?.line} ${edit.at.source?.file}`, edit);
     }
@@ -57,7 +60,8 @@ function variableEdit({ deployment }: Trace, printed: Scalar, wanted: Scalar): E
   const template = printed.source ? textOf(siteOf(printed)?.node) : '';
   const known = deployment?.events.find((event) => event.kind === 'variables')?.variables.known ?? [];
   for (const [name, { at, value }] of known) {
-    const part = value && at.source && template.includes(`\${${name}`) ? rebaseText(value, printed.text, wanted.text) : undefined;
+    const part =
+      value && at.source && template.includes(`\${${name}`) ? rebaseText(value, printed.text, wanted.text) : undefined;
     const edit = part !== undefined && at.kind === 'scalar' && at.text === value && editOf(at, stringNode(part, at));
     if (edit) return edit;
   }

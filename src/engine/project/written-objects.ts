@@ -1,4 +1,5 @@
 // The Flux Kustomizations and Argo CD Applications in a text that has no repository around it yet.
+import { sourceNodesOf } from '../gitops/argocd/application.ts';
 import { DEPLOYERS } from '../gitops/deployers.ts';
 import { Repository } from '../gitops/repository.ts';
 import { createFileCache, FileTree } from '../kustomize/files/file-tree.ts';
@@ -11,6 +12,8 @@ export interface WrittenObject {
   readonly name: string;
   /** The folder that it deploys, from the root of its repository. */
   readonly dir: string;
+  /** Whether it has options that only work on a kustomization. */
+  readonly needsKustomization: boolean;
   /** The ids of its sources. */
   readonly sources: readonly string[];
   /** The names in its `substituteFrom`. */
@@ -31,6 +34,7 @@ export function objectsWrittenIn(text: string): WrittenObject[] {
       kind,
       name,
       dir: joinPath(`.${joinPath('/', path ?? '')}`),
+      needsKustomization: sourceNodesOf(get(node, 'spec')).some((source) => get(source, 'kustomize')),
       sources: sources.map(({ id }) => id),
       variablesFrom: references.map((reference) => textOf(get(reference, 'name'))),
     };

@@ -52,7 +52,10 @@ function cluster(name: string): Record<string, string> {
   const spec = { path: './apps/web', targetNamespace: 'shop', postBuild: { substituteFrom } };
   return {
     [`clusters/${name}/flux-system/gotk-sync.yaml`]: fluxObject('flux-system', { path: `./clusters/${name}` }),
-    [`clusters/${name}/web.yaml`]: fluxObject('web', name === 'production' ? { ...spec, patches: [MORE_REPLICAS] } : spec),
+    [`clusters/${name}/web.yaml`]: fluxObject(
+      'web',
+      name === 'production' ? { ...spec, patches: [MORE_REPLICAS] } : spec,
+    ),
     [`clusters/${name}/settings.yaml`]: `apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings, namespace: flux-system}

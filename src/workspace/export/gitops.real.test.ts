@@ -8,7 +8,11 @@ import { DEFAULTS } from '../workspace.ts';
 import { toScript } from './script.ts';
 
 const engine = createEngine();
-const own = fluxObject('web', { path: './apps/web', patches: [MORE_REPLICAS], postBuild: { substitute: { HOST: "it's" } } });
+const own = fluxObject('web', {
+  path: './apps/web',
+  patches: [MORE_REPLICAS],
+  postBuild: { substitute: { HOST: "it's" } },
+});
 
 it.each([
   ['an object as written', { files: { ...FLEET, 'my cluster/web.yaml': own }, via: ['my cluster/web.yaml#web'] }],

@@ -1,8 +1,10 @@
 // One attempt for each Flux Kustomization or Argo CD Application that is pasted together with what it deploys.
-import { dirName, isWithin, joinPath } from '../../../engine/exports/files.ts';
+
+import { baseName, dirName, isKustomization, isWithin, joinPath } from '../../../engine/exports/files.ts';
 import { objectsWrittenIn, type WrittenObject } from '../../../engine/exports/project.ts';
 import { code } from '../../../engine/exports/support.ts';
 import { DEFAULTS } from '../../workspace.ts';
+import { resourcesField } from '../classify.ts';
 import { arrange } from './arrange.ts';
 import { type Attempt, type Block, type Layout, type Report, textOf } from './block.ts';
 import { resourcesAmong, traitsOf, withFileNames } from './fit.ts';
@@ -10,6 +12,7 @@ import { readKustomize } from './read-kustomize.ts';
 
 /** Flux's sources, and the ConfigMaps and Secrets of `substituteFrom`, are in the cluster and are not deployed by it. */
 const SOURCE_KIND = /^(gitrepository|ocirepository|bucket|appproject)$/;
+const KUSTOMIZATION_MADE = 'The text shows no kustomization, so one was made that lists them.';
 const MOST_OBJECTS = 20;
 
 /** One document of a block, which may have held several. */
@@ -54,7 +57,8 @@ function fewestMissing(report: Report): number {
 
 function layoutsOf(object: WrittenObject, part: Part, others: readonly Part[]): Layout[] {
   const isInCluster = (other: Part): boolean => {
-    const { kinds, name } = traitsOf(other);
+    const { kinds } = traitsOf(other);
+    const name = /\bname"?: *["']?([\w.-]+)/.exec(textOf(other))?.[1] ?? '';
     const holdsVariables = /^(configmap|secret)$/.test(kinds[0] ?? '') && object.variablesFrom.includes(name);
     return kinds.length === 1 && (holdsVariables || SOURCE_KIND.test(kinds[0] ?? ''));
   };
@@ -68,6 +72,8 @@ function layoutsOf(object: WrittenObject, part: Part, others: readonly Part[]): 
     others.filter((other) => !isInCluster(other)),
   );
   if (!deployed) return [];
+  const made = object.needsKustomization && ![...deployed.sources.keys()].some(isKustomization);
+  const listed = [...deployed.sources.keys()].map(baseName);
 
   const beside = withFileNames(others.filter(isInCluster), (name) => joinPath(dirName(file), name) === file);
   const cluster = [
@@ -81,6 +87,7 @@ function layoutsOf(object: WrittenObject, part: Part, others: readonly Part[]): 
     sources: Object.fromEntries(object.sources.map((id) => [id, root])),
     files: {
       ...deployed.workspace.files,
+      ...(made && { [joinPath(dir, 'kustomization.yaml')]: resourcesField(listed) }),
       ...Object.fromEntries(cluster.map(([path, { content }]) => [path, content])),
     },
   };
@@ -88,7 +95,14 @@ function layoutsOf(object: WrittenObject, part: Part, others: readonly Part[]): 
     [...deployed.sources, ...cluster].map(([path, block]) => [path, (block as Part).whole ?? block]),
   );
   const note = `The manifests are taken to be those in ${code(dir)}, which ${object.kind} "${object.name}" deploys.`;
-  return [{ workspace, sources, missing: deployed.missing, notes: [...deployed.notes, note] }];
+  return [
+    {
+      workspace,
+      sources,
+      missing: deployed.missing,
+      notes: [...deployed.notes, note, ...(made ? [KUSTOMIZATION_MADE] : [])],
+    },
+  ];
 }
 
 /** The top kustomization with its files, or else the bare manifests, which both tools deploy as they are. */
