@@ -32,7 +32,7 @@ test.each(LESSONS)('$id is solved only by what the real tool takes, with no warn
   for (const { files, patchType: type } of solved) {
     const result =
       lesson.tool === 'kustomize'
-        ? judge.build({ files, stock })
+        ? judge.build({ files, stock, via: lesson.via })
         : judge.patch({ resource: files['resource.yaml'], patch: files['patch.yaml'], type, stock });
     const warnings = result
       .explain()

@@ -54,9 +54,12 @@ describe('an edited output', () => {
     expect(filesFixed(fleet, (output) => output.replace('namespace: shop', 'namespace: store'))[0]).toBe(
       'clusters/production/web.yaml',
     );
-    expect(filesFixed(fleet, (output) => output.replace('production.example', 'www.example'))).toContain(
-      'clusters/production/settings.yaml',
+    const tagged = flux(
+      { postBuild: { substitute: { TAG: 'v1' } } },
+      { 'web/web.yaml': WEB.replace('web:1', 'web:${TAG}') },
     );
+    const [{ changes }] = engine.patchesFor(tagged, engine.build(tagged).stdout.replace('web:v1', 'web:v2'));
+    expect(changes).toEqual({ 'c/web.yaml': tagged.files['c/web.yaml'].replace('TAG: v1', 'TAG: v2') });
     expect(filesFixed(argo({}, BARE), (output) => output.replace('replicas: 1', 'replicas: 2'))).toEqual([
       'web/deployment.yaml',
     ]);

@@ -20,6 +20,8 @@ import { rebaseText } from './rebase.ts';
 export function editSources(trace: Trace, { changed, added }: Goal): Fix | undefined {
   if (added.length > 0) return undefined;
   const output = nodesOf(trace);
+  // Argo CD takes the manifests of a folder without a kustomization as they are, so only they can change.
+  const isPlainFolder = trace.deployment?.tool === 'argocd' && !trace.root.kustomization;
   const edits = new Map<string, Edit>();
   for (const [lineage, wanted] of changed) {
     if (!wanted) return undefined;
@@ -28,7 +30,7 @@ export function editSources(trace: Trace, { changed, added }: Goal): Fix | undef
       if (difference.kind !== 'changed') return undefined;
       const { before, after, address } = difference;
       const setter = historyOf(trace, lineage, pathOf(printed, address)).at(-1)?.placed;
-      const isOwn = setter?.layers.length === 1 && (setter.step.action !== 'load' || !trace.root.kustomization);
+      const isOwn = setter?.layers.length === 1 && (setter.step.action !== 'load' || isPlainFolder);
       const edit =
         isOwn && before.kind === 'scalar' && after.kind === 'scalar'
           ? (editOf(before, after) ?? variableEdit(trace, before, after))
