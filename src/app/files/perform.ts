@@ -3,6 +3,7 @@
 import { isKustomization } from '../../engine/exports/files.ts';
 import { withContents } from '../../engine/exports/project.ts';
 import { code } from '../../engine/exports/support.ts';
+import { fileOfVia, withFileOfVia } from '../../workspace/build-choice.ts';
 import { change, reveal } from '../store/actions.ts';
 import { call } from '../store/client.ts';
 import { offerUndo } from '../store/offer-undo.ts';
