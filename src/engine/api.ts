@@ -48,6 +48,8 @@ export interface PatchInput {
   resource: string;
   type: PatchType;
   patch: string;
+  /** Answers as a cluster that holds `resource` would. The default is `kubectl patch --local`. */
+  server?: boolean;
   stock?: boolean;
 }
 

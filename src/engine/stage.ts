@@ -27,8 +27,9 @@ export interface Stage<Given, Input extends InputFor<string>> {
 export function runnerOver(stages: Readonly<Record<string, { createRunner(): (input: never) => Run }>>): Runner {
   const runners: Record<string, Runner> = {};
   return (input) => {
-    runners[input.tool] ??= stages[input.tool]?.createRunner() as Runner;
-    return (runners[input.tool] as Runner)(input);
+    const name = input.tool === 'kubectl' && input.server ? 'cluster' : input.tool;
+    runners[name] ??= stages[name]?.createRunner() as Runner;
+    return (runners[name] as Runner)(input);
   };
 }
 

@@ -2,6 +2,7 @@
 import type { Stop } from '../failure.ts';
 import type { Layer, Run } from '../trace/trace.ts';
 import type { MapNode, Node, Span } from '../yaml/node.ts';
+import type { FieldError } from './api/field-error.ts';
 import type { Refusal } from './api/refusal.ts';
 import type { Patch } from './server/patch.ts';
 import type { Target } from './server/server.ts';
@@ -47,7 +48,7 @@ export interface CommandFailure {
   readonly steps: number;
 }
 
-/** What kubectl asks of the server about one object. `apply` is server-side apply. */
+/** What kubectl asks of the server about one object. `apply` is server-side apply, and `restore` fills the starting state. */
 export type Sending = {
   readonly target: Target;
   /** The manifest or the words that name the object. */
@@ -78,4 +79,6 @@ export type Request = Sending & {
   readonly refusal?: Refusal;
   /** False where Patchlab does not know the kind's rules, so that a real server may refuse what was written here. */
   readonly validated: boolean;
+  /** For an object that the cluster started with: what was wrong with it before, and so is not held against the request. */
+  readonly faults: readonly FieldError[];
 };

@@ -13,7 +13,7 @@ import { prepare } from './strategies/strategies.ts';
 export const BUILT_IN_KINDS: readonly Kind[] = discovery.map(builtInKind);
 
 /** CustomResourceDefinition and APIService are served by other parts of the server, and have no Go type here. */
-function builtInKind(names: KindNames): Kind {
+export function builtInKind(names: KindNames): Kind {
   const goType = goTypeOf(names.apiVersion, names.kind);
   return {
     ...names,

@@ -1,13 +1,13 @@
 import { Stop } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
 import type { Problem } from '../../kubectl/load.ts';
-import { stopsIn } from '../../kubectl/report.ts';
+import { reportOf, stopsIn } from '../../kubectl/report.ts';
 import type { Node, Scalar, Source, Span } from '../../yaml/node.ts';
 import type { Subresource } from '../api/kind.ts';
 import type { Printed, Sending } from '../records.ts';
 import type { Target } from '../server/server.ts';
 import type { Stored } from '../server/store.ts';
-import { invalidCommand, unsupported } from './failures.ts';
+import { clusterWording, invalidCommand, unsupported } from './failures.ts';
 import { FALSE, type Flags, TRUE } from './flags.ts';
 import { send } from './send.ts';
 import type { Session } from './session.ts';
@@ -56,6 +56,9 @@ export class Call {
       this.dryRun = this.#readDryRun();
       command.run(this);
     });
+    const { current } = this.session;
+    current.exit = this.problems.length > 0 ? 1 : 0;
+    current.stderr += reportOf(this.problems, [], clusterWording);
   }
 
   get namespace(): string {

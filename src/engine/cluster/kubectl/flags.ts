@@ -26,7 +26,6 @@ const SWITCHES = new Set(
 const OPTIONAL = new Map([
   ['dry-run', 'unchanged'],
   ['validate', 'strict'],
-  ['cascade', 'background'],
 ]);
 
 export const TRUE = /^(?:1|t|T|true|True|TRUE)$/;
@@ -84,15 +83,22 @@ export class Flags {
     return this.get(name)?.text ?? otherwise;
   }
 
+  integer(name: string, otherwise: number): number {
+    const value = this.get(name);
+    if (!value || /^[-+]?\d{1,15}$/.test(value.text)) return value ? Number(value.text) : otherwise;
+    return unparsable(name, value, 'ParseInt');
+  }
+
   isOn(name: string, otherwise = false): boolean {
     const value = this.get(name);
     if (!value || TRUE.test(value.text) || FALSE.test(value.text)) return value ? TRUE.test(value.text) : otherwise;
-    const text = goQuote(value.text);
-    return invalidCommand(
-      value,
-      `invalid argument ${text} for "--${name}" flag: strconv.ParseBool: parsing ${text}: invalid syntax`,
-    );
+    return unparsable(name, value, 'ParseBool');
   }
+}
+
+function unparsable(name: string, value: Scalar, parser: string): never {
+  const text = goQuote(value.text);
+  return invalidCommand(value, `invalid argument ${text} for "--${name}" flag: strconv.${parser}: parsing ${text}: invalid syntax`);
 }
 
 /** Part of a word, with its span. For the rest of `-p='{}'`, that includes the quotes. */

@@ -47,8 +47,6 @@ function runCommand(command: ScriptCommand, piped: Input | undefined, isPiped: b
   const { current } = session;
   const call = callOf(program, words, input, session);
   call.run();
-  current.exit = call.problems.length > 0 ? 1 : 0;
-  current.stderr += reportOf(call.problems, [], clusterWording);
   if (isPiped) return call.objects;
   for (const printed of call.printed) current.printed.push(printed);
   return [];

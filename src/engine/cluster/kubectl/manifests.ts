@@ -31,8 +31,8 @@ export interface Manifest {
   readonly target: Target;
   /** With its namespace filled in. */
   readonly node: MapNode;
-  /** What kubectl's messages call its file. */
-  readonly file: string;
+  /** What kubectl's messages call its file. Missing where they name none. */
+  readonly file?: string;
 }
 
 export interface Manifests {
@@ -139,7 +139,7 @@ function checkTyped(document: Node): void {
   if (missing.length > 0 && document.kind === 'map') fail({ kind: 'manifest-untyped', at: document, missing });
 }
 
-function manifestOf(node: MapNode, file: string, { session, flags, namespace: given }: Call): Manifest {
+export function manifestOf(node: MapNode, file: string, { session, flags, namespace: given }: Call): Manifest {
   const wanted = { apiVersion: textOf(get(node, 'apiVersion')), kind: textOf(get(node, 'kind')) };
   const name = textOf(getIn(node, ['metadata', 'name']));
   const own = getIn(node, NAMESPACE) as Scalar | undefined;

@@ -28,8 +28,11 @@ export const WRITE_FLAGS = `${PRINT_FLAGS} dry-run field-manager`;
 /** Prints an object. Without `-o`, it prints the object's name and `outcome`, such as `created`. */
 export type Printer = (object: MapNode, outcome?: string) => void;
 
-/** Make it before the first request, so that a format that is not supported changes nothing. */
-export function printerFor(call: Call): Printer {
+/**
+ * Make it before the first request, so that a format that is not supported changes nothing. Some commands print no `---`
+ * between objects, because they make a new printer for each.
+ */
+export function printerFor(call: Call, separates = true): Printer {
   const format = call.flags.get('output');
   if (!format || format.text === 'name') {
     return (object, outcome) => {
@@ -47,7 +50,7 @@ export function printerFor(call: Call): Printer {
     unsupported(format, `the output format ${code(format.text.split('=')[0] as string)}`);
   return (whole) => {
     const object = call.flags.isOn('show-managed-fields') ? whole : withoutManagedFields(whole);
-    if (format.text === 'yaml' && call.objects.length > 0) call.print({ text: '---\n' });
+    if (format.text === 'yaml' && separates && call.objects.length > 0) call.print({ text: '---\n' });
     call.objects.push(object);
     call.print(
       format.text === 'yaml' ? { text: writeYaml(object), yaml: object } : { text: `${indentedJson(object, '\n')}\n` },

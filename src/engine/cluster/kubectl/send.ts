@@ -5,6 +5,7 @@ import { LIMITS } from '../../limits.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { Step } from '../../trace/trace.ts';
 import { get, type MapNode, NOWHERE, type Span } from '../../yaml/node.ts';
+import type { FieldError } from '../api/field-error.ts';
 import type { Subresource } from '../api/kind.ts';
 import { Refusal } from '../api/refusal.ts';
 import type { Request, Sending } from '../records.ts';
@@ -12,6 +13,7 @@ import { applyPatch, type Patched } from '../server/patch.ts';
 import type { Server, Target } from '../server/server.ts';
 import type { Stored } from '../server/store.ts';
 import type { Written } from '../server/write.ts';
+import { faultsOf, restore, tolerating } from './restore.ts';
 import { keyOf, type Session, shown } from './session.ts';
 
 type Answer = (Written & { readonly patched?: Patched }) | undefined;
@@ -22,7 +24,9 @@ export function send(session: Session, sending: Sending): Request {
   const { target, at, manifest } = sending;
   session.count('requests', 1, at);
   const stored = server.find(target);
-  const answer = refusalOr(() => ask(server, sending));
+  const faults = stored && session.restored.has(keyOf(target)) ? faultsOf(target.kind, stored.object) : [];
+  if (sending.verb === 'restore') session.restored.add(keyOf(target));
+  const answer = refusalOr(() => ask(server, sending, faults));
   const [written, refusal] = answer instanceof Refusal ? [undefined, answer] : [answer, undefined];
   if (written && written.after !== stored) checkSize(session, written.after, at);
 
@@ -50,17 +54,19 @@ export function send(session: Session, sending: Sending): Request {
   }
 
   const validated = target.kind.validate !== undefined;
-  const request: Request = { ...sending, target: named, lineage, before: stored, written, refusal, validated };
+  const request: Request = { ...sending, target: named, lineage, before: stored, written, refusal, validated, faults };
   current.requests.push(request);
   return refusal ? fail({ kind: 'request-refused', at, refusal, request }) : request;
 }
 
-function ask(server: Server, sending: Sending): Answer {
-  const { target, options } = sending;
-  if (sending.verb === 'delete') return void server.delete(target, options.dryRun);
+function ask(server: Server, sending: Sending, faults: readonly FieldError[]): Answer {
+  const { options } = sending;
+  if (sending.verb === 'delete') return void server.delete(sending.target, options.dryRun);
+  if (sending.verb === 'restore') return restore(server, sending.target, sending.body, options);
+  const target = faults.length > 0 ? { ...sending.target, kind: tolerating(sending.target.kind, faults) } : sending.target;
   if (sending.verb === 'patch') return server.patch(target, sending.patch, options);
   if (sending.verb === 'apply') return server.apply(target, sending.body, options);
-  return server[sending.verb === 'update' ? 'update' : 'create'](target, sending.body, options);
+  return server[sending.verb](target, sending.body, options);
 }
 
 function checkSize(session: Session, { object }: Stored, at: Span): void {

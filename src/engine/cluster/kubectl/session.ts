@@ -42,6 +42,10 @@ export class Session {
   readonly applied = new Map<string, MapNode>();
   /** What the script or its starting state has stored, as the steps show it, by `keyOf`. */
   readonly resources = new Map<string, Resource>();
+  /** The objects that the cluster started with, by `keyOf`. */
+  readonly restored = new Set<string>();
+  /** The custom kinds among them that came without a definition. */
+  readonly assumedKinds: Kind[] = [];
   readonly #build: Builder;
   readonly #filesRead = new Set<string>();
   readonly #uses = new Map<string, number>();
@@ -54,7 +58,7 @@ export class Session {
   }
 
   kinds(): readonly Kind[] {
-    return this.server.kinds();
+    return this.assumedKinds.length > 0 ? [...this.server.kinds(), ...this.assumedKinds] : this.server.kinds();
   }
 
   read(path: string): Source | undefined {

@@ -19,6 +19,8 @@ export interface Named {
   readonly file?: string;
 }
 
+export const SELECT_FLAGS = 'selector all';
+
 const NO_RESOURCES = `You must provide one or more resources by argument or filename.
 Example resource specifications include:
    '-f rsrc.yaml'
@@ -34,6 +36,7 @@ const MIXED_FORMS =
 export function targetsOf(call: Call, words: readonly Scalar[], listsAll = call.flags.isOn('all')): Named[] {
   const [type, ...names] = words;
   const { flags, namespace } = call;
+  if (flags.isOn('all') && flags.get('selector')) invalidCommand(call.at, 'cannot set --all and --selector at the same time');
   if (hasFiles(call)) {
     if (type)
       invalidCommand(
@@ -121,15 +124,6 @@ function kindNamed(word: Scalar, { session }: Call): Kind {
     inGroup.find(({ shortNames }) => shortNames.includes(name)) ??
     fail({ kind: 'command-type-unknown', at: word, type: word.text.split('.')[0] as string })
   );
-}
-
-/** Splits operands into those that name objects and those like `KEY=VALUE` or `KEY-` (kubectl: pkg/cmd/util/helpers.go). */
-export function splitOperands({ operands }: Call, noun: string): [names: Scalar[], changes: Scalar[]] {
-  const isChange = ({ text }: Scalar): boolean => text.indexOf('=') > 0 || (text.endsWith('-') && text !== '-');
-  const first = operands.findIndex(isChange);
-  const late = first < 0 ? undefined : operands.slice(first).find((word) => !isChange(word));
-  if (late) invalidCommand(late, `all resources must be specified before ${noun} changes: ${late.text}`);
-  return [operands.filter((word) => !isChange(word)), operands.filter(isChange)];
 }
 
 /** How kubectl prints an object that it has fetched, in an error. */

@@ -7,9 +7,10 @@ import { FILE_FLAGS, hasFiles, readManifests } from '../manifests.ts';
 import { listOf, printerFor, WRITE_FLAGS } from '../print.ts';
 import { selectorOf } from '../targets.ts';
 import { applyOnClient } from './apply-on-client.ts';
+import { applyOnServer } from './apply-on-server.ts';
 
 export const APPLY: Command = {
-  flags: `${FILE_FLAGS} ${WRITE_FLAGS} validate selector force wait`,
+  flags: `${FILE_FLAGS} ${WRITE_FLAGS} validate selector force wait server-side force-conflicts subresource`,
   manager: 'kubectl-client-side-apply',
   run(call) {
     checkFlags(call);
@@ -32,7 +33,7 @@ export const APPLY: Command = {
           message: `from ${prefix}: cannot use generate name with apply`,
         });
       }
-      const [object, outcome] = applyOnClient(call, manifest);
+      const [object, outcome] = (call.flags.isOn('server-side') ? applyOnServer : applyOnClient)(call, manifest);
       if (getIn(object, ['metadata', 'deletionTimestamp']) && outcome !== 'created' && call.dryRun !== 'client') {
         call.warn(`Warning: Detected changes to resource ${target.name} which is currently being deleted.`);
       }

@@ -20,7 +20,7 @@ export const PATCH: Command = {
   flags: `${FILE_FLAGS} ${WRITE_FLAGS} patch patch-file type subresource`,
   manager: 'kubectl-patch',
   run(call) {
-    const print = printerFor(call);
+    const print = printerFor(call, false);
     const type = call.flags.text('type', 'strategic').toLowerCase();
     if (type !== 'json' && type !== 'merge' && type !== 'strategic') {
       const flag = call.flags.get('type');
@@ -47,7 +47,7 @@ function patchOf({ flags, at, session }: Call): Node | Stop {
   return readPatch(session.read(path) ?? fail({ kind: 'command-path-missing', at: flag, message }));
 }
 
-export function patchOne(
+function patchOne(
   call: Call,
   { target, at }: Named,
   { type, body }: { type: PatchType; body: Node | Stop },

@@ -1,0 +1,90 @@
+// Server-side apply of one object, and kubectl's move to it from client-side apply (kubectl: pkg/cmd/apply/apply.go).
+import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
+import { attempt, Stop } from '../../../failure.ts';
+import { type MapNode, NOWHERE } from '../../../yaml/node.ts';
+import { fromPlain } from '../../../yaml/plain.ts';
+import { type KubeObject, LAST_APPLIED } from '../../api/object.ts';
+import { childId } from '../../ownership/fields.ts';
+import { type Manager, readManagers, writeManagers } from '../../ownership/managed-fields.ts';
+import type { Stored } from '../../server/store.ts';
+import type { Call } from '../call.ts';
+import { clusterWording } from '../failures.ts';
+import { type Manifest, requireName } from '../manifests.ts';
+import { rewording } from '../send.ts';
+
+const CONFLICT_ADVICE = `Please review the fields above--they currently have other managers. Here
+are the ways you can resolve this warning:
+* If you intend to manage all of these fields, please re-run the apply
+  command with the \`--force-conflicts\` flag.
+* If you do not intend to manage all of the fields, please edit your
+  manifest to remove references to the fields that should keep their
+  current managers.
+* You may co-own fields by updating your manifest to match the existing
+  value; in this case, you'll become the manager if the other manager(s)
+  stop managing the field (remove it from their configuration).
+See https://kubernetes.io/docs/reference/using-api/server-side-apply/#conflicts`;
+
+export function applyOnServer(call: Call, manifest: Manifest): [object: MapNode, outcome: string] {
+  const { target, node } = manifest;
+  requireName(manifest);
+  const manager = call.flags.text('field-manager', 'kubectl');
+  const force = call.flags.isOn('force-conflicts');
+  const apply = (): Stored => call.send({ verb: 'apply', target, at: node, manifest: node, body: node }, { manager, force });
+  let stored = rewording(({ reason, message }) => reason === 'Conflict' && `${message}\n${CONFLICT_ADVICE}`, apply);
+
+  /** A failure from here on is only a warning. */
+  const tryTo = (what: string, send: () => Stored): boolean => {
+    const outcome = attempt(send);
+    if (!(outcome instanceof Stop)) stored = outcome;
+    else if (outcome.failure.kind === 'limit-exceeded') throw outcome;
+    else call.warn(`Warning: failed to ${what}: ${clusterWording(outcome, 'group')}`);
+    return !(outcome instanceof Stop);
+  };
+  const { at } = call;
+  const annotation = manager === 'kubectl' && unappliedAnnotation(stored.object);
+  const keep = (body: MapNode): Stored => call.send({ verb: 'apply', target, at, body }, { manager: 'kubectl-last-applied' });
+  if (annotation && !tryTo(`migrate ${LAST_APPLIED} for Server-Side Apply. This is non-fatal and will be retried next time you apply. Error`, () => keep(annotation))) {
+    return [stored.node, 'serverside-applied'];
+  }
+  const value = migrated(stored.object, manager);
+  if (value) {
+    const patch = { type: 'json', body: fromPlain([{ op: 'replace', path: '/metadata/managedFields', value }], NOWHERE) } as const;
+    const isMigrated = tryTo(
+      'migrate client-side-apply field ownership to Server-Side Apply. This is non-fatal and will be retried next time you apply. Error',
+      () => call.send({ verb: 'patch', target, at, patch }, { manager }),
+    );
+    // The manager now owns all that client-side apply did, so applying again removes what the manifest has dropped.
+    if (isMigrated) tryTo('re-apply configuration after performing Server-Side Apply migration. This is non-fatal and will be retried next time you apply. Error', apply);
+  }
+  return [stored.node, 'serverside-applied'];
+}
+
+function annotationOwners({ metadata }: KubeObject, operation: string): ManagedFieldsEntry[] {
+  const id = ['f:metadata', 'f:annotations', `f:${LAST_APPLIED}`].reduce(childId, '');
+  return readManagers(metadata.managedFields).flatMap(({ entry, fields }) => (entry.operation === operation && fields.has(id) ? entry : []));
+}
+
+/** A manifest with only the last-applied annotation, if that needs an owner in order to outlive the migration. */
+function unappliedAnnotation(object: KubeObject): MapNode | undefined {
+  const { apiVersion, kind, metadata: { name, namespace, annotations } } = object;
+  const text = annotations?.[LAST_APPLIED];
+  if (text === undefined || annotationOwners(object, 'Apply').length > 0) return undefined;
+  return fromPlain({ apiVersion, kind, metadata: { name, namespace, annotations: { [LAST_APPLIED]: text } } }, NOWHERE) as MapNode;
+}
+
+/**
+ * `managedFields` with the fields of client-side apply given to `manager`. Whoever wrote the last-applied annotation by an
+ * update counts as client-side apply (client-go: util/csaupgrade/upgrade.go).
+ */
+function migrated(object: KubeObject, manager: string): ManagedFieldsEntry[] | undefined {
+  const names = annotationOwners(object, 'Update').map((entry) => entry.manager);
+  const all = readManagers(object.metadata.managedFields);
+  const isOld = ({ entry }: Manager): boolean => names.includes(entry.manager) && entry.operation === 'Update' && !entry.subresource;
+  const first = all.find(isOld);
+  if (!first) return undefined;
+  const own = all.find(({ entry }) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource);
+  const entry = own?.entry ?? { ...first.entry, manager, operation: 'Apply' };
+  const joined = all.filter((other) => other === own || (isOld(other) && other.entry.apiVersion === entry.apiVersion));
+  const fields = new Set(joined.flatMap((other) => [...other.fields]));
+  return writeManagers([...all.filter((other) => other !== own && !isOld(other)), { entry, fields }]);
+}
