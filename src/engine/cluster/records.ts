@@ -77,7 +77,7 @@ export type Request = Sending & {
   /** Missing after a refusal, and for `delete`. */
   readonly written?: Written;
   readonly refusal?: Refusal;
-  /** False where Patchlab does not know the kind's rules, so that a real server may refuse what was written here. */
+  /** False where some of the kind's rules were not checked, so that a real server may refuse what was written here. */
   readonly validated: boolean;
   /** For an object that the cluster started with: what was wrong with it before, and so is not held against the request. */
   readonly faults: readonly FieldError[];

@@ -98,7 +98,10 @@ export class Flags {
 
 function unparsable(name: string, value: Scalar, parser: string): never {
   const text = goQuote(value.text);
-  return invalidCommand(value, `invalid argument ${text} for "--${name}" flag: strconv.${parser}: parsing ${text}: invalid syntax`);
+  return invalidCommand(
+    value,
+    `invalid argument ${text} for "--${name}" flag: strconv.${parser}: parsing ${text}: invalid syntax`,
+  );
 }
 
 /** Part of a word, with its span. For the rest of `-p='{}'`, that includes the quotes. */

@@ -8,7 +8,15 @@ import type { Server, Target } from '../server/server.ts';
 import { placed } from '../server/spans.ts';
 import type { WriteOptions, Written } from '../server/write.ts';
 
-const KEPT = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'deletionTimestamp', 'deletionGracePeriodSeconds', 'managedFields'] as const;
+const KEPT = [
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'managedFields',
+] as const;
 
 /** Stores the object with its defaults, and with whatever it has of the fields that a server sets. */
 export function restore(server: Server, target: Target, body: MapNode, options: WriteOptions): Written {
@@ -21,7 +29,9 @@ export function restore(server: Server, target: Target, body: MapNode, options: 
   const written = server[old ? 'update' : 'create'](unchecked, withField(body, 'metadata', metadata), options);
   const given = kind.decode(toPlain(body)).object;
   const made = written.after.object;
-  const kept = Object.fromEntries(KEPT.flatMap((field) => (given.metadata[field] === undefined ? [] : [[field, given.metadata[field]]])));
+  const kept = Object.fromEntries(
+    KEPT.flatMap((field) => (given.metadata[field] === undefined ? [] : [[field, given.metadata[field]]])),
+  );
   const status = getIn(body, ['status']) ? given.status : made.status;
   const object = { ...made, metadata: { ...made.metadata, ...kept }, status };
   const after = { object, node: placed(object, body) };
@@ -31,7 +41,7 @@ export function restore(server: Server, target: Target, body: MapNode, options: 
 
 /** What is wrong with an object even if a write changes nothing. */
 export function faultsOf(kind: Kind, object: KubeObject): FieldError[] {
-  return kind.validate?.(object, object) ?? [];
+  return kind.validate?.(object, object, undefined, { warnings: [], unchecked: [] }) ?? [];
 }
 
 /** The kind, but for refusing the faults that the object already has. */

@@ -53,7 +53,7 @@ export function send(session: Session, sending: Sending): Request {
     current.steps.push({ ...serverStep(action, named, { before: sent, after }), failed: refusal !== undefined });
   }
 
-  const validated = target.kind.validate !== undefined;
+  const validated = written ? written.unchecked.length === 0 : target.kind.validate !== undefined;
   const request: Request = { ...sending, target: named, lineage, before: stored, written, refusal, validated, faults };
   current.requests.push(request);
   return refusal ? fail({ kind: 'request-refused', at, refusal, request }) : request;
@@ -63,7 +63,8 @@ function ask(server: Server, sending: Sending, faults: readonly FieldError[]): A
   const { options } = sending;
   if (sending.verb === 'delete') return void server.delete(sending.target, options.dryRun);
   if (sending.verb === 'restore') return restore(server, sending.target, sending.body, options);
-  const target = faults.length > 0 ? { ...sending.target, kind: tolerating(sending.target.kind, faults) } : sending.target;
+  const target =
+    faults.length > 0 ? { ...sending.target, kind: tolerating(sending.target.kind, faults) } : sending.target;
   if (sending.verb === 'patch') return server.patch(target, sending.patch, options);
   if (sending.verb === 'apply') return server.apply(target, sending.body, options);
   return server[sending.verb](target, sending.body, options);

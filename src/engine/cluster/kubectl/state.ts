@@ -15,8 +15,12 @@ export function loadState(session: Session, source: Source): void {
     const { resources, problems } = load(source, source.file, call);
     session.count('requests', resources.length + problems.length, call.at);
     // What others depend on goes first.
-    const rank = (node: MapNode): number => Number(!/^(?:Namespace|CustomResourceDefinition)$/.test(textOf(get(node, 'kind'))));
-    call.each(resources.map(({ node }) => node).sort((a, b) => rank(a) - rank(b)), (node) => restore(node, source.file, call));
+    const rank = (node: MapNode): number =>
+      Number(!/^(?:Namespace|CustomResourceDefinition)$/.test(textOf(get(node, 'kind'))));
+    call.each(
+      resources.map(({ node }) => node).sort((a, b) => rank(a) - rank(b)),
+      (node) => restore(node, source.file, call),
+    );
     for (const problem of problems) call.report(problem);
   };
   const parts = { session, at: wholeOf(source), flags: new Flags([]), operands: [], input: undefined };
@@ -31,8 +35,14 @@ function restore(written: MapNode, file: string, call: Call): void {
   const { target, node } = manifest;
   const namespace = { kind: session.server.kindOf('v1', 'Namespace') as Kind, namespace: '', name: target.namespace };
   if (target.namespace && !session.server.find(namespace)) {
-    const body = fromPlain({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace.name } }, NOWHERE) as MapNode;
-    session.server.create({ ...namespace, kind: { ...namespace.kind, validate: undefined } }, body, { manager: 'kubectl-create', fieldValidation: 'Ignore' });
+    const body = fromPlain(
+      { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace.name } },
+      NOWHERE,
+    ) as MapNode;
+    session.server.create({ ...namespace, kind: { ...namespace.kind, validate: undefined } }, body, {
+      manager: 'kubectl-create',
+      fieldValidation: 'Ignore',
+    });
   }
   // This is who owns the fields of an object that comes without `managedFields`.
   const manager = lastAppliedOf(node) ? 'kubectl-client-side-apply' : 'kubectl-create';
@@ -45,7 +55,12 @@ function assumeKind(node: MapNode, session: Session): void {
   const group = groupOf({ apiVersion });
   const isKnown = session.kinds().some((known) => groupOf(known) === group && known.kind === kind);
   if (isKnown || !group.includes('.') || goTypeOf(apiVersion, kind)) return;
-  const plural = `${kind.toLowerCase().replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:s|x|ch)$/, '$&e')}s`;
+  const plural = `${kind
+    .toLowerCase()
+    .replace(/(?<=[^aeiou])y$/, 'ie')
+    .replace(/(?:s|x|ch)$/, '$&e')}s`;
   const namespaced = !getIn(node, ['metadata', 'uid']) || getIn(node, ['metadata', 'namespace']) !== undefined;
-  session.assumedKinds.push(builtInKind({ apiVersion, kind, plural, namespaced, shortNames: [], categories: [], subresources: [] }));
+  session.assumedKinds.push(
+    builtInKind({ apiVersion, kind, plural, namespaced, shortNames: [], categories: [], subresources: [] }),
+  );
 }

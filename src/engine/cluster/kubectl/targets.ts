@@ -36,7 +36,8 @@ const MIXED_FORMS =
 export function targetsOf(call: Call, words: readonly Scalar[], listsAll = call.flags.isOn('all')): Named[] {
   const [type, ...names] = words;
   const { flags, namespace } = call;
-  if (flags.isOn('all') && flags.get('selector')) invalidCommand(call.at, 'cannot set --all and --selector at the same time');
+  if (flags.isOn('all') && flags.get('selector'))
+    invalidCommand(call.at, 'cannot set --all and --selector at the same time');
   if (hasFiles(call)) {
     if (type)
       invalidCommand(
@@ -120,7 +121,7 @@ function kindNamed(word: Scalar, { session }: Call): Kind {
     return group.startsWith(suffix) || suffix === `${version}.${group}`;
   });
   return (
-    inGroup.find(({ kind, plural }) => plural === name || kind.toLowerCase() === name) ??
+    inGroup.find(({ kind, plural, singular }) => [plural, singular, kind.toLowerCase()].includes(name)) ??
     inGroup.find(({ shortNames }) => shortNames.includes(name)) ??
     fail({ kind: 'command-type-unknown', at: word, type: word.text.split('.')[0] as string })
   );

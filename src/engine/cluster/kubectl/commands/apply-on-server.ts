@@ -29,7 +29,8 @@ export function applyOnServer(call: Call, manifest: Manifest): [object: MapNode,
   requireName(manifest);
   const manager = call.flags.text('field-manager', 'kubectl');
   const force = call.flags.isOn('force-conflicts');
-  const apply = (): Stored => call.send({ verb: 'apply', target, at: node, manifest: node, body: node }, { manager, force });
+  const apply = (): Stored =>
+    call.send({ verb: 'apply', target, at: node, manifest: node, body: node }, { manager, force });
   let stored = rewording(({ reason, message }) => reason === 'Conflict' && `${message}\n${CONFLICT_ADVICE}`, apply);
 
   /** A failure from here on is only a warning. */
@@ -42,34 +43,57 @@ export function applyOnServer(call: Call, manifest: Manifest): [object: MapNode,
   };
   const { at } = call;
   const annotation = manager === 'kubectl' && unappliedAnnotation(stored.object);
-  const keep = (body: MapNode): Stored => call.send({ verb: 'apply', target, at, body }, { manager: 'kubectl-last-applied' });
-  if (annotation && !tryTo(`migrate ${LAST_APPLIED} for Server-Side Apply. This is non-fatal and will be retried next time you apply. Error`, () => keep(annotation))) {
+  const keep = (body: MapNode): Stored =>
+    call.send({ verb: 'apply', target, at, body }, { manager: 'kubectl-last-applied' });
+  if (
+    annotation &&
+    !tryTo(
+      `migrate ${LAST_APPLIED} for Server-Side Apply. This is non-fatal and will be retried next time you apply. Error`,
+      () => keep(annotation),
+    )
+  ) {
     return [stored.node, 'serverside-applied'];
   }
   const value = migrated(stored.object, manager);
   if (value) {
-    const patch = { type: 'json', body: fromPlain([{ op: 'replace', path: '/metadata/managedFields', value }], NOWHERE) } as const;
+    const patch = {
+      type: 'json',
+      body: fromPlain([{ op: 'replace', path: '/metadata/managedFields', value }], NOWHERE),
+    } as const;
     const isMigrated = tryTo(
       'migrate client-side-apply field ownership to Server-Side Apply. This is non-fatal and will be retried next time you apply. Error',
       () => call.send({ verb: 'patch', target, at, patch }, { manager }),
     );
     // The manager now owns all that client-side apply did, so applying again removes what the manifest has dropped.
-    if (isMigrated) tryTo('re-apply configuration after performing Server-Side Apply migration. This is non-fatal and will be retried next time you apply. Error', apply);
+    if (isMigrated)
+      tryTo(
+        're-apply configuration after performing Server-Side Apply migration. This is non-fatal and will be retried next time you apply. Error',
+        apply,
+      );
   }
   return [stored.node, 'serverside-applied'];
 }
 
 function annotationOwners({ metadata }: KubeObject, operation: string): ManagedFieldsEntry[] {
   const id = ['f:metadata', 'f:annotations', `f:${LAST_APPLIED}`].reduce(childId, '');
-  return readManagers(metadata.managedFields).flatMap(({ entry, fields }) => (entry.operation === operation && fields.has(id) ? entry : []));
+  return readManagers(metadata.managedFields).flatMap(({ entry, fields }) =>
+    entry.operation === operation && fields.has(id) ? entry : [],
+  );
 }
 
 /** A manifest with only the last-applied annotation, if that needs an owner in order to outlive the migration. */
 function unappliedAnnotation(object: KubeObject): MapNode | undefined {
-  const { apiVersion, kind, metadata: { name, namespace, annotations } } = object;
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, annotations },
+  } = object;
   const text = annotations?.[LAST_APPLIED];
   if (text === undefined || annotationOwners(object, 'Apply').length > 0) return undefined;
-  return fromPlain({ apiVersion, kind, metadata: { name, namespace, annotations: { [LAST_APPLIED]: text } } }, NOWHERE) as MapNode;
+  return fromPlain(
+    { apiVersion, kind, metadata: { name, namespace, annotations: { [LAST_APPLIED]: text } } },
+    NOWHERE,
+  ) as MapNode;
 }
 
 /**
@@ -79,7 +103,8 @@ function unappliedAnnotation(object: KubeObject): MapNode | undefined {
 function migrated(object: KubeObject, manager: string): ManagedFieldsEntry[] | undefined {
   const names = annotationOwners(object, 'Update').map((entry) => entry.manager);
   const all = readManagers(object.metadata.managedFields);
-  const isOld = ({ entry }: Manager): boolean => names.includes(entry.manager) && entry.operation === 'Update' && !entry.subresource;
+  const isOld = ({ entry }: Manager): boolean =>
+    names.includes(entry.manager) && entry.operation === 'Update' && !entry.subresource;
   const first = all.find(isOld);
   if (!first) return undefined;
   const own = all.find(({ entry }) => entry.manager === manager && entry.operation === 'Apply' && !entry.subresource);

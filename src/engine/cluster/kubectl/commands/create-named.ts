@@ -4,7 +4,7 @@ import { toBase64 } from '../../../content.ts';
 import { fail } from '../../../failure.ts';
 import { goQuote } from '../../../go-format.ts';
 import { baseName } from '../../../kustomize/files/paths.ts';
-import { get, type MapNode, NOWHERE, type Scalar, setIn, stringNode, wholeOf } from '../../../yaml/node.ts';
+import { get, type MapNode, type Scalar, setIn, stringNode, wholeOf } from '../../../yaml/node.ts';
 import { fromPlain } from '../../../yaml/plain.ts';
 import type { Kind } from '../../api/kind.ts';
 import { configKey } from '../../validation/syntax.ts';
@@ -36,22 +36,38 @@ function creating({ command, apiVersion, kind: kindName, flags = '', failure, fi
       const { operands, session, at } = call;
       const [name] = operands;
       if (!name || operands.length > 1) {
-        invalidCommand(at, `exactly one NAME is required, got ${operands.length}\nSee 'kubectl create ${command} -h' for help and examples`);
+        invalidCommand(
+          at,
+          `exactly one NAME is required, got ${operands.length}\nSee 'kubectl create ${command} -h' for help and examples`,
+        );
       }
       const print = printerFor(call);
       const kind = session.server.kindOf(apiVersion, kindName) as Kind;
       const namespace = kind.namespaced ? call.flags.get('namespace')?.text : undefined;
-      const bare = setIn(fromPlain({ apiVersion, kind: kindName, metadata: { namespace } }, at), ['metadata', 'name'], name);
+      const bare = setIn(
+        fromPlain({ apiVersion, kind: kindName, metadata: { namespace } }, at),
+        ['metadata', 'name'],
+        name,
+      );
       const node = fill(bare as MapNode, name, call);
       const manifest = { target: { kind, namespace: call.namespace, name: name.text }, node };
       const object = withSavedConfig(node, call);
-      print(rewording(({ message }) => failure !== undefined && failure + message, () => create(call, manifest, object)), 'created');
+      print(
+        rewording(
+          ({ message }) => failure !== undefined && failure + message,
+          () => create(call, manifest, object),
+        ),
+        'created',
+      );
     },
   };
 }
 
 function withValues(object: MapNode, values: object, call: Call): MapNode {
-  return Object.entries(values).reduce((node, [path, value]) => setIn(node, path.split('.'), fromPlain(value, call.at)) as MapNode, object);
+  return Object.entries(values).reduce(
+    (node, [path, value]) => setIn(node, path.split('.'), fromPlain(value, call.at)) as MapNode,
+    object,
+  );
 }
 
 export const CREATE_NAMESPACE = creating({
@@ -80,7 +96,12 @@ export const CREATE_DEPLOYMENT = creating({
       resources: {},
     };
     const template = { metadata: { labels }, spec: { containers: [container] } };
-    const spec = { replicas: call.flags.integer('replicas', 1), selector: { matchLabels: labels }, strategy: {}, template };
+    const spec = {
+      replicas: call.flags.integer('replicas', 1),
+      selector: { matchLabels: labels },
+      strategy: {},
+      template,
+    };
     return withValues(object, { 'metadata.labels': labels, spec, status: {} }, call);
   },
 });
@@ -93,9 +114,12 @@ export const CREATE_CONFIGMAP = creating({
   failure: 'failed to create configmap: ',
   fill: (object, name, call) =>
     withData(object, call, (key, value, problems, isTaken) => {
-      if (problems[0]) invalidCommand(key, `${goQuote(key.text)} is not a valid key name for a ConfigMap: ${problems.join(',')}`);
+      if (problems[0])
+        invalidCommand(key, `${goQuote(key.text)} is not a valid key name for a ConfigMap: ${problems.join(',')}`);
       const where = `in Data for ConfigMap ${goQuote(name.text)}`;
-      return isTaken ? invalidCommand(key, `cannot add key ${goQuote(key.text)}, another key by that name already exists ${where}`) : value;
+      return isTaken
+        ? invalidCommand(key, `cannot add key ${goQuote(key.text)}, another key by that name already exists ${where}`)
+        : value;
     }),
 });
 
@@ -107,25 +131,45 @@ export const CREATE_SECRET = creating({
   failure: 'failed to create secret ',
   fill(object, _, call) {
     const type = call.flags.get('type');
-    return withData(type ? (setIn(object, ['type'], type) as MapNode) : object, call, (key, value, problems, isTaken) => {
-      if (problems[0]) invalidCommand(key, `${goQuote(key.text)} is not valid key name for a Secret ${problems.join(';')}`);
-      if (isTaken) invalidCommand(key, `cannot add key ${key.text}, another key by that name already exists`);
-      return stringNode(toBase64(value.text), value);
-    });
+    return withData(
+      type ? (setIn(object, ['type'], type) as MapNode) : object,
+      call,
+      (key, value, problems, isTaken) => {
+        if (problems[0])
+          invalidCommand(key, `${goQuote(key.text)} is not valid key name for a Secret ${problems.join(';')}`);
+        if (isTaken) invalidCommand(key, `cannot add key ${key.text}, another key by that name already exists`);
+        return stringNode(toBase64(value.text), value);
+      },
+    );
   },
 });
 
 /** Adds what `--from-file` and `--from-literal` give. `valueFor` may refuse the key. */
-function withData(object: MapNode, call: Call, valueFor: (key: Scalar, value: Scalar, problems: readonly string[], isTaken: boolean) => Scalar): MapNode {
-  const files = call.flags.all('from-file').flatMap(commaSeparated).map((word) => {
-    const { key, value: path } = pairOf(word) ?? { key: stringNode(baseName(word.text), word), value: word };
-    const { tree } = call.session;
-    if (tree.entry(tree.resolve('.', path.text)) === 'folder') unsupported(path, '`--from-file` with a folder');
-    const source = call.session.read(path.text) ?? fail({ kind: 'command-path-missing', at: path, message: `error reading ${path.text}: no such file or directory` });
-    if (source.bytes) unsupported(path, '`--from-file` with a file that is not UTF-8');
-    return { key, value: stringNode(source.text, wholeOf(source)) };
-  });
-  const literals = call.flags.all('from-literal').map((word) => pairOf(word) ?? invalidCommand(word, `invalid literal source ${word.text}, expected key=value`));
+function withData(
+  object: MapNode,
+  call: Call,
+  valueFor: (key: Scalar, value: Scalar, problems: readonly string[], isTaken: boolean) => Scalar,
+): MapNode {
+  const files = call.flags
+    .all('from-file')
+    .flatMap(commaSeparated)
+    .map((word) => {
+      const { key, value: path } = pairOf(word) ?? { key: stringNode(baseName(word.text), word), value: word };
+      const { tree } = call.session;
+      if (tree.entry(tree.resolve('.', path.text)) === 'folder') unsupported(path, '`--from-file` with a folder');
+      const source =
+        call.session.read(path.text) ??
+        fail({
+          kind: 'command-path-missing',
+          at: path,
+          message: `error reading ${path.text}: no such file or directory`,
+        });
+      if (source.bytes) unsupported(path, '`--from-file` with a file that is not UTF-8');
+      return { key, value: stringNode(source.text, wholeOf(source)) };
+    });
+  const literals = call.flags
+    .all('from-literal')
+    .map((word) => pairOf(word) ?? invalidCommand(word, `invalid literal source ${word.text}, expected key=value`));
   return [...files, ...literals].reduce((node, { key, value }) => {
     const isTaken = get(get(node, 'data'), key.text) !== undefined;
     return setIn(node, ['data', key.text], valueFor(key, value, configKey(key.text), isTaken)) as MapNode;

@@ -17,7 +17,8 @@ export const DELETE: Command = {
     const { flags, session } = call;
     const targets = targetsOf(call, call.operands);
     const format = flags.get('output');
-    if (format && format.text !== 'name') invalidCommand(format, `unexpected -o output mode: ${format.text}. We only support '-o name'`);
+    if (format && format.text !== 'name')
+      invalidCommand(format, `unexpected -o output mode: ${format.text}. We only support '-o name'`);
     const force = flags.isOn('force');
     if (force && (flags.isOn('now') || Number(flags.text('grace-period')) > 0)) {
       invalidCommand(call.at, '--force and --grace-period greater than 0 cannot be specified together');
@@ -29,7 +30,8 @@ export const DELETE: Command = {
     if (targets.length + call.problems.length === 0) call.print({ text: 'No resources found\n' });
     const mayBeMissing = flags.isOn('ignore-not-found') && call.dryRun !== 'client';
     call.each(targets, (named) => {
-      if (!mayBeMissing || session.server.find(named.target)) deleteOne(call, named, force ? 'force deleted' : 'deleted');
+      if (!mayBeMissing || session.server.find(named.target))
+        deleteOne(call, named, force ? 'force deleted' : 'deleted');
     });
   },
 };
@@ -39,7 +41,10 @@ export function deleteOne(call: Call, { target, at, file }: Named, outcome: stri
   if (call.dryRun !== 'client') whenDoing('deleting', file, () => call.delete(target, at));
   const type = withGroup(kind.kind.toLowerCase(), kind);
   const where = kind.namespaced ? ` from ${namespace} namespace` : '';
-  const text = call.flags.text('output') === 'name' ? `${type}/${name}` : `${type} "${name}" ${outcome}${where}${dryRunSuffix(call)}`;
+  const text =
+    call.flags.text('output') === 'name'
+      ? `${type}/${name}`
+      : `${type} "${name}" ${outcome}${where}${dryRunSuffix(call)}`;
   call.print({ text: `${text}\n` });
   if (call.dryRun === 'none' && call.flags.isOn('wait', true) && call.session.server.find(target)) {
     unsupported(at, 'waiting for finalizers, since no controller runs to remove them: add `--wait=false`');

@@ -3,7 +3,17 @@ import { fail } from '../../../failure.ts';
 import { goQuote } from '../../../go-format.ts';
 import { applyMergePatch } from '../../../patch/merge-patch.ts';
 import { jsonText } from '../../../yaml/json-form.ts';
-import { get, getIn, type MapNode, mapNode, NOWHERE, type Node, type Scalar, setIn, textOf } from '../../../yaml/node.ts';
+import {
+  get,
+  getIn,
+  type MapNode,
+  mapNode,
+  NOWHERE,
+  type Node,
+  type Scalar,
+  setIn,
+  textOf,
+} from '../../../yaml/node.ts';
 import { fromPlain } from '../../../yaml/plain.ts';
 import { labelValue } from '../../validation/syntax.ts';
 import type { Call, Command } from '../call.ts';
@@ -24,7 +34,8 @@ export const LABEL: Command = {
     for (const { word, value } of pairs.set) {
       if (value.text.includes('=')) invalidCommand(word, `invalid label spec: ${word.text}`);
       const problems = labelValue(value.text);
-      if (problems.length > 0) invalidCommand(value, `invalid label value: ${goQuote(word.text)}: ${problems.join(';')}`);
+      if (problems.length > 0)
+        invalidCommand(value, `invalid label value: ${goQuote(word.text)}: ${problems.join(';')}`);
     }
     if (pairs.both[0]) invalidCommand(pairs.both[0], 'can not both modify and remove a label in the same command');
     const print = printerFor(call, false);
@@ -35,12 +46,23 @@ export const LABEL: Command = {
         if (!get(labels, text)) call.print({ text: `label ${goQuote(text)} not found.\n` });
       }
       const taken = overwritten(call, labels, pairs.set);
-      const messages = taken.map(({ key, old }) => `'${key.text}' already has a value (${old.text}), and --overwrite is false`);
-      if (taken[0]) fail({ kind: 'command-overwrites', at: taken[0].word, old: taken[0].old, message: messages[1] ? `[${messages.join(', ')}]` : messages.join('') });
+      const messages = taken.map(
+        ({ key, old }) => `'${key.text}' already has a value (${old.text}), and --overwrite is false`,
+      );
+      if (taken[0])
+        fail({
+          kind: 'command-overwrites',
+          at: taken[0].word,
+          old: taken[0].old,
+          message: messages[1] ? `[${messages.join(', ')}]` : messages.join(''),
+        });
       // kubectl prints its own copy and not the server's, and tells "unlabeled" by the length of its JSON.
       const { edited } = change(call, named, before, 'labels', pairs);
       const [was, is] = [jsonText(before), jsonText(edited)];
-      print(edited, was === is ? 'not labeled' : is.length < was.length && !call.flags.isOn('overwrite') ? 'unlabeled' : 'labeled');
+      print(
+        edited,
+        was === is ? 'not labeled' : is.length < was.length && !call.flags.isOn('overwrite') ? 'unlabeled' : 'labeled',
+      );
     });
   },
 };
@@ -52,7 +74,10 @@ export const ANNOTATE: Command = {
     const pairs = readPairs(call, 'annotation');
     if (pairs.both[0]) {
       const keys = pairs.both.map(textOf).join(', ');
-      invalidCommand(pairs.both[0], `can not both modify and remove the following annotation(s) in the same command: ${keys}`);
+      invalidCommand(
+        pairs.both[0],
+        `can not both modify and remove the following annotation(s) in the same command: ${keys}`,
+      );
     }
     const print = printerFor(call);
     const guarded = pairs.set.filter(({ key }) => key.text !== 'kubernetes.io/change-cause');
@@ -79,13 +104,23 @@ function overwritten({ flags }: Call, map: Node | undefined, pairs: readonly Pai
   });
 }
 
-function change(call: Call, { target, at }: Named, before: MapNode, field: string, { set, removed }: Pairs): { edited: MapNode; stored: MapNode } {
+function change(
+  call: Call,
+  { target, at }: Named,
+  before: MapNode,
+  field: string,
+  { set, removed }: Pairs,
+): { edited: MapNode; stored: MapNode } {
   const old = getIn(before, ['metadata', field]);
   const entries = [
     ...new Map(set.map(({ key, value }) => [key.text, { key, value: value as Node }])).values(),
     ...new Map(removed.map((key) => [key.text, { key, value: fromPlain(null, key) }])).values(),
   ].filter(({ key, value }) => jsonText(get(old, key.text) ?? fromPlain(null, NOWHERE)) !== jsonText(value));
-  const changes = mapNode(entries.map(({ key }) => key), entries.map(({ value }) => value), call.at);
+  const changes = mapNode(
+    entries.map(({ key }) => key),
+    entries.map(({ value }) => value),
+    call.at,
+  );
   const empty = fromPlain({}, NOWHERE);
   const body = old && entries.length === 0 ? empty : setIn(empty, ['metadata', field], changes);
   const edited = applyMergePatch(before, body).after as MapNode;

@@ -26,7 +26,9 @@ export const REPLACE: Command = {
       if (call.session.server.find(manifest.target)) deleteOne(call, { ...manifest, at: manifest.node }, 'deleted');
     });
     if (call.problems.length > 0) return;
-    call.each(manifests, (manifest) => print(create(call, { ...manifest, file: undefined }, withSavedConfig(manifest.node, call)), 'replaced'));
+    call.each(manifests, (manifest) =>
+      print(create(call, { ...manifest, file: undefined }, withSavedConfig(manifest.node, call)), 'replaced'),
+    );
   },
 };
 

@@ -14,7 +14,8 @@ export const SCALE: Command = {
   run(call) {
     const count = call.flags.get('replicas') ?? invalidCommand(call.at, 'required flag(s) "replicas" not set');
     const replicas = call.flags.integer('replicas', 0);
-    if (replicas < 0) invalidCommand(count, 'The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0');
+    if (replicas < 0)
+      invalidCommand(count, 'The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0');
     const print = printerFor(call);
     const targets = targetsOf(call, call.operands);
     if (targets.length + call.problems.length === 0) invalidCommand(call.at, 'no objects passed to scale');
@@ -22,12 +23,18 @@ export const SCALE: Command = {
     const found = targets.map(({ target, at }) => attempt(() => fetchStored(call.session, target, at)));
     const [first] = found;
     if (first instanceof Stop && found.every((stored) => stored instanceof Stop)) {
-      rewording(({ message }) => `no objects passed to scale ${message}`, () => { throw first; });
+      rewording(
+        ({ message }) => `no objects passed to scale ${message}`,
+        () => {
+          throw first;
+        },
+      );
     }
     for (const [index, { target, at }] of targets.entries()) {
       const stored = found[index];
       if (!stored || stored instanceof Stop) continue;
-      if (call.dryRun !== 'client') call.send({ verb: 'patch', target, at, patch: { type: 'merge', body } }, { subresource: 'scale' });
+      if (call.dryRun !== 'client')
+        call.send({ verb: 'patch', target, at, patch: { type: 'merge', body } }, { subresource: 'scale' });
       // kubectl prints the object as it was before.
       print(stored.node, 'scaled');
     }
