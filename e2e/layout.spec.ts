@@ -16,7 +16,7 @@ const OVERLAYS = {
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
-test('a broken overlay opens on its fault, and a fix leads to the next problem', async ({ lab, page }) => {
+test('a broken overlay opens on its fault, and a fix leads to the next problem', async ({ lab }) => {
   await lab.open({ files: OVERLAYS, dir: 'base' });
   await expect(lab.problems).toContainText('No problems');
   await lab.chooseBuild('overlays/production');
