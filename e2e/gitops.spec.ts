@@ -15,7 +15,9 @@ const PRODUCTION = { files: FLEET, dir: 'apps/web', via: PRODUCTION_WEB };
 test("a repository opens on production's app, and a line leads to the object that set it", async ({ lab, page }) => {
   await lab.open();
   await pick(lab, 'Choose a folder', folderOf('fleet', FLEET));
-  await expect(page.getByRole('option', { selected: true })).toHaveAccessibleName('web, clusters/production, apps/web');
+  await expect(dialogOf(lab).getByRole('option', { selected: true })).toHaveAccessibleName(
+    'web, clusters/production, apps/web',
+  );
   await lab.expectAccessible();
   await page.keyboard.press('Enter');
   await expect(lab.output).toContainText('--host=production.example.com');
@@ -25,7 +27,7 @@ test("a repository opens on production's app, and a line leads to the object tha
 
   await lab.button('Build: web in production').click();
   await page.getByRole('combobox', { name: 'Find a build' }).fill('dev');
-  await expect(page.getByRole('option')).toHaveText([/^flux-system/, /^web/]);
+  await expect(dialogOf(lab).getByRole('option')).toHaveText([/^flux-system/, /^web/]);
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
   await expect(lab.output).toContainText('--host=dev.example.com');
@@ -41,7 +43,7 @@ test('the picker draws a screenful of 500 builds, and finds the last', async ({ 
   await lab.open({ files: { 'c/apps.yaml': objects.join('---\n'), 'web/web.yaml': WEB }, via: ['c/apps.yaml#app-0'] });
   await lab.button(/^Build: /).click();
   await expect(dialogOf(lab).getByRole('status')).toHaveText('500 builds');
-  expect(await page.getByRole('option').count()).toBeLessThan(60);
+  expect(await dialogOf(lab).getByRole('option').count()).toBeLessThan(60);
   await page.keyboard.type('499');
   await page.keyboard.press('Enter');
   await expect(lab.output).toContainText('n499-web');
@@ -63,7 +65,7 @@ test('a plain workspace shows nothing of Flux or Argo CD', async ({ lab, page })
   await lab.open();
   await expect(lab.problems).toContainText('No problems');
   await lab.button('Build: production').click();
-  await expect(page.getByRole('option')).toHaveText([/^production/, /^staging/, 'base']);
+  await expect(dialogOf(lab).getByRole('option')).toHaveText([/^production/, /^staging/, 'base']);
   await expect(page.locator('body')).not.toContainText(/flux|argo|cluster/i);
 });
 
@@ -86,6 +88,22 @@ test('a value that the user gives is built with, masked in a link, and can be fo
   await lab.button('Close').click();
   await lab.choose('1 given', 'Forget PARTNER');
   await expect(lab.output).toContainText('--partner=<unknown:PARTNER>');
+});
+
+test('typing in an object completes its fields, and keeps its tabs while that breaks its parent', async ({
+  lab,
+  page,
+}) => {
+  await lab.open(PRODUCTION);
+  const tabs = lab.region('Resources').getByRole('tab');
+  await expect(tabs).toHaveText(['deployment.yaml']);
+  await lab.type('Kustomization', '  namePre');
+  await expect(lab.output).toContainText('failed');
+  await page.keyboard.press('Control+Space');
+  await page.locator('.suggest-widget').getByText('namePrefix').click();
+  await page.keyboard.type('eu-');
+  await expect(lab.output).toContainText('name: eu-web');
+  await expect(tabs).toHaveText(['deployment.yaml']);
 });
 
 test('a source that may be another repository asks for its folder', async ({ lab }) => {
@@ -115,8 +133,6 @@ spec:
   });
   await lab.problems.getByRole('textbox', { name: 'Output of the command' }).fill(WEB);
   await lab.button('Use as a stand-in').click();
-  await lab.button(/^Build: /).click();
-  await lab.page.getByRole('option', { name: /HelmRelease/ }).click();
   await expect(lab.output).toContainText('replicas: 3');
 });
 

@@ -39,7 +39,7 @@ export class Lab {
   async chooseBuild(search: string): Promise<void> {
     await this.button(/^Build: /).click();
     await this.page.getByRole('combobox', { name: 'Find a build' }).fill(search);
-    await this.page.getByRole('option').first().click();
+    await this.page.getByRole('listbox', { name: 'Builds' }).getByRole('option').first().click();
   }
 
   async example(title: string): Promise<void> {

@@ -29,9 +29,10 @@ export function clusterOf(via: readonly string[]): string {
   return dirName(fileOfVia(via)).replace(/\/flux-system$/, '');
 }
 
-/** Whether a file may hold a Flux Kustomization or an Argo CD Application. */
+/** Whether a file may hold a Flux Kustomization, an Argo CD Application or a HelmRelease with patches. */
 export function mayDeploy(content: FileContent | undefined): boolean {
   return (
-    typeof content === 'string' && /kustomize\.toolkit\.fluxcd\.io\/v|kind"?: *["']?Application(Set)?\b/.test(content)
+    typeof content === 'string' &&
+    /kustomize\.toolkit\.fluxcd\.io\/v|kind"?: *["']?Application(Set)?\b|postRenderers:/.test(content)
   );
 }

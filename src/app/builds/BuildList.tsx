@@ -132,14 +132,14 @@ export function BuildList({ builds, onChosen }: Props): ReactNode {
                   onClick={() => choose(build)}
                 >
                   <Check size={14} aria-hidden visibility={build.id === built ? 'visible' : 'hidden'} />
-                  <span className="build-name truncate" style={{ marginLeft: depth * 14 }}>
-                    {name}
+                  <span className="build-name" style={{ paddingLeft: depth * 14 }}>
+                    <span className="truncate">{name}</span>
+                    {badge && (
+                      <span className="badge" data-fails={badge === STATES.fails}>
+                        {badge}
+                      </span>
+                    )}
                   </span>
-                  {badge && (
-                    <span className="badge" data-fails={badge === STATES.fails}>
-                      {badge}
-                    </span>
-                  )}
                   {folders && (
                     <code className="build-folder truncate">
                       <bdi>{folders}</bdi>

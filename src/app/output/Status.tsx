@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { TOOL_NAMES, TOOL_VERSIONS } from '../builds/tool-names.ts';
 import { type Build, useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { plural } from '../ui/plural.ts';
@@ -19,11 +20,12 @@ export function summaryOf({ built, exit, diffs = [], trouble }: Build): string {
 
 export function Status(): ReactNode {
   const tool = useStore(({ workspace }) => (workspace.mode === 'kubectl' ? TOOLS.kubectl : TOOLS.kustomize));
+  const deployer = useBuild((build) => TOOL_NAMES[build.deployer ?? '']);
   const summary = useBuild(summaryOf);
   const failed = useBuild(({ exit, trouble }) => exit !== 0 || trouble !== undefined);
   return (
     <span className="output-status truncate">
-      {tool} · {failed ? <strong>{summary}</strong> : summary}
+      {deployer ? `${deployer} ${TOOL_VERSIONS[deployer]}` : tool} · {failed ? <strong>{summary}</strong> : summary}
     </span>
   );
 }

@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { applyFix } from '../store/actions.ts';
+import { applyFix, chooseBuild } from '../store/actions.ts';
+import { call } from '../store/client.ts';
+import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 
@@ -19,14 +21,17 @@ export function StandInForm({ command, file }: { command: string; file: string }
         value={pasted}
         onChange={({ target }) => setPasted(target.value)}
       />
-      <Button
-        small
-        variant="primary"
-        disabled={pasted.trim() === ''}
-        onClick={() => applyFix({ title: 'Add a stand-in', changes: { [file]: pasted } })}
-      >
+      <Button small variant="primary" disabled={pasted.trim() === ''} onClick={() => addStandIn(file, pasted)}>
         Use as a stand-in
       </Button>
     </div>
   );
+}
+
+/** A HelmRelease's post-renderers run in a build of their own, which exists from now on and is what the user is after. */
+async function addStandIn(file: string, text: string): Promise<void> {
+  applyFix({ title: 'Add a stand-in', changes: { [file]: text } });
+  const { workspace } = useStore.getState();
+  const reader = await call('buildReading', file).catch(() => undefined);
+  if (reader?.via && useStore.getState().workspace === workspace) chooseBuild(reader);
 }

@@ -1,3 +1,4 @@
+import { isStandIn } from '../../engine/exports/files.ts';
 import type { Build } from '../../engine/exports/project.ts';
 import { buildShowing, projectOf } from '../../engine/exports/project.ts';
 import { buildIdOf } from '../../workspace/build-choice.ts';
@@ -16,6 +17,7 @@ export function otherBuildReading(context: Context, path: string): Build | null 
   const written = readers.find(({ deployed }) => deployed?.object.source?.file === path);
   if (!written && filesRead.has(path)) return undefined;
   const folder = buildShowing(project, path, via ? undefined : dir);
-  const build = written ?? (via && readers.find(({ deployed }) => deployed)) ?? folder ?? null;
+  const release = isStandIn(path) ? readers.find(({ deployed }) => deployed?.tool === 'helm-release') : undefined;
+  const build = written ?? release ?? (via && readers.find(({ deployed }) => deployed)) ?? folder ?? null;
   return build?.id === buildIdOf(context.workspace) ? undefined : build;
 }

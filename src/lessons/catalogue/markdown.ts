@@ -52,8 +52,9 @@ function entryMarkdown(entry: CatalogueEntry): string {
     .join('\n\n');
 }
 
-function exampleMarkdown({ mode, dir, patchType, files }: Workspace): string {
-  const command = mode === 'kubectl' ? `kubectl patch --type ${patchType}` : `kustomize build ${dir}`;
+function exampleMarkdown({ mode, dir, via, patchType, files }: Workspace): string {
+  const build = via ? ['patchlab build', ...via].join(' --via ') : `kustomize build ${dir}`;
+  const command = mode === 'kubectl' ? `kubectl patch --type ${patchType}` : build;
   const texts = Object.entries(files).flatMap(([path, text]) => (text === DEPLOYMENT ? [] : `# ${path}\n${text}`));
   return `<details><summary>Example: <code>${command}</code></summary>\n\n\`\`\`yaml\n${texts.join('\n')}\`\`\`\n\n</details>`;
 }

@@ -1,7 +1,7 @@
 // What a copy of a Flux or Argo CD build needs, and what it can do without.
 import type { Engine, Result } from '../../engine/api.ts';
-import type { Deployment } from '../../engine/exports/project.ts';
 import { idOf } from '../../engine/exports/trace.ts';
+import { chainOf } from '../chain.ts';
 import { onlyFiles } from '../files.ts';
 import { resultOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
@@ -15,9 +15,7 @@ function printsSame(a: Result, b: Result): boolean {
 /** The same build, started from each later object of its chain as that is written. The shortest comes first. */
 export function shorterChains(workspace: Workspace, { trace }: Result): Workspace[] {
   const { via = [] } = workspace;
-  const chain: Deployment[] = [];
-  for (let at = trace.deployment; at; at = at.parent?.run.trace.deployment) chain.unshift(at);
-  const shorter = chain.flatMap(({ object }, index) => {
+  const shorter = chainOf(trace).flatMap(({ object }, index) => {
     const first = `${object.source?.file}#${idOf(object).name}`;
     return index > 0 ? { ...workspace, via: [first, ...via.slice(index + 1)] } : [];
   });

@@ -16,7 +16,7 @@ const CHANGES_RESOURCES = /^(patches|transformers|replacements)/;
 export async function outline(context: Context): Promise<Map<string, Role>> {
   const { files, dir, via } = context.workspace;
   const { objects, dirs, own } = via
-    ? (await import('../deployed-files.ts')).deployedFiles(context.current().trace, via)
+    ? (await import('../deployed-files.ts')).deployedFiles(context.current().trace, context.workspace)
     : { objects: [], dirs: [dir], own: [] };
   const project = new Project({ files }, cache);
   const references = dirs.flatMap((one) => project.foldersOf(one)).flatMap((folder) => folder.references);
