@@ -40,6 +40,7 @@ export class Call {
   readonly problems: Problem[] = [];
   dryRun: 'none' | 'client' | 'server' = 'none';
   readonly #command: Command;
+  readonly #fromLoading = new Set<Problem>();
   readonly #warned = new Set<string>();
 
   constructor(parts: Pick<Call, 'session' | 'at' | 'flags' | 'operands' | 'input'>, command: Command) {
@@ -58,7 +59,8 @@ export class Call {
     });
     const { current } = this.session;
     current.exit = this.problems.length > 0 ? 1 : 0;
-    current.stderr += reportOf(this.problems, [], clusterWording);
+    const own = this.problems.filter((problem) => !this.#fromLoading.has(problem));
+    current.stderr += reportOf(own, [...this.#fromLoading], clusterWording);
   }
 
   get namespace(): string {
@@ -69,6 +71,11 @@ export class Call {
     const flag = this.flags.get('subresource');
     if (flag && flag.text !== 'status' && flag.text !== 'scale') unsupported(flag, `the subresource \`${flag.text}\``);
     return flag?.text as Subresource | undefined;
+  }
+
+  /** Whether kubectl checks manifests itself before it sends them. */
+  get validates(): boolean {
+    return this.#command.flags.includes('validate') && this.fieldValidation !== 'Ignore';
   }
 
   /** Commands without `--validate` leave it to the server, which warns. */
@@ -93,6 +100,14 @@ export class Call {
   report(problem: Problem): void {
     for (const stop of stopsIn(problem)) this.session.note(stop);
     this.problems.push(problem);
+  }
+
+  /** Except in `apply`, kubectl lists the errors from reading files last. */
+  reportLast(problems: readonly Problem[]): void {
+    for (const problem of problems) {
+      this.report(problem);
+      this.#fromLoading.add(problem);
+    }
   }
 
   /** Gives the object that the server answers with. */

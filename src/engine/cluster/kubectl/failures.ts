@@ -21,7 +21,7 @@ export type ClusterFailure =
   /** `label` or `annotate` without `--overwrite`. */
   | { kind: 'command-overwrites'; at: Span; message: string; old: Scalar }
   | { kind: 'command-container-missing'; at: Span; name: string; object: MapNode }
-  | { kind: 'manifest-untyped'; at: Span; missing: readonly ('apiVersion' | 'kind')[] }
+  | { kind: 'manifest-untyped'; at: Span; missing: readonly ('apiVersion' | 'kind')[]; isMap: boolean }
   | { kind: 'manifest-kind-unknown'; at: Span; manifest: MapNode; wanted: { apiVersion: string; kind: string } }
   | { kind: 'manifest-namespace-differs'; at: Scalar; flag: Scalar }
   | { kind: 'manifest-unnamed'; at: Span; manifest: MapNode; message: string };
@@ -36,10 +36,10 @@ const CLUSTER_MESSAGES: Messages<ClusterFailure | KubectlFailure> = {
   'command-type-unknown': ({ type }) => `the server doesn't have a resource type ${goQuote(type)}`,
   'command-overwrites': ({ message }) => message,
   'command-container-missing': ({ name }) => `unable to find container named ${goQuote(name)}`,
-  'manifest-untyped': ({ missing }) => {
-    const errors = missing.map((field) => `${field} not set`).join(', ');
+  'manifest-untyped': ({ missing, isMap }) => {
+    const errors = isMap ? missing.map((field) => `${field} not set`) : ['invalid object to validate'];
     const advice = 'if you choose to ignore these errors, turn validation off with --validate=false';
-    return `error validating data: ${missing.length > 1 ? `[${errors}]` : errors}; ${advice}`;
+    return `error validating data: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors[0]}; ${advice}`;
   },
   'manifest-kind-unknown': ({ wanted: { kind, apiVersion } }) =>
     `no matches for kind ${goQuote(kind)} in version ${goQuote(apiVersion)}\nensure CRDs are installed first`,

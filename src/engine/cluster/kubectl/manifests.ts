@@ -76,11 +76,16 @@ export function readManifests(call: Call): Manifests {
       session.current.built.set(manifest?.node ?? resource.node, resource);
     }
   }
-  for (const [file, input] of paths.flatMap((path) => inputsAt(path, call))) add(file, load(input, file, call));
+  const inputs = paths.map((path) => attempt(() => inputsAt(path, call)));
+  const missing = inputs.filter((found) => found instanceof Stop);
+  if (missing.length > 0) return { manifests: [], problems: missing };
+  for (const [file, input] of inputs.flatMap((found) => (found instanceof Stop ? [] : found)))
+    add(file, load(input, file, call));
   return all;
 }
 
 function inputsAt(path: Scalar, { session, flags, input }: Call): [name: string, Input][] {
+  session.count('requests', 1, path);
   if (path.text === '-') return [['STDIN', input ?? []]];
   const source = session.read(path.text);
   if (source) return [[path.text, source]];
@@ -123,8 +128,7 @@ function* documentsIn(input: Input): Generator<Node> {
 
 const loadedFrom = memoize((_: Input) => new Map<string, Loaded>());
 
-export function load(input: Input, file: string, { fieldValidation }: Pick<Call, 'fieldValidation'>): Loaded {
-  const validates = fieldValidation === 'Strict';
+export function load(input: Input, file: string, { validates }: Call): Loaded {
   const validate = (document: Node): void => within(`error validating ${goQuote(file)}`, () => checkTyped(document));
   const key = `${validates} ${file}`;
   const loaded =
@@ -136,7 +140,7 @@ export function load(input: Input, file: string, { fieldValidation }: Pick<Call,
 /** All that is left of kubectl's own validation, where the server checks fields (kubectl: pkg/validation/schema.go). */
 function checkTyped(document: Node): void {
   const missing = (['apiVersion', 'kind'] as const).filter((field) => !textOf(get(document, field)));
-  if (missing.length > 0 && document.kind === 'map') fail({ kind: 'manifest-untyped', at: document, missing });
+  if (missing.length > 0) fail({ kind: 'manifest-untyped', at: document, missing, isMap: document.kind === 'map' });
 }
 
 export function manifestOf(node: MapNode, file: string, { session, flags, namespace: given }: Call): Manifest {
@@ -164,7 +168,7 @@ export function manifestOf(node: MapNode, file: string, { session, flags, namesp
 export function manifestsFor(call: Call, verb: string): Manifest[] {
   const { manifests, problems } = readManifests(call);
   if (manifests.length + problems.length === 0) invalidCommand(call.at, `no objects passed to ${verb}`);
-  for (const problem of problems) call.report(problem);
+  call.reportLast(problems);
   return manifests;
 }
 

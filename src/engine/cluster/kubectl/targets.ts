@@ -74,7 +74,7 @@ export function targetsOf(call: Call, words: readonly Scalar[], listsAll = call.
 
 function fromFiles(call: Call): Named[] {
   const { manifests, problems } = readManifests(call);
-  for (const problem of problems) call.report(problem);
+  call.reportLast(problems);
   const named: Named[] = [];
   const isSelected = selectorOf(call);
   call.each(manifests, (manifest) => {

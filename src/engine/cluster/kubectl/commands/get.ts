@@ -1,17 +1,27 @@
 // kubectl: pkg/cmd/get/get.go.
 import type { MapNode } from '../../../yaml/node.ts';
 import type { Call, Command } from '../call.ts';
-import { unsupported } from '../failures.ts';
+import { invalidCommand, unsupported } from '../failures.ts';
 import { FILE_FLAGS, hasFiles } from '../manifests.ts';
 import { listOf, PRINT_FLAGS, printerFor } from '../print.ts';
 import { fetchStored } from '../send.ts';
 import { kindsNamed, targetsOf } from '../targets.ts';
+
+const NO_TYPE = `Required resource not specified.
+Use "kubectl explain <resource>" for a detailed description of that resource (e.g. kubectl explain pods).
+See 'kubectl get -h' for help and examples`;
 
 export const GET: Command = {
   flags: `${FILE_FLAGS} ${PRINT_FLAGS} selector all-namespaces ignore-not-found subresource`,
   run(call) {
     const { flags, session, operands } = call;
     const print = printerFor(call);
+    if (operands.length === 0 && !hasFiles(call)) {
+      call.warn(
+        'You must specify the type of resource to get. Use "kubectl api-resources" for a complete list of supported resources.\n',
+      );
+      invalidCommand(call.at, NO_TYPE);
+    }
     const targets = targetsOf(call, operands, true);
     const objects: MapNode[] = [];
     const mayBeMissing = flags.isOn('ignore-not-found');
