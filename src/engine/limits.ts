@@ -29,7 +29,7 @@ export const LIMITS = {
   commands: 1_000,
   /** How often the commands of a script read an object from a file or the cluster, or write one. */
   requests: 20_000,
-  /** One object in a cluster, as JSON. A real server takes no larger request. */
+  /** The approximate size of one object in a cluster. A real server takes no larger request. */
   objectBytes: 3 * MB,
   /** The memory that the trace may use. Each step keeps its own version of everything that it changed. */
   traceBytes: 512 * MB,

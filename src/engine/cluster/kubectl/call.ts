@@ -60,7 +60,13 @@ export class Call {
     const { current } = this.session;
     current.exit = this.problems.length > 0 ? 1 : 0;
     const own = this.problems.filter((problem) => !this.#fromLoading.has(problem));
-    current.stderr += reportOf(own, [...this.#fromLoading], clusterWording);
+    const report = reportOf(own, [...this.#fromLoading], clusterWording);
+    this.session.count('totalBytes', report.length, this.at);
+    current.stderr += report;
+  }
+
+  get name(): string {
+    return this.session.current.name;
   }
 
   get namespace(): string {

@@ -1,4 +1,6 @@
 // The annotation in which client-side apply keeps the manifest (kubectl: pkg/util/apply.go).
+import { fail } from '../../failure.ts';
+import { LIMITS } from '../../limits.ts';
 import { mapValues } from '../../patch/map-builder.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import {
@@ -13,6 +15,7 @@ import {
   withField,
   withoutField,
 } from '../../yaml/node.ts';
+import { sizeOf } from '../../yaml/size.ts';
 import { LAST_APPLIED } from '../api/object.ts';
 import type { Call } from './call.ts';
 
@@ -24,6 +27,8 @@ export function lastAppliedOf(object: Node): Node | undefined {
 
 /** The manifest with itself in the annotation. There it has `annotations` even if they are empty. */
 export function withLastApplied(manifest: MapNode, { session, at }: Call): MapNode {
+  // Aliases can make a small manifest too large to print.
+  if (sizeOf(manifest).bytes > LIMITS.objectBytes) fail({ kind: 'limit-exceeded', at: manifest, limit: 'objectBytes' });
   const written = getIn(manifest, ANNOTATIONS);
   const annotations =
     written?.kind === 'map'

@@ -36,7 +36,8 @@ export function printerFor(call: Call, separates = true): Printer {
   const format = call.flags.get('output');
   if (!format || format.text === 'name') {
     return (object, outcome) => {
-      const suffix = format ? '' : ` ${outcome}${dryRunSuffix(call)}`;
+      // `patch` alone does not say that it was a dry run (kubectl: pkg/cmd/patch/patch.go).
+      const suffix = format ? '' : ` ${outcome}${call.name === 'patch' ? '' : dryRunSuffix(call)}`;
       const objects = textOf(get(object, 'kind')) === 'List' ? itemsOf(get(object, 'items')) : [object];
       for (const item of objects)
         call.print({ text: `${typeOf(item)}/${textOf(getIn(item, ['metadata', 'name']))}${suffix}\n` });

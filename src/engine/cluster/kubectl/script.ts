@@ -56,7 +56,7 @@ function commandsOf(commands: readonly Command[], source: Source): ScriptCommand
     const output = redirections.find(({ operator }) => operator !== '<');
     if (output) unsupported(spanOf(output), `the redirection ${code(output.operator)}`);
     for (const extent of extents) checkWord(written(extent), spanOf(extent));
-    if (inputAt?.expands) checkExpansions(written(inputAt).replace(/\\./gs, '__'), spanOf(inputAt));
+    if (inputAt?.expands) checkExpansions(written(inputAt).replace(/\\./gs, '  '), spanOf(inputAt));
     if (words.length === 0) return [];
     const file = redirections.at(-1);
     return {
@@ -72,7 +72,7 @@ const QUOTED = /\\.|\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 
 function checkWord(written: string, at: Span): void {
   if (new RegExp(`^(?:-p|--patch)?=?"${FILE_CONTENTS.source}"$`).test(written)) return;
-  const blank = (text: string): string => '_'.repeat(text.length);
+  const blank = (text: string): string => ' '.repeat(text.length);
   const inDoubleQuotes = (text: string): string => (text[0] === '"' ? text.replace(/\\./gs, blank) : blank(text));
   checkExpansions(written.replace(QUOTED, inDoubleQuotes), at);
   const bare = written.replace(QUOTED, blank);

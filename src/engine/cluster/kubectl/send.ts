@@ -4,7 +4,8 @@ import { goQuote } from '../../go-format.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { Step } from '../../trace/trace.ts';
-import { get, type MapNode, NOWHERE, type Span } from '../../yaml/node.ts';
+import { childrenOf, get, type MapNode, NOWHERE, type Span } from '../../yaml/node.ts';
+import { sizeOf } from '../../yaml/size.ts';
 import type { FieldError } from '../api/field-error.ts';
 import type { Subresource } from '../api/kind.ts';
 import { Refusal } from '../api/refusal.ts';
@@ -24,11 +25,11 @@ export function send(session: Session, sending: Sending): Request {
   const { target, at, manifest } = sending;
   session.count('requests', 1, at);
   const stored = server.find(target);
+  checkSize(session, sending, stored);
   const faults = stored && session.restored.has(keyOf(target)) ? faultsOf(target.kind, stored.object) : [];
   if (sending.verb === 'restore') session.restored.add(keyOf(target));
   const answer = refusalOr(() => ask(server, sending, faults));
   const [written, refusal] = answer instanceof Refusal ? [undefined, answer] : [answer, undefined];
-  if (written && written.after !== stored) checkSize(session, written.after, at);
 
   const built = manifest && !stored ? current.built.get(manifest) : undefined;
   if (built) current.built.delete(manifest as MapNode);
@@ -53,7 +54,7 @@ export function send(session: Session, sending: Sending): Request {
     current.steps.push({ ...serverStep(action, named, { before: sent, after }), failed: refusal !== undefined });
   }
 
-  const validated = written ? written.unchecked.length === 0 : target.kind.validate !== undefined;
+  const validated = target.kind.validate !== undefined && !written?.unchecked.length;
   const request: Request = { ...sending, target: named, lineage, before: stored, written, refusal, validated, faults };
   current.requests.push(request);
   return refusal ? fail({ kind: 'request-refused', at, refusal, request }) : request;
@@ -65,15 +66,27 @@ function ask(server: Server, sending: Sending, faults: readonly FieldError[]): A
   if (sending.verb === 'restore') return restore(server, sending.target, sending.body, options);
   const target =
     faults.length > 0 ? { ...sending.target, kind: tolerating(sending.target.kind, faults) } : sending.target;
+  if (sending.verb === 'patch' && sending.lastApplied && childrenOf(sending.patch.body).length === 0) {
+    // Client-side apply does not send an empty patch.
+    const stored = server.get(target);
+    return { before: stored, after: stored, sent: stored.node, warnings: [], unchecked: [] };
+  }
   if (sending.verb === 'patch') return server.patch(target, sending.patch, options);
   if (sending.verb === 'apply') return server.apply(target, sending.body, options);
   return server[sending.verb](target, sending.body, options);
 }
 
-function checkSize(session: Session, { object }: Stored, at: Span): void {
-  const { length } = JSON.stringify(object);
-  if (length > LIMITS.objectBytes) fail({ kind: 'limit-exceeded', at, limit: 'objectBytes' });
-  session.count('totalBytes', length, at);
+/** Comes before the request, since aliases or `copy` operations can make a small text into a huge object. */
+function checkSize(session: Session, sending: Sending, stored: Stored | undefined): void {
+  if (sending.verb === 'delete') return;
+  const { at, target } = sending;
+  const isPatch = sending.verb === 'patch';
+  const patched = isPatch && stored && refusalOr(() => applyPatch(stored.node, sending.patch, target.kind.goType));
+  const body = isPatch ? sending.patch.body : sending.body;
+  const { bytes } = sizeOf(patched && !(patched instanceof Refusal) ? patched.after : body, at);
+  const old = stored ? sizeOf(stored.node, at).bytes : 0;
+  if (Math.max(bytes, old) > LIMITS.objectBytes) fail({ kind: 'limit-exceeded', at, limit: 'objectBytes' });
+  session.count('totalBytes', bytes + old, at);
 }
 
 /** The step from the stored object to the one that the server decodes. */

@@ -8,6 +8,7 @@ import { memoize } from '../../memoize.ts';
 import type { Resource } from '../../resource/resource.ts';
 import { KUBECTL_SCHEMA } from '../../schema/builtin.ts';
 import type { ToolInput } from '../../stages.ts';
+import { resourcesAfter, stepsOf } from '../../trace/steps.ts';
 import type { Layer, Run, Step } from '../../trace/trace.ts';
 import { type MapNode, NOWHERE, type Source, type Span } from '../../yaml/node.ts';
 import { groupOf, type Kind } from '../api/kind.ts';
@@ -75,6 +76,9 @@ export class Session {
     for (const file of run.trace.filesRead) this.#filesRead.add(file);
     this.current.builds.push(run);
     this.current.steps.push({ ...run.trace.root, at });
+    const last = run.trace.stop && stepsOf(run.trace).at(-1);
+    for (const left of last ? resourcesAfter(run.trace, { ...last, scopeStart: 0 }) : [])
+      this.current.built.set(left.node, left);
     return run;
   }
 

@@ -1,5 +1,5 @@
 // Client-side apply of one object (kubectl: pkg/cmd/apply/patcher.go).
-import { attempt, Stop, within } from '../../../failure.ts';
+import { attempt, Stop } from '../../../failure.ts';
 import { mapValues } from '../../../patch/map-builder.ts';
 import { jsonText } from '../../../yaml/json-form.ts';
 import { isNull, type MapNode, mapNode, NOWHERE, type Node, textOf, withItems } from '../../../yaml/node.ts';
@@ -55,24 +55,23 @@ function patchFor(
   live: MapNode,
 ): { patch: Patch; lastApplied: Node } {
   const annotation = lastAppliedOf(live);
-  const texts = `original:\n${textOf(annotation)}\nmodified:\n${jsonText(manifest)}\n\ncurrent:\n${jsonText(live)}\n`;
+  const versionsText = (): string =>
+    `original:\n${textOf(annotation)}\nmodified:\n${jsonText(manifest)}\n\ncurrent:\n${jsonText(live)}\n`;
   const { goType } = target.kind;
-  return within(`creating patch with:\n${texts}\nfor`, () => {
-    const outcome = attempt(() => {
-      const lastApplied = readLastApplied(annotation, call);
-      const versions = { lastApplied, manifest, live };
-      const patch: Patch = goType
-        ? { type: 'strategic', body: threeWayStrategic(versions, goType) }
-        : { type: 'merge', body: threeWayMerge(versions) };
-      return { patch, lastApplied };
-    });
-    if (!(outcome instanceof Stop)) return outcome;
-    // kubectl tries two OpenAPI documents before its own Go types.
-    for (const spec of goType ? ['openapi v3', 'openapi'] : []) {
-      call.warn(`warning: error calculating patch from ${spec} spec: ${clusterWording(outcome, 'group')}`);
-    }
-    throw outcome;
+  const outcome = attempt(() => {
+    const lastApplied = readLastApplied(annotation, call);
+    const versions = { lastApplied, manifest, live };
+    const patch: Patch = goType
+      ? { type: 'strategic', body: threeWayStrategic(versions, goType) }
+      : { type: 'merge', body: threeWayMerge(versions) };
+    return { patch, lastApplied };
   });
+  if (!(outcome instanceof Stop)) return outcome;
+  // kubectl tries two OpenAPI documents before its own Go types.
+  for (const spec of goType ? ['openapi v3', 'openapi'] : []) {
+    call.warn(`warning: error calculating patch from ${spec} spec: ${clusterWording(outcome, 'group')}`);
+  }
+  throw outcome.wrapped((message) => `creating patch with:\n${versionsText()}\nfor: ${message}`);
 }
 
 function readLastApplied(annotation: Node | undefined, { session }: Call): MapNode {

@@ -63,9 +63,10 @@ function creating({ command, apiVersion, kind: kindName, flags = '', failure, fi
   };
 }
 
-function withValues(object: MapNode, values: object, call: Call): MapNode {
+/** `values` are by dotted path. */
+function withValues(object: MapNode, values: object, { at }: Call): MapNode {
   return Object.entries(values).reduce(
-    (node, [path, value]) => setIn(node, path.split('.'), fromPlain(value, call.at)) as MapNode,
+    (node, [path, value]) => setIn(node, path.split('.'), fromPlain(value, at)) as MapNode,
     object,
   );
 }
@@ -89,8 +90,11 @@ export const CREATE_DEPLOYMENT = creating({
     if (other) unsupported(other, 'more than one `--image`');
     const labels = { app: name.text };
     const containerPort = call.flags.integer('port', -1);
+    const base = baseName(image.text).split(/[:@]/)[0] as string;
+    const suffix = call.session.server.store.nextUid.slice(-5);
     const container = {
-      name: baseName(image.text).split(/[:@]/)[0]?.toLowerCase().replace(/[_.]/g, '-'),
+      // kubectl adds a random suffix to a name that it had to change.
+      name: /[_.]/.test(base) ? `${base.replace(/[_.]/g, '-')}-${suffix}` : base,
       image: image.text,
       ports: containerPort >= 0 ? [{ containerPort }] : undefined,
       resources: {},

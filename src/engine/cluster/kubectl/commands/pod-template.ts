@@ -139,8 +139,7 @@ export const ROLLOUT_RESTART: Command = {
     editEach(call, targets, ['restarted', 'failed to patch'], (object, { target: { kind, name }, at }) => {
       const refuse = (why: string): never =>
         invalidCommand(at, `error: ${withGroup(kind.plural, kind)} ${goQuote(name)} ${why}`);
-      if (!['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind.kind) || !kind.goType)
-        refuse('restarting is not supported');
+      if (!['Deployment', 'DaemonSet', 'StatefulSet'].includes(kind.kind)) refuse('restarting is not supported');
       if (textOf(getIn(object, ['spec', 'paused'])) === 'true')
         refuse("can't restart paused deployment (run rollout resume first)");
       const path = ['spec', 'template', 'metadata', 'annotations', 'kubectl.kubernetes.io/restartedAt'];
@@ -163,6 +162,13 @@ function editEach(
   if (call.problems.length > 0 && outcome !== 'restarted') return;
   call.each(fetched, ([named, object]) => {
     const { target, at } = named;
+    if (!target.kind.goType) {
+      const { kind, apiVersion } = target.kind;
+      invalidCommand(
+        at,
+        `no kind "${kind}" is registered for version "${apiVersion}" in scheme "pkg/scheme/scheme.go:28"`,
+      );
+    }
     const edited = edit(object, named);
     if (sameValue(object, edited)) return;
     const body = diffMaps(object, edited, { type: target.kind.goType, path: [], sets: true, removes: true });
@@ -188,7 +194,7 @@ function withContainers(
   edit: (container: MapNode, name: string) => MapNode,
 ): MapNode {
   const path =
-    (kind.goType && POD_SPECS.get(kind.kind)) ||
+    POD_SPECS.get(kind.kind) ??
     invalidCommand(
       at,
       `error: ${kind.plural}/${name} the object is not a pod or does not have a pod template: *v1.${kind.kind}`,
