@@ -27,6 +27,8 @@ export const LIMITS = {
   /** The size of a script of kubectl commands, with its here-documents. */
   scriptBytes: 2 * MB,
   commands: 1_000,
+  /** The flags, operands and comma-separated values of one command, and the parts of its JSONPath. */
+  words: 2_000,
   /** How often the commands of a script read an object from a file or the cluster, or write one. */
   requests: 20_000,
   /** The approximate size of one object in a cluster. A real server takes no larger request. */
@@ -50,6 +52,7 @@ export function describeLimit(limit: Limit): string {
     chain: `${LIMITS.chain} builds in a chain`,
     scriptBytes: `${LIMITS.scriptBytes / MB} MB for a script`,
     commands: `${LIMITS.commands.toLocaleString('en')} commands`,
+    words: `${LIMITS.words.toLocaleString('en')} words in a command`,
     requests: `${LIMITS.requests.toLocaleString('en')} reads and writes of objects in a script`,
     objectBytes: `${LIMITS.objectBytes / MB} MB for an object in a cluster`,
     traceBytes: `${LIMITS.traceBytes / MB} MB for the record of its steps`,

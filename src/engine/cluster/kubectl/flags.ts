@@ -1,6 +1,8 @@
 // Splits a kubectl command into flags and operands, as the pflag library does.
+import { fail } from '../../failure.ts';
 import { goQuote } from '../../go-format.ts';
-import { type Scalar, stringNode } from '../../yaml/node.ts';
+import { LIMITS } from '../../limits.ts';
+import { type Scalar, type Span, stringNode } from '../../yaml/node.ts';
 import { spanWithin } from '../../yaml/position.ts';
 import { invalidCommand } from './failures.ts';
 
@@ -46,6 +48,7 @@ export class Flags {
   constructor(words: readonly Scalar[]) {
     for (let index = 0; index < words.length; index++) {
       const word = words[index] as Scalar;
+      checkWordCount(words.length, word);
       if (word.text === '--') {
         this.operands = this.operands.concat(words.slice(index + 1));
         break;
@@ -104,6 +107,10 @@ function unparsable(name: string, value: Scalar, parser: string): never {
   );
 }
 
+export function checkWordCount(count: number, at: Span): void {
+  if (count > LIMITS.words) fail({ kind: 'limit-exceeded', at, limit: 'words' });
+}
+
 /** Part of a word, with its span. For the rest of `-p='{}'`, that includes the quotes. */
 export function partOf(word: Scalar, from: number, to = word.text.length): Scalar {
   const { source, start, end, text } = word;
@@ -113,5 +120,6 @@ export function partOf(word: Scalar, from: number, to = word.text.length): Scala
 
 /** The parts of a word between commas. */
 export function commaSeparated(word: Scalar): Scalar[] {
+  checkWordCount(word.text.split(',').length, word);
   return Array.from(word.text.matchAll(/[^,]+/g), ({ 0: text, index }) => partOf(word, index, index + text.length));
 }

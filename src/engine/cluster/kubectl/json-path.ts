@@ -1,9 +1,12 @@
 // The templates of `-o jsonpath=` (client-go: util/jsonpath): text, fields, indexes, `*`, `==` and `!=` filters, `range`.
+import { fail } from '../../failure.ts';
+import { LIMITS } from '../../limits.ts';
 import { withEscapesRead } from '../../shell.ts';
 import { code } from '../../words.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import { childrenOf, get, itemsOf, type Node, type Span } from '../../yaml/node.ts';
 import { invalidCommand, unsupported } from './failures.ts';
+import { checkWordCount } from './flags.ts';
 
 type Select = (node: Node) => readonly Node[];
 type Template = (node: Node) => string;
@@ -14,7 +17,10 @@ const STEP =
 
 export function jsonPathTemplate(text: string, at: Span): Template {
   if (!text) invalidCommand(at, 'template format specified but no template given');
+  checkWordCount(text.split(/[{.[]/).length, at);
   const whole: Template[] = [];
+  const filled = (templates: readonly Template[], node: Node): string =>
+    joined(templates, (part) => part(node), '', at);
   // A range inside a range is not supported, so one list of parts is open at most.
   let parts = whole;
   for (const { 0: written, 1: inner } of text.matchAll(PART)) {
@@ -25,22 +31,22 @@ export function jsonPathTemplate(text: string, at: Span): Template {
     else if (action === 'end' && parts !== whole) parts = whole;
     else if (action.startsWith('range ') && parts === whole) {
       const [select, body] = [selector(action.slice('range '.length).trim(), at), [] as Template[]];
-      whole.push((node) =>
-        select(node)
-          .map((item) => joined(body, item))
-          .join(''),
-      );
+      whole.push((node) => joined(select(node), (item) => filled(body, item), '', at));
       parts = body;
     } else {
       const select = selector(action, at);
-      parts.push((node) => select(node).map(valueText).join(' '));
+      parts.push((node) => joined(select(node), valueText, ' ', at));
     }
   }
-  return (node) => joined(whole, node);
+  return (node) => filled(whole, node);
 }
 
-function joined(parts: readonly Template[], node: Node): string {
-  return parts.map((part) => part(node)).join('');
+/** Stops at the limit, since a short template can print a large object many times. */
+function joined<Item>(items: readonly Item[], textOf: (item: Item) => string, separator: string, at: Span): string {
+  return items.reduce((text, item, index) => {
+    if (text.length > LIMITS.totalBytes) fail({ kind: 'limit-exceeded', at, limit: 'totalBytes' });
+    return text + (index > 0 ? separator : '') + textOf(item);
+  }, '');
 }
 
 function valueText(node: Node): string {

@@ -132,6 +132,7 @@ describe('limits', () => {
   it.each([
     ['scriptBytes', 50],
     ['commands', 2],
+    ['words', 2],
     ['requests', 4],
     ['objectBytes', 500],
   ])('stop a script at %s', (limit, lowered) => {

@@ -31,6 +31,7 @@ const PROMPT = /\ufeff?[ \t]*(?:\$[ \t]+)?/y;
 export function linesOf(source: Source): Line[] {
   const { text } = source;
   const lines: Line[] = [];
+  let count = 0;
   for (let start = 0; start < text.length; ) {
     PROMPT.lastIndex = start;
     start += PROMPT.exec(text)?.[0].length ?? 0;
@@ -40,7 +41,8 @@ export function linesOf(source: Source): Line[] {
     start = end;
     const commands = attempt(() => commandsOf(read?.commands ?? fail({ kind: 'command-quote-unclosed', at }), source));
     if (commands instanceof Stop || commands.length > 0) lines.push({ at, commands });
-    if (lines.length > LIMITS.commands) fail({ kind: 'limit-exceeded', at, limit: 'commands' });
+    count += commands instanceof Stop ? 1 : commands.length;
+    if (count > LIMITS.commands) fail({ kind: 'limit-exceeded', at, limit: 'commands' });
   }
   return lines;
 }

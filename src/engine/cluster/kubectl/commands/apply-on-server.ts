@@ -6,6 +6,7 @@ import { fromPlain } from '../../../yaml/plain.ts';
 import { type KubeObject, LAST_APPLIED } from '../../api/object.ts';
 import { childId } from '../../ownership/fields.ts';
 import { type Manager, readManagers, writeManagers } from '../../ownership/managed-fields.ts';
+import type { Target } from '../../server/server.ts';
 import type { Stored } from '../../server/store.ts';
 import type { Call } from '../call.ts';
 import { clusterWording } from '../failures.ts';
@@ -24,6 +25,8 @@ are the ways you can resolve this warning:
   stop managing the field (remove it from their configuration).
 See https://kubernetes.io/docs/reference/using-api/server-side-apply/#conflicts`;
 
+const NOT_FATAL = 'This is non-fatal and will be retried next time you apply.';
+
 export function applyOnServer(call: Call, manifest: Manifest): [object: MapNode, outcome: string] {
   const { target, node } = manifest;
   requireName(manifest);
@@ -31,47 +34,36 @@ export function applyOnServer(call: Call, manifest: Manifest): [object: MapNode,
   const force = call.flags.isOn('force-conflicts');
   const apply = (): Stored =>
     call.send({ verb: 'apply', target, at: node, manifest: node, body: node }, { manager, force });
-  let stored = rewording(({ reason, message }) => reason === 'Conflict' && `${message}\n${CONFLICT_ADVICE}`, apply);
+  const stored = rewording(({ reason, message }) => reason === 'Conflict' && `${message}\n${CONFLICT_ADVICE}`, apply);
+  return [migrate(call, target, stored, manager, apply).node, 'serverside-applied'];
+}
 
-  /** A failure from here on is only a warning. */
-  const tryTo = (what: string, send: () => Stored): boolean => {
+/** Takes over what client-side apply owns. Each request may fail, which ends the migration with a warning. */
+function migrate(call: Call, target: Target, applied: Stored, manager: string, apply: () => Stored): Stored {
+  const { at } = call;
+  let stored = applied;
+  const succeeds = (send: () => Stored, failure: string): boolean => {
     const outcome = attempt(send);
     if (!(outcome instanceof Stop)) stored = outcome;
     else if (outcome.failure.kind === 'limit-exceeded') throw outcome;
-    else call.warn(`Warning: failed to ${what}: ${clusterWording(outcome, 'group')}`);
-    return !(outcome instanceof Stop);
+    else call.warn(`Warning: ${failure}. ${NOT_FATAL} Error: ${clusterWording(outcome, 'group')}`);
+    return stored === outcome;
   };
-  const { at } = call;
-  const annotation = manager === 'kubectl' && unappliedAnnotation(stored.object);
-  const keep = (body: MapNode): Stored =>
-    call.send({ verb: 'apply', target, at, body }, { manager: 'kubectl-last-applied' });
-  if (
-    annotation &&
-    !tryTo(
-      `migrate ${LAST_APPLIED} for Server-Side Apply. This is non-fatal and will be retried next time you apply. Error`,
-      () => keep(annotation),
-    )
-  ) {
-    return [stored.node, 'serverside-applied'];
+
+  const body = manager === 'kubectl' && unappliedAnnotation(stored.object);
+  if (body) {
+    const keep = (): Stored => call.send({ verb: 'apply', target, at, body }, { manager: 'kubectl-last-applied' });
+    if (!succeeds(keep, `failed to migrate ${LAST_APPLIED} for Server-Side Apply`)) return stored;
   }
   const value = migrated(stored.object, manager);
-  if (value) {
-    const patch = {
-      type: 'json',
-      body: fromPlain([{ op: 'replace', path: '/metadata/managedFields', value }], NOWHERE),
-    } as const;
-    const isMigrated = tryTo(
-      'migrate client-side-apply field ownership to Server-Side Apply. This is non-fatal and will be retried next time you apply. Error',
-      () => call.send({ verb: 'patch', target, at, patch }, { manager }),
-    );
-    // The manager now owns all that client-side apply did, so applying again removes what the manifest has dropped.
-    if (isMigrated)
-      tryTo(
-        're-apply configuration after performing Server-Side Apply migration. This is non-fatal and will be retried next time you apply. Error',
-        apply,
-      );
-  }
-  return [stored.node, 'serverside-applied'];
+  if (!value) return stored;
+  const operations = fromPlain([{ op: 'replace', path: '/metadata/managedFields', value }], NOWHERE);
+  const rewrite = (): Stored =>
+    call.send({ verb: 'patch', target, at, patch: { type: 'json', body: operations } }, { manager });
+  if (!succeeds(rewrite, 'server rejected managed fields migration to Server-Side Apply')) return stored;
+  // The manager now owns all that client-side apply did, so applying again removes what the manifest has dropped.
+  succeeds(apply, 'failed to re-apply configuration after performing Server-Side Apply migration');
+  return stored;
 }
 
 function annotationOwners({ metadata }: KubeObject, operation: string): ManagedFieldsEntry[] {

@@ -10,7 +10,7 @@ import type { Kind } from '../../api/kind.ts';
 import { configKey } from '../../validation/syntax.ts';
 import type { Call, Command } from '../call.ts';
 import { invalidCommand, unsupported } from '../failures.ts';
-import { commaSeparated } from '../flags.ts';
+import { checkWordCount, commaSeparated } from '../flags.ts';
 import { withSavedConfig } from '../last-applied.ts';
 import { pairOf } from '../pairs.ts';
 import { printerFor, WRITE_FLAGS } from '../print.ts';
@@ -169,11 +169,13 @@ function withData(
           message: `error reading ${path.text}: no such file or directory`,
         });
       if (source.bytes) unsupported(path, '`--from-file` with a file that is not UTF-8');
+      call.session.count('totalBytes', source.text.length, path);
       return { key, value: stringNode(source.text, wholeOf(source)) };
     });
   const literals = call.flags
     .all('from-literal')
     .map((word) => pairOf(word) ?? invalidCommand(word, `invalid literal source ${word.text}, expected key=value`));
+  checkWordCount(files.length + literals.length, call.at);
   return [...files, ...literals].reduce((node, { key, value }) => {
     const isTaken = get(get(node, 'data'), key.text) !== undefined;
     return setIn(node, ['data', key.text], valueFor(key, value, configKey(key.text), isTaken)) as MapNode;

@@ -12,7 +12,7 @@ const FORCE_WARNING =
   'The resource may continue to run on the cluster indefinitely.';
 
 export const DELETE: Command = {
-  flags: `${FILE_FLAGS} ${SELECT_FLAGS} all-namespaces dry-run output ignore-not-found wait force now grace-period`,
+  flags: `${FILE_FLAGS} ${SELECT_FLAGS} all-namespaces dry-run output ignore-not-found wait force now grace-period timeout`,
   run(call) {
     const { flags, session } = call;
     const targets = targetsOf(call, call.operands);

@@ -1,6 +1,6 @@
 // kubectl: pkg/cmd/scale/scale.go.
 import { attempt, Stop } from '../../../failure.ts';
-import { NOWHERE, setIn } from '../../../yaml/node.ts';
+import { getIn, NOWHERE, setIn, textOf } from '../../../yaml/node.ts';
 import { fromPlain } from '../../../yaml/plain.ts';
 import type { Command } from '../call.ts';
 import { invalidCommand } from '../failures.ts';
@@ -10,7 +10,7 @@ import { fetchStored, rewording } from '../send.ts';
 import { SELECT_FLAGS, targetsOf } from '../targets.ts';
 
 export const SCALE: Command = {
-  flags: `${FILE_FLAGS} ${SELECT_FLAGS} ${PRINT_FLAGS} dry-run replicas`,
+  flags: `${FILE_FLAGS} ${SELECT_FLAGS} ${PRINT_FLAGS} dry-run replicas current-replicas`,
   run(call) {
     const count = call.flags.get('replicas') ?? invalidCommand(call.at, 'required flag(s) "replicas" not set');
     const replicas = call.flags.integer('replicas', 0);
@@ -33,6 +33,11 @@ export const SCALE: Command = {
     for (const [index, { target, at }] of targets.entries()) {
       const stored = found[index];
       if (!stored || stored instanceof Stop) continue;
+      const expected = call.flags.integer('current-replicas', -1);
+      if (expected >= 0 && call.dryRun !== 'client') {
+        const actual = Number(textOf(getIn(fetchStored(call.session, target, at, 'scale').node, ['spec', 'replicas'])));
+        if (actual !== expected) invalidCommand(at, `Expected replicas to be ${expected}, was ${actual}`);
+      }
       if (call.dryRun !== 'client')
         call.send({ verb: 'patch', target, at, patch: { type: 'merge', body } }, { subresource: 'scale' });
       // kubectl prints the object as it was before.

@@ -32,6 +32,7 @@ const GROWTH: Record<Limit, string> = {
   chain: 'Start from an object further down the chain.',
   scriptBytes: 'Move the here-documents into files.',
   commands: 'Keep the commands that the question is about.',
+  words: 'Values between commas count too. Split the command.',
   requests: 'Apply only the objects that the question is about.',
   objectBytes: 'A real server refuses an object of this size too.',
   traceBytes:
