@@ -9,22 +9,30 @@ import { decodeAs } from '../built-in/codec.ts';
 import { printed } from '../validation/field.ts';
 import { type JsonSchema, own, schemaOfKey } from './json-schema.ts';
 
-export const OBJECT_META = fieldOf(goTypeOf('v1', 'ConfigMap'), 'metadata')?.type as GoType;
+const OBJECT_META = fieldOf(goTypeOf('v1', 'ConfigMap'), 'metadata')?.type as GoType;
 
 export function decodeCustom(root: JsonSchema, body: unknown): Decoded {
   const pruned: Path[] = [];
   const inMetadata: Path[] = [];
   let mismatch: TypeMismatch | undefined;
 
+  function refuse(path: Path, message: string): void {
+    mismatch ??= { path, message, conversionMessage: message };
+  }
+
   function metadataOf(value: unknown, path: Path): unknown {
     const decoded = decodeAs(OBJECT_META, value);
     for (const below of decoded.unknownFields) inMetadata.push([...path, ...below]);
     if (decoded.mismatch) {
       const prefix = path.length > 1 ? `${fieldName(path)}: Invalid value: ${printed(value)}: ` : '';
-      const message = prefix + decoded.mismatch.message;
-      mismatch ??= { path: [...path, ...decoded.mismatch.path], message, conversionMessage: message };
+      refuse([...path, ...decoded.mismatch.path], prefix + decoded.mismatch.message);
     }
     return decoded.object;
+  }
+
+  function textOf(value: unknown, path: Path): unknown {
+    if (typeof value !== 'string') refuse(path, `${fieldName(path)}: Invalid value: ${printed(value)}: must be a string`);
+    return value;
   }
 
   /** `preserves` is set for the items of a list that preserves unknown fields. */
@@ -38,7 +46,7 @@ export function decodeCustom(root: JsonSchema, body: unknown): Decoded {
       const [item, field, at] = [value[key], schemaOfKey(schema, key), [...path, key]];
       if (item === undefined || (item === null && field && !field.nullable && field.default === undefined)) continue;
       if (isResource && key === 'metadata') entries.push([key, metadataOf(item, at)]);
-      else if (isResource && (key === 'apiVersion' || key === 'kind')) entries.push([key, item]);
+      else if (isResource && (key === 'apiVersion' || key === 'kind')) entries.push([key, textOf(item, at)]);
       else if (field || schema.additionalProperties !== undefined) entries.push([key, kept(item, field ?? {}, at)]);
       else if (isOpen) entries.push([key, copyOf(item)]);
       else pruned.push(at);

@@ -1,5 +1,5 @@
 // The string formats that the server checks (kube-openapi: pkg/validation/strfmt). It ignores any other name.
-import { dnsLabel, dnsSubdomain, isIp } from '../validation/syntax.ts';
+import { isIp } from '../validation/syntax.ts';
 
 type Test = (text: string) => boolean;
 
@@ -71,8 +71,6 @@ const FORMATS = new Map<string, Test | undefined>([
   ['rgbcolor', matching(new RegExp(`^rgb\\(${BYTE},${BYTE},${BYTE}\\)$`))],
   ['ssn', matching(/^\d{3}[- ]\d\d[- ]\d{4}$/)],
   ['password', () => true],
-  ['k8sshortname', (text) => dnsLabel(text).length === 0],
-  ['k8slongname', (text) => dnsSubdomain(text).length === 0],
   ...['isbn', 'isbn10', 'isbn13', 'creditcard'].map((name) => [name, undefined] as const),
 ]);
 

@@ -43,7 +43,7 @@ class Check {
     if (Array.isArray(value)) this.#list(value, schema);
     if (schema.enum && !schema.enum.some((choice) => choice !== null && sameJson(choice, value))) {
       const choices = schema.enum.map((choice) => goQuote(typeof choice === 'string' ? choice : printed(choice)));
-      this.#report('Unsupported value', printed(value), `supported values: ${choices.join(', ')}`);
+      this.#report('Unsupported value', shown(value), `supported values: ${choices.join(', ')}`);
     }
     if (isObject(value)) this.#map(value, schema);
     if (this.errors.length > 0 && old !== undefined && isUnchanged(this.#place)) this.errors = [];
@@ -92,6 +92,7 @@ class Check {
     else if (length < minLength) this.#should(`be at least ${minLength} chars long`);
     else if (compiled && !(compiled instanceof Stop) && !compiled.test(text)) this.#should(`match '${pattern}'`);
     if (!format || !isKnownFormat(format)) return;
+    this.progress++;
     const fits = fitsFormat(format, text);
     if (fits === undefined) this.#notes.unchecked.push({ path: this.#place.path, what: `the format \`${format}\`` });
     else if (!fits) this.#wrongType(format, text);
@@ -156,8 +157,7 @@ class Check {
   }
 
   #should(wanted: string, value = this.#place.value): void {
-    const shown = jsonTypeOf(value) === 'number' ? goFloat(value as number) : printed(value);
-    this.#report('Invalid value', shown, `${this.#name} in body should ${wanted}`);
+    this.#report('Invalid value', shown(value), `${this.#name} in body should ${wanted}`);
   }
 
   #wrongType(wanted: string, found: string): void {
@@ -175,6 +175,10 @@ class Check {
     const { path } = this.#place;
     this.errors.push({ ...errorAt({ name: fieldName(path), path }, type, value, detail), isWrongType });
   }
+}
+
+function shown(value: unknown): string {
+  return jsonTypeOf(value) === 'number' ? goFloat(value as number) : printed(value);
 }
 
 function count(number: number, noun: string): string {

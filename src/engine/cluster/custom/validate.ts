@@ -1,14 +1,15 @@
 // All that the server checks in a custom resource, in its order (apiextensions-apiserver: pkg/registry/customresource).
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
-import { goQuote } from '../../go-format.ts';
-import type { Path } from '../../yaml/node.ts';
+import { goQuote, goValue } from '../../go-format.ts';
+import { NOWHERE, type Path } from '../../yaml/node.ts';
+import { fromPlain } from '../../yaml/plain.ts';
 import { type FieldError, fieldName, type ServerWarning } from '../api/field-error.ts';
 import type { Kind, ScalePaths } from '../api/kind.ts';
 import { isObject, type KubeObject, valueAt } from '../api/object.ts';
 import { Field, printed, type Syntax } from '../validation/field.ts';
 import { checkMetadata } from '../validation/metadata.ts';
 import { dns1035Label, dnsSubdomain, pathSegment } from '../validation/syntax.ts';
-import { identityOf, type JsonSchema } from './json-schema.ts';
+import { identityOf, type JsonSchema, jsonTypeOf } from './json-schema.ts';
 import { type KeywordError, keywordErrors } from './keywords.ts';
 import { childOf, errorAt, type Place, placesIn } from './place.ts';
 import { hasRules, ruleErrors } from './rules/rules.ts';
@@ -39,11 +40,17 @@ export function customValidator(schema: JsonSchema, scale: ScalePaths | undefine
   };
 }
 
+const GO_TYPES: Readonly<Record<string, string>> = { object: 'map[string]interface{}', array: '[]interface {}', string: 'string', integer: 'int64', number: 'float64', boolean: 'bool' };
+
 function replicasErrors(object: KubeObject, path: Path): FieldError[] {
   const value = valueAt(object, path);
   const field = new Field(value, path, `.${fieldName(path)}`);
-  if (typeof value === 'string') {
-    field.showing(0).invalid(`${field.name} accessor error: ${value} is of the type string, expected int64`);
+  for (const [depth] of path.entries()) {
+    const found = valueAt(object, path.slice(0, depth + 1)) ?? undefined;
+    const [type, wanted] = [GO_TYPES[jsonTypeOf(found)], depth + 1 < path.length ? GO_TYPES.object : GO_TYPES.integer];
+    if (!type || type === wanted) continue;
+    const name = `.${fieldName(path.slice(0, depth + 2))}`;
+    field.showing(0).invalid(`${name} accessor error: ${goValue(fromPlain(found, NOWHERE))} is of the type ${type}, expected ${wanted}`);
   }
   field.mustBeAtLeast(0, 'should be a non-negative integer');
   field.mustBeBetween(-Infinity, 2 ** 31 - 1, `should be less than or equal to ${2 ** 31 - 1}`);
@@ -59,8 +66,7 @@ function embeddedResourceErrors({ value, schema, path, name }: Place): FieldErro
   if (!schema['x-kubernetes-embedded-resource'] || !isObject(value)) return [];
   const resource = new Field(value, path, name);
   for (const field of [resource.at('apiVersion'), resource.at('kind')]) {
-    if (field.value === undefined) field.required();
-    else if (typeof field.value !== 'string') field.invalid('must be a string');
+    if (typeof field.value !== 'string') field.required();
     else if (field.value === '') field.invalid('must not be empty');
     else if (field.path.at(-1) === 'kind') field.mustMatch(kindName);
     else if (field.value.split('/').length > 2) field.invalid(`unexpected GroupVersion string: ${field.value}`);
@@ -73,12 +79,14 @@ function embeddedResourceErrors({ value, schema, path, name }: Place): FieldErro
 /** Only the second of several equal items is reported. */
 function duplicatesIn({ value, schema, path, name }: Place): FieldError[] {
   if (!Array.isArray(value) || (schema['x-kubernetes-list-type'] ?? 'atomic') === 'atomic') return [];
+  const itemAt = (index: number) => ({ name: `${name}[${index}]`, path: [...path, index] });
+  const stray = schema['x-kubernetes-list-type'] === 'map' ? value.findIndex((item) => item !== null && !isObject(item)) : -1;
+  if (stray >= 0) return [errorAt(itemAt(stray), 'Invalid value', printed(value[stray]), 'must be an object for an array of list-type map')];
   const counts = new Map<string, number>();
   return value.flatMap((item, index) => {
     const identity = printed(identityOf(schema, item));
     counts.set(identity, (counts.get(identity) ?? 0) + 1);
-    const place = { name: `${name}[${index}]`, path: [...path, index] };
-    return counts.get(identity) === 2 ? errorAt(place, 'Duplicate value', identity) : [];
+    return counts.get(identity) === 2 ? errorAt(itemAt(index), 'Duplicate value', identity) : [];
   });
 }
 

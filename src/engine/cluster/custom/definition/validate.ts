@@ -2,7 +2,7 @@
 import type { FieldError } from '../../api/field-error.ts';
 import type { Notes } from '../../api/kind.ts';
 import { sameJson } from '../../api/object.ts';
-import { Field, type Syntax } from '../../validation/field.ts';
+import { asGoStruct, Field, type Syntax } from '../../validation/field.ts';
 import { checkMetadata } from '../../validation/metadata.ts';
 import { allOf, dns1035Label, dnsSubdomain } from '../../validation/syntax.ts';
 import type { JsonSchema } from '../json-schema.ts';
@@ -48,10 +48,7 @@ export function validateDefinition(
     version.at('name').mustMatch(dns1035Label);
     for (const part of parts) checkPart(version, part, false);
   }
-  // The server prints its whole internal form of the versions here.
-  const summary = spec
-    .at('versions')
-    .showing(versions.map(({ name, served, storage }) => ({ Name: name, Served: served, Storage: storage })));
+  const summary = spec.at('versions').showing(versions.length > 0 ? versions.map(internalForm) : null);
   if (new Set(versions.map(({ name }) => name)).size < versions.length)
     summary.invalid('must contain unique version names');
   if (versions.filter(({ storage }) => storage).length !== 1) summary.invalid(ONE_STORAGE_VERSION);
@@ -90,6 +87,12 @@ export function validateDefinition(
     }
   }
   return root.errors;
+}
+
+/** As the server prints a version, if all versions share their parts. Otherwise it prints each whole schema too. */
+function internalForm({ name, served, storage, deprecated = false, deprecationWarning }: Version): object | undefined {
+  const parts = ['Schema', 'Subresources', 'AdditionalPrinterColumns', 'SelectableFields'];
+  return asGoStruct({ name, served, storage, deprecated, deprecationWarning }, 'Name', 'Served', 'Storage', 'Deprecated', 'DeprecationWarning', ...parts);
 }
 
 const PARTS = {

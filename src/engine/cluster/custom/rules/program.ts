@@ -39,7 +39,6 @@ const LOOPS = ['all', 'exists', 'exists_one', 'map', 'filter'];
 
 const environment = new Environment({ enableOptionalTypes: true, homogeneousAggregateLiterals: false })
   .registerVariable('self', 'dyn')
-  .registerVariable('oldSelf', 'dyn')
   .registerType('Budget', Budget)
   .registerVariable('_budget', 'Budget')
   .registerFunction('_equal(dyn, dyn): bool', celEqual)
@@ -53,20 +52,23 @@ const environment = new Environment({ enableOptionalTypes: true, homogeneousAggr
   })
   .registerFunction('Budget.spend(dyn): dyn', (budget: Budget, items: object) => budget.spend(items));
 addKubernetesFunctions(environment);
+const WITH_OLD_SELF = environment.clone().registerVariable('oldSelf', 'dyn');
+const WITH_OPTIONAL_OLD_SELF = environment.clone().registerVariable('oldSelf', 'optional<dyn>');
 
 function hasKey(map: unknown, key: string): boolean {
   if (map instanceof Optional) return map.hasValue() && hasKey(map.value(), key);
   return map instanceof Map ? map.has(key) : Object.hasOwn(map as object, key);
 }
 
-export function compile(source: string): Program {
+export function compile(source: string, isOldSelfOptional = false): Program {
+  const declared = isOldSelfOptional ? WITH_OPTIONAL_OLD_SELF : WITH_OLD_SELF;
   const usesOldSelf = /\boldSelf\b/.test(source.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g, ''));
   let evaluate: ((context: object) => unknown) | undefined;
   return {
     usesOldSelf,
     run(variables, budget) {
       try {
-        evaluate ??= environment.parse(serialize(rewritten(environment.parse(source).ast)));
+        evaluate ??= declared.parse(serialize(rewritten(environment.parse(source).ast)));
         return { value: evaluate({ ...variables(), _budget: budget }) };
       } catch (error) {
         const text = error instanceof EvaluationError && !budget.isSpent ? serverText(error) : undefined;

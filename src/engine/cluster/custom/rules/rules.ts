@@ -14,8 +14,8 @@ export const hasRules: (schema: JsonSchema) => boolean = memoize((schema: JsonSc
   return schema['x-kubernetes-validations'] !== undefined || children.some((child) => child && hasRules(child));
 });
 
-const programsOf = memoize(({ rule, messageExpression }: ValidationRule) => ({
-  test: compile(rule),
+const programsOf = memoize(({ rule, messageExpression, optionalOldSelf }: ValidationRule) => ({
+  test: compile(rule, optionalOldSelf),
   message: messageExpression ? compile(messageExpression) : undefined,
 }));
 
