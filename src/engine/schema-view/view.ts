@@ -4,11 +4,13 @@ import { isKustomization } from '../kustomize/files/file-names.ts';
 import { memoize } from '../memoize.ts';
 import { apiVersionOf, idOf } from '../resource/identity.ts';
 import { KUBECTL_SCHEMA, KUSTOMIZE_SCHEMA } from '../schema/builtin.ts';
+import { crdSchema } from '../schema/crd.ts';
 import { GO_TYPES_SCHEMA } from '../schema/go-types-schema.ts';
 import type { FieldSchema, KindName, Schema } from '../schema/schema.ts';
 import type { Tool, Trace } from '../trace/trace.ts';
 import { get, itemsOf, type Node, textOf } from '../yaml/node.ts';
 import { JSON_PATCH_SCHEMA, KUSTOMIZATION_SCHEMA, pluginSchema, REPLACEMENTS_SCHEMA } from './config.ts';
+import { type Definitions, definitionsIn, NO_DEFINITIONS } from './definitions.ts';
 import { inferredSchema } from './inferred.ts';
 
 export { KUSTOMIZE_KUBERNETES_VERSION } from '../schema/builtin.ts';
@@ -22,7 +24,10 @@ export type KindOf = Node | KindName;
 export interface SchemaView {
   /** The kind in Kubernetes 1.34. Undefined for a custom resource, or an API version that has been removed. */
   current(of: KindOf): FieldSchema | undefined;
-  /** Like `current`, but a removed API version is looked up in kustomize's older schema. */
+  /**
+   * Like `current`, but a removed API version is looked up in kustomize's older schema, and a custom resource in the
+   * CustomResourceDefinitions that the run prints.
+   */
   kind(of: KindOf): FieldSchema | undefined;
   /** Like `kind`, but an unknown kind is inferred from the resource's own fields, and is then `isOpen`. */
   resource(resource: Node): FieldSchema;
@@ -43,13 +48,20 @@ export const METADATA_SCHEMA = KUBECTL_SCHEMA.resource('v1', 'ConfigMap')?.field
  * are the same, so the view can be a cache key.
  */
 export function schemaView(trace?: Trace): SchemaView {
-  return viewOver(trace?.tool === 'kustomize' ? trace.schema : KUSTOMIZE_SCHEMA);
+  const kustomizeSchema = trace?.tool === 'kustomize' ? trace.schema : KUSTOMIZE_SCHEMA;
+  return viewsOver(kustomizeSchema)(trace ? definitionsIn(trace.output) : NO_DEFINITIONS);
 }
 
-const viewOver = memoize((kustomizeSchema: Schema): SchemaView => {
+const viewsOver = memoize((schema: Schema) => memoize((definitions: Definitions) => viewOver(schema, definitions)));
+
+function viewOver(kustomizeSchema: Schema, definitions: Definitions): SchemaView {
   const kinds = KUBECTL_SCHEMA.kinds();
   const current = (of: KindOf): FieldSchema | undefined => kindIn(KUBECTL_SCHEMA, of);
-  const kind = memoize((of: KindOf) => current(of) ?? kindIn(KUSTOMIZE_SCHEMA, of));
+  const custom = (of: KindOf): FieldSchema | undefined => {
+    const version = definitions.versionOf(kindNameOf(of));
+    return version && customSchemaOf(version);
+  };
+  const kind = memoize((of: KindOf) => current(of) ?? kindIn(KUSTOMIZE_SCHEMA, of) ?? custom(of));
   const resource = (node: Node): FieldSchema => kind(node) ?? inferredSchema(node, METADATA_SCHEMA);
   return {
     current,
@@ -72,7 +84,9 @@ const viewOver = memoize((kustomizeSchema: Schema): SchemaView => {
       return KUBECTL_SCHEMA.isClusterScoped(apiVersion, kind);
     },
   };
-});
+}
+
+const customSchemaOf = memoize((version: Node) => crdSchema(version, METADATA_SCHEMA));
 
 function kindNameOf(of: KindOf): KindName {
   if ('apiVersion' in of) return of;

@@ -31,7 +31,8 @@ export function decodeCustom(root: JsonSchema, body: unknown): Decoded {
   }
 
   function textOf(value: unknown, path: Path): unknown {
-    if (typeof value !== 'string') refuse(path, `${fieldName(path)}: Invalid value: ${printed(value)}: must be a string`);
+    if (typeof value !== 'string')
+      refuse(path, `${fieldName(path)}: Invalid value: ${printed(value)}: must be a string`);
     return value;
   }
 

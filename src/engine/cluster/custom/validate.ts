@@ -40,7 +40,14 @@ export function customValidator(schema: JsonSchema, scale: ScalePaths | undefine
   };
 }
 
-const GO_TYPES: Readonly<Record<string, string>> = { object: 'map[string]interface{}', array: '[]interface {}', string: 'string', integer: 'int64', number: 'float64', boolean: 'bool' };
+const GO_TYPES: Readonly<Record<string, string>> = {
+  object: 'map[string]interface{}',
+  array: '[]interface {}',
+  string: 'string',
+  integer: 'int64',
+  number: 'float64',
+  boolean: 'bool',
+};
 
 function replicasErrors(object: KubeObject, path: Path): FieldError[] {
   const value = valueAt(object, path);
@@ -50,7 +57,11 @@ function replicasErrors(object: KubeObject, path: Path): FieldError[] {
     const [type, wanted] = [GO_TYPES[jsonTypeOf(found)], depth + 1 < path.length ? GO_TYPES.object : GO_TYPES.integer];
     if (!type || type === wanted) continue;
     const name = `.${fieldName(path.slice(0, depth + 2))}`;
-    field.showing(0).invalid(`${name} accessor error: ${goValue(fromPlain(found, NOWHERE))} is of the type ${type}, expected ${wanted}`);
+    field
+      .showing(0)
+      .invalid(
+        `${name} accessor error: ${goValue(fromPlain(found, NOWHERE))} is of the type ${type}, expected ${wanted}`,
+      );
   }
   field.mustBeAtLeast(0, 'should be a non-negative integer');
   field.mustBeBetween(-Infinity, 2 ** 31 - 1, `should be less than or equal to ${2 ** 31 - 1}`);
@@ -80,8 +91,12 @@ function embeddedResourceErrors({ value, schema, path, name }: Place): FieldErro
 function duplicatesIn({ value, schema, path, name }: Place): FieldError[] {
   if (!Array.isArray(value) || (schema['x-kubernetes-list-type'] ?? 'atomic') === 'atomic') return [];
   const itemAt = (index: number) => ({ name: `${name}[${index}]`, path: [...path, index] });
-  const stray = schema['x-kubernetes-list-type'] === 'map' ? value.findIndex((item) => item !== null && !isObject(item)) : -1;
-  if (stray >= 0) return [errorAt(itemAt(stray), 'Invalid value', printed(value[stray]), 'must be an object for an array of list-type map')];
+  const stray =
+    schema['x-kubernetes-list-type'] === 'map' ? value.findIndex((item) => item !== null && !isObject(item)) : -1;
+  if (stray >= 0)
+    return [
+      errorAt(itemAt(stray), 'Invalid value', printed(value[stray]), 'must be an object for an array of list-type map'),
+    ];
   const counts = new Map<string, number>();
   return value.flatMap((item, index) => {
     const identity = printed(identityOf(schema, item));

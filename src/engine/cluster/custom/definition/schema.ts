@@ -4,9 +4,9 @@ import { Stop } from '../../../failure.ts';
 import { toolMessage } from '../../../messages.ts';
 import { type FieldError, fieldErrorText, fieldName } from '../../api/field-error.ts';
 import type { Notes } from '../../api/kind.ts';
-import { copyOf, sameJson } from '../../api/object.ts';
+import { sameJson } from '../../api/object.ts';
 import { Field } from '../../validation/field.ts';
-import { applyDefaults } from '../decode.ts';
+import { decodeCustom } from '../decode.ts';
 import { isKnownFormat } from '../formats.ts';
 import { type JsonSchema, own, valuesSchema } from '../json-schema.ts';
 import { keywordErrors } from '../keywords.ts';
@@ -121,10 +121,12 @@ function checkAlternative(schema: Schema, outer: Schema | undefined): void {
 }
 
 function checkDefault(schema: Schema, notes: Notes): void {
-  const value = copyOf(schema.value.default);
+  const value = schema.value.default;
   if (value === undefined) return;
   const { name, path } = schema.at('default');
-  applyDefaults(schema.value, value);
+  if (decodeCustom({ properties: { value: schema.value } }, { value }).unknownFields.length > 0) {
+    schema.at('default').invalid('must not have unknown fields');
+  }
   for (const error of keywordErrors({ value, schema: schema.value, path: [], name: '' }, { ...notes, unchecked: [] })) {
     schema.errors.push({ ...error, field: fieldName([name, ...error.path]), path: [...path, ...error.path] });
   }

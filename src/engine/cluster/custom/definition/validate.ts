@@ -92,7 +92,15 @@ export function validateDefinition(
 /** As the server prints a version, if all versions share their parts. Otherwise it prints each whole schema too. */
 function internalForm({ name, served, storage, deprecated = false, deprecationWarning }: Version): object | undefined {
   const parts = ['Schema', 'Subresources', 'AdditionalPrinterColumns', 'SelectableFields'];
-  return asGoStruct({ name, served, storage, deprecated, deprecationWarning }, 'Name', 'Served', 'Storage', 'Deprecated', 'DeprecationWarning', ...parts);
+  return asGoStruct(
+    { name, served, storage, deprecated, deprecationWarning },
+    'Name',
+    'Served',
+    'Storage',
+    'Deprecated',
+    'DeprecationWarning',
+    ...parts,
+  );
 }
 
 const PARTS = {

@@ -97,6 +97,8 @@ function rewritten(original: ASTNode): ASTNode {
   const inner = (part: unknown): unknown =>
     Array.isArray(part) ? part.map(inner) : typeof part === 'string' ? part : rewritten(part as ASTNode);
   const ast = node(original.op, inner(original.args));
+  // Where both sides fail, the library gives the error of the right one and the server that of the left.
+  if (ast.op === '&&' || ast.op === '||') ast.args.reverse();
   if (ast.op === '==') return call('_equal', ...ast.args);
   if (ast.op === '!=') return node('!_', call('_equal', ...ast.args));
   if (ast.op === 'in') return call('_in', ...ast.args);

@@ -75,6 +75,7 @@ function unknownField({ resource, path }: Printed, keys: readonly Scalar[], trac
       ? /[./]/.test(key.text) || keysOf(parent.node).length === 0
       : isSlip || operator !== 'rename',
   );
+  const isBuiltIn = schemaView().kind(resource) !== undefined;
   const patch = patchWith(trace, key);
   const applied = operationWith(trace, key);
   const inPointer = applied?.operation.value && contains(applied.operation.value, key) ? undefined : applied;
@@ -98,7 +99,7 @@ function unknownField({ resource, path }: Printed, keys: readonly Scalar[], trac
     at: key,
     cause: inPointer?.operation.node,
     label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
-    why: `${patch ? 'A patch adds any field that it is given' : 'Nothing checks fields before a server does'}. Kubernetes 1.34 has no such field here, so a server drops it or refuses the resource.`,
+    why: `${patch ? 'A patch adds any field that it is given' : 'Nothing checks fields before a server does'}. ${isBuiltIn ? 'Kubernetes 1.34' : 'The CustomResourceDefinition in this build'} has no such field here, so a server drops it or refuses the resource.`,
     related: keys.slice(1, 1 + MOST_SHOWN).map((at) => ({ at, label: 'here too' })),
     candidates() {
       const found = corrections.flatMap(corrected);
@@ -110,7 +111,7 @@ function unknownField({ resource, path }: Printed, keys: readonly Scalar[], trac
 /** Names that mean one place in a resource. Others, such as `resources` or `image`, rightly stand at many depths. */
 const STRUCTURAL = /^(?:template|containers|initContainers|volumes)$/;
 
-/** A custom resource has no schema to check a patch against, but its own fields show where things belong. */
+/** Without its definition a custom resource has no schema to check a patch against, but its own fields show where things belong. */
 export function strayCustomFields(trace: Trace): Finding[] {
   const merges = finishedSteps(trace, 'patch').flatMap(({ step }) => step.changes.filter(({ document }) => document));
   const custom = merges.flatMap(({ document, before }) =>

@@ -71,7 +71,7 @@ function walk(printed: MapNode, view: SchemaView, checks: readonly FieldCheck[])
   // kustomize's schema lists only a few of a kustomization's own fields.
   const root = idOf(printed).group === 'kustomize.config.k8s.io' ? undefined : view.kind(printed);
   if (root) visit(resource, root);
-  // Of a custom resource, only the metadata is known.
+  // Of a custom resource without its definition, only the metadata is known.
   else enter('metadata', get(resource, 'metadata'), METADATA_SCHEMA);
   return found;
 }
