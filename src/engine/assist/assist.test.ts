@@ -3,8 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { shop } from '../author/testing/shop.ts';
 import { withFix } from '../input.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
-import { deployment, oneLayer, run, yamlOf } from '../testing/explained.ts';
 import { application, fluxObject, WEB } from '../testing/gitops-fleet.ts';
+import { OVEN_DEFINITION, oven } from '../testing/oven.ts';
+import { deployment, documents, oneLayer, run, yamlOf } from '../testing/explained.ts';
 import { completionsAt, definitionAt, hoverAt } from './assist.ts';
 
 const KUSTOMIZATION = 'prod/kustomization.yaml';
@@ -37,6 +38,12 @@ test('a patch for a custom resource completes with the fields that its target ha
   const input = oneLayer({ ...queue, spec }, { patches: [{ path: 'p.yaml' }] }, { 'p.yaml': queue });
   expect(labels(at('p.yaml', `${yamlOf(queue)}spec:\n  ‸`, input))).toEqual(['size', 'workers']);
   expect(labels(at('p.yaml', `${yamlOf(queue)}spec:\n  workers:\n  - ‸`, input))).toEqual(['name', 'paused']);
+});
+
+test('with its definition in the build, it completes with the fields and choices of that', () => {
+  const input = oneLayer(documents(OVEN_DEFINITION, oven({ heat: 1 })), { patches: [{ path: 'p.yaml' }] }, { 'p.yaml': oven() });
+  expect(labels(at('p.yaml', `${yamlOf(oven())}spec:\n  ‸`, input)).sort()).toEqual(['extra', 'fuel', 'heat']);
+  expect(labels(at('p.yaml', `${yamlOf(oven())}spec:\n  fuel: ‸`, input))).toEqual(['gas', 'wood']);
 });
 
 describe('in a kustomization', () => {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { codesOf, deployment, oneLayer, problem, run, yamlOf } from '../../../testing/explained.ts';
+import { codesOf, deployment, documents, oneLayer, problem, run, yamlOf } from '../../../testing/explained.ts';
 import { containerAfter, inContainer, patched, patchedByKubectl, podAfter } from '../../../testing/merged.ts';
+import { OVEN_DEFINITION, oven } from '../../../testing/oven.ts';
 
 const CONTAINER = '/spec/template/spec/containers/0';
 const byOperations = (resource, operations) => patched(resource, operations, { target: { kind: resource.kind } });
@@ -211,5 +212,25 @@ describe('fields that exclude each other', () => {
       { op: 'add', path: `${CONTAINER}/env/0/valueFrom`, value: valueFrom },
     ]);
     expect(containerAfter(input, 'exclusive-fields-both-set').env).toEqual([{ name: 'A', valueFrom }]);
+  });
+});
+
+describe('a custom resource whose definition is in the build', () => {
+  const withPatch = (spec, definition = OVEN_DEFINITION) =>
+    oneLayer(documents(definition, oven({ fuel: 'gas' })), { patches: [{ path: 'p.yaml' }] }, { 'p.yaml': oven(spec) });
+
+  it('has a misspelt field renamed', () => {
+    const { why, fixed } = problem(withPatch({ heet: 5 }), 'field-misplaced');
+    expect(why).toContain('CustomResourceDefinition');
+    expect(fixed().resources[1].spec).toEqual({ fuel: 'gas', heat: 5 });
+  });
+
+  it.each([{ heat: 'ten' }, { fuel: 'Wood' }])('is warned of %j', (spec) => {
+    expect(codesOf(withPatch(spec))).toEqual(['field-wrong-type']);
+  });
+
+  it('may have any field where the definition preserves unknown ones', () => {
+    expect(codesOf(withPatch({ heat: 5, extra: { any: 1 } }))).toEqual([]);
+    expect(codesOf(withPatch({ heet: 5 }, { ...OVEN_DEFINITION, apiVersion: 'apiextensions.k8s.io/v1beta1' }))).not.toContain('field-misplaced');
   });
 });
