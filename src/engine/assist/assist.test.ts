@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { shop } from '../author/testing/shop.ts';
 import { withFix } from '../input.ts';
 import { KUBECTL } from '../kubectl/stage.ts';
+import { deployment, documents, oneLayer, run, yamlOf } from '../testing/explained.ts';
 import { application, fluxObject, WEB } from '../testing/gitops-fleet.ts';
 import { OVEN_DEFINITION, oven } from '../testing/oven.ts';
-import { deployment, documents, oneLayer, run, yamlOf } from '../testing/explained.ts';
 import { completionsAt, definitionAt, hoverAt } from './assist.ts';
 
 const KUSTOMIZATION = 'prod/kustomization.yaml';
@@ -41,7 +41,11 @@ test('a patch for a custom resource completes with the fields that its target ha
 });
 
 test('with its definition in the build, it completes with the fields and choices of that', () => {
-  const input = oneLayer(documents(OVEN_DEFINITION, oven({ heat: 1 })), { patches: [{ path: 'p.yaml' }] }, { 'p.yaml': oven() });
+  const input = oneLayer(
+    documents(OVEN_DEFINITION, oven({ heat: 1 })),
+    { patches: [{ path: 'p.yaml' }] },
+    { 'p.yaml': oven() },
+  );
   expect(labels(at('p.yaml', `${yamlOf(oven())}spec:\n  ‸`, input)).sort()).toEqual(['extra', 'fuel', 'heat']);
   expect(labels(at('p.yaml', `${yamlOf(oven())}spec:\n  fuel: ‸`, input))).toEqual(['gas', 'wood']);
 });

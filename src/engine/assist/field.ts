@@ -6,6 +6,7 @@ import {
   METADATA_SCHEMA,
   type SchemaView,
   schemaAt,
+  schemaView,
 } from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
 import { mapNode, NOWHERE, type Node, type Path } from '../yaml/node.ts';
@@ -50,7 +51,10 @@ export function resourceField(view: SchemaView, { apiVersion, kind }: KindName, 
   const fieldNames = [...new Set([...body.fieldNames, ...(spec ? ['spec'] : [])])];
   return {
     schema: { ...body, fieldNames, field: (key) => header.get(key) ?? body.field(key) },
-    merging: { kustomize: view.merging('kustomize', name), kubectl: view.merging('kubectl', name) ?? view.kind(name) },
+    merging: {
+      kustomize: view.merging('kustomize', name),
+      kubectl: view.merging('kubectl', name) ?? schemaView().kind(name),
+    },
   };
 }
 

@@ -7,7 +7,11 @@ import { fromPlain } from '../../yaml/plain.ts';
 import { Refusal } from '../api/refusal.ts';
 import { Server } from '../server/server.ts';
 
-const targetOf = (server, { apiVersion, kind, metadata }) => ({ kind: server.kindOf(apiVersion, kind), namespace: 'default', name: metadata.name });
+const targetOf = (server, { apiVersion, kind, metadata }) => ({
+  kind: server.kindOf(apiVersion, kind),
+  namespace: 'default',
+  name: metadata.name,
+});
 
 function created(server, ...objects) {
   const options = { manager: 'test', fieldValidation: 'Warn' };
@@ -23,9 +27,14 @@ test('a rule that passes leaves nothing unchecked', () => {
   expect(withRule("self.name == 'a'", { name: 'a' }).unchecked).toEqual([]);
 });
 
-test.each(["semver(self.name).major() > 9", "self.sizes.all(i, size, size > 9)"])('%s is reported as not checked', (rule) => {
-  expect(withRule(rule, { name: '1.0.0', sizes: [1] }).unchecked).toEqual([{ path: ['spec'], what: `the rule \`${rule}\`` }]);
-});
+test.each(['semver(self.name).major() > 9', 'self.sizes.all(i, size, size > 9)'])(
+  '%s is reported as not checked',
+  (rule) => {
+    expect(withRule(rule, { name: '1.0.0', sizes: [1] }).unchecked).toEqual([
+      { path: ['spec'], what: `the rule \`${rule}\`` },
+    ]);
+  },
+);
 
 test('so is a rule that would take too many steps', () => {
   const rule = 'self.sizes.all(a, self.sizes.all(b, self.sizes.all(c, self.sizes.all(d, d == 0))))';
@@ -46,9 +55,18 @@ test('deleting a definition deletes its resources', () => {
 });
 
 test('any schema and any resource are stored or refused', () => {
-  const keyword = fc.constantFrom(...'type items properties additionalProperties required default enum oneOf not pattern format x-kubernetes-list-type x-kubernetes-validations x-kubernetes-embedded-resource constructor'.split(' '));
+  const keyword = fc.constantFrom(
+    ...'type items properties additionalProperties required default enum oneOf not pattern format x-kubernetes-list-type x-kubernetes-validations x-kubernetes-embedded-resource constructor'.split(
+      ' ',
+    ),
+  );
   const { value, map } = fc.letrec((tie) => ({
-    value: fc.oneof({ maxDepth: 3 }, fc.constantFrom(null, true, 1, '', 'object', 'array', 'map'), fc.array(tie('value'), { maxLength: 2 }), tie('map')),
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(null, true, 1, '', 'object', 'array', 'map'),
+      fc.array(tie('value'), { maxLength: 2 }),
+      tie('map'),
+    ),
     map: fc.dictionary(keyword, tie('value'), { maxKeys: 2 }),
   }));
   const property = fc.property(map, value, (schema, spec) => {

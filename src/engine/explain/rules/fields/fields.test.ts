@@ -231,6 +231,8 @@ describe('a custom resource whose definition is in the build', () => {
 
   it('may have any field where the definition preserves unknown ones', () => {
     expect(codesOf(withPatch({ heat: 5, extra: { any: 1 } }))).toEqual([]);
-    expect(codesOf(withPatch({ heet: 5 }, { ...OVEN_DEFINITION, apiVersion: 'apiextensions.k8s.io/v1beta1' }))).not.toContain('field-misplaced');
+    expect(
+      codesOf(withPatch({ heet: 5 }, { ...OVEN_DEFINITION, apiVersion: 'apiextensions.k8s.io/v1beta1' })),
+    ).not.toContain('field-misplaced');
   });
 });

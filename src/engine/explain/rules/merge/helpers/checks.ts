@@ -53,7 +53,8 @@ function mergeSteps(trace: Trace): MergeStep[] {
     const byDocument = new Map<Node, Merge[]>();
     for (const { before: resource, after, document, lists } of changes) {
       if (!resource || !after || !lists || document?.kind !== 'map') continue;
-      const schema = schemaView(trace).kind(resource.node);
+      // No tool merges by a CustomResourceDefinition, so those of the run are left out.
+      const schema = schemaView().kind(resource.node);
       let merge = known.get(lists);
       if (merge?.resource.lineage !== resource.lineage || merge.schema !== schema) {
         const name = nameOf(resource.node);
