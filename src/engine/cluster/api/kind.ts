@@ -71,6 +71,8 @@ export interface Kind extends KindNames {
   readonly scale?: ScalePaths;
   decode(value: unknown): Decoded;
   setDefaults(object: KubeObject): void;
+  /** The result of a server-side apply skips this, so there a custom resource's null is refused. */
+  dropNulls?(object: KubeObject): void;
   /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. */
   prepare(object: KubeObject, old: KubeObject | undefined, cluster: ClusterState): void;
   /** Missing where Patchlab does not know the kind's rules, so that nothing may be called accepted. */

@@ -8,6 +8,7 @@ import { copyOf, isObject, type JsonObject, type KubeObject } from '../api/objec
 import { decodeAs } from '../built-in/codec.ts';
 import { printed } from '../validation/field.ts';
 import { type JsonSchema, own, schemaOfKey } from './json-schema.ts';
+import { placesIn } from './place.ts';
 
 const OBJECT_META = fieldOf(goTypeOf('v1', 'ConfigMap'), 'metadata')?.type as GoType;
 
@@ -45,7 +46,7 @@ export function decodeCustom(root: JsonSchema, body: unknown): Decoded {
     const entries: [string, unknown][] = [];
     for (const key of Object.keys(value).sort()) {
       const [item, field, at] = [value[key], schemaOfKey(schema, key), [...path, key]];
-      if (item === undefined || (item === null && field && !field.nullable && field.default === undefined)) continue;
+      if (item === undefined) continue;
       if (isResource && key === 'metadata') entries.push([key, metadataOf(item, at)]);
       else if (isResource && (key === 'apiVersion' || key === 'kind')) entries.push([key, textOf(item, at)]);
       else if (field || schema.additionalProperties !== undefined) entries.push([key, kept(item, field ?? {}, at)]);
@@ -63,6 +64,17 @@ export function decodeCustom(root: JsonSchema, body: unknown): Decoded {
     ...inMetadata.filter((path) => path[0] !== 'metadata').sort(byName),
   ];
   return { object, unknownFields, mismatch };
+}
+
+/** A null stays only where it is `nullable`, where a default will replace it, or as an item of a list. */
+export function dropNulls(schema: JsonSchema, value: unknown): void {
+  for (const place of placesIn({ value, schema, path: [], name: '' })) {
+    if (!isObject(place.value)) continue;
+    for (const [key, item] of Object.entries(place.value)) {
+      const field = item === null ? schemaOfKey(place.schema, key) : undefined;
+      if (field && !field.nullable && field.default === undefined) delete place.value[key];
+    }
+  }
 }
 
 /** A default fills a missing field, or a null that is not `nullable`. It needs its parent to be there. */

@@ -6,7 +6,7 @@ import { fromPlain } from '../../yaml/plain.ts';
 import type { Kind, ScalePaths } from '../api/kind.ts';
 import { type KubeObject, sameJson } from '../api/object.ts';
 import { metadataSchema } from '../built-in/schema.ts';
-import { applyDefaults, decodeCustom } from './decode.ts';
+import { applyDefaults, decodeCustom, dropNulls } from './decode.ts';
 import type { CustomResourceDefinition, Version } from './definition/definition.ts';
 import type { JsonSchema } from './json-schema.ts';
 import { customValidator, finalizerWarnings } from './validate.ts';
@@ -41,6 +41,7 @@ function customKind(definition: CustomResourceDefinition, version: Version): Kin
     isCustom: true,
     scale,
     decode: (value) => decodeCustom(schema, value),
+    dropNulls: (object) => dropNulls(schema, object),
     setDefaults: (object) => applyDefaults(schema, object),
     prepare(object, old) {
       const isSame = old && sameJson({ ...object, metadata: null }, { ...old, metadata: null });

@@ -860,3 +860,82 @@
             storedVersions:
             - v1
         stderr: ""
+- name: a server-side apply goes by the schema, and refuses a null
+  files:
+    crd.yaml: |
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: ovens.bakery.test}
+      spec:
+        group: bakery.test
+        scope: Namespaced
+        names: {kind: Oven, plural: ovens, shortNames: [ov]}
+        versions:
+        - name: v1
+          served: true
+          storage: true
+          subresources: {status: {}, scale: {specReplicasPath: .spec.trays, statusReplicasPath: .status.trays}}
+          schema:
+            openAPIV3Schema:
+              type: object
+              properties:
+                status: {type: object, properties: {phase: {type: string, pattern: ^Hot}, trays: {type: integer}}}
+                spec:
+                  type: object
+                  properties:
+                    trays: {type: integer, default: 2}
+                    extra: {type: object, x-kubernetes-preserve-unknown-fields: true}
+                    racks: {type: object, additionalProperties: {type: string}}
+                    note: {type: string, nullable: true}
+                    door: {type: string}
+                    share: {x-kubernetes-int-or-string: true}
+    a.yaml: |
+      {apiVersion: bakery.test/v1, kind: Oven, metadata: {name: deck}, spec: {extra: {x: {y: 1}, l: [1]}, racks: {a: b}, note: null, share: 1}}
+    b.yaml: |
+      {apiVersion: bakery.test/v1, kind: Oven, metadata: {name: deck}, spec: {extra: {x: {z: 1}}, racks: {c: d}}}
+    c.yaml: |
+      {apiVersion: bakery.test/v1, kind: Oven, metadata: {name: deck}, spec: {colour: red}}
+    d.yaml: |
+      {apiVersion: bakery.test/v1, kind: Oven, metadata: {name: deck}, spec: {trays: many}}
+    e.yaml: |
+      {apiVersion: bakery.test/v1, kind: Oven, metadata: {name: deck}, spec: {door: null}}
+    f.yaml: |
+      {apiVersion: bakery.test/v1, kind: Oven, metadata: {name: deck}, spec: {}}
+  script:
+    - kubectl apply --server-side --field-manager a -f crd.yaml
+    - kubectl apply --server-side --field-manager a -f a.yaml
+    - kubectl apply --server-side --field-manager b -f b.yaml
+    - kubectl apply --server-side --field-manager a -f c.yaml
+    - kubectl apply --server-side --field-manager a -f d.yaml
+    - kubectl apply --server-side --field-manager a -f e.yaml
+    - kubectl apply --server-side --field-manager a -f f.yaml
+  expect:
+    commands:
+      - exit: 0
+        stdout: |
+          customresourcedefinition.apiextensions.k8s.io/ovens.bakery.test serverside-applied
+        stderr: ""
+      - exit: 0
+        stdout: |
+          oven.bakery.test/deck serverside-applied
+        stderr: ""
+      - exit: 0
+        stdout: |
+          oven.bakery.test/deck serverside-applied
+        stderr: ""
+      - exit: 1
+        stdout: ""
+        stderr: |
+          Error from server: failed to create typed patch object (default/deck; bakery.test/v1, Kind=Oven): .spec.colour: field not declared in schema
+      - exit: 1
+        stdout: ""
+        stderr: |
+          Error from server: failed to create typed patch object (default/deck; bakery.test/v1, Kind=Oven): .spec.trays: expected numeric (int or float), got string
+      - exit: 1
+        stdout: ""
+        stderr: |
+          The Oven "deck" is invalid: spec.door: Invalid value: "null": spec.door in body must be of type string: "null"
+      - exit: 0
+        stdout: |
+          oven.bakery.test/deck serverside-applied
+        stderr: ""

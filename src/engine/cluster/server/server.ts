@@ -146,6 +146,7 @@ export class Server {
       metadata: { ...object.metadata, namespace },
     });
     if (namespace && !old) this.#admitTo(namespace, target);
+    if (!isApplied) kind.dropNulls?.(object);
     if (!isApplied) recordUpdate(object, { ...options, kind, old: old?.object, now: this.store.now });
     return write(this.store, { kind, object, sent, old, options, warnings });
   }

@@ -7,7 +7,7 @@ import { copyOf, isObject, type JsonObject, type KubeObject } from '../../api/ob
 import { decodeCustom } from '../decode.ts';
 import { jsonTypeOf } from '../json-schema.ts';
 
-const DEFINITION = KUBECTL_SCHEMA.resource('apiextensions.k8s.io/v1', 'CustomResourceDefinition') as FieldSchema;
+export const DEFINITION = KUBECTL_SCHEMA.resource('apiextensions.k8s.io/v1', 'CustomResourceDefinition') as FieldSchema;
 const JSON_SCHEMA = schemaAt(DEFINITION, ['spec', 'versions', 0, 'schema', 'openAPIV3Schema']) as FieldSchema;
 
 /** The fields that Go writes even when they are not given. It leaves out most others while they are empty or false. */

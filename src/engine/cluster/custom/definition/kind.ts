@@ -2,7 +2,8 @@
 import type { Kind } from '../../api/kind.ts';
 import { sameJson } from '../../api/object.ts';
 import { BUILT_IN_KINDS } from '../../built-in/kinds.ts';
-import { decodeDefinition } from './decode.ts';
+import { metadataSchema } from '../../built-in/schema.ts';
+import { DEFINITION, decodeDefinition } from './decode.ts';
 import type { CustomResourceDefinition } from './definition.ts';
 import { validateDefinition } from './validate.ts';
 
@@ -13,6 +14,7 @@ const CONDITIONS = [
 
 export const DEFINITION_KIND: Kind = {
   ...(BUILT_IN_KINDS.find(({ kind }) => kind === 'CustomResourceDefinition') as Kind),
+  schema: { ...DEFINITION, field: (name) => (name === 'metadata' ? metadataSchema() : DEFINITION.field(name)) },
   decode: decodeDefinition,
   setDefaults(object) {
     const { spec } = object as CustomResourceDefinition;
