@@ -19,6 +19,7 @@ import { toJsonForm } from '../yaml/json-form.ts';
 import { entriesOf, get, type MapNode, type Node } from '../yaml/node.ts';
 import type { Goal } from './edited-output.ts';
 import { mismatchesOf, nodesOf } from './mismatches.ts';
+import { storesEdit, withCountersOf } from './on-server.ts';
 import type { OutputFixes } from './output-fixes.ts';
 import { editSources } from './source-edits.ts';
 
@@ -26,18 +27,27 @@ const ONE_PATCH = 'kubectl applies one patch to every resource, and can neither 
 
 /** The resources as kubectl would print them with no patch. */
 export function unpatched(trace: Trace): Resource[] {
-  return baseResources(trace).map(({ node, lineage }) => ({ node: withoutManagedFields(node), lineage }));
+  // A cluster has added its defaults by then.
+  const stored = trace.cluster?.start?.requests.flatMap(({ written, lineage }) =>
+    written ? { node: written.after.node, lineage } : [],
+  );
+  return (stored ?? baseResources(trace)).map(({ node, lineage }) => ({ node: withoutManagedFields(node), lineage }));
 }
 
 export function fixesForKubectl(trace: Trace, goal: Goal, rerun: Runner): OutputFixes {
   const input = trace.input as KubectlInput;
-  const [lineage, wanted] = [...goal.changed][0] ?? [];
+  const [lineage, edited] = [...goal.changed][0] ?? [];
   const resource = unpatched(trace).find((loaded) => loaded.lineage === lineage);
-  if (!resource || !wanted || goal.added.length > 0) return { fixes: [], blockers: [{ message: ONE_PATCH }] };
+  if (!resource || !edited || goal.added.length > 0) return { fixes: [], blockers: [{ message: ONE_PATCH }] };
+  const forPatch = (node: MapNode): MapNode => (trace.cluster ? withCountersOf(resource.node, node) : node);
+  const wanted = forPatch(edited);
 
   const works = (fix: Fix | undefined): boolean => {
     const run = fix && rerun(withFix(input, fix));
-    return run?.exit === 0 && mismatchesOf(trace, goal.changed, run.trace).length === 0;
+    if (run?.exit !== 0) return false;
+    return trace.cluster
+      ? storesEdit(trace, goal, run.trace)
+      : mismatchesOf(trace, goal.changed, run.trace).length === 0;
   };
   const patches = PATCH_TYPES.map((type) => ({ type, patch: derivePatch(type, resource.node, wanted, trace) }));
   const rewrites = patches
@@ -47,7 +57,7 @@ export function fixesForKubectl(trace: Trace, goal: Goal, rerun: Runner): Output
     .map(({ type, patch }): (Fix | undefined)[] => {
       const whole = { title: `Write it as a ${PATCH_NAMES[type]}`, changes: { [PATCH_FILE]: renderYaml(patch) }, type };
       if (type !== input.type || trace.stop) return [whole];
-      const printed = toJsonForm(nodesOf(trace).get(resource.lineage) as Node) as MapNode;
+      const printed = forPatch(toJsonForm(nodesOf(trace).get(resource.lineage) as Node) as MapNode);
       return [editSources(trace, goal), ...inPlaceFixes(trace, patch, deriveJsonPatch(printed, wanted).items), whole];
     });
   const fixes = rewrites.flatMap((candidates) => candidates.find(works) ?? []);
@@ -67,7 +77,7 @@ export function derivePatch(type: PatchType, resource: MapNode, wanted: MapNode,
  */
 function inPlaceFixes(trace: Trace, patch: Node, operations: readonly Node[]): Fix[] {
   const { type } = trace.input as KubectlInput;
-  const written = stepsOf(trace).at(-1)?.step.patch?.documents[0];
+  const written = stepsOf(trace).findLast(({ step }) => step.patch)?.step.patch?.documents[0];
   if (!written || written.kind === 'scalar') return [];
   const edits =
     written.kind === 'list' ? operations.map((item) => appendItem(written, item)) : editsTowards(written, patch);

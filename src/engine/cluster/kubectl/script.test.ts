@@ -117,6 +117,18 @@ describe('a patch with `server`', () => {
     );
   });
 
+  it('can be written from an edit to the output, and the server then adds its defaults', () => {
+    const input = { resource: DEPLOYMENT, type: 'strategic', patch: 'spec: {} # nothing yet\n', server: true };
+    const { stdout } = engine.patch(input);
+    const edited = stdout.replace('        ports:\n', '$&        - containerPort: 9090\n');
+    const [{ changes, type = input.type }] = engine.patchesFor(input, edited);
+    expect(changes['patch.yaml']).toContain('# nothing yet');
+    expect(changes['patch.yaml']).not.toMatch(/generation|resourceVersion|uid|dnsPolicy/);
+    const { ports } = parse(patch(DEPLOYMENT, type, changes['patch.yaml']).stdout).spec.template.spec.containers[0];
+    expect(ports[0]).toEqual({ containerPort: 9090, protocol: 'TCP' });
+    expect(engine.patchesFor(input, stdout.replace(/ +dnsPolicy: .*\n/, ''))).toEqual([]);
+  });
+
   it('takes a custom resource without its definition, and does not call it validated', () => {
     const { stdout, trace } = patch(QUEUE, 'merge', 'spec: {size: 2}');
     expect(parse(stdout).spec.size).toBe(2);
