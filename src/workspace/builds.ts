@@ -1,10 +1,9 @@
 // The builds of a workspace as plain data, for choosing one.
-import type { Place } from '../engine/api.ts';
 import type { Build, DeployedBuild } from '../engine/exports/project.ts';
 import { projectOf } from '../engine/exports/project.ts';
 import type { Runner, Trace } from '../engine/exports/trace.ts';
 import { idOf } from '../engine/exports/trace.ts';
-import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, placeOf, textOf } from '../engine/exports/yaml.ts';
+import { childrenOf, entriesOf, get, getIn, itemsOf, type Node, textOf } from '../engine/exports/yaml.ts';
 import { type BuildChoice, clusterOf } from './build-choice.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -17,8 +16,6 @@ export interface ListedObject {
   readonly tool: string;
   readonly kind: string;
   readonly name: string;
-  readonly namespace: string;
-  readonly place: Place | null;
   /** The folders that it names, if their repository is here. */
   readonly dirs: readonly string[];
   /** Its fields that change what those folders print. */
@@ -43,8 +40,7 @@ export function listBuilds({ files, sources, variables }: Repository, run: Runne
 }
 
 function objectOf({ tool, object, dirs }: DeployedBuild['deployed'], { stop }: Trace): ListedObject {
-  const { kind, name, namespace } = idOf(object);
-  const place = placeOf(getIn(object, ['metadata', 'name']) ?? object) ?? null;
+  const { kind, name } = idOf(object);
   const failure = stop?.failure.kind;
   const state = !failure
     ? 'builds'
@@ -53,7 +49,7 @@ function objectOf({ tool, object, dirs }: DeployedBuild['deployed'], { stop }: T
       : failure === 'needs-stand-in'
         ? failure
         : 'fails';
-  return { tool, kind, name, namespace, place, dirs, changes: changesOf(get(object, 'spec')), state };
+  return { tool, kind, name, dirs, changes: changesOf(get(object, 'spec')), state };
 }
 
 function changesOf(spec: Node | undefined): string[] {
@@ -72,7 +68,7 @@ function isDeployedHere({ object }: ListedBuild): boolean {
 }
 
 /**
- * The build that a repository opens on: something that is deployed, at best an app of the production cluster. A
+ * The build that a repository opens on: something that is deployed, at best one that production patches. A
  * kustomization at the very top says what the folder is for, so only an object that deploys that one replaces it.
  */
 export function likeliestBuild(builds: readonly ListedBuild[]): ListedBuild | undefined {
@@ -85,6 +81,7 @@ export function likeliestBuild(builds: readonly ListedBuild[]): ListedBuild | un
       !parents.has(JSON.stringify(build.via)),
       build.object?.state === 'builds',
       /\bprod/i.test(`${clusterOf(build.via ?? [])} ${build.dir} ${build.object?.name}`),
+      build.object?.changes.includes('patches'),
       /\bapps?\b/i.test(build.dir),
     ].reduce((score, holds) => 2 * score + Number(holds), 0);
   return (

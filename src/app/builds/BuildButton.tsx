@@ -22,6 +22,7 @@ export function BuildButton(): ReactNode {
         className="field build-button"
         aria-label={`Build: ${name}${cluster ? ` in ${cluster}` : ''}`}
         aria-haspopup="dialog"
+        data-cluster={cluster !== undefined}
         title={buildIdOf({ dir, via })}
         onClick={() => setOpen(true)}
       >

@@ -1,9 +1,11 @@
 // Adds, moves or deletes a file or a folder, as one undo step. The worker computes the changes.
 
+import type { Files } from '../../engine/api.ts';
 import { isKustomization } from '../../engine/exports/files.ts';
 import { withContents } from '../../engine/exports/project.ts';
 import { code } from '../../engine/exports/support.ts';
 import { fileOfVia, withFileOfVia } from '../../workspace/build-choice.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { change, reveal } from '../store/actions.ts';
 import { call } from '../store/client.ts';
 import { offerUndo } from '../store/offer-undo.ts';
@@ -31,9 +33,10 @@ export async function perform(action: FileAction, role?: Role): Promise<void> {
 
   const { changes, dir, moved, edited, effects } = planned;
   const { roles, active } = useTabs.getState();
-  const via =
-    workspace.via && withFileOfVia(workspace.via, moved.get(fileOfVia(workspace.via)) ?? fileOfVia(workspace.via));
-  change(`${TITLES[verb]} ${path}`, { files: withContents(workspace.files, changes), dir, via });
+  const files = withContents(workspace.files, changes);
+  // A new file in another overlay shows that overlay.
+  const via = verb === 'add' && dir !== workspace.dir ? undefined : viaAfter(workspace, files, moved);
+  change(`${TITLES[verb]} ${path}`, { files, dir, via });
   for (const old of Object.values(active)) {
     const now = moved.get(old);
     if (now !== undefined) showFile(now, isKustomization(old) === isKustomization(now) ? roles.get(old) : undefined);
@@ -50,4 +53,12 @@ export async function perform(action: FileAction, role?: Role): Promise<void> {
     const told = effects.filter(({ outcome }) => action.verb === 'move' || outcome !== 'gone');
     offerUndo(`${done} ${effectsText(told, 'did')}`.trim());
   }
+}
+
+/** The chain follows its first file, and ends with it. */
+function viaAfter({ via }: Workspace, files: Files, moved: ReadonlyMap<string, string>): Workspace['via'] {
+  if (!via) return undefined;
+  const file = moved.get(fileOfVia(via));
+  if (file !== undefined) return withFileOfVia(via, file);
+  return Object.hasOwn(files, fileOfVia(via)) ? via : undefined;
 }

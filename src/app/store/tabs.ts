@@ -77,12 +77,17 @@ let untouched: Workspace | undefined;
 /** A repository has many files, so it opens on the ones that its first error or warning is about. */
 function showFirstProblem(): void {
   const { workspace, owner, cursor } = useStore.getState();
-  const { diagnosed, diagnostics } = useBuild.getState();
+  const { diagnosed, diagnostics, object } = useBuild.getState();
   const { outlined, roles } = useTabs.getState();
   if (!outlined || !sameInput(untouched, workspace) || !sameInput(diagnosed, workspace)) return;
   untouched = undefined;
   const [first] = diagnostics;
-  if (!first || first.severity === 'note' || owner.kind === 'lesson' || cursor) return;
+  if (owner.kind === 'lesson' || cursor) return;
+  if (!first || first.severity === 'note') {
+    // A file often holds several objects, and the one that is built may be far down.
+    if (object && object.line > FIRST_LINES) reveal(object, { focus: false });
+    return;
+  }
   for (const { file } of first.related.toReversed()) if (roles.has(file) && !isKustomization(file)) showFile(file);
   reveal(first, { focus: false });
 }

@@ -1,5 +1,5 @@
 import { ChevronDown, Pin } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { dirName } from '../../engine/exports/files.ts';
 import { clusterOf, nameOfVia } from '../../workspace/build-choice.ts';
@@ -30,9 +30,10 @@ export function BaselineMenu(): ReactNode {
   const hasOutput = useBuild((build) => build.hasOutput);
   const paths = useStore(useShallow(({ workspace }) => pathsOf(workspace.files)));
   const built = useStore(({ workspace }) => workspace.dir);
-  const isDiagnosed = useBuild(({ diagnosed }) => diagnosed !== undefined);
+  // Listing the other clusters runs all their builds, so it waits until the menu is about to be used.
+  const [isNear, setNear] = useState(false);
   const via = useStore(({ workspace }) => workspace.via);
-  const namesakes = (useCall('builds', via && isDiagnosed ? [] : null, [via]) ?? []).filter(
+  const namesakes = (useCall('builds', via && isNear ? [] : null, [via]) ?? []).filter(
     (other) => via && other.via && nameOfVia(other.via) === nameOfVia(via) && clusterOf(other.via) !== clusterOf(via),
   );
   const others = useMemo(() => {
@@ -71,6 +72,8 @@ export function BaselineMenu(): ReactNode {
       label="Diff against"
       aria-label={`Diff against ${nameOf(against)}`}
       items={items}
+      onPointerEnter={() => setNear(true)}
+      onFocus={() => setNear(true)}
     >
       against <strong className="truncate">{nameOf(against)}</strong>
       <ChevronDown size={13} aria-hidden />

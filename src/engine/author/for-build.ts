@@ -47,7 +47,10 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
     },
   };
   const lists = patchListsOf(trace);
-  const solutions = lists.flatMap((list) => solutionsOf({ ...task, list }).map((solution) => ({ ...solution, list })));
+  // A solution that puts no patch in the object is one that the folder's list has given already.
+  const solutions = lists
+    .flatMap((list) => solutionsOf({ ...task, list }).map((solution) => ({ ...solution, list })))
+    .filter((solution) => solution.list === lists[0] || whereOf(trace, solution) !== '');
   const withNote = (fix: Fix, rebuilt: Trace): Fix =>
     hashesToRestore(trace, nodesOf(rebuilt)).size > 0 ? { ...fix, note: HASH_NOTE } : fix;
   const fixes = solutions.map((solution) =>
@@ -64,7 +67,7 @@ export function fixesForBuild(trace: Trace, goal: Goal, rerun: Runner): OutputFi
   }
   if (fixes.length === 0 && lists.length === 0) return { fixes, blockers: [NOWHERE_TO_PATCH] };
   return {
-    fixes: [...new Map(fixes.map((fix) => [fix.title + JSON.stringify(fix.changes), fix])).values()],
+    fixes,
     blockers: solutions[0] && !isLate(solutions[0]) ? [] : [...blockers.values()],
   };
 }

@@ -1,3 +1,5 @@
+import type { Place } from '../../../engine/api.ts';
+import { placeOf } from '../../../engine/exports/yaml.ts';
 import type { TextDiff } from '../../diff/rows.ts';
 import type { Baseline } from '../../store/trace-view.ts';
 import type { Context } from '../context.ts';
@@ -9,6 +11,8 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
   readonly stderr: string;
   /** Whose build it is, if not kustomize's or kubectl's own. */
   readonly deployer?: string;
+  /** Where that deployer's object is written. */
+  readonly object?: Place | null;
   /** Where the output is shown against the previous step: the title of the last step that changed it. */
   readonly lastStep?: string;
   /** Whether some run has succeeded, so that there is an output to copy. */
@@ -21,7 +25,14 @@ let sent = new Set<TextDiff>();
 
 export function render(context: Context, against: Baseline, point: string | undefined): Rendered {
   const { exit, stderr, trace } = context.current();
-  const result = { exit, stderr, deployer: trace.deployment?.tool, hasOutput: context.lastGood() !== undefined };
+  const { tool: deployer, object } = trace.deployment ?? {};
+  const result = {
+    exit,
+    stderr,
+    deployer,
+    object: object && placeOf(object),
+    hasOutput: context.lastGood() !== undefined,
+  };
   context.shown = shownFor(context, against, point);
   if (!context.shown) return result;
   const { before, after, shows, caveat, since } = context.shown;
