@@ -25,6 +25,9 @@ interface Tabs {
   readonly hasDeployers: boolean;
 }
 
+/** Any editor shows this many without scrolling. */
+const FIRST_LINES = 8;
+
 export const useTabs = create<Tabs>(() => ({
   roles: new Map(),
   active: {},
