@@ -49,7 +49,15 @@ function objectOf({ tool, object, dirs }: DeployedBuild['deployed'], { stop }: T
       : failure === 'needs-stand-in'
         ? failure
         : 'fails';
-  return { tool, kind, name, dirs, changes: changesOf(get(object, 'spec')), state };
+  // An ApplicationSet deploys no folder itself: its paths are a generator's and a template's.
+  return {
+    tool,
+    kind,
+    name,
+    dirs: kind === 'ApplicationSet' ? [] : dirs,
+    changes: changesOf(get(object, 'spec')),
+    state,
+  };
 }
 
 function changesOf(spec: Node | undefined): string[] {
@@ -74,7 +82,7 @@ function isDeployedHere({ object }: ListedBuild): boolean {
 export function likeliestBuild(builds: readonly ListedBuild[]): ListedBuild | undefined {
   const folder = builds.find(({ via }) => !via);
   const hasTop = folder?.dir === '.';
-  const objects = builds.filter((build) => isDeployedHere(build) && (!hasTop || build.dir === '.'));
+  const objects = builds.filter((build) => isDeployedHere(build) && (!hasTop || build.object?.dirs.includes('.')));
   const parents = new Set(builds.map(({ via }) => JSON.stringify(via?.slice(0, -1))));
   const scoreOf = (build: ListedBuild): number =>
     [

@@ -88,6 +88,14 @@ spec:
     expect(share({ ...DEFAULTS, files, via: ['set.yaml#all'] }).leftOut).toEqual(['notes.md']);
   });
 
+  it('carries the answer for a source only if the build needs it', () => {
+    const files = { ...FLEET, 'c/web.yaml': fluxObject('web', { path: './web' }, 'vendor') };
+    const sources = { 'GitRepository/vendor': 'apps', 'GitRepository/private': '.' };
+    const { workspace } = share({ ...DEFAULTS, files, via: ['c/web.yaml#web'], sources });
+    expect(workspace.sources).toEqual({ 'GitRepository/vendor': 'apps' });
+    expect(printed(workspace)).toContain('image: shop/web:1');
+  });
+
   it('masks a value that the user gave, in the report too, until it is unticked', () => {
     const workspace = { ...PRODUCTION, variables: { PARTNER: 'acme-north', FOR_ANOTHER_BUILD: 'acme-south' } };
     expect(printed(workspace)).toContain('--partner=acme-north');

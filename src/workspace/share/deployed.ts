@@ -32,15 +32,19 @@ export function withShortestVia(engine: Engine, workspace: Workspace): Workspace
   return shorterChains(workspace, result).find((shorter) => isAlike(resultOf(engine, shorter))) ?? workspace;
 }
 
-/** Without the variables that the user gave for other builds. */
+/** Without the answers that the user gave for other builds, which may name a private repository. */
 export function withAnswersUsed(engine: Engine, workspace: Workspace): Workspace {
-  const { sources, variables, ...rest } = workspace;
-  if (!workspace.via) return rest;
-  if (!variables) return workspace;
-  const { filesRead } = resultOf(engine, workspace).trace;
-  const texts = [...filesRead].map((path) => workspace.files[path]).filter((content) => typeof content === 'string');
-  const used = Object.entries(variables).filter(([name]) => texts.some((text) => text.includes(name)));
-  return { ...rest, ...(sources && { sources }), ...(used.length > 0 && { variables: Object.fromEntries(used) }) };
+  const { sources: _sources, variables: _variables, ...bare } = workspace;
+  if (!workspace.via) return bare;
+  const used = (['sources', 'variables'] as const).flatMap((field) => {
+    const answers = Object.entries(workspace[field] ?? {});
+    const needed = answers.filter(([key]) => {
+      const others = Object.fromEntries(answers.filter(([other]) => other !== key));
+      return !printsSame(resultOf(engine, { ...workspace, [field]: others }), resultOf(engine, workspace));
+    });
+    return needed.length > 0 ? [[field, Object.fromEntries(needed)]] : [];
+  });
+  return { ...bare, ...Object.fromEntries(used) };
 }
 
 /**

@@ -59,7 +59,7 @@ const NONE: ReadonlySet<string> = new Set();
 /** With the `solution` of an exercise, the copy also has the files that solving it needs. */
 export function prepareShare(engine: Engine, given: Workspace, choices: ShareChoices, solution?: Workspace): Shared {
   const { draft: _, ...whole } = given;
-  const original = withAnswersUsed(engine, solution ? whole : withShortestVia(engine, whole));
+  const original = solution?.via ? whole : withAnswersUsed(engine, withShortestVia(engine, whole));
   const results = resultsOf(engine, original);
   const solvedResults = solution ? resultsOf(engine, solution) : [];
   const solved = solution ? chosenFiles(engine, solution, { imported: choices.imported }) : {};

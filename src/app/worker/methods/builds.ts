@@ -11,5 +11,5 @@ export function deployers(context: Context): ListedBuild[] {
   const { files, dir, sources, variables } = context.workspace;
   const project = projectOf({ tool: 'gitops', files, via: [], sources, variables }, context.run);
   const ids = new Set(project.deployersOf(dir).map(({ id }) => id));
-  return builds(context).filter(({ id }) => ids.has(id));
+  return builds(context).filter(({ id, object }) => ids.has(id) && object?.dirs.length);
 }
