@@ -44,6 +44,8 @@ export class Refusal extends Error {
   details?: { readonly kind: string; readonly name: string; readonly causes: readonly string[] };
   /** The object that was refused, with each value at the text that set it. */
   object?: MapNode;
+  /** What the server warned of before it refused, such as an unknown field. */
+  warnings?: readonly { readonly text: string; readonly path: Path }[];
 
   constructor(reason: Reason, message: string, cause: Cause) {
     super(message);

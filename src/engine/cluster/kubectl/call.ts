@@ -9,7 +9,7 @@ import type { Target } from '../server/server.ts';
 import type { Stored } from '../server/store.ts';
 import { clusterWording, invalidCommand, unsupported } from './failures.ts';
 import { FALSE, type Flags, TRUE } from './flags.ts';
-import { send } from './send.ts';
+import { accepted, send } from './send.ts';
 import type { Session } from './session.ts';
 
 /** What a command reads as `-f -`: a text, or the objects that the command before it printed. */
@@ -124,17 +124,17 @@ export class Call {
     const { fieldValidation, subresource } = this;
     const manager = this.flags.text('field-manager', this.#command.manager ?? 'kubectl');
     const options = { manager, fieldValidation, subresource, dryRun: this.dryRun === 'server', ...more };
-    const { written } = send(this.session, { ...sending, options });
-    for (const { text } of written?.warnings ?? []) {
+    const request = send(this.session, { ...sending, options });
+    for (const { text } of (request.written ?? request.refusal)?.warnings ?? []) {
       if (!this.#warned.has(text)) this.warn(`Warning: ${text}`);
       this.#warned.add(text);
     }
-    return written?.after as Stored;
+    return accepted(request)?.after as Stored;
   }
 
   delete(target: Target, at: Span): void {
     const options = { manager: 'kubectl', fieldValidation: 'Ignore', dryRun: this.dryRun === 'server' } as const;
-    send(this.session, { verb: 'delete', target, at, options });
+    accepted(send(this.session, { verb: 'delete', target, at, options }));
   }
 
   print(printed: Printed): void {

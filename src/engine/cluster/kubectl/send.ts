@@ -19,7 +19,6 @@ import { keyOf, type Session, shown } from './session.ts';
 
 type Answer = (Written & { readonly patched?: Patched }) | undefined;
 
-/** Fails where the server refuses. */
 export function send(session: Session, sending: Sending): Request {
   const { server, current } = session;
   const { target, at, manifest } = sending;
@@ -57,7 +56,13 @@ export function send(session: Session, sending: Sending): Request {
   const validated = target.kind.validate !== undefined && !written?.unchecked.length;
   const request: Request = { ...sending, target: named, lineage, before: stored, written, refusal, validated, faults };
   current.requests.push(request);
-  return refusal ? fail({ kind: 'request-refused', at, refusal, request }) : request;
+  return request;
+}
+
+/** Fails if the server refused the request. */
+export function accepted(request: Request): Written | undefined {
+  const { at, refusal, written } = request;
+  return refusal ? fail({ kind: 'request-refused', at, refusal, request }) : written;
 }
 
 function ask(server: Server, sending: Sending, faults: readonly FieldError[]): Answer {
