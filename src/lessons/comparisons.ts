@@ -1,102 +1,108 @@
-// Starting points for Compare: one change, written three ways as people tend to write it.
-import type { PatchType } from '../engine/api.ts';
+// Starting points for Compare: one change, written each way as people tend to write it.
+import type { Way } from '../engine/compare/ways.ts';
 import { RESOURCE_FILE } from '../engine/exports/files.ts';
-import type { Tool } from '../engine/exports/trace.ts';
-import { COMPARE_FILES, DEFAULTS } from '../workspace/workspace.ts';
+import { COMPARE_FILES, DEFAULTS, type Workspace } from '../workspace/workspace.ts';
 import type { Example } from './examples.ts';
+import { deployment } from './pod.ts';
 
 function comparison(
   title: string,
   summary: string,
-  tool: Tool,
-  texts: Record<'resource' | PatchType, string>,
+  settings: Partial<Workspace>,
+  { resource, ...patches }: { resource: string } & Partial<Record<Way, string>>,
 ): Example {
-  const files = {
-    [RESOURCE_FILE]: texts.resource,
-    [COMPARE_FILES.json]: texts.json,
-    [COMPARE_FILES.merge]: texts.merge,
-    [COMPARE_FILES.strategic]: texts.strategic,
-  };
-  return { group: 'Compare', title, summary, workspace: { ...DEFAULTS, mode: 'compare', tool, files } };
+  const texts = Object.entries(patches).map(([way, text]) => [COMPARE_FILES[way as Way], text]);
+  const files = { [RESOURCE_FILE]: resource, ...Object.fromEntries(texts) };
+  return { group: 'Compare', title, summary, workspace: { ...DEFAULTS, mode: 'compare', ...settings, files } };
 }
 
-export const ENV_FROM = comparison('Append to envFrom', 'A list without a merge key', 'kubectl', {
-  resource: `apiVersion: v1
-kind: Pod
-metadata:
-  name: api
+const ON_CLUSTER = { server: true };
+
+const SHARED_ONLY = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
 spec:
-  containers:
-    - name: api
-      image: api:2.0
-      envFrom:
+  template:
+    spec:
+      containers:
+      - name: api
+        envFrom:
         - configMapRef:
-            name: settings
+            name: shared
+`;
+
+export const ENV_FROM = comparison('Append to envFrom', 'A list without a merge key', ON_CLUSTER, {
+  resource: deployment(
+    'api',
+    `containers:
+- name: api
+  image: api:2.0
+  envFrom:
+  - configMapRef:
+      name: settings
 `,
+  ),
   json: `- op: add
-  path: /spec/containers/0/envFrom/-
+  path: /spec/template/spec/containers/0/envFrom/-
   value:
     configMapRef:
       name: shared
 `,
   merge: `spec:
-  containers:
-    - name: api
-      image: api:2.0
-      envFrom:
+  template:
+    spec:
+      containers:
+      - name: api
+        image: api:2.0
+        envFrom:
         - configMapRef:
             name: settings
         - configMapRef:
             name: shared
 `,
-  strategic: `apiVersion: v1
-kind: Pod
-metadata:
-  name: api
-spec:
-  containers:
-    - name: api
-      envFrom:
-        - configMapRef:
-            name: shared
-`,
+  strategic: SHARED_ONLY,
+  apply: SHARED_ONLY,
 });
 
-export const CONTAINER = comparison('Change one container', 'By position, by copy and by name', 'kubectl', {
-  resource: `apiVersion: v1
-kind: Pod
-metadata:
-  name: web
+const NEW_PROXY = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
 spec:
-  containers:
-    - name: app
-      image: shop:1.4
-    - name: proxy
-      image: envoy:1.30
+  template:
+    spec:
+      containers:
+      - name: proxy
+        image: envoy:1.31
+`;
+
+export const CONTAINER = comparison('Change one container', 'By position, by copy and by name', { ...ON_CLUSTER, force: true }, {
+  resource: deployment(
+    'web',
+    `containers:
+- name: app
+  image: shop:1.4
+- name: proxy
+  image: envoy:1.30
 `,
+  ),
   json: `- op: replace
-  path: /spec/containers/1/image
+  path: /spec/template/spec/containers/1/image
   value: envoy:1.31
 `,
   merge: `spec:
-  containers:
-    - name: app
-      image: shop:1.4
-    - name: proxy
-      image: envoy:1.31
+  template:
+    spec:
+      containers:
+      - name: app
+        image: shop:1.4
+      - name: proxy
+        image: envoy:1.31
 `,
-  strategic: `apiVersion: v1
-kind: Pod
-metadata:
-  name: web
-spec:
-  containers:
-    - name: proxy
-      image: envoy:1.31
-`,
+  strategic: NEW_PROXY,
+  apply: NEW_PROXY,
 });
 
-export const CUSTOM_RESOURCE = comparison('Patch a custom resource', 'A kind that no schema describes', 'kustomize', {
+export const CUSTOM_RESOURCE = comparison('Patch a custom resource', 'A kind that no schema describes', { tool: 'kustomize' }, {
   resource: `apiVersion: example.com/v1
 kind: Broker
 metadata:
@@ -130,21 +136,25 @@ spec:
 `,
 });
 
-const ANNOTATION = comparison('Add an annotation', 'A map that may exist already', 'kubectl', {
-  resource: `apiVersion: apps/v1
+const TEAM = `apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: web
 spec:
   template:
     metadata:
-      labels:
-        app: web
-    spec:
-      containers:
-        - name: app
-          image: shop:1.4
+      annotations:
+        team: payments
+`;
+
+const ANNOTATION = comparison('Add an annotation', 'A map that may exist already', ON_CLUSTER, {
+  resource: deployment(
+    'web',
+    `containers:
+- name: app
+  image: shop:1.4
 `,
+  ),
   json: `- op: add
   path: /spec/template/metadata/annotations
   value:
@@ -156,16 +166,50 @@ spec:
       annotations:
         team: payments
 `,
-  strategic: `apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: web
-spec:
-  template:
-    metadata:
-      annotations:
-        team: payments
-`,
+  strategic: TEAM,
+  apply: TEAM,
 });
 
-export const COMPARISONS: readonly Example[] = [ENV_FROM, CONTAINER, CUSTOM_RESOURCE, ANNOTATION];
+const UDP_ONLY = `apiVersion: v1
+kind: Service
+metadata:
+  name: dns
+spec:
+  ports:
+  - name: udp
+    port: 53
+    protocol: UDP
+`;
+
+export const UDP_PORT = comparison('Add UDP beside TCP', 'Only server-side apply merges ports by protocol too', ON_CLUSTER, {
+  resource: `apiVersion: v1
+kind: Service
+metadata:
+  name: dns
+spec:
+  ports:
+  - name: tcp
+    port: 53
+    protocol: TCP
+`,
+  json: `- op: add
+  path: /spec/ports/-
+  value:
+    name: udp
+    port: 53
+    protocol: UDP
+`,
+  merge: `spec:
+  ports:
+  - name: tcp
+    port: 53
+    protocol: TCP
+  - name: udp
+    port: 53
+    protocol: UDP
+`,
+  strategic: UDP_ONLY,
+  apply: UDP_ONLY,
+});
+
+export const COMPARISONS: readonly Example[] = [ENV_FROM, CONTAINER, UDP_PORT, CUSTOM_RESOURCE, ANNOTATION];

@@ -11,8 +11,7 @@ export function inputOf({ mode, files, dir, via, sources, variables, flags, patc
   return { tool: 'kubectl', files: texts, type: patchType, stock: flags.stock };
 }
 
-export function compareInputOf({ files, tool, flags }: Workspace): CompareInput {
-  const { json, merge, strategic } = COMPARE_FILES;
-  const patches = { json: textIn(files, json), merge: textIn(files, merge), strategic: textIn(files, strategic) };
-  return { tool, resource: textIn(files, RESOURCE_FILE), patches, stock: flags.stock };
+export function compareInputOf({ files, tool, server, force, flags }: Workspace): CompareInput {
+  const patches = Object.fromEntries(Object.entries(COMPARE_FILES).map(([way, path]) => [way, textIn(files, path)]));
+  return { tool, server, force, resource: textIn(files, RESOURCE_FILE), patches, stock: flags.stock };
 }

@@ -1,15 +1,15 @@
 import type { Engine, Result } from '../engine/api.ts';
 import { toolInputFor } from '../engine/exports/compare.ts';
 import type { ToolInput } from '../engine/exports/run.ts';
-import { PATCH_TYPES } from '../engine/exports/run.ts';
+import { WAYS } from '../engine/compare/ways.ts';
 import { compareInputOf, inputOf } from './input.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Compare makes one run for each type of patch, and the other modes one in all. */
+/** Compare makes one run for each way, and the other modes one in all. */
 export function inputsOf(workspace: Workspace): ToolInput[] {
   if (workspace.mode !== 'compare') return [inputOf(workspace)];
   const compared = compareInputOf(workspace);
-  return PATCH_TYPES.map((type) => toolInputFor(compared, type)).flatMap((input) => ('skipped' in input ? [] : input));
+  return WAYS.map((type) => toolInputFor(compared, type)).flatMap((input) => ('skipped' in input ? [] : input));
 }
 
 export function resultsOf(engine: Engine, workspace: Workspace): Result[] {

@@ -1,4 +1,5 @@
 import type { BuildInput, Files, PatchType } from '../engine/api.ts';
+import type { Way } from '../engine/compare/ways.ts';
 import type { Tool } from '../engine/exports/trace.ts';
 
 export type Mode = 'kustomize' | 'kubectl' | 'compare';
@@ -27,6 +28,8 @@ export interface Workspace {
   readonly server?: boolean;
   /** What Compare runs its patches as. */
   readonly tool: Tool;
+  /** Whether Compare's server-side apply has `--force-conflicts`. */
+  readonly force?: boolean;
   readonly view: View;
   readonly exercise?: Exercise;
   /** Saved with the workspace, and never part of a link. */
@@ -48,10 +51,11 @@ export interface ExerciseDraft {
   readonly solution?: string;
 }
 
-export const COMPARE_FILES: Record<PatchType, string> = {
+export const COMPARE_FILES: Record<Way, string> = {
   json: 'json-patch.yaml',
   merge: 'merge-patch.yaml',
   strategic: 'strategic-patch.yaml',
+  apply: 'apply.yaml',
 };
 
 export const DEFAULTS: Omit<Workspace, 'files'> = {

@@ -1,7 +1,8 @@
 import { BookOpen, ChevronDown } from 'lucide-react';
 import { type ReactNode, Suspense, useState } from 'react';
-import { RESOURCE_FILE } from '../../engine/exports/files.ts';
-import { PATCH_TYPES } from '../../engine/exports/run.ts';
+import { RESOURCE_FILE, textIn } from '../../engine/exports/files.ts';
+import { WAYS } from '../../engine/compare/ways.ts';
+import { COMPARE_FILES } from '../../workspace/workspace.ts';
 import { COMPARISONS } from '../../lessons/comparisons.ts';
 import { Editor } from '../editors/Editor.tsx';
 import { configure, openExample } from '../store/actions.ts';
@@ -20,10 +21,17 @@ import './Compare.css';
 
 const Reference = lazy(() => import('./Reference.tsx'));
 
-const TOOLS = [
-  { value: 'kubectl', label: 'kubectl' },
+const RUNNERS = [
+  { value: 'cluster', label: 'A cluster' },
+  { value: 'kubectl', label: 'kubectl --local' },
   { value: 'kustomize', label: 'kustomize' },
 ] as const;
+
+type Runner = (typeof RUNNERS)[number]['value'];
+
+function runAs(runner: Runner): void {
+  configure({ tool: runner === 'kustomize' ? runner : 'kubectl', server: runner === 'cluster' });
+}
 
 const STARTING_POINTS = COMPARISONS.map((example) => ({
   label: example.title,
@@ -32,15 +40,18 @@ const STARTING_POINTS = COMPARISONS.map((example) => ({
 }));
 
 export function Compare(): ReactNode {
-  const tool = useStore(({ workspace }) => workspace.tool);
+  const runner = useStore(({ workspace: { tool, server } }): Runner => (tool === 'kubectl' && server ? 'cluster' : tool));
+  const hasManifest = useStore(({ workspace }) => textIn(workspace.files, COMPARE_FILES.apply) !== '');
+  // Only a cluster can apply, so elsewhere an empty column for it would only take room.
+  const ways = WAYS.filter((way) => way !== 'apply' || runner === 'cluster' || hasManifest);
   const { columns, differences, trouble } = useComparison();
   const [referenceShown, setReferenceShown] = useState(false);
 
   return (
-    <div className="compare">
+    <div className="compare" data-ways={ways.length}>
       <div className="compare-bar">
         <span className="muted">Run as</span>
-        <Segmented label="Run as" value={tool} options={TOOLS} onChange={(chosen) => configure({ tool: chosen })} />
+        <Segmented label="Run as" value={runner} options={RUNNERS} onChange={runAs} />
         <span className="spacer" />
         <Menu small label="Start from" icon={ChevronDown} items={STARTING_POINTS} />
         <Button small variant="ghost" collapse icon={BookOpen} onClick={() => setReferenceShown(true)}>
@@ -56,12 +67,12 @@ export function Compare(): ReactNode {
         <Pane name="Resource">
           <Editor path={RESOURCE_FILE} />
         </Pane>
-        {PATCH_TYPES.map((type, index) => (
+        {ways.map((type, index) => (
           <PatchColumn key={type} type={type} column={columns?.[index]} />
         ))}
       </div>
       {differences && <Differences differences={differences} />}
-      <WhatIf />
+      <WhatIf ways={ways} />
       <Suspense>{referenceShown && <Reference onClose={() => setReferenceShown(false)} />}</Suspense>
     </div>
   );

@@ -14,16 +14,20 @@ const WHY_SKIPPED: Record<Skipped['skipped'], string> = {
   'other-type':
     'kustomize would take this for another type: a list of operations is a JSON patch, and a map is a strategic merge patch.',
   'not-one-resource': 'Compare works on exactly one resource.',
+  'needs-cluster': 'The API server works out an apply, so this takes a cluster.',
+  'other-object':
+    'This would create another object. Give it the same `apiVersion`, `kind`, `name` and `namespace` as the resource.',
 };
 
 export function PatchResult({ column }: { column: Column }): ReactNode {
   if ('skipped' in column) {
     return (
       <div className="compare-result pane-empty">
-        {WHY_SKIPPED[column.skipped]}
-        {column.skipped === 'no-such-type' && (
-          <Button small onClick={() => configure({ tool: 'kubectl' })}>
-            Run as kubectl
+        <p>
+<Prose text={WHY_SKIPPED[column.skipped]} /></p>
+        {(column.skipped === 'no-such-type' || column.skipped === 'needs-cluster') && (
+          <Button small onClick={() => configure({ tool: 'kubectl', server: true })}>
+            Run as a cluster
           </Button>
         )}
       </div>

@@ -14,7 +14,7 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
   const [query, setQuery] = useState('');
   const found = useCall('mergeReference', [query], []);
   const description =
-    'In a strategic merge, kustomize goes by the schema of Kubernetes 1.21 and kubectl by that of 1.34.';
+    'In a strategic merge, kustomize goes by the schema of Kubernetes 1.21 and kubectl by that of 1.34. Server-side apply goes by the list types of 1.34.';
 
   return (
     <Dialog wide title="Which lists merge?" description={description} onClose={onClose}>
@@ -40,11 +40,12 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
               <th scope="col">Field</th>
               <th scope="col">kustomize</th>
               <th scope="col">kubectl</th>
+<th scope="col">Server-side apply</th>
             </tr>
           </thead>
           <tbody>
-            {found?.entries.map(({ parentPath, field, kinds, kustomize, kubectl }) => (
-              <tr key={`${kinds[0]} ${parentPath}${field} ${kustomize.text} ${kubectl.text}`}>
+            {found?.entries.map(({ parentPath, field, kinds, kustomize, kubectl, apply }) => (
+              <tr key={`${kinds[0]} ${parentPath}${field} ${kustomize.text} ${kubectl.text} ${apply.text}`}>
                 <th scope="row">
                   <code>
                     <span className="muted">{parentPath}</span>
@@ -57,6 +58,7 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
                 </th>
                 <BehaviourCell {...kustomize} />
                 <BehaviourCell {...kubectl} />
+<BehaviourCell {...apply} />
               </tr>
             ))}
           </tbody>
@@ -69,7 +71,7 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
 function summaryOf(shown: number, total: number): string {
   if (total > 0)
     return shown < total ? `The first ${shown} of ${plural(total, 'field')}.` : `${plural(total, 'field')}.`;
-  return 'No list of a built-in kind matches. Other fields need no schema: maps merge key by key, and plain values are replaced. On a custom resource kustomize replaces every list, and kubectl refuses the patch.';
+  return 'No list of a built-in kind matches. Other fields need no schema: maps merge key by key, and plain values are replaced. On a custom resource kustomize replaces every list, kubectl refuses the patch, and server-side apply goes by the list types in its CRD.';
 }
 
 function BehaviourCell({ merges, text }: Behaviour): ReactNode {

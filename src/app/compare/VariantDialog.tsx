@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PatchType } from '../../engine/api.ts';
+import type { Way } from '../../engine/compare/ways.ts';
 import type { WhatIfRow } from '../../engine/exports/compare.ts';
 import { RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { DiffView } from '../diff/DiffView.tsx';
@@ -14,7 +14,7 @@ import './VariantDialog.css';
 
 interface Props {
   row: WhatIfRow;
-  type: PatchType;
+  type: Way;
   onClose(): void;
 }
 

@@ -5,6 +5,8 @@ import {
   CirclePlus,
   CircleX,
   Crosshair,
+  CircleHelp,
+  Lock,
   type LucideIcon,
   TriangleAlert,
 } from 'lucide-react';
@@ -16,6 +18,9 @@ import './VerdictLabel.css';
 const LOOKS: Record<VerdictKind, readonly [LucideIcon, string]> = {
   works: [CircleCheck, 'Works'],
   fails: [CircleX, 'Fails'],
+  conflicts: [Lock, 'Conflicts'],
+  unchecked: [CircleHelp, 'Not fully checked'],
+  'invalid-resource': [CircleHelp, 'The resource is invalid'],
   'loses-data': [TriangleAlert, 'Silently loses data'],
   'loses-change': [TriangleAlert, 'Silently loses a change'],
   warns: [CircleAlert, 'Has a problem'],

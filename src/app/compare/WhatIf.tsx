@@ -1,7 +1,6 @@
 import { type ReactNode, Suspense, useState } from 'react';
-import type { PatchType } from '../../engine/api.ts';
+import type { Way } from '../../engine/compare/ways.ts';
 import type { WhatIfRow } from '../../engine/exports/compare.ts';
-import { PATCH_TYPES } from '../../engine/exports/run.ts';
 import { useCall } from '../store/use-call.ts';
 import { lazy } from '../ui/lazy.ts';
 import { Prose } from '../ui/Prose.tsx';
@@ -11,12 +10,12 @@ import './WhatIf.css';
 
 const VariantDialog = lazy(() => import('./VariantDialog.tsx'));
 
-export function WhatIf(): ReactNode {
+export function WhatIf({ ways }: { ways: readonly Way[] }): ReactNode {
   const rows = useCall('compareVariants', []);
-  const [opened, setOpened] = useState<{ row: WhatIfRow; type: PatchType }>();
+  const [opened, setOpened] = useState<{ row: WhatIfRow; type: Way }>();
   if (!rows) return null;
 
-  const cell = (row: WhatIfRow, type: PatchType): ReactNode => {
+  const cell = (row: WhatIfRow, type: Way): ReactNode => {
     const verdict = row.verdicts[type];
     if (!verdict) return <span className="muted">Not run</span>;
     return (
@@ -40,7 +39,7 @@ export function WhatIf(): ReactNode {
         <thead>
           <tr>
             <th scope="col">Resource</th>
-            {PATCH_TYPES.map((type) => (
+            {ways.map((type) => (
               <th key={type} scope="col">
                 {PATCH_TITLES[type]}
               </th>
@@ -54,7 +53,7 @@ export function WhatIf(): ReactNode {
               <th scope="row">
                 <Prose text={row.title} />
               </th>
-              {PATCH_TYPES.map((type) => (
+              {ways.map((type) => (
                 <td key={type}>{cell(row, type)}</td>
               ))}
             </tr>

@@ -7,7 +7,7 @@ import type { AnswerOf } from '../worker/methods.ts';
 
 type Comparison = AnswerOf<'comparePatches'>;
 
-/** The results of the three patches, kept in step with the editors, or why the engine gave none. */
+/** The results of the patches, kept in step with the editors, or why the engine gave none. */
 export function useComparison(): Partial<Comparison> & { trouble?: string } {
   const workspace = useStore((state) => state.workspace);
   const [comparison, setComparison] = useState({});

@@ -1,10 +1,11 @@
-import type { PatchType } from '../../engine/api.ts';
+import type { Way } from '../../engine/compare/ways.ts';
 import type { Mode } from '../../workspace/workspace.ts';
 
-export const PATCH_TITLES: Readonly<Record<PatchType, string>> = {
+export const PATCH_TITLES: Readonly<Record<Way, string>> = {
   json: 'JSON patch',
   merge: 'Merge patch',
   strategic: 'Strategic merge patch',
+  apply: 'Server-side apply',
 };
 
 export const MODE_TITLES: Record<Mode, string> = {

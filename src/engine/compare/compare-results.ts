@@ -1,12 +1,12 @@
-import type { PatchType } from '../api.ts';
 import { addressKey, lookUp } from '../derive/address.ts';
 import { orderText, placeName } from '../derive/address-words.ts';
 import { type Difference, differencesBetween } from '../derive/differences.ts';
-import { PATCH_NAMES } from '../patch/patch-types.ts';
+import { groupBy } from '../group.ts';
 import { listed, sentence, valueText } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
 import { type Mechanism, mechanismAt } from './mechanisms.ts';
 import type { ComparedPatch, Effect } from './run-patches.ts';
+import { WAY_NAMES, type Way } from './ways.ts';
 
 /** Where the patches' results differ and why. Its texts put code between backticks. */
 export interface ResultComparison {
@@ -19,12 +19,14 @@ export interface ResultComparison {
 interface DifferingPlace {
   readonly name: string;
   /** Each follows the patch's name: "drops it: it replaces all of `args`, because it has no merge key". */
-  readonly outcomes: readonly { readonly type: PatchType; readonly text: string }[];
+  readonly outcomes: readonly { readonly type: Way; readonly text: string }[];
 }
 
 type Applied = ComparedPatch & { readonly effect: Effect };
 
 const MOST_PLACES = 6;
+
+const ALL: Readonly<Record<number, string>> = { 3: 'all three', 4: 'all four' };
 
 export function compareResults(patches: readonly ComparedPatch[]): ResultComparison {
   const applied = patches.filter((patch): patch is Applied => patch.effect !== undefined);
@@ -33,19 +35,29 @@ export function compareResults(patches: readonly ComparedPatch[]): ResultCompari
   const differences = [
     ...new Map(found.flat().map((difference) => [addressKey(difference.address), difference])).values(),
   ];
-  const agreeing = pairs.filter((_, index) => found[index]?.length === 0);
+  const firstAlike = (patch: Applied): Applied =>
+    pairs.find(([, other], index) => other === patch && found[index]?.length === 0)?.[0] ?? patch;
+  const groups = [...groupBy(applied, firstAlike).values()];
+  const agreeing = groups.filter((group) => group.length > 1);
+  const odd = groups.filter((group) => group.length === 1).flat();
 
-  const names = (some: readonly ComparedPatch[]): string => listed(some.map(({ type }) => `the ${PATCH_NAMES[type]}`));
+  const names = (some: readonly ComparedPatch[]): string => listed(some.map(({ type }) => `the ${WAY_NAMES[type]}`));
   const failed = patches.filter((patch) => !patch.effect);
-  const odd = applied.filter((patch) => !agreeing[0]?.includes(patch));
-  const clauses = [
-    agreeing.length === 3 && 'all three give the same result on this resource',
-    agreeing.length === 1 && `${names(agreeing[0] ?? [])} give the same result on this resource`,
-    agreeing.length === 1 && odd.length > 0 && `${names(odd)} differs`,
-    agreeing.length === 0 && pairs.length > 0 && `${names(applied)} give different results`,
-    failed.length > 0 && `${names(failed)} ${failed.length > 1 ? 'fail' : 'fails'}`,
-    pairs.length === 0 && 'it takes two patches that apply to compare results',
-  ];
+  const isResourceRefused = patches.some(({ result }) => result.trace.cluster?.start?.exit);
+  const everyone = groups.length === 1 && failed.length === 0 && ALL[applied.length];
+  const clauses = isResourceRefused
+    ? ['the cluster refuses the resource itself, so there is nothing to patch']
+    : [
+        ...agreeing.map((group, index) =>
+          index === 0
+            ? `${everyone || names(group)} give the same result on this resource`
+            : `${names(group)} agree on another`,
+        ),
+        agreeing.length > 0 && odd.length > 0 && `${names(odd)} ${odd.length > 1 ? 'differ' : 'differs'}`,
+        agreeing.length === 0 && pairs.length > 0 && `${names(applied)} give different results`,
+        failed.length > 0 && `${names(failed)} ${failed.length > 1 ? 'fail' : 'fails'}`,
+        pairs.length === 0 && 'it takes two patches that apply to compare results',
+      ];
   return {
     summary: clauses.flatMap((clause) => (clause ? sentence(clause) : [])).join(' '),
     places: differences.slice(0, MOST_PLACES).map((difference) => ({

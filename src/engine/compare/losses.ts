@@ -9,6 +9,7 @@ import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
 import { sameValue } from '../yaml/equal.ts';
 import { childrenOf, entriesOf, get, getIn, isNull, type ListNode, type Node, type Span } from '../yaml/node.ts';
+import { isDefault } from './on-cluster.ts';
 import { requestsOf } from './requests.ts';
 import type { Effect } from './run-patches.ts';
 
@@ -75,6 +76,7 @@ interface Comparison {
 
 function compareParts(effect: Effect, knownEdits: Explicit['edited']): Comparison {
   const named = new Set(requestsOf(effect).removals.map(spanKey));
+  const removals = new Set(requestsOf(effect).removals);
   const replacements = replacementsIn(effect);
   const found: Comparison = { dropped: [], edited: new Map(), notEdited: [] };
 
@@ -84,11 +86,12 @@ function compareParts(effect: Effect, knownEdits: Explicit['edited']): Compariso
       address: [...address, step],
       key: key + JSON.stringify(itemKeys[index] ?? step),
       node: child,
-      isNamed: isNamed || named.has(spanKey(child)),
+      isNamed: isNamed || (child.source ? named.has(spanKey(child)) : removals.has(child)),
     }));
   };
   const leavesOf = (part: Part): Part[] => {
     if (childrenOf(part.node).length > 0) return partsIn(part).flatMap(leavesOf);
+    if (effect.accepted && isDefault(part.node, part.address)) return [];
     // kustomize drops these two on its own, and they hold nothing.
     return isNull(part.node) || part.key === '"metadata""annotations"' ? [] : [part];
   };

@@ -7,6 +7,7 @@ import type { ListMerge, OperationRun, ReplaceReason } from '../patch/records.ts
 import { withoutBookkeeping } from '../resource/bookkeeping.ts';
 import { code, listed } from '../words.ts';
 import { get, getIn, type Node, textOf } from '../yaml/node.ts';
+import { takeoversOf } from './apply.ts';
 import type { Effect } from './run-patches.ts';
 
 export interface Mechanism {
@@ -16,21 +17,30 @@ export interface Mechanism {
   readonly text: string;
   /** Whatever was there is gone, unless the patch repeats it. */
   readonly overwrites?: boolean;
+  /** It changes who owns the place, and does not decide its value. */
+  readonly isTakeover?: boolean;
 }
 
-export const mechanismsOf = memoize(({ before, change }: Effect): readonly Mechanism[] => {
+export const mechanismsOf = memoize(({ before, change, accepted, applied }: Effect): readonly Mechanism[] => {
   const mechanisms = [
     ...(change.operations ?? []).flatMap(operationMechanisms),
-    ...(change.lists ?? []).map((merge) => listMechanism(merge, before)),
+    ...(change.lists ?? []).map((merge) => listMechanism(merge, before, applied ? WHY_ATOMIC : WHY_REPLACED)),
+    ...(applied?.atomicMaps ?? []).map(
+      (address): Mechanism => ({ address, text: `replaces all of ${shortName(address)}, ${ATOMIC}`, overwrites: true }),
+    ),
   ];
   // A list is recorded when it is finished, but reads better before those inside it.
   if (change.lists) mechanisms.sort((a, b) => a.address.length - b.address.length);
+  for (const { manager, addresses } of applied && accepted ? takeoversOf(accepted) : []) {
+    const fields = listed(addresses.map((address) => placeName(address)));
+    mechanisms.push({ address: addresses[0] as Address, text: `takes ${fields} from ${code(manager)}`, isTakeover: true });
+  }
   return [...new Map(mechanisms.map((mechanism) => [mechanism.text, mechanism])).values()];
 });
 
 /** The mechanism that decided what became of a place. */
 export function mechanismAt(effect: Effect, address: Address): Mechanism | undefined {
-  const above = mechanismsOf(effect).filter((mechanism) => isAtOrBelow(address, mechanism.address));
+  const above = mechanismsOf(effect).filter((mechanism) => !mechanism.isTakeover && isAtOrBelow(address, mechanism.address));
   return (
     above.find((mechanism) => mechanism.overwrites) ??
     above.toSorted((a, b) => a.address.length - b.address.length).at(-1)
@@ -86,7 +96,11 @@ const WHY_REPLACED: Record<ReplaceReason, (kind: string) => string> = {
   'merge-patch': () => 'because a merge patch never looks inside a list',
 };
 
-function listMechanism({ path, before, after, outcome }: ListMerge, resource: Node): Mechanism {
+const ATOMIC = 'because it is atomic, and so owned as a whole';
+
+const WHY_ATOMIC: typeof WHY_REPLACED = { ...WHY_REPLACED, 'no-merge-key': () => ATOMIC };
+
+function listMechanism({ path, before, after, outcome }: ListMerge, resource: Node, reasons: typeof WHY_REPLACED): Mechanism {
   const address = addressOf(resource, path);
   const name = shortName(address);
   if (!before) return { address, text: `creates ${name}` };
@@ -96,6 +110,6 @@ function listMechanism({ path, before, after, outcome }: ListMerge, resource: No
     const overtakes = first !== undefined && first !== oldFirst && after && itemsByLabel(after).has(oldFirst ?? '');
     return { address, text: `merges ${name} ${how}${overtakes ? `, and puts ${code(first)} first` : ''}` };
   }
-  const why = WHY_REPLACED[outcome.why](textOf(get(resource, 'kind')));
+  const why = reasons[outcome.why](textOf(get(resource, 'kind')));
   return { address, text: `replaces all of ${name}, ${why}`, overwrites: true };
 }

@@ -4,6 +4,8 @@ import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
 import { type FieldSchema, type KindName, type SchemaView, schemaView } from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
+import { SERVER_SCHEMA } from '../cluster/built-in/schema.ts';
+import { applyOutcomeOf } from './apply.ts';
 import { matchesOf, type Searchable, wordsIn } from './reference-search.ts';
 
 export interface Behaviour {
@@ -20,6 +22,7 @@ export interface ReferenceEntry {
   readonly kinds: readonly string[];
   readonly kustomize: Behaviour;
   readonly kubectl: Behaviour;
+  readonly apply: Behaviour;
 }
 
 interface Occurrence extends Omit<ReferenceEntry, 'kinds'>, KindName, Searchable {
@@ -54,8 +57,8 @@ export function searchReference(query: string): ReferenceEntry[] {
     groupsByKind.get(placeOf(one))?.size === 1 ? one.kind : `${one.kind} (${one.apiVersion})`;
 
   return [...groups.values()].map((group) => {
-    const { field, parentPath, kustomize, kubectl } = group[0] as Occurrence;
-    return { field, parentPath, kustomize, kubectl, kinds: [...new Set(group.map(nameOf))] };
+    const { field, parentPath, kustomize, kubectl, apply } = group[0] as Occurrence;
+    return { field, parentPath, kustomize, kubectl, apply, kinds: [...new Set(group.map(nameOf))] };
   });
 }
 
@@ -72,7 +75,7 @@ const occurrencesIn = memoize((view: SchemaView): readonly Occurrence[] => {
 
 function occurrencesOf(name: KindName, view: SchemaView): Occurrence[] {
   const { apiVersion, kind } = name;
-  const roots = [view.merging('kustomize', name), view.current(name)];
+  const roots = [view.merging('kustomize', name), view.current(name), SERVER_SCHEMA.resource(apiVersion, kind)];
   const found: Occurrence[] = [];
   const visit = (owners: (FieldSchema | undefined)[], parentPath: string, above: readonly string[]): void => {
     const typeName = (owners[1] ?? owners[0])?.typeName ?? parentPath;
@@ -81,18 +84,19 @@ function occurrencesOf(name: KindName, view: SchemaView): Occurrence[] {
       const schemas = owners.map((owner) => owner?.field(field));
       const { type, strategies } = schemas[1] ?? schemas[0] ?? { strategies: [] as string[] };
       const inner = type === 'list' ? schemas.map((schema) => schema?.items()) : schemas;
-      if (type === 'list' || type === 'map' || strategies.includes('replace')) {
+      if (type === 'list' || type === 'map' || strategies.includes('replace') || schemas[2]?.mapType === 'atomic') {
         const kustomize = inKustomize(schemas[0], type === 'list', roots[0]);
         const kubectl = inKubectl(schemas[1], roots[1]);
-        const group = [typeName, field, kustomize.text, kubectl.text].join(' ');
+        const apply = inApply(schemas[2], roots[2]);
+        const group = [typeName, field, kustomize.text, kubectl.text, apply.text].join(' ');
         const words = {
           field: wordsIn(field).join(),
           kind: wordsIn(kind).join(),
           above: wordsIn(`${apiVersion} ${parentPath}`),
           inside: fieldWordsOf(inner[1] ?? inner[0]),
-          mergeKeys: wordsIn(schemas.flatMap((schema) => schema?.mergeKeys ?? []).join()),
+          mergeKeys: wordsIn([...new Set(schemas.flatMap((schema) => schema?.mergeKeys ?? []))].join()),
         };
-        found.push({ apiVersion, kind, field, parentPath, kustomize, kubectl, group, words });
+        found.push({ apiVersion, kind, field, parentPath, kustomize, kubectl, apply, group, words });
       }
       visit(inner, `${parentPath}${field}${type === 'list' ? '[]' : ''}.`, [...above, typeName]);
     }
@@ -108,7 +112,10 @@ function fieldWordsOf(schema: FieldSchema | undefined): string[] {
 const KEY_BY_KEY: Behaviour = { merges: true, text: 'merges key by key' };
 
 function asList({ strategies, mergeKeys }: FieldSchema): Behaviour {
-  if (!strategies.includes('merge')) return { merges: false, text: 'replaced' };
+  return strategies.includes('merge') ? mergingBy(mergeKeys) : { merges: false, text: 'replaced' };
+}
+
+function mergingBy(mergeKeys: readonly string[]): Behaviour {
   return { merges: true, text: mergeKeys.length > 0 ? `merges by ${listed(mergeKeys.map(code))}` : 'merges as a set' };
 }
 
@@ -121,4 +128,13 @@ function inKubectl(field: FieldSchema | undefined, root: FieldSchema | undefined
   if (!field) return { merges: false, text: `refused (unknown ${root ? 'field' : 'kind'})` };
   if (field.type === 'list') return asList(field);
   return field.strategies.includes('replace') ? { merges: false, text: 'replaced' } : KEY_BY_KEY;
+}
+
+const ATOMIC: Behaviour = { merges: false, text: 'replaced (atomic)' };
+
+function inApply(field: FieldSchema | undefined, root: FieldSchema | undefined): Behaviour {
+  if (!field) return inKubectl(field, root);
+  if (field.type !== 'list') return field.mapType === 'atomic' ? ATOMIC : KEY_BY_KEY;
+  const outcome = applyOutcomeOf(field);
+  return outcome.how === 'merged' ? mergingBy(outcome.keys) : ATOMIC;
 }

@@ -42,7 +42,9 @@ type MergeKeys = ReadonlyMap<number, readonly string[]>;
 
 const DELETE_FROM_LIST = '$deleteFromPrimitiveList/';
 
-export const requestsOf = memoize(({ before, after, change, patch }: Effect): Requests => {
+export const requestsOf = memoize(({ before, after: stored, change, patch, accepted }: Effect): Requests => {
+  // The server respells quantities and drops empty values, and a request is no less met for that.
+  const after = accepted?.sent ?? stored;
   if (change.operations) return combined(change.operations.map(ofOperation));
   return patch ? ofMerge(patch, { address: [], before, after }, mergeKeysIn(change.lists ?? [])) : combined([]);
 });

@@ -20,6 +20,7 @@ import {
   withoutField,
 } from '../yaml/node.ts';
 import { mechanismsOf } from './mechanisms.ts';
+import { isDefault } from './on-cluster.ts';
 import type { Effect } from './run-patches.ts';
 
 export interface Variant {
@@ -37,7 +38,8 @@ interface Touched {
 
 /** Up to `most` variants, the most deeply nested first. */
 export function variantsOf(base: MapNode, effects: readonly Effect[], most: number): Variant[] {
-  const all = effects.flatMap((effect) => touchedBy(effect));
+  // On a cluster a patch can work inside a default, which the resource as written lacks.
+  const all = effects.flatMap(touchedBy).filter(({ address }) => lookUp(base, address.slice(0, -1)));
   const touched = [...new Map(all.map((place) => [addressKey(place.address), place])).values()].slice(0, most);
   const isInnermost = (outer: Touched): boolean =>
     !touched.some((place) => place !== outer && isAtOrBelow(place.address, outer.address));
@@ -60,6 +62,7 @@ function touchedBy(effect: Effect): Touched[] {
   );
   const grown = differences.flatMap((difference): Touched[] => {
     if (difference.kind !== 'added' || typeof difference.address.at(-1) !== 'string') return [];
+    if (effect.accepted && isDefault(difference.after, difference.address)) return [];
     if (difference.after.kind !== 'scalar') return [{ address: difference.address, node: difference.after }];
     const address = difference.address.slice(0, -1);
     const node = lookUp(before, address);

@@ -1,4 +1,7 @@
 import type { Result } from '../api.ts';
+import { fieldErrorText } from '../cluster/api/field-error.ts';
+import { parseQuantity } from '../cluster/api/quantity.ts';
+import { withoutServerMetadata } from '../cluster/api/server-metadata.ts';
 import {
   type Address,
   addressedChildren,
@@ -9,7 +12,7 @@ import {
   lookUp,
 } from '../derive/address.ts';
 import { placeName, shortName } from '../derive/address-words.ts';
-import { differencesBetween } from '../derive/differences.ts';
+import { type Difference, differencesBetween } from '../derive/differences.ts';
 import { groupBy } from '../group.ts';
 import { PATCH_FILE } from '../input.ts';
 import { parsePointer } from '../patch/pointer.ts';
@@ -17,7 +20,9 @@ import type { OperationRun } from '../patch/records.ts';
 import { lenienciesIn } from '../patch/strict-json-patch.ts';
 import { code, listed, sentence } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
-import { entriesOf, get, itemsOf, type Node, textOf } from '../yaml/node.ts';
+import { toPlain } from '../yaml/plain.ts';
+import { conflictsIn } from './on-cluster.ts';
+import { childrenOf, entriesOf, get, itemsOf, type Node, textOf } from '../yaml/node.ts';
 import { type Losses, lossesOf } from './losses.ts';
 import { inserts } from './mechanisms.ts';
 import { requestsOf } from './requests.ts';
@@ -26,6 +31,7 @@ import type { Variant } from './variants.ts';
 
 export type VerdictKind =
   | 'fails'
+  | 'conflicts'
   | 'wrong-item'
   | 'loses-data'
   | 'loses-change'
@@ -33,6 +39,8 @@ export type VerdictKind =
   | 'warns'
   | 'lenient'
   | 'changes-nothing'
+  | 'invalid-resource'
+  | 'unchecked'
   | 'works';
 
 export interface Verdict {
@@ -63,21 +71,33 @@ const CHECKS: readonly (readonly [VerdictKind, (judged: Case) => string | undefi
   ['wrong-item', wrongNamesake],
   ['loses-data', lostData],
   ['loses-change', lostChange],
+  ['loses-change', undoneByServer],
   ['adds-extras', extras],
   ['warns', warning],
   ['lenient', leniency],
   ['changes-nothing', noChange],
+  ['invalid-resource', oldFaults],
+  ['unchecked', unchecked],
 ];
 
 /** Whether a patch does what it was meant to, on the resource as it is written or on a variant of it. */
 export function judge({ result, effect }: ComparedPatch, intent: Intent, variant?: Variant): Verdict {
-  if (!effect) return { kind: 'fails', detail: result.explain()[0]?.message ?? result.stderr.trim() };
+  if (!effect) return refusalOf(result);
   const judged = { ...intent, result, effect, variant, losses: lossesOf(effect, intent.all) };
   for (const [kind, check] of CHECKS) {
     const problem = check(judged);
     if (problem) return { kind, detail: sentence(problem) };
   }
   return { kind: 'works', detail: remarksOn(judged) };
+}
+
+function refusalOf(result: Result): Verdict {
+  const { cluster } = result.trace;
+  const conflicts = conflictsIn(cluster);
+  if (conflicts) return { kind: 'conflicts', detail: sentence(conflicts) };
+  const diagnostics = result.explain();
+  const detail = (diagnostics.find(({ severity }) => severity === 'error') ?? diagnostics[0])?.message;
+  return { kind: cluster?.start?.exit ? 'invalid-resource' : 'fails', detail: detail ?? result.stderr.trim() };
 }
 
 /** What a patch that works also does, which its author may not expect. */
@@ -175,14 +195,46 @@ const IDENTITY = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', '
 
 function lostChange({ effect, all, losses }: Case): string | undefined {
   if (losses.notEdited.length > 0) return `adds a new item instead of changing ${places(losses.notEdited)}`;
-  if (losses.notRemoved.length > 0)
-    return `keeps ${places(losses.notRemoved)}, since a merge does not remove what it leaves out`;
+  const why = effect.applied ? 'apply removes only what it alone owns' : 'a merge does not remove what it leaves out';
+  if (losses.notRemoved.length > 0) return `keeps ${places(losses.notRemoved)}, since ${why}`;
   const isChangedBySome = (address: Address): boolean =>
     all.some(({ before, after }) => !sameValue(lookUp(before, address), lookUp(after, address)));
   const unmet = requestsOf(effect).unmet.filter(
     (address) => !IDENTITY.includes(addressKey(address)) || isChangedBySome(address),
   );
   return unmet.length > 0 ? `the result lacks its change to ${places(unmet)}` : undefined;
+}
+
+/** What the patch changes and the server then leaves as it was: `status`, an unknown field, a default that comes back. */
+function undoneByServer({ effect }: Case): string | undefined {
+  const { before, after, accepted } = effect;
+  if (accepted?.sent.kind !== 'map') return undefined;
+  const { removals } = requestsOf(effect);
+  const isUndone = (difference: Difference): boolean => {
+    const { address } = difference;
+    const stored = lookUp(after, address);
+    // A Secret's `stringData` is stored as `data`.
+    if (address[0] === 'stringData' || !lookUp(after, address.slice(0, -1))) return false;
+    if (!sameValue(lookUp(before, address), stored)) return false;
+    if (difference.kind === 'removed') return removals.includes(difference.before);
+    // An added item may be stored under another label, if a default has joined its fields.
+    if (difference.kind === 'added' && typeof address.at(-1) !== 'string') return address[0] === 'status';
+    return !isEmpty(difference.after) && !isSameQuantity(difference.after, stored);
+  };
+  const undone = differencesBetween(before, withoutServerMetadata(accepted.sent)).filter(isUndone);
+  const unknown = accepted.written.warnings.filter(({ text }) => text.startsWith('unknown field'));
+  const lost = unknown.length > 0 ? unknown.map(({ path }) => addressOf(accepted.sent, path)) : undone.map(({ address }) => address);
+  return lost.length > 0 ? `the server does not keep its change to ${places(lost)}` : undefined;
+}
+
+/** The server stores no empty value, since that means the same as none. */
+function isEmpty(node: Node): boolean {
+  return node.kind === 'scalar' ? !toPlain(node) : childrenOf(node).every(isEmpty);
+}
+
+function isSameQuantity(...nodes: [Node, Node | undefined]): boolean {
+  const [one, other] = nodes.map((node) => parseQuantity(textOf(node)));
+  return typeof one === 'object' && typeof other === 'object' && one.nanos === other.nanos;
 }
 
 function extras({ own, effect, variant }: Case): string | undefined {
@@ -200,7 +252,7 @@ function broughtBack(address: Address, node: Node, own: Effect): Address[] {
   return addressedChildren(node).flatMap(([step, child]) => broughtBack([...address, step], child, own));
 }
 
-/** These rules see one patch alone. The checks above decide the same questions from all three. */
+/** These rules see one patch alone. The checks above decide the same questions from all of them. */
 const ALREADY_CHECKED = ['list-replaced', 'crd-list-replaced', 'add-overwrites', 'list-reordered', 'null-deletes'];
 
 function warning({ result, variant }: Case): string | undefined {
@@ -223,6 +275,18 @@ function leniency({ effect }: Case): string | undefined {
 function noChange({ effect, own }: Case): string | undefined {
   const isIdle = ({ before, after }: Effect): boolean => sameValue(before, after);
   return isIdle(effect) && isIdle(own ?? effect) ? 'the result is the same as the resource' : undefined;
+}
+
+function oldFaults({ effect }: Case): string | undefined {
+  const [fault] = effect.accepted?.faults ?? [];
+  if (!fault) return undefined;
+  return `the patch adds no fault, but no cluster would hold the resource: ${code(fieldErrorText({ ...fault, value: undefined }))}`;
+}
+
+function unchecked({ effect }: Case): string | undefined {
+  const checks = effect.accepted?.written.unchecked ?? [];
+  if (checks.length === 0) return undefined;
+  return `Patchlab did not check ${listed([...new Set(checks.map(({ what }) => what))])}, so a cluster may refuse it`;
 }
 
 function places(addresses: readonly Address[], preposition?: string): string {

@@ -1,14 +1,15 @@
-import type { Engine, PatchType } from '../api.ts';
+import type { Engine } from '../api.ts';
 import { writeYaml } from '../yaml/write.ts';
 import { type ComparedPatch, type CompareInput, runPatches, wasRun } from './run-patches.ts';
 import { type Variant, variantsOf } from './variants.ts';
 import { judge, type Verdict } from './verdict.ts';
+import type { Way } from './ways.ts';
 
 export interface WhatIfRow {
   readonly title: string;
   readonly resource: string;
   /** A patch that was not run has none. */
-  readonly verdicts: Partial<Record<PatchType, Verdict>>;
+  readonly verdicts: Partial<Record<Way, Verdict>>;
 }
 
 const MOST_VARIANTS = 12;
@@ -29,9 +30,19 @@ export function whatIf(engine: Engine, input: CompareInput): WhatIfRow[] {
   };
 
   const most = Math.min(MOST_VARIANTS, Math.floor(MOST_CHARACTERS / input.resource.length));
-  const rows = (all[0] ? variantsOf(all[0].before, all, most) : []).map((variant) => {
+  const base = all[0]?.accepted?.manifest ?? all[0]?.before;
+  const rows = (base ? variantsOf(base, all, most) : []).flatMap((variant) => {
     const resource = writeYaml(variant.resource);
-    return rowOf(resource, runPatches(engine, { ...input, resource }).filter(wasRun), variant);
+    const runs = runPatches(engine, { ...input, resource }).filter(wasRun);
+    // A variant that no cluster would hold, such as a Deployment without containers, is nothing to prepare for.
+    return faultCount(runs) > faultCount(asWritten) ? [] : rowOf(resource, runs, variant);
   });
   return [rowOf(input.resource, asWritten), ...rows];
+}
+
+function faultCount(runs: readonly ComparedPatch[]): number {
+  const counts = runs.map(({ result: { trace } }) =>
+    trace.cluster?.start?.exit ? Infinity : (trace.cluster?.commands[0]?.requests[0]?.faults.length ?? 0),
+  );
+  return Math.max(0, ...counts);
 }

@@ -10,6 +10,7 @@ const CHOICES = {
   mode: ['kustomize', 'kubectl', 'compare'],
   patchType: ['strategic', 'json', 'merge'],
   server: [true, false],
+  force: [true, false],
   tool: ['kubectl', 'kustomize'],
   view: ['diff', 'split', 'yaml'],
 } as const satisfies { [Key in keyof Workspace]?: Workspace[Key][] };

@@ -1,14 +1,16 @@
-import type { Diagnostic, Excerpt, Fix, PatchType } from '../../../../engine/api.ts';
+import type { Diagnostic, Excerpt, Fix } from '../../../../engine/api.ts';
+import type { Way } from '../../../../engine/compare/ways.ts';
+import { withoutServerMetadata } from '../../../../engine/cluster/api/server-metadata.ts';
 import { type ComparedPatch, mechanismsOf, type Skipped, wasRun } from '../../../../engine/exports/compare.ts';
-import { PATCH_FILE, RESOURCE_FILE } from '../../../../engine/exports/files.ts';
-import { baseResources } from '../../../../engine/exports/trace.ts';
+import { PATCH_FILE, RESOURCE_FILE, STATE_FILE } from '../../../../engine/exports/files.ts';
+import { baseResources, type Resource, type Trace } from '../../../../engine/exports/trace.ts';
 import { COMPARE_FILES } from '../../../../workspace/workspace.ts';
 import type { TextDiff } from '../../../diff/rows.ts';
 import { textDiffs } from '../../text-diffs.ts';
 
 /** What one patch did, as plain data. */
 interface Outcome {
-  readonly type: PatchType;
+  readonly type: Way;
   /** Missing where the patch failed. */
   readonly diffs?: readonly TextDiff[];
   /** Clauses that follow "it", such as "merges `containers` by `name`". */
@@ -24,17 +26,27 @@ export function columnOf(run: ComparedPatch | Skipped): Column {
   const { type, result, effect } = run;
   return {
     type,
-    diffs: effect && textDiffs(baseResources(result.trace), result.trace.output),
+    diffs: diffsOf(run),
     mechanisms: effect ? mechanismsOf(effect).map(({ text }) => text) : [],
     diagnostics: result.explain().map((diagnostic) => inCompareFiles(diagnostic, COMPARE_FILES[type])),
     stderr: result.stderr,
   };
 }
 
-/** Each run calls its patch `patch.yaml`, and may have a kustomization that the user never sees. */
+export function diffsOf({ result: { trace }, effect }: ComparedPatch): TextDiff[] | undefined {
+  return effect && textDiffs(shownOf(trace, baseResources(trace)), shownOf(trace, trace.output));
+}
+
+/** On a cluster every patch changes `resourceVersion`, which would push its own change out of a small diff. */
+export function shownOf({ cluster }: Trace, resources: readonly Resource[]): readonly Resource[] {
+  return cluster ? resources.map((resource) => ({ ...resource, node: withoutServerMetadata(resource.node) })) : resources;
+}
+
+/** Each run calls its patch `patch.yaml`, and may have a kustomization or a script that the user never sees. */
 function inCompareFiles(diagnostic: Diagnostic, patchFile: string): Diagnostic {
-  const isShown = (file: string): boolean => file === RESOURCE_FILE || file === PATCH_FILE;
-  const renamed = (file: string): string => (file === RESOURCE_FILE ? file : patchFile);
+  const isResource = (file: string): boolean => file === RESOURCE_FILE || file === STATE_FILE;
+  const isShown = (file: string): boolean => isResource(file) || file === PATCH_FILE;
+  const renamed = (file: string): string => (isResource(file) ? RESOURCE_FILE : patchFile);
   const placed = (excerpt: Excerpt): Excerpt => ({ ...excerpt, file: renamed(excerpt.file) });
   const staysInColumn = ({ type, changes }: Fix): boolean => !type && Object.keys(changes).every(isShown);
   return {

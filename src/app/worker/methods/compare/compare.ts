@@ -1,5 +1,5 @@
 // The worker's side of Compare.
-import type { PatchType } from '../../../../engine/api.ts';
+import type { Way } from '../../../../engine/compare/ways.ts';
 import {
   compareResults,
   type ReferenceEntry,
@@ -18,7 +18,7 @@ import { compareInputOf } from '../../../../workspace/input.ts';
 import type { TextDiff } from '../../../diff/rows.ts';
 import type { Context } from '../../context.ts';
 import { textDiffs } from '../../text-diffs.ts';
-import { type Column, columnOf } from './column.ts';
+import { type Column, columnOf, diffsOf, shownOf } from './column.ts';
 
 const MOST_ENTRIES = 60;
 
@@ -41,16 +41,16 @@ interface PatchedVariant {
 export function patchVariant(
   { engine, workspace }: Context,
   resource: string,
-  type: PatchType,
+  type: Way,
 ): PatchedVariant | undefined {
   const run = runPatch(engine, { ...compareInputOf(workspace), resource }, type);
   if (!wasRun(run)) return undefined;
   const { trace, stderr } = run.result;
-  const base = baseResources(trace);
-  return { variant: textDiffs(base, base), diffs: run.effect && textDiffs(base, trace.output), stderr };
+  const base = shownOf(trace, baseResources(trace));
+  return { variant: textDiffs(base, base), diffs: diffsOf(run), stderr };
 }
 
-export function derivePatches({ engine, workspace }: Context, from: PatchType): Translation[] {
+export function derivePatches({ engine, workspace }: Context, from: Way): Translation[] {
   return translate(engine, compareInputOf(workspace), from);
 }
 
