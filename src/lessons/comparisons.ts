@@ -1,5 +1,5 @@
 // Starting points for Compare: one change, written each way as people tend to write it.
-import type { Way } from '../engine/compare/ways.ts';
+import type { Way } from '../engine/exports/compare.ts';
 import { RESOURCE_FILE } from '../engine/exports/files.ts';
 import { COMPARE_FILES, DEFAULTS, type Workspace } from '../workspace/workspace.ts';
 import type { Example } from './examples.ts';
@@ -75,21 +75,25 @@ spec:
         image: envoy:1.31
 `;
 
-export const CONTAINER = comparison('Change one container', 'By position, by copy and by name', { ...ON_CLUSTER, force: true }, {
-  resource: deployment(
-    'web',
-    `containers:
+export const CONTAINER = comparison(
+  'Change one container',
+  'By position, by copy and by name',
+  { ...ON_CLUSTER, force: true },
+  {
+    resource: deployment(
+      'web',
+      `containers:
 - name: app
   image: shop:1.4
 - name: proxy
   image: envoy:1.30
 `,
-  ),
-  json: `- op: replace
+    ),
+    json: `- op: replace
   path: /spec/template/spec/containers/1/image
   value: envoy:1.31
 `,
-  merge: `spec:
+    merge: `spec:
   template:
     spec:
       containers:
@@ -98,12 +102,17 @@ export const CONTAINER = comparison('Change one container', 'By position, by cop
       - name: proxy
         image: envoy:1.31
 `,
-  strategic: NEW_PROXY,
-  apply: NEW_PROXY,
-});
+    strategic: NEW_PROXY,
+    apply: NEW_PROXY,
+  },
+);
 
-export const CUSTOM_RESOURCE = comparison('Patch a custom resource', 'A kind that no schema describes', { tool: 'kustomize' }, {
-  resource: `apiVersion: example.com/v1
+export const CUSTOM_RESOURCE = comparison(
+  'Patch a custom resource',
+  'A kind that no schema describes',
+  { tool: 'kustomize' },
+  {
+    resource: `apiVersion: example.com/v1
 kind: Broker
 metadata:
   name: events
@@ -114,18 +123,18 @@ spec:
     - name: emails
       size: 20
 `,
-  json: `- op: replace
+    json: `- op: replace
   path: /spec/queues/0/size
   value: 500
 `,
-  merge: `spec:
+    merge: `spec:
   queues:
     - name: orders
       size: 500
     - name: emails
       size: 20
 `,
-  strategic: `apiVersion: example.com/v1
+    strategic: `apiVersion: example.com/v1
 kind: Broker
 metadata:
   name: events
@@ -134,7 +143,8 @@ spec:
     - name: orders
       size: 500
 `,
-});
+  },
+);
 
 const TEAM = `apiVersion: apps/v1
 kind: Deployment
@@ -181,8 +191,12 @@ spec:
     protocol: UDP
 `;
 
-export const UDP_PORT = comparison('Add UDP beside TCP', 'Only server-side apply merges ports by protocol too', ON_CLUSTER, {
-  resource: `apiVersion: v1
+export const UDP_PORT = comparison(
+  'Add UDP beside TCP',
+  'Only server-side apply merges ports by protocol too',
+  ON_CLUSTER,
+  {
+    resource: `apiVersion: v1
 kind: Service
 metadata:
   name: dns
@@ -192,14 +206,14 @@ spec:
     port: 53
     protocol: TCP
 `,
-  json: `- op: add
+    json: `- op: add
   path: /spec/ports/-
   value:
     name: udp
     port: 53
     protocol: UDP
 `,
-  merge: `spec:
+    merge: `spec:
   ports:
   - name: tcp
     port: 53
@@ -208,8 +222,9 @@ spec:
     port: 53
     protocol: UDP
 `,
-  strategic: UDP_ONLY,
-  apply: UDP_ONLY,
-});
+    strategic: UDP_ONLY,
+    apply: UDP_ONLY,
+  },
+);
 
 export const COMPARISONS: readonly Example[] = [ENV_FROM, CONTAINER, UDP_PORT, CUSTOM_RESOURCE, ANNOTATION];

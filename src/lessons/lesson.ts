@@ -52,6 +52,7 @@ export function workspaceOf({ tool, via, type, given, start }: Lesson, changes: 
     ...DEFAULTS,
     mode: tool,
     ...(via && { via }),
+    ...(tool === 'kubectl' && { server: true }),
     patchType: type ?? DEFAULTS.patchType,
     files: { ...given, ...start, ...changes },
   };

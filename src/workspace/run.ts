@@ -1,7 +1,6 @@
 import type { Engine, Result } from '../engine/api.ts';
-import { toolInputFor } from '../engine/exports/compare.ts';
+import { toolInputFor, WAYS } from '../engine/exports/compare.ts';
 import type { ToolInput } from '../engine/exports/run.ts';
-import { WAYS } from '../engine/compare/ways.ts';
 import { compareInputOf, inputOf } from './input.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -1,5 +1,5 @@
 import type { BuildInput, Files, PatchType } from '../engine/api.ts';
-import type { Way } from '../engine/compare/ways.ts';
+import type { Way } from '../engine/exports/compare.ts';
 import type { Tool } from '../engine/exports/trace.ts';
 
 export type Mode = 'kustomize' | 'kubectl' | 'compare';

@@ -1,9 +1,9 @@
 import { BookOpen, ChevronDown } from 'lucide-react';
 import { type ReactNode, Suspense, useState } from 'react';
+import { WAYS } from '../../engine/exports/compare.ts';
 import { RESOURCE_FILE, textIn } from '../../engine/exports/files.ts';
-import { WAYS } from '../../engine/compare/ways.ts';
-import { COMPARE_FILES } from '../../workspace/workspace.ts';
 import { COMPARISONS } from '../../lessons/comparisons.ts';
+import { COMPARE_FILES } from '../../workspace/workspace.ts';
 import { Editor } from '../editors/Editor.tsx';
 import { configure, openExample } from '../store/actions.ts';
 import { useStore } from '../store/store.ts';
@@ -40,7 +40,9 @@ const STARTING_POINTS = COMPARISONS.map((example) => ({
 }));
 
 export function Compare(): ReactNode {
-  const runner = useStore(({ workspace: { tool, server } }): Runner => (tool === 'kubectl' && server ? 'cluster' : tool));
+  const runner = useStore(
+    ({ workspace: { tool, server } }): Runner => (tool === 'kubectl' && server ? 'cluster' : tool),
+  );
   const hasManifest = useStore(({ workspace }) => textIn(workspace.files, COMPARE_FILES.apply) !== '');
   // Only a cluster can apply, so elsewhere an empty column for it would only take room.
   const ways = WAYS.filter((way) => way !== 'apply' || runner === 'cluster' || hasManifest);

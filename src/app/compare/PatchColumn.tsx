@@ -1,6 +1,6 @@
 import { WandSparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Way } from '../../engine/compare/ways.ts';
+import type { Way } from '../../engine/exports/compare.ts';
 import { COMPARE_FILES } from '../../workspace/workspace.ts';
 import { Editor } from '../editors/Editor.tsx';
 import { change, configure } from '../store/actions.ts';

@@ -24,7 +24,8 @@ export function PatchResult({ column }: { column: Column }): ReactNode {
     return (
       <div className="compare-result pane-empty">
         <p>
-<Prose text={WHY_SKIPPED[column.skipped]} /></p>
+          <Prose text={WHY_SKIPPED[column.skipped]} />
+        </p>
         {(column.skipped === 'no-such-type' || column.skipped === 'needs-cluster') && (
           <Button small onClick={() => configure({ tool: 'kubectl', server: true })}>
             Run as a cluster

@@ -40,7 +40,7 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
               <th scope="col">Field</th>
               <th scope="col">kustomize</th>
               <th scope="col">kubectl</th>
-<th scope="col">Server-side apply</th>
+              <th scope="col">Server-side apply</th>
             </tr>
           </thead>
           <tbody>
@@ -58,7 +58,7 @@ export default function Reference({ onClose }: { onClose(): void }): ReactNode {
                 </th>
                 <BehaviourCell {...kustomize} />
                 <BehaviourCell {...kubectl} />
-<BehaviourCell {...apply} />
+                <BehaviourCell {...apply} />
               </tr>
             ))}
           </tbody>

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Way } from '../../engine/compare/ways.ts';
-import type { WhatIfRow } from '../../engine/exports/compare.ts';
+import type { Way, WhatIfRow } from '../../engine/exports/compare.ts';
 import { RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { applyFix } from '../store/actions.ts';

@@ -1,11 +1,11 @@
 import {
   CircleAlert,
   CircleCheck,
+  CircleHelp,
   CircleMinus,
   CirclePlus,
   CircleX,
   Crosshair,
-  CircleHelp,
   Lock,
   type LucideIcon,
   TriangleAlert,

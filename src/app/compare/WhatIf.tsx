@@ -1,6 +1,5 @@
 import { type ReactNode, Suspense, useState } from 'react';
-import type { Way } from '../../engine/compare/ways.ts';
-import type { WhatIfRow } from '../../engine/exports/compare.ts';
+import type { Way, WhatIfRow } from '../../engine/exports/compare.ts';
 import { useCall } from '../store/use-call.ts';
 import { lazy } from '../ui/lazy.ts';
 import { Prose } from '../ui/Prose.tsx';

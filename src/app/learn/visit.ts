@@ -13,8 +13,11 @@ export function enterLesson(lesson: Lesson): void {
   const state = useStore.getState();
   if (state.owner.kind === 'lesson' && state.owner.id === lesson.id) return;
   setAside ??= state;
+  const start = workspaceOf(lesson);
+  const draft = useProgress.getState()[lesson.id]?.draft;
   open(
-    { ...workspaceOf(lesson), ...useProgress.getState()[lesson.id]?.draft },
+    // The lesson's base may have changed since the draft was saved, and no answer counts on another base.
+    { ...start, ...draft, files: { ...(draft ?? start).files, ...lesson.given } },
     { kind: 'lesson', id: lesson.id, name: lesson.title },
   );
   park(setAside);

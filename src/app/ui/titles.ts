@@ -1,4 +1,4 @@
-import type { Way } from '../../engine/compare/ways.ts';
+import type { Way } from '../../engine/exports/compare.ts';
 import type { Mode } from '../../workspace/workspace.ts';
 
 export const PATCH_TITLES: Readonly<Record<Way, string>> = {

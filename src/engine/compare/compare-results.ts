@@ -35,8 +35,8 @@ export function compareResults(patches: readonly ComparedPatch[]): ResultCompari
   const differences = [
     ...new Map(found.flat().map((difference) => [addressKey(difference.address), difference])).values(),
   ];
-  const firstAlike = (patch: Applied): Applied =>
-    pairs.find(([, other], index) => other === patch && found[index]?.length === 0)?.[0] ?? patch;
+  const firstAlike = (patch: Applied): Way =>
+    (pairs.find(([, other], index) => other === patch && found[index]?.length === 0)?.[0] ?? patch).type;
   const groups = [...groupBy(applied, firstAlike).values()];
   const agreeing = groups.filter((group) => group.length > 1);
   const odd = groups.filter((group) => group.length === 1).flat();

@@ -37,7 +37,12 @@ export function deriveApply(before: MapNode, after: MapNode, root: FieldSchema |
     });
   };
 
-  const partOf = (old: Node | undefined, wanted: Node, schema: FieldSchema | undefined, path: Path): Node | undefined => {
+  const partOf = (
+    old: Node | undefined,
+    wanted: Node,
+    schema: FieldSchema | undefined,
+    path: Path,
+  ): Node | undefined => {
     if (sameValue(old, wanted)) return undefined;
     if (old?.kind === 'map' && wanted.kind === 'map' && schema?.mapType !== 'atomic') {
       const fields = fieldsOf(old, wanted, schema, path);

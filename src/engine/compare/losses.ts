@@ -43,7 +43,11 @@ export interface Losses {
 export function lossesOf(effect: Effect, others: readonly Effect[]): Losses {
   const explicit = [effect, ...others].map(explicitIn);
   const isMeantToGo = ({ key }: Part): boolean => explicit.some(({ removed }) => removed.has(key));
-  const { dropped, notEdited } = compareParts(effect, new Map(explicit.flatMap(({ edited }) => [...edited])));
+  const editsOf = (some: readonly Effect[]): Explicit['edited'] =>
+    new Map(some.flatMap((one) => [...explicitIn(one).edited]));
+  const { dropped } = compareParts(effect, editsOf([effect, ...others]));
+  // A merge can edit an item by accident, as when 53/UDP merges into 53/TCP. Only a JSON patch shows that it was meant.
+  const { notEdited } = compareParts(effect, editsOf(others.filter(({ change }) => change.operations)));
   const { patch, after } = effect;
   const isOnlyLeftOut = ({ address, node }: Part): boolean => {
     // The outermost list around the part. Without one the index is -1, which gives the map that holds it.

@@ -33,14 +33,20 @@ export const mechanismsOf = memoize(({ before, change, accepted, applied }: Effe
   if (change.lists) mechanisms.sort((a, b) => a.address.length - b.address.length);
   for (const { manager, addresses } of applied && accepted ? takeoversOf(accepted) : []) {
     const fields = listed(addresses.map((address) => placeName(address)));
-    mechanisms.push({ address: addresses[0] as Address, text: `takes ${fields} from ${code(manager)}`, isTakeover: true });
+    mechanisms.push({
+      address: addresses[0] as Address,
+      text: `takes ${fields} from ${code(manager)}`,
+      isTakeover: true,
+    });
   }
   return [...new Map(mechanisms.map((mechanism) => [mechanism.text, mechanism])).values()];
 });
 
 /** The mechanism that decided what became of a place. */
 export function mechanismAt(effect: Effect, address: Address): Mechanism | undefined {
-  const above = mechanismsOf(effect).filter((mechanism) => !mechanism.isTakeover && isAtOrBelow(address, mechanism.address));
+  const above = mechanismsOf(effect).filter(
+    (mechanism) => !mechanism.isTakeover && isAtOrBelow(address, mechanism.address),
+  );
   return (
     above.find((mechanism) => mechanism.overwrites) ??
     above.toSorted((a, b) => a.address.length - b.address.length).at(-1)
@@ -100,7 +106,11 @@ const ATOMIC = 'because it is atomic, and so owned as a whole';
 
 const WHY_ATOMIC: typeof WHY_REPLACED = { ...WHY_REPLACED, 'no-merge-key': () => ATOMIC };
 
-function listMechanism({ path, before, after, outcome }: ListMerge, resource: Node, reasons: typeof WHY_REPLACED): Mechanism {
+function listMechanism(
+  { path, before, after, outcome }: ListMerge,
+  resource: Node,
+  reasons: typeof WHY_REPLACED,
+): Mechanism {
   const address = addressOf(resource, path);
   const name = shortName(address);
   if (!before) return { address, text: `creates ${name}` };

@@ -1,10 +1,10 @@
 // How each list and free-form map of the built-in kinds is merged, in both tools.
 
+import { SERVER_SCHEMA } from '../cluster/built-in/schema.ts';
 import { groupBy } from '../group.ts';
 import { memoize } from '../memoize.ts';
 import { type FieldSchema, type KindName, type SchemaView, schemaView } from '../schema-view/view.ts';
 import { code, listed } from '../words.ts';
-import { SERVER_SCHEMA } from '../cluster/built-in/schema.ts';
 import { applyOutcomeOf } from './apply.ts';
 import { matchesOf, type Searchable, wordsIn } from './reference-search.ts';
 

@@ -97,7 +97,11 @@ export function runPatch(engine: Engine, compared: CompareInput, type: Way): Com
   const manifest = type === 'apply' && cluster?.commands[0]?.requests[0]?.manifest;
   if (stored && manifest) {
     const { lists, atomicMaps } = mergesOf(manifest, stored.before, stored.after, stored.accepted.schema);
-    const applied = { change: { before: base, after: output ?? null, lists }, patch: manifest, applied: { atomicMaps } };
+    const applied = {
+      change: { before: base, after: output ?? null, lists },
+      patch: manifest,
+      applied: { atomicMaps },
+    };
     return { type, result, effect: { ...stored, ...applied } };
   }
   if (stored) return { type, result, effect: { ...stored, change, patch: step?.patch?.documents[0] } };

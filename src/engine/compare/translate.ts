@@ -76,7 +76,8 @@ function candidatesFor(type: Way, trace: Trace, { before, after: printed, accept
   if (!accepted) return [between(before, after)];
   const wanted = withoutDefaults(after);
   // An applier that already owns fields has to repeat them, or it removes them.
-  const whole = type === 'apply' && get(wanted, 'kind') ? [{ patch: withoutField(wanted, 'status'), obstacles: [] }] : [];
+  const whole =
+    type === 'apply' && get(wanted, 'kind') ? [{ patch: withoutField(wanted, 'status'), obstacles: [] }] : [];
   return [between(withoutDefaults(before), wanted), between(before, after), ...whole];
 }
 

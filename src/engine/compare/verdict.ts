@@ -20,11 +20,11 @@ import type { OperationRun } from '../patch/records.ts';
 import { lenienciesIn } from '../patch/strict-json-patch.ts';
 import { code, listed, sentence } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
-import { toPlain } from '../yaml/plain.ts';
-import { conflictsIn } from './on-cluster.ts';
 import { childrenOf, entriesOf, get, itemsOf, type Node, textOf } from '../yaml/node.ts';
+import { toPlain } from '../yaml/plain.ts';
 import { type Losses, lossesOf } from './losses.ts';
 import { inserts } from './mechanisms.ts';
+import { conflictsIn } from './on-cluster.ts';
 import { requestsOf } from './requests.ts';
 import type { ComparedPatch, Effect } from './run-patches.ts';
 import type { Variant } from './variants.ts';
@@ -223,7 +223,10 @@ function undoneByServer({ effect }: Case): string | undefined {
   };
   const undone = differencesBetween(before, withoutServerMetadata(accepted.sent)).filter(isUndone);
   const unknown = accepted.written.warnings.filter(({ text }) => text.startsWith('unknown field'));
-  const lost = unknown.length > 0 ? unknown.map(({ path }) => addressOf(accepted.sent, path)) : undone.map(({ address }) => address);
+  const lost =
+    unknown.length > 0
+      ? unknown.map(({ path }) => addressOf(accepted.sent, path))
+      : undone.map(({ address }) => address);
   return lost.length > 0 ? `the server does not keep its change to ${places(lost)}` : undefined;
 }
 

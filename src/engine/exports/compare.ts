@@ -13,4 +13,5 @@ export {
 } from '../compare/run-patches.ts';
 export { type Translation, translate } from '../compare/translate.ts';
 export type { Verdict, VerdictKind } from '../compare/verdict.ts';
+export { WAYS, type Way } from '../compare/ways.ts';
 export { type WhatIfRow, whatIf } from '../compare/what-if.ts';

@@ -2,7 +2,7 @@
 export { patchCommand } from '../kubectl/command.ts';
 export { KUBECTL } from '../kubectl/stage.ts';
 export { KUSTOMIZE, type KustomizeInput } from '../kustomize/stage.ts';
-export { PATCH_NAMES, PATCH_TYPES } from '../patch/patch-types.ts';
+export { PATCH_NAMES } from '../patch/patch-types.ts';
 export { createRunner } from '../runner.ts';
 export { type Command, readArguments, readCommandLine, withEscapesRead } from '../shell.ts';
 export { runnerOver } from '../stage.ts';

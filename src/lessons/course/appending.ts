@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson.ts';
-import { pod } from '../pod.ts';
+import { deployment } from '../pod.ts';
 
 export const appending: Lesson = {
   id: 'appending',
@@ -18,7 +18,7 @@ export const appending: Lesson = {
   hint: 'The path ends at `args`, so it sets the whole list. Go one step further, to `-`, and take the brackets off the value.',
   takeaway: '`/-` appends, however long the list is. It does need the list to exist, which is the next lesson.',
   given: {
-    'resource.yaml': pod(
+    'resource.yaml': deployment(
       'web',
       `containers:
   - name: app
@@ -31,13 +31,13 @@ export const appending: Lesson = {
   },
   start: {
     'patch.yaml': `- op: add
-  path: /spec/containers/0/args
+  path: /spec/template/spec/containers/0/args
   value: [--verbose]
 `,
   },
   solution: {
     'patch.yaml': `- op: add
-  path: /spec/containers/0/args/-
+  path: /spec/template/spec/containers/0/args/-
   value: --verbose
 `,
   },

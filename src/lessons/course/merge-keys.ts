@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson.ts';
-import { pod } from '../pod.ts';
+import { deployment } from '../pod.ts';
 
 export const mergeKeys: Lesson = {
   id: 'merge-keys',
@@ -12,7 +12,7 @@ export const mergeKeys: Lesson = {
     'Such a list is not replaced. Each item of the patch merges into the item with the same key, wherever that stands.',
   ],
   prediction: {
-    question: 'The pod has the containers `app` and `proxy`. The patch names a container `envoy`. What comes out?',
+    question: 'The Deployment has the containers `app` and `proxy`. The patch names a container `envoy`. What comes out?',
     choices: [
       'An error: there is no such container',
       'Three containers',
@@ -26,7 +26,7 @@ export const mergeKeys: Lesson = {
   hint: 'List two containers, each with its `name` and only what changes. `env` merges by `name` too, so list only the new variable.',
   takeaway: 'Unlike a position, a merge key still finds its item after the list is reordered or grows.',
   given: {
-    'resource.yaml': pod(
+    'resource.yaml': deployment(
       'web',
       `containers:
   - name: app
@@ -41,20 +41,24 @@ export const mergeKeys: Lesson = {
   },
   start: {
     'patch.yaml': `spec:
-  containers:
-    - name: envoy
-      image: envoy:1.31
+  template:
+    spec:
+      containers:
+        - name: envoy
+          image: envoy:1.31
 `,
   },
   solution: {
     'patch.yaml': `spec:
-  containers:
-    - name: app
-      env:
-        - name: REGION
-          value: eu-west
-    - name: proxy
-      image: envoy:1.31
+  template:
+    spec:
+      containers:
+        - name: app
+          env:
+            - name: REGION
+              value: eu-west
+        - name: proxy
+          image: envoy:1.31
 `,
   },
 };

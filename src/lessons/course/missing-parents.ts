@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson.ts';
-import { pod } from '../pod.ts';
+import { deployment } from '../pod.ts';
 
 export const missingParents: Lesson = {
   id: 'missing-parents',
@@ -10,9 +10,9 @@ export const missingParents: Lesson = {
     '`add` creates only the last step of its path. Every step before that must exist already, or the whole patch fails.',
     'So find the first step that is missing, end the path there, and put the rest in the value. That is safe here, because there is nothing to overwrite.',
   ],
-  sample: `# For a pod with no nodeSelector
+  sample: `# For a Deployment with no nodeSelector
 - op: add
-  path: /spec/nodeSelector
+  path: /spec/template/spec/nodeSelector
   value:
     disk: ssd
 `,
@@ -21,7 +21,7 @@ export const missingParents: Lesson = {
   takeaway:
     'Too long a path fails, and too short a path overwrites. The right one depends on what the resource already has.',
   given: {
-    'resource.yaml': pod(
+    'resource.yaml': deployment(
       'web',
       `containers:
   - name: app
@@ -34,13 +34,13 @@ export const missingParents: Lesson = {
   },
   start: {
     'patch.yaml': `- op: add
-  path: /spec/containers/0/resources/limits/memory
+  path: /spec/template/spec/containers/0/resources/limits/memory
   value: 256Mi
 `,
   },
   solution: {
     'patch.yaml': `- op: add
-  path: /spec/containers/0/resources/limits
+  path: /spec/template/spec/containers/0/resources/limits
   value:
     memory: 256Mi
 `,

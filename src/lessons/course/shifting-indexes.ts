@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson.ts';
-import { pod } from '../pod.ts';
+import { deployment } from '../pod.ts';
 
 export const shiftingIndexes: Lesson = {
   id: 'shifting-indexes',
@@ -20,7 +20,7 @@ export const shiftingIndexes: Lesson = {
   hint: 'Removing a later item does not move the earlier ones.',
   takeaway: 'Remove from the end of a list first, and every position still means what it did in the file.',
   given: {
-    'resource.yaml': pod(
+    'resource.yaml': deployment(
       'web',
       `containers:
   - name: app
@@ -37,16 +37,16 @@ export const shiftingIndexes: Lesson = {
   },
   start: {
     'patch.yaml': `- op: remove
-  path: /spec/containers/0/env/0
+  path: /spec/template/spec/containers/0/env/0
 - op: remove
-  path: /spec/containers/0/env/1
+  path: /spec/template/spec/containers/0/env/1
 `,
   },
   solution: {
     'patch.yaml': `- op: remove
-  path: /spec/containers/0/env/1
+  path: /spec/template/spec/containers/0/env/1
 - op: remove
-  path: /spec/containers/0/env/0
+  path: /spec/template/spec/containers/0/env/0
 `,
   },
 };

@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson.ts';
-import { pod } from '../pod.ts';
+import { deployment } from '../pod.ts';
 
 export const testGuards: Lesson = {
   id: 'test-guards',
@@ -14,12 +14,12 @@ export const testGuards: Lesson = {
   path: /spec/ports/0/name
   value: http
 `,
-  task: 'The patch removes the container `debug`, and it works. Make it fail instead if another container is ever at that position. The check tries it on such a pod.',
-  hint: 'Before the `remove`, test that `/spec/containers/1/name` is `debug`.',
+  task: 'The patch removes the container `debug`, and it works. Make it fail instead if another container is ever at that position. The check tries it on such a Deployment.',
+  hint: 'Before the `remove`, test that `/spec/template/spec/containers/1/name` is `debug`.',
   takeaway:
     'A failed deploy is easier to notice than a missing container. Put a `test` before any operation that relies on a position.',
   given: {
-    'resource.yaml': pod(
+    'resource.yaml': deployment(
       'web',
       `containers:
   - name: app
@@ -31,21 +31,21 @@ export const testGuards: Lesson = {
   },
   start: {
     'patch.yaml': `- op: remove
-  path: /spec/containers/1
+  path: /spec/template/spec/containers/1
 `,
   },
   solution: {
     'patch.yaml': `- op: test
-  path: /spec/containers/1/name
+  path: /spec/template/spec/containers/1/name
   value: debug
 - op: remove
-  path: /spec/containers/1
+  path: /spec/template/spec/containers/1
 `,
   },
   otherBase: {
-    described: 'a pod whose containers are `app`, `proxy` and `debug`',
+    described: 'a Deployment whose containers are `app`, `proxy` and `debug`',
     given: {
-      'resource.yaml': pod(
+      'resource.yaml': deployment(
         'web',
         `containers:
   - name: app

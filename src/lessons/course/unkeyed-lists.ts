@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson.ts';
-import { pod } from '../pod.ts';
+import { deployment } from '../pod.ts';
 
 export const unkeyedLists: Lesson = {
   id: 'unkeyed-lists',
@@ -21,7 +21,7 @@ export const unkeyedLists: Lesson = {
   takeaway:
     'The patch now holds a copy of the list, and will erase any entry that the resource gains later. Appending with a JSON patch would not.',
   given: {
-    'resource.yaml': pod(
+    'resource.yaml': deployment(
       'web',
       `containers:
   - name: app
@@ -34,22 +34,26 @@ export const unkeyedLists: Lesson = {
   },
   start: {
     'patch.yaml': `spec:
-  containers:
-    - name: app
-      envFrom:
-        - secretRef:
-            name: credentials
+  template:
+    spec:
+      containers:
+        - name: app
+          envFrom:
+            - secretRef:
+                name: credentials
 `,
   },
   solution: {
     'patch.yaml': `spec:
-  containers:
-    - name: app
-      envFrom:
-        - configMapRef:
-            name: settings
-        - secretRef:
-            name: credentials
+  template:
+    spec:
+      containers:
+        - name: app
+          envFrom:
+            - configMapRef:
+                name: settings
+            - secretRef:
+                name: credentials
 `,
   },
 };

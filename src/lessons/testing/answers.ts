@@ -42,8 +42,8 @@ web: 5`),
   {
     lesson: 'missing-parents',
     name: 'an empty map first',
-    files: patch(`- {op: add, path: /spec/containers/0/resources/limits, value: {}}
-- {op: add, path: /spec/containers/0/resources/limits/memory, value: 256Mi}`),
+    files: patch(`- {op: add, path: /spec/template/spec/containers/0/resources/limits, value: {}}
+- {op: add, path: /spec/template/spec/containers/0/resources/limits/memory, value: 256Mi}`),
   },
   {
     lesson: 'annotations-puzzle',
@@ -55,32 +55,34 @@ spec: {template: {metadata: {annotations: {team: payments}}}}`),
   {
     lesson: 'appending',
     name: 'by position',
-    files: patch('- {op: add, path: /spec/containers/0/args/2, value: --verbose}'),
+    files: patch('- {op: add, path: /spec/template/spec/containers/0/args/2, value: --verbose}'),
   },
   {
     lesson: 'shifting-indexes',
     name: 'position 0 twice',
-    files: patch('- {op: remove, path: /spec/containers/0/env/0}\n'.repeat(2)),
+    files: patch('- {op: remove, path: /spec/template/spec/containers/0/env/0}\n'.repeat(2)),
   },
   {
     lesson: 'test-guards',
     name: 'a test of the image',
-    files: patch(`- {op: test, path: /spec/containers/1/image, value: "busybox:1.36"}
-- {op: remove, path: /spec/containers/1}`),
+    files: patch(`- {op: test, path: /spec/template/spec/containers/1/image, value: "busybox:1.36"}
+- {op: remove, path: /spec/template/spec/containers/1}`),
   },
   {
     lesson: 'merge-keys',
     name: 'in another order',
     files: patch(`spec:
-  containers:
-    - {name: proxy, image: "envoy:1.31"}
-    - {name: app, env: [{name: MODE}, {name: REGION, value: eu-west}]}`),
+  template:
+    spec:
+      containers:
+        - {name: proxy, image: "envoy:1.31"}
+        - {name: app, env: [{name: MODE}, {name: REGION, value: eu-west}]}`),
   },
   {
     lesson: 'unkeyed-lists',
     name: 'the Secret first',
     files: patch(
-      'spec: {containers: [{name: app, envFrom: [secretRef: {name: credentials}, configMapRef: {name: settings}]}]}',
+      'spec: {template: {spec: {containers: [{name: app, envFrom: [secretRef: {name: credentials}, configMapRef: {name: settings}]}]}}}',
     ),
   },
   {
@@ -123,13 +125,13 @@ export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
     lesson: 'missing-parents',
     name: 'too short a path',
     told: '`requests`',
-    files: patch('- {op: add, path: /spec/containers/0/resources, value: {limits: {memory: 256Mi}}}'),
+    files: patch('- {op: add, path: /spec/template/spec/containers/0/resources, value: {limits: {memory: 256Mi}}}'),
   },
   {
     lesson: 'appending',
     name: 'at the front',
     told: 'order',
-    files: patch('- {op: add, path: /spec/containers/0/args/0, value: --verbose}'),
+    files: patch('- {op: add, path: /spec/template/spec/containers/0/args/0, value: --verbose}'),
   },
   {
     lesson: 'missing-lists',
@@ -141,8 +143,8 @@ export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
     lesson: 'test-guards',
     name: 'a test of something else',
     told: 'should fail',
-    files: patch(`- {op: test, path: /spec/containers/0/name, value: app}
-- {op: remove, path: /spec/containers/1}`),
+    files: patch(`- {op: test, path: /spec/template/spec/containers/0/name, value: app}
+- {op: remove, path: /spec/template/spec/containers/1}`),
   },
   {
     lesson: 'merge-patch',
@@ -197,7 +199,7 @@ export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
   {
     lesson: 'missing-parents',
     name: 'createParent',
-    files: patch('- {op: add, path: /spec/containers/0/resources/limits/memory, value: 256Mi, createParent: true}'),
+    files: patch('- {op: add, path: /spec/template/spec/containers/0/resources/limits/memory, value: 256Mi, createParent: true}'),
     told: 'The real kubectl ignores `createParent`',
   },
   {

@@ -1,6 +1,6 @@
 import type { Diagnostic, Excerpt, Fix } from '../../../../engine/api.ts';
-import type { Way } from '../../../../engine/compare/ways.ts';
-import { withoutServerMetadata } from '../../../../engine/cluster/api/server-metadata.ts';
+import { withoutServerMetadata } from '../../../../engine/exports/cluster.ts';
+import type { Way } from '../../../../engine/exports/compare.ts';
 import { type ComparedPatch, mechanismsOf, type Skipped, wasRun } from '../../../../engine/exports/compare.ts';
 import { PATCH_FILE, RESOURCE_FILE, STATE_FILE } from '../../../../engine/exports/files.ts';
 import { baseResources, type Resource, type Trace } from '../../../../engine/exports/trace.ts';
@@ -39,7 +39,9 @@ export function diffsOf({ result: { trace }, effect }: ComparedPatch): TextDiff[
 
 /** On a cluster every patch changes `resourceVersion`, which would push its own change out of a small diff. */
 export function shownOf({ cluster }: Trace, resources: readonly Resource[]): readonly Resource[] {
-  return cluster ? resources.map((resource) => ({ ...resource, node: withoutServerMetadata(resource.node) })) : resources;
+  return cluster
+    ? resources.map((resource) => ({ ...resource, node: withoutServerMetadata(resource.node) }))
+    : resources;
 }
 
 /** Each run calls its patch `patch.yaml`, and may have a kustomization or a script that the user never sees. */

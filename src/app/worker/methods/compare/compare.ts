@@ -1,5 +1,5 @@
 // The worker's side of Compare.
-import type { Way } from '../../../../engine/compare/ways.ts';
+import type { Way } from '../../../../engine/exports/compare.ts';
 import {
   compareResults,
   type ReferenceEntry,
@@ -38,11 +38,7 @@ interface PatchedVariant {
   readonly stderr: string;
 }
 
-export function patchVariant(
-  { engine, workspace }: Context,
-  resource: string,
-  type: Way,
-): PatchedVariant | undefined {
+export function patchVariant({ engine, workspace }: Context, resource: string, type: Way): PatchedVariant | undefined {
   const run = runPatch(engine, { ...compareInputOf(workspace), resource }, type);
   if (!wasRun(run)) return undefined;
   const { trace, stderr } = run.result;
