@@ -12,7 +12,8 @@ export const mergeKeys: Lesson = {
     'Such a list is not replaced. Each item of the patch merges into the item with the same key, wherever that stands.',
   ],
   prediction: {
-    question: 'The Deployment has the containers `app` and `proxy`. The patch names a container `envoy`. What comes out?',
+    question:
+      'The Deployment has the containers `app` and `proxy`. The patch names a container `envoy`. What comes out?',
     choices: [
       'An error: there is no such container',
       'Three containers',

@@ -199,7 +199,9 @@ export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
   {
     lesson: 'missing-parents',
     name: 'createParent',
-    files: patch('- {op: add, path: /spec/template/spec/containers/0/resources/limits/memory, value: 256Mi, createParent: true}'),
+    files: patch(
+      '- {op: add, path: /spec/template/spec/containers/0/resources/limits/memory, value: 256Mi, createParent: true}',
+    ),
     told: 'The real kubectl ignores `createParent`',
   },
   {
