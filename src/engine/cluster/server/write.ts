@@ -78,7 +78,11 @@ export function write(store: Store, request: Write): Written {
   const { warnings, unchecked } = notes;
   if (!kind.validate) unchecked.push({ path: [], what: `the rules for a ${kind.kind}` });
   const errors = kind.validate?.(given, old?.object, options.subresource, notes) ?? [];
-  if (errors.length > 0) throw about(nodeOf(given), invalid(kind, given.metadata.name ?? '', errors));
+  if (errors.length > 0) {
+    const refusal = invalid(kind, given.metadata.name ?? '', errors);
+    refusal.warnings = request.warnings;
+    throw about(nodeOf(given), refusal);
+  }
   if (!options.subresource) warnings.push(...(kind.warnings?.(given, old?.object) ?? []));
   const object = kind.fromStorage?.(given) ?? given;
   if (old && sameJson(withoutTimes(object), withoutTimes(old.object)))
