@@ -1,5 +1,5 @@
 // Writes the tables of the kinds that an API server serves, and of how their lists and maps are owned and merged.
-// Usage: tsx scripts/derive-cluster-tables.ts, with kubectl set up for a kube-apiserver 1.34 that has no CRDs.
+// Usage: scripts/with-servers.sh npx tsx scripts/derive-cluster-tables.ts
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 
@@ -69,7 +69,8 @@ const types = apiVersions.flatMap((apiVersion) => {
 const fields = types.flatMap(([type, { properties = {} }]) =>
   Object.entries(properties).map(([field, schema]) => ({ name: `${type}.${field}`, field, schema })),
 );
-for (const [name, schema] of types) note(name, schema);
+// The table goes by name alone, and this type is atomic only in autoscaling/v1.
+for (const [name, schema] of types) if (name !== 'CrossVersionObjectReference') note(name, schema);
 for (const { name, schema } of fields) note(name, schema);
 // A default counts only where it completes the key of a list's item.
 for (const { name, field, schema } of fields) {

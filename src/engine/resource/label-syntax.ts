@@ -2,67 +2,66 @@
 // (kustomize: kyaml/yaml/internal/k8sgen/pkg/util/validation/validation.go).
 import { goQuote } from '../go-format.ts';
 
-const NAME = '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]';
-const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-const SUBDOMAIN = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
-const ENDS = 'and must start and end with an alphanumeric character';
-const CHARACTERS = `consist of alphanumeric characters, '-', '_' or '.', ${ENDS}`;
+/** Gives what is wrong with a text, in Kubernetes' words. */
+export type Syntax = (text: string) => readonly string[];
 
-interface Rule {
-  readonly longest: number;
-  readonly pattern: RegExp;
-  readonly text: string;
+const NAME = '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]';
+export const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+export const SUBDOMAIN = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
+export const ENDS = 'and must start and end with an alphanumeric character';
+export const NAME_CHARACTERS = "consist of alphanumeric characters, '-', '_' or '.'";
+export const LOWER_CASE = 'must consist of lower case alphanumeric characters';
+
+export function matching(pattern: string, description: string, ...examples: string[]): Syntax {
+  const regex = new RegExp(`^${pattern}$`);
+  const samples = examples.map((example) => `'${example}', `).join(' or ');
+  const problem = `${description} (e.g. ${samples}regex used for validation is '${pattern}')`;
+  return (text) => (regex.test(text) ? [] : [problem]);
 }
 
-function rule(longest: number, pattern: string, text: string, examples: string[]): Rule {
-  const samples = examples.map((example) => `'${example}', `).join(' or ');
-  return {
-    longest,
-    pattern: new RegExp(`^${pattern}$`),
-    text: `${text} (e.g. ${samples}regex used for validation is '${pattern}')`,
+export function atMost(length: number): Syntax {
+  return (text) => (text.length > length ? [`must be no more than ${length} characters`] : []);
+}
+
+export function allOf(...syntaxes: Syntax[]): Syntax {
+  return (text) => syntaxes.flatMap((syntax) => syntax(text));
+}
+
+/** kustomize's copy is older than the API server's, and has another `title` for a subdomain. */
+export function subdomainCalled(title: string): Syntax {
+  return allOf(atMost(253), matching(SUBDOMAIN, `${title} ${LOWER_CASE}, '-' or '.', ${ENDS}`, 'example.com'));
+}
+
+const namePart = matching(NAME, `must ${NAME_CHARACTERS}, ${ENDS}`, 'MyName', 'my.name', '123-abc');
+
+/** A label's key, and other names with an optional prefix. */
+export function nameWithPrefix(subdomain: Syntax): Syntax {
+  return (text) => {
+    const parts = text.split('/');
+    if (parts.length > 2) {
+      return [`a qualified name ${namePart('')} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`];
+    }
+    const [name = '', prefix] = parts.reverse();
+    const ofPrefix = prefix === undefined ? [] : prefix ? subdomain(prefix) : ['must be non-empty'];
+    const ofName = [...(name ? [] : ['must be non-empty']), ...allOf(atMost(63), namePart)(name)];
+    return [...ofPrefix.map((problem) => `prefix part ${problem}`), ...ofName.map((problem) => `name part ${problem}`)];
   };
 }
 
-const NAME_RULE = rule(63, NAME, `must ${CHARACTERS}`, ['MyName', 'my.name', '123-abc']);
-const VALUE_RULE = rule(63, `(${NAME})?`, `a valid label must be an empty string or ${CHARACTERS}`, [
-  'MyValue',
-  'my_value',
-  '12345',
-]);
-const PREFIX_RULE = rule(
-  253,
-  SUBDOMAIN,
-  `a DNS-1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', ${ENDS}`,
-  ['example.com'],
+const labelKey = nameWithPrefix(subdomainCalled('a DNS-1123 subdomain'));
+
+export const labelValue = allOf(
+  atMost(63),
+  matching(`(${NAME})?`, `a valid label must be an empty string or ${NAME_CHARACTERS}, ${ENDS}`, 'MyValue', 'my_value', '12345'),
 );
 
-function violations(text: string, { longest, pattern, text: description }: Rule): string[] {
-  return [
-    ...(text.length > longest ? [`must be no more than ${longest} characters`] : []),
-    ...(pattern.test(text) ? [] : [description]),
-  ];
-}
-
-function keyViolations(key: string): string[] {
-  const parts = key.split('/');
-  if (parts.length > 2) {
-    return [
-      `a qualified name ${NAME_RULE.text} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`,
-    ];
-  }
-  const [name = '', prefix] = parts.reverse();
-  const ofPrefix = prefix === undefined ? [] : prefix ? violations(prefix, PREFIX_RULE) : ['must be non-empty'];
-  const ofName = [...(name ? [] : ['must be non-empty']), ...violations(name, NAME_RULE)];
-  return [...ofPrefix.map((text) => `prefix part ${text}`), ...ofName.map((text) => `name part ${text}`)];
-}
-
 export function keyProblem(key: string): string | undefined {
-  const found = keyViolations(key);
+  const found = labelKey(key);
   return found.length > 0 ? `invalid label key ${goQuote(key)}: ${found.join('; ')}` : undefined;
 }
 
 export function valueProblem(key: string, value: string): string | undefined {
-  const found = violations(value, VALUE_RULE);
+  const found = labelValue(value);
   return found.length > 0
     ? `invalid label value: ${goQuote(value)}: at key: ${goQuote(key)}: ${found.join('; ')}`
     : undefined;

@@ -33,6 +33,12 @@ export type Fixture = Case & {
   expect: Printed;
 };
 
+/** kubectl commands, run one after another on an empty cluster. */
+export interface ClusterCase {
+  files?: Record<string, string>;
+  script: string[];
+}
+
 const FIXTURES = new URL('../fixtures/', import.meta.url);
 
 export function fixtureFiles(): string[] {

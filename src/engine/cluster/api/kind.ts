@@ -69,11 +69,14 @@ export interface Kind extends KindNames {
   /** Set for a kind that a CustomResourceDefinition defines. */
   readonly isCustom?: boolean;
   readonly scale?: ScalePaths;
+  /** Whether replacing an object that does not exist creates it. */
+  readonly createsOnUpdate?: boolean;
   decode(value: unknown): Decoded;
   setDefaults(object: KubeObject): void;
   /** The result of a server-side apply skips this, so there a custom resource's null is refused. */
   dropNulls?(object: KubeObject): void;
   /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. */
+  /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. May throw a Refusal. */
   prepare(object: KubeObject, old: KubeObject | undefined, cluster: ClusterState): void;
   /** Missing where Patchlab does not know the kind's rules, so that nothing may be called accepted. */
   validate?(

@@ -19,12 +19,17 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Users choose the keys of some maps, and one may be `constructor` or `__proto__`. */
+export function own<Value>(map: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
 /** Key order does not count, nor does a key whose value is undefined. */
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at]));
-  return isObject(a) && isObject(b) && Object.keys({ ...a, ...b }).every((key) => sameJson(a[key], b[key]));
+  return isObject(a) && isObject(b) && Object.keys({ ...a, ...b }).every((key) => sameJson(own(a, key), own(b, key)));
 }
 
 export function valueAt(value: unknown, path: Path): unknown {

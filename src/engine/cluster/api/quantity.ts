@@ -11,7 +11,7 @@ export const NANOS_PER_UNIT = 10n ** 9n;
 
 const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
 const BINARY_SUFFIXES = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
-const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?([eEinumkKMGTP]*[-+]?\d*)$/;
+const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?!\d)([eEinumkKMGTP]*[-+]?\d*)$/;
 const WRONG_SYNTAX = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
 const LARGEST_BINARY = (2n ** 63n - 1n) * NANOS_PER_UNIT;
 /** Upstream has no bound, and would compute a power of ten of any size. */

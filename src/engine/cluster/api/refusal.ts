@@ -1,8 +1,8 @@
 // The server's answer to a request that fails: a Status, as in apimachinery: pkg/api/errors/errors.go.
-import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
+import type { ManagedFieldsEntry, ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
 import type { Stop } from '../../failure.ts';
 import type { MapNode, Path } from '../../yaml/node.ts';
-import { type FieldError, fieldErrorText } from './field-error.ts';
+import { type FieldError, fieldErrorText, fieldName } from './field-error.ts';
 import { type KindNames, type TypeMismatch, withGroup } from './kind.ts';
 
 export type Reason =
@@ -13,6 +13,7 @@ export type Reason =
   | 'Conflict'
   | 'Forbidden'
   | 'UnsupportedMediaType'
+  | 'InternalError'
   /** For an error that the server did not classify. */
   | '';
 
@@ -74,4 +75,20 @@ export function invalid(
   const refusal = new Refusal('Invalid', `${withGroup(names.kind, names)} "${name}" is invalid: ${all}`, cause);
   refusal.details = { kind: names.kind, name, causes };
   return refusal;
+}
+
+/** The cause of a refusal that is about one field, though the server's message does not name it. */
+export function refusedAt(path: Path, detail: string): Cause {
+  return { kind: 'invalid', errors: [{ type: 'Forbidden', field: fieldName(path), path, detail }] };
+}
+
+/** An admission plugin's refusal. */
+export function notAdmitted(plural: string, metadata: ObjectMeta | undefined, path: Path, why: string): Refusal {
+  return new Refusal('Forbidden', `${plural} "${metadata?.generateName ?? metadata?.name}" is forbidden: ${why}`, refusedAt(path, why));
+}
+
+/** The request is about another object, or another version of it, than the one that is stored. */
+export function outdated(names: KindNames, name: string, why: string): Refusal {
+  const message = `Operation cannot be fulfilled on ${withGroup(names.plural, names)} "${name}": ${why}`;
+  return new Refusal('Conflict', message, { kind: 'outdated', names, name });
 }

@@ -5,8 +5,8 @@ import type { Decoded, TypeMismatch } from '../api/kind.ts';
 import { isObject, type JsonObject, type KubeObject } from '../api/object.ts';
 import { parseQuantity, quantityText } from '../api/quantity.ts';
 
-export function decodeAs(type: GoType, value: unknown): Decoded {
-  const decoder = new Decoder();
+export function decodeAs(type: GoType, value: unknown, apiVersion = 'v1'): Decoded {
+  const decoder = new Decoder(apiVersion.split('/').at(-1) as string);
   const object = decoder.value(type, value, [], '') as KubeObject;
   return { object, unknownFields: decoder.unknownFields, mismatch: decoder.badText ?? decoder.wrongType };
 }
@@ -29,6 +29,12 @@ class Decoder {
   /** Go notes the first value of the wrong type and reads on. A type that parses its own text stops it at once. */
   wrongType: TypeMismatch | undefined;
   badText: TypeMismatch | undefined;
+
+  readonly #version: string;
+
+  constructor(version: string) {
+    this.#version = version;
+  }
 
   /** `owner` names the struct and field for messages, as in `EnvVar.spec.containers.env.value`. */
   value(type: GoType, value: unknown, path: Path, owner: string): unknown {
@@ -98,7 +104,7 @@ class Decoder {
 
   private bytes(text: string, path: Path): string {
     const bare = text.replace(/[\r\n]/g, '');
-    if (/^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/.test(bare)) return btoa(atob(bare));
+    if (bare.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(bare)) return btoa(atob(bare));
     const stray = text.search(/[^A-Za-z0-9+/\r\n]/);
     const message = `illegal base64 data at input byte ${stray >= 0 ? stray : text.length - (bare.length % 4)}`;
     this.wrongType ??= { path, message, conversionMessage: `error decoding from json: ${message}` };
@@ -114,7 +120,7 @@ class Decoder {
     const plain = withoutPointer(type);
     const isBadNumber = typeof value === 'number' && /int/.test(kindOf(plain));
     const found = isBadNumber ? `number ${value}` : jsonTypeOf(value);
-    const message = `json: cannot unmarshal ${found} into Go ${owner ? `struct field ${owner}` : 'value'} of type ${goName(plain)}`;
+    const message = `json: cannot unmarshal ${found} into Go ${owner ? `struct field ${owner}` : 'value'} of type ${goName(plain, this.#version)}`;
     this.wrongType ??= { path, message, conversionMessage: conversionMessage(plain, value) };
     return this.zero(type, path);
   }
@@ -135,8 +141,11 @@ function jsonTypeOf(value: unknown): string {
   return Array.isArray(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
 }
 
-function goName(type: GoType): string {
-  return type.replace('map[]', 'map[string]').replace(/(?<![a-z\d])\d+$/, (index) => `v1.${structOf(index)?.name}`);
+function goName(type: GoType, version: string): string {
+  return type.replace('map[]', 'map[string]').replace(/(?<![a-z\d])\d+$/, (index) => {
+    const name = structOf(index)?.name;
+    return `${name === 'ObjectMeta' || name === 'LabelSelector' ? 'v1' : version}.${name}`;
+  });
 }
 
 /** apimachinery: pkg/runtime/converter.go, fromUnstructured. */

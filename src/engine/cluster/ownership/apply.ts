@@ -30,6 +30,12 @@ export function applyConfiguration(
   const fields = ownable(appliedFields(given), change);
 
   const whole = merged(startOf(change), configuration, change.kind.schema) as KubeObject;
+  const mismatch = change.kind.goType && change.kind.decode(configuration).mismatch;
+  if (mismatch) {
+    const why = `unable to convert unstructured object to ${kindText(configuration)}: ${mismatch.conversionMessage}`;
+    const message = `failed to convert new object ${described(configuration)} to proper version: ${why}`;
+    return new Refusal('', message, { kind: 'wrong-type', mismatch });
+  }
   const object = pruned(
     whole,
     last?.fields ?? new Set(),
@@ -56,7 +62,7 @@ export function applyConfiguration(
 }
 
 function refusalOf(configuration: KubeObject, { kind }: Change): Refusal | undefined {
-  const { name = '', namespace = '', managedFields } = configuration.metadata ?? {};
+  const { managedFields } = configuration.metadata ?? {};
   if (managedFields) {
     const text = 'metadata.managedFields must be nil';
     return new Refusal('BadRequest', text, {
@@ -67,12 +73,19 @@ function refusalOf(configuration: KubeObject, { kind }: Change): Refusal | undef
   const problems = schemaProblems(configuration, kind.schema);
   if (problems.length === 0) return undefined;
   const texts = problems.map(({ text }) => text);
-  const gvk = `${groupOf(kind) ? '' : '/'}${kind.apiVersion}, Kind=${kind.kind}`;
   const details = texts.length > 1 ? ['errors:', ...texts].join('\n  ') : texts[0];
-  return new Refusal('', `failed to create typed patch object (${namespace}/${name}; ${gvk}): ${details}`, {
+  return new Refusal('', `failed to create typed patch object ${described(configuration)}: ${details}`, {
     kind: 'not-applicable',
     problems,
   });
+}
+
+function kindText(object: KubeObject): string {
+  return `${groupOf(object) ? '' : '/'}${object.apiVersion}, Kind=${object.kind}`;
+}
+
+function described(object: KubeObject): string {
+  return `(${object.metadata?.namespace ?? ''}/${object.metadata?.name ?? ''}; ${kindText(object)})`;
 }
 
 /** An object that has no `managedFields` gets one manager for all that it holds. */

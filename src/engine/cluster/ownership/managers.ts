@@ -2,7 +2,7 @@
 import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
 import type { Kind, Subresource } from '../api/kind.ts';
 import type { KubeObject } from '../api/object.ts';
-import { type Comparison, compareFields, type FieldId, type Fields, fieldsOf, idOf, isWithin } from './fields.ts';
+import { type Comparison, compareFields, type FieldId, type Fields, fieldsOf, idOf, isWithin, SEPARATOR } from './fields.ts';
 import { isSameManager, type Manager, readManagers, writeManagers } from './managed-fields.ts';
 
 /** A write, as ownership sees it. */
@@ -56,7 +56,10 @@ export function recordUpdate(object: KubeObject, change: Change): void {
   const given = change.subresource ? undefined : object.metadata.managedFields;
   const managers = readManagers(given ?? change.old?.metadata.managedFields).filter(({ entry }) => entry.operation);
   const isTracked = !change.old || managers.length > 0;
-  object.metadata.managedFields = isTracked ? writeManagers(updated(managers, object, change)) : undefined;
+  // An item without its key cannot be named. The write goes through, and ownership stays as it was.
+  const isUntyped = [...fieldsIn(object, change).keys()].some((id) => id.endsWith(`${SEPARATOR}k:{}`));
+  if (isUntyped) object.metadata.managedFields = change.old?.metadata.managedFields;
+  else object.metadata.managedFields = isTracked ? writeManagers(updated(managers, object, change)) : undefined;
 }
 
 export function updated(managers: readonly Manager[], object: KubeObject, change: Change): Manager[] {

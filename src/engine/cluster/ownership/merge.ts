@@ -1,7 +1,7 @@
 // The two edits of a server-side apply: merging the configuration in, and removing what it no longer holds.
 import { groupBy } from '../../group.ts';
 import type { FieldSchema } from '../../schema/schema.ts';
-import { isObject } from '../api/object.ts';
+import { isObject, own } from '../api/object.ts';
 import { childId, type FieldId, isGranular, itemStep } from './fields.ts';
 
 /** Null deletes nothing from a map or list that is merged piece by piece. */
@@ -12,7 +12,7 @@ export function merged(live: unknown, applied: unknown, schema: FieldSchema | un
   if (Array.isArray(applied)) return mergedItems(Array.isArray(live) ? live : [], applied, schema as FieldSchema);
   const [old, given] = [isObject(live) ? live : {}, applied as Record<string, unknown>];
   return Object.fromEntries(
-    Object.keys({ ...old, ...given }).map((key) => [key, merged(old[key], given[key], schema?.field(key))]),
+    Object.keys({ ...old, ...given }).map((key) => [key, merged(own(old, key), own(given, key), schema?.field(key))]),
   );
 }
 

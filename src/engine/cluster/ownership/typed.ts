@@ -1,6 +1,6 @@
 // Server-side apply checks a configuration against the schema first, in words of its own
 // (structured-merge-diff: typed/validate.go).
-import { goValue } from '../../go-format.ts';
+import { goQuote, goValue } from '../../go-format.ts';
 import type { FieldSchema } from '../../schema/schema.ts';
 import { NOWHERE, type Path } from '../../yaml/node.ts';
 import { fromPlain } from '../../yaml/plain.ts';
@@ -51,14 +51,26 @@ function itemProblems(items: readonly unknown[], schema: FieldSchema, path: Path
 
 function typeProblem(value: unknown, { type }: FieldSchema): string | undefined {
   const printed = (): string => goValue(fromPlain(value, NOWHERE));
-  const wrapped = (): string =>
-    `&value.valueUnstructured{Value:${typeof value === 'string' ? JSON.stringify(value) : printed()}}`;
+  const wrapped = (): string => `&value.valueUnstructured{Value:${goSyntax(value)}}`;
   if (type === 'list') return Array.isArray(value) ? undefined : `expected list, got &{${printed()}}`;
   if (type === 'map' || type === 'object') return isObject(value) ? undefined : `expected map, got &{${printed()}}`;
   if (type === 'string') return typeof value === 'string' ? undefined : `expected string, got ${wrapped()}`;
   if (type === 'boolean') return typeof value === 'boolean' ? undefined : `expected boolean, got &{${printed()}}`;
   const isNumeric = type === 'integer' || type === 'number';
   return isNumeric && typeof value !== 'number'
-    ? `expected numeric (int or float), got ${typeof value === 'boolean' ? 'bool' : typeof value}`
+    ? `expected numeric (int or float), got ${goTypeName(value)}`
     : undefined;
+}
+
+function goTypeName(value: unknown): string {
+  if (typeof value === 'object') return Array.isArray(value) ? '[]interface {}' : 'map[string]interface {}';
+  return typeof value === 'boolean' ? 'bool' : typeof value;
+}
+
+/** Go's `%#v` format. */
+function goSyntax(value: unknown): string {
+  if (value === null) return 'interface {}(nil)';
+  if (typeof value !== 'object') return typeof value === 'string' ? goQuote(value) : String(value);
+  const parts = Object.entries(value).map(([key, item]) => (Array.isArray(value) ? '' : `${goQuote(key)}:`) + goSyntax(item));
+  return `${goTypeName(value)}{${parts.join(', ')}}`;
 }

@@ -7,10 +7,10 @@ import { applyJsonPatch, readOperations } from '../../patch/json-patch.ts';
 import { applyKubectlMerge } from '../../patch/kubectl-merge.ts';
 import { KUBECTL_MERGE_MESSAGES, type KubectlMergeFailure } from '../../patch/kubectl-merge-failures.ts';
 import { applyMergePatch } from '../../patch/merge-patch.ts';
-import type { GoType } from '../../schema/go-types.ts';
+import { elementOf, fieldOf, type GoType, structOf } from '../../schema/go-types.ts';
 import type { ChangeDetail } from '../../trace/trace.ts';
-import { jsonText } from '../../yaml/json-form.ts';
-import type { MapNode, Node } from '../../yaml/node.ts';
+import { jsonString, jsonText } from '../../yaml/json-form.ts';
+import { entriesOf, get, itemsOf, type MapNode, type Node } from '../../yaml/node.ts';
 import { invalid, Refusal } from '../api/refusal.ts';
 import type { Undecodable } from './write.ts';
 
@@ -55,9 +55,9 @@ export function applyPatch(object: MapNode, { type, body }: Patch, goType: GoTyp
 }
 
 /** A patched object that does not decode is blamed on the field `patch`, whose value is the patch or the whole result. */
-export function undecodablePatch({ type, body }: Patch, result: Node): Undecodable {
+export function undecodablePatch({ type, body }: Patch, result: Node, old: Node, goType: GoType | undefined): Undecodable {
   return (text, cause) => {
-    const value = goQuote(type === 'strategic' ? goValue(body) : jsonText(result));
+    const value = goQuote(type === 'strategic' ? goValue(body) : patchedText(result, old, goType));
     const detail = text(type === 'strategic' ? 'conversionMessage' : 'message');
     return invalid(
       { apiVersion: '', kind: '' },
@@ -66,4 +66,21 @@ export function undecodablePatch({ type, body }: Patch, result: Node): Undecodab
       cause,
     );
   };
+}
+
+/** The patch library sorts the keys of each map that it enters. The others stay in the order of their Go struct. */
+function patchedText(node: Node, old: Node | undefined, type: GoType | undefined): string {
+  if (node.kind === 'scalar' || type === undefined) return jsonText(node);
+  if (node.kind === 'list') {
+    const kept = new Set(itemsOf(old));
+    return `[${node.items.map((item) => patchedText(item, kept.has(item) ? item : undefined, elementOf(type)))}]`;
+  }
+  const fields = structOf(type)?.fields;
+  const rank = (key: string): number => (node === old && fields?.findIndex(({ name }) => name === key)) || 0;
+  const entries = entriesOf(node).sort(([a], [b]) => rank(a.text) - rank(b.text) || (a.text < b.text ? -1 : 1));
+  const texts = entries.map(([{ text: key }, value]) => {
+    const inner = fields ? fieldOf(type, key)?.type : elementOf(type);
+    return `${jsonString(key)}:${patchedText(value, get(old, key), inner)}`;
+  });
+  return `{${texts}}`;
 }

@@ -3,6 +3,10 @@ import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { type GoType, goTypeOf } from '../../schema/go-types.ts';
 import type { Kind, ScalePaths } from '../api/kind.ts';
 import { type KubeObject, valueAt } from '../api/object.ts';
+import { invalid } from '../api/refusal.ts';
+import { Field } from '../validation/field.ts';
+import type { Node } from '../../yaml/node.ts';
+import { about } from './write.ts';
 import { decodeAs } from '../built-in/codec.ts';
 import { placed } from './spans.ts';
 import type { Stored } from './store.ts';
@@ -27,7 +31,6 @@ const BUILT_IN_PATHS: ScalePaths = { replicas: REPLICAS, statusReplicas: ['statu
 export function scaleOf({ object, node }: Stored, paths = BUILT_IN_PATHS): Stored {
   const { name, namespace, uid, resourceVersion, creationTimestamp } = object.metadata;
   const selector = paths === BUILT_IN_PATHS ? (object.spec as Scalable).selector : undefined;
-  const labels = Object.entries(selector?.matchLabels ?? {}).map(([key, value]) => `${key}=${value}`);
   const scale: KubeObject = {
     apiVersion: 'autoscaling/v1',
     kind: 'Scale',
@@ -35,9 +38,28 @@ export function scaleOf({ object, node }: Stored, paths = BUILT_IN_PATHS): Store
     spec: { replicas: valueAt(object, paths.replicas) },
     status: {
       replicas: valueAt(object, paths.statusReplicas),
-      selector: paths.selector ? valueAt(object, paths.selector) : labels.join(','),
+      selector: paths.selector ? valueAt(object, paths.selector) : selectorText(selector),
     },
   };
   const decoded = SCALE.decode(scale).object;
   return { object: decoded, node: placed(decoded, node) };
+}
+
+/** The Scale is validated before the object that it stands for, so a refusal names the Scale. */
+export function checkScale(scale: KubeObject, sent: Node): void {
+  const replicas = new Field(scale as { spec?: Scalable }).at('spec').at('replicas');
+  replicas.mustBeAtLeast(0);
+  if (replicas.errors.length > 0) throw about(sent, invalid({ apiVersion: 'autoscaling/v1', kind: 'Scale' }, scale.metadata.name ?? '', replicas.errors));
+}
+
+/** As `kubectl get -l` takes it (apimachinery: pkg/labels/selector.go). */
+function selectorText({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): string {
+  const requirements = [
+    ...Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` })),
+    ...matchExpressions.map(({ key, operator, values }) => ({
+      key,
+      text: values ? `${key} ${operator.toLowerCase()} (${values.toSorted()})` : `${operator === 'Exists' ? '' : '!'}${key}`,
+    })),
+  ];
+  return requirements.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ text }) => text).join(',');
 }

@@ -2,16 +2,17 @@
 
 import { getIn, type MapNode, NOWHERE, type Node, setIn } from '../../yaml/node.ts';
 import { fromPlain, toPlain } from '../../yaml/plain.ts';
-import { type Kind, type Subresource, withGroup } from '../api/kind.ts';
+import { groupOf, type Kind, type Subresource, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
-import { notFound, Refusal } from '../api/refusal.ts';
+import { notFound, outdated, Refusal } from '../api/refusal.ts';
 import { BUILT_IN_KINDS } from '../built-in/kinds.ts';
 import { DEFINITION_KIND } from '../custom/definition/kind.ts';
 import { customKinds } from '../custom/kinds.ts';
 import { applyConfiguration } from '../ownership/apply.ts';
 import { recordUpdate } from '../ownership/managers.ts';
+import { FIRST_OBJECTS } from './first-objects.ts';
 import { applyPatch, type Patch, type Patched, undecodablePatch } from './patch.ts';
-import { REPLICAS, SCALE, type Scalable, scaleOf } from './scale.ts';
+import { checkScale, REPLICAS, SCALE, type Scalable, scaleOf } from './scale.ts';
 import { placed } from './spans.ts';
 import { Store, type Stored } from './store.ts';
 import { about, decodeBody, type Undecodable, type WriteOptions, type Written, write } from './write.ts';
@@ -25,15 +26,13 @@ export interface Target {
 
 const OWN_KINDS = BUILT_IN_KINDS.map((kind) => (kind.kind === DEFINITION_KIND.kind ? DEFINITION_KIND : kind));
 
-const FIRST_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
-
 export class Server {
   readonly store = new Store();
 
   constructor() {
-    for (const name of FIRST_NAMESPACES) {
-      const body = fromPlain({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }, NOWHERE) as MapNode;
-      this.create({ kind: this.#namespaces, namespace: '', name }, body, {
+    for (const object of FIRST_OBJECTS) {
+      const target = { kind: this.kindOf(object.apiVersion, object.kind) as Kind, namespace: 'default', name: object.metadata.name as string };
+      this.create(target, fromPlain(object, NOWHERE) as MapNode, {
         manager: 'kube-apiserver',
         fieldValidation: 'Strict',
       });
@@ -69,7 +68,13 @@ export class Server {
   }
 
   update(target: Target, body: MapNode, options: WriteOptions): Written {
-    return this.#write(target, body, this.get(target), options, undecodableObject(target.kind));
+    const { kind, name } = target;
+    const old = this.find(target);
+    const undecodable = undecodableObject(kind);
+    const { uid } = decodeBody(kind, body, options, undecodable).object.metadata ?? {};
+    if (!old && (!kind.createsOnUpdate || options.subresource)) throw notFound(kind, name);
+    if (uid && uid !== old?.object.metadata.uid) throw about(body, otherUid(target, uid, old));
+    return this.#write(target, body, old, options, undecodable);
   }
 
   /** For `scale`, the patch applies to the Scale, and the result is about the object that it scales. */
@@ -77,15 +82,17 @@ export class Server {
     const isScale = options.subresource === 'scale';
     // No list in a definition's `spec` has a merge key, so there a strategic merge is a plain one.
     const isPlain = target.kind === DEFINITION_KIND && patch.type === 'strategic';
+    const current = this.get(target, options.subresource);
     const patched = applyPatch(
-      this.get(target, options.subresource).node,
+      current.node,
       isPlain ? { ...patch, type: 'merge' } : patch,
       (isScale ? SCALE : target.kind).goType,
     );
-    const undecodable = undecodablePatch(patch, patched.after);
+    const undecodable = undecodablePatch(patch, patched.after, current.node, (isScale ? SCALE : target.kind).goType);
     const old = this.get(target);
     if (!isScale) return { ...this.#write(target, patched.after, old, options, undecodable), patched };
     const { object, warnings } = decodeBody(SCALE, patched.after, options, undecodable);
+    if (!target.kind.isCustom) checkScale(object, patched.after);
     const path = target.kind.scale?.replicas ?? REPLICAS;
     const replicas = fromPlain((object.spec as Scalable).replicas ?? 0, getIn(patched.after, REPLICAS) ?? NOWHERE);
     return { ...this.#write(target, setIn(old.node, path, replicas), old, options, undecodable), warnings, patched };
@@ -97,6 +104,8 @@ export class Server {
     const change = { ...options, kind: target.kind, old: old?.object, now: this.store.now };
     const applied = applyConfiguration(toPlain(body) as KubeObject, change);
     if (applied instanceof Refusal) throw about(body, applied);
+    const { uid } = applied.metadata;
+    if (uid && !old) throw about(body, outdated(target.kind, target.name, `uid mismatch: the provided object specified uid ${uid}, and no existing object was found`));
     const merged = placed(applied, body, old?.node);
     const undecodable: Undecodable = (text, cause) =>
       new Refusal('', `failed to convert new object to proper version: ${text('conversionMessage')}`, cause);
@@ -147,6 +156,7 @@ export class Server {
     });
     if (namespace && !old) this.#admitTo(namespace, target);
     if (!isApplied) kind.dropNulls?.(object);
+    if (!isApplied && !old) object.metadata.deletionTimestamp = object.metadata.deletionGracePeriodSeconds = undefined;
     if (!isApplied) recordUpdate(object, { ...options, kind, old: old?.object, now: this.store.now });
     return write(this.store, { kind, object, sent, old, options, warnings });
   }
@@ -159,6 +169,14 @@ export class Server {
       kind: 'namespace-terminating',
     });
   }
+}
+
+/** The message holds the object's key in etcd, where a few kinds have a folder of another name than their plural. */
+function otherUid({ kind, namespace, name }: Target, uid: string, old: Stored | undefined): Refusal {
+  const folder = { Service: 'services/specs', Ingress: 'ingress' }[kind.isCustom ? '' : kind.kind] ?? kind.plural;
+  const key = ['/registry', kind.isCustom && groupOf(kind), folder, kind.namespaced && namespace, name].filter(Boolean).join('/');
+  const failed = `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${old?.object.metadata.uid ?? ''}`;
+  return outdated(kind, name, `StorageError: invalid object, Code: 4, Key: ${key}, ResourceVersion: 0, AdditionalErrorMsg: ${failed}`);
 }
 
 function undecodableObject({ kind, apiVersion }: Kind): Undecodable {

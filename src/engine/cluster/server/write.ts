@@ -5,7 +5,8 @@ import { toPlain } from '../../yaml/plain.ts';
 import { fieldName, type ServerWarning } from '../api/field-error.ts';
 import { type Kind, type Notes, type Subresource, type Unchecked, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject, sameJson } from '../api/object.ts';
-import { type Cause, invalid, Refusal } from '../api/refusal.ts';
+import { type Cause, invalid, outdated, Refusal } from '../api/refusal.ts';
+import { uncheckedAdmission } from './admission.ts';
 import { placed } from './spans.ts';
 import type { Store, Stored } from './store.ts';
 
@@ -72,9 +73,10 @@ export interface Write {
 
 export function write(store: Store, request: Write): Written {
   const { kind, sent, old, options } = request;
+  const repeats = dropRepeatedOwners(request.object);
   const given = prepared(store, request);
   const nodeOf = (value: KubeObject): MapNode => placed(value, sent, old?.node);
-  const notes: Notes = { warnings: [...request.warnings], unchecked: [] };
+  const notes: Notes = { warnings: [...request.warnings, ...repeats], unchecked: uncheckedAdmission(store, given) };
   const { warnings, unchecked } = notes;
   if (!kind.validate) unchecked.push({ path: [], what: `the rules for a ${kind.kind}` });
   const errors = kind.validate?.(given, old?.object, options.subresource, notes) ?? [];
@@ -88,12 +90,13 @@ export function write(store: Store, request: Write): Written {
   if (old && sameJson(withoutTimes(object), withoutTimes(old.object)))
     return { before: old, after: old, sent, warnings, unchecked };
 
-  const { namespace, name = '', deletionTimestamp, finalizers } = object.metadata;
+  const { namespace, name = '', finalizers } = object.metadata;
   if (!old && store.get(kind, namespace, name)) {
     const message = `${withGroup(kind.plural, kind)} "${name}" already exists`;
     throw about(sent, new Refusal('AlreadyExists', message, { kind: 'already-exists', names: kind, name }));
   }
-  const deleted = deletionTimestamp !== undefined && !finalizers && kind.kind !== 'Namespace';
+  const { deletionTimestamp, deletionGracePeriodSeconds } = old?.object.metadata ?? {};
+  const deleted = deletionTimestamp !== undefined && !deletionGracePeriodSeconds && !finalizers && kind.kind !== 'Namespace';
   if (!options.dryRun && !deleted) object.metadata.resourceVersion = store.nextResourceVersion;
   const after = { object, node: nodeOf(object) };
   if (!options.dryRun) store.set(object, deleted ? null : after);
@@ -105,32 +108,47 @@ function prepared(store: Store, { kind, object, sent, old: stored, options }: Wr
   const old = copyOf(stored?.object);
   if (old) keepServerFields(kind, object, old, sent);
   else setServerFields(store, object);
+  object.metadata.selfLink = undefined;
   if (options.subresource === 'status') {
     const { managedFields } = object.metadata;
     const metadata = kind.isCustom ? { ...old?.metadata, managedFields } : object.metadata;
     return { ...(old as KubeObject), metadata, status: object.status };
   }
   if (kind.subresources.includes('status')) object.status = old?.status;
-  kind.prepare(object, old, store);
+  try {
+    kind.prepare(object, old, store);
+  } catch (error) {
+    throw error instanceof Refusal ? about(placed(object, sent, stored?.node), error) : error;
+  }
   // Reading it back from storage applies the defaults again.
   const decoded = kind.decode(object).object;
   kind.setDefaults(decoded);
   return kind.decode(decoded).object;
 }
 
+/** apiserver: pkg/endpoints/handlers/rest.go, dedupOwnerReferences. */
+function dropRepeatedOwners({ metadata }: KubeObject): ServerWarning[] {
+  const seen = new Set<string>();
+  const repeats = new Set(metadata.ownerReferences?.filter((owner) => seen.size === seen.add(JSON.stringify(owner)).size));
+  if (repeats.size === 0) return [];
+  metadata.ownerReferences = metadata.ownerReferences?.filter((owner) => !repeats.has(owner));
+  const advice = 'API server dedups owner references in 1.20+, and may reject such requests as early as 1.24; please fix your requests';
+  const uids = [...repeats].map(({ uid }) => uid).join(', ');
+  const text = `.metadata.ownerReferences contains duplicate entries; ${advice}; duplicate UID(s) observed: ${uids}`;
+  return [{ text, path: ['metadata', 'ownerReferences'] }];
+}
+
 function setServerFields(store: Store, { metadata }: KubeObject): void {
   const uid = store.nextUid;
   if (metadata.generateName) metadata.name ??= metadata.generateName.slice(0, 58) + uid.slice(-5);
   Object.assign(metadata, { uid, creationTimestamp: store.now });
-  metadata.deletionTimestamp = metadata.deletionGracePeriodSeconds = metadata.selfLink = undefined;
 }
 
 function keepServerFields(kind: Kind, { metadata }: KubeObject, { metadata: old }: KubeObject, sent: Node): void {
   const { name = '', resourceVersion, generation, creationTimestamp } = old;
   if ((metadata.resourceVersion ?? resourceVersion) !== resourceVersion) {
     const advice = 'the object has been modified; please apply your changes to the latest version and try again';
-    const message = `Operation cannot be fulfilled on ${withGroup(kind.plural, kind)} "${name}": ${advice}`;
-    throw about(sent, new Refusal('Conflict', message, { kind: 'outdated', names: kind, name }));
+    throw about(sent, outdated(kind, name, advice));
   }
   Object.assign(metadata, { resourceVersion, generation, creationTimestamp });
   metadata.uid ??= old.uid;

@@ -1,9 +1,9 @@
 // kubernetes: pkg/apis/apps/validation/validation.go.
 import type { DaemonSet, Deployment, ReplicaSet, StatefulSet, StatefulSetSpec } from 'kubernetes-types/apps/v1.d.ts';
-import type { PodTemplateSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { PersistentVolumeClaim, PodTemplateSpec, Volume } from 'kubernetes-types/core/v1.d.ts';
 import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { checkClaimSpec } from './claim-spec.ts';
-import { asGoStruct, type Field } from './field.ts';
+import { Field } from './field.ts';
 import { checkSelector, selects } from './metadata.ts';
 import { checkTemplate } from './pod/pod.ts';
 import { checkIntOrPercent, dnsLabel } from './syntax.ts';
@@ -18,7 +18,7 @@ type Count = number | string | undefined;
 
 export const SELECTOR_MISMATCH = '`selector` does not match template `labels`';
 
-function checkPods(spec: Field<WorkloadSpec | undefined>, kind: 'deployment' | 'statefulset' | 'daemonset'): void {
+function checkPods(spec: Field<WorkloadSpec | undefined>, kind: 'deployment' | 'statefulset' | 'daemonset', claims: readonly Field<Volume>[] = []): void {
   const selector = spec.at('selector');
   const template = spec.at('template');
   if (kind !== 'daemonset') selector.mustBeSet();
@@ -31,14 +31,13 @@ function checkPods(spec: Field<WorkloadSpec | undefined>, kind: 'deployment' | '
   }
   const labels = template.at('metadata').at('labels');
   if (isValid && !selects(selector.value, labels.value)) labels.invalid(SELECTOR_MISMATCH);
-  // A StatefulSet's template may mount claims that are not among its volumes, so the server does not validate it.
-  if (kind !== 'statefulset') checkTemplate(template);
+  checkTemplate(template, claims);
   template.at('spec').at('restartPolicy').mustBeOneOf('Always');
   const owner = { deployment: 'ReplicaSet', statefulset: 'StatefulSet', daemonset: 'DaemonSet' }[kind];
   template
     .at('spec')
     .at('activeDeadlineSeconds')
-    .ifSet((field) => field.forbidden(`activeDeadlineSeconds in ${owner} is not Supported`));
+    .mustNotBeSet(`activeDeadlineSeconds in ${owner} is not Supported`);
 }
 
 function isZero(count: Count): boolean {
@@ -66,7 +65,7 @@ export function checkDeployment(deployment: Field<Deployment>, old: Deployment |
       rolling.at('maxUnavailable').invalid('may not be 0 when `maxSurge` is 0');
     }
   } else if (strategy.value?.type !== 'Recreate')
-    strategy.at('type').named(strategy.name).mustBeOneOf('Recreate', 'RollingUpdate');
+    strategy.at('type').named(strategy.name).showing(strategy.internal).mustBeOneOf('Recreate', 'RollingUpdate');
   else if (rolling.isSet) rolling.forbidden("may not be specified when strategy `type` is 'Recreate'");
   for (const key of ['minReadySeconds', 'revisionHistoryLimit', 'progressDeadlineSeconds'] as const)
     spec.at(key).mustBeAtLeast(0);
@@ -91,7 +90,7 @@ export function checkDaemonSet(set: Field<DaemonSet>, old: DaemonSet | undefined
       surge.invalid('may not be set when maxUnavailable is non-zero');
     if (isZero(unavailable.value) && isZero(surge.value)) unavailable.required('cannot be 0 when maxSurge is 0');
   } else if (strategy.value?.type !== 'OnDelete')
-    strategy.at('type').named(strategy.name).mustBeOneOf('RollingUpdate', 'OnDelete');
+    strategy.at('type').named(strategy.name).showing(strategy.internal).mustBeOneOf('RollingUpdate', 'OnDelete');
   spec.at('revisionHistoryLimit').mustBeAtLeast(0);
 }
 
@@ -105,6 +104,12 @@ const UPDATABLE = [
   'minReadySeconds',
 ];
 
+/** Each claim template gives the pods a volume of its name. */
+function volumeOf({ value, path, errors }: Field<PersistentVolumeClaim>): Field<Volume> {
+  const { name = '' } = value.metadata ?? {};
+  return new Field<Volume>({ name, persistentVolumeClaim: { claimName: name } }, [...path, 'metadata'], '', errors);
+}
+
 export function checkStatefulSet(set: Field<StatefulSet>, old: StatefulSet | undefined): void {
   const spec = set.at('spec');
   const policy = spec.at('podManagementPolicy');
@@ -112,12 +117,10 @@ export function checkStatefulSet(set: Field<StatefulSet>, old: StatefulSet | und
     policy.invalid("must be 'OrderedReady' or 'Parallel'");
   const strategy = spec.at('updateStrategy');
   const rolling = strategy.at('rollingUpdate');
-  const shownRolling = asGoStruct(rolling.value, 'Partition', 'MaxUnavailable');
   if (strategy.value?.type === 'RollingUpdate') rolling.at('partition').mustBeAtLeast(0);
   else if (strategy.value?.type !== 'OnDelete') {
-    const shown = { Type: strategy.value?.type, RollingUpdate: shownRolling ?? null };
-    strategy.at('type').named(strategy.name).showing(shown).invalid("must be 'RollingUpdate' or 'OnDelete'");
-  } else if (rolling.isSet) rolling.showing(shownRolling).invalid("only allowed for updateStrategy 'RollingUpdate'");
+    strategy.at('type').named(strategy.name).showing(strategy.internal).invalid("must be 'RollingUpdate' or 'OnDelete'");
+  } else if (rolling.isSet) rolling.invalid("only allowed for updateStrategy 'RollingUpdate'");
   for (const key of ['whenDeleted', 'whenScaled'] as const) {
     spec.at('persistentVolumeClaimRetentionPolicy').at(key).mustBeOneOf('Retain', 'Delete');
   }
@@ -125,7 +128,7 @@ export function checkStatefulSet(set: Field<StatefulSet>, old: StatefulSet | und
   for (const count of [spec.at('replicas'), spec.at('minReadySeconds'), spec.at('ordinals').at('start')])
     count.mustBeAtLeast(0);
   if (!old) spec.at('serviceName').ifSet((name) => name.mustMatch(dnsLabel));
-  checkPods(spec, 'statefulset');
+  checkPods(spec, 'statefulset', spec.at('volumeClaimTemplates').items().map(volumeOf));
   if (!old) return;
   const fixedPart = (given?: StatefulSetSpec): object => ({
     ...given,

@@ -1,9 +1,10 @@
 // kubernetes: pkg/apis/core/validation/validation.go, ValidatePersistentVolumeClaimSpec.
-import type { PersistentVolumeClaimSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { PersistentVolumeClaimSpec, TypedObjectReference } from 'kubernetes-types/core/v1.d.ts';
+import { sameJson } from '../api/object.ts';
 import { nanosOf } from '../api/quantity.ts';
 import type { Field } from './field.ts';
 import { checkSelector } from './metadata.ts';
-import { dnsSubdomain } from './syntax.ts';
+import { dnsLabel, dnsSubdomain } from './syntax.ts';
 
 export function checkClaimSpec(spec: Field<PersistentVolumeClaimSpec | undefined>): void {
   const modes = spec.at('accessModes');
@@ -22,4 +23,20 @@ export function checkClaimSpec(spec: Field<PersistentVolumeClaimSpec | undefined
   if (storage.mustBeSet() && nanosOf(storage.value) <= 0n) storage.invalid('must be greater than zero');
   spec.at('storageClassName').ifSet((name) => name.mustMatch(dnsSubdomain));
   spec.at('volumeMode').mayBeOneOf('Block', 'Filesystem');
+  const sources = [spec.at('dataSource'), spec.at('dataSourceRef')];
+  for (const source of sources) source.ifSet(checkDataSource);
+  const [older, newer] = sources.map(({ value }) => value && [value.apiGroup, value.kind, value.name]);
+  if (spec.value?.dataSourceRef?.namespace) {
+    if (older) spec.showing({}).invalid('may not be specified when dataSourceRef.namespace is specified');
+  } else if (older && newer && !sameJson(older, newer)) spec.showing({}).invalid('must match dataSourceRef');
+  spec.at('volumeAttributesClassName').ifSet((name) => name.mustMatch(dnsSubdomain));
+}
+
+function checkDataSource(source: Field<TypedObjectReference>): void {
+  source.at('name').mustBeSet();
+  source.at('kind').mustBeSet();
+  const { apiGroup, kind } = source.value;
+  if (apiGroup) source.at('apiGroup').mustMatch(dnsSubdomain);
+  else if (kind !== 'PersistentVolumeClaim') source.showing(kind).invalid("must be 'PersistentVolumeClaim' when referencing the default apiGroup");
+  source.at('namespace').ifSet((name) => name.mustMatch(dnsLabel));
 }

@@ -1,8 +1,12 @@
-// kubernetes: pkg/apis/core/validation/validation.go, ValidateConfigMap and ValidateSecret.
-import type { ConfigMap, Secret } from 'kubernetes-types/core/v1.d.ts';
+// kubernetes: pkg/apis/core/validation/validation.go, ValidateConfigMap, ValidateSecret and ValidateNamespace.
+import type { ConfigMap, Namespace, Secret } from 'kubernetes-types/core/v1.d.ts';
 import { bytesOf } from '../../content.ts';
+import { goJsonType } from '../../go-format.ts';
+import { NOWHERE } from '../../yaml/node.ts';
+import { fromPlain } from '../../yaml/plain.ts';
 import type { Field } from './field.ts';
-import { configKey } from './syntax.ts';
+import { standardFinalizer } from './metadata.ts';
+import { allOf, configKey, qualifiedName } from './syntax.ts';
 
 const MOST_BYTES = 1024 * 1024;
 const IMMUTABLE = 'field is immutable when `immutable` is set';
@@ -42,13 +46,16 @@ export function checkSecret(secret: Field<Secret>, old: Secret | undefined): voi
     type === 'kubernetes.io/basic-auth' ? ['username', 'password'].filter((_, __, both) => both.every(isMissing)) : [];
   for (const key of Object.hasOwn(REQUIRED_KEYS, type) ? (REQUIRED_KEYS[type] ?? []) : required) {
     const entry = data.entry(key);
-    if (isMissing(key)) entry.required();
-    else if (key.startsWith('.docker') && !isJsonObject(atob(entry.value as string))) {
-      entry.showing('<secret contents redacted>').invalid('is not a JSON object');
-    }
+    if (isMissing(key) || (key === 'ssh-privatekey' && !entry.isSet)) entry.required();
+    else if (key.startsWith('.docker')) entry.showing('<secret contents redacted>').mustMatch(() => jsonObjectProblems(atob(entry.value as string)));
   }
   if (type === 'kubernetes.io/service-account-token')
     secret.at('metadata').at('annotations').entry('kubernetes.io/service-account.name').mustBeSet();
+}
+
+export function checkNamespace(namespace: Field<Namespace>): void {
+  const finalizers = namespace.at('spec').at('finalizers');
+  for (const finalizer of finalizers.items()) finalizer.named(finalizers.name).mustMatch(allOf(qualifiedName, standardFinalizer));
 }
 
 function checkKeys(data: Field<Readonly<Record<string, string>> | undefined>): void {
@@ -59,11 +66,15 @@ function decodedSize(data: Readonly<Record<string, string>> = {}): number {
   return Object.values(data).reduce((sum, text) => sum + atob(text).length, 0);
 }
 
-function isJsonObject(text: string): boolean {
+/** Go's words for the most common faults. Past the first character, its message names the state of its parser. */
+function jsonObjectProblems(text: string): string[] {
   try {
     const value = JSON.parse(text);
-    return typeof value === 'object' && !Array.isArray(value);
+    if (typeof value === 'object' && !Array.isArray(value)) return [];
+    return [`json: cannot unmarshal ${goJsonType(fromPlain(value, NOWHERE))} into Go value of type map[string]interface {}`];
   } catch {
-    return false;
+    const [first] = text.trim();
+    if (first === undefined) return ['unexpected end of JSON input'];
+    return [first === '{' ? 'invalid JSON' : `invalid character '${first}' looking for beginning of value`];
   }
 }

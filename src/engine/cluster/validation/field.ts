@@ -1,14 +1,16 @@
 import { goQuote } from '../../go-format.ts';
+import type { Syntax } from '../../resource/label-syntax.ts';
+import { elementOf, fieldOf, type GoType } from '../../schema/go-types.ts';
+import { internalForm } from './internal-form.ts';
 import { unicodeEscape } from '../../yaml/json-form.ts';
 import type { Path } from '../../yaml/node.ts';
 import type { FieldError, FieldErrorType } from '../api/field-error.ts';
-import { isObject, type JsonObject, sameJson } from '../api/object.ts';
+import { isObject, type JsonObject, own, sameJson } from '../api/object.ts';
 
 type Key<Value> = keyof NonNullable<Value> & string;
 type Item<Value> = NonNullable<Value> extends readonly (infer Each)[] ? Each : never;
 
-/** Gives what is wrong with a text, in the server's words. */
-export type Syntax = (text: string) => readonly string[];
+export type { Syntax };
 
 /** A place in an object that is being validated. What is reported on it goes to one list for the whole object. */
 export class Field<Value> {
@@ -17,25 +19,42 @@ export class Field<Value> {
   /** As the server's messages name it. */
   readonly name: string;
   readonly errors: FieldError[];
+  /** The Go type of the whole object, if it has one. */
+  readonly rootType: GoType | undefined;
 
-  constructor(value: Value, path: Path = [], name = '', errors: FieldError[] = []) {
+  constructor(value: Value, path: Path = [], name = '', errors: FieldError[] = [], rootType?: GoType) {
     this.value = value;
     this.path = path;
     this.name = name;
     this.errors = errors;
+    this.rootType = rootType;
   }
 
   get isSet(): boolean {
     return this.value !== undefined && this.value !== null && this.value !== '';
   }
 
+  /** The value as messages print it. */
+  get internal(): unknown {
+    return this.internalOf(this.value);
+  }
+
+  /** The same for another value of this field's type. */
+  internalOf(value: unknown): unknown {
+    const type = this.path.reduce<GoType | undefined>(
+      (above, step) => above && (typeof step === 'number' ? elementOf(above) : fieldOf(above, step)?.type),
+      this.rootType,
+    );
+    return type ? internalForm(type, value) : value;
+  }
+
   at<Name extends Key<Value>>(key: Name): Field<NonNullable<Value>[Name] | undefined> {
-    return new Field(this.value?.[key], [...this.path, key], this.name ? `${this.name}.${key}` : key, this.errors);
+    return new Field(this.value?.[key], [...this.path, key], this.name ? `${this.name}.${key}` : key, this.errors, this.rootType);
   }
 
   items(): Field<Item<Value>>[] {
     const items = (this.value ?? []) as Item<Value>[];
-    return items.map((item, index) => new Field(item, [...this.path, index], `${this.name}[${index}]`, this.errors));
+    return items.map((item, index) => new Field(item, [...this.path, index], `${this.name}[${index}]`, this.errors, this.rootType));
   }
 
   /** One entry of a map, which need not be there. */
@@ -50,7 +69,7 @@ export class Field<Value> {
 
   /** The server often names another field than the one at fault. */
   named(name: string): Field<Value> {
-    return new Field(this.value, this.path, name, this.errors);
+    return new Field(this.value, this.path, name, this.errors, this.rootType);
   }
 
   /** It also often prints another value. */
@@ -62,6 +81,18 @@ export class Field<Value> {
     if (this.isSet) check(this as Field<NonNullable<Value>>);
   }
 
+  /** Unlike `ifSet`, also for an empty text, which decoding keeps only where Go tells it from none. */
+  ifGiven(check: (field: Field<NonNullable<Value>>) => void): void {
+    if (this.value !== undefined && this.value !== null) check(this as Field<NonNullable<Value>>);
+  }
+
+  /** Runs checks, and tells whether they reported nothing. */
+  passes(check: () => void): boolean {
+    const before = this.errors.length;
+    check();
+    return this.errors.length === before;
+  }
+
   required(detail?: string): void {
     this.report('Required value', detail);
   }
@@ -71,19 +102,28 @@ export class Field<Value> {
   }
 
   invalid(detail: string): void {
-    this.report('Invalid value', detail, printed(this.value));
+    this.report('Invalid value', detail, printed(this.internal));
   }
 
-  duplicate(): void {
-    this.report('Duplicate value', undefined, printed(this.value));
+  duplicate(detail?: string): void {
+    this.report('Duplicate value', detail, printed(this.internal));
   }
 
-  notFound(): void {
-    this.report('Not found', undefined, printed(this.value));
+  notFound(detail?: string): void {
+    this.report('Not found', detail, printed(this.value));
   }
 
   tooLong(bytes: number): void {
     this.report('Too long', `may not be more than ${bytes} bytes`);
+  }
+
+  /** For the few messages that name no value. */
+  invalidAsAWhole(detail: string): void {
+    this.report('Invalid value', detail);
+  }
+
+  mustNotBeSet(detail: string): void {
+    this.ifGiven((field) => field.forbidden(detail));
   }
 
   /** Reports a field that is not set, and tells whether it is. */
@@ -104,7 +144,7 @@ export class Field<Value> {
   mustBeOneOf(...choices: readonly string[]): void {
     if (choices.includes((this.value ?? '') as string)) return;
     const detail = `supported values: ${choices.map(goQuote).join(', ')}`;
-    this.report('Unsupported value', detail, printed(this.value ?? ''));
+    this.report('Unsupported value', detail, printed(this.value === undefined ? '' : this.internal));
   }
 
   /** For an optional field. */
@@ -153,17 +193,11 @@ function firstDifference(a: unknown, b: unknown): Path | undefined {
   if (sameJson(a, b)) return undefined;
   if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return [];
   const [mine, other] = [a as JsonObject, b as JsonObject];
-  const key = Object.keys({ ...mine, ...other }).find((name) => !sameJson(mine[name], other[name])) as string;
-  return [Array.isArray(a) ? Number(key) : key, ...(firstDifference(mine[key], other[key]) ?? [])];
+  const key = Object.keys({ ...mine, ...other }).find((name) => !sameJson(own(mine, name), own(other, name))) as string;
+  return [Array.isArray(a) ? Number(key) : key, ...(firstDifference(own(mine, key), own(other, key)) ?? [])];
 }
 
 /** A value as the server's messages show it. */
 export function printed(value: unknown): string {
   return typeof value === 'string' ? goQuote(value) : JSON.stringify(value ?? null).replace(/[<>&]/g, unicodeEscape);
-}
-
-/** The server prints some values as its internal Go types, whose fields have capitals and are never left out. */
-export function asGoStruct(value: object | undefined, ...fields: readonly string[]): object | undefined {
-  const given = new Map(Object.entries(value ?? {}).map(([key, item]) => [key.toLowerCase(), item]));
-  return value && Object.fromEntries(fields.map((field) => [field, given.get(field.toLowerCase()) ?? null]));
 }

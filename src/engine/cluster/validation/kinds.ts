@@ -1,9 +1,10 @@
+import { goTypeOf } from '../../schema/go-types.ts';
 import type { Kind, KindNames } from '../api/kind.ts';
 import { checkDaemonSet, checkDeployment, checkReplicaSet, checkStatefulSet } from './apps.ts';
 import { checkCronJob, checkJob } from './batch.ts';
-import { checkConfigMap, checkSecret } from './config.ts';
+import { checkConfigMap, checkNamespace, checkSecret } from './config.ts';
 import { Field, type Syntax } from './field.ts';
-import { checkMetadata } from './metadata.ts';
+import { checkMetadata, standardFinalizer } from './metadata.ts';
 import { checkIngress, checkNetworkPolicy } from './networking.ts';
 import { checkPod } from './pod/pod.ts';
 import { checkBinding, checkRole } from './rbac.ts';
@@ -21,7 +22,7 @@ const RULES: Readonly<Record<string, Rules>> = {
   'v1 Secret': [dnsSubdomain, checkSecret],
   'v1 PersistentVolumeClaim': [dnsSubdomain, checkClaim],
   'v1 ServiceAccount': [dnsSubdomain],
-  'v1 Namespace': [dnsLabel],
+  'v1 Namespace': [dnsLabel, checkNamespace],
   'apps/v1 Deployment': [dnsSubdomain, checkDeployment],
   'apps/v1 StatefulSet': [dnsLabel, checkStatefulSet],
   'apps/v1 DaemonSet': [dnsSubdomain, checkDaemonSet],
@@ -44,8 +45,10 @@ export function validatorOf({ apiVersion, kind }: KindNames): Kind['validate'] {
   const [name, check] = RULES[`${apiVersion} ${kind}`] ?? [];
   if (!name) return undefined;
   return (object, old, subresource) => {
-    const root = new Field(object);
+    const root = new Field(object, [], '', [], goTypeOf(apiVersion, kind));
     checkMetadata(root.at('metadata'), name, old?.metadata);
+    const finalizers = kind === 'PodDisruptionBudget' ? [] : root.at('metadata').at('finalizers').items();
+    for (const finalizer of finalizers) finalizer.mustMatch(standardFinalizer);
     if (subresource !== 'status') check?.(root as never, old as never);
     return root.errors;
   };

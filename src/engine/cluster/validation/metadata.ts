@@ -1,5 +1,5 @@
 // apimachinery: pkg/api/validation/objectmeta.go and pkg/apis/meta/v1/validation/validation.go.
-import type { LabelSelector, ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
+import type { LabelSelector, ObjectMeta, OwnerReference } from 'kubernetes-types/meta/v1.d.ts';
 import { goQuote } from '../../go-format.ts';
 import type { Field, Syntax } from './field.ts';
 import { labelValue, qualifiedName } from './syntax.ts';
@@ -12,25 +12,43 @@ export function checkMetadata(metadata: Field<ObjectMeta | undefined>, name: Syn
   // A prefix may end in a dash, since characters are added to it.
   metadata.at('generateName').ifSet((prefix) => prefix.mustMatch((text) => name(text.replace(/(?<=.)-$/, 'a'))));
   if (metadata.at('name').mustBeSet('name or generateName is required')) metadata.at('name').mustMatch(name);
+  metadata.at('generation').mustBeAtLeast(0);
   checkLabels(metadata.at('labels'));
   checkAnnotations(metadata.at('annotations'));
-  const owners = metadata.at('ownerReferences');
-  for (const owner of owners.items()) {
-    for (const key of ['apiVersion', 'kind', 'name', 'uid'] as const) {
-      const part = key === 'apiVersion' ? 'version' : key;
-      if (!owner.at(key).isSet) owner.at(key).named(`${owners.name}.${key}`).invalid(`${part} must not be empty`);
-    }
-  }
+  checkOwners(metadata.at('ownerReferences'));
   const finalizers = metadata.at('finalizers');
   for (const finalizer of finalizers.items()) finalizer.named(finalizers.name).mustMatch(qualifiedName);
+  if (finalizers.value?.includes('orphan') && finalizers.value.includes('foregroundDeletion')) {
+    finalizers.invalid('finalizer orphan and foregroundDeletion cannot be both set');
+  }
   if (!old) return;
   const added = finalizers.value?.filter((finalizer) => !old.finalizers?.includes(finalizer)) ?? [];
   if (old.deletionTimestamp && added.length > 0) {
     const found = `found new finalizers []string{${added.toSorted().map(goQuote).join(', ')}}`;
     finalizers.forbidden(`no new finalizers can be added if the object is being deleted, ${found}`);
   }
-  for (const key of ['uid', 'deletionTimestamp'] as const) metadata.at(key).mustEqual(old[key]);
+  for (const key of ['uid', 'deletionTimestamp', 'deletionGracePeriodSeconds'] as const) metadata.at(key).mustEqual(old[key]);
 }
+
+function checkOwners(owners: Field<OwnerReference[] | undefined>): void {
+  let controller: string | undefined;
+  for (const item of owners.items()) {
+    const owner = item.named(owners.name);
+    const { apiVersion, kind, name } = owner.value;
+    if (!/^([^/]*\/)?[^/]+$/.test(apiVersion)) owner.at('apiVersion').invalid('version must not be empty');
+    for (const key of ['kind', 'name', 'uid'] as const) if (!owner.at(key).isSet) owner.at(key).invalid('must not be empty');
+    if (!owner.value.controller) continue;
+    const found = `Found "true" in references for ${controller} and ${kind}/${name}`;
+    if (controller) owner.showing(owners.value).invalid(`Only one reference can have Controller set to true. ${found}`);
+    controller ??= `${kind}/${name}`;
+  }
+}
+
+/** Built-in kinds ask this of a finalizer, and custom ones do not (kubernetes: pkg/apis/core/validation/validation.go). */
+export const standardFinalizer: Syntax = (name) =>
+  name.includes('/') || ['kubernetes', 'orphan', 'foregroundDeletion'].includes(name)
+    ? []
+    : ['name is neither a standard finalizer name nor is it fully qualified'];
 
 export function checkLabels(labels: Field<Pairs>): void {
   for (const key of labels.keys()) {

@@ -3,13 +3,15 @@ import type {
   HTTPIngressPath,
   Ingress,
   IngressBackend,
+  IPBlock,
   NetworkPolicy,
   NetworkPolicyPeer,
   NetworkPolicyPort,
 } from 'kubernetes-types/networking/v1.d.ts';
+import { contains, parseCidr, parseIp } from '../api/address.ts';
 import type { Field } from './field.ts';
 import { checkSelector } from './metadata.ts';
-import { checkPort, cidr, dns1035Label, dnsSubdomain, isIp, portName, wildcardSubdomain } from './syntax.ts';
+import { checkPort, cidr, dns1035Label, dnsSubdomain, pathSegment, portName, wildcardSubdomain } from './syntax.ts';
 
 const host = (text: string): readonly string[] => (text.includes('*') ? wildcardSubdomain : dnsSubdomain)(text);
 
@@ -19,7 +21,7 @@ export function checkIngress(ingress: Field<Ingress>, old: Ingress | undefined):
     spec.showing(null).invalid('either `defaultBackend` or `rules` must be specified');
   spec.at('defaultBackend').ifSet(checkBackend);
   for (const rule of spec.at('rules').items()) {
-    if (isIp(rule.value.host ?? '')) rule.at('host').invalid('must be a DNS name, not an IP address');
+    if (parseIp(rule.value.host ?? '')) rule.at('host').invalid('must be a DNS name, not an IP address');
     rule.at('host').ifSet((name) => name.mustMatch(host));
     rule.at('http').ifSet((http) => http.at('paths').mustBeSet());
     for (const path of rule.at('http').at('paths').items()) checkPath(path);
@@ -67,6 +69,10 @@ function checkBackend(backend: Field<IngressBackend | undefined>): void {
     else if (name.isSet) name.mustMatch(portName);
     else if (number.isSet) checkPort(number);
     else backend.required('port name or number is required');
+  } else {
+    const resource = backend.at('resource');
+    resource.at('apiGroup').ifGiven((group) => group.mustMatch(dnsSubdomain));
+    for (const key of ['kind', 'name'] as const) resource.at(key).mustBeSetAndMatch(pathSegment);
   }
 }
 
@@ -88,19 +94,28 @@ function checkRule(ports: Field<NetworkPolicyPort[] | undefined>, peers: Field<N
     if (port !== undefined) checkPort(entry.at('port'));
     if (!end.isSet) continue;
     if (typeof port !== 'number')
-      end.invalid(`may not be specified when \`port\` is ${port ? 'non-numeric' : 'not specified'}`);
-    else if ((end.value as number) < port) end.showing(port).invalid('must be greater than or equal to `port`');
-    else checkPort(end);
+      end.invalid(`may not be specified when \`port\` is ${port !== undefined ? 'non-numeric' : 'not specified'}`);
+    else {
+      if ((end.value as number) < port) end.showing(port).invalid('must be greater than or equal to `port`');
+      checkPort(end);
+    }
   }
   for (const peer of peers.items()) {
     checkSelector(peer.at('podSelector'));
     checkSelector(peer.at('namespaceSelector'));
-    peer.at('ipBlock').ifSet((block) => {
-      block.at('cidr').mustBeSetAndMatch(cidr);
-      for (const range of block.at('except').items()) range.mustMatch(cidr);
-    });
+    peer.at('ipBlock').ifSet(checkIpBlock);
     if (peer.keys().length === 0) peer.required('must specify a peer');
     else if (peer.keys().length > 1 && peer.value.ipBlock)
       peer.forbidden('may not specify both ipBlock and another peer');
+  }
+}
+
+function checkIpBlock(block: Field<IPBlock>): void {
+  block.at('cidr').mustBeSetAndMatch(cidr);
+  const outer = parseCidr(block.value.cidr);
+  for (const range of outer ? block.at('except').items() : []) {
+    const inner = parseCidr(range.value);
+    range.mustMatch(cidr);
+    if (outer && inner && (!contains(outer, inner) || inner.hostBits >= outer.hostBits)) range.invalid('must be a strict subset of `cidr`');
   }
 }

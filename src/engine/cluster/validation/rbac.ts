@@ -1,7 +1,6 @@
 // kubernetes: pkg/apis/rbac/validation/validation.go.
 import type { ClusterRole, RoleBinding, Subject } from 'kubernetes-types/rbac/v1.d.ts';
-import { sameJson } from '../api/object.ts';
-import { asGoStruct, type Field } from './field.ts';
+import { type Field } from './field.ts';
 import { checkSelector } from './metadata.ts';
 import { dnsSubdomain, pathSegment } from './syntax.ts';
 
@@ -25,7 +24,7 @@ export function checkRole(role: Field<ClusterRole>): void {
   role.at('aggregationRule').ifSet((rule) => {
     const selectors = rule.at('clusterRoleSelectors');
     selectors.mustBeSet('at least one clusterRoleSelector required if aggregationRule is non-nil');
-    for (const selector of selectors.items()) checkSelector(selector);
+    for (const selector of selectors.items()) if (!checkSelector(selector)) selector.showing(null).invalid('invalid label selector.');
   });
 }
 
@@ -37,8 +36,7 @@ export function checkBinding(binding: Field<RoleBinding>, old: RoleBinding | und
   role.at('kind').mustBeOneOf(...(isNamespaced ? ['Role', 'ClusterRole'] : ['ClusterRole']));
   role.at('name').mustBeSetAndMatch(pathSegment);
   for (const subject of binding.at('subjects').items()) checkSubject(subject, isNamespaced);
-  if (old && !sameJson(role.value, old.roleRef))
-    role.showing(asGoStruct(role.value, 'APIGroup', 'Kind', 'Name')).invalid('cannot change roleRef');
+  if (old) role.mustEqual(old.roleRef, 'cannot change roleRef');
 }
 
 function checkSubject(subject: Field<Subject>, isNamespaced: boolean): void {

@@ -1,5 +1,6 @@
 // kubernetes: pkg/apis/autoscaling/validation/validation.go and pkg/apis/policy/validation/validation.go.
 import type {
+  CrossVersionObjectReference,
   HorizontalPodAutoscaler,
   HPAScalingRules,
   MetricSpec,
@@ -7,9 +8,10 @@ import type {
 } from 'kubernetes-types/autoscaling/v2.d.ts';
 import type { PodDisruptionBudget } from 'kubernetes-types/policy/v1.d.ts';
 import { nanosOf } from '../api/quantity.ts';
-import { asGoStruct, type Field } from './field.ts';
+import { type Field } from './field.ts';
 import { checkSelector } from './metadata.ts';
-import { checkIntOrPercent, pathSegment } from './syntax.ts';
+import { checkResourceName } from './pod/resources.ts';
+import { checkIntOrPercent, dnsLabel, pathSegment } from './syntax.ts';
 
 const SOURCES = {
   Object: 'object',
@@ -20,14 +22,25 @@ const SOURCES = {
 } as const;
 const POSITIVE = 'must be greater than zero';
 
-export function checkAutoscaler(autoscaler: Field<HorizontalPodAutoscaler>): void {
+export function checkAutoscaler(autoscaler: Field<HorizontalPodAutoscaler>, old: HorizontalPodAutoscaler | undefined): void {
   const spec = autoscaler.at('spec');
   spec.at('minReplicas').mustBeAtLeast(1);
   spec.at('maxReplicas').mustBeAtLeast(1, 'must be greater than 0');
   spec.at('maxReplicas').mustBeAtLeast(spec.value?.minReplicas ?? 1, 'must be greater than or equal to `minReplicas`');
-  for (const key of ['kind', 'name'] as const) spec.at('scaleTargetRef').at(key).mustBeSetAndMatch(pathSegment);
+  const target = spec.at('scaleTargetRef');
+  // A ReplicationController is the only kind that can be scaled and has no group.
+  const isKept = old?.spec?.scaleTargetRef.apiVersion === target.value?.apiVersion && old?.spec?.scaleTargetRef.kind === target.value?.kind;
+  checkReference(target, !isKept && target.value?.kind !== 'ReplicationController');
   for (const metric of spec.at('metrics').items()) checkMetric(metric);
   for (const key of ['scaleUp', 'scaleDown'] as const) spec.at('behavior').at(key).ifSet(checkScalingRules);
+}
+
+function checkReference(reference: Field<CrossVersionObjectReference | undefined>, needsGroup: boolean): void {
+  for (const key of ['kind', 'name'] as const) reference.at(key).mustBeSetAndMatch(pathSegment);
+  reference.at('apiVersion').mustMatch((text) => {
+    if (text.split('/').length > 2) return [`unexpected GroupVersion string: ${text}`];
+    return needsGroup && text.indexOf('/') < 1 ? ['apiVersion must specify API group'] : [];
+  });
 }
 
 function checkMetric(metric: Field<MetricSpec>): void {
@@ -38,6 +51,11 @@ function checkMetric(metric: Field<MetricSpec>): void {
   const [first] = given;
   if (first === 'resource' || first === 'containerResource') {
     metric.at(first).at('name').mustBeSet('must specify a resource name');
+    if (first === 'containerResource') {
+      metric.at(first).at('name').ifSet(checkResourceName);
+      const container = metric.at(first).at('container');
+      if (container.mustBeSet('must specify a container')) container.mustMatch(dnsLabel);
+    }
     const target = metric.at(first).at('target');
     checkTarget(target);
     if (!target.at('averageValue').isSet)
@@ -45,8 +63,15 @@ function checkMetric(metric: Field<MetricSpec>): void {
     else if (target.at('averageUtilization').isSet)
       target.at('averageValue').forbidden('may not set both a target raw value and a target utilization');
   } else if (first) {
-    metric.at(first).at('metric').at('name').mustBeSet('must specify a metric name');
-    checkTarget(metric.at(first).at('target'));
+    if (first === 'object') checkReference(metric.at(first).at('describedObject'), false);
+    const name = metric.at(first).at('metric').at('name');
+    if (name.mustBeSet('must specify a metric name')) name.mustMatch(pathSegment);
+    const target = metric.at(first).at('target');
+    const [value, average] = [target.at('value'), target.at('averageValue')];
+    checkTarget(target);
+    if (first === 'pods') average.mustBeSet('must specify a positive target averageValue');
+    else if (!value.isSet) average.mustBeSet(`must set either a target value ${first === 'object' ? 'or averageValue' : 'for metric or a per-pod target'}`);
+    else if (first === 'external' && average.isSet) value.forbidden('may not set both a target value for metric and a per-pod target');
   }
   if (!types.includes(metric.value.type)) return;
   const wanted = SOURCES[metric.value.type as keyof typeof SOURCES];
@@ -83,8 +108,7 @@ export function checkDisruptionBudget(budget: Field<PodDisruptionBudget>): void 
   const spec = budget.at('spec');
   const [least, most] = [spec.at('minAvailable'), spec.at('maxUnavailable')];
   if (least.isSet && most.isSet) {
-    const shown = asGoStruct(spec.value, 'MinAvailable', 'Selector', 'MaxUnavailable', 'UnhealthyPodEvictionPolicy');
-    most.named(spec.name).showing(shown).invalid('minAvailable and maxUnavailable cannot be both set');
+    most.named(spec.name).showing(spec.internal).invalid('minAvailable and maxUnavailable cannot be both set');
   }
   checkIntOrPercent(least, true);
   checkIntOrPercent(most, true);

@@ -1,9 +1,11 @@
 // kubernetes: ValidatePersistentVolumeClaimUpdate in pkg/apis/core/validation, and pkg/apis/storage/validation.
-import type { PersistentVolumeClaim } from 'kubernetes-types/core/v1.d.ts';
+import type { PersistentVolumeClaim, TopologySelectorTerm } from 'kubernetes-types/core/v1.d.ts';
 import type { StorageClass } from 'kubernetes-types/storage/v1.d.ts';
+import { sameJson } from '../api/object.ts';
 import { nanosOf } from '../api/quantity.ts';
 import { checkClaimSpec } from './claim-spec.ts';
 import type { Field } from './field.ts';
+import { unifiedDiff } from './unified-diff.ts';
 import { qualifiedName } from './syntax.ts';
 
 export function checkClaim(claim: Field<PersistentVolumeClaim>, old: PersistentVolumeClaim | undefined): void {
@@ -12,13 +14,15 @@ export function checkClaim(claim: Field<PersistentVolumeClaim>, old: PersistentV
   if (!old?.spec || !spec.value) return;
   // A volume and a class can be set once. Only a claim that is bound can grow.
   const { volumeName = spec.value.volumeName, storageClassName = spec.value.storageClassName } = old.spec;
-  const { resources, volumeAttributesClassName } = old.status?.phase === 'Bound' ? spec.value : old.spec;
-  const allowed = { ...old.spec, volumeName, storageClassName, resources, volumeAttributesClassName };
-  spec.mustNotDiffer(
-    spec.value,
-    allowed,
-    'spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims',
-  );
+  const isBound = old.status?.phase === 'Bound';
+  const allowed = { ...old.spec, volumeName, storageClassName };
+  const { resources, volumeAttributesClassName } = old.spec;
+  const requests = { ...spec.value.resources?.requests, storage: resources?.requests?.storage as string };
+  const fixedPart = isBound ? { ...spec.value, resources: { ...spec.value.resources, requests }, volumeAttributesClassName } : spec.value;
+  if (!sameJson(fixedPart, allowed)) {
+    const rule = 'spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims';
+    spec.mustNotDiffer(fixedPart, allowed, `${rule}\n${unifiedDiff(spec.internalOf(allowed), spec.internalOf(fixedPart))}`);
+  }
   const storage = spec.at('resources').at('requests').at('storage');
   if (
     nanosOf(storage.value) < nanosOf(old.spec.resources?.requests?.storage) &&
@@ -33,9 +37,30 @@ export function checkStorageClass(storageClass: Field<StorageClass>, old: Storag
   storageClass.at('provisioner').mustBeSetAndMatch((text) => qualifiedName(text.toLowerCase()));
   storageClass.at('reclaimPolicy').mustBeOneOf('Delete', 'Retain');
   storageClass.at('volumeBindingMode').mustBeOneOf('Immediate', 'WaitForFirstConsumer');
+  const parameters = storageClass.at('parameters');
+  if (parameters.keys().includes('')) parameters.showing('').invalid('field can not be empty.');
+  checkTopologies(storageClass.at('allowedTopologies'));
   if (!old) return;
   for (const key of ['parameters', 'provisioner', 'reclaimPolicy'] as const) {
     storageClass.at(key).mustNotDiffer(storageClass.value[key], old[key], `updates to ${key} are forbidden.`);
   }
   storageClass.at('volumeBindingMode').mustEqual(old.volumeBindingMode);
+}
+
+function checkTopologies(terms: Field<TopologySelectorTerm[] | undefined>): void {
+  const seen = new Set<string>();
+  for (const term of terms.items()) {
+    const expressions = term.at('matchLabelExpressions');
+    const keys = new Set<unknown>();
+    for (const expression of expressions.items()) {
+      const values = new Set<unknown>();
+      expression.at('values').mustBeSet();
+      for (const value of expression.at('values').items()) value.mustBeNew(values);
+      expression.at('key').mustMatch(qualifiedName);
+      expression.at('key').mustBeNew(keys);
+    }
+    const meaning = JSON.stringify(expressions.value?.map(({ key, values }) => [key, values?.toSorted()]).sort() ?? []);
+    if (seen.has(meaning)) expressions.showing('').duplicate();
+    seen.add(meaning);
+  }
 }

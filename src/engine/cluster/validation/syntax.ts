@@ -1,45 +1,21 @@
 // The forms of names and other texts (apimachinery: pkg/util/validation/validation.go).
-import type { Field, Syntax } from './field.ts';
+import { allOf, atMost, DNS_LABEL, ENDS, LOWER_CASE, matching, NAME_CHARACTERS, nameWithPrefix, SUBDOMAIN, type Syntax, subdomainCalled } from '../../resource/label-syntax.ts';
+import { parseCidr, parseIp } from '../api/address.ts';
+import type { Field } from './field.ts';
 
-const DNS_LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-const SUBDOMAIN = `${DNS_LABEL}(\\.${DNS_LABEL})*`;
-const NAME = '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]';
-const ENDS = 'and must start and end with an alphanumeric character';
-const NAME_CHARACTERS = "consist of alphanumeric characters, '-', '_' or '.'";
-const LOWER_CASE = 'must consist of lower case alphanumeric characters';
-
-function matching(pattern: string, description: string, ...examples: string[]): Syntax {
-  const regex = new RegExp(`^${pattern}$`);
-  const samples = examples.map((example) => `'${example}', `).join(' or ');
-  const problem = `${description} (e.g. ${samples}regex used for validation is '${pattern}')`;
-  return (text) => (regex.test(text) ? [] : [problem]);
-}
-
-export function atMost(length: number): Syntax {
-  return (text) => (text.length > length ? [`must be no more than ${length} characters`] : []);
-}
-
-export function allOf(...syntaxes: Syntax[]): Syntax {
-  return (text) => syntaxes.flatMap((syntax) => syntax(text));
-}
+export { allOf, atMost, labelValue } from '../../resource/label-syntax.ts';
 
 /** For a problem that a pattern finds. */
 export function without(pattern: RegExp, problem: string): Syntax {
   return (text) => (pattern.test(text) ? [problem] : []);
 }
 
-const subdomain = matching(
-  SUBDOMAIN,
-  `a lowercase RFC 1123 subdomain ${LOWER_CASE}, '-' or '.', ${ENDS}`,
-  'example.com',
-);
 const label = matching(DNS_LABEL, `a lowercase RFC 1123 label ${LOWER_CASE} or '-', ${ENDS}`, 'my-name', '123-abc');
-const namePart = matching(NAME, `must ${NAME_CHARACTERS}, ${ENDS}`, 'MyName', 'my.name', '123-abc');
 
-export const dnsSubdomain = allOf(atMost(253), subdomain);
+export const dnsSubdomain = subdomainCalled('a lowercase RFC 1123 subdomain');
 
 export const dnsLabel = allOf(atMost(63), (text) =>
-  text.includes('.') && subdomain(text).length === 0 ? ['must not contain dots'] : label(text),
+  text.includes('.') && dnsSubdomain(text).length === 0 ? ['must not contain dots'] : label(text),
 );
 
 export const dns1035Label = allOf(
@@ -62,29 +38,7 @@ export const wildcardSubdomain = allOf(
 );
 
 /** A label's key, and other names with an optional prefix. */
-export const qualifiedName: Syntax = (text) => {
-  const parts = text.split('/');
-  if (parts.length > 2) {
-    return [
-      `a qualified name ${namePart('')} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`,
-    ];
-  }
-  const [name = '', prefix] = parts.reverse();
-  const ofPrefix = prefix === undefined ? [] : prefix ? dnsSubdomain(prefix) : ['must be non-empty'];
-  const ofName = allOf(without(/^$/, 'must be non-empty'), atMost(63), namePart)(name);
-  return [...ofPrefix.map((problem) => `prefix part ${problem}`), ...ofName.map((problem) => `name part ${problem}`)];
-};
-
-export const labelValue = allOf(
-  atMost(63),
-  matching(
-    `(${NAME})?`,
-    `a valid label must be an empty string or ${NAME_CHARACTERS}, ${ENDS}`,
-    'MyValue',
-    'my_value',
-    '12345',
-  ),
-);
+export const qualifiedName = nameWithPrefix(dnsSubdomain);
 
 export const configKey = allOf(
   atMost(253),
@@ -128,24 +82,25 @@ export const pathSegment = allOf(
   without(/%/, "may not contain '%'"),
 );
 
-export const relativePath = allOf(
-  without(/^\//, 'must be a relative path'),
-  without(/(^|\/)\.\.(\/|$)/, "must not contain '..'"),
-);
+export const noParent = without(/(^|\/)\.\.(\/|$)/, "must not contain '..'");
 
-export function isIp(text: string): boolean {
-  if (text.includes(':')) return /^[\da-f:.]+$/i.test(text) && URL.canParse(`http://[${text}]`);
-  return /^\d+(\.\d+){3}$/.test(text) && text.split('.').every((part) => Number(part) < 256);
-}
+export const relativePath = allOf(without(/^\//, 'must be a relative path'), noParent);
 
 export const ipAddress: Syntax = (text) =>
-  isIp(text) ? [] : ['must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)'];
+  parseIp(text) ? [] : ['must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)'];
 
-export const cidr: Syntax = (text) => {
-  const [, address = '', bits] = /^(.*)\/(\d+)$/.exec(text) ?? [];
-  const isValid = isIp(address) && Number(bits) <= (address.includes(':') ? 128 : 32);
-  return isValid ? [] : ['must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)'];
-};
+export const cidr: Syntax = (text) =>
+  parseCidr(text) ? [] : ['must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)'];
+
+/** A domain of a DNS search list may also hold underscores. */
+export const searchDomain = allOf(
+  atMost(253),
+  matching(
+    '_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*',
+    `a lowercase RFC 1123 subdomain ${LOWER_CASE}, '_', '-' or '.', ${ENDS}`,
+    'example.com',
+  ),
+);
 
 export const PROTOCOLS = ['SCTP', 'TCP', 'UDP'];
 

@@ -1,7 +1,6 @@
 // Upstream attaches each default to a Go type, wherever that type appears (pkg/apis/*/v1/defaults.go).
 import { elementOf, type GoType, kindOf, structOf, withoutPointer } from '../../../schema/go-types.ts';
 import type { JsonObject } from '../../api/object.ts';
-import { roundedToMilli } from '../../api/quantity.ts';
 import type { Defaults } from './fill.ts';
 import { OTHER_DEFAULTS } from './others.ts';
 import { POD_DEFAULTS } from './pods.ts';
@@ -9,19 +8,20 @@ import { WORKLOAD_DEFAULTS } from './workloads.ts';
 
 const DEFAULTS: Defaults = { ...POD_DEFAULTS, ...WORKLOAD_DEFAULTS, ...OTHER_DEFAULTS };
 
-/** Outer types first, so what one adds gets its own defaults in turn. */
 export function setDefaults(type: GoType, value: unknown): void {
+  changeStructs(DEFAULTS, type, value);
+}
+
+/** Calls each struct's function. Outer types come first, so what one adds is visited in turn. */
+export function changeStructs(changes: Defaults, type: GoType, value: unknown): void {
   if (typeof value !== 'object' || value === null) return;
   const struct = structOf(type);
   if (struct) {
-    DEFAULTS[struct.name]?.(value as never);
-    for (const field of struct.fields) setDefaults(field.type, (value as JsonObject)[field.name]);
+    changes[struct.name]?.(value as never);
+    for (const field of struct.fields) changeStructs(changes, field.type, (value as JsonObject)[field.name]);
     return;
   }
   const element = elementOf(type);
-  const isResourceList = kindOf(withoutPointer(type)) === 'map' && structOf(element)?.name === 'Quantity';
-  for (const [key, item] of Object.entries(value)) {
-    if (isResourceList) (value as JsonObject)[key] = roundedToMilli(item);
-    else setDefaults(element, item);
-  }
+  if (kindOf(withoutPointer(type)) === 'map' && structOf(element)?.name === 'Quantity') changes.ResourceList?.(value as never);
+  else for (const item of Object.values(value)) changeStructs(changes, element, item);
 }

@@ -1,9 +1,10 @@
 // kubernetes: defaults.go in pkg/apis/{core,networking,rbac,storage}/v1 and pkg/apis/autoscaling/v2.
 import type { HorizontalPodAutoscalerSpec, HPAScalingRules } from 'kubernetes-types/autoscaling/v2.d.ts';
-import type { Namespace, Secret, ServicePort, ServiceSpec } from 'kubernetes-types/core/v1.d.ts';
+import type { Namespace, Secret, Service, ServicePort, ServiceSpec } from 'kubernetes-types/core/v1.d.ts';
 import type { NetworkPolicySpec } from 'kubernetes-types/networking/v1.d.ts';
 import type { Subject } from 'kubernetes-types/rbac/v1.d.ts';
 import { toBase64 } from '../../../content.ts';
+import { isExternallyAccessible } from '../../api/service-spec.ts';
 import { constants, type Defaults, fill } from './fill.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -32,6 +33,10 @@ export const OTHER_DEFAULTS: Defaults = {
     if (spec.type !== 'ExternalName') fill(spec, { internalTrafficPolicy: 'Cluster' });
     if (spec.type === 'LoadBalancer') fill(spec, { allocateLoadBalancerNodePorts: true });
   },
+  Service({ spec, status }: Service) {
+    const addresses = spec?.type === 'LoadBalancer' ? status?.loadBalancer?.ingress : [];
+    for (const address of addresses ?? []) if (address.ip) fill(address, { ipMode: 'VIP' });
+  },
   ServicePort(port: ServicePort) {
     fill(port, { protocol: 'TCP' });
     port.targetPort ||= port.port;
@@ -51,6 +56,7 @@ export const OTHER_DEFAULTS: Defaults = {
   PersistentVolumeClaimStatus: constants({ phase: 'Pending' }),
   PersistentVolumeSpec: constants({ persistentVolumeReclaimPolicy: 'Retain', volumeMode: 'Filesystem' }),
   StorageClass: constants({ reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate' }),
+  PriorityClass: constants({ preemptionPolicy: 'PreemptLowerPriority' }),
   NetworkPolicySpec(spec: NetworkPolicySpec) {
     fill(spec, { policyTypes: spec.egress ? ['Ingress', 'Egress'] : ['Ingress'] });
   },
@@ -68,7 +74,3 @@ export const OTHER_DEFAULTS: Defaults = {
     spec.behavior = { scaleUp: { ...SCALE_UP, ...scaleUp }, scaleDown: { ...SCALE_DOWN, ...scaleDown } };
   },
 };
-
-export function isExternallyAccessible({ type, externalIPs }: ServiceSpec): boolean {
-  return type === 'NodePort' || type === 'LoadBalancer' || (type === 'ClusterIP' && externalIPs !== undefined);
-}

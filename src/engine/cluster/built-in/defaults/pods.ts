@@ -1,5 +1,8 @@
 // kubernetes: pkg/apis/core/v1/defaults.go.
 import type { Container, Pod, PodSpec, Volume } from 'kubernetes-types/core/v1.d.ts';
+import { containersOf, isPodResource, requestsOf } from '../../api/pod-spec.ts';
+import { roundedToMilli } from '../../api/quantity.ts';
+import { isLatest } from './image.ts';
 import { constants, type Defaults, fill } from './fill.ts';
 
 const FILE_MODE = constants({ defaultMode: 0o644 });
@@ -9,10 +12,15 @@ export const POD_DEFAULTS: Defaults = {
   /** These apply to a Pod, and not to a template. */
   Pod({ spec = { containers: [] } }: Pod) {
     fill(spec, { enableServiceLinks: true });
-    for (const { resources, ports = [] } of [...(spec.containers ?? []), ...(spec.initContainers ?? [])]) {
+    for (const { resources, ports = [] } of containersOf(spec)) {
       if (resources?.limits) resources.requests = { ...resources.limits, ...resources.requests };
-      for (const port of spec.hostNetwork ? ports : []) fill(port, { hostPort: port.containerPort });
+      for (const port of spec.hostNetwork ? ports : []) fill(port, { hostPort: port.containerPort || undefined });
     }
+    podRequestDefaults(spec);
+    if ((spec.terminationGracePeriodSeconds ?? 0) < 0) spec.terminationGracePeriodSeconds = 1;
+  },
+  ResourceList(amounts: Record<string, string>) {
+    for (const [name, amount] of Object.entries(amounts)) amounts[name] = roundedToMilli(amount);
   },
   PodSpec(spec: PodSpec) {
     fill(spec, {
@@ -47,12 +55,19 @@ export const POD_DEFAULTS: Defaults = {
   ScaleIOVolumeSource: constants({ storageMode: 'ThinProvisioned', fsType: 'xfs' }),
 };
 
-/** A reference that does not parse has no tag, and so is not pulled always (pkg/util/parsers/parsers.go). */
-const LATEST_IMAGE = /^(?:[\w.-]+(?::\d+)?\/)?[a-z\d]+(?:(?:[._/]|__|-+)[a-z\d]+)*(?::latest(?:@.+)?)?$/;
+/** A Pod that has limits of its own requests what its containers do, or else those limits. */
+function podRequestDefaults(spec: PodSpec): void {
+  const { resources } = spec;
+  if (!resources?.limits) return;
+  const isShared = ([name]: [string, unknown]): boolean => name === 'cpu' || name === 'memory';
+  const requested = Object.entries(requestsOf(spec)).filter(isShared);
+  const limits = Object.entries(resources.limits).filter(([name]) => isPodResource(name));
+  resources.requests = { ...Object.fromEntries([...limits, ...requested]), ...resources.requests };
+}
 
 function containerDefaults(container: Container): void {
   fill(container, {
-    imagePullPolicy: LATEST_IMAGE.test(container.image ?? '') ? 'Always' : 'IfNotPresent',
+    imagePullPolicy: isLatest(container.image ?? '') ? 'Always' : 'IfNotPresent',
     terminationMessagePath: '/dev/termination-log',
     terminationMessagePolicy: 'File',
   });

@@ -1,7 +1,9 @@
 // kubernetes: pkg/apis/apps/v1/defaults.go and pkg/apis/batch/v1/defaults.go.
-import type { DaemonSetSpec, DeploymentSpec, StatefulSetSpec } from 'kubernetes-types/apps/v1.d.ts';
+import type { DaemonSet, DaemonSetSpec, DeploymentSpec, StatefulSetSpec } from 'kubernetes-types/apps/v1.d.ts';
 import type { Job } from 'kubernetes-types/batch/v1.d.ts';
 import { constants, type Defaults, fill } from './fill.ts';
+
+export const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
 
 const LARGEST_INT32 = 2 ** 31 - 1;
 
@@ -9,6 +11,10 @@ export const WORKLOAD_DEFAULTS: Defaults = {
   DeploymentSpec(spec: DeploymentSpec) {
     fill(spec, { replicas: 1, revisionHistoryLimit: 10, progressDeadlineSeconds: 600 });
     rollingUpdateDefaults(spec.strategy ?? {}, { maxUnavailable: '25%', maxSurge: '25%' });
+  },
+  /** The stored type has a field that the API shows as this annotation (conversion.go). */
+  DaemonSet({ metadata = {} }: DaemonSet) {
+    metadata.annotations = { [TEMPLATE_GENERATION]: '0', ...metadata.annotations };
   },
   DaemonSetSpec(spec: DaemonSetSpec) {
     fill(spec, { revisionHistoryLimit: 10 });

@@ -1,22 +1,23 @@
 // What the server sets or keeps by itself on each kind (kubernetes: pkg/registry/*/*/strategy.go).
 import type { DaemonSet } from 'kubernetes-types/apps/v1.d.ts';
 import type { Job } from 'kubernetes-types/batch/v1.d.ts';
-import type { Namespace, PersistentVolumeClaim, ServiceAccount } from 'kubernetes-types/core/v1.d.ts';
+import type { Namespace, ServiceAccount } from 'kubernetes-types/core/v1.d.ts';
 import type { ClusterState, Kind } from '../../api/kind.ts';
 import { type KubeObject, sameJson } from '../../api/object.ts';
-import { fill } from '../defaults/fill.ts';
+import { goTypeOf } from '../../../schema/go-types.ts';
+import { changeStructs } from '../defaults/defaults.ts';
+import { TEMPLATE_GENERATION } from '../defaults/workloads.ts';
+import { prepareClaim } from './claim.ts';
+import { GATED_FIELDS } from './feature-gates.ts';
 import { preparePod } from './pod.ts';
 import { prepareService } from './service.ts';
-
-const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
-const DEFAULT_CLASS = 'storageclass.kubernetes.io/is-default-class';
 
 const STRATEGIES: Readonly<Record<string, (object: never, old: never, cluster: ClusterState) => void>> = {
   Pod: preparePod,
   Service: prepareService,
   DaemonSet({ metadata = {}, spec }: DaemonSet, old?: DaemonSet) {
-    const count = Number(old?.metadata?.annotations?.[TEMPLATE_GENERATION] ?? 0);
-    const next = count + (sameJson(spec?.template, old?.spec?.template) ? 0 : 1);
+    const count = Number((old?.metadata ?? metadata).annotations?.[TEMPLATE_GENERATION]) || 0;
+    const next = old ? count + Number(!sameJson(spec?.template, old.spec?.template)) : Math.max(1, count);
     metadata.annotations = { ...metadata.annotations, [TEMPLATE_GENERATION]: String(next) };
   },
   Job({ metadata = {}, spec }: Job, old?: Job) {
@@ -30,15 +31,7 @@ const STRATEGIES: Readonly<Record<string, (object: never, old: never, cluster: C
     // A Job without labels shares the map of its template.
     if (sameJson(metadata.labels, labels)) metadata.labels = spec.template.metadata.labels;
   },
-  PersistentVolumeClaim({ metadata = {}, spec = {} }: PersistentVolumeClaim, old: unknown, cluster: ClusterState) {
-    if (old) return;
-    metadata.finalizers = [...new Set([...(metadata.finalizers ?? []), 'kubernetes.io/pvc-protection'])];
-    const classes = cluster.list('storage.k8s.io/v1', 'StorageClass');
-    spec.storageClassName ??= classes.findLast(
-      (one) => one.metadata.annotations?.[DEFAULT_CLASS] === 'true',
-    )?.metadata.name;
-    if (!spec.dataSourceRef?.namespace) fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource });
-  },
+  PersistentVolumeClaim: prepareClaim,
   Namespace(namespace: Namespace, old?: Namespace) {
     namespace.spec = old?.spec ?? { finalizers: [...new Set([...(namespace.spec?.finalizers ?? []), 'kubernetes'])] };
   },
@@ -54,6 +47,8 @@ const COUNTED = new Set([
 ]);
 
 export const prepare: Kind['prepare'] = (object, old, cluster) => {
+  const goType = goTypeOf(object.apiVersion, object.kind);
+  if (goType) changeStructs(GATED_FIELDS, goType, object);
   STRATEGIES[object.kind]?.(object as never, old as never, cluster);
   if (COUNTED.has(object.kind))
     object.metadata.generation = (old?.metadata.generation ?? 0) + Number(isNew(object, old));

@@ -3,16 +3,16 @@ import type {
   Container,
   ContainerPort,
   LifecycleHandler,
-  PodSecurityContext,
   PodSpec,
   Probe,
-  SecurityContext,
+  Volume,
 } from 'kubernetes-types/core/v1.d.ts';
 import type { Field } from '../field.ts';
 import { checkPort, dnsLabel, headerName, PROTOCOLS, portName } from '../syntax.ts';
 import { checkEnv, checkEnvFrom } from './env.ts';
 import { checkResources } from './resources.ts';
-import { checkMounts } from './volumes.ts';
+import { checkDevices, checkMounts } from './mounts.ts';
+import { checkContainerSecurity } from './security.ts';
 
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'] as const;
@@ -24,43 +24,60 @@ const PROBE_NUMBERS = [
   'failureThreshold',
 ] as const;
 
-export function checkContainers(spec: Field<PodSpec | undefined>, volumes: ReadonlySet<string>): void {
+type Spec = Field<PodSpec | undefined>;
+
+/** `volumes` are the valid ones, by name. */
+export function checkContainers(spec: Spec, volumes: ReadonlyMap<string, Volume>): void {
   const names = new Set<unknown>();
   const hostPorts = new Set<unknown>();
   const gracePeriod = spec.value?.terminationGracePeriodSeconds ?? 0;
   spec.at('containers').mustBeSet();
   for (const container of spec.at('containers').items()) {
-    checkCommon(container, volumes);
+    checkCommon(container, spec.value, volumes);
     container.at('name').mustBeNew(names);
     checkHooksAndProbes(container, gracePeriod);
+    container.at('restartPolicy').mustNotBeSet('may not be set for non-init containers');
   }
   for (const container of spec.at('containers').items()) checkHostPorts(container, hostPorts);
   for (const container of spec.at('initContainers').items()) {
-    checkCommon(container, volumes);
-    container.at('name').mustBeNew(names);
+    checkCommon(container, spec.value, volumes);
+    container.at('restartPolicy').mayBeOneOf('Always');
+    container.at('name').ifSet((name) => name.mustBeNew(names));
     checkHostPorts(container, new Set());
     if (container.value.restartPolicy === 'Always') checkHooksAndProbes(container, gracePeriod);
-    else {
-      for (const key of ['lifecycle', ...PROBES] as const) {
-        container
-          .at(key)
-          .ifSet((field) => field.forbidden('may not be set for init containers without restartPolicy=Always'));
-      }
-    }
+    else for (const key of ['lifecycle', ...PROBES] as const) container.at(key).mustNotBeSet('may not be set for init containers without restartPolicy=Always');
+  }
+  for (const container of spec.at('ephemeralContainers').items()) {
+    checkCommon(container, spec.value, volumes);
+    container.at('name').mustBeNew(names);
   }
 }
 
-function checkCommon(container: Field<Container>, volumes: ReadonlySet<string>): void {
+function checkCommon(container: Field<Container>, pod: PodSpec | undefined, volumes: ReadonlyMap<string, Volume>): void {
   container.at('name').mustBeSetAndMatch(dnsLabel);
   container.at('image').mustBeSet();
   container.at('terminationMessagePolicy').mustBeOneOf('File', 'FallbackToLogsOnError');
   checkPorts(container.at('ports'));
   checkEnv(container.at('env'));
   checkEnvFrom(container.at('envFrom'));
-  checkMounts(container.at('volumeMounts'), volumes, container.value.securityContext?.privileged === true);
+  checkMounts(container, volumes);
+  checkDevices(container, volumes);
   container.at('imagePullPolicy').mustBeOneOf('Always', 'IfNotPresent', 'Never');
-  checkResources(container.at('resources'));
-  container.at('securityContext').ifSet(checkSecurityContext);
+  checkResources(container.at('resources'), pod?.resourceClaims?.map(({ name }) => name) ?? []);
+  checkResizePolicy(container.at('resizePolicy'), pod?.restartPolicy);
+  container.at('securityContext').ifSet((context) => checkContainerSecurity(context, pod?.hostUsers ?? true));
+}
+
+function checkResizePolicy(policies: Field<Container['resizePolicy']>, podRestartPolicy: string | undefined): void {
+  const seen = new Set<unknown>();
+  for (const policy of policies.items()) {
+    policy.at('resourceName').named(policy.name).mustBeNew(seen);
+    const resource = policy.at('resourceName').named(policies.name);
+    const restart = policy.at('restartPolicy').named(policies.name);
+    if (resource.mustBeSet()) resource.mustBeOneOf('cpu', 'memory');
+    if (restart.mustBeSet()) restart.mustBeOneOf('NotRequired', 'RestartContainer');
+    if (podRestartPolicy === 'Never') restart.mustEqual('NotRequired', "must be 'NotRequired' when `restartPolicy` is 'Never'");
+  }
 }
 
 function checkPorts(ports: Field<ContainerPort[] | undefined>): void {
@@ -115,34 +132,4 @@ function checkHandler(handler: Field<(Probe & LifecycleHandler) | undefined>, gr
     for (const header of headers.items()) header.at('name').named(headers.name).mustMatch(headerName);
   });
   if (!isSet) handler.required('must specify a handler type');
-}
-
-function checkSecurityContext(context: Field<SecurityContext>): void {
-  checkUserAndProfiles(context);
-  const { allowPrivilegeEscalation, privileged, capabilities } = context.value;
-  if (allowPrivilegeEscalation !== false) return;
-  const cannot = 'cannot set `allowPrivilegeEscalation` to false and';
-  if (privileged) context.invalid(`${cannot} \`privileged\` to true`);
-  if (capabilities?.add?.includes('CAP_SYS_ADMIN')) context.invalid(`${cannot} \`capabilities.Add\` CAP_SYS_ADMIN`);
-}
-
-export const LARGEST_ID = 2 ** 31 - 1;
-
-/** What the security contexts of a Pod and of a container have in common. */
-export function checkUserAndProfiles(context: Field<SecurityContext | PodSecurityContext | undefined>): void {
-  context.at('runAsUser').mustBeBetween(0, LARGEST_ID);
-  context.at('runAsGroup').mustBeBetween(0, LARGEST_ID);
-  for (const [key, tool] of [
-    ['seccompProfile', 'seccomp'],
-    ['appArmorProfile', 'AppArmor'],
-  ] as const) {
-    const profile = context.at(key);
-    if (!profile.isSet) continue;
-    const type = profile.at('type');
-    if (type.mustBeSet(`type is required when ${key} is set`))
-      type.mustBeOneOf('Localhost', 'RuntimeDefault', 'Unconfined');
-    const local = profile.at('localhostProfile');
-    if (type.value === 'Localhost') local.mustBeSet(`must be set when ${tool} type is Localhost`);
-    else if (local.isSet) local.invalid(`can only be set when ${tool} type is Localhost`);
-  }
 }

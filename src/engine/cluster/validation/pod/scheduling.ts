@@ -6,12 +6,11 @@ import type {
   Toleration,
   TopologySpreadConstraint,
 } from 'kubernetes-types/core/v1.d.ts';
+import { PREFERRED, REQUIRED } from '../../api/pod-spec.ts';
 import type { Field } from '../field.ts';
 import { checkSelector } from '../metadata.ts';
-import { dnsLabel, labelValue, qualifiedName } from '../syntax.ts';
+import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '../syntax.ts';
 
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const WEIGHT = 'must be in the range 1-100';
 
 export function checkAffinity(affinity: Field<Affinity | undefined>): void {
@@ -48,12 +47,40 @@ function checkNodeTerm(term: Field<NodeSelectorTerm | undefined>, checksValues: 
     requirement.at('key').mustMatch(qualifiedName);
     for (const value of checksValues ? values.items() : []) value.mustMatch(labelValue);
   }
+  for (const requirement of term.at('matchFields').items()) {
+    const { key, operator, values } = requirement.value;
+    if (operator !== 'In' && operator !== 'NotIn') requirement.at('operator').invalid('not a valid selector operator');
+    else if (values?.length !== 1) requirement.at('values').required("must be only one value when `operator` is 'In' or 'NotIn' for node field selector");
+    if (key !== 'metadata.name') requirement.at('key').invalid('not a valid field selector key');
+    else for (const value of requirement.at('values').items()) value.mustMatch(dnsSubdomain);
+  }
+}
+
+/** The keys whose values a Pod adds to a selector. It may hold each key once, which is then the one that was added. */
+function checkLabelKeys(owner: Field<Pick<PodAffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'> | undefined>): void {
+  const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } = owner.value ?? {};
+  for (const keys of [owner.at('matchLabelKeys'), owner.at('mismatchLabelKeys')]) {
+    if (labelSelector) for (const key of keys.items()) key.mustMatch(qualifiedName);
+    else keys.mustNotBeSet('must not be specified when labelSelector is not set');
+  }
+  const selected = new Set(Object.keys(labelSelector?.matchLabels ?? {}));
+  for (const { key } of labelSelector?.matchExpressions ?? []) {
+    const index = matchLabelKeys.lastIndexOf(key);
+    if (index >= 0 && selected.has(key)) {
+      owner.at('matchLabelKeys').items()[index]?.named(`${owner.name}[${index}]`).invalid('exists in both matchLabelKeys and labelSelector');
+    }
+    selected.add(key);
+  }
+  for (const key of owner.at('matchLabelKeys').items()) {
+    if (mismatchLabelKeys.includes(key.value)) key.invalid('exists in both matchLabelKeys and mismatchLabelKeys');
+  }
 }
 
 function checkPodTerm(term: Field<PodAffinityTerm | undefined>): void {
   checkSelector(term.at('labelSelector'));
   checkSelector(term.at('namespaceSelector'));
   for (const namespace of term.at('namespaces').items()) namespace.named(`${term.name}.namespace`).mustMatch(dnsLabel);
+  checkLabelKeys(term);
   term.at('topologyKey').mustBeSet('can not be empty');
   term.at('topologyKey').mustMatch(qualifiedName);
 }
@@ -92,8 +119,11 @@ export function checkTopologySpread(constraints: Field<TopologySpreadConstraint[
       constraint.named(`${constraint.name}.{topologyKey, whenUnsatisfiable}`).showing(pair).duplicate();
     }
     constraint.at('minDomains').mustBeAtLeast(1, 'must be greater than zero');
+    const { whenUnsatisfiable: action } = constraint.value;
+    if (action !== 'DoNotSchedule') constraint.at('minDomains').ifSet((field) => field.invalid(`can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ${action}`));
     constraint.at('nodeAffinityPolicy').mayBeOneOf('Honor', 'Ignore');
     constraint.at('nodeTaintsPolicy').mayBeOneOf('Honor', 'Ignore');
+    checkLabelKeys(constraint);
     checkSelector(constraint.at('labelSelector'));
   }
 }

@@ -1,9 +1,11 @@
-// kubernetes: pkg/apis/core/validation/validation.go, ValidateVolumes and ValidateVolumeMounts.
-import type { KeyToPath, Volume, VolumeMount, VolumeProjection } from 'kubernetes-types/core/v1.d.ts';
+// kubernetes: pkg/apis/core/validation/validation.go, ValidateVolumes.
+import type { KeyToPath, Volume, VolumeProjection } from 'kubernetes-types/core/v1.d.ts';
+import type { JsonObject } from '../../api/object.ts';
+import { checkAnnotations, checkLabels } from '../metadata.ts';
 import { nanosOf } from '../../api/quantity.ts';
 import { checkClaimSpec } from '../claim-spec.ts';
 import type { Field } from '../field.ts';
-import { allOf, dnsLabel, relativePath, without } from '../syntax.ts';
+import { allOf, dnsLabel, dnsSubdomain, noParent, relativePath, without } from '../syntax.ts';
 import { checkFieldRef, checkResourceFieldRef } from './env.ts';
 
 /** In the order in which the server looks at them, so that it blames the same one of two. */
@@ -25,27 +27,52 @@ const HOST_PATH_TYPES = [
   'Socket',
 ];
 
-/** Gives the names of the valid volumes. A mount of any other is reported as not found. */
-export function checkVolumes(volumes: Field<Volume[] | undefined>): Set<string> {
-  const valid = new Set<string>();
-  for (const volume of volumes.items()) {
-    const before = volume.errors.length;
-    volume.unionOf(SOURCES, 'may not specify more than 1 volume type', (source) => checkSource(volume, source));
-    volume.at('name').mustBeSetAndMatch(dnsLabel);
-    if (valid.has(volume.value.name)) volume.at('name').duplicate();
-    if (volume.errors.length === before) valid.add(volume.value.name);
+/** Of the sources of storage vendors, only the fields that must be there are checked. */
+const REQUIRED_FIELDS: Partial<Record<keyof Volume, readonly string[]>> = {
+  gitRepo: ['repository'],
+  gcePersistentDisk: ['pdName'],
+  awsElasticBlockStore: ['volumeID'],
+  iscsi: ['targetPortal', 'iqn'],
+  glusterfs: ['endpoints', 'path'],
+  persistentVolumeClaim: ['claimName'],
+  rbd: ['monitors', 'image'],
+  cinder: ['volumeID'],
+  cephfs: ['monitors'],
+  flexVolume: ['driver'],
+  azureFile: ['secretName', 'shareName'],
+  vsphereVolume: ['volumePath'],
+  photonPersistentDisk: ['pdID'],
+  portworxVolume: ['volumeID'],
+  azureDisk: ['diskName', 'diskURI'],
+  storageos: ['volumeName'],
+  scaleIO: ['gateway', 'system', 'volumeName'],
+};
+
+/** Gives the valid volumes by name. A mount of any other is reported as not found. `claims` replace their namesakes. */
+export function checkVolumes(volumes: Field<Volume[] | undefined>, claims: readonly Field<Volume>[]): Map<string, Volume> {
+  const valid = new Map<string, Volume>();
+  const claimed = new Map(claims.map((claim) => [claim.value.name, claim]));
+  const all = [...claimed.values(), ...volumes.items().filter(({ value }) => !claimed.has(value.name))];
+  for (const volume of all.map((field, index) => field.named(`${volumes.name}[${index}]`))) {
+    const isValid = volume.passes(() => {
+      volume.unionOf(SOURCES, 'may not specify more than 1 volume type', (source) => checkSource(volume, source));
+      volume.at('name').mustBeSetAndMatch(dnsLabel);
+      if (valid.has(volume.value.name)) volume.at('name').duplicate();
+    });
+    if (isValid) valid.set(volume.value.name, volume.value);
   }
   return valid;
 }
 
 function checkSource(volume: Field<Volume>, source: keyof Volume): void {
+  for (const key of REQUIRED_FIELDS[source] ?? []) (volume.at(source) as Field<JsonObject>).at(key).mustBeSet();
   if (source === 'emptyDir') {
     const limit = volume.at(source).at('sizeLimit');
     if (nanosOf(limit.value) < 0n) limit.forbidden('SizeLimit field must be a valid resource quantity');
   } else if (source === 'hostPath') {
     const path = volume.at(source).at('path');
     if (!path.mustBeSet()) return;
-    path.mustMatch(without(/(^|\/)\.\.(\/|$)/, "must not contain '..'"));
+    path.mustMatch(noParent);
     volume
       .at(source)
       .at('type')
@@ -61,40 +88,61 @@ function checkSource(volume: Field<Volume>, source: keyof Volume): void {
       .at(source)
       .at('path')
       .mustMatch(without(/^(?!\/)/, 'must be an absolute path'));
-  } else if (source === 'persistentVolumeClaim') volume.at(source).at('claimName').mustBeSet();
-  else if (source === 'csi') volume.at(source).at('driver').mustBeSet();
-  else if (source === 'downwardAPI') {
+  } else if (source === 'csi') {
+    const driver = volume.at(source).at('driver');
+    driver.mustBeSet();
+    if (driver.value && driver.value.length > 63) driver.tooLong(63);
+    driver.mustMatch((name) => dnsSubdomain(name.toLowerCase()));
+    volume.at(source).at('nodePublishSecretRef').ifSet((secret) => secret.at('name').mustBeSetAndMatch(dnsSubdomain));
+  }  else if (source === 'downwardAPI') {
     checkMode(volume.at(source).at('defaultMode'));
     checkDownwardFiles(volume.at(source));
   } else if (source === 'projected') {
     checkMode(volume.at(source).at('defaultMode'));
-    for (const projection of volume.at(source).at('sources').items()) checkProjection(projection);
+    const paths = new Set<string>();
+    for (const projection of volume.at(source).at('sources').items()) checkProjection(projection, volume.at(source).name, paths);
   } else if (source === 'ephemeral') {
     const template = volume.at(source).at('volumeClaimTemplate');
-    if (template.mustBeSet()) checkClaimSpec(template.at('spec'));
+    if (!template.mustBeSet()) return;
+    const metadata = template.at('metadata');
+    checkAnnotations(metadata.at('annotations'));
+    checkLabels(metadata.at('labels'));
+    for (const key of metadata.keys()) if (key !== 'labels' && key !== 'annotations') metadata.at(key as 'name').forbidden('cannot be set');
+    checkClaimSpec(template.at('spec'));
   }
 }
 
-function checkProjection(projection: Field<VolumeProjection>): void {
-  for (const source of ['secret', 'configMap'] as const) {
+function checkProjection(projection: Field<VolumeProjection>, volumeName: string, paths: Set<string>): void {
+  for (const source of ['secret', 'configMap', 'downwardAPI'] as const) {
     if (!projection.at(source).isSet) continue;
-    projection.at(source).at('name').mustBeSet();
-    checkKeys(projection.at(source).at('items'));
+    if (source === 'downwardAPI') checkDownwardFiles(projection.at(source), true);
+    else {
+      projection.at(source).at('name').mustBeSet();
+      checkKeys(projection.at(source).at('items'));
+    }
+    for (const item of projection.at(source).at('items').items()) {
+      const { path } = item.value;
+      const shown = source === 'downwardAPI' ? path : (projection.value[source]?.name ?? '');
+      if (path && paths.has(path)) item.named(volumeName).showing(shown).invalid('conflicting duplicate paths');
+      paths.add(path);
+    }
   }
-  checkDownwardFiles(projection.at('downwardAPI'));
   projection.at('serviceAccountToken').ifSet((token) => {
     token.at('expirationSeconds').mustBeAtLeast(600, 'may not specify a duration less than 10 minutes');
-    token.at('path').mustBeSet();
+    const path = token.at('path').named(`${volumeName}.path`);
+    if (path.mustBeSet()) checkFilePath(path);
   });
   if (projection.keys().length > 1) projection.forbidden('may not specify more than 1 volume type per source');
 }
 
-function checkDownwardFiles(source: Field<VolumeProjection['downwardAPI']>): void {
+function checkDownwardFiles(source: Field<VolumeProjection['downwardAPI']>, isNumbered = false): void {
   for (const item of source.at('items').items()) {
-    const file = item.named(source.name);
+    const file = isNumbered ? item : item.named(source.name);
     checkFilePath(file.at('path'));
-    if (file.value.fieldRef) checkFieldRef(file.at('fieldRef'), 'volume');
-    else if (file.value.resourceFieldRef) checkResourceFieldRef(file.at('resourceFieldRef'), 'volume');
+    if (file.value.fieldRef) {
+ checkFieldRef(file.at('fieldRef'), 'volume');
+ if (file.value.resourceFieldRef) file.showing('resource').invalid('fieldRef and resourceFieldRef can not be specified simultaneously');
+ } else if (file.value.resourceFieldRef) checkResourceFieldRef(file.at('resourceFieldRef'), 'volume');
     else file.required('one of fieldRef and resourceFieldRef is required');
     checkMode(file.at('mode'));
   }
@@ -114,32 +162,4 @@ function checkFilePath(path: Field<string | undefined>): void {
 
 function checkMode(mode: Field<number | undefined>): void {
   mode.mustBeBetween(0, 0o777, 'must be a number between 0 and 0777 (octal), both inclusive');
-}
-
-export function checkMounts(
-  mounts: Field<VolumeMount[] | undefined>,
-  volumes: ReadonlySet<string>,
-  isPrivileged: boolean,
-): void {
-  const paths = new Set<string>();
-  for (const mount of mounts.items()) {
-    const { name, mountPath, subPath, mountPropagation } = mount.value;
-    mount.at('name').mustBeSet();
-    if (!volumes.has(name)) mount.at('name').notFound();
-    mount.at('mountPath').mustBeSet();
-    if (paths.has(mountPath)) mount.at('mountPath').invalid('must be unique');
-    paths.add(mountPath);
-    // The server leaves the mount's position out of these.
-    const unnumbered = mount.named(mounts.name);
-    unnumbered.at('subPath').mustMatch(relativePath);
-    if (subPath)
-      mount.at('subPathExpr').ifSet((path) => path.invalid('subPathExpr and subPath are mutually exclusive'));
-    unnumbered.at('subPathExpr').mustMatch(relativePath);
-    unnumbered.at('mountPropagation').mayBeOneOf('Bidirectional', 'HostToContainer', 'None');
-    if (mountPropagation === 'Bidirectional' && !isPrivileged) {
-      unnumbered
-        .at('mountPropagation')
-        .forbidden('Bidirectional mount propagation is available only to privileged containers');
-    }
-  }
 }
