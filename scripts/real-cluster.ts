@@ -100,8 +100,13 @@ function runCommand(command: string, root: string): Promise<Printed> {
   const PATH = `${dirname(binaryOf('kubectl'))}:/usr/bin:/bin`;
   const env = { PATH, HOME: root, KUBECONFIG: stateFile('kubeconfig'), KUBECACHEDIR: stateFile('cache'), GOGC: '400' };
   return new Promise((resolve) => {
-    execFile('sh', ['-c', command], { cwd: root, env, timeout: 60_000, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
-      resolve({ exit: error ? 1 : 0, stdout, stderr: stderr.replaceAll(root, '/project') });
-    }).stdin?.end();
+    execFile(
+      'sh',
+      ['-c', command],
+      { cwd: root, env, timeout: 60_000, maxBuffer: 2 ** 28 },
+      (error, stdout, stderr) => {
+        resolve({ exit: error ? 1 : 0, stdout, stderr: stderr.replaceAll(root, '/project') });
+      },
+    ).stdin?.end();
   });
 }

@@ -38,6 +38,10 @@ const { values: options } = parseArgs({
   },
 });
 const [firstSeed, count, mostShrunk] = [Number(options.seed), Number(options.count), Number(options.shrink)];
+if (options.tool === 'cluster' || options.tool === 'server') {
+  const { compareClusters } = await import('./cluster/compare.ts');
+  process.exit(await compareClusters({ tool: options.tool, firstSeed, count, showsStderr: options.stderr ?? false }));
+}
 const generators = GENERATORS.filter(([tool]) => tool === (options.tool ?? tool));
 if (generators.length === 0 || ![firstSeed, count, mostShrunk].every(Number.isInteger)) {
   console.error(

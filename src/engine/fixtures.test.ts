@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createEngine } from './index.ts';
-import { fixtureFiles, readFixtures, runCase } from './testing/cases.ts';
+import { fixtureFiles, readFixtures, runCase, runScript } from './testing/cases.ts';
+import { steadyCommands } from './testing/steady.ts';
 
 describe.each(fixtureFiles())('%s', (file) => {
   for (const fixture of readFixtures(file)) {
@@ -15,4 +16,10 @@ describe.each(fixtureFiles())('%s', (file) => {
       expect(exit).toBe(Math.min(recorded.exit, 1));
     });
   }
+});
+
+describe.each(fixtureFiles('cluster/'))('%s', (file) => {
+  test.each(readFixtures(file))('$name', (fixture) => {
+    expect(steadyCommands(runScript(createEngine(), fixture), fixture)).toEqual(fixture.expect.commands);
+  });
 });

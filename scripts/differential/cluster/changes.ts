@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { copyOf, isObject, type JsonObject, type KubeObject } from '../../../src/engine/cluster/api/object.ts';
+import { groupBy } from '../../../src/engine/group.ts';
 import {
   elementOf,
   fieldOf,
@@ -11,7 +12,6 @@ import {
   structOf,
   withoutPointer,
 } from '../../../src/engine/schema/go-types.ts';
-import { groupBy } from '../../../src/engine/group.ts';
 import type { Path } from '../../../src/engine/yaml/node.ts';
 import type { Random } from '../random.ts';
 
@@ -65,7 +65,12 @@ function placesIn(place: Place): Place[] {
     const childType = struct ? fieldOf(type, key)?.type : elementOf(type);
     const name = struct ? `${struct.name}.${key}` : `${field}[]`;
     if (!childType || UNCHANGED.test(name)) return [];
-    return placesIn({ path: [...path, Array.isArray(value) ? Number(key) : key], type: childType, value: child, field: name });
+    return placesIn({
+      path: [...path, Array.isArray(value) ? Number(key) : key],
+      type: childType,
+      value: child,
+      field: name,
+    });
   });
   return [place, ...inside];
 }
@@ -107,22 +112,29 @@ export function randomChange(random: Random, object: KubeObject): Change {
   );
   const isRemovable = path.length > 0 && path.join() !== 'metadata';
   if (isRemovable && random.chance(0.2)) return { op: 'remove', path };
-  if (isRemovable && random.chance(0.05)) return { op: 'replace', path, value: random.pick([null, null, ...WRONG_TYPES]) };
+  if (isRemovable && random.chance(0.05))
+    return { op: 'replace', path, value: random.pick([null, null, ...WRONG_TYPES]) };
   if (Array.isArray(value) && random.chance(0.8)) {
-    const item = value.length > 0 && random.chance(0.2) ? random.pick(value) : valueFor(random, elementOf(type), `${field}[]`);
+    const item =
+      value.length > 0 && random.chance(0.2) ? random.pick(value) : valueFor(random, elementOf(type), `${field}[]`);
     return { op: 'add', path: [...path, random.int(0, value.length)], value: copyOf(item) };
   }
   if (!isObject(value) || (isRemovable && random.chance(0.1)))
     return { op: 'replace', path, value: valueFor(random, type, field) };
   const struct = structOf(type);
-  if (!struct) return { op: 'add', path: [...path, random.pick(KEYS)], value: valueFor(random, elementOf(type), `${field}[]`) };
+  if (!struct)
+    return { op: 'add', path: [...path, random.pick(KEYS)], value: valueFor(random, elementOf(type), `${field}[]`) };
   const fields = struct.fields.filter(
     ({ name }) => !UNCHANGED.test(`${struct.name}.${name}`) && (path.length > 0 || name !== 'metadata'),
   );
   if (fields.length === 0 || random.chance(0.02)) return { op: 'add', path: [...path, 'unknown'], value: 1 };
   const added = random.pick(fields);
   if (path.length === 0 && ['apiVersion', 'kind'].includes(added.name)) return randomChange(random, object);
-  return { op: 'add', path: [...path, added.name], value: valueFor(random, added.type, `${struct.name}.${added.name}`) };
+  return {
+    op: 'add',
+    path: [...path, added.name],
+    value: valueFor(random, added.type, `${struct.name}.${added.name}`),
+  };
 }
 
 export function changed<Value>(target: Value, { op, path, value }: Change): Value {

@@ -30,15 +30,16 @@ export async function runRequests({ object, steps }: History): Promise<{ real: P
 /** Client-side apply is kubectl's work, so here it creates or replaces. kubectl also adds the namespace, and sorts keys. */
 function asRequest(step: Step, index: number, { namespaced }: Kind): Step {
   if (step.verb === 'patch') return { ...step, body: sorted(step.body) };
-  const body = sorted({ ...step.body, metadata: { ...step.body.metadata, namespace: namespaced ? 'default' : undefined } });
+  const body = sorted({
+    ...step.body,
+    metadata: { ...step.body.metadata, namespace: namespaced ? 'default' : undefined },
+  });
   return step.verb === 'apply' ? { ...step, body, verb: index === 0 ? 'create' : 'replace' } : { ...step, body };
 }
 
 function sorted<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value), (_, item) =>
-    isObject(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item,
+    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
 }
 

@@ -32,7 +32,10 @@ export function randomHistory(random: Random, mostChanges: number): History {
   const others = random.several(1, mostChanges, () =>
     random.chance(0.45)
       ? randomPatch(random, object)
-      : whole(random.pick(['replace', 'apply', 'apply', 'server-side', 'server-side']), variant(Number(random.chance(0.9)))),
+      : whole(
+          random.pick(['replace', 'apply', 'apply', 'server-side', 'server-side']),
+          variant(Number(random.chance(0.9))),
+        ),
   );
   return { object, steps: [first, ...others] };
 }

@@ -39,7 +39,9 @@ export function nameWithPrefix(subdomain: Syntax): Syntax {
   return (text) => {
     const parts = text.split('/');
     if (parts.length > 2) {
-      return [`a qualified name ${namePart('')} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`];
+      return [
+        `a qualified name ${namePart('')} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`,
+      ];
     }
     const [name = '', prefix] = parts.reverse();
     const ofPrefix = prefix === undefined ? [] : prefix ? subdomain(prefix) : ['must be non-empty'];
@@ -52,7 +54,13 @@ const labelKey = nameWithPrefix(subdomainCalled('a DNS-1123 subdomain'));
 
 export const labelValue = allOf(
   atMost(63),
-  matching(`(${NAME})?`, `a valid label must be an empty string or ${NAME_CHARACTERS}, ${ENDS}`, 'MyValue', 'my_value', '12345'),
+  matching(
+    `(${NAME})?`,
+    `a valid label must be an empty string or ${NAME_CHARACTERS}, ${ENDS}`,
+    'MyValue',
+    'my_value',
+    '12345',
+  ),
 );
 
 export function keyProblem(key: string): string | undefined {

@@ -39,13 +39,15 @@ export interface ClusterCase {
   script: string[];
 }
 
+export type ClusterFixture = ClusterCase & { name: string; expect: { commands: Printed[] } };
+
 const FIXTURES = new URL('../fixtures/', import.meta.url);
 
-export function fixtureFiles(): string[] {
-  return readdirSync(FIXTURES).filter((name) => name.endsWith('.yaml'));
+export function fixtureFiles(folder = ''): string[] {
+  return readdirSync(new URL(folder, FIXTURES)).flatMap((name) => (name.endsWith('.yaml') ? folder + name : []));
 }
 
-export function readFixtures(file: string): Fixture[] {
+export function readFixtures<Each = Fixture>(file: string): Each[] {
   return parse(readFileSync(new URL(file, FIXTURES), 'utf8'), { maxAliasCount: -1, merge: true });
 }
 
@@ -72,4 +74,9 @@ export function inputOf(testCase: Case): ToolInput {
 export function runCase(engine: Engine, testCase: Case): Result {
   const input = inputOf(testCase);
   return engine.run(input);
+}
+
+export function runScript(engine: Engine, { files = {}, script }: ClusterCase): Printed[] {
+  const { commands } = engine.cluster({ files, script: script.join('\n') });
+  return commands.map(({ exit, stdout, stderr }) => ({ exit, stdout, stderr }));
 }

@@ -1,5 +1,6 @@
 // Takes out of kubectl's output what a server picks for itself, so that two runs can be compared.
 import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
+import type { ClusterCase, Printed } from './cases.ts';
 
 const PICKED: readonly (readonly [RegExp, string])[] = [
   [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/g, '<uid>'],
@@ -11,9 +12,19 @@ const PICKED: readonly (readonly [RegExp, string])[] = [
 /** A value that occurs in `given`, the text of the input, was not picked by the server and stays. */
 export function steady(text: string, given: string): string {
   return PICKED.reduce(
-    (result, [pattern, placeholder]) => result.replace(pattern, (match) => (given.includes(match) ? match : placeholder)),
+    (result, [pattern, placeholder]) =>
+      result.replace(pattern, (match) => (given.includes(match) ? match : placeholder)),
     withManagersByName(text).replace(/(resourceVersion[\\": ]+)\d+/g, '$10'),
   );
+}
+
+export function steadyCommands(commands: readonly Printed[], { files, script }: ClusterCase): Printed[] {
+  const given = JSON.stringify([files, script]);
+  return commands.map(({ exit, stdout, stderr }) => ({
+    exit,
+    stdout: steady(stdout, given),
+    stderr: steady(stderr, given),
+  }));
 }
 
 /** The server orders managers by the second in which they wrote, so in JSON they are put in order of name. */

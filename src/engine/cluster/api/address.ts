@@ -11,7 +11,8 @@ export interface Range {
 
 /** A single address, as a range of one. */
 export function parseIp(text: string): Range | undefined {
-  const joined = (parts: readonly number[], bits: bigint): bigint => parts.reduce((sum, part) => (sum << bits) + BigInt(part), 0n);
+  const joined = (parts: readonly number[], bits: bigint): bigint =>
+    parts.reduce((sum, part) => (sum << bits) + BigInt(part), 0n);
   if (/^\d+(\.\d+){3}$/.test(text)) {
     const parts = text.split('.').map(Number);
     return parts.every((part) => part < 256) ? { family: 'IPv4', address: joined(parts, 8n), hostBits: 0 } : undefined;

@@ -75,7 +75,6 @@ export interface Kind extends KindNames {
   setDefaults(object: KubeObject): void;
   /** The result of a server-side apply skips this, so there a custom resource's null is refused. */
   dropNulls?(object: KubeObject): void;
-  /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. */
   /** Admission, and the fields that the server sets or keeps. `old` is missing for a new object. May throw a Refusal. */
   prepare(object: KubeObject, old: KubeObject | undefined, cluster: ClusterState): void;
   /** Missing where Patchlab does not know the kind's rules, so that nothing may be called accepted. */

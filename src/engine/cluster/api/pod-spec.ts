@@ -1,6 +1,6 @@
 import type { Container, PodAffinityTerm, PodSpec } from 'kubernetes-types/core/v1.d.ts';
-import { nanosOf, parseQuantity, type Quantity, quantityText } from './quantity.ts';
 import { own } from './object.ts';
+import { nanosOf, parseQuantity, type Quantity, quantityText } from './quantity.ts';
 
 /** The fields that are newer than the package's types. */
 declare module 'kubernetes-types/core/v1.d.ts' {

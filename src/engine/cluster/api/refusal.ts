@@ -84,7 +84,11 @@ export function refusedAt(path: Path, detail: string): Cause {
 
 /** An admission plugin's refusal. */
 export function notAdmitted(plural: string, metadata: ObjectMeta | undefined, path: Path, why: string): Refusal {
-  return new Refusal('Forbidden', `${plural} "${metadata?.generateName ?? metadata?.name}" is forbidden: ${why}`, refusedAt(path, why));
+  return new Refusal(
+    'Forbidden',
+    `${plural} "${metadata?.generateName ?? metadata?.name}" is forbidden: ${why}`,
+    refusedAt(path, why),
+  );
 }
 
 /** The request is about another object, or another version of it, than the one that is stored. */

@@ -23,7 +23,8 @@ export function builtInKind(names: KindNames): Kind {
     get schema() {
       return SERVER_SCHEMA.resource(names.apiVersion, names.kind);
     },
-    decode: (value) => (goType ? decodeAs(goType, value, names.apiVersion) : { object: copyOf(value) as KubeObject, unknownFields: [] }),
+    decode: (value) =>
+      goType ? decodeAs(goType, value, names.apiVersion) : { object: copyOf(value) as KubeObject, unknownFields: [] },
     setDefaults: (object) => goType && setDefaults(goType, object),
     createsOnUpdate: CREATED_ON_UPDATE.test(names.kind),
     prepare,

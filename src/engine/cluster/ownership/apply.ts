@@ -30,12 +30,9 @@ export function applyConfiguration(
   const fields = ownable(appliedFields(given), change);
 
   const whole = merged(startOf(change), configuration, change.kind.schema) as KubeObject;
-  const mismatch = change.kind.goType && change.kind.decode(configuration).mismatch;
-  if (mismatch) {
-    const why = `unable to convert unstructured object to ${kindText(configuration)}: ${mismatch.conversionMessage}`;
-    const message = `failed to convert new object ${described(configuration)} to proper version: ${why}`;
-    return new Refusal('', message, { kind: 'wrong-type', mismatch });
-  }
+  // Pruning converts the object to its Go type. On a manager's first apply that happens only after the conflicts.
+  const unconvertible = conversionRefusal(configuration, change);
+  if (last && unconvertible) return unconvertible;
   const object = pruned(
     whole,
     last?.fields ?? new Set(),
@@ -52,6 +49,8 @@ export function applyConfiguration(
   );
   if (conflicts.length > 0 && !change.force)
     return new Refusal('Conflict', conflictMessage(conflicts), { kind: 'conflicts', conflicts });
+
+  if (unconvertible) return unconvertible;
 
   const time = sameJson(object, change.old) ? last?.entry.time : change.now;
   const managedFields = writeManagers([
@@ -78,6 +77,14 @@ function refusalOf(configuration: KubeObject, { kind }: Change): Refusal | undef
     kind: 'not-applicable',
     problems,
   });
+}
+
+function conversionRefusal(configuration: KubeObject, { kind }: Change): Refusal | undefined {
+  const mismatch = kind.goType && kind.decode(configuration).mismatch;
+  if (!mismatch) return undefined;
+  const why = `unable to convert unstructured object to ${kindText(configuration)}: ${mismatch.conversionMessage}`;
+  const message = `failed to convert new object ${described(configuration)} to proper version: ${why}`;
+  return new Refusal('', message, { kind: 'wrong-type', mismatch });
 }
 
 function kindText(object: KubeObject): string {

@@ -2,7 +2,16 @@
 import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
 import type { Kind, Subresource } from '../api/kind.ts';
 import type { KubeObject } from '../api/object.ts';
-import { type Comparison, compareFields, type FieldId, type Fields, fieldsOf, idOf, isWithin, SEPARATOR } from './fields.ts';
+import {
+  type Comparison,
+  compareFields,
+  type FieldId,
+  type Fields,
+  fieldsOf,
+  idOf,
+  isWithin,
+  SEPARATOR,
+} from './fields.ts';
 import { isSameManager, type Manager, readManagers, writeManagers } from './managed-fields.ts';
 
 /** A write, as ownership sees it. */
@@ -58,7 +67,10 @@ export function recordUpdate(object: KubeObject, change: Change): void {
   const isTracked = !change.old || managers.length > 0;
   // An item without its key cannot be named. The write goes through, and ownership stays as it was.
   const isUntyped = [...fieldsIn(object, change).keys()].some((id) => id.endsWith(`${SEPARATOR}k:{}`));
-  if (isUntyped) object.metadata.managedFields = change.old?.metadata.managedFields;
+  // A Scale has only the managers of the replicas, and an object without managers is not tracked.
+  const replicas = idOf(...((change.kind.scale?.replicas ?? ['spec', 'replicas']) as string[]));
+  const isUnowned = change.subresource === 'scale' && !managers.some(({ fields }) => fields.has(replicas));
+  if (isUntyped || isUnowned) object.metadata.managedFields = change.old?.metadata.managedFields;
   else object.metadata.managedFields = isTracked ? writeManagers(updated(managers, object, change)) : undefined;
 }
 

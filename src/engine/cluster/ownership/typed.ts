@@ -71,6 +71,8 @@ function goTypeName(value: unknown): string {
 function goSyntax(value: unknown): string {
   if (value === null) return 'interface {}(nil)';
   if (typeof value !== 'object') return typeof value === 'string' ? goQuote(value) : String(value);
-  const parts = Object.entries(value).map(([key, item]) => (Array.isArray(value) ? '' : `${goQuote(key)}:`) + goSyntax(item));
+  const parts = Object.entries(value).map(
+    ([key, item]) => (Array.isArray(value) ? '' : `${goQuote(key)}:`) + goSyntax(item),
+  );
   return `${goTypeName(value)}{${parts.join(', ')}}`;
 }

@@ -16,8 +16,16 @@ export const FIRST_OBJECTS: readonly KubeObject[] = [
     apiVersion: 'v1',
     kind: 'Service',
     metadata: { name: 'kubernetes', labels: { component: 'apiserver', provider: 'kubernetes' } },
-    spec: { clusterIP: '10.96.0.1', ipFamilyPolicy: 'SingleStack', ports: [{ name: 'https', port: 443, targetPort: 6443 }] },
+    spec: {
+      clusterIP: '10.96.0.1',
+      ipFamilyPolicy: 'SingleStack',
+      ports: [{ name: 'https', port: 443, targetPort: 6443 }],
+    },
   },
-  priorityClass('cluster', 2_000_000_000, 'Used for system critical pods that must run in the cluster, but can be moved to another node if necessary.'),
+  priorityClass(
+    'cluster',
+    2_000_000_000,
+    'Used for system critical pods that must run in the cluster, but can be moved to another node if necessary.',
+  ),
   priorityClass('node', 2_000_001_000, 'Used for system critical pods that must not be moved from their current node.'),
 ];

@@ -32,6 +32,10 @@ export function applyPatch(object: MapNode, { type, body }: Patch, goType: GoTyp
   if (type === 'strategic' && !goType) {
     throw new Refusal('UnsupportedMediaType', NO_STRATEGIC_MERGE, { kind: 'no-strategic-merge' });
   }
+  if (body.kind === 'scalar' && body.tag === 'null') {
+    if (type === 'merge') throw new Refusal('BadRequest', 'Invalid JSON Patch', { kind: 'patch-form' });
+    return { after: object };
+  }
   if (body.kind !== (type === 'json' ? 'list' : 'map')) {
     const wanted = type === 'json' ? '[]handlers.jsonPatchOp' : 'map[string]interface {}';
     const message = `json: cannot unmarshal ${goJsonType(body)} into Go value of type ${wanted}`;
@@ -55,7 +59,12 @@ export function applyPatch(object: MapNode, { type, body }: Patch, goType: GoTyp
 }
 
 /** A patched object that does not decode is blamed on the field `patch`, whose value is the patch or the whole result. */
-export function undecodablePatch({ type, body }: Patch, result: Node, old: Node, goType: GoType | undefined): Undecodable {
+export function undecodablePatch(
+  { type, body }: Patch,
+  result: Node,
+  old: Node,
+  goType: GoType | undefined,
+): Undecodable {
   return (text, cause) => {
     const value = goQuote(type === 'strategic' ? goValue(body) : patchedText(result, old, goType));
     const detail = text(type === 'strategic' ? 'conversionMessage' : 'message');
@@ -73,7 +82,7 @@ function patchedText(node: Node, old: Node | undefined, type: GoType | undefined
   if (node.kind === 'scalar' || type === undefined) return jsonText(node);
   if (node.kind === 'list') {
     const kept = new Set(itemsOf(old));
-    return `[${node.items.map((item) => patchedText(item, kept.has(item) ? item : undefined, elementOf(type)))}]`;
+    return `[${node.items.map((item, index) => patchedText(item, kept.has(item) ? item : itemsOf(old)[index], elementOf(type)))}]`;
   }
   const fields = structOf(type)?.fields;
   const rank = (key: string): number => (node === old && fields?.findIndex(({ name }) => name === key)) || 0;

@@ -1,15 +1,15 @@
 // The `scale` subresource: a small object of its own kind that stands for `spec.replicas`.
 import type { LabelSelector } from 'kubernetes-types/meta/v1.d.ts';
 import { type GoType, goTypeOf } from '../../schema/go-types.ts';
+import type { Node } from '../../yaml/node.ts';
 import type { Kind, ScalePaths } from '../api/kind.ts';
 import { type KubeObject, valueAt } from '../api/object.ts';
 import { invalid } from '../api/refusal.ts';
-import { Field } from '../validation/field.ts';
-import type { Node } from '../../yaml/node.ts';
-import { about } from './write.ts';
 import { decodeAs } from '../built-in/codec.ts';
+import { Field } from '../validation/field.ts';
 import { placed } from './spans.ts';
 import type { Stored } from './store.ts';
+import { about } from './write.ts';
 
 const SCALE_TYPE = goTypeOf('autoscaling/v1', 'Scale') as GoType;
 
@@ -49,7 +49,11 @@ export function scaleOf({ object, node }: Stored, paths = BUILT_IN_PATHS): Store
 export function checkScale(scale: KubeObject, sent: Node): void {
   const replicas = new Field(scale as { spec?: Scalable }).at('spec').at('replicas');
   replicas.mustBeAtLeast(0);
-  if (replicas.errors.length > 0) throw about(sent, invalid({ apiVersion: 'autoscaling/v1', kind: 'Scale' }, scale.metadata.name ?? '', replicas.errors));
+  if (replicas.errors.length > 0)
+    throw about(
+      sent,
+      invalid({ apiVersion: 'autoscaling/v1', kind: 'Scale' }, scale.metadata.name ?? '', replicas.errors),
+    );
 }
 
 /** As `kubectl get -l` takes it (apimachinery: pkg/labels/selector.go). */
@@ -58,8 +62,13 @@ function selectorText({ matchLabels = {}, matchExpressions = [] }: LabelSelector
     ...Object.entries(matchLabels).map(([key, value]) => ({ key, text: `${key}=${value}` })),
     ...matchExpressions.map(({ key, operator, values }) => ({
       key,
-      text: values ? `${key} ${operator.toLowerCase()} (${values.toSorted()})` : `${operator === 'Exists' ? '' : '!'}${key}`,
+      text: values
+        ? `${key} ${operator.toLowerCase()} (${values.toSorted()})`
+        : `${operator === 'Exists' ? '' : '!'}${key}`,
     })),
   ];
-  return requirements.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ text }) => text).join(',');
+  return requirements
+    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+    .map(({ text }) => text)
+    .join(',');
 }

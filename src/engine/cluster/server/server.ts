@@ -4,18 +4,27 @@ import { getIn, type MapNode, NOWHERE, type Node, setIn } from '../../yaml/node.
 import { fromPlain, toPlain } from '../../yaml/plain.ts';
 import { groupOf, type Kind, type Subresource, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
-import { notFound, outdated, Refusal } from '../api/refusal.ts';
+import { invalid, notFound, outdated, Refusal } from '../api/refusal.ts';
 import { BUILT_IN_KINDS } from '../built-in/kinds.ts';
 import { DEFINITION_KIND } from '../custom/definition/kind.ts';
 import { customKinds } from '../custom/kinds.ts';
 import { applyConfiguration } from '../ownership/apply.ts';
 import { recordUpdate } from '../ownership/managers.ts';
+import { Field } from '../validation/field.ts';
 import { FIRST_OBJECTS } from './first-objects.ts';
 import { applyPatch, type Patch, type Patched, undecodablePatch } from './patch.ts';
 import { checkScale, REPLICAS, SCALE, type Scalable, scaleOf } from './scale.ts';
 import { placed } from './spans.ts';
 import { Store, type Stored } from './store.ts';
-import { about, decodeBody, type Undecodable, type WriteOptions, type Written, write } from './write.ts';
+import {
+  about,
+  decodeBody,
+  dropRepeatedOwners,
+  type Undecodable,
+  type WriteOptions,
+  type Written,
+  write,
+} from './write.ts';
 
 /** What the URL of a request names. `namespace` is ignored for a kind that has none. */
 export interface Target {
@@ -31,7 +40,11 @@ export class Server {
 
   constructor() {
     for (const object of FIRST_OBJECTS) {
-      const target = { kind: this.kindOf(object.apiVersion, object.kind) as Kind, namespace: 'default', name: object.metadata.name as string };
+      const target = {
+        kind: this.kindOf(object.apiVersion, object.kind) as Kind,
+        namespace: 'default',
+        name: object.metadata.name as string,
+      };
       this.create(target, fromPlain(object, NOWHERE) as MapNode, {
         manager: 'kube-apiserver',
         fieldValidation: 'Strict',
@@ -90,7 +103,7 @@ export class Server {
     );
     const undecodable = undecodablePatch(patch, patched.after, current.node, (isScale ? SCALE : target.kind).goType);
     const old = this.get(target);
-    if (!isScale) return { ...this.#write(target, patched.after, old, options, undecodable), patched };
+    if (!isScale) return { ...this.#write(target, patched.after, old, options, undecodable, 'patch'), patched };
     const { object, warnings } = decodeBody(SCALE, patched.after, options, undecodable);
     if (!target.kind.isCustom) checkScale(object, patched.after);
     const path = target.kind.scale?.replicas ?? REPLICAS;
@@ -105,11 +118,19 @@ export class Server {
     const applied = applyConfiguration(toPlain(body) as KubeObject, change);
     if (applied instanceof Refusal) throw about(body, applied);
     const { uid } = applied.metadata;
-    if (uid && !old) throw about(body, outdated(target.kind, target.name, `uid mismatch: the provided object specified uid ${uid}, and no existing object was found`));
+    if (uid && !old)
+      throw about(
+        body,
+        outdated(
+          target.kind,
+          target.name,
+          `uid mismatch: the provided object specified uid ${uid}, and no existing object was found`,
+        ),
+      );
     const merged = placed(applied, body, old?.node);
     const undecodable: Undecodable = (text, cause) =>
       new Refusal('', `failed to convert new object to proper version: ${text('conversionMessage')}`, cause);
-    return this.#write(target, merged, old, options, undecodable, true);
+    return this.#write(target, merged, old, options, undecodable, 'apply');
   }
 
   /** Gives what is left: an object with finalizers stays, marked as being deleted. So does a Namespace. */
@@ -142,9 +163,10 @@ export class Server {
     old: Stored | undefined,
     options: WriteOptions,
     undecodable: Undecodable,
-    isApplied = false,
+    verb: 'put' | 'patch' | 'apply' = 'put',
   ): Written {
     const { kind } = target;
+    const isApplied = verb === 'apply';
     const { object, warnings } = decodeBody(kind, sent, options, undecodable);
     const changed = changedIdentity(target, object, old !== undefined, undecodable);
     if (changed) throw about(sent, changed);
@@ -157,6 +179,7 @@ export class Server {
     if (namespace && !old) this.#admitTo(namespace, target);
     if (!isApplied) kind.dropNulls?.(object);
     if (!isApplied && !old) object.metadata.deletionTimestamp = object.metadata.deletionGracePeriodSeconds = undefined;
+    warnings.push(...dropRepeatedOwners(object, verb !== 'put'));
     if (!isApplied) recordUpdate(object, { ...options, kind, old: old?.object, now: this.store.now });
     return write(this.store, { kind, object, sent, old, options, warnings });
   }
@@ -174,9 +197,15 @@ export class Server {
 /** The message holds the object's key in etcd, where a few kinds have a folder of another name than their plural. */
 function otherUid({ kind, namespace, name }: Target, uid: string, old: Stored | undefined): Refusal {
   const folder = { Service: 'services/specs', Ingress: 'ingress' }[kind.isCustom ? '' : kind.kind] ?? kind.plural;
-  const key = ['/registry', kind.isCustom && groupOf(kind), folder, kind.namespaced && namespace, name].filter(Boolean).join('/');
+  const key = ['/registry', kind.isCustom && groupOf(kind), folder, kind.namespaced && namespace, name]
+    .filter(Boolean)
+    .join('/');
   const failed = `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${old?.object.metadata.uid ?? ''}`;
-  return outdated(kind, name, `StorageError: invalid object, Code: 4, Key: ${key}, ResourceVersion: 0, AdditionalErrorMsg: ${failed}`);
+  return outdated(
+    kind,
+    name,
+    `StorageError: invalid object, Code: 4, Key: ${key}, ResourceVersion: 0, AdditionalErrorMsg: ${failed}`,
+  );
 }
 
 function undecodableObject({ kind, apiVersion }: Kind): Undecodable {
@@ -199,6 +228,11 @@ function changedIdentity(
   const { kind, apiVersion, namespaced } = target.kind;
   const { name = '', namespace = target.namespace } = object.metadata ?? {};
   const cause = (...path: string[]) => ({ kind: 'identity-changed', path }) as const;
+  if (target.kind.isCustom && (object.kind ?? kind) !== kind) {
+    const field = new Field(object).at('kind');
+    field.invalid(`must be ${kind}`);
+    return invalid(object, name, field.errors, cause('kind'));
+  }
   if ((object.kind ?? kind) !== kind) {
     const [group, version = group] = apiVersion.split('/');
     const home = group === version ? 'core' : group?.split('.')[0];

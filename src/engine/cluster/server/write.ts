@@ -73,10 +73,9 @@ export interface Write {
 
 export function write(store: Store, request: Write): Written {
   const { kind, sent, old, options } = request;
-  const repeats = dropRepeatedOwners(request.object);
   const given = prepared(store, request);
   const nodeOf = (value: KubeObject): MapNode => placed(value, sent, old?.node);
-  const notes: Notes = { warnings: [...request.warnings, ...repeats], unchecked: uncheckedAdmission(store, given) };
+  const notes: Notes = { warnings: [...request.warnings], unchecked: uncheckedAdmission(store, given) };
   const { warnings, unchecked } = notes;
   if (!kind.validate) unchecked.push({ path: [], what: `the rules for a ${kind.kind}` });
   const errors = kind.validate?.(given, old?.object, options.subresource, notes) ?? [];
@@ -87,16 +86,20 @@ export function write(store: Store, request: Write): Written {
   }
   if (!options.subresource) warnings.push(...(kind.warnings?.(given, old?.object) ?? []));
   const object = kind.fromStorage?.(given) ?? given;
-  if (old && sameJson(withoutTimes(object), withoutTimes(old.object)))
+  const { deletionTimestamp, deletionGracePeriodSeconds } = old?.object.metadata ?? {};
+  const deleted =
+    deletionTimestamp !== undefined &&
+    !deletionGracePeriodSeconds &&
+    !object.metadata.finalizers &&
+    kind.kind !== 'Namespace';
+  if (old && !deleted && sameJson(withoutTimes(object), withoutTimes(old.object)))
     return { before: old, after: old, sent, warnings, unchecked };
 
-  const { namespace, name = '', finalizers } = object.metadata;
+  const { namespace, name = '' } = object.metadata;
   if (!old && store.get(kind, namespace, name)) {
     const message = `${withGroup(kind.plural, kind)} "${name}" already exists`;
     throw about(sent, new Refusal('AlreadyExists', message, { kind: 'already-exists', names: kind, name }));
   }
-  const { deletionTimestamp, deletionGracePeriodSeconds } = old?.object.metadata ?? {};
-  const deleted = deletionTimestamp !== undefined && !deletionGracePeriodSeconds && !finalizers && kind.kind !== 'Namespace';
   if (!options.dryRun && !deleted) object.metadata.resourceVersion = store.nextResourceVersion;
   const after = { object, node: nodeOf(object) };
   if (!options.dryRun) store.set(object, deleted ? null : after);
@@ -127,14 +130,17 @@ function prepared(store: Store, { kind, object, sent, old: stored, options }: Wr
 }
 
 /** apiserver: pkg/endpoints/handlers/rest.go, dedupOwnerReferences. */
-function dropRepeatedOwners({ metadata }: KubeObject): ServerWarning[] {
+export function dropRepeatedOwners({ metadata }: KubeObject, isPatch: boolean): ServerWarning[] {
   const seen = new Set<string>();
-  const repeats = new Set(metadata.ownerReferences?.filter((owner) => seen.size === seen.add(JSON.stringify(owner)).size));
+  const repeats = new Set(
+    metadata.ownerReferences?.filter((owner) => seen.size === seen.add(JSON.stringify(owner)).size),
+  );
   if (repeats.size === 0) return [];
   metadata.ownerReferences = metadata.ownerReferences?.filter((owner) => !repeats.has(owner));
-  const advice = 'API server dedups owner references in 1.20+, and may reject such requests as early as 1.24; please fix your requests';
+  const advice =
+    'API server dedups owner references in 1.20+, and may reject such requests as early as 1.24; please fix your requests';
   const uids = [...repeats].map(({ uid }) => uid).join(', ');
-  const text = `.metadata.ownerReferences contains duplicate entries; ${advice}; duplicate UID(s) observed: ${uids}`;
+  const text = `.metadata.ownerReferences contains duplicate entries${isPatch ? ' after mutating admission happens' : ''}; ${advice}; duplicate UID(s) observed: ${uids}`;
   return [{ text, path: ['metadata', 'ownerReferences'] }];
 }
 

@@ -18,7 +18,11 @@ type Count = number | string | undefined;
 
 export const SELECTOR_MISMATCH = '`selector` does not match template `labels`';
 
-function checkPods(spec: Field<WorkloadSpec | undefined>, kind: 'deployment' | 'statefulset' | 'daemonset', claims: readonly Field<Volume>[] = []): void {
+function checkPods(
+  spec: Field<WorkloadSpec | undefined>,
+  kind: 'deployment' | 'statefulset' | 'daemonset',
+  claims: readonly Field<Volume>[] = [],
+): void {
   const selector = spec.at('selector');
   const template = spec.at('template');
   if (kind !== 'daemonset') selector.mustBeSet();
@@ -34,10 +38,7 @@ function checkPods(spec: Field<WorkloadSpec | undefined>, kind: 'deployment' | '
   checkTemplate(template, claims);
   template.at('spec').at('restartPolicy').mustBeOneOf('Always');
   const owner = { deployment: 'ReplicaSet', statefulset: 'StatefulSet', daemonset: 'DaemonSet' }[kind];
-  template
-    .at('spec')
-    .at('activeDeadlineSeconds')
-    .mustNotBeSet(`activeDeadlineSeconds in ${owner} is not Supported`);
+  template.at('spec').at('activeDeadlineSeconds').mustNotBeSet(`activeDeadlineSeconds in ${owner} is not Supported`);
 }
 
 function isZero(count: Count): boolean {
@@ -119,7 +120,11 @@ export function checkStatefulSet(set: Field<StatefulSet>, old: StatefulSet | und
   const rolling = strategy.at('rollingUpdate');
   if (strategy.value?.type === 'RollingUpdate') rolling.at('partition').mustBeAtLeast(0);
   else if (strategy.value?.type !== 'OnDelete') {
-    strategy.at('type').named(strategy.name).showing(strategy.internal).invalid("must be 'RollingUpdate' or 'OnDelete'");
+    strategy
+      .at('type')
+      .named(strategy.name)
+      .showing(strategy.internal)
+      .invalid("must be 'RollingUpdate' or 'OnDelete'");
   } else if (rolling.isSet) rolling.invalid("only allowed for updateStrategy 'RollingUpdate'");
   for (const key of ['whenDeleted', 'whenScaled'] as const) {
     spec.at('persistentVolumeClaimRetentionPolicy').at(key).mustBeOneOf('Retain', 'Delete');

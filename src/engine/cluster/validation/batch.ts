@@ -6,9 +6,9 @@ import { sameJson } from '../api/object.ts';
 import { SELECTOR_MISMATCH } from './apps.ts';
 import { scheduleProblem } from './cron.ts';
 import type { Field } from './field.ts';
+import { checkFailurePolicy, checkSuccessPolicy } from './job-policies.ts';
 import { checkSelector, selects } from './metadata.ts';
 import { checkTemplate } from './pod/pod.ts';
-import { checkFailurePolicy, checkSuccessPolicy } from './job-policies.ts';
 import { atMost, dnsLabel, dnsSubdomain } from './syntax.ts';
 
 const COUNTS = [
@@ -39,14 +39,21 @@ function checkJobSpec(spec: Field<JobSpec | undefined>): void {
   spec.at('completionMode').mayBeOneOf('NonIndexed', 'Indexed');
   if (completionMode === 'Indexed') {
     spec.at('completions').mustBeSet('when completion mode is Indexed');
-    spec.at('parallelism').mustBeBetween(-Infinity, MOST_INDEXES, `must be less than or equal to ${MOST_INDEXES} when completion mode is Indexed`);
-    if (spec.at('completions').isSet) spec.at('maxFailedIndexes').mustBeBetween(-Infinity, completions, 'must be less than or equal to completions');
+    spec
+      .at('parallelism')
+      .mustBeBetween(
+        -Infinity,
+        MOST_INDEXES,
+        `must be less than or equal to ${MOST_INDEXES} when completion mode is Indexed`,
+      );
+    if (spec.at('completions').isSet)
+      spec.at('maxFailedIndexes').mustBeBetween(-Infinity, completions, 'must be less than or equal to completions');
     if (completions > MOST_INDEXES && backoffLimitPerIndex !== undefined) {
       spec.at('maxFailedIndexes').mustBeSet(`must be specified when completions is above ${MOST_INDEXES}`);
     }
-  } else if (completionMode === undefined) {
-    // A Job always has a mode, so only a CronJob's template is held to this.
-    for (const key of ['backoffLimitPerIndex', 'maxFailedIndexes'] as const) spec.at(key).ifSet((field) => field.invalid(NEEDS_INDEXES));
+  } else if ((completionMode ?? 'NonIndexed') === 'NonIndexed') {
+    for (const key of ['backoffLimitPerIndex', 'maxFailedIndexes'] as const)
+      spec.at(key).ifSet((field) => field.invalid(NEEDS_INDEXES));
   }
   checkFailurePolicy(spec);
   if (completionMode === 'Indexed') checkSuccessPolicy(spec);
@@ -69,8 +76,13 @@ export function checkJob(job: Field<Job>, old: Job | undefined): void {
   const labels = spec.at('template').at('metadata').at('labels');
   const { name = '', uid = '' } = job.value.metadata ?? {};
   if (!spec.value?.manualSelector && selector.isSet) {
-    const pairs = [['controller-uid', uid], ['job-name', name]] as const;
-    const generated = ['', 'batch.kubernetes.io/'].flatMap((prefix) => pairs.map(([key, value]) => [prefix + key, value] as const));
+    const pairs = [
+      ['controller-uid', uid],
+      ['job-name', name],
+    ] as const;
+    const generated = ['', 'batch.kubernetes.io/'].flatMap((prefix) =>
+      pairs.map(([key, value]) => [prefix + key, value] as const),
+    );
     for (const [key, value] of generated) {
       const label = labels.entry(key);
       if (label.value === undefined) label.required(`must be '${value}'`);
@@ -110,7 +122,10 @@ function withSchedulingOf(old: PodTemplateSpec, { metadata, spec }: PodTemplateS
   const { nodeSelector, tolerations, schedulingGates, affinity: { nodeAffinity } = {} } = spec ?? {};
   const joined = { ...old.spec?.affinity, nodeAffinity };
   const affinity = sameJson(joined, {}) && !spec?.affinity ? undefined : joined;
-  return { metadata: { ...old.metadata, labels: metadata?.labels, annotations: metadata?.annotations }, spec: old.spec && { ...old.spec, nodeSelector, tolerations, schedulingGates, affinity } };
+  return {
+    metadata: { ...old.metadata, labels: metadata?.labels, annotations: metadata?.annotations },
+    spec: old.spec && { ...old.spec, nodeSelector, tolerations, schedulingGates, affinity },
+  };
 }
 
 export function checkCronJob(cronJob: Field<CronJob>, old: CronJob | undefined): void {
@@ -123,7 +138,8 @@ export function checkCronJob(cronJob: Field<CronJob>, old: CronJob | undefined):
   spec.at('startingDeadlineSeconds').mustBeAtLeast(0);
   const zone = spec.at('timeZone');
   if (zone.value === '') zone.invalid('timeZone must be nil or non-empty string');
-  else if (zone.value?.toLowerCase() === 'local') zone.invalid('timeZone must be an explicit time zone as defined in https://www.iana.org/time-zones');
+  else if (zone.value?.toLowerCase() === 'local')
+    zone.invalid('timeZone must be an explicit time zone as defined in https://www.iana.org/time-zones');
   else if (zone.value && !isTimeZone(zone.value)) zone.invalid(`unknown time zone ${zone.value}`);
   spec.at('concurrencyPolicy').mustBeOneOf('Allow', 'Forbid', 'Replace');
   const job = spec.at('jobTemplate').at('spec');

@@ -37,6 +37,7 @@ function checkDataSource(source: Field<TypedObjectReference>): void {
   source.at('kind').mustBeSet();
   const { apiGroup, kind } = source.value;
   if (apiGroup) source.at('apiGroup').mustMatch(dnsSubdomain);
-  else if (kind !== 'PersistentVolumeClaim') source.showing(kind).invalid("must be 'PersistentVolumeClaim' when referencing the default apiGroup");
+  else if (kind !== 'PersistentVolumeClaim')
+    source.showing(kind).invalid("must be 'PersistentVolumeClaim' when referencing the default apiGroup");
   source.at('namespace').ifSet((name) => name.mustMatch(dnsLabel));
 }

@@ -47,7 +47,8 @@ export function checkSecret(secret: Field<Secret>, old: Secret | undefined): voi
   for (const key of Object.hasOwn(REQUIRED_KEYS, type) ? (REQUIRED_KEYS[type] ?? []) : required) {
     const entry = data.entry(key);
     if (isMissing(key) || (key === 'ssh-privatekey' && !entry.isSet)) entry.required();
-    else if (key.startsWith('.docker')) entry.showing('<secret contents redacted>').mustMatch(() => jsonObjectProblems(atob(entry.value as string)));
+    else if (key.startsWith('.docker'))
+      entry.showing('<secret contents redacted>').mustMatch(() => jsonObjectProblems(atob(entry.value as string)));
   }
   if (type === 'kubernetes.io/service-account-token')
     secret.at('metadata').at('annotations').entry('kubernetes.io/service-account.name').mustBeSet();
@@ -55,7 +56,8 @@ export function checkSecret(secret: Field<Secret>, old: Secret | undefined): voi
 
 export function checkNamespace(namespace: Field<Namespace>): void {
   const finalizers = namespace.at('spec').at('finalizers');
-  for (const finalizer of finalizers.items()) finalizer.named(finalizers.name).mustMatch(allOf(qualifiedName, standardFinalizer));
+  for (const finalizer of finalizers.items())
+    finalizer.named(finalizers.name).mustMatch(allOf(qualifiedName, standardFinalizer));
 }
 
 function checkKeys(data: Field<Readonly<Record<string, string>> | undefined>): void {
@@ -71,7 +73,9 @@ function jsonObjectProblems(text: string): string[] {
   try {
     const value = JSON.parse(text);
     if (typeof value === 'object' && !Array.isArray(value)) return [];
-    return [`json: cannot unmarshal ${goJsonType(fromPlain(value, NOWHERE))} into Go value of type map[string]interface {}`];
+    return [
+      `json: cannot unmarshal ${goJsonType(fromPlain(value, NOWHERE))} into Go value of type map[string]interface {}`,
+    ];
   } catch {
     const [first] = text.trim();
     if (first === undefined) return ['unexpected end of JSON input'];

@@ -12,7 +12,8 @@ const FIELDS: readonly Bounds[] = [
   [1, 12, MONTHS],
   [0, 6, DAYS],
 ];
-const DESCRIPTOR = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every ((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+)$/;
+const DESCRIPTOR =
+  /^@(yearly|annually|monthly|weekly|daily|midnight|hourly|every ((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+)$/;
 
 export function scheduleProblem(schedule: string): string | undefined {
   const text = schedule.replace(/^(CRON_)?TZ=\S* +/, '');

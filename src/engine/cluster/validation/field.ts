@@ -1,11 +1,11 @@
 import { goQuote } from '../../go-format.ts';
 import type { Syntax } from '../../resource/label-syntax.ts';
 import { elementOf, fieldOf, type GoType } from '../../schema/go-types.ts';
-import { internalForm } from './internal-form.ts';
 import { unicodeEscape } from '../../yaml/json-form.ts';
 import type { Path } from '../../yaml/node.ts';
 import type { FieldError, FieldErrorType } from '../api/field-error.ts';
 import { isObject, type JsonObject, own, sameJson } from '../api/object.ts';
+import { internalForm } from './internal-form.ts';
 
 type Key<Value> = keyof NonNullable<Value> & string;
 type Item<Value> = NonNullable<Value> extends readonly (infer Each)[] ? Each : never;
@@ -49,12 +49,20 @@ export class Field<Value> {
   }
 
   at<Name extends Key<Value>>(key: Name): Field<NonNullable<Value>[Name] | undefined> {
-    return new Field(this.value?.[key], [...this.path, key], this.name ? `${this.name}.${key}` : key, this.errors, this.rootType);
+    return new Field(
+      this.value?.[key],
+      [...this.path, key],
+      this.name ? `${this.name}.${key}` : key,
+      this.errors,
+      this.rootType,
+    );
   }
 
   items(): Field<Item<Value>>[] {
     const items = (this.value ?? []) as Item<Value>[];
-    return items.map((item, index) => new Field(item, [...this.path, index], `${this.name}[${index}]`, this.errors, this.rootType));
+    return items.map(
+      (item, index) => new Field(item, [...this.path, index], `${this.name}[${index}]`, this.errors, this.rootType),
+    );
   }
 
   /** One entry of a map, which need not be there. */

@@ -46,3 +46,9 @@ function goName(name: string): string {
   if (name === 'cephfs' || name === 'storageos') return goName(name.slice(0, -2)) + name.slice(-2).toUpperCase();
   return name.replace(INITIALISM, (start) => start.toUpperCase()).replace(/^./, (first) => first.toUpperCase());
 }
+
+/** The same for a struct that has no Go type here, given its fields. */
+export function asGoStruct(value: object | undefined, ...fields: readonly string[]): object | undefined {
+  const given = new Map(Object.entries(value ?? {}).map(([key, item]) => [key.toLowerCase(), item]));
+  return value && Object.fromEntries(fields.map((field) => [field, given.get(field.toLowerCase()) ?? null]));
+}

@@ -24,8 +24,10 @@ export function checkFailurePolicy(spec: Spec): void {
       condition.at('type').mustMatch(qualifiedName);
       mustBeSetToOneOf(condition.at('status'), 'False', 'True', 'Unknown');
     }
-    if (onExitCodes && onPodConditions) rule.invalidAsAWhole('specifying both OnExitCodes and OnPodConditions is not supported');
-    if (!onExitCodes && !onPodConditions) rule.invalidAsAWhole('specifying one of OnExitCodes and OnPodConditions is required');
+    if (onExitCodes && onPodConditions)
+      rule.invalidAsAWhole('specifying both OnExitCodes and OnPodConditions is not supported');
+    if (!onExitCodes && !onPodConditions)
+      rule.invalidAsAWhole('specifying one of OnExitCodes and OnPodConditions is required');
   }
 }
 
@@ -66,7 +68,8 @@ function countIndexes(text: string, completions: number): number | string {
   let [total, last] = [0, -1];
   for (const interval of text ? text.split(',') : []) {
     const ends = interval.split('-');
-    if (ends.length > 2) return `the fragment ${goQuote(interval)} violates the requirement that an index interval can have at most two parts separated by '-'`;
+    if (ends.length > 2)
+      return `the fragment ${goQuote(interval)} violates the requirement that an index interval can have at most two parts separated by '-'`;
     for (const end of ends) {
       if (!/^\+?\d+$/.test(end)) return `cannot convert string to integer for index: ${goQuote(end)}`;
       if (Number(end) >= completions) return `too large index: ${goQuote(end)}`;

@@ -27,7 +27,8 @@ export function checkMetadata(metadata: Field<ObjectMeta | undefined>, name: Syn
     const found = `found new finalizers []string{${added.toSorted().map(goQuote).join(', ')}}`;
     finalizers.forbidden(`no new finalizers can be added if the object is being deleted, ${found}`);
   }
-  for (const key of ['uid', 'deletionTimestamp', 'deletionGracePeriodSeconds'] as const) metadata.at(key).mustEqual(old[key]);
+  for (const key of ['uid', 'deletionTimestamp', 'deletionGracePeriodSeconds'] as const)
+    metadata.at(key).mustEqual(old[key]);
 }
 
 function checkOwners(owners: Field<OwnerReference[] | undefined>): void {
@@ -36,7 +37,8 @@ function checkOwners(owners: Field<OwnerReference[] | undefined>): void {
     const owner = item.named(owners.name);
     const { apiVersion, kind, name } = owner.value;
     if (!/^([^/]*\/)?[^/]+$/.test(apiVersion)) owner.at('apiVersion').invalid('version must not be empty');
-    for (const key of ['kind', 'name', 'uid'] as const) if (!owner.at(key).isSet) owner.at(key).invalid('must not be empty');
+    for (const key of ['kind', 'name', 'uid'] as const)
+      if (!owner.at(key).isSet) owner.at(key).invalid('must not be empty');
     if (!owner.value.controller) continue;
     const found = `Found "true" in references for ${controller} and ${kind}/${name}`;
     if (controller) owner.showing(owners.value).invalid(`Only one reference can have Controller set to true. ${found}`);

@@ -116,6 +116,7 @@ function checkIpBlock(block: Field<IPBlock>): void {
   for (const range of outer ? block.at('except').items() : []) {
     const inner = parseCidr(range.value);
     range.mustMatch(cidr);
-    if (outer && inner && (!contains(outer, inner) || inner.hostBits >= outer.hostBits)) range.invalid('must be a strict subset of `cidr`');
+    if (outer && inner && (!contains(outer, inner) || inner.hostBits >= outer.hostBits))
+      range.invalid('must be a strict subset of `cidr`');
   }
 }

@@ -1,6 +1,6 @@
 // kubernetes: pkg/apis/rbac/validation/validation.go.
 import type { ClusterRole, RoleBinding, Subject } from 'kubernetes-types/rbac/v1.d.ts';
-import { type Field } from './field.ts';
+import type { Field } from './field.ts';
 import { checkSelector } from './metadata.ts';
 import { dnsSubdomain, pathSegment } from './syntax.ts';
 
@@ -24,7 +24,8 @@ export function checkRole(role: Field<ClusterRole>): void {
   role.at('aggregationRule').ifSet((rule) => {
     const selectors = rule.at('clusterRoleSelectors');
     selectors.mustBeSet('at least one clusterRoleSelector required if aggregationRule is non-nil');
-    for (const selector of selectors.items()) if (!checkSelector(selector)) selector.showing(null).invalid('invalid label selector.');
+    for (const selector of selectors.items())
+      if (!checkSelector(selector)) selector.showing(null).invalid('invalid label selector.');
   });
 }
 

@@ -8,7 +8,7 @@ import type {
 } from 'kubernetes-types/autoscaling/v2.d.ts';
 import type { PodDisruptionBudget } from 'kubernetes-types/policy/v1.d.ts';
 import { nanosOf } from '../api/quantity.ts';
-import { type Field } from './field.ts';
+import type { Field } from './field.ts';
 import { checkSelector } from './metadata.ts';
 import { checkResourceName } from './pod/resources.ts';
 import { checkIntOrPercent, dnsLabel, pathSegment } from './syntax.ts';
@@ -22,16 +22,29 @@ const SOURCES = {
 } as const;
 const POSITIVE = 'must be greater than zero';
 
-export function checkAutoscaler(autoscaler: Field<HorizontalPodAutoscaler>, old: HorizontalPodAutoscaler | undefined): void {
+export function checkAutoscaler(
+  autoscaler: Field<HorizontalPodAutoscaler>,
+  old: HorizontalPodAutoscaler | undefined,
+): void {
   const spec = autoscaler.at('spec');
   spec.at('minReplicas').mustBeAtLeast(1);
   spec.at('maxReplicas').mustBeAtLeast(1, 'must be greater than 0');
   spec.at('maxReplicas').mustBeAtLeast(spec.value?.minReplicas ?? 1, 'must be greater than or equal to `minReplicas`');
   const target = spec.at('scaleTargetRef');
   // A ReplicationController is the only kind that can be scaled and has no group.
-  const isKept = old?.spec?.scaleTargetRef.apiVersion === target.value?.apiVersion && old?.spec?.scaleTargetRef.kind === target.value?.kind;
+  const isKept =
+    old?.spec?.scaleTargetRef.apiVersion === target.value?.apiVersion &&
+    old?.spec?.scaleTargetRef.kind === target.value?.kind;
   checkReference(target, !isKept && target.value?.kind !== 'ReplicationController');
   for (const metric of spec.at('metrics').items()) checkMetric(metric);
+  if (
+    spec.value?.minReplicas === 0 &&
+    !spec.value.metrics?.some(({ type }) => type === 'Object' || type === 'External')
+  ) {
+    spec
+      .at('metrics')
+      .forbidden('must specify at least one Object or External metric to support scaling to zero replicas');
+  }
   for (const key of ['scaleUp', 'scaleDown'] as const) spec.at('behavior').at(key).ifSet(checkScalingRules);
 }
 
@@ -70,8 +83,12 @@ function checkMetric(metric: Field<MetricSpec>): void {
     const [value, average] = [target.at('value'), target.at('averageValue')];
     checkTarget(target);
     if (first === 'pods') average.mustBeSet('must specify a positive target averageValue');
-    else if (!value.isSet) average.mustBeSet(`must set either a target value ${first === 'object' ? 'or averageValue' : 'for metric or a per-pod target'}`);
-    else if (first === 'external' && average.isSet) value.forbidden('may not set both a target value for metric and a per-pod target');
+    else if (!value.isSet)
+      average.mustBeSet(
+        `must set either a target value ${first === 'object' ? 'or averageValue' : 'for metric or a per-pod target'}`,
+      );
+    else if (first === 'external' && average.isSet)
+      value.forbidden('may not set both a target value for metric and a per-pod target');
   }
   if (!types.includes(metric.value.type)) return;
   const wanted = SOURCES[metric.value.type as keyof typeof SOURCES];

@@ -44,11 +44,13 @@ export function checkService(service: Field<Service>, old: Service | undefined):
   const ranges = spec.at('loadBalancerSourceRanges').named('spec.LoadBalancerSourceRanges');
   if (type !== 'LoadBalancer') ranges.mustNotBeSet(ONLY_LOAD_BALANCER);
   for (const range of ranges.items()) range.showing(range.value.trim()).mustMatch(cidr);
-  if (!ranges.isSet) checkRangesAnnotation(annotations.entry('service.beta.kubernetes.io/load-balancer-source-ranges'), type);
+  if (!ranges.isSet)
+    checkRangesAnnotation(annotations.entry('service.beta.kubernetes.io/load-balancer-source-ranges'), type);
   if (type !== 'LoadBalancer') spec.at('allocateLoadBalancerNodePorts').mustNotBeSet(ONLY_LOAD_BALANCER);
+  if (type === 'LoadBalancer') spec.at('loadBalancerClass').ifGiven((name) => name.mustMatch(qualifiedName));
+  else spec.at('loadBalancerClass').mustNotBeSet(ONLY_LOAD_BALANCER);
   const policy = spec.at('externalTrafficPolicy');
-  if (isExternallyAccessible(spec.value ?? {}))
-    policy.mustBeOneOf('Cluster', 'Local');
+  if (isExternallyAccessible(spec.value ?? {})) policy.mustBeOneOf('Cluster', 'Local');
   else if (policy.isSet) policy.invalid('may only be set for externally-accessible services');
   if (type !== 'LoadBalancer' || policy.value !== 'Local') {
     spec
@@ -58,8 +60,6 @@ export function checkService(service: Field<Service>, old: Service | undefined):
       );
   }
   spec.at('internalTrafficPolicy').mayBeOneOf('Cluster', 'Local');
-  if (type === 'LoadBalancer') spec.at('loadBalancerClass').ifGiven((name) => name.mustMatch(qualifiedName));
-  else spec.at('loadBalancerClass').mustNotBeSet(ONLY_LOAD_BALANCER);
   spec.at('trafficDistribution').mayBeOneOf('PreferClose', 'PreferSameZone', 'PreferSameNode');
 }
 
@@ -67,12 +67,17 @@ function checkUpdate(spec: Spec, old: ServiceSpec): void {
   const { value = {} } = spec;
   if (hasAddress(value) && hasAddress(old)) {
     const [address, family] = [spec.at('clusterIP'), spec.at('ipFamilies')];
-    if (value.clusterIPs?.[0] !== old.clusterIPs?.[0]) address.named('spec.clusterIPs[0]').showing(value.clusterIPs).invalid(SET_ONCE);
-    if (!isHeadless(value) && !isHeadless(old) && family.value?.[0] !== old.ipFamilies?.[0]) family.named(`${family.name}[0]`).invalid(SET_ONCE);
+    if (value.clusterIPs?.[0] !== old.clusterIPs?.[0])
+      address.named('spec.clusterIPs[0]').showing(value.clusterIPs).invalid(SET_ONCE);
+    if (!isHeadless(value) && !isHeadless(old) && family.value?.[0] !== old.ipFamilies?.[0])
+      family.named(`${family.name}[0]`).invalid(SET_ONCE);
   }
-  if (isLoadBalancer(value) && isLoadBalancer(old)) spec.at('loadBalancerClass').mustEqual(old.loadBalancerClass, SET_ONCE);
+  if (isLoadBalancer(value) && isLoadBalancer(old))
+    spec.at('loadBalancerClass').mustEqual(old.loadBalancerClass, SET_ONCE);
   if (hasHealthCheck(value) && hasHealthCheck(old)) {
-    spec.at('healthCheckNodePort').mustNotDiffer(value.healthCheckNodePort, old.healthCheckNodePort, 'field is immutable');
+    spec
+      .at('healthCheckNodePort')
+      .mustNotDiffer(value.healthCheckNodePort, old.healthCheckNodePort, 'field is immutable');
   }
 }
 
@@ -81,7 +86,8 @@ export function checkAddresses(spec: Spec): void {
   const { clusterIP, clusterIPs = [], ipFamilies = [] } = spec.value ?? {};
   const addresses = spec.at('clusterIPs');
   if (!clusterIP) addresses.ifSet((field) => field.invalid('must be empty when `clusterIP` is not specified'));
-  else if (addresses.mustBeSet() && clusterIPs[0] !== clusterIP) addresses.invalid('first value must match `clusterIP`');
+  else if (addresses.mustBeSet() && clusterIPs[0] !== clusterIP)
+    addresses.invalid('first value must match `clusterIP`');
   const families = new Set<unknown>();
   for (const family of spec.at('ipFamilies').items()) {
     family.mustBeOneOf('IPv4', 'IPv6');
@@ -95,10 +101,12 @@ export function checkAddresses(spec: Spec): void {
   if (clusterIPs.length > 2) addresses.invalid('may only hold up to 2 values');
   if (!areValid || clusterIPs[0] === 'None') return;
   const found = clusterIPs.map((address) => parseIp(address)?.family);
-  if (found.length > 1 && new Set(found).size === 1) addresses.invalid('may specify no more than one IP for each IP family');
+  if (found.length > 1 && new Set(found).size === 1)
+    addresses.invalid('may specify no more than one IP for each IP family');
   for (const [index, address] of addresses.items().entries()) {
     const wanted = ipFamilies[index] ?? '';
-    if (/^IPv[46]$/.test(wanted) && wanted !== found[index]) address.invalid(`expected an ${wanted} value as indicated by \`ipFamilies[${index}]\``);
+    if (/^IPv[46]$/.test(wanted) && wanted !== found[index])
+      address.invalid(`expected an ${wanted} value as indicated by \`ipFamilies[${index}]\``);
   }
 }
 
@@ -112,12 +120,15 @@ const externalAddress: Syntax = (text) => {
   const address = parseIp(text);
   if (!address) return ipAddress(text);
   if (address.address === 0n) return [`may not be unspecified (${text})`];
-  return SPECIAL_RANGES.flatMap(([problem, ...ranges]) => (ranges.some((range) => contains(parseCidr(range) as Range, address)) ? problem : []));
+  return SPECIAL_RANGES.flatMap(([problem, ...ranges]) =>
+    ranges.some((range) => contains(parseCidr(range) as Range, address)) ? problem : [],
+  );
 };
 
 function checkRangesAnnotation(annotation: Field<string | undefined>, type: string | undefined): void {
   if (type !== 'LoadBalancer') annotation.mustNotBeSet(ONLY_LOAD_BALANCER);
-  for (const range of annotation.value?.trim() ? annotation.value.split(',') : []) annotation.showing(range.trim()).mustMatch(cidr);
+  for (const range of annotation.value?.trim() ? annotation.value.split(',') : [])
+    annotation.showing(range.trim()).mustMatch(cidr);
 }
 
 function checkPorts(spec: Spec): void {

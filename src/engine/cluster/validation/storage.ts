@@ -5,23 +5,26 @@ import { sameJson } from '../api/object.ts';
 import { nanosOf } from '../api/quantity.ts';
 import { checkClaimSpec } from './claim-spec.ts';
 import type { Field } from './field.ts';
-import { unifiedDiff } from './unified-diff.ts';
 import { qualifiedName } from './syntax.ts';
+import { unifiedDiff } from './unified-diff.ts';
 
 export function checkClaim(claim: Field<PersistentVolumeClaim>, old: PersistentVolumeClaim | undefined): void {
   const spec = claim.at('spec');
   checkClaimSpec(spec);
   if (!old?.spec || !spec.value) return;
   // A volume and a class can be set once. Only a claim that is bound can grow.
-  const { volumeName = spec.value.volumeName, storageClassName = spec.value.storageClassName } = old.spec;
-  const isBound = old.status?.phase === 'Bound';
-  const allowed = { ...old.spec, volumeName, storageClassName };
-  const { resources, volumeAttributesClassName } = old.spec;
-  const requests = { ...spec.value.resources?.requests, storage: resources?.requests?.storage as string };
-  const fixedPart = isBound ? { ...spec.value, resources: { ...spec.value.resources, requests }, volumeAttributesClassName } : spec.value;
-  if (!sameJson(fixedPart, allowed)) {
-    const rule = 'spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims';
-    spec.mustNotDiffer(fixedPart, allowed, `${rule}\n${unifiedDiff(spec.internalOf(allowed), spec.internalOf(fixedPart))}`);
+  const { volumeName, storageClassName, resources, volumeAttributesClassName } = old.spec;
+  const fixed = { ...spec.value };
+  if (!volumeName) fixed.volumeName = volumeName;
+  if (storageClassName === undefined) fixed.storageClassName = storageClassName;
+  if (old.status?.phase === 'Bound') {
+    const requests = { ...fixed.resources?.requests, storage: resources?.requests?.storage };
+    Object.assign(fixed, { resources: { ...fixed.resources, requests }, volumeAttributesClassName });
+  }
+  if (!sameJson(fixed, old.spec)) {
+    const rule =
+      'spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims';
+    spec.mustNotDiffer(fixed, old.spec, `${rule}\n${unifiedDiff(spec.internalOf(old.spec), spec.internalOf(fixed))}`);
   }
   const storage = spec.at('resources').at('requests').at('storage');
   if (
@@ -59,7 +62,8 @@ function checkTopologies(terms: Field<TopologySelectorTerm[] | undefined>): void
       expression.at('key').mustMatch(qualifiedName);
       expression.at('key').mustBeNew(keys);
     }
-    const meaning = JSON.stringify(expressions.value?.map(({ key, values }) => [key, values?.toSorted()]).sort() ?? []);
+    const byKey = new Map(expressions.value?.map(({ key, values }) => [key, [...new Set(values)].sort()]));
+    const meaning = JSON.stringify([...byKey].sort());
     if (seen.has(meaning)) expressions.showing('').duplicate();
     seen.add(meaning);
   }

@@ -1,5 +1,17 @@
 // The forms of names and other texts (apimachinery: pkg/util/validation/validation.go).
-import { allOf, atMost, DNS_LABEL, ENDS, LOWER_CASE, matching, NAME_CHARACTERS, nameWithPrefix, SUBDOMAIN, type Syntax, subdomainCalled } from '../../resource/label-syntax.ts';
+import {
+  allOf,
+  atMost,
+  DNS_LABEL,
+  ENDS,
+  LOWER_CASE,
+  matching,
+  NAME_CHARACTERS,
+  nameWithPrefix,
+  SUBDOMAIN,
+  type Syntax,
+  subdomainCalled,
+} from '../../resource/label-syntax.ts';
 import { parseCidr, parseIp } from '../api/address.ts';
 import type { Field } from './field.ts';
 
@@ -86,8 +98,12 @@ export const noParent = without(/(^|\/)\.\.(\/|$)/, "must not contain '..'");
 
 export const relativePath = allOf(without(/^\//, 'must be a relative path'), noParent);
 
+export function isIp(text: string): boolean {
+  return parseIp(text) !== undefined;
+}
+
 export const ipAddress: Syntax = (text) =>
-  parseIp(text) ? [] : ['must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)'];
+  isIp(text) ? [] : ['must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)'];
 
 export const cidr: Syntax = (text) =>
   parseCidr(text) ? [] : ['must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)'];

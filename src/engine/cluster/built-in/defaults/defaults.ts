@@ -22,6 +22,7 @@ export function changeStructs(changes: Defaults, type: GoType, value: unknown): 
     return;
   }
   const element = elementOf(type);
-  if (kindOf(withoutPointer(type)) === 'map' && structOf(element)?.name === 'Quantity') changes.ResourceList?.(value as never);
+  if (kindOf(withoutPointer(type)) === 'map' && structOf(element)?.name === 'Quantity')
+    changes.ResourceList?.(value as never);
   else for (const item of Object.values(value)) changeStructs(changes, element, item);
 }

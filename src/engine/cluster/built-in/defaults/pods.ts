@@ -2,8 +2,8 @@
 import type { Container, Pod, PodSpec, Volume } from 'kubernetes-types/core/v1.d.ts';
 import { containersOf, isPodResource, requestsOf } from '../../api/pod-spec.ts';
 import { roundedToMilli } from '../../api/quantity.ts';
-import { isLatest } from './image.ts';
 import { constants, type Defaults, fill } from './fill.ts';
+import { isLatest } from './image.ts';
 
 const FILE_MODE = constants({ defaultMode: 0o644 });
 const RADOS = { pool: 'rbd', user: 'admin', keyring: '/etc/ceph/keyring' };

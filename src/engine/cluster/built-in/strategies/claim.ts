@@ -9,7 +9,11 @@ import { fill } from '../defaults/fill.ts';
 const DEFAULT_CLASS = 'storageclass.kubernetes.io/is-default-class';
 const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 
-export function prepareClaim(claim: PersistentVolumeClaim, old: PersistentVolumeClaim | undefined, cluster: ClusterState): void {
+export function prepareClaim(
+  claim: PersistentVolumeClaim,
+  old: PersistentVolumeClaim | undefined,
+  cluster: ClusterState,
+): void {
   const { metadata = {}, spec = {} } = claim;
   const classes = cluster.list('storage.k8s.io/v1', 'StorageClass') as readonly object[] as StorageClass[];
   settleDataSource(spec, old?.spec);
@@ -23,7 +27,8 @@ export function prepareClaim(claim: PersistentVolumeClaim, old: PersistentVolume
   const mayGrow = classes.some((one) => one.metadata?.name === spec.storageClassName && one.allowVolumeExpansion);
   // The plugin runs after validation, which refuses any change to a claim that is not bound.
   if (!grows || mayGrow || old.status?.phase !== 'Bound') return;
-  const why = 'only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize';
+  const why =
+    'only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize';
   throw notAdmitted('persistentvolumeclaims', metadata, ['spec', 'resources', 'requests', 'storage'], why);
 }
 

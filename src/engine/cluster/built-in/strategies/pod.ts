@@ -6,9 +6,9 @@ import type { RuntimeClass } from 'kubernetes-types/node/v1.d.ts';
 import type { PriorityClass } from 'kubernetes-types/scheduling/v1.d.ts';
 import type { ClusterState } from '../../api/kind.ts';
 import { sameJson } from '../../api/object.ts';
+import { containersOf, podAffinityTermsOf } from '../../api/pod-spec.ts';
 import { nanosOf } from '../../api/quantity.ts';
 import { notAdmitted } from '../../api/refusal.ts';
-import { containersOf, podAffinityTermsOf } from '../../api/pod-spec.ts';
 import { fill } from '../defaults/fill.ts';
 
 const NODE_TAINTS = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'];
@@ -38,7 +38,11 @@ export function preparePod(pod: Pod, old: Pod | undefined, cluster: ClusterState
   const refuse: Refuse = (field, why) => {
     throw notAdmitted('pods', pod.metadata, ['spec', field], why);
   };
-  admitPriority(spec, cluster.list('scheduling.k8s.io/v1', 'PriorityClass') as readonly object[] as PriorityClass[], refuse);
+  admitPriority(
+    spec,
+    cluster.list('scheduling.k8s.io/v1', 'PriorityClass') as readonly object[] as PriorityClass[],
+    refuse,
+  );
   admitRuntime(spec, cluster.list('node.k8s.io/v1', 'RuntimeClass') as readonly object[] as RuntimeClass[], refuse);
   addLabelKeys(spec, pod.metadata?.labels ?? {});
   const conditions = spec.schedulingGates && [{ ...GATED, lastTransitionTime: pod.metadata?.creationTimestamp }];
@@ -81,14 +85,17 @@ function admitRuntime(spec: PodSpec, classes: readonly RuntimeClass[], refuse: R
 /** `matchLabelKeys` and `mismatchLabelKeys` become requirements of the selector, with the Pod's own values. */
 function addLabelKeys(spec: PodSpec, labels: Readonly<Record<string, string>>): void {
   const add = (selector: LabelSelector | undefined, keys: readonly string[] = [], operator = 'In'): void => {
-    const added = keys.filter((key) => Object.hasOwn(labels, key)).map((key) => ({ key, operator, values: [labels[key] as string] }));
+    const added = keys
+      .filter((key) => Object.hasOwn(labels, key))
+      .map((key) => ({ key, operator, values: [labels[key] as string] }));
     if (selector) selector.matchExpressions = [...(selector.matchExpressions ?? []), ...added];
   };
   for (const term of podAffinityTermsOf(spec)) {
     add(term.labelSelector, term.matchLabelKeys);
     add(term.labelSelector, term.mismatchLabelKeys, 'NotIn');
   }
-  for (const constraint of spec.topologySpreadConstraints ?? []) add(constraint.labelSelector, constraint.matchLabelKeys);
+  for (const constraint of spec.topologySpreadConstraints ?? [])
+    add(constraint.labelSelector, constraint.matchLabelKeys);
 }
 
 /** kubernetes: pkg/apis/core/helper/qos/qos.go. */

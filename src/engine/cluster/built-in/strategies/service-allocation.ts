@@ -24,7 +24,8 @@ export function allocate(service: Service, old: ServiceSpec | undefined, cluster
   ];
   for (const step of steps) {
     step(spec, old, all);
-    if (spec.errors.length > 0) throw invalid({ apiVersion: 'v1', kind: 'Service' }, service.metadata?.name ?? '', spec.errors);
+    if (spec.errors.length > 0)
+      throw invalid({ apiVersion: 'v1', kind: 'Service' }, service.metadata?.name ?? '', spec.errors);
   }
 }
 
@@ -49,11 +50,14 @@ function settleFamilies(spec: Spec, old: ServiceSpec | undefined): void {
   ] as const) {
     if (isSingle && old && sameJson(value[key], old[key])) value[key] = value[key]?.slice(0, 1);
     const count = value[key]?.length;
-    if (isSingle && count === 2) policy.invalid(`must be 'RequireDualStack' or 'PreferDualStack' when multiple ${several} are specified`);
-    if (!isSingle && count === 1 && old?.[key]?.length === 2) policy.invalid(`must be 'SingleStack' to release the secondary ${one}`);
+    if (isSingle && count === 2)
+      policy.invalid(`must be 'RequireDualStack' or 'PreferDualStack' when multiple ${several} are specified`);
+    if (!isSingle && count === 1 && old?.[key]?.length === 2)
+      policy.invalid(`must be 'SingleStack' to release the secondary ${one}`);
   }
   for (const address of spec.at('clusterIPs').items().slice(value.ipFamilies?.length)) {
-    if (parseIp(address.value)?.family === 'IPv6') address.showing(value.clusterIPs).invalid('IPv6 is not configured on this cluster');
+    if (parseIp(address.value)?.family === 'IPv6')
+      address.showing(value.clusterIPs).invalid('IPv6 is not configured on this cluster');
   }
 }
 
@@ -64,8 +68,10 @@ function chooseFamilies(spec: Spec): void {
     if (value.ipFamilyPolicy !== 'SingleStack') value.ipFamilies = [...new Set([...value.ipFamilies, 'IPv4', 'IPv6'])];
     return;
   }
-  if (value.ipFamilyPolicy === 'RequireDualStack') spec.at('ipFamilyPolicy').invalid('this cluster is not configured for dual-stack services');
-  for (const family of spec.at('ipFamilies').items()) if (family.value !== 'IPv4') family.invalid('not configured on this cluster');
+  if (value.ipFamilyPolicy === 'RequireDualStack')
+    spec.at('ipFamilyPolicy').invalid('this cluster is not configured for dual-stack services');
+  for (const family of spec.at('ipFamilies').items())
+    if (family.value !== 'IPv4') family.invalid('not configured on this cluster');
 }
 
 function allocateAddress(spec: Spec, old: ServiceSpec | undefined, all: readonly ServiceSpec[]): void {
@@ -73,7 +79,11 @@ function allocateAddress(spec: Spec, old: ServiceSpec | undefined, all: readonly
   if (clusterIP === 'None' || (old && hasAddress(old))) return;
   const taken = new Set(all.map((other) => other.clusterIP));
   const refuse = (why: string): void =>
-    spec.at('clusterIP').named('spec.clusterIPs').showing([clusterIP]).invalid(`failed to allocate IP ${clusterIP}: ${why}`);
+    spec
+      .at('clusterIP')
+      .named('spec.clusterIPs')
+      .showing([clusterIP])
+      .invalid(`failed to allocate IP ${clusterIP}: ${why}`);
   if (!clusterIP) {
     spec.value.clusterIP = firstFree((index) => `${SERVICE_RANGE}${1 + (index >> 8)}.${index & 0xff}`, taken);
     spec.value.clusterIPs = [spec.value.clusterIP];
@@ -120,7 +130,11 @@ function allocatePorts(spec: Spec, old: ServiceSpec | undefined, all: readonly S
   const problem = claim(spec.value.healthCheckNodePort);
   if (!problem) return;
   const why = `failed to allocate requested HealthCheck NodePort ${spec.value.healthCheckNodePort}: ${problem}`;
-  throw new Refusal('InternalError', `Internal error occurred: ${why}`, refusedAt(['spec', 'healthCheckNodePort'], why));
+  throw new Refusal(
+    'InternalError',
+    `Internal error occurred: ${why}`,
+    refusedAt(['spec', 'healthCheckNodePort'], why),
+  );
 }
 
 function firstFree<Value>(valueAt: (index: number) => Value, taken: ReadonlySet<Value | undefined>): Value {

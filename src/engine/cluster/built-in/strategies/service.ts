@@ -2,7 +2,13 @@
 import type { Service, ServiceSpec } from 'kubernetes-types/core/v1.d.ts';
 import type { ClusterState } from '../../api/kind.ts';
 import { sameJson } from '../../api/object.ts';
-import { hasAddress, hasHealthCheck, hasNodePorts, isExternallyAccessible, isLoadBalancer } from '../../api/service-spec.ts';
+import {
+  hasAddress,
+  hasHealthCheck,
+  hasNodePorts,
+  isExternallyAccessible,
+  isLoadBalancer,
+} from '../../api/service-spec.ts';
 import { fill } from '../defaults/fill.ts';
 import { allocate } from './service-allocation.ts';
 
@@ -32,7 +38,8 @@ export function prepareService(service: Service, old: Service | undefined, clust
 /** A manifest leaves out what the server chose, and must not lose it by that. */
 function keepAllocated(spec: ServiceSpec, old: ServiceSpec): void {
   if (hasAddress(spec) && hasAddress(old)) fill(spec, { clusterIP: old.clusterIP });
-  if (spec.clusterIP === old.clusterIP || (hasAddress(spec) && hasAddress(old))) fill(spec, { clusterIPs: old.clusterIPs });
+  if (spec.clusterIP === old.clusterIP || (hasAddress(spec) && hasAddress(old)))
+    fill(spec, { clusterIPs: old.clusterIPs });
   if (hasHealthCheck(spec) && hasHealthCheck(old)) fill(spec, { healthCheckNodePort: old.healthCheckNodePort });
   const getsNodePorts = (one: ServiceSpec): boolean => hasNodePorts(one) && one.allocateLoadBalancerNodePorts !== false;
   const given = new Set(spec.ports?.map(({ nodePort }) => nodePort));
@@ -44,7 +51,12 @@ function keepAllocated(spec: ServiceSpec, old: ServiceSpec): void {
 
 /** A field that the new type cannot have goes, unless this very request changed it. */
 function dropForNewType(spec: ServiceSpec, old: ServiceSpec): void {
-  if (hasAddress(old) && !hasAddress(spec) && spec.clusterIP === old.clusterIP && sameJson(spec.clusterIPs, old.clusterIPs)) {
+  if (
+    hasAddress(old) &&
+    !hasAddress(spec) &&
+    spec.clusterIP === old.clusterIP &&
+    sameJson(spec.clusterIPs, old.clusterIPs)
+  ) {
     spec.clusterIP = spec.clusterIPs = undefined;
   }
   for (const [field, applies] of TYPE_FIELDS) {

@@ -2,9 +2,9 @@
 import type { DaemonSet } from 'kubernetes-types/apps/v1.d.ts';
 import type { Job } from 'kubernetes-types/batch/v1.d.ts';
 import type { Namespace, ServiceAccount } from 'kubernetes-types/core/v1.d.ts';
+import { goTypeOf } from '../../../schema/go-types.ts';
 import type { ClusterState, Kind } from '../../api/kind.ts';
 import { type KubeObject, sameJson } from '../../api/object.ts';
-import { goTypeOf } from '../../../schema/go-types.ts';
 import { changeStructs } from '../defaults/defaults.ts';
 import { TEMPLATE_GENERATION } from '../defaults/workloads.ts';
 import { prepareClaim } from './claim.ts';

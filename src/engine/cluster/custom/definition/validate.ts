@@ -2,7 +2,8 @@
 import type { FieldError } from '../../api/field-error.ts';
 import type { Notes } from '../../api/kind.ts';
 import { sameJson } from '../../api/object.ts';
-import { asGoStruct, Field, type Syntax } from '../../validation/field.ts';
+import { Field, type Syntax } from '../../validation/field.ts';
+import { asGoStruct } from '../../validation/internal-form.ts';
 import { checkMetadata } from '../../validation/metadata.ts';
 import { allOf, dns1035Label, dnsSubdomain } from '../../validation/syntax.ts';
 import type { JsonSchema } from '../json-schema.ts';

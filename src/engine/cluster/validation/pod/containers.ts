@@ -1,17 +1,10 @@
 // kubernetes: pkg/apis/core/validation/validation.go, validateContainers and validateInitContainers.
-import type {
-  Container,
-  ContainerPort,
-  LifecycleHandler,
-  PodSpec,
-  Probe,
-  Volume,
-} from 'kubernetes-types/core/v1.d.ts';
+import type { Container, ContainerPort, LifecycleHandler, PodSpec, Probe, Volume } from 'kubernetes-types/core/v1.d.ts';
 import type { Field } from '../field.ts';
 import { checkPort, dnsLabel, headerName, PROTOCOLS, portName } from '../syntax.ts';
 import { checkEnv, checkEnvFrom } from './env.ts';
-import { checkResources } from './resources.ts';
 import { checkDevices, checkMounts } from './mounts.ts';
+import { checkResources } from './resources.ts';
 import { checkContainerSecurity } from './security.ts';
 
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
@@ -45,7 +38,9 @@ export function checkContainers(spec: Spec, volumes: ReadonlyMap<string, Volume>
     container.at('name').ifSet((name) => name.mustBeNew(names));
     checkHostPorts(container, new Set());
     if (container.value.restartPolicy === 'Always') checkHooksAndProbes(container, gracePeriod);
-    else for (const key of ['lifecycle', ...PROBES] as const) container.at(key).mustNotBeSet('may not be set for init containers without restartPolicy=Always');
+    else
+      for (const key of ['lifecycle', ...PROBES] as const)
+        container.at(key).mustNotBeSet('may not be set for init containers without restartPolicy=Always');
   }
   for (const container of spec.at('ephemeralContainers').items()) {
     checkCommon(container, spec.value, volumes);
@@ -53,7 +48,11 @@ export function checkContainers(spec: Spec, volumes: ReadonlyMap<string, Volume>
   }
 }
 
-function checkCommon(container: Field<Container>, pod: PodSpec | undefined, volumes: ReadonlyMap<string, Volume>): void {
+function checkCommon(
+  container: Field<Container>,
+  pod: PodSpec | undefined,
+  volumes: ReadonlyMap<string, Volume>,
+): void {
   container.at('name').mustBeSetAndMatch(dnsLabel);
   container.at('image').mustBeSet();
   container.at('terminationMessagePolicy').mustBeOneOf('File', 'FallbackToLogsOnError');
@@ -76,7 +75,8 @@ function checkResizePolicy(policies: Field<Container['resizePolicy']>, podRestar
     const restart = policy.at('restartPolicy').named(policies.name);
     if (resource.mustBeSet()) resource.mustBeOneOf('cpu', 'memory');
     if (restart.mustBeSet()) restart.mustBeOneOf('NotRequired', 'RestartContainer');
-    if (podRestartPolicy === 'Never') restart.mustEqual('NotRequired', "must be 'NotRequired' when `restartPolicy` is 'Never'");
+    if (podRestartPolicy === 'Never')
+      restart.mustEqual('NotRequired', "must be 'NotRequired' when `restartPolicy` is 'Never'");
   }
 }
 

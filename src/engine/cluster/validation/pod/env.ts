@@ -48,7 +48,8 @@ export function checkEnvFrom(sources: Field<EnvFromSource[] | undefined>): void 
   for (const source of sources.items()) {
     source.at('prefix').mustMatch(envName);
     const references = [source.at('configMapRef'), source.at('secretRef')].filter(({ isSet }) => isSet);
-    for (const reference of references) reference.at('name').mustBeSetAndMatch((name) => dnsSubdomain(name.replace(/(?<=.)-$/, 'a')));
+    for (const reference of references)
+      reference.at('name').mustBeSetAndMatch((name) => dnsSubdomain(name.replace(/(?<=.)-$/, 'a')));
     const whole = source.named(sources.name).showing('');
     if (references.length === 0) whole.invalid('must specify one of: `configMapRef` or `secretRef`');
     if (references.length > 1) whole.invalid(ONLY_ONE);
@@ -79,8 +80,15 @@ export function checkResourceFieldRef(selector: Field<ResourceFieldSelector | un
     resource.mustBeOneOf(...RESOURCES);
   const divisor = selector.at('divisor');
   const name = /^(?:limits|requests)\.(cpu$|memory$|ephemeral-storage$|hugepages(?=-))/.exec(resource.value ?? '')?.[1];
-  const allowed = name === 'cpu' ? ['1m', '1'] : ['1', ...[...'kMGTPE'].map((unit) => `1${unit}`), ...[...'KMGTPE'].map((unit) => `1${unit}i`)];
+  const allowed =
+    name === 'cpu'
+      ? ['1m', '1']
+      : ['1', ...[...'kMGTPE'].map((unit) => `1${unit}`), ...[...'KMGTPE'].map((unit) => `1${unit}i`)];
   if (!name || divisor.value === '0' || allowed.includes(divisor.value ?? '1')) return;
   const title = name === 'ephemeral-storage' ? 'local ephemeral storage' : name;
-  divisor.showing(resource.value).invalid(`only divisor's values ${allowed.join(name === 'cpu' ? ' and ' : ', ')} are supported with the ${title} resource`);
+  divisor
+    .showing(resource.value)
+    .invalid(
+      `only divisor's values ${allowed.join(name === 'cpu' ? ' and ' : ', ')} are supported with the ${title} resource`,
+    );
 }

@@ -14,16 +14,21 @@ export function checkMounts(container: Field<Container>, volumes: ReadonlyMap<st
     mount.at('mountPath').mustBeSet();
     if (paths.has(mountPath)) mount.at('mountPath').invalid('must be unique');
     paths.add(mountPath);
-    if (volumeDevices.some((device) => device.name === name)) mount.at('name').invalid('must not already exist in volumeDevices');
-    if (volumeDevices.some(({ devicePath }) => devicePath === mountPath)) mount.at('mountPath').invalid('must not already exist as a path in volumeDevices');
+    if (volumeDevices.some((device) => device.name === name))
+      mount.at('name').invalid('must not already exist in volumeDevices');
+    if (volumeDevices.some(({ devicePath }) => devicePath === mountPath))
+      mount.at('mountPath').invalid('must not already exist as a path in volumeDevices');
     // The server leaves the mount's position out of these.
     const unnumbered = mount.named(mounts.name);
     unnumbered.at('subPath').mustMatch(relativePath);
-    if (subPath) mount.at('subPathExpr').ifSet((path) => path.invalid('subPathExpr and subPath are mutually exclusive'));
+    if (subPath)
+      mount.at('subPathExpr').ifSet((path) => path.invalid('subPathExpr and subPath are mutually exclusive'));
     unnumbered.at('subPathExpr').mustMatch(relativePath);
     unnumbered.at('mountPropagation').mayBeOneOf('Bidirectional', 'HostToContainer', 'None');
     if (mountPropagation === 'Bidirectional' && !securityContext?.privileged) {
-      unnumbered.at('mountPropagation').forbidden('Bidirectional mount propagation is available only to privileged containers');
+      unnumbered
+        .at('mountPropagation')
+        .forbidden('Bidirectional mount propagation is available only to privileged containers');
     }
     checkRecursiveReadOnly(unnumbered);
   }
@@ -35,7 +40,8 @@ function checkRecursiveReadOnly(mount: Field<VolumeMount>): void {
   mode.mayBeOneOf('Disabled', 'Enabled', 'IfPossible');
   if (mode.value !== 'Enabled' && mode.value !== 'IfPossible') return;
   if (!readOnly) mode.forbidden('may only be specified when readOnly is true');
-  if (mountPropagation !== 'None') mode.forbidden('may only be specified when mountPropagation is None or not specified');
+  if (mountPropagation !== 'None')
+    mode.forbidden('may only be specified when mountPropagation is None or not specified');
 }
 
 export function checkDevices(container: Field<Container>, volumes: ReadonlyMap<string, Volume>): void {
@@ -47,13 +53,15 @@ export function checkDevices(container: Field<Container>, volumes: ReadonlyMap<s
     name.mustBeSet();
     if (names.has(name.value)) name.invalid('must be unique');
     if (!volume) name.notFound();
-    else if (!volume.persistentVolumeClaim && !volume.ephemeral) name.invalid('can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode');
+    else if (!volume.persistentVolumeClaim && !volume.ephemeral)
+      name.invalid('can only use volume source type of PersistentVolumeClaim or Ephemeral for block mode');
     path.mustBeSet();
     if (paths.has(path.value)) path.invalid('must be unique');
     if (noParent(device.value.devicePath).length > 0) path.invalid("can not contain backsteps ('..')");
     names.add(name.value);
     paths.add(path.value);
     if (volumeMounts.some((mount) => mount.name === name.value)) name.invalid('must not already exist in volumeMounts');
-    if (volumeMounts.some(({ mountPath }) => mountPath === path.value)) path.invalid('must not already exist as a path in volumeMounts');
+    if (volumeMounts.some(({ mountPath }) => mountPath === path.value))
+      path.invalid('must not already exist as a path in volumeMounts');
   }
 }

@@ -14,7 +14,10 @@ import { checkVolumes } from './volumes.ts';
 type Spec = Field<PodSpec | undefined>;
 
 /** `claims` are the volumes that a StatefulSet adds. */
-export function checkTemplate(template: Field<PodTemplateSpec | undefined>, claims: readonly Field<Volume>[] = []): void {
+export function checkTemplate(
+  template: Field<PodTemplateSpec | undefined>,
+  claims: readonly Field<Volume>[] = [],
+): void {
   const metadata = template.at('metadata').named(template.name);
   checkLabels(metadata.at('labels'));
   checkAnnotations(metadata.at('annotations'));
@@ -25,7 +28,8 @@ export function checkTemplate(template: Field<PodTemplateSpec | undefined>, clai
 
 function checkPodAnnotations(metadata: Field<ObjectMeta | undefined>, spec: Spec): void {
   const cost = metadata.at('annotations').entry('controller.kubernetes.io/pod-deletion-cost');
-  if (!/^(0|-\d+|[1-9]\d*)$/.test(cost.value ?? '0') || Math.abs(Number(cost.value)) > LARGEST_ID) cost.invalid('must be a 32bit integer');
+  if (!/^(0|-\d+|[1-9]\d*)$/.test(cost.value ?? '0') || Math.abs(Number(cost.value)) > LARGEST_ID)
+    cost.invalid('must be a 32bit integer');
   checkProfileAnnotations(metadata.at('annotations'), spec.value);
 }
 
@@ -36,7 +40,11 @@ function checkPodSpec(spec: Spec, claims: readonly Field<Volume>[] = []): void {
   checkPodResources(spec);
   for (const container of spec.value?.hostNetwork ? spec.at('containers').items() : []) {
     for (const port of container.at('ports').items()) {
-      port.at('hostPort').ifSet((host) => host.mustEqual(port.value.containerPort, 'must match `containerPort` when `hostNetwork` is true'));
+      port
+        .at('hostPort')
+        .ifSet((host) =>
+          host.mustEqual(port.value.containerPort, 'must match `containerPort` when `hostNetwork` is true'),
+        );
     }
   }
   spec.at('restartPolicy').mustBeOneOf('Always', 'OnFailure', 'Never');
@@ -53,7 +61,8 @@ function checkPodSpec(spec: Spec, claims: readonly Field<Volume>[] = []): void {
   }
   checkTopologySpread(spec.at('topologySpreadConstraints'));
   checkHostAccess(spec);
-  for (const key of ['serviceAccountName', 'nodeName'] as const) spec.at(key).ifSet((name) => name.mustMatch(dnsSubdomain));
+  for (const key of ['serviceAccountName', 'nodeName'] as const)
+    spec.at(key).ifSet((name) => name.mustMatch(dnsSubdomain));
   spec.at('activeDeadlineSeconds').mustBeBetween(1, LARGEST_ID);
   for (const key of ['hostname', 'subdomain'] as const) spec.at(key).ifSet((name) => name.mustMatch(dnsLabel));
   checkTolerations(spec.at('tolerations'));
@@ -61,8 +70,11 @@ function checkPodSpec(spec: Spec, claims: readonly Field<Volume>[] = []): void {
     alias.at('ip').mustMatch(ipAddress);
     for (const name of alias.at('hostnames').items()) name.mustMatch(dnsSubdomain);
   }
-  for (const key of ['priorityClassName', 'runtimeClassName'] as const) spec.at(key).ifGiven((name) => name.mustMatch(dnsSubdomain));
-  spec.at('preemptionPolicy').ifGiven((policy) => policy.mustBeSet() && policy.mustBeOneOf('PreemptLowerPriority', 'Never'));
+  for (const key of ['priorityClassName', 'runtimeClassName'] as const)
+    spec.at(key).ifGiven((name) => name.mustMatch(dnsSubdomain));
+  spec
+    .at('preemptionPolicy')
+    .ifGiven((policy) => policy.mustBeSet() && policy.mustBeOneOf('PreemptLowerPriority', 'Never'));
   spec.at('overhead').ifSet((overhead) => checkResources(overhead.showing({ limits: overhead.value }), []));
   checkOs(spec);
 }
@@ -70,9 +82,13 @@ function checkPodSpec(spec: Spec, claims: readonly Field<Volume>[] = []): void {
 function checkResourceClaims(claims: Field<PodSpec['resourceClaims']>): void {
   const names = new Set<unknown>();
   for (const claim of claims.items()) {
-    if (claim.at('name').mustBeSet() && claim.passes(() => claim.at('name').mustBeNew(names))) claim.at('name').mustMatch(dnsLabel);
-    const sources = [claim.at('resourceClaimName'), claim.at('resourceClaimTemplateName')].filter(({ value }) => value !== undefined);
-    if (sources.length > 1) claim.invalid('at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified');
+    if (claim.at('name').mustBeSet() && claim.passes(() => claim.at('name').mustBeNew(names)))
+      claim.at('name').mustMatch(dnsLabel);
+    const sources = [claim.at('resourceClaimName'), claim.at('resourceClaimTemplateName')].filter(
+      ({ value }) => value !== undefined,
+    );
+    if (sources.length > 1)
+      claim.invalid('at most one of `resourceClaimName` or `resourceClaimTemplateName` may be specified');
     if (sources.length === 0) claim.invalid('must specify one of: `resourceClaimName`, `resourceClaimTemplateName`');
     for (const source of sources) source.mustMatch(dnsSubdomain);
   }
@@ -88,7 +104,8 @@ function checkDnsConfig(spec: Field<PodSpec | undefined>): void {
   for (const server of servers.items()) server.mustMatch(ipAddress);
   const searches = config.at('searches');
   if (searches.items().length > 32) searches.invalid('must not have more than 32 search paths');
-  for (const domain of searches.items()) if (domain.value !== '.') domain.showing(domain.value.replace(/\.$/, '')).mustMatch(searchDomain);
+  for (const domain of searches.items())
+    if (domain.value !== '.') domain.showing(domain.value.replace(/\.$/, '')).mustMatch(searchDomain);
   for (const option of config.at('options').items())
     option.at('name').named(option.name).mustBeSet('must not be empty');
 }
@@ -108,7 +125,8 @@ export function checkPod(pod: Field<Pod>, old: Pod | undefined): void {
   }
   if (old?.spec) checkPodUpdate(spec, old.spec);
   else {
-    spec.at('ephemeralContainers').mustNotBeSet('cannot be set on create; use the ephemeralcontainers updates instead');
-    if (spec.value?.schedulingGates) spec.at('nodeName').mustNotBeSet('cannot be set until all schedulingGates have been cleared');
+    spec.at('ephemeralContainers').mustNotBeSet('cannot be set on create');
+    if (spec.value?.schedulingGates)
+      spec.at('nodeName').mustNotBeSet('cannot be set until all schedulingGates have been cleared');
   }
 }

@@ -1,15 +1,19 @@
 // kubernetes: pkg/apis/core/validation/validation.go, validateResourceRequirements.
 import type { PodSpec, ResourceClaim, ResourceRequirements } from 'kubernetes-types/core/v1.d.ts';
+import { isPodResource, requestsOf } from '../../api/pod-spec.ts';
 import { NANOS_PER_UNIT, nanosOf } from '../../api/quantity.ts';
 import type { Field } from '../field.ts';
-import { isPodResource, requestsOf } from '../../api/pod-spec.ts';
 import { dnsLabel, qualifiedName } from '../syntax.ts';
 
 const OF_CONTAINERS = /^(cpu|memory|ephemeral-storage|hugepages-.*)$/;
 const OF_QUOTAS =
   /^(storage|pods|services|secrets|configmaps|(limits|requests)\.(cpu|memory|ephemeral-storage|storage))$/;
 
-export function checkResources(resources: Field<ResourceRequirements | undefined>, podClaims: readonly string[], checkName = checkResourceName): void {
+export function checkResources(
+  resources: Field<ResourceRequirements | undefined>,
+  podClaims: readonly string[],
+  checkName = checkResourceName,
+): void {
   const [limits, requests] = [resources.at('limits'), resources.at('requests')];
   for (const name of limits.keys()) checkAmount(name, limits.entry(name), checkName);
   for (const name of requests.keys()) {
@@ -62,18 +66,23 @@ export function checkPodResources(spec: Field<PodSpec | undefined>): void {
   }
   resources.at('claims').mustNotBeSet('claims may not be set for Resources at pod-level');
   checkResources(resources.showing({ ...resources.value, claims: undefined }), [], (name) => {
-    if (name.passes(() => checkAnyResourceName(name)) && !isPodResource(name.value)) name.mustBeOneOf('cpu', 'hugepages-', 'memory');
+    if (name.passes(() => checkAnyResourceName(name)) && !isPodResource(name.value))
+      name.mustBeOneOf('cpu', 'hugepages-', 'memory');
   });
   for (const [name, total] of Object.entries(requestsOf(spec.value))) {
     const request = resources.at('requests').entry(name);
-    if (request.isSet && nanosOf(request.value) < nanosOf(total)) request.invalid(`must be greater than or equal to aggregate container requests of ${total}`);
+    if (request.isSet && nanosOf(request.value) < nanosOf(total))
+      request.invalid(`must be greater than or equal to aggregate container requests of ${total}`);
   }
   for (const [index, container] of spec.at('containers').items().entries()) {
     const limits = container.at('resources').at('limits');
     for (const name of limits.keys()) {
       const most = resources.at('limits').entry(name).value;
       if (most === undefined || nanosOf(limits.entry(name).value) <= nanosOf(most)) continue;
-      limits.entry(name).named(`${resources.name}.containers[${index}][${name}].limits`).invalid(`must be less than or equal to pod limits of ${most}`);
+      limits
+        .entry(name)
+        .named(`${resources.name}.containers[${index}][${name}].limits`)
+        .invalid(`must be less than or equal to pod limits of ${most}`);
     }
   }
 }
@@ -84,13 +93,16 @@ function isExtended(name: string): boolean {
 
 function checkAnyResourceName(name: Field<string>): void {
   if (!name.passes(() => name.mustMatch(qualifiedName)) || name.value.includes('/')) return;
-  if (!OF_CONTAINERS.test(name.value) && !OF_QUOTAS.test(name.value)) name.invalid('must be a standard resource type or fully qualified');
+  if (!OF_CONTAINERS.test(name.value) && !OF_QUOTAS.test(name.value))
+    name.invalid('must be a standard resource type or fully qualified');
 }
 
 export function checkResourceName(name: Field<string>): void {
   checkAnyResourceName(name);
-  if (!name.value.includes('/') && !OF_CONTAINERS.test(name.value)) name.invalid('must be a standard resource for containers');
-  if (isExtended(name.value) && (name.value.startsWith('requests.') || qualifiedName(name.value).length > 0)) name.invalid("doesn't follow extended resource name standard");
+  if (!name.value.includes('/') && !OF_CONTAINERS.test(name.value))
+    name.invalid('must be a standard resource for containers');
+  if (isExtended(name.value) && (name.value.startsWith('requests.') || qualifiedName(name.value).length > 0))
+    name.invalid("doesn't follow extended resource name standard");
 }
 
 function checkAmount(name: string, amount: Field<string | undefined>, checkName: typeof checkResourceName): void {

@@ -50,14 +50,19 @@ function checkNodeTerm(term: Field<NodeSelectorTerm | undefined>, checksValues: 
   for (const requirement of term.at('matchFields').items()) {
     const { key, operator, values } = requirement.value;
     if (operator !== 'In' && operator !== 'NotIn') requirement.at('operator').invalid('not a valid selector operator');
-    else if (values?.length !== 1) requirement.at('values').required("must be only one value when `operator` is 'In' or 'NotIn' for node field selector");
+    else if (values?.length !== 1)
+      requirement
+        .at('values')
+        .required("must be only one value when `operator` is 'In' or 'NotIn' for node field selector");
     if (key !== 'metadata.name') requirement.at('key').invalid('not a valid field selector key');
     else for (const value of requirement.at('values').items()) value.mustMatch(dnsSubdomain);
   }
 }
 
 /** The keys whose values a Pod adds to a selector. It may hold each key once, which is then the one that was added. */
-function checkLabelKeys(owner: Field<Pick<PodAffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'> | undefined>): void {
+function checkLabelKeys(
+  owner: Field<Pick<PodAffinityTerm, 'labelSelector' | 'matchLabelKeys' | 'mismatchLabelKeys'> | undefined>,
+): void {
   const { labelSelector, matchLabelKeys = [], mismatchLabelKeys = [] } = owner.value ?? {};
   for (const keys of [owner.at('matchLabelKeys'), owner.at('mismatchLabelKeys')]) {
     if (labelSelector) for (const key of keys.items()) key.mustMatch(qualifiedName);
@@ -67,7 +72,11 @@ function checkLabelKeys(owner: Field<Pick<PodAffinityTerm, 'labelSelector' | 'ma
   for (const { key } of labelSelector?.matchExpressions ?? []) {
     const index = matchLabelKeys.lastIndexOf(key);
     if (index >= 0 && selected.has(key)) {
-      owner.at('matchLabelKeys').items()[index]?.named(`${owner.name}[${index}]`).invalid('exists in both matchLabelKeys and labelSelector');
+      owner
+        .at('matchLabelKeys')
+        .items()
+        [index]?.named(`${owner.name}[${index}]`)
+        .invalid('exists in both matchLabelKeys and labelSelector');
     }
     selected.add(key);
   }
@@ -120,7 +129,10 @@ export function checkTopologySpread(constraints: Field<TopologySpreadConstraint[
     }
     constraint.at('minDomains').mustBeAtLeast(1, 'must be greater than zero');
     const { whenUnsatisfiable: action } = constraint.value;
-    if (action !== 'DoNotSchedule') constraint.at('minDomains').ifSet((field) => field.invalid(`can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ${action}`));
+    if (action !== 'DoNotSchedule')
+      constraint
+        .at('minDomains')
+        .ifSet((field) => field.invalid(`can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ${action}`));
     constraint.at('nodeAffinityPolicy').mayBeOneOf('Honor', 'Ignore');
     constraint.at('nodeTaintsPolicy').mayBeOneOf('Honor', 'Ignore');
     checkLabelKeys(constraint);

@@ -22,18 +22,27 @@ export function checkPodUpdate(spec: Spec, old: PodSpec): void {
     return;
   }
   const deadline = spec.at('activeDeadlineSeconds');
-  if (old.activeDeadlineSeconds !== undefined && !deadline.isSet) deadline.invalid('must not update from a positive integer to nil value');
+  if (old.activeDeadlineSeconds !== undefined && !deadline.isSet)
+    deadline.invalid('must not update from a positive integer to nil value');
   const isEarlier = spec.passes(() => {
     deadline.mustBeBetween(0, 2 ** 31 - 1);
-    deadline.mustBeBetween(-Infinity, old.activeDeadlineSeconds ?? Infinity, 'must be less than or equal to previous value');
+    deadline.mustBeBetween(
+      -Infinity,
+      old.activeDeadlineSeconds ?? Infinity,
+      'must be less than or equal to previous value',
+    );
   });
   if (!isEarlier) return;
   const isKept = (toleration: object): boolean =>
-    (spec.value?.tolerations ?? []).some((other) => sameJson({ ...other, tolerationSeconds: 0 }, { ...toleration, tolerationSeconds: 0 }));
-  if (!(old.tolerations ?? []).every(isKept)) spec.at('tolerations').forbidden('existing toleration can not be modified except its tolerationSeconds');
+    (spec.value?.tolerations ?? []).some((other) =>
+      sameJson({ ...other, tolerationSeconds: 0 }, { ...toleration, tolerationSeconds: 0 }),
+    );
+  if (!(old.tolerations ?? []).every(isKept))
+    spec.at('tolerations').forbidden('existing toleration can not be modified except its tolerationSeconds');
   for (const gate of spec.at('schedulingGates').items()) {
     const { name } = gate.value;
-    if (!old.schedulingGates?.some((other) => other.name === name)) gate.at('name').forbidden(`only deletion is allowed, but found new scheduling gate '${name}'`);
+    if (!old.schedulingGates?.some((other) => other.name === name))
+      gate.at('name').forbidden(`only deletion is allowed, but found new scheduling gate '${name}'`);
   }
   if (old.schedulingGates) checkNarrowing(spec, old);
   const fixed = withUpdatableOf(old, spec.value as PodSpec);
@@ -58,7 +67,8 @@ function checkNarrowing(spec: Spec, old: PodSpec): void {
   for (const [index, term] of terms.items().entries()) {
     const isExtended = (key: 'matchExpressions' | 'matchFields'): boolean =>
       (oldTerms[index]?.[key] ?? []).every((requirement, at) => sameJson(requirement, term.value[key]?.[at]));
-    if (!isExtended('matchExpressions') || !isExtended('matchFields')) term.invalid('only additions are allowed (no mutations or deletions)');
+    if (!isExtended('matchExpressions') || !isExtended('matchFields'))
+      term.invalid('only additions are allowed (no mutations or deletions)');
   }
 }
 
@@ -67,7 +77,10 @@ function withUpdatableOf(old: PodSpec, spec: PodSpec): PodSpec {
   const withOldImages = (key: 'containers' | 'initContainers'): Container[] | undefined =>
     spec[key]?.map((container, index) => ({ ...container, image: old[key]?.[index]?.image }));
   const { activeDeadlineSeconds, tolerations, schedulingGates, nodeSelector } = old;
-  const containers = { containers: withOldImages('containers') as Container[], initContainers: withOldImages('initContainers') };
+  const containers = {
+    containers: withOldImages('containers') as Container[],
+    initContainers: withOldImages('initContainers'),
+  };
   const fixed = { ...spec, ...containers, activeDeadlineSeconds, tolerations, schedulingGates };
   if (!schedulingGates) return fixed;
   const affinity = { ...spec.affinity, nodeAffinity: old.affinity?.nodeAffinity };

@@ -1,10 +1,10 @@
 // kubernetes: pkg/apis/core/validation/validation.go, ValidateVolumes.
 import type { KeyToPath, Volume, VolumeProjection } from 'kubernetes-types/core/v1.d.ts';
 import type { JsonObject } from '../../api/object.ts';
-import { checkAnnotations, checkLabels } from '../metadata.ts';
 import { nanosOf } from '../../api/quantity.ts';
 import { checkClaimSpec } from '../claim-spec.ts';
 import type { Field } from '../field.ts';
+import { checkAnnotations, checkLabels } from '../metadata.ts';
 import { allOf, dnsLabel, dnsSubdomain, noParent, relativePath, without } from '../syntax.ts';
 import { checkFieldRef, checkResourceFieldRef } from './env.ts';
 
@@ -49,7 +49,10 @@ const REQUIRED_FIELDS: Partial<Record<keyof Volume, readonly string[]>> = {
 };
 
 /** Gives the valid volumes by name. A mount of any other is reported as not found. `claims` replace their namesakes. */
-export function checkVolumes(volumes: Field<Volume[] | undefined>, claims: readonly Field<Volume>[]): Map<string, Volume> {
+export function checkVolumes(
+  volumes: Field<Volume[] | undefined>,
+  claims: readonly Field<Volume>[],
+): Map<string, Volume> {
   const valid = new Map<string, Volume>();
   const claimed = new Map(claims.map((claim) => [claim.value.name, claim]));
   const all = [...claimed.values(), ...volumes.items().filter(({ value }) => !claimed.has(value.name))];
@@ -93,21 +96,26 @@ function checkSource(volume: Field<Volume>, source: keyof Volume): void {
     driver.mustBeSet();
     if (driver.value && driver.value.length > 63) driver.tooLong(63);
     driver.mustMatch((name) => dnsSubdomain(name.toLowerCase()));
-    volume.at(source).at('nodePublishSecretRef').ifSet((secret) => secret.at('name').mustBeSetAndMatch(dnsSubdomain));
-  }  else if (source === 'downwardAPI') {
+    volume
+      .at(source)
+      .at('nodePublishSecretRef')
+      .ifSet((secret) => secret.at('name').mustBeSetAndMatch(dnsSubdomain));
+  } else if (source === 'downwardAPI') {
     checkMode(volume.at(source).at('defaultMode'));
     checkDownwardFiles(volume.at(source));
   } else if (source === 'projected') {
     checkMode(volume.at(source).at('defaultMode'));
     const paths = new Set<string>();
-    for (const projection of volume.at(source).at('sources').items()) checkProjection(projection, volume.at(source).name, paths);
+    for (const projection of volume.at(source).at('sources').items())
+      checkProjection(projection, volume.at(source).name, paths);
   } else if (source === 'ephemeral') {
     const template = volume.at(source).at('volumeClaimTemplate');
     if (!template.mustBeSet()) return;
     const metadata = template.at('metadata');
     checkAnnotations(metadata.at('annotations'));
     checkLabels(metadata.at('labels'));
-    for (const key of metadata.keys()) if (key !== 'labels' && key !== 'annotations') metadata.at(key as 'name').forbidden('cannot be set');
+    for (const key of metadata.keys())
+      if (key !== 'labels' && key !== 'annotations') metadata.at(key as 'name').forbidden('cannot be set');
     checkClaimSpec(template.at('spec'));
   }
 }
@@ -140,9 +148,10 @@ function checkDownwardFiles(source: Field<VolumeProjection['downwardAPI']>, isNu
     const file = isNumbered ? item : item.named(source.name);
     checkFilePath(file.at('path'));
     if (file.value.fieldRef) {
- checkFieldRef(file.at('fieldRef'), 'volume');
- if (file.value.resourceFieldRef) file.showing('resource').invalid('fieldRef and resourceFieldRef can not be specified simultaneously');
- } else if (file.value.resourceFieldRef) checkResourceFieldRef(file.at('resourceFieldRef'), 'volume');
+      checkFieldRef(file.at('fieldRef'), 'volume');
+      if (file.value.resourceFieldRef)
+        file.showing('resource').invalid('fieldRef and resourceFieldRef can not be specified simultaneously');
+    } else if (file.value.resourceFieldRef) checkResourceFieldRef(file.at('resourceFieldRef'), 'volume');
     else file.required('one of fieldRef and resourceFieldRef is required');
     checkMode(file.at('mode'));
   }

@@ -31,24 +31,49 @@ export function warnOfPod(pod: Field<PodTemplateSpec | undefined>, warn: Warn): 
   const annotation = (key: string): Field<string | undefined> => pod.at('metadata').at('annotations').entry(key);
   const warnOfAnnotation = (key: string, text: string): void => annotation(key).ifGiven((field) => warn(field, text));
   warnOfNodeChoice(spec, warn);
-  warnOfAnnotation('scheduler.alpha.kubernetes.io/critical-pod', 'non-functional in v1.16+; use the "priorityClassName" field instead');
+  warnOfAnnotation(
+    'scheduler.alpha.kubernetes.io/critical-pod',
+    'non-functional in v1.16+; use the "priorityClassName" field instead',
+  );
   for (const volume of spec.at('volumes').items()) warnOfVolume(volume, warn);
-  warnOfRepeats(spec.at('hostAliases').items().map((alias) => alias.at('ip')), 'ip', warn);
-  const secrets = spec.at('imagePullSecrets').items().map((secret) => secret.at('name'));
+  warnOfRepeats(
+    spec
+      .at('hostAliases')
+      .items()
+      .map((alias) => alias.at('ip')),
+    'ip',
+    warn,
+  );
+  const secrets = spec
+    .at('imagePullSecrets')
+    .items()
+    .map((secret) => secret.at('name'));
   warnOfRepeats(secrets, 'name', warn);
   for (const name of secrets) if (!name.isSet) warn(name, 'invalid empty name ""');
-  if (!spec.value?.securityContext?.seccompProfile) warnOfAnnotation('seccomp.security.alpha.kubernetes.io/pod', USE_SECCOMP_FIELD);
+  if (!spec.value?.securityContext?.seccompProfile)
+    warnOfAnnotation('seccomp.security.alpha.kubernetes.io/pod', USE_SECCOMP_FIELD);
   for (const container of containerFields(spec)) {
     const { name, securityContext } = container.value;
-    if (!securityContext?.seccompProfile) warnOfAnnotation(`container.seccomp.security.alpha.kubernetes.io/${name}`, USE_SECCOMP_FIELD);
-    if (!securityContext?.appArmorProfile) warnOfAnnotation(APP_ARMOR_ANNOTATION + name, 'deprecated since v1.30; use the "appArmorProfile" field instead');
+    if (!securityContext?.seccompProfile)
+      warnOfAnnotation(`container.seccomp.security.alpha.kubernetes.io/${name}`, USE_SECCOMP_FIELD);
+    if (!securityContext?.appArmorProfile)
+      warnOfAnnotation(APP_ARMOR_ANNOTATION + name, 'deprecated since v1.30; use the "appArmorProfile" field instead');
     warnOfContainer(container, warn);
   }
-  warnOfPorts(containerFields(spec).flatMap((container) => container.at('ports').items()), warn);
+  warnOfPorts(
+    containerFields(spec).flatMap((container) => container.at('ports').items()),
+    warn,
+  );
   const grace = spec.at('terminationGracePeriodSeconds');
   if ((grace.value ?? 0) < 0) warn(grace, 'must be >= 0; negative values are invalid and will be treated as 1');
   for (const pods of [spec.at('affinity').at('podAffinity'), spec.at('affinity').at('podAntiAffinity')]) {
-    const terms = [...pods.at(REQUIRED).items(), ...pods.at(PREFERRED).items().map((term) => term.at('podAffinityTerm'))];
+    const terms = [
+      ...pods.at(REQUIRED).items(),
+      ...pods
+        .at(PREFERRED)
+        .items()
+        .map((term) => term.at('podAffinityTerm')),
+    ];
     for (const term of terms) if (!term.value?.labelSelector) warn(term.at('labelSelector'), MATCHES_NOTHING);
   }
 }
@@ -57,10 +82,17 @@ function warnOfNodeChoice(spec: Spec, warn: Warn): void {
   const selector = spec.at('nodeSelector');
   for (const key of selector.keys()) warnOfNodeLabel(selector.entry(key).showing(key), warn, '');
   const nodes = spec.at('affinity').at('nodeAffinity');
-  const terms = [...nodes.at(REQUIRED).at('nodeSelectorTerms').items(), ...nodes.at(PREFERRED).items().map((term) => term.at('preference'))];
+  const terms = [
+    ...nodes.at(REQUIRED).at('nodeSelectorTerms').items(),
+    ...nodes
+      .at(PREFERRED)
+      .items()
+      .map((term) => term.at('preference')),
+  ];
   for (const requirement of terms.flatMap((term) => term.at('matchExpressions').items())) {
     warnOfNodeLabel(requirement.at('key'), warn);
-    for (const value of requirement.at('values').items()) for (const problem of labelValue(value.value)) warn(value, `${value.value} is invalid, ${problem}`);
+    for (const value of requirement.at('values').items())
+      for (const problem of labelValue(value.value)) warn(value, `${value.value} is invalid, ${problem}`);
   }
   for (const constraint of spec.at('topologySpreadConstraints').items()) {
     warnOfNodeLabel(constraint.at('topologyKey'), warn);
@@ -73,9 +105,13 @@ function warnOfVolume(volume: Field<Volume>, warn: Warn): void {
     const text = `deprecated in v1.${deprecated}${removed ? `, non-functional in v1.${removed}+` : ''}`;
     volume.at(source as keyof Volume).ifSet((field) => warn(field, text));
   }
-  warnOfFractionalBytes(volume.at('ephemeral').at('volumeClaimTemplate').at('spec').at('resources').at('requests').entry('storage'), warn);
+  warnOfFractionalBytes(
+    volume.at('ephemeral').at('volumeClaimTemplate').at('spec').at('resources').at('requests').entry('storage'),
+    warn,
+  );
   for (const source of volume.at('projected').at('sources').items()) {
-    if (source.keys().length === 0) warn(source.named(''), `volume ${goQuote(volume.value.name)} (Projected) has no sources provided`);
+    if (source.keys().length === 0)
+      warn(source.named(''), `volume ${goQuote(volume.value.name)} (Projected) has no sources provided`);
   }
 }
 
@@ -89,13 +125,15 @@ function warnOfRepeats(fields: readonly Field<string | undefined>[], noun: strin
 
 function warnOfContainer(container: Field<Container>, warn: Warn): void {
   for (const name of ['memory', 'ephemeral-storage']) {
-    for (const side of ['limits', 'requests'] as const) warnOfFractionalBytes(container.at('resources').at(side).entry(name), warn);
+    for (const side of ['limits', 'requests'] as const)
+      warnOfFractionalBytes(container.at('resources').at(side).entry(name), warn);
   }
   const names = new Set<string>();
   for (const variable of container.at('env').items()) {
     const { name, value } = variable.value;
     const isExtended = value?.includes(`$(${name})`) && value !== `$(${name})`;
-    if (names.has(name) && !isExtended) warn(variable, `hides previous definition of ${goQuote(name)}, which may be dropped when using apply`);
+    if (names.has(name) && !isExtended)
+      warn(variable, `hides previous definition of ${goQuote(name)}, which may be dropped when using apply`);
     names.add(name);
   }
 }
@@ -103,17 +141,25 @@ function warnOfContainer(container: Field<Container>, warn: Warn): void {
 function warnOfPorts(ports: readonly Field<ContainerPort>[], warn: Warn): void {
   const numberOf = ({ value }: Field<ContainerPort>): string => `${value.containerPort}/${value.protocol}`;
   const byNumber = groupBy(ports, numberOf);
-  const byName = groupBy(ports, ({ value }) => value.name);
+  const byName = groupBy(ports, ({ value }) => value.name ?? '');
   for (const port of ports) {
     const { name = '', hostIP = '', hostPort = 0, containerPort, protocol } = port.value;
-    if (hostIP && !hostPort) warn(port, `hostIP set without hostPort: {Name:${name} HostPort:0 ContainerPort:${containerPort} Protocol:${protocol} HostIP:${hostIP}}`);
+    if (hostIP && !hostPort)
+      warn(
+        port,
+        `hostIP set without hostPort: {Name:${name} HostPort:0 ContainerPort:${containerPort} Protocol:${protocol} HostIP:${hostIP}}`,
+      );
     const same = byNumber.get(numberOf(port)) ?? [];
     for (const other of same.slice(0, Math.min(same.indexOf(port), MOST_COMPARED))) {
       const clash = clashOf(port.value, other.value);
       if (clash) warn(port, `${clash} port definition with ${other.name}`);
     }
-    const first = byName.get(name)?.[0];
-    if (first && first !== port) warn(port, `duplicate port name ${goQuote(name)} with ${first.name}, services and probes that select ports by name will use ${first.name}`);
+    const first = name && byName.get(name)?.[0];
+    if (first && first !== port)
+      warn(
+        port,
+        `duplicate port name ${goQuote(name)} with ${first.name}, services and probes that select ports by name will use ${first.name}`,
+      );
   }
 }
 

@@ -6,7 +6,8 @@ import type { Field } from '../field.ts';
 export type Warn = (field: Field<unknown>, text: string) => void;
 
 export function warnOfFractionalBytes(amount: Field<string | undefined>, warn: Warn): void {
-  if (nanosOf(amount.value) % NANOS_PER_UNIT !== 0n) warn(amount, `fractional byte value ${goQuote(amount.value ?? '')} is invalid, must be an integer`);
+  if (nanosOf(amount.value) % NANOS_PER_UNIT !== 0n)
+    warn(amount, `fractional byte value ${goQuote(amount.value ?? '')} is invalid, must be an integer`);
 }
 
 /** kubernetes: pkg/api/node/util.go. */

@@ -2,8 +2,8 @@
 import type { Deployment, StatefulSet } from 'kubernetes-types/apps/v1.d.ts';
 import type { CronJob } from 'kubernetes-types/batch/v1.d.ts';
 import type { PersistentVolumeClaim, Pod, Secret, Service } from 'kubernetes-types/core/v1.d.ts';
-import type { Ingress, NetworkPolicy } from 'kubernetes-types/networking/v1.d.ts';
 import type { ObjectMeta } from 'kubernetes-types/meta/v1.d.ts';
+import type { Ingress, NetworkPolicy } from 'kubernetes-types/networking/v1.d.ts';
 import { parseCidr } from '../../api/address.ts';
 import type { ServerWarning } from '../../api/field-error.ts';
 import { type KubeObject, sameJson } from '../../api/object.ts';
@@ -30,35 +30,60 @@ const BY_KIND: Readonly<Record<string, (object: never, warn: Warn, old: never) =
   StatefulSet(set: Field<StatefulSet>, warn: Warn, old?: StatefulSet) {
     warnOfWorkload(set as Field<Deployment>, warn, old as Deployment);
     const limit = set.at('spec').at('revisionHistoryLimit');
-    if ((limit.value ?? 0) < 0) warn(limit, 'a negative value retains all historical revisions; a value >= 0 is recommended');
+    if ((limit.value ?? 0) < 0)
+      warn(limit, 'a negative value retains all historical revisions; a value >= 0 is recommended');
   },
   CronJob(job: Field<CronJob>, warn: Warn, old?: CronJob) {
     if (!old) warnOfName(job.at('metadata'), POD_NAMES, warn);
-    if (!sameJson(job.value.spec, old?.spec)) warnOfPod(job.at('spec').at('jobTemplate').at('spec').at('template'), warn);
+    if (!sameJson(job.value.spec, old?.spec))
+      warnOfPod(job.at('spec').at('jobTemplate').at('spec').at('template'), warn);
   },
   /** kubernetes: pkg/api/service/warnings.go. */
   Service(service: Field<Service>, warn: Warn) {
     const spec = service.at('spec');
-    const ignored = (field: Field<unknown>, when: string): void => warn(field.named(''), `${field.name} is ignored ${when}`);
-    service.at('metadata').at('annotations').entry(TOPOLOGY_HINTS).ifGiven((hints) =>
-      warn(hints.named(''), `annotation ${TOPOLOGY_HINTS} is deprecated, please use service.kubernetes.io/topology-mode instead`),
-    );
+    const ignored = (field: Field<unknown>, when: string): void =>
+      warn(field.named(''), `${field.name} is ignored ${when}`);
+    service
+      .at('metadata')
+      .at('annotations')
+      .entry(TOPOLOGY_HINTS)
+      .ifGiven((hints) =>
+        warn(
+          hints.named(''),
+          `annotation ${TOPOLOGY_HINTS} is deprecated, please use service.kubernetes.io/topology-mode instead`,
+        ),
+      );
     if (isHeadless(spec.value ?? {})) {
-      for (const key of ['loadBalancerIP', 'externalIPs'] as const) spec.at(key).ifSet((field) => ignored(field, 'for headless services'));
-      if (spec.value?.sessionAffinity !== 'None') ignored(spec.at('sessionAffinity').named('spec.SessionAffinity'), 'for headless services');
+      for (const key of ['loadBalancerIP', 'externalIPs'] as const)
+        spec.at(key).ifSet((field) => ignored(field, 'for headless services'));
+      if (spec.value?.sessionAffinity !== 'None')
+        ignored(spec.at('sessionAffinity').named('spec.SessionAffinity'), 'for headless services');
     }
-    if (spec.value?.type === 'ExternalName') spec.at('externalIPs').ifSet((field) => ignored(field, 'when spec.type is "ExternalName"'));
+    if (spec.value?.type === 'ExternalName')
+      spec.at('externalIPs').ifSet((field) => ignored(field, 'when spec.type is "ExternalName"'));
     else spec.at('externalName').ifSet((field) => ignored(field, 'when spec.type is not "ExternalName"'));
     for (const range of spec.at('loadBalancerSourceRanges').items()) warnOfRange(range, warn);
   },
   Ingress(ingress: Field<Ingress>, warn: Warn, old?: Ingress) {
     const annotation = ingress.at('metadata').at('annotations').entry('kubernetes.io/ingress.class');
     if (old || annotation.value === undefined || ingress.value.spec?.ingressClassName !== undefined) return;
-    warn(annotation.named(''), `annotation "kubernetes.io/ingress.class" is deprecated, please use 'spec.ingressClassName' instead`);
+    warn(
+      annotation.named(''),
+      `annotation "kubernetes.io/ingress.class" is deprecated, please use 'spec.ingressClassName' instead`,
+    );
   },
   NetworkPolicy(policy: Field<NetworkPolicy>, warn: Warn) {
     const spec = policy.at('spec');
-    const peers = [...spec.at('ingress').items().map((rule) => rule.at('from')), ...spec.at('egress').items().map((rule) => rule.at('to'))];
+    const peers = [
+      ...spec
+        .at('ingress')
+        .items()
+        .map((rule) => rule.at('from')),
+      ...spec
+        .at('egress')
+        .items()
+        .map((rule) => rule.at('to')),
+    ];
     for (const block of peers.flatMap((list) => list.items()).map((peer) => peer.at('ipBlock'))) {
       for (const range of [block.at('cidr'), ...block.at('except').items()]) warnOfRange(range, warn);
     }
@@ -66,14 +91,16 @@ const BY_KIND: Readonly<Record<string, (object: never, warn: Warn, old: never) =
   PersistentVolumeClaim(claim: Field<PersistentVolumeClaim>, warn: Warn) {
     const annotation = claim.at('metadata').at('annotations').entry('volume.beta.kubernetes.io/storage-class');
     annotation.ifGiven((field) => warn(field, 'deprecated since v1.8; use "storageClassName" attribute instead'));
-    for (const side of ['requests', 'limits'] as const) warnOfFractionalBytes(claim.at('spec').at('resources').at(side).entry('storage'), warn);
+    for (const side of ['requests', 'limits'] as const)
+      warnOfFractionalBytes(claim.at('spec').at('resources').at(side).entry('storage'), warn);
   },
   /** The server also parses the certificate and the key, and warns if they do not belong together. */
   Secret(secret: Field<Secret>, warn: Warn) {
     if (secret.value.type !== 'kubernetes.io/tls') return;
     const entry = (key: string): Field<string | undefined> => secret.at('data').entry(key).named('');
     const bare = ['tls.crt', 'tls.key'].find((key) => !atob(entry(key).value ?? '').includes('-----BEGIN '));
-    if (bare) warn(entry(bare), `tls: failed to find any PEM data in ${bare === 'tls.crt' ? 'certificate' : 'key'} input`);
+    if (bare)
+      warn(entry(bare), `tls: failed to find any PEM data in ${bare === 'tls.crt' ? 'certificate' : 'key'} input`);
   },
 };
 
@@ -94,7 +121,10 @@ function warnOfWorkload(workload: Field<Deployment>, warn: Warn, old?: Deploymen
 function warnOfName(metadata: Field<ObjectMeta | undefined>, use: string, warn: Warn): void {
   const problems = dnsLabel(metadata.value?.name ?? '');
   if (problems.length === 0) return;
-  warn(metadata.at('name'), `this is used in ${use}, which can result in surprising behavior; a DNS label is recommended: [${problems.join(' ')}]`);
+  warn(
+    metadata.at('name'),
+    `this is used in ${use}, which can result in surprising behavior; a DNS label is recommended: [${problems.join(' ')}]`,
+  );
 }
 
 /** apimachinery: pkg/util/validation/ip.go. */
