@@ -1,5 +1,7 @@
 // What a first visit shows, and the problems that people most often bring.
+
 import { DEFAULTS, type Mode, type Workspace } from '../workspace/workspace.ts';
+import { APPLY_TWICE, CLUSTER_EXAMPLES } from './cluster-examples.ts';
 import { COMPARISONS, ENV_FROM } from './comparisons.ts';
 
 export interface Example {
@@ -149,6 +151,7 @@ const SIDECAR: Example = {
   workspace: {
     ...DEFAULTS,
     mode: 'kubectl',
+    server: true,
     files: {
       'resource.yaml': API,
       'patch.yaml': `spec:
@@ -386,6 +389,7 @@ export const EXAMPLES: readonly Example[] = [
   THREE_ADDS,
   CUSTOM_RESOURCE,
   BARE_ENTRY,
+  ...CLUSTER_EXAMPLES,
   ...COMPARISONS,
 ];
 
@@ -393,5 +397,6 @@ export const EXAMPLES: readonly Example[] = [
 export const STARTERS: Record<Mode, Example> = {
   kustomize: OVERLAY,
   kubectl: SIDECAR,
+  cluster: APPLY_TWICE,
   compare: ENV_FROM,
 };

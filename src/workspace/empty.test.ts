@@ -3,7 +3,7 @@ import { createEngine } from '../engine/index.ts';
 import { emptyWorkspace } from './empty.ts';
 import { resultOf } from './run.ts';
 
-test.each(['kustomize', 'kubectl'])('a new %s workspace has no problem', (mode) => {
+test.each(['kustomize', 'kubectl', 'cluster'])('a new %s workspace has no problem', (mode) => {
   const result = resultOf(createEngine(), emptyWorkspace(mode));
   expect([result.exit, result.explain()]).toEqual([0, []]);
 });

@@ -3,12 +3,13 @@ import { PATCH_FILE, RESOURCE_FILE, textIn } from '../engine/exports/files.ts';
 import type { ToolInput } from '../engine/exports/run.ts';
 import { COMPARE_FILES, type Workspace } from './workspace.ts';
 
-/** What the engine runs for a workspace in kustomize or kubectl mode. */
-export function inputOf({ mode, files, dir, via, sources, variables, flags, patchType }: Workspace): ToolInput {
+/** What the engine runs for a workspace in any mode but Compare. */
+export function inputOf({ mode, files, dir, via, sources, variables, flags, patchType, server }: Workspace): ToolInput {
+  if (mode === 'cluster') return { tool: 'cluster', files };
   if (mode === 'kustomize' && via) return { tool: 'gitops', files, via, sources, variables };
   if (mode === 'kustomize') return { tool: 'kustomize', files, dir, ...flags };
   const texts = { [RESOURCE_FILE]: textIn(files, RESOURCE_FILE), [PATCH_FILE]: textIn(files, PATCH_FILE) };
-  return { tool: 'kubectl', files: texts, type: patchType, stock: flags.stock };
+  return { tool: 'kubectl', files: texts, type: patchType, stock: flags.stock, ...(server && { server }) };
 }
 
 export function compareInputOf({ files, tool, server, force, flags }: Workspace): CompareInput {

@@ -1,6 +1,6 @@
 import { baseName, isKustomization, RESOURCE_FILE, textIn } from '../engine/exports/files.ts';
 import { clusterOf } from './build-choice.ts';
-import type { Workspace } from './workspace.ts';
+import { hasOwnFiles, type Workspace } from './workspace.ts';
 
 const MOST_FILES_READ = 50;
 const LONGEST_READ = 2000;
@@ -8,9 +8,10 @@ const LONGEST_NAME = 60;
 const WORKLOAD = /^(Deployment|StatefulSet|DaemonSet|CronJob|Job|Pod|HelmRelease) /;
 
 /** A name for work that the user has not named, such as "Deployment api in prod". It is cheap enough for every keystroke. */
-export function nameOf({ mode, files, dir, via, exercise }: Workspace): string {
+export function nameOf(workspace: Workspace): string {
+  const { files, dir, via, exercise } = workspace;
   if (exercise) return `Exercise: ${exercise.task.trim().split('\n', 1)[0]?.slice(0, LONGEST_NAME)}`;
-  const paths = mode === 'kustomize' ? Object.keys(files).filter(mayHoldResource).sort() : [RESOURCE_FILE];
+  const paths = hasOwnFiles(workspace) ? Object.keys(files).filter(mayHoldResource).sort() : [RESOURCE_FILE];
   const resources = paths.slice(0, MOST_FILES_READ).flatMap((path) => resourceIn(textIn(files, path)) ?? []);
   const subject = resources.find((resource) => WORKLOAD.test(resource)) ?? resources[0] ?? 'Untitled';
   const place = via ? clusterOf(via) : dir;

@@ -15,7 +15,7 @@ export function resultsOf(engine: Engine, workspace: Workspace): Result[] {
   return inputsOf(workspace).map((input) => engine.run(input));
 }
 
-/** For a workspace in kustomize or kubectl mode. */
+/** For a workspace in any mode but Compare. */
 export function resultOf(engine: Engine, workspace: Workspace): Result {
   return engine.run(inputOf(workspace));
 }

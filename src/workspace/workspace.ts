@@ -2,14 +2,17 @@ import type { BuildInput, Files, PatchType } from '../engine/api.ts';
 import type { Way } from '../engine/exports/compare.ts';
 import type { Tool } from '../engine/exports/trace.ts';
 
-export type Mode = 'kustomize' | 'kubectl' | 'compare';
+export type Mode = 'kustomize' | 'kubectl' | 'cluster' | 'compare';
 export type View = 'diff' | 'split' | 'yaml';
 export type BuildFlags = Pick<BuildInput, 'stock' | 'loadRestrictor' | 'reorder' | 'enableManagedbyLabel'>;
 
 /** All that a link carries and a reload restores. */
 export interface Workspace {
   readonly mode: Mode;
-  /** For kubectl: `resource.yaml` and `patch.yaml`. For Compare: `resource.yaml` and those of COMPARE_FILES. */
+  /**
+   * For kubectl: `resource.yaml` and `patch.yaml`. For Compare: `resource.yaml` and those of COMPARE_FILES. For a cluster:
+   * `commands.sh`, the files that it names, and any starting state as `cluster-state.yaml`.
+   */
   readonly files: Files;
   /** Where each symbolic link led when the files were imported and it became a copy. Not part of a share link. */
   readonly symlinks?: Readonly<Record<string, string>>;
@@ -49,6 +52,16 @@ export interface ExerciseDraft {
   readonly task: string;
   readonly start?: string;
   readonly solution?: string;
+}
+
+/** Whether the user names the files. The other modes have a fixed set. */
+export function hasOwnFiles({ mode }: Workspace): boolean {
+  return mode === 'kustomize' || mode === 'cluster';
+}
+
+/** Whether its output comes from the model of the API server. */
+export function isOnCluster({ mode, server }: Workspace): boolean {
+  return mode === 'cluster' || (mode === 'kubectl' && server === true);
 }
 
 export const COMPARE_FILES: Record<Way, string> = {

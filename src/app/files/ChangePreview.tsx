@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useStore } from '../store/store.ts';
 import { useCall } from '../store/use-call.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
@@ -8,6 +9,7 @@ import { effectsText, listOf } from './wording.ts';
 /** What adding or moving would do, while its path is being typed. */
 export function ChangePreview({ action }: { action: FileAction }): ReactNode {
   const planned = useCall('fileChange', [action]);
+  const isCluster = useStore(({ workspace }) => workspace.mode === 'cluster');
   if (!planned) return null;
   const { edited, notes, unchecked } = planned;
   const isMove = action.verb === 'move';
@@ -18,7 +20,7 @@ export function ChangePreview({ action }: { action: FileAction }): ReactNode {
     ...(edited.length > 0 ? [`${isMove ? 'Entries will change' : 'It will be listed'} in ${listOf(edited)}.`] : []),
     ...notes,
     ...(isMove && unchecked.length > 0 ? [`Not checked, as the build fails already: ${listOf(unchecked)}.`] : []),
-    ...(isMove && effects.length + unchecked.length === 0 ? ['No build’s output changes.'] : []),
+    ...(isMove && !isCluster && effects.length + unchecked.length === 0 ? ['No build’s output changes.'] : []),
   ];
   return (
     <>

@@ -38,6 +38,7 @@ function FileList(): ReactNode {
   const paths = useStore(useShallow(({ workspace }) => pathsOf(workspace.files)));
   const dir = useStore(({ workspace }) => workspace.dir);
   const hasDeployers = useTabs((tabs) => tabs.hasDeployers);
+  const isKustomize = useStore(({ workspace }) => workspace.mode === 'kustomize');
   const [filter, setFilter] = useState('');
   const dirs = useMemo(() => [...new Set([...buildableDirs(paths), dir])], [paths, dir]);
   const found = useMemo(
@@ -46,7 +47,7 @@ function FileList(): ReactNode {
   );
   return (
     <div className="files">
-      {(dirs.length > 1 || hasDeployers) && <BuildButton />}
+      {isKustomize && (dirs.length > 1 || hasDeployers) && <BuildButton />}
       {(paths.length > WORTH_FILTERING || filter !== '') && (
         <div className="files-control">
           <input

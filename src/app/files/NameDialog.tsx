@@ -33,6 +33,11 @@ const RENAME = {
   description: 'The entries that name it follow. End with / to move it into a folder.',
 };
 
+const ON_CLUSTER = {
+  add: 'A command can then name it, as in kubectl apply -f.',
+  rename: 'The commands that name it follow. End with / to move it into a folder.',
+};
+
 export default function NameDialog({ naming }: { naming: Naming }): ReactNode {
   const form = useId();
   const [{ workspace }] = useState(useStore.getState);
@@ -67,7 +72,12 @@ export default function NameDialog({ naming }: { naming: Naming }): ReactNode {
     </>
   );
   return (
-    <Dialog title={title} description={description} footer={footer} onClose={close}>
+    <Dialog
+      title={title}
+      description={workspace.mode === 'cluster' ? ON_CLUSTER['add' in naming ? 'add' : 'rename'] : description}
+      footer={footer}
+      onClose={close}
+    >
       <form id={form} style={{ display: 'grid' }} onSubmit={submit}>
         <input
           className="field"

@@ -31,7 +31,7 @@ export async function deletePath(path: string): Promise<void> {
 export function fileMenu(path: string): MenuItem[] {
   const save = (): void => download(baseName(path), contentIn(useStore.getState().workspace.files, path) ?? '');
   return [
-    ...(isKustomization(path) ? [buildItem(dirName(path))] : []),
+    ...(isKustomization(path) ? buildItems(dirName(path)) : []),
     { label: 'Rename or move', icon: Pencil, onSelect: () => askToRename(path) },
     { label: 'Download', icon: Download, onSelect: save },
     { label: 'Delete', icon: Trash2, onSelect: () => deletePath(path) },
@@ -41,9 +41,9 @@ export function fileMenu(path: string): MenuItem[] {
 export function folderMenu(path: string): MenuItem[] {
   const canBuild = buildableDirs(pathsOf(useStore.getState().workspace.files)).includes(path);
   return [
-    canBuild
-      ? buildItem(path)
-      : { label: 'New kustomization', icon: Plus, onSelect: () => askToAdd('Kustomization', path) },
+    ...(canBuild
+      ? buildItems(path)
+      : [{ label: 'New kustomization', icon: Plus, onSelect: () => askToAdd('Kustomization', path) }]),
     { label: 'New resource file', icon: Plus, onSelect: () => askToAdd('Resources', path) },
     { label: 'New patch file', icon: Plus, onSelect: () => askToAdd('Patches', path) },
     'separator',
@@ -52,6 +52,8 @@ export function folderMenu(path: string): MenuItem[] {
   ];
 }
 
-function buildItem(dir: string): MenuItem {
-  return { label: 'Build this folder', icon: Play, onSelect: () => chooseBuild({ dir }) };
+/** On a cluster, the commands say what is built. */
+function buildItems(dir: string): MenuItem[] {
+  if (useStore.getState().workspace.mode === 'cluster') return [];
+  return [{ label: 'Build this folder', icon: Play, onSelect: () => chooseBuild({ dir }) }];
 }

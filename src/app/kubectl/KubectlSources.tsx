@@ -12,6 +12,7 @@ import { CopyButton } from '../ui/CopyButton.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Split } from '../ui/Split.tsx';
+import { ServerSwitch } from './ServerSwitch.tsx';
 import './KubectlSources.css';
 
 const TYPES = (['strategic', 'merge', 'json'] satisfies PatchType[]).map((value) => ({ value, label: value }));
@@ -59,6 +60,7 @@ function Command(): ReactNode {
   const header = (
     <>
       <span className="spacer" />
+      <ServerSwitch />
       <CopyButton iconOnly label="Copy the command" text={command} />
     </>
   );

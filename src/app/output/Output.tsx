@@ -1,6 +1,6 @@
 import { Download, ListFilter, X } from 'lucide-react';
 import { type ReactNode, Suspense, useMemo, useState } from 'react';
-import type { View } from '../../workspace/workspace.ts';
+import { isOnCluster, type View } from '../../workspace/workspace.ts';
 import { EditOutputButton } from '../author/Author.tsx';
 import { configure } from '../store/actions.ts';
 import { useBuild } from '../store/build.ts';
@@ -27,6 +27,8 @@ const DeployedBy = lazy(() => import('../builds/DeployedBy.tsx'));
 const GivenValues = lazy(() => import('../builds/GivenValues.tsx'));
 const FieldPanel = lazy(() => import('../trace/FieldPanel.tsx'));
 const StepBar = lazy(() => import('../trace/StepBar.tsx'));
+const CommandBar = lazy(() => import('../cluster/CommandBar.tsx'));
+const NotChecked = lazy(() => import('../cluster/NotChecked.tsx'));
 const ResourceList = lazy(() => import('../trace/ResourceList.tsx'));
 
 const VIEWS: { value: View; label: string }[] = [
@@ -53,12 +55,13 @@ async function stdout(): Promise<string> {
 
 function Actions(): ReactNode {
   const hasOutput = useBuild((build) => build.hasOutput);
+  const isCluster = useStore(({ workspace }) => workspace.mode === 'cluster');
   const isDeployed = useStore(({ workspace }) => workspace.via !== undefined);
   return (
     <>
       <Status />
       <span className="spacer" />
-      <EditOutputButton />
+      {!isCluster && <EditOutputButton />}
       <CopyButton iconOnly label="Copy the output" text={stdout} disabled={!hasOutput} />
       <IconButton
         icon={Download}
@@ -66,7 +69,7 @@ function Actions(): ReactNode {
         onClick={async () => download('output.yaml', await stdout())}
         disabled={!hasOutput}
       />
-      <Suspense>{isDeployed ? <GivenValues /> : <BuildOptions />}</Suspense>
+      <Suspense>{isDeployed ? <GivenValues /> : !isCluster && <BuildOptions />}</Suspense>
     </>
   );
 }
@@ -76,6 +79,8 @@ function Body(): ReactNode {
   const { point, resource, picked } = useTraceView();
   const isAlone = useStore(({ workspace }) => workspace.mode === 'kustomize' && !workspace.via);
   const mayBeDeployed = useTabs(({ hasDeployers, outlined }) => hasDeployers && outlined);
+  const isCluster = useStore(({ workspace }) => workspace.mode === 'cluster');
+  const hasServer = useStore(({ workspace }) => isOnCluster(workspace));
   const [listed, setListed] = useState(false);
   return (
     <>
@@ -102,7 +107,8 @@ function Body(): ReactNode {
       <Timeline />
       <OutputNotices />
       <Suspense>{isAlone && mayBeDeployed && <DeployedBy />}</Suspense>
-      <Suspense>{point !== undefined && <StepBar />}</Suspense>
+      <Suspense>{isCluster ? <CommandBar /> : point !== undefined && <StepBar />}</Suspense>
+      <Suspense>{hasServer && <NotChecked />}</Suspense>
       <div className="output-main">
         <Lines view={view} />
         <Suspense>{listed && <ResourceList />}</Suspense>
@@ -117,6 +123,7 @@ function Lines({ view }: { view: View }): ReactNode {
   const shows = useBuild((build) => build.shows);
   const failed = useBuild(({ exit }) => exit !== 0);
   const resource = useTraceView((view) => view.resource);
+  const isCluster = useStore(({ workspace }) => workspace.mode === 'cluster');
   const isStep = useTraceView(({ point }) => point !== undefined);
   const diffs = useMemo(
     () => all?.filter(({ key, status }) => (resource ?? key) === key && !(view === 'yaml' && status === 'deleted')),
@@ -124,7 +131,11 @@ function Lines({ view }: { view: View }): ReactNode {
   );
   if (!diffs) return <p className="pane-empty">{failed && 'Nothing is printed until the problem is fixed.'}</p>;
   if (diffs.length === 0) {
-    const whole = isStep ? 'This step touched no resource.' : 'The output is empty.';
+    const whole = isCluster
+      ? 'The cluster holds no objects.'
+      : isStep
+        ? 'This step touched no resource.'
+        : 'The output is empty.';
     return <p className="pane-empty">{resource === undefined ? whole : 'The chosen resource is not here.'}</p>;
   }
   return (

@@ -1,16 +1,22 @@
 import type { ReactNode } from 'react';
 import { TOOL_NAMES, TOOL_VERSIONS } from '../builds/tool-names.ts';
+import { isOnCluster, type Workspace } from '../../workspace/workspace.ts';
 import { type Build, useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { plural } from '../ui/plural.ts';
 
-const TOOLS = { kustomize: 'kustomize 5.8.1', kubectl: 'kubectl 1.34' };
+function toolOf(workspace: Workspace): string {
+  if (isOnCluster(workspace)) return 'Kubernetes 1.34';
+  return workspace.mode === 'kubectl' ? 'kubectl 1.34' : 'kustomize 5.8.1';
+}
 
 /** The result in a few words. */
-export function summaryOf({ built, exit, diffs = [], trouble }: Build): string {
+export function summaryOf({ built, exit, diffs = [], commands, trouble }: Build): string {
   if (trouble) return 'stopped';
   if (!built) return 'building…';
+  if (commands?.failed) return `${commands.failed} of ${plural(commands.all, 'command')} failed`;
   if (exit !== 0) return 'failed';
+  if (commands) return plural(commands.all, 'command');
   const counts = (['changed', 'added', 'deleted'] as const).flatMap((status) => {
     const count = diffs.filter((diff) => diff.status === status).length;
     return count > 0 ? `${count.toLocaleString('en')} ${status}` : [];
@@ -19,7 +25,7 @@ export function summaryOf({ built, exit, diffs = [], trouble }: Build): string {
 }
 
 export function Status(): ReactNode {
-  const tool = useStore(({ workspace }) => (workspace.mode === 'kubectl' ? TOOLS.kubectl : TOOLS.kustomize));
+  const tool = useStore(({ workspace }) => toolOf(workspace));
   const deployer = useBuild((build) => TOOL_NAMES[build.deployer ?? '']);
   const summary = useBuild(summaryOf);
   const failed = useBuild(({ exit, trouble }) => exit !== 0 || trouble !== undefined);

@@ -70,7 +70,9 @@ function Details({ diagnostic }: { diagnostic: Diagnostic }): ReactNode {
 
 /** What the real tool prints, unaltered. */
 export function ToolMessage({ text }: { text: string }): ReactNode {
-  const tool = useStore(({ workspace }) => (workspace.mode === 'compare' ? workspace.tool : workspace.mode));
+  const tool = useStore(({ workspace }) =>
+    workspace.mode === 'compare' ? workspace.tool : workspace.mode === 'cluster' ? 'kubectl' : workspace.mode,
+  );
   const deployer = useBuild((build) => TOOL_NAMES[build.deployer ?? '']);
   return (
     <figure className="tool-message">

@@ -2,6 +2,7 @@ import { CircleCheck } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect, useRef } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Diagnostic } from '../../engine/api.ts';
+import { isOnCluster } from '../../workspace/workspace.ts';
 import { LookUp } from '../lookup/LookUp.tsx';
 import { useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
@@ -31,6 +32,7 @@ export function Problems(): ReactNode {
       isDiagnosed: build.diagnosed !== undefined,
     })),
   );
+  const hasServer = useStore(({ workspace }) => isOnCluster(workspace));
   const list = useRef<HTMLDivElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a problem that takes another's place is read from its headline
   useEffect(() => {
@@ -58,6 +60,7 @@ export function Problems(): ReactNode {
           <p className="problems-none">
             <CircleCheck size={15} aria-hidden />
             No problems found.
+            {hasServer && <span className="muted">Webhooks, policies and quotas are not checked.</span>}
           </p>
         )}
       </div>

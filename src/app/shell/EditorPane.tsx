@@ -1,5 +1,5 @@
 import { Ellipsis, Plus } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ComponentType, type ReactNode, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { baseName, dirName, isStandIn } from '../../engine/exports/files.ts';
 import { ConvertButton } from '../author/Author.tsx';
@@ -24,7 +24,15 @@ const WORDS: Record<Role, { add: string; none: string }> = {
   Patches: { add: 'Add a patch file', none: 'The kustomization lists no patch files.' },
 };
 
-export function EditorPane({ name }: { name: Role }): ReactNode {
+interface Props {
+  name: Role;
+  /** Takes the place of the notice about a file that the build does not read. */
+  Notice?: ComponentType<{ path: string }>;
+  /** What it says when it has no file. */
+  none?: string;
+}
+
+export function EditorPane({ name, Notice: FileNotice, none = WORDS[name].none }: Props): ReactNode {
   const { roles, outlined } = useTabs(useShallow(({ roles, outlined }) => ({ roles, outlined })));
   const chosen = useTabs(({ active }) => active[name]);
   const named = useMemo(() => [...roles].filter(([, role]) => role === name).map(([path]) => path), [roles, name]);
@@ -32,7 +40,7 @@ export function EditorPane({ name }: { name: Role }): ReactNode {
   const path = chosen !== undefined && paths.includes(chosen) ? chosen : paths[0];
   const shown = paths.filter((other, index) => index < MOST_TABS || other === path);
   const isUnread = useTabs(({ named }) => outlined && path !== undefined && !named.has(path));
-  const { add, none } = WORDS[name];
+  const { add } = WORDS[name];
 
   const tabs = shown.map((file) => ({
     value: file,
@@ -63,7 +71,8 @@ export function EditorPane({ name }: { name: Role }): ReactNode {
           A stand-in: pasted output that takes the place of an entry which cannot run in a browser.
         </Notice>
       )}
-      {path !== undefined && isUnread && <UnreadNotice key={path} path={path} />}
+      {path !== undefined && FileNotice && <FileNotice key={path} path={path} />}
+      {path !== undefined && isUnread && !FileNotice && <UnreadNotice key={path} path={path} />}
       {path !== undefined && <Editor path={path} />}
       {path === undefined && outlined && (
         <div className="pane-empty pane-empty-line">

@@ -12,7 +12,10 @@ import { Segmented } from '../ui/Segmented.tsx';
 import { MODE_TITLES } from '../ui/titles.ts';
 import './Header.css';
 
-const MODES = (['kustomize', 'kubectl', 'compare'] as const).map((value) => ({ value, label: MODE_TITLES[value] }));
+const MODES = (['kustomize', 'kubectl', 'cluster', 'compare'] as const).map((value) => ({
+  value,
+  label: MODE_TITLES[value],
+}));
 
 const EXAMPLE_ITEMS = EXAMPLES.flatMap((example, index): MenuItem[] => [
   ...(example.group === EXAMPLES[index - 1]?.group ? [] : [{ heading: example.group }]),

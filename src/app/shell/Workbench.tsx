@@ -1,5 +1,5 @@
 import { type ReactNode, Suspense, useEffect, useState } from 'react';
-import { PATCH_FILE } from '../../engine/exports/files.ts';
+import { PATCH_FILE, SCRIPT_FILE } from '../../engine/exports/files.ts';
 import { Files } from '../files/Files.tsx';
 import { SeverityIcon } from '../fixes/SeverityIcon.tsx';
 import { Output } from '../output/Output.tsx';
@@ -15,14 +15,15 @@ import { EditorPane } from './EditorPane.tsx';
 import './Workbench.css';
 
 const KubectlSources = lazy(() => import('../kubectl/KubectlSources.tsx'));
+const ClusterSources = lazy(() => import('../cluster/ClusterSources.tsx'));
 
 /** The output's share of the height, in percent, by the most severe problem. */
 const OUTPUT_SHARES = { error: 48, warning: 56, note: 66, none: 80 };
 const TYPING_PAUSE_MS = 1200;
 
-/** The panes of the kustomize and kubectl modes. */
+/** The panes of every mode but Compare. */
 export function Workbench(): ReactNode {
-  const hasTree = useStore(({ workspace, owner }) => workspace.mode === 'kustomize' && owner.kind !== 'lesson');
+  const hasTree = useHasTree();
   if (useNarrow()) return <TabbedPanes hasTree={hasTree} />;
   return (
     <Split key={String(hasTree)} direction="horizontal" sizes={hasTree ? [14.5, 38.5, 47] : [47, 53]}>
@@ -31,6 +32,14 @@ export function Workbench(): ReactNode {
       <Results />
     </Split>
   );
+}
+
+/** The files of a cluster fit in tabs, until there are folders or many of them. */
+function useHasTree(): boolean {
+  return useStore(({ workspace: { mode, files }, owner }) => {
+    const needsTree = mode === 'cluster' && Object.keys(files).some((path, index) => index > 10 || path.includes('/'));
+    return (mode === 'kustomize' || needsTree) && owner.kind !== 'lesson';
+  });
 }
 
 function useHasNoPatchFile(): boolean {
@@ -42,10 +51,12 @@ function Sources({ only }: { only?: Role }): ReactNode {
   const hasNoPatchFile = useHasNoPatchFile();
   // A lesson's task is most often in the patch.
   const isLesson = useStore(({ owner }) => owner.kind === 'lesson');
-  if (useStore(({ workspace }) => workspace.mode === 'kubectl')) {
+  const mode = useStore(({ workspace }) => workspace.mode);
+  const hasTree = useHasTree();
+  if (mode !== 'kustomize') {
     return (
       <Suspense>
-        <KubectlSources only={only} />
+        {mode === 'cluster' ? <ClusterSources only={only} hasTree={hasTree} /> : <KubectlSources only={only} />}
       </Suspense>
     );
   }
@@ -94,6 +105,7 @@ function showsTask({ owner, workspace }: State): boolean {
 function tabOf(file: string): Tab {
   const state = useStore.getState();
   if (!showsTask(state)) return 'Sources';
+  if (state.workspace.mode === 'cluster') return file === SCRIPT_FILE ? 'Patches' : 'Resources';
   if (state.workspace.mode === 'kubectl') return file === PATCH_FILE ? 'Patches' : 'Resources';
   return useTabs.getState().roles.get(file) ?? 'Resources';
 }
@@ -103,7 +115,8 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
   const [choice, choose] = useState<Tab | { file: string }>();
   const chosen = useTabs(() => (typeof choice === 'object' ? tabOf(choice.file) : choice));
   const hasTask = useStore(showsTask);
-  const isKubectl = useStore(({ workspace }) => workspace.mode === 'kubectl');
+  const mode = useStore(({ workspace }) => workspace.mode);
+  const isKubectl = mode !== 'kustomize';
   const hasNoPatchFile = useHasNoPatchFile() && !isKubectl;
   const opensBroken = useBuild(({ exit, hasOutput }) => exit !== 0 && !hasOutput);
   const worst = useBuild(({ diagnostics }) => diagnostics[0]?.severity);
@@ -128,7 +141,7 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
     value,
     label: (
       <>
-        {value}
+        {mode === 'cluster' && value === 'Patches' ? 'Commands' : value}
         {value === 'Problems' && worst && !resultHidden && <SeverityIcon severity={worst} size={13} />}
       </>
     ),

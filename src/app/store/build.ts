@@ -48,7 +48,7 @@ export const useBuild = create<Build>(() => NOTHING_BUILT);
 /** The worker's last answer, by key. It sends only what differs from this. */
 let received = new Map<string, TextDiff>();
 
-const INPUT_FIELDS = ['files', 'dir', 'via', 'sources', 'variables', 'flags', 'patchType'] as const;
+const INPUT_FIELDS = ['files', 'dir', 'via', 'sources', 'variables', 'flags', 'patchType', 'server'] as const;
 
 export function sameInput(a: Workspace | undefined, b: Workspace): boolean {
   return INPUT_FIELDS.every((field) => a?.[field] === b[field]);
@@ -130,7 +130,7 @@ export function followWorkspace(): void {
   useStore.subscribe((state, before) => {
     const isNew = state.session !== before.session;
     if (isNew) useBuild.setState(NOTHING_BUILT, true);
-    if (isNew || buildIdOf(state.workspace) !== buildIdOf(before.workspace)) resetTraceView();
+    if (isNew || buildIdOf(state.workspace) !== buildIdOf(before.workspace)) resetTraceView(state.workspace);
     if (isNew || !sameInput(before.workspace, state.workspace)) rebuild();
   });
   useTraceView.subscribe(({ against, point }, before) => {

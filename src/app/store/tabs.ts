@@ -1,10 +1,10 @@
 // Which files each editor has tabs for, and which one it shows.
 
 import { create } from 'zustand';
-import { dirName, isKustomization } from '../../engine/exports/files.ts';
+import { dirName, isKustomization, SCRIPT_FILE } from '../../engine/exports/files.ts';
 import { buildIdOf, mayDeploy } from '../../workspace/build-choice.ts';
 import { changedPaths } from '../../workspace/files.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { hasOwnFiles, type Workspace } from '../../workspace/workspace.ts';
 import { reveal } from './actions.ts';
 import { sameInput, useBuild } from './build.ts';
 import { call } from './client.ts';
@@ -36,7 +36,11 @@ export const useTabs = create<Tabs>(() => ({
   hasDeployers: false,
 }));
 
-export function showFile(path: string, role: Role = useTabs.getState().roles.get(path) ?? defaultRole(path)): void {
+export function showFile(path: string, wanted: Role = useTabs.getState().roles.get(path) ?? defaultRole(path)): void {
+  // On a cluster the commands have an editor of their own, and all other files share one.
+  const isCluster = useStore.getState().workspace.mode === 'cluster';
+  if (isCluster && path === SCRIPT_FILE) return;
+  const role = isCluster ? 'Resources' : wanted;
   useTabs.setState(({ roles, active }) => ({
     roles: roles.get(path) === role ? roles : new Map(roles).set(path, role),
     active: { ...active, [role]: path },
@@ -97,11 +101,11 @@ function showFirstProblem(): void {
 
 function follow({ workspace, session, revealed }: State, before: State): void {
   const { mode, files, dir, via } = workspace;
-  if (mode !== 'kustomize') return;
+  if (!hasOwnFiles(workspace)) return;
   if (session !== before.session || buildIdOf(workspace) !== buildIdOf(before.workspace)) {
     useTabs.setState({ ...useTabs.getInitialState(), hasDeployers: Object.values(files).some(mayDeploy) });
     const root = Object.keys(files).find((path) => isKustomization(path) && dirName(path) === dir);
-    if (root && !via) showFile(root);
+    if (root && !via && mode === 'kustomize') showFile(root);
     untouched = workspace;
     refresh();
     return;

@@ -2,7 +2,9 @@
 
 import { create } from 'zustand';
 import type { BuildChoice } from '../../workspace/build-choice.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { PickedLine } from '../diff/rows.ts';
+import { useStore } from './store.ts';
 
 export type Baseline = { readonly kind: 'base' | 'previous' | 'pinned' } | ({ readonly kind: 'overlay' } & BuildChoice);
 
@@ -23,7 +25,9 @@ export const useTraceView = create<TraceView>(() => ({ against: { kind: 'base' }
 export function goTo(point: string | undefined): void {
   useTraceView.setState(({ against, point: old }) => {
     const usual = (key: string | undefined): 'base' | 'previous' => (key === undefined ? 'base' : 'previous');
-    return { point, picked: undefined, against: against.kind === usual(old) ? { kind: usual(point) } : against };
+    // On a cluster every point is a command, the first to be shown included.
+    const follows = useStore.getState().workspace.mode !== 'cluster' && against.kind === usual(old);
+    return { point, picked: undefined, against: follows ? { kind: usual(point) } : against };
   });
 }
 
@@ -32,6 +36,7 @@ export function compareWith(against: Baseline): void {
 }
 
 /** A pinned output is kept when another workspace opens, so that the two can be compared. */
-export function resetTraceView(): void {
-  useTraceView.setState(({ hasPin }) => ({ ...useTraceView.getInitialState(), hasPin }), true);
+export function resetTraceView({ mode }: Workspace): void {
+  const against = { kind: mode === 'cluster' ? 'previous' : 'base' } as const;
+  useTraceView.setState(({ hasPin }) => ({ ...useTraceView.getInitialState(), against, hasPin }), true);
 }

@@ -13,8 +13,11 @@ import { buildableDirs, pathsOf } from '../ui/paths.ts';
 
 const NAMES = { base: 'base', previous: 'previous step', pinned: 'pinned output' };
 
+const CLUSTER_NAMES = { ...NAMES, base: 'first version', previous: 'previous command' };
+
 function nameOf(baseline: Baseline): string {
-  if (baseline.kind !== 'overlay') return NAMES[baseline.kind];
+  if (baseline.kind !== 'overlay')
+    return (useStore.getState().workspace.mode === 'cluster' ? CLUSTER_NAMES : NAMES)[baseline.kind];
   return baseline.via ? `${nameOfVia(baseline.via)} in ${clusterOf(baseline.via)}` : `${baseline.dir}/`;
 }
 
@@ -36,12 +39,14 @@ export function BaselineMenu(): ReactNode {
   const namesakes = (useCall('builds', via && isNear ? [] : null, [via]) ?? []).filter(
     (other) => via && other.via && nameOfVia(other.via) === nameOfVia(via) && clusterOf(other.via) !== clusterOf(via),
   );
+  const isCluster = useStore(({ workspace }) => workspace.mode === 'cluster');
   const others = useMemo(() => {
+    if (isCluster) return [];
     const distance = (dir: string): number => (dir === built ? 0 : dirName(dir) === dirName(built) ? 1 : 2);
     return buildableDirs(paths)
       .filter((dir) => via || dir !== built)
       .sort((a, b) => distance(a) - distance(b));
-  }, [paths, built, via]);
+  }, [paths, built, via, isCluster]);
 
   const choice = (baseline: Baseline, detail?: string): MenuItem => ({
     label: nameOf(baseline),
@@ -50,8 +55,11 @@ export function BaselineMenu(): ReactNode {
     onSelect: () => compareWith(baseline),
   });
   const items: MenuItem[] = [
-    choice({ kind: 'base' }, 'The resources before any patch or transformer'),
-    choice({ kind: 'previous' }, 'What one step did'),
+    choice(
+      { kind: 'base' },
+      isCluster ? 'Each object as it was first stored' : 'The resources before any patch or transformer',
+    ),
+    choice({ kind: 'previous' }, `What one ${isCluster ? 'command' : 'step'} did`),
     ...(hasPin ? [choice({ kind: 'pinned' })] : []),
     {
       label: 'Pin this output',

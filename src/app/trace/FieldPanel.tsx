@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { code } from '../../engine/exports/support.ts';
 import type { PickedLine } from '../diff/rows.ts';
 import { useBuild } from '../store/build.ts';
 import { goTo, useTraceView } from '../store/trace-view.ts';
@@ -14,7 +15,7 @@ import './FieldPanel.css';
 export default function FieldPanel({ picked }: { picked: PickedLine }): ReactNode {
   const field = useCall('field', [picked], [useBuild((build) => build.renders)]);
   if (!field) return null;
-  const { pointer, origin, history, isOtherRun } = field;
+  const { pointer, origin, history, isOtherRun, owners } = field;
   return (
     <section className="field-panel" aria-label="Field history">
       <div className="field-panel-bar">
@@ -23,8 +24,9 @@ export default function FieldPanel({ picked }: { picked: PickedLine }): ReactNod
         <IconButton icon={X} label="Close the history" onClick={() => useTraceView.setState({ picked: undefined })} />
       </div>
       <ol>
-        {history.map(({ point, title, value, cause, place }) => (
-          <li key={point}>
+        {history.map(({ point, title, value, cause, place }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: one command can set a field twice
+          <li key={index}>
             <button type="button" className="truncate" title="Show this step" onClick={() => goTo(point)}>
               {title}
             </button>
@@ -49,6 +51,17 @@ export default function FieldPanel({ picked }: { picked: PickedLine }): ReactNod
           </li>
         )}
       </ol>
+      {owners && (
+        <p className="field-panel-owners muted">
+          <Prose
+            text={
+              owners.length > 0
+                ? `Owned by ${owners.map(({ manager, how }) => `${code(manager)} (${how})`).join(' and ')}`
+                : 'No field manager owns it.'
+            }
+          />
+        </p>
+      )}
     </section>
   );
 }

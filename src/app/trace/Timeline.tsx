@@ -39,10 +39,13 @@ export function Timeline(): ReactNode {
   ]);
 
   const stops = useMemo(() => {
-    const shown = (points ?? []).filter(({ key, state }) => !hidesIdle || state !== 'idle' || key === point);
+    const shown = (points ?? []).filter(
+      ({ key, state, isShown }) => !hidesIdle || state !== 'idle' || key === point || isShown,
+    );
+    if (shown.some(({ isShown }) => isShown)) return shown;
     return [...shown, failed ? { ...FINAL, title: 'no output', state: 'idle' as const } : FINAL];
   }, [points, hidesIdle, point, failed]);
-  const found = stops.findIndex(({ key }) => key === point);
+  const found = stops.findIndex(({ key, isShown }) => isShown ?? key === point);
   const position = found < 0 ? stops.length - 1 : found;
 
   const virtualizer = useVirtualizer({

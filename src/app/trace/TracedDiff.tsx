@@ -13,6 +13,8 @@ import { useCall } from '../store/use-call.ts';
 import { lastTwoSteps } from '../ui/paths.ts';
 import './TracedDiff.css';
 
+const FILLERS = { default: 'default', server: 'set by the server', kubectl: 'set by kubectl' };
+
 function idOf({ key, side, line }: LineAddress): string {
   return `${side} ${line} ${key}`;
 }
@@ -27,7 +29,7 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   const field = useCall('field', picked ? [picked] : null, rebuilt);
   const [shown, setShown] = useState<LineAddress[]>([]);
   const found = useCall('origins', shown.length > 0 ? [shown] : null, rebuilt);
-  const origins = useMemo(() => new Map(found?.map((line) => [idOf(line), line.origin])), [found]);
+  const origins = useMemo(() => new Map(found?.map((line) => [idOf(line), line])), [found]);
   // A failure's first related place is the last part of its path that exists, which may be far down a long resource.
   const pathEnd = useBuild(({ shows, diagnostics }) => (shows === 'failure' ? diagnostics[0]?.related[0] : undefined));
   const source = cursor ?? pathEnd;
@@ -46,12 +48,14 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
 
   const noteFor = (row: LineRow): ReactNode => {
     const isPicked = field !== undefined && idOf(addressOf(row, field.line.side)) === idOf(field.line);
-    const origin = isPicked ? field.origin : origins.get(idOf(addressOf(row)));
-    const always = isPicked || (row.changed && row.after !== undefined && view === 'diff');
+    const { filler, origin: written } = origins.get(idOf(addressOf(row))) ?? {};
+    const origin = isPicked ? field.origin : written;
+    const always = isPicked || ((row.changed || filler === 'default') && row.after !== undefined && view === 'diff');
     return (
       <span
         className="origin"
-        data-origin={origin ? labelOf(origin) : undefined}
+        data-origin={filler ? FILLERS[filler] : origin ? labelOf(origin) : undefined}
+        data-filler={filler}
         data-always={always}
         data-picked={isPicked}
       />
@@ -77,7 +81,7 @@ let picks = 0;
 async function pick(line: LineAddress): Promise<void> {
   useTraceView.setState({ picked: { ...line, id: ++picks } });
   const [found] = await call('origins', [line]).catch(() => []);
-  if (found) reveal(found.origin, { focus: false });
+  if (found?.origin) reveal(found.origin, { focus: false });
 }
 
 /** Every kustomization has the same name, so its folder tells it apart. */

@@ -32,7 +32,9 @@ export default function ShareDialog({ form, onShrink, onZip, onClose }: Props): 
     imported: Object.keys(useStore.getState().owner.imported ?? {}),
   }));
   const isLink = form !== 'report';
-  const canBeExercise = useStore(({ workspace }) => isLink && workspace.mode !== 'compare');
+  const canBeExercise = useStore(
+    ({ workspace }) => isLink && workspace.mode !== 'compare' && workspace.mode !== 'cluster',
+  );
   // While an exercise is being written, default to the exercise link, since a plain link would contain the solution.
   const [isExercise, setIsExercise] = useState(() => {
     const { draft, exercise } = useStore.getState().workspace;

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { hasOwnFiles } from '../../workspace/workspace.ts';
 import { useStore } from '../store/store.ts';
 import { plural } from '../ui/plural.ts';
 import type { ShareAnswer } from '../worker/methods/transfer/share.ts';
@@ -15,7 +16,7 @@ const MOST_LISTED = 300;
 export function SharedFiles({ answer, picked, onPick }: Props): ReactNode {
   // The lists stay as they first were, so that a row does not jump when it is ticked.
   const [{ included, leftOut }] = useState(answer);
-  const canPick = useStore(({ workspace }) => workspace.mode === 'kustomize');
+  const canPick = useStore(({ workspace }) => hasOwnFiles(workspace));
   const masked = new Set(answer.maskedFiles);
 
   const list = (label: string, paths: readonly string[], byDefault: boolean): ReactNode => (

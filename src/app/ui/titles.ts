@@ -11,5 +11,6 @@ export const PATCH_TITLES: Readonly<Record<Way, string>> = {
 export const MODE_TITLES: Record<Mode, string> = {
   kustomize: 'Kustomize',
   kubectl: 'kubectl patch',
+  cluster: 'Cluster',
   compare: 'Compare',
 };

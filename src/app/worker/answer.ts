@@ -1,3 +1,4 @@
+import { isOnCluster } from '../../workspace/workspace.ts';
 import { Context } from './context.ts';
 import { loadRe2, Re2Needed } from './lazy-re2.ts';
 import { BEFORE_FIRST_OUTPUT, METHODS, type MethodName } from './methods.ts';
@@ -15,7 +16,8 @@ export async function answer({ id, method, args, update }: Request): Promise<voi
   current = id;
   if (update) context.update(update);
   // A worker never retries a module that failed to load, so crash, and let the page start a new worker.
-  const rest = BEFORE_FIRST_OUTPUT.includes(name) && !context.workspace.via ? [] : [context.loadEngine(), loadRe2()];
+  const isPlain = !context.workspace.via && !isOnCluster(context.workspace);
+  const rest = BEFORE_FIRST_OUTPUT.includes(name) && isPlain ? [] : [context.loadEngine(), loadRe2()];
   const [module] = await Promise.all([METHODS[name](), ...rest]);
   try {
     reply('value', await (module as unknown as Record<MethodName, Method>)[name](context, ...args));

@@ -47,7 +47,9 @@ export class Context {
   /** The run of the open workspace. */
   current(): Run {
     this.#current ??= this.run(this.input());
-    if (this.#current.exit === 0) this.#lastGood = this.#current;
+    // A script goes on after a command that fails, and only a limit stops it.
+    if (this.#current.exit === 0 || (this.workspace.mode === 'cluster' && !this.#current.trace.stop))
+      this.#lastGood = this.#current;
     return this.#current;
   }
 
@@ -62,7 +64,8 @@ export class Context {
   }
 
   update({ session, settings, changes }: Update): void {
-    if (session !== this.#session || buildIdOf(settings) !== buildIdOf(this.workspace)) this.#lastGood = undefined;
+    const isOtherBuild = buildIdOf(settings) !== buildIdOf(this.workspace) || settings.server !== this.workspace.server;
+    if (session !== this.#session || isOtherBuild) this.#lastGood = undefined;
     // The engine keeps builds for as long as the files are the same object. Without a prototype, `__proto__` is a file
     // name like any other.
     const files = changes.length > 0 ? Object.assign(Object.create(null), this.workspace.files) : this.workspace.files;

@@ -15,12 +15,15 @@ import {
 import { buildIdOf } from '../../workspace/build-choice.ts';
 import { inputOf } from '../../workspace/input.ts';
 import type { Baseline } from '../store/trace-view.ts';
+import type { PlacedCommand } from './cluster/commands.ts';
 import type { Context } from './context.ts';
 
 export interface Shown {
   readonly trace: Trace;
   /** Missing for the final output. */
   readonly point?: TimelinePoint;
+  /** In Cluster mode, this takes the place of `point`. */
+  readonly command?: PlacedCommand;
   readonly before: readonly Resource[];
   readonly after: readonly Resource[];
   /** `failure` is what the failing step saw. It is shown if the workspace has never built. */
@@ -32,6 +35,8 @@ export interface Shown {
   /** Whether `before` is the output of another run, so that no step leads from it to `after`. */
   readonly isOtherRun?: boolean;
 }
+
+export const LOST_PIN = 'The pinned output was lost when the engine restarted.';
 
 type Sides = Pick<Shown, 'before' | 'after' | 'caveat' | 'since' | 'isOtherRun'>;
 
@@ -51,7 +56,11 @@ export function shownFor(context: Context, against: Baseline, key: string | unde
     if (point) return shown(trace, point);
   }
   if (good) return shown(good);
-  const point = pointsOf(current).find(({ failed }) => failed);
+  // A server refuses the object that the step before made, and the refusal itself only undoes that step.
+  const points = pointsOf(current);
+  const failed = points.findIndex((other) => other.failed);
+  const isRefusal = points[failed]?.placed.step.action === 'refuse';
+  const point = isRefusal ? points.slice(0, failed).findLast(({ operation }) => !operation) : points[failed];
   const sides = point && stepSides(current, point);
   return sides?.after.length ? { trace: current, point, shows: 'failure', ...sides } : undefined;
 }
@@ -65,7 +74,7 @@ function sidesOf(context: Context, trace: Trace, point: TimelinePoint | undefine
   const after = point ? resourcesAt(trace, point) : trace.output;
   const other = otherRun(context, against);
   if (typeof other === 'object') return { before: counterparts(other, trace, after), after, isOtherRun: true };
-  return { before: point ? baseAt(trace, point) : baseResources(trace), after, caveat: other };
+  return { before: point ? baseAt(trace, point) : basesOf(trace), after, caveat: other };
 }
 
 function stepSides(trace: Trace, point: TimelinePoint): Sides {
@@ -88,16 +97,24 @@ function outputAgainst(trace: Trace, last: TimelinePoint): Sides {
   };
 }
 
+/** A cluster adds its defaults before the patch runs, so there the base is the stored object. */
+function basesOf(trace: Trace): Resource[] {
+  const changes = trace.cluster?.start?.layer.children.flatMap((step) =>
+    step.kind === 'step' && step.action === 'store' ? step.changes : [],
+  );
+  return changes?.flatMap(({ after }) => after ?? []) ?? baseResources(trace);
+}
+
 /** The base versions of the resources that were loaded up to this point. */
 function baseAt(trace: Trace, { placed }: TimelinePoint): Resource[] {
   const steps = stepsOf(trace).slice(placed.scopeStart, placed.index + 1);
   const loaded = new Set(steps.flatMap(({ step }) => step.changes.map(lineageOf)));
-  return baseResources(trace).filter(({ lineage }) => loaded.has(lineage));
+  return basesOf(trace).filter(({ lineage }) => loaded.has(lineage));
 }
 
 /** The run to compare with, or why there is none. */
 function otherRun(context: Context, against: Baseline): Trace | string | undefined {
-  if (against.kind === 'pinned') return context.pinned ?? 'The pinned output was lost when the engine restarted.';
+  if (against.kind === 'pinned') return context.pinned ?? LOST_PIN;
   if (against.kind !== 'overlay') return undefined;
   const { exit, trace } = context.run(inputOf({ ...context.workspace, dir: against.dir, via: against.via }));
   return exit === 0 ? trace : `\`${buildIdOf(against)}\` does not build.`;

@@ -22,6 +22,7 @@ export {
   layersOf,
   lineageOf,
   type PlacedStep,
+  resourcesBefore,
   stepsOf,
 } from '../trace/steps.ts';
 export {

@@ -15,6 +15,7 @@ export {
   type Source,
   type Span,
   setIn,
+  stringNode,
   textOf,
 } from '../yaml/node.ts';
 export { fromPlain } from '../yaml/plain.ts';

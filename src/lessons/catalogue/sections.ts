@@ -17,8 +17,14 @@ export const SECTIONS: readonly { title: string; entries: readonly CatalogueEntr
 
 function workspaceOf(input: ToolInput): Workspace {
   if (input.tool === 'gitops') return { ...DEFAULTS, files: input.files, via: input.via };
-  if (input.tool === 'cluster') return { ...DEFAULTS, files: input.files };
+  if (input.tool === 'cluster') return { ...DEFAULTS, mode: 'cluster', files: input.files };
   return input.tool === 'kubectl'
-    ? { ...DEFAULTS, mode: 'kubectl', files: input.files, patchType: input.type ?? DEFAULTS.patchType }
+    ? {
+        ...DEFAULTS,
+        mode: 'kubectl',
+        files: input.files,
+        patchType: input.type ?? DEFAULTS.patchType,
+        server: input.server,
+      }
     : { ...DEFAULTS, files: input.files, dir: input.dir ?? DEFAULTS.dir };
 }

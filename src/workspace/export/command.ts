@@ -1,7 +1,8 @@
-import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE, SCRIPT_FILE } from '../../engine/exports/files.ts';
+import { contentIn, dirName, PATCH_FILE, RESOURCE_FILE } from '../../engine/exports/files.ts';
 import { shellQuote } from '../../engine/exports/support.ts';
 import type { Trace } from '../../engine/exports/trace.ts';
 import { failedLayers, failedStep, stepsOf } from '../../engine/exports/trace.ts';
+import { clusterCommands } from './cluster-commands.ts';
 import { deployCommand } from './deploy-command.ts';
 import { pathWord } from './path-word.ts';
 
@@ -10,10 +11,10 @@ const HELM = './helm-stand-in';
 /** The shell commands that repeat a run with the real tool, given its files in the current folder. */
 export function commandFor(trace: Trace): string {
   const { input } = trace;
+  if (input.tool === 'cluster' || (input.tool === 'kubectl' && input.server)) return clusterCommands(trace);
   if (input.tool === 'kubectl') {
     return `kubectl patch --local -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
   }
-  if (input.tool === 'cluster') return `sh ${SCRIPT_FILE}`;
   if (input.tool === 'gitops') return deployCommand(trace, input);
   const { dir = '.', loadRestrictor, reorder, enableManagedbyLabel } = input;
   const helm = helmSetUp(trace);

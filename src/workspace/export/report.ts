@@ -35,13 +35,14 @@ export function toReport(engine: Engine, shared: Shared, base: string): string {
 
 function sectionsOn(result: Result): string[] {
   const { exit, stdout, stderr, trace } = result;
+  const isScript = trace.input.tool === 'cluster';
   const problems = result
     .explain()
     .map(({ severity, code, message, file, line }) => `${severity}[${code}]: ${message} (${file}:${line})`);
   return [
     '### Command',
     fenced('sh', commandFor(trace)),
-    ...(exit === 0 ? ['### Output', fenced('yaml', stdout)] : []),
+    ...(isScript ? ['### Output', fenced('text', stdout)] : exit === 0 ? ['### Output', fenced('yaml', stdout)] : []),
     ...(stderr ? ['### Error output', fenced('text', stderr)] : []),
     ...(problems.length > 0 ? ['### Diagnosis of that output', fenced('text', problems.join('\n'))] : []),
   ];

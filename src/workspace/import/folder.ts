@@ -1,4 +1,5 @@
 import type { Files } from '../../engine/api.ts';
+import { SCRIPT_FILE, textIn } from '../../engine/exports/files.ts';
 import { Project } from '../../engine/exports/project.ts';
 import { createRunner } from '../../engine/exports/run.ts';
 import type { Runner } from '../../engine/exports/trace.ts';
@@ -40,6 +41,9 @@ export function unwrapped(files: Files): { files: Files; folder?: string } {
 export function importFiles(given: Files, run: Runner = createRunner()): Imported {
   const workspace = confined({ ...DEFAULTS, files: given });
   const { files } = workspace;
+  // An exported zip of the Cluster mode.
+  if (/^(?:\$ )?(?:kubectl|k) /m.test(textIn(files, SCRIPT_FILE)))
+    return { workspace: { ...workspace, mode: 'cluster' }, imported: files };
   const { dir, via } = likeliestBuild(listBuilds(workspace, run)) ?? {};
   if (dir !== undefined) return { workspace: { ...workspace, dir, ...(via && { via }) }, imported: files };
   const manifests = Object.entries(files)

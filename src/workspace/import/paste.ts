@@ -8,6 +8,7 @@ import { resultsOf } from '../run.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Attempt, type Block, isFile, type Layout, type Reader, textOf } from './report/block.ts';
 import { likeness } from './report/quoted-error.ts';
+import { readCluster } from './report/read-cluster.ts';
 import { readGitops } from './report/read-gitops.ts';
 import { readKubectl } from './report/read-kubectl.ts';
 import { readKustomize } from './report/read-kustomize.ts';
@@ -17,7 +18,7 @@ import { blockOf, SHARE_LINK } from './report/split.ts';
 import { withStandIn } from './report/stand-in.ts';
 
 /** To recognise another tool's reports, add a reader. */
-const READERS: readonly Reader[] = [readGitops, readKustomize, readKubectl];
+const READERS: readonly Reader[] = [readGitops, readKustomize, readCluster, readKubectl];
 
 const MOST_READINGS = 20;
 /** Errors that share less than this are different errors. */
@@ -72,8 +73,8 @@ export function readPaste(engine: Engine, text: string, paths: BlockPaths = {}):
   if (all.length === 0 && !scanned.blocks.some(isFile)) {
     throw new Refusal('Found no manifest, kustomization or `kubectl patch` command in this text.');
   }
-  const keys = all.map(({ workspace: { files, mode, dir, via, patchType, flags, exercise } }) =>
-    JSON.stringify([Object.entries(files).sort(), mode, dir, via, patchType, flags, exercise]),
+  const keys = all.map(({ workspace: { files, mode, dir, via, patchType, server, flags, exercise } }) =>
+    JSON.stringify([Object.entries(files).sort(), mode, dir, via, patchType, server, flags, exercise]),
   );
   const readings = all.filter((_, index) => keys.indexOf(keys[index] as string) === index).slice(0, MOST_READINGS);
   return { blocks: blocks.map(textOf), readings };

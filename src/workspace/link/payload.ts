@@ -7,7 +7,7 @@ import { type BuildFlags, DEFAULTS, type Exercise, type Workspace } from '../wor
 type Fields = Record<string, unknown>;
 
 const CHOICES = {
-  mode: ['kustomize', 'kubectl', 'compare'],
+  mode: ['kustomize', 'kubectl', 'cluster', 'compare'],
   patchType: ['strategic', 'json', 'merge'],
   server: [true, false],
   force: [true, false],

@@ -38,7 +38,7 @@ export function maskSources(
   const hasSecrets =
     incomplete ||
     strays.length > 0 ||
-    [...given.values()].includes('maybe-secret') ||
+    [...given.values()].some((aim) => aim === 'maybe-secret' || aim === 'secret') ||
     sources.some(({ text }) => mentionsSecret(text));
   if (!hasSecrets) return maps;
 

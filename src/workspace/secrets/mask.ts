@@ -1,8 +1,9 @@
 // Masks in three passes: what is certainly secret, what looks like a credential, and then repeats of either.
+
 import type { FileContent, Files } from '../../engine/api.ts';
-import { isKustomization, RESOURCE_FILE, textIn } from '../../engine/exports/files.ts';
+import { isKustomization, RESOURCE_FILE, SCRIPT_FILE, textIn } from '../../engine/exports/files.ts';
 import { entriesOf, type Source } from '../../engine/exports/yaml.ts';
-import type { Workspace } from '../workspace.ts';
+import { hasOwnFiles, type Workspace } from '../workspace.ts';
 import { replaceCredentials } from './credentials/credentials.ts';
 import { readsAsName } from './credentials/values.ts';
 import { encodedLike, isBinary, legibleText, textInBase64, throughEncodings } from './encodings.ts';
@@ -14,6 +15,7 @@ import { DATA_KEY, Masker } from './masker.ts';
 import { BINARY, Placeholders, type Reshape, type Secret } from './placeholders.ts';
 import { repeatReplacer } from './repeats.ts';
 import { delimitersIn } from './replacements.ts';
+import { maskScript } from './script.ts';
 import type { Aim, Survey } from './survey.ts';
 
 export interface MaskOptions {
@@ -65,7 +67,11 @@ export function maskSecrets(workspace: Workspace, options: MaskOptions): Masked 
     name,
     placeholders.text(value, `the value that you gave to ${name}`),
   ]);
-  const maps = maskSources(versions, aimsOfMode(workspace), masker, incomplete);
+  const isScript = ({ file }: Source): boolean => workspace.mode === 'cluster' && file === SCRIPT_FILE;
+  const scripts = versions.filter(isScript).map((script) => maskScript(script, masker));
+  const yaml = [...versions.filter((source) => !isScript(source)), ...scripts.flatMap((parts) => parts.sources)];
+  const aims = new Map([...aimsOfMode(workspace), ...scripts.flatMap((parts) => [...parts.aims])]);
+  const maps = maskSources(yaml, aims, masker, incomplete);
   masker.texts.finish();
 
   const wholes = versions.map(({ file, content }) => {
@@ -177,9 +183,10 @@ function namesAmong(secrets: Iterable<string>, names: readonly string[]): Set<st
   return found;
 }
 
-/** Outside kustomize, every other file is a patch for the one resource. */
-function aimsOfMode({ mode, files }: Workspace): Map<string, Aim> {
-  if (mode === 'kustomize') return new Map();
+/** For kubectl patch and Compare, every other file is a patch for the one resource. */
+function aimsOfMode(workspace: Workspace): Map<string, Aim> {
+  if (hasOwnFiles(workspace)) return new Map();
+  const { files } = workspace;
   const resource = textIn(files, RESOURCE_FILE);
   const isOther = /\bkind"?: *"?\w/.test(resource) && !SECRET_KIND.test(resource);
   const aim = isOther ? 'other' : SECRET_DOCUMENT.test(resource) ? 'secret' : 'maybe-secret';

@@ -42,6 +42,12 @@ export class TextEdits {
     return source;
   }
 
+  /** A text that a shell script holds at `at`. `write` quotes it again. */
+  embedded(at: Span, source: Source, write: (text: string) => string): Source {
+    this.#parts.push({ source, putBack: (text) => this.replace(at, write(text)) });
+    return source;
+  }
+
   /** Of edits that overlap, the one that starts first stands. */
   replace({ source, start, end }: Span, text: string): void {
     if (!source || source.text.slice(start, end) === text) return;

@@ -2,7 +2,7 @@ import type { Engine, Files, Result } from '../../engine/api.ts';
 import { withChanges } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { resultOf } from '../run.ts';
-import type { Workspace } from '../workspace.ts';
+import { hasOwnFiles, type Workspace } from '../workspace.ts';
 import { decidingFiles } from './deployed.ts';
 import { neededFiles, withFoldersKept } from './needed.ts';
 
@@ -14,7 +14,7 @@ export interface FileChoices {
 }
 
 export function chosenFiles(engine: Engine, workspace: Workspace, { imported, picked }: FileChoices): Files {
-  if (workspace.mode !== 'kustomize') return workspace.files;
+  if (!hasOwnFiles(workspace)) return workspace.files;
   const result = resultOf(engine, workspace);
   const needed = neededFiles(workspace, result);
   const optional = new Set(imported.filter((path) => !needed.has(path)));

@@ -8,7 +8,9 @@ import type { Workspace } from '../workspace.ts';
  * whoever fixes it will need the rest.
  */
 export function neededFiles({ files, dir }: Workspace, { exit, trace }: Result): Set<string> {
-  return exit === 0 ? new Set(trace.filesRead) : new Set([...trace.filesRead, ...reachIn(files, dir).files]);
+  const builds = trace.cluster?.commands.flatMap((command) => command.builds.filter((run) => run.exit !== 0));
+  const failed = builds?.map((run) => run.trace.root.dir) ?? (exit === 0 ? [] : [dir]);
+  return new Set([...trace.filesRead, ...failed.flatMap((folder) => [...reachIn(files, folder).files])]);
 }
 
 /** Whether the build fails and names something that is not here, such as a remote base, which could hold Secrets. */

@@ -1,7 +1,7 @@
 // The one rule for what leaves the user's machine in a link or a report.
 
 import type { Diagnostic, Engine, Files, Result } from '../../engine/api.ts';
-import { contentOf, dirName, fromBase64, isKustomization, joinPath } from '../../engine/exports/files.ts';
+import { contentOf, dirName, fromBase64, isKustomization, joinPath, SCRIPT_FILE } from '../../engine/exports/files.ts';
 import { kustomizationPaths } from '../../engine/exports/project.ts';
 import { stepsOf } from '../../engine/exports/trace.ts';
 import { entriesOf, get, sourceOf, textOf } from '../../engine/exports/yaml.ts';
@@ -115,6 +115,7 @@ export function prepareShare(engine: Engine, given: Workspace, choices: ShareCho
 function contextFiles({ files }: Workspace): Files {
   const paths = Object.entries(files).flatMap(([path, content]) => {
     const text = legibleText(content);
+    if (path === SCRIPT_FILE) return path;
     if (!isKustomization(path)) return SECRET_DOCUMENT.test(text) ? path : [];
     if (!mentionsSecret(text)) return [];
     const sources = kustomizationPaths(sourceOf(path, content)).filter(({ field }) => SECRET_GENERATOR.test(field));

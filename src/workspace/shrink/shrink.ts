@@ -1,15 +1,16 @@
 // Shrinks a workspace: removes files, resources and fields for as long as one problem remains.
 
 import type { Diagnostic, Engine, FileContent, Files, Result } from '../../engine/api.ts';
-import { dirName, isKustomization } from '../../engine/exports/files.ts';
+import { dirName, isKustomization, SCRIPT_FILE } from '../../engine/exports/files.ts';
 import { onlyFiles } from '../files.ts';
 import { Refusal } from '../refusal.ts';
 import { resultOf } from '../run.ts';
 import { shorterChains } from '../share/deployed.ts';
 import { withFoldersKept } from '../share/needed.ts';
 import { prepareShare } from '../share/share.ts';
-import type { Workspace } from '../workspace.ts';
+import { hasOwnFiles, type Workspace } from '../workspace.ts';
 import { outline, type Part } from './outline.ts';
+import { scriptOutline } from './script.ts';
 
 export type Problem = Pick<Diagnostic, 'code' | 'message'>;
 
@@ -35,6 +36,7 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
   }
   const hasProblem = (result: Result): boolean =>
     result.trace.stop?.failure.kind === first.trace.stop?.failure.kind &&
+    troublesIn(result) <= troublesIn(first) &&
     result.explain().some((found) => isSameProblem(found, wanted));
   /** Accepts a candidate if it still has the problem, and drops the files that it no longer reads. */
   const accept = (candidate: Workspace): boolean => {
@@ -42,7 +44,7 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
     if (!hasProblem(result)) return false;
     best = candidate;
     const read = onlyFiles(candidate.files, (path) => result.trace.filesRead.has(path));
-    if (candidate.mode !== 'kustomize' || Object.keys(read).length === Object.keys(candidate.files).length) return true;
+    if (!hasOwnFiles(candidate) || Object.keys(read).length === Object.keys(candidate.files).length) return true;
     const lean = [read, withFoldersKept(candidate, read)].map((files) => ({ ...candidate, files }));
     best = lean.find((workspace) => hasProblem(run(workspace))) ?? candidate;
     return true;
@@ -66,7 +68,9 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
     };
     // Try removing a whole group, then each half, then the children of a part that must stay. Breadth-first order
     // removes large parts early, which makes later tries cheap.
-    const groups: (readonly Part[])[] = [outline(lines)];
+    const groups: (readonly Part[])[] = [
+      best.mode === 'cluster' && path === SCRIPT_FILE ? scriptOutline(lines) : outline(lines),
+    ];
     for (const parts of groups) {
       const [first] = parts;
       if (!first) continue;
@@ -84,7 +88,12 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
     for (const dir of Object.keys(best.files).filter(isKustomization).map(dirName)) {
       const { via, sources: _sources, variables: _variables, ...alone } = best;
       const isOther = via !== undefined || dir !== best.dir;
-      if (isOther && Object.keys(best.files).some((path) => dirName(path) === dir) && accept({ ...alone, dir }))
+      if (
+        best.mode === 'kustomize' &&
+        isOther &&
+        Object.keys(best.files).some((path) => dirName(path) === dir) &&
+        accept({ ...alone, dir })
+      )
         yield best;
     }
     if (shorterChains(best, run(best)).some(accept)) yield best;
@@ -93,7 +102,7 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
     for (const path of new Set([...order.filter(isKustomization), ...order])) {
       if (!Object.hasOwn(best.files, path)) continue;
       const without = { ...best, files: onlyFiles(best.files, (other) => other !== path) };
-      if (best.mode === 'kustomize' && accept(without)) yield best;
+      if (hasOwnFiles(best) && path !== SCRIPT_FILE && accept(without)) yield best;
       else yield* shrinkFile(path);
     }
   }
@@ -105,6 +114,18 @@ function isSameProblem(found: Diagnostic, { code, message, fixes: [fix] }: Diagn
   const gistOf = (text = ''): string => text.replace(/\b\d+ \w+|, then .*/g, '');
   const hasFix = !fix || gistOf(found.fixes[0]?.title) === gistOf(fix.title);
   return found.code === code && gistOf(found.message) === gistOf(message) && hasFix;
+}
+
+/** What a real cluster would refuse. More of it would keep the smaller workspace from showing its problem there. */
+function troublesIn({ trace }: Result): number {
+  const runs = trace.cluster?.commands ?? [];
+  const troubles = runs.flatMap(({ failures, requests }) => [
+    ...failures.map(
+      ({ stop: { failure } }) => (failure.kind === 'request-refused' && failure.refusal.details?.causes.length) || 1,
+    ),
+    ...requests.map(({ faults }) => faults.length),
+  ]);
+  return troubles.reduce((sum, count) => sum + count, 0);
 }
 
 function sizeOf(files: Files): number {

@@ -2,6 +2,7 @@ import type { FileChange } from '../../../engine/exports/project.ts';
 import { addFile, deletePath, movePath, type NewFile } from '../../../engine/exports/project.ts';
 import type { KustomizeInput } from '../../../engine/exports/run.ts';
 import type { BuildChoice } from '../../../workspace/build-choice.ts';
+import { forCommands } from '../cluster/files.ts';
 import type { Context } from '../context.ts';
 import { otherBuildReading } from '../other-build.ts';
 
@@ -12,6 +13,11 @@ export type FileAction =
 
 /** What the action would do. It changes nothing. */
 export function fileChange(context: Context, action: FileAction): FileChange {
+  const plan = planFor(context, action);
+  return context.workspace.mode === 'cluster' ? forCommands(plan, action, context.workspace) : plan;
+}
+
+function planFor(context: Context, action: FileAction): FileChange {
   const input = kustomizeInputOf(context);
   if (action.verb === 'add') return addFile(input, action.path, action.kind, context.run);
   if (action.verb === 'move') return movePath(input, action.path, action.to, context.run);

@@ -1,4 +1,4 @@
-import { createFileCache, isKustomization } from '../../../engine/exports/files.ts';
+import { createFileCache, isKustomization, SCRIPT_FILE } from '../../../engine/exports/files.ts';
 import type { Reference } from '../../../engine/exports/project.ts';
 import { Project } from '../../../engine/exports/project.ts';
 import type { Role } from '../../store/tabs.ts';
@@ -14,7 +14,9 @@ const CHANGES_RESOURCES = /^(patches|transformers|replacements)/;
  * not. A Flux or Argo CD object comes first among the kustomizations.
  */
 export async function outline(context: Context): Promise<Map<string, Role>> {
-  const { files, dir, via } = context.workspace;
+  const { mode, files, dir, via } = context.workspace;
+  if (mode === 'cluster')
+    return new Map(Object.keys(files).flatMap((path) => (path === SCRIPT_FILE ? [] : [[path, 'Resources']])));
   const { objects, dirs, own } = via
     ? (await import('../deployed-files.ts')).deployedFiles(context.current().trace, context.workspace)
     : { objects: [], dirs: [dir], own: [] };

@@ -15,6 +15,8 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
   readonly object?: Place | null;
   /** Where the output is shown against the previous step: the title of the last step that changed it. */
   readonly lastStep?: string;
+  /** In Cluster mode: how many commands there are, and how many of them fail. */
+  readonly commands?: { readonly all: number; readonly failed: number };
   /** Whether some run has succeeded, so that there is an output to copy. */
   readonly hasOutput: boolean;
   /** An unchanged diff is sent as its key alone. Undefined if there is nothing to show. */
@@ -23,20 +25,25 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
 
 let sent = new Set<TextDiff>();
 
-export function render(context: Context, against: Baseline, point: string | undefined): Rendered {
+export async function render(context: Context, against: Baseline, point: string | undefined): Promise<Rendered> {
   const { exit, stderr, trace } = context.current();
+  const runs = trace.input.tool === 'cluster' && !trace.stop ? trace.cluster?.commands : undefined;
+  const commands = runs && { all: runs.length, failed: runs.filter((run) => run.exit !== 0).length };
   const { tool: deployer, object } = trace.deployment ?? {};
   const result = {
     exit,
     stderr,
+    commands,
     deployer,
     object: object && placeOf(object),
     hasOutput: context.lastGood() !== undefined,
   };
-  context.shown = shownFor(context, against, point);
+  const isCluster = context.workspace.mode === 'cluster';
+  const show = isCluster ? (await import('../cluster/shown.ts')).shownOnCluster : shownFor;
+  context.shown = show(context, against, point);
   if (!context.shown) return result;
   const { before, after, shows, caveat, since } = context.shown;
-  const lastStep = context.shown.point ? undefined : since?.step.title;
+  const lastStep = context.shown.point || isCluster ? undefined : since?.step.title;
   const diffs = textDiffs(before, after);
   const known = sent;
   sent = new Set(diffs);

@@ -1,10 +1,10 @@
 // Runs the commands of one line of a script.
-import { fail, Stop } from '../../failure.ts';
+import { attempt, fail, Stop } from '../../failure.ts';
 import { reportOf } from '../../kubectl/report.ts';
 import { code } from '../../words.ts';
 import type { Scalar, Source } from '../../yaml/node.ts';
 import { inlineSource } from '../../yaml/source.ts';
-import { Call, type Input } from './call.ts';
+import { Call, type Command, type Input } from './call.ts';
 import { COMMANDS } from './commands/index.ts';
 import { clusterWording, invalidCommand, unsupported } from './failures.ts';
 import { Flags } from './flags.ts';
@@ -60,6 +60,25 @@ function readFile(path: Scalar, session: Session): Source {
 function callOf(program: Scalar, words: readonly Scalar[], input: Input | undefined, session: Session): Call {
   const at = { source: program.source, start: program.start, end: (words.at(-1) ?? program).end };
   const flags = new Flags(words);
+  const { name, command, operands } = commandOf(program, flags);
+  session.current.name = name;
+  checkFlags(flags, name, command);
+  return new Call({ session, at, flags, operands, input }, command);
+}
+
+/** Whether Patchlab knows the program, its command and all of its flags. Nothing is run. */
+export function isSupported({ words: [program, ...words] }: ScriptCommand): boolean {
+  if (program?.text === 'cat') return words.length <= 1;
+  if (program?.text !== 'kubectl' && program?.text !== 'k') return false;
+  const outcome = attempt(() => {
+    const flags = new Flags(words);
+    const { name, command } = commandOf(program, flags);
+    checkFlags(flags, name, command);
+  });
+  return !(outcome instanceof Stop);
+}
+
+function commandOf(program: Scalar, flags: Flags): { name: string; command: Command; operands: Scalar[] } {
   const nameOf = (length: number): string =>
     flags.operands
       .slice(0, length)
@@ -72,7 +91,10 @@ function callOf(program: Scalar, words: readonly Scalar[], input: Input | undefi
     const isGroup = [...COMMANDS.keys()].some((known) => known.startsWith(`${nameOf(1)} `));
     return unsupported(flags.operands[0] ?? program, code(`kubectl ${nameOf(isGroup ? 2 : 1)}`.trim()));
   }
-  session.current.name = name;
+  return { name, command, operands };
+}
+
+function checkFlags(flags: Flags, name: string, command: Command): void {
   const supported = ['namespace', ...command.flags.split(/\s+/)];
   for (const { name: flag, word, value } of flags.given) {
     const written = word.text.startsWith('--') ? `--${flag}` : word.text.slice(0, 2);
@@ -80,5 +102,4 @@ function callOf(program: Scalar, words: readonly Scalar[], input: Input | undefi
     const wanted = written.length > 2 ? written : `'${written[1]}' in ${written}`;
     if (!value) invalidCommand(word, `flag needs an argument: ${wanted}\nSee 'kubectl ${name} --help' for usage.`);
   }
-  return new Call({ session, at, flags, operands, input }, command);
 }

@@ -72,8 +72,13 @@ function commandsOf(commands: readonly Command[], source: Source): ScriptCommand
 
 const QUOTED = /\\.|\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 
+/** For a word as it is written, quotes included. */
+export function isFileContents(written: string): boolean {
+  return new RegExp(`^(?:-p|--patch)?=?"${FILE_CONTENTS.source}"$`).test(written);
+}
+
 function checkWord(written: string, at: Span): void {
-  if (new RegExp(`^(?:-p|--patch)?=?"${FILE_CONTENTS.source}"$`).test(written)) return;
+  if (isFileContents(written)) return;
   const blank = (text: string): string => ' '.repeat(text.length);
   const inDoubleQuotes = (text: string): string => (text[0] === '"' ? text.replace(/\\./gs, blank) : blank(text));
   checkExpansions(written.replace(QUOTED, inDoubleQuotes), at);

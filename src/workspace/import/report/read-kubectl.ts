@@ -27,11 +27,11 @@ export function readKubectl({ blocks, calls }: Report): Attempt[] {
     .filter((layouts) => layouts.length > 0);
 }
 
-export function kubectlLayout(resource: Text, patchType: PatchType, patch: Text): Layout {
+export function kubectlLayout(resource: Text, patchType: PatchType, patch: Text, server = true): Layout {
   const files = { [RESOURCE_FILE]: resource.text, [PATCH_FILE]: patch.text.replace(/(?<!\n)$/, '\n') };
   const sources = Object.entries({ [RESOURCE_FILE]: resource.block, [PATCH_FILE]: patch.block });
   return {
-    workspace: { ...DEFAULTS, mode: 'kubectl', patchType, files },
+    workspace: { ...DEFAULTS, mode: 'kubectl', patchType, ...(server && { server }), files },
     sources: new Map(sources.filter((source): source is [string, Block] => source[1] !== undefined)),
     missing: resource.block ? [] : [RESOURCE_FILE],
     notes: resource.block ? [] : ['The report does not show the resource, so a bare one takes its place.'],
@@ -87,6 +87,11 @@ function layoutsOf({ words, input, after }: Call, blocks: readonly Block[]): Lay
   const bare = `# Paste the resource here: kubectl get ${`${type} ${name}`.replace(/\s+/g, ' ')} -o yaml\napiVersion: ${apiVersion}\nkind: ${kind}\nmetadata:\n  name: ${JSON.stringify(name).replace(/^"([a-z][\w.-]*)"$/, '$1')}\n`;
   const patchType = (['json', 'merge'] as const).find((known) => known === options.get('--type')?.toLowerCase());
   return (resources.length > 0 ? resources : [{ text: bare }]).map((resource) =>
-    kubectlLayout(resource, patchType ?? 'strategic', patch),
+    kubectlLayout(
+      resource,
+      patchType ?? 'strategic',
+      patch,
+      !options.has('--local') && options.get('--dry-run') !== 'client',
+    ),
   );
 }

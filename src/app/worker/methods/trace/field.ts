@@ -1,7 +1,8 @@
 // The field behind a line that was clicked, and its history.
+
 import type { Place } from '../../../../engine/api.ts';
 import { mechanismAt } from '../../../../engine/exports/compare.ts';
-import type { Resource } from '../../../../engine/exports/trace.ts';
+import type { PlacedStep, Resource } from '../../../../engine/exports/trace.ts';
 import {
   addressOf,
   changesByLineage,
@@ -17,6 +18,8 @@ import {
 import type { Node } from '../../../../engine/exports/yaml.ts';
 import { jsonText, type Line, placeOf, pointerTo, toJsonForm } from '../../../../engine/exports/yaml.ts';
 import type { LineAddress, PickedLine, Side } from '../../../diff/rows.ts';
+import { commandAt, type PlacedCommand, titleOf } from '../../cluster/commands.ts';
+import { keptVersions, type Owner, ownersOf } from '../../cluster/fields.ts';
 import type { Context } from '../../context.ts';
 import type { Shown } from '../../shown.ts';
 import { printedLines, resourceOn, unlessUnprintable } from './lines.ts';
@@ -30,6 +33,8 @@ export interface Field {
   readonly isOtherRun: boolean;
   /** Oldest first. */
   readonly history: readonly HistoryEntry[];
+  /** In Cluster mode: the field's managers. */
+  readonly owners?: readonly Owner[];
 }
 
 interface HistoryEntry {
@@ -61,21 +66,29 @@ export function field(context: Context, picked: PickedLine): Field | undefined {
   const pointKeys = new Map(
     pointsOf(context.shown.trace).flatMap((point) => (point.operation ? [] : [[point.placed, point.key] as const])),
   );
-  const versions = isOtherRun ? [] : versionsOf(context.shown, side, resource, line);
+  const { trace, command: shownCommand } = context.shown;
+  const all = isOtherRun ? [] : versionsOf(context.shown, side, resource, line);
+  const versions = shownCommand ? keptVersions(trace, resource.lineage, all) : all;
   return {
     line: { key, side, line: position },
     pointer: pointerTo(line.path),
     origin: placeOf(spanOfLine(line)),
     isOtherRun,
+    owners: shownCommand && !isOtherRun ? ownersOf(context.shown, side, resource, line) : undefined,
     history: versions.map(({ placed, value, removal }, index) => {
       // A map or list keeps the position of the text that began it, whichever step changes it later.
       const at = removal?.at ?? (value?.kind === 'scalar' || index === 0 ? value : undefined);
+      const command = shownCommand && commandAt(trace, placed);
+      const isServer = placed.step.action === 'store';
       return {
-        point: pointKeys.get(placed) as string,
-        title: placed.step.title,
+        point: command?.key ?? (pointKeys.get(placed) as string),
+        title: command ? commandTitle(command, placed) : placed.step.title,
         value: value && valueText(value),
         cause: removal && causeOf(removal),
-        place: (at && placeOf(at)) ?? placeOf(placed.step.at),
+        place:
+          (at && !isServer ? placeOf(at) : null) ??
+          placeOf(placed.step.at) ??
+          (command ? placeOf(command.run.at) : null),
       };
     }),
   };
@@ -92,11 +105,25 @@ function samePosition(resource: Resource, older: Resource, position: number): nu
   return positions[positionsOf(older, path).indexOf(position)] ?? positions.at(-1) ?? -1;
 }
 
-function versionsOf({ trace, point, since }: Shown, side: Side, resource: Resource, { path }: Line): FieldVersion[] {
-  const until = point?.placed.index;
+function versionsOf(
+  { trace, point, command, since }: Shown,
+  side: Side,
+  resource: Resource,
+  { path }: Line,
+): FieldVersion[] {
+  const until = command ? command.end - 1 : point?.placed.index;
   if (side === 'after') return historyOf(trace, resource.lineage, path, until);
-  const loadedAt = changesByLineage(trace).get(resource.lineage)?.[0]?.placed.index ?? 0;
+  // On a cluster, the first version is the one that the server stored.
+  const changes = changesByLineage(trace).get(resource.lineage) ?? [];
+  const first = trace.cluster ? changes.find(({ placed }) => placed.step.action === 'store') : changes[0];
+  const loadedAt = first?.placed.index ?? 0;
   return historyThrough(trace, resource, path, since?.index ?? loadedAt + 1, until);
+}
+
+/** `2 apply`, and who did it if that was not kubectl. */
+function commandTitle(command: PlacedCommand, { step, layers }: PlacedStep): string {
+  const part = step.action === 'store' ? 'the server' : layers.length > 2 && step.title;
+  return part ? `${titleOf(command)}: ${part}` : titleOf(command);
 }
 
 function causeOf({ change, path }: Removal): string | undefined {

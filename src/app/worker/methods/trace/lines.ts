@@ -1,10 +1,12 @@
 // Maps output lines to the source lines that set them, and back.
+
 import type { Place } from '../../../../engine/api.ts';
 import { attempt, memoize, Stop } from '../../../../engine/exports/support.ts';
 import type { Resource } from '../../../../engine/exports/trace.ts';
 import { printable, spanOfLine } from '../../../../engine/exports/trace.ts';
 import { type Line, linesOf, placeOf } from '../../../../engine/exports/yaml.ts';
 import type { LineAddress } from '../../../diff/rows.ts';
+import type { Filler } from '../../cluster/fields.ts';
 import type { Context } from '../../context.ts';
 
 const byLineage = memoize(
@@ -25,10 +27,19 @@ export function printedLines(resource: Resource | undefined): readonly Line[] {
   return (resource && unlessUnprintable(() => linesOf(printable(resource)))) ?? [];
 }
 
-export function origins(context: Context, addresses: readonly LineAddress[]): (LineAddress & { origin: Place })[] {
-  return addresses.flatMap((address) => {
-    const line = printedLines(resourceOn(context, address))[address.line];
-    const origin = line && placeOf(spanOfLine(line));
+/** A line has a place in the files, or else kubectl or the server may have filled it in. */
+export type LineOrigin = LineAddress & { readonly origin?: Place; readonly filler?: Filler };
+
+export async function origins(context: Context, addresses: readonly LineAddress[]): Promise<LineOrigin[]> {
+  const { shown } = context;
+  const fields = shown?.trace.cluster && (await import('../../cluster/fields.ts'));
+  return addresses.flatMap((address): LineOrigin | [] => {
+    const resource = resourceOn(context, address);
+    const line = printedLines(resource)[address.line];
+    if (!shown || !resource || !line) return [];
+    const filler = fields?.fillerOf(shown, address.side, resource, line);
+    if (filler) return { ...address, filler };
+    const origin = placeOf(spanOfLine(line));
     return origin ? { ...address, origin } : [];
   });
 }

@@ -19,6 +19,8 @@ export interface PointSummary {
   readonly title: string;
   readonly state: 'changed' | 'idle' | 'failed';
   readonly isOperation: boolean;
+  /** Set on the command that is on show. Then there is no final output apart from the commands. */
+  readonly isShown?: boolean;
 }
 
 export interface PointDetails extends PointSummary {
@@ -46,8 +48,9 @@ function summaryOf(trace: Trace, point: TimelinePoint, lineage: string | undefin
 }
 
 /** The timeline ends at the failure, if there is one. */
-export function timeline(context: Context, lineage: string | undefined): PointSummary[] {
+export async function timeline(context: Context, lineage: string | undefined): Promise<PointSummary[]> {
   const { shown } = context;
+  if (shown?.command) return (await import('../../cluster/timeline.ts')).commandPoints(shown, lineage);
   const trace = shown?.point ? shown.trace : context.current().trace;
   const points = lineage === undefined ? pointsOf(trace) : pointsOfResource(trace, lineage);
   return points.map((point) => summaryOf(trace, point, lineage));
