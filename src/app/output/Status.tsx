@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { TOOL_NAMES, TOOL_VERSIONS } from '../builds/tool-names.ts';
 import { isOnCluster, type Workspace } from '../../workspace/workspace.ts';
+import { TOOL_NAMES, TOOL_VERSIONS } from '../builds/tool-names.ts';
 import { type Build, useBuild } from '../store/build.ts';
 import { useStore } from '../store/store.ts';
 import { plural } from '../ui/plural.ts';

@@ -54,7 +54,8 @@ function entryMarkdown(entry: CatalogueEntry): string {
 
 function exampleMarkdown({ mode, dir, via, patchType, files }: Workspace): string {
   const build = via ? ['patchlab build', ...via].join(' --via ') : `kustomize build ${dir}`;
-  const command = mode === 'kubectl' ? `kubectl patch --type ${patchType}` : mode === 'cluster' ? 'sh commands.sh' : build;
+  const command =
+    mode === 'kubectl' ? `kubectl patch --type ${patchType}` : mode === 'cluster' ? 'sh commands.sh' : build;
   const texts = Object.entries(files).flatMap(([path, text]) => (text === DEPLOYMENT ? [] : `# ${path}\n${text}`));
   return `<details><summary>Example: <code>${command}</code></summary>\n\n\`\`\`yaml\n${texts.join('\n')}\`\`\`\n\n</details>`;
 }

@@ -15,7 +15,14 @@ export function clusterCommands({ input, cluster }: Trace): string {
   if (input.tool === 'kubectl') {
     // Only an object that these commands have created is patched, and deleted again.
     const patch = `kubectl patch -f ${RESOURCE_FILE} --type ${input.type} --patch-file ${PATCH_FILE} -o yaml`;
-    return [WARNING, ...namespacesFor(state), `kubectl create -f ${RESOURCE_FILE} >&2 && (`, `trap 'kubectl delete -f ${RESOURCE_FILE} >&2' EXIT`, patch, ')'].join('\n');
+    return [
+      WARNING,
+      ...namespacesFor(state),
+      `kubectl create -f ${RESOURCE_FILE} >&2 && (`,
+      `trap 'kubectl delete -f ${RESOURCE_FILE} >&2' EXIT`,
+      patch,
+      ')',
+    ].join('\n');
   }
   // The engine reads a script only as far as a limit, and `linesOf` would stop there too.
   const lines = cluster?.commands.length ? linesOf({ file: SCRIPT_FILE, text: textIn(input.files, SCRIPT_FILE) }) : [];

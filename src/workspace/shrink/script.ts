@@ -15,9 +15,13 @@ export function scriptOutline(lines: readonly string[]): Part[] {
   for (const { at, commands } of commandLines instanceof Stop ? [] : commandLines) {
     const input = commands instanceof Stop ? undefined : commands.find((one) => one.hereDocument)?.hereDocument;
     const [from, to] = input ? [lineAt(input, input.start), lineAt(input, input.end)] : [0, 0];
-    const documents = outline(lines.slice(from, to)).map((part) => shifted(part, from));
+    const [first, ...others] = outline(lines.slice(from, to)).map((part) => shifted(part, from));
     addComments(lineAt(at, at.start));
-    parts.push({ start: lineAt(at, at.start), end: lineAt(at, at.end) + 1, parts: documents });
+    parts.push({
+      start: lineAt(at, at.start),
+      end: lineAt(at, at.end) + 1,
+      parts: [...(first?.parts ?? []), ...others],
+    });
   }
   addComments(lines.length);
   return parts;
