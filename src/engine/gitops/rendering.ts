@@ -8,9 +8,10 @@ import type { Resource } from '../resource/resource.ts';
 import { KUSTOMIZE_SCHEMA } from '../schema/builtin.ts';
 import type { Schema } from '../schema/schema.ts';
 import type { Change, Layer, Run, Step, Trace } from '../trace/trace.ts';
-import { type MapNode, NOWHERE } from '../yaml/node.ts';
+import { type MapNode, NOWHERE, type Node } from '../yaml/node.ts';
 import type { DeployEvent, DeployedSource, Deployment } from './deployer.ts';
 import type { DeployObject, Repository } from './repository.ts';
+import { isSameNode } from './same-node.ts';
 import { rootOf } from './sources.ts';
 import type { GitopsInput } from './stage.ts';
 
@@ -26,6 +27,8 @@ export interface Surroundings {
 
 type Flags = Pick<KustomizeInput, 'loadRestrictor' | 'reorder' | 'enableManagedbyLabel'>;
 
+type Field = Node | string | boolean | undefined;
+
 export class Rendering implements Deployment {
   readonly tool: Deployment['tool'];
   readonly object: MapNode;
@@ -35,9 +38,13 @@ export class Rendering implements Deployment {
   /** Reads from the top of the files, without restriction. What it reads counts as read by the build. */
   readonly loader: Loader;
   readonly filesRead = new Set<string>();
+  /** The files behind the object itself, and behind the answers of `lookUp`. */
+  readonly filesConsulted: Set<string>;
   /** What the real tool prints on stderr before its output or its error. */
   warnings = '';
   schema: Schema = KUSTOMIZE_SCHEMA;
+  /** Each tells whether `lookUp` would get the same answer from another version of the files. */
+  readonly lookups: ((now: Rendering) => boolean)[] = [];
   readonly #children: (Step | Layer)[] = [];
 
   constructor({ deployer, node }: DeployObject, parent: Deployment['parent'], around: Surroundings) {
@@ -45,13 +52,29 @@ export class Rendering implements Deployment {
     this.object = node;
     this.parent = parent;
     this.around = around;
+    this.filesConsulted = new Set(parent?.run.trace.filesRead ?? (node.source ? [node.source.file] : []));
     this.loader = new Loader(around.repository.tree, '.', false);
+  }
+
+  /**
+   * For whatever depends on files that the build does not read through a loader. The build is reused for later versions
+   * of the files while each field of the answer stays the same.
+   */
+  lookUp<Answer extends Record<string, Field>>(ask: (now: Rendering) => Answer): Answer {
+    const answer = ask(this);
+    this.lookups.push((now) => {
+      const other = ask(now);
+      const isSame = (a: Field, b: Field): boolean =>
+        typeof a === 'object' && typeof b === 'object' ? isSameNode(a, b) : a === b;
+      return Object.keys({ ...answer, ...other }).every((key) => isSame(answer[key], other[key]));
+    });
+    return answer;
   }
 
   /** The folder that is the root of a source's repository. Fails where the user has to say. */
   rootOf(source: DeployedSource): string {
-    const { repository, input } = this.around;
-    return rootOf(source, repository, input.sources) ?? fail({ kind: 'source-unknown', at: source.at, source });
+    const { root } = this.lookUp(({ around }) => ({ root: rootOf(source, around.repository, around.input.sources) }));
+    return root ?? fail({ kind: 'source-unknown', at: source.at, source });
   }
 
   /** Runs kustomize on a folder, as a layer of the trace. It fails as kustomize does. */
@@ -105,8 +128,8 @@ export class Rendering implements Deployment {
         ? { ...first, children: [...first.children, ...rest], failed }
         : { kind: 'layer', dir: '.', component: false, at: NOWHERE, children: this.#children, failed };
     for (const entry of this.loader.probes.values()) if (typeof entry === 'object') filesRead.add(entry.source.file);
-    for (const file of parent?.run.trace.filesRead ?? [object.source?.file]) if (file) filesRead.add(file);
+    const all = new Set([...filesRead, ...this.filesConsulted]);
     const deployment = { tool, object, parent, events };
-    return { tool: 'kustomize', input: this.around.input, root, schema, filesRead, deployment, ...outcome };
+    return { tool: 'kustomize', input: this.around.input, root, schema, filesRead: all, deployment, ...outcome };
   }
 }

@@ -3,6 +3,7 @@ import { attempt, Stop } from '../failure.ts';
 import { addTo } from '../group.ts';
 import type { FileTree } from '../kustomize/files/file-tree.ts';
 import { baseName, dirName } from '../kustomize/files/paths.ts';
+import { memoize } from '../memoize.ts';
 import { idOf } from '../resource/identity.ts';
 import { readResources } from '../resource/read.ts';
 import type { Resource } from '../resource/resource.ts';
@@ -27,7 +28,7 @@ export class Repository {
   readonly #mentions = new Map<string, Source[]>();
   readonly #ofKind = new Map<string, MapNode[]>();
   #names: Map<string, string[]> | undefined;
-  #written: Map<string, DeployObject[]> | undefined;
+  #written: Map<string, readonly DeployObject[]> | undefined;
 
   constructor(tree: FileTree, deployers: readonly Deployer[]) {
     this.tree = tree;
@@ -75,15 +76,16 @@ export class Repository {
     return this.#written;
   }
 
-  objectsAmong(resources: readonly Resource[]): DeployObject[] {
-    return resources.flatMap(({ node, lineage }) =>
+  /** Each child asks this of its parent's output. */
+  readonly objectsAmong = memoize((resources: readonly Resource[]): readonly DeployObject[] =>
+    resources.flatMap(({ node, lineage }) =>
       this.#deployers
         .filter(({ apiGroup }) => idOf(node).group === apiGroup)
         .flatMap((deployer) =>
           deployer.objectsIn(toJsonForm(node) as MapNode, this).map((object) => ({ deployer, node: object, lineage })),
         ),
-    );
-  }
+    ),
+  );
 }
 
 /** The resources of a file, as written. None if it cannot be read. */

@@ -14,6 +14,7 @@ import { DEPLOYERS } from './deployers.ts';
 import { VIA_MESSAGES } from './failures.ts';
 import { Rendering, type Surroundings } from './rendering.ts';
 import { Repository } from './repository.ts';
+import { KeptBuilds } from './reuse.ts';
 import type { GitopsInput } from './stage.ts';
 import { clustersHolding, type Deployed, deploymentTrees } from './tree.ts';
 import { idOfVia, objectNamed, writtenObject } from './via.ts';
@@ -23,6 +24,7 @@ type RunVia = (via: readonly string[]) => Run;
 export function createDeployRunner(): (input: GitopsInput) => Run {
   const cache = createFileCache();
   const build = createBuilder(cache);
+  const kept = new KeptBuilds();
   const runnersOf = memoize((_: Files) => new Map<string, RunVia>());
 
   /** For one version of the files. Each build runs once, however many children need it. */
@@ -33,7 +35,7 @@ export function createDeployRunner(): (input: GitopsInput) => Run {
       const runVia: RunVia = (via) => {
         const key = JSON.stringify(via);
         const around = { input: { ...input, via }, repository, build, runVia, clusters: () => clustersOf(via) };
-        if (!runs.has(key)) runs.set(key, deploy(around));
+        if (!runs.has(key)) runs.set(key, deploy(around, kept));
         return runs.get(key) as Run;
       };
       return runVia;
@@ -58,7 +60,7 @@ export function createDeployRunner(): (input: GitopsInput) => Run {
   };
 }
 
-function deploy(around: Surroundings): Run {
+function deploy(around: Surroundings, kept: KeptBuilds): Run {
   const { input, repository } = around;
   const above = input.via.slice(0, -1);
   const entry = input.via.at(-1) ?? '';
@@ -74,7 +76,10 @@ function deploy(around: Surroundings): Run {
   });
   if (object instanceof Stop) return withoutObject(object, input, run);
 
-  const rendering = new Rendering(object, run && { run, lineage: object.lineage }, around);
+  const start = (): Rendering => new Rendering(object, run && { run, lineage: object.lineage }, around);
+  const earlier = kept.find(start);
+  if (earlier) return earlier;
+  const rendering = start();
   // `flux build` ends the last resource with a separator too.
   const isFlux = object.deployer.name === 'flux';
   const outcome = attempt(() => {
@@ -83,7 +88,9 @@ function deploy(around: Surroundings): Run {
   });
   if (!(outcome instanceof Stop)) {
     const { output, stdout } = outcome;
-    return { exit: 0, stdout, stderr: rendering.warnings, trace: rendering.trace({ output }) };
+    const done = { exit: 0, stdout, stderr: rendering.warnings, trace: rendering.trace({ output }) };
+    kept.keep(done, rendering);
+    return done;
   }
   const isOurs = outcome.failure.kind in VIA_MESSAGES || outcome.failure.kind === 'limit-exceeded';
   const message = isOurs ? ownMessage(new Stop(outcome.failure)) : object.deployer.message(outcome);

@@ -5,7 +5,6 @@ import { idOfVia } from '../gitops/via.ts';
 import { contentIn, withChanges } from '../input.ts';
 import { isWithin, joinPath, rootPath } from '../kustomize/files/paths.ts';
 import { print } from '../kustomize/layers/finish.ts';
-import type { KustomizeInput } from '../kustomize/stage.ts';
 import { idOf, nameOf } from '../resource/identity.ts';
 import type { ToolInput } from '../stages.ts';
 import { layersOf } from '../trace/steps.ts';
@@ -57,13 +56,20 @@ type Effect = 'alsoChanges' | 'alsoFixes' | 'unchecked';
  * Groups the other builds that read a changed file by the effect on them. Builds whose output is the same are omitted.
  */
 function effectsOf(changes: Changes, input: ToolInput, runner: Runner): Pick<Fix, Effect> {
-  const readers = otherReaders(input, Object.keys(changes), runner);
-  if (readers.length === 0) return {};
-  const project = projectOf(input as KustomizeInput, runner);
-  const ownId = input.tool === 'gitops' ? idOfVia(input.via) : project.idOf((input as KustomizeInput).dir);
-  const own = project.builds.find(({ id }) => id === ownId);
-  const ownIds = [...ownBuilds(input as KustomizeInput, runner)];
+  if (input.tool !== 'kustomize' && input.tool !== 'gitops') return {};
+  const project = projectOf(input, runner);
   const files = withChanges(input.files, changes);
+  const others = otherReaders(input, Object.keys(changes), runner);
+  // The folder's only deployer is meant to change with it, but not to fail.
+  const isBroken = (build: Build): boolean =>
+    input.tool === 'kustomize' && runner(build.input).exit === 0 && runner({ ...build.input, files }).exit !== 0;
+  const readers = project
+    .readersOf(Object.keys(changes))
+    .filter((build) => others.includes(build) || (build.deployed && isBroken(build)));
+  if (readers.length === 0) return {};
+  const ownId = input.tool === 'gitops' ? idOfVia(input.via) : project.idOf(input.dir);
+  const own = project.builds.find(({ id }) => id === ownId);
+  const ownIds = [...ownBuilds(input, runner)];
   const effectOn = (build: Build): Effect | undefined => {
     const before = printedBy(build, project, runner);
     const after = runner({ ...build.input, files });

@@ -86,9 +86,11 @@ function build(
 ): readonly Resource[] {
   const { kustomize: options } = source;
   const at = entryOf(source, 'kustomize')?.[0] ?? spanOf(source, 'path');
-  const { repository } = rendering.around;
-  if (options?.version && !isRegistered(options.version, repository))
-    fail({ kind: 'argocd-version-unknown', at: scalarOf(options, 'version') });
+  const { loadRestrictor, isKnownVersion } = rendering.lookUp(({ around: { repository } }) => ({
+    loadRestrictor: buildFlags(repository).loadRestrictor,
+    isKnownVersion: !options?.version || isRegistered(options.version, repository),
+  }));
+  if (options && !isKnownVersion) fail({ kind: 'argocd-version-unknown', at: scalarOf(options, 'version') });
   let isEditing = false;
   const top: TopKustomization = (loader) => {
     isEditing = true;
@@ -96,7 +98,7 @@ function build(
     isEditing = false;
     return node ?? ownKustomization(loader, at).node;
   };
-  const resources = attempt(() => rendering.kustomize(dir, top, buildFlags(repository), { key: `#${key}` }));
+  const resources = attempt(() => rendering.kustomize(dir, top, { loadRestrictor }, { key: `#${key}` }));
   // Argo CD shows kustomize's warnings only as part of an error.
   const { warnings } = rendering;
   rendering.warnings = '';

@@ -3,7 +3,7 @@ import { goQuote } from '../../go-format.ts';
 import { kustomizeMessage } from '../../kustomize/messages.ts';
 import { idOf } from '../../resource/identity.ts';
 import type { MapNode, Node, Scalar, Source, Span } from '../../yaml/node.ts';
-import type { Variables } from './variables.ts';
+import type { UnknownSource, Variables } from './variables.ts';
 
 interface Substitution {
   at: Span;
@@ -19,6 +19,7 @@ export type FluxFailure =
   | { kind: 'flux-stray-yaml'; at: Span; source: Source; stop: Stop }
   | { kind: 'flux-component-not-local'; at: Scalar; dir: string }
   | { kind: 'flux-helm-disabled'; at: MapNode }
+  | { kind: 'flux-source-absent'; at: Scalar; source: UnknownSource }
   | { kind: 'flux-variable-name'; at: Scalar }
   | ({ kind: 'flux-variable-syntax' } & Substitution)
   | ({ kind: 'flux-variable-breaks-yaml' } & Substitution)
@@ -31,6 +32,12 @@ const MESSAGES: Messages<FluxFailure> = {
   'flux-stray-yaml': ({ stop }) => kustomizeMessage(stop),
   'flux-component-not-local': ({ at }) => `component path '${at.text}' must be local and relative <nil>`,
   'flux-helm-disabled': () => 'kustomize build failed: must specify --enable-helm',
+  'flux-source-absent': ({
+    at,
+    source: {
+      reference: { kind },
+    },
+  }) => `substitute from '${kind}/${at.text}' error: ${kind.toLowerCase()}s ${goQuote(at.text)} not found`,
   'flux-variable-name': ({ at }) =>
     `'${at.text}' var name is invalid, must match '^[_[:alpha:]][_[:alpha:][:digit:]]*$'`,
   'flux-variable-syntax': ({ problem }) => `variable substitution failed: ${problem}`,

@@ -51,11 +51,13 @@ describe('substituteFrom', () => {
   });
 
   it.each([
-    ['has a hash', generating('')],
-    ['is in another namespace', { 'prod/vars.yaml': object('ConfigMap', 'vars', 'data: {CITY: oslo}', 'shop') }],
-    ['is a Secret', { 'prod/vars.yaml': object('Secret', 'vars', 'stringData: {CITY: oslo}') }],
-  ])('warns of one that %s, with a fix', (_, files) => {
+    ['has a hash', 1, generating('')],
+    ['is in another namespace', 0, { 'prod/vars.yaml': object('ConfigMap', 'vars', 'data: {CITY: oslo}', 'shop') }],
+    ['is a Secret', 1, { 'prod/vars.yaml': object('Secret', 'vars', 'stringData: {CITY: oslo}') }],
+    ['is misspelt', 1, { 'prod/vars.yaml': object('ConfigMap', 'vras', 'data: {CITY: oslo}') }],
+  ])('tells of one that %s, with exit %i and a fix', (_, exit, files) => {
     const all = cluster(from('ConfigMap'), files);
+    expect(build(all).exit).toBe(exit);
     const [{ code, fixes }] = build(all).explain();
     expect(code).toBe('substitute-from-missing');
     expect(cityOf(build({ ...all, ...fixes[0].changes }))).toBe('oslo');
@@ -81,6 +83,91 @@ describe('substituteFrom', () => {
     const runner = createRunner();
     runner({ tool: 'gitops', files, via: [VIA[0], 'config'] });
     expect(runner({ tool: 'gitops', files, via: VIA }).stdout).toBe(build(files).stdout);
+  });
+});
+
+describe('mistakes', () => {
+  const variables = 'postBuild: {substitute: {CITY: oslo}}\n';
+  const app = (name, more = '') => ({ 'shop/app.yaml': object('ConfigMap', name, `${more}data:\n  city: \${HOME}`) });
+  const merge = '{apiVersion: v1, kind: ConfigMap, metadata: {name: app, namespace: flux-system}, data: {city: oslo}}';
+  const operations = '[{op: add, path: /data/city, value: oslo}]';
+  const vars = { 'prod/vars.yaml': object('ConfigMap', 'vars', 'data: {CITY: oslo}') };
+
+  it.each([
+    ['a variable without braces', cluster(variables, {}, 'in.$CITY.$CITY_HALL'), 'in.oslo.$CITY_HALL'],
+    ['a field in the wrong case', cluster('postbuild: {substitute: {CITY: oslo}}\n'), 'oslo'],
+    ['a kind in the wrong case', cluster(from('Configmap'), vars), 'oslo'],
+    ['patchesStrategicMerge', cluster(`patchesStrategicMerge:\n- ${merge}\n`, {}, 'x'), 'oslo'],
+    [
+      'patchesJson6902 beside patches',
+      cluster(
+        `patches:\n- patch: '${merge.replace('oslo', 'y')}'\npatchesJson6902:\n- target: {name: app}\n  patch: ${operations}\n`,
+        {},
+        'x',
+      ),
+      'oslo',
+    ],
+    [
+      'another word than disabled',
+      cluster(variables, app('app', '  annotations: {kustomize.toolkit.fluxcd.io/substitute: disable}\n')),
+      '${HOME}',
+    ],
+    [
+      'a target that names the value of a variable',
+      cluster(`${variables}patches:\n- target: {name: oslo-app}\n  patch: |\n    - ${operations.slice(1, -1)}\n`, {
+        'shop/app.yaml': object('ConfigMap', '${CITY}-app', 'data: {city: x}'),
+      }),
+      'oslo',
+    ],
+  ])('fixes %s', (_, files, city) => {
+    const fixed = build({ ...files, ...build(files).explain()[0].fixes[0].changes });
+    expect([cityOf(fixed), codesOf(fixed)]).toEqual([city, []]);
+  });
+
+  it('fixes an image entry that names the value of a variable', () => {
+    const files = cluster(`${variables}images: [{name: oslo/web, newTag: v2}]\n`, {
+      'shop/app.yaml': object('Pod', 'web', 'spec:\n  containers:\n  - name: web\n    image: ${CITY}/web:v1'),
+    });
+    expect(build({ ...files, ...build(files).explain()[0].fixes[0].changes }).stdout).toContain('image: oslo/web:v2');
+  });
+
+  it.each([
+    ['/*\n    !/prod', [{ code: 'flux-build-differs', file: 'prod/home.yaml', line: 8 }]],
+    ['/*\n    !/prod\n    !/shop', []],
+  ])("reads a source's ignore: %j", (patterns, expected) => {
+    const source = object('GitRepository', 'flux-system', `spec:\n  ignore: |\n    ${patterns}`);
+    expect(build(cluster('', { 'prod/home.yaml': source }, 'x')).explain()).toMatchObject(expected);
+  });
+});
+
+describe('a later version of the files', () => {
+  const files = cluster(from('ConfigMap'), {
+    'prod/config.yaml': flux('config', './config'),
+    'config/other.yaml': object('ConfigMap', 'other', 'data: {CITY: oslo}'),
+    'notes.yaml': '',
+  });
+  const rootAfter = (changes) => {
+    const runner = createRunner();
+    const [before, after] = [files, { ...files, ...changes }].map((all) =>
+      runner({ tool: 'gitops', files: all, via: VIA }),
+    );
+    expect(after.trace.input.files).toMatchObject(changes);
+    return { isReused: before.trace.root === after.trace.root, after };
+  };
+
+  it.each([{ 'notes.yaml': '# x\n' }, { 'prod/config.yaml': flux('config', './config', 'wait: true\n') }])(
+    'reuses a build that the edit does not reach: %#',
+    (changes) => expect(rootAfter(changes).isReused).toBe(true),
+  );
+
+  it.each([
+    ['its manifest', { 'shop/app.yaml': object('ConfigMap', 'app', 'data: {city: x}') }],
+    ['a new manifest', { 'shop/more.yaml': object('ConfigMap', 'more', '') }],
+    ['its object', { 'prod/shop.yaml': flux('shop', './shop') }],
+    ['a file that now gives its variables', { 'config/other.yaml': object('ConfigMap', 'vars', 'data: {CITY: oslo}') }],
+  ])('builds again after an edit to %s', (_, changes) => {
+    const { isReused, after } = rootAfter(changes);
+    expect([isReused, after.stdout]).toEqual([false, build({ ...files, ...changes }).stdout]);
   });
 });
 
@@ -211,7 +298,36 @@ describe('the project', () => {
   });
 
   it('names the other cluster that a fix changes', () => {
-    expect(build(files).explain()[0].fixes[0].alsoChanges).toEqual(['dev/sync.yaml#flux-system > shop']);
+    expect(build(files).explain()[0].fixes.at(-1).alsoChanges).toEqual(['dev/sync.yaml#flux-system > shop']);
+  });
+
+  it('offers first a version of that fix in the object, which changes no other cluster', () => {
+    const [local] = build(files).explain()[0].fixes;
+    const fixed = { ...files, ...local.changes };
+    expect(Object.keys(local.changes)).toEqual(['prod/shop.yaml']);
+    expect(cityOf(build(fixed))).toBe('${CITY}');
+  });
+
+  it("names a folder's only deployer where a fix breaks it", () => {
+    const patches = 'patches:\n- target: {name: app}\n  patch: |\n    - {op: replace, path: /dta/city, value: x}\n';
+    const alone = cluster(patches, {
+      'shop/kustomization.yaml': 'resources: [app.yaml]\n',
+      'shop/app.yaml': object('ConfigMap', 'app', 'dta: {city: oslo}'),
+    });
+    const [{ fixes }] = createEngine().build({ files: alone, dir: 'shop' }).explain();
+    expect(fixes[0].alsoChanges).toEqual([VIA.join(' > ')]);
+  });
+
+  it('reports the builds that a move changes, and none where it changes nothing', () => {
+    const effectsOf = (from, to) =>
+      movePath({ tool: 'kustomize', files, dir: 'shop' }, from, to, createRunner()).effects;
+    const outcomes = (from, to) => effectsOf(from, to).map(({ id, outcome }) => `${outcome} ${id}`);
+    // The parents print the new `path`.
+    expect(outcomes('shop', 'apps/shop')).toEqual([
+      'differs dev/sync.yaml#flux-system',
+      'differs prod/sync.yaml#flux-system',
+    ]);
+    expect(outcomes('shop/app.yaml', 'shop/map.yaml')).toEqual([]);
   });
 
   it('keeps `path` pointing at a folder that moves', () => {

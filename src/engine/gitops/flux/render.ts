@@ -53,6 +53,11 @@ export function render(rendering: Rendering): readonly Resource[] {
 
 function built(spec: FluxSpec, rendering: Rendering): readonly Resource[] {
   const { object, loader, around } = rendering;
+  // Other files decide what the source is.
+  rendering.lookUp((now) => {
+    const { id, folder, isHome } = sourceOf(object, now.around.repository);
+    return { id, folder, isHome };
+  });
   const root = rendering.rootOf(sourceOf(object, around.repository));
   // A path cannot lead out of the repository.
   const dir = joinPath(root, `.${joinPath('/', spec.path.text)}`);

@@ -46,13 +46,15 @@ export function substitute(resources: readonly Resource[], spec: FluxSpec, rende
   // Without a single variable, not even a default is filled in.
   if (variables.known.size + variables.unknown.length === 0) return resources;
   rendering.events.push({ kind: 'variables', variables });
+  const absent = variables.unknown.find(({ isAbsent }) => isAbsent);
   const keyOf = (node: MapNode): string => idKey(idOf(node), rendering.schema);
   const byId = new Map(resources.map((resource) => [keyOf(resource.node), resource]));
   const at = getKey(spec.node, 'postBuild') ?? spec.node;
   return rendering.revise({ action: 'postBuild', title: 'postBuild variables', at }, resources, (resource) => {
     if (disabledBy(resource.node)) return resource.node;
-    const wrapper = `var substitution failed for '${idOf(resource.node).name}': envsubst error`;
-    const node = within(wrapper, () => substituted(resource.node, variables));
+    const wrapper = `var substitution failed for '${idOf(resource.node).name}'`;
+    if (absent) within(wrapper, () => fail({ kind: 'flux-source-absent', at: absent.reference.name, source: absent }));
+    const node = within(`${wrapper}: envsubst error`, () => substituted(resource.node, variables));
     byId.delete(keyOf(resource.node));
     const earlier = byId.get(keyOf(node));
     if (earlier)

@@ -1,6 +1,7 @@
 // The variables of `postBuild`. A cluster would be asked for those of `substituteFrom`; here the builds are.
 import { fromBase64 } from '../../content.ts';
 import { joinPath } from '../../kustomize/files/paths.ts';
+import { isTypoFor } from '../../near.ts';
 import { idOf } from '../../resource/identity.ts';
 import type { Resource } from '../../resource/resource.ts';
 import type { Run } from '../../trace/trace.ts';
@@ -13,11 +14,12 @@ import {
   NOWHERE,
   type Node,
   type Scalar,
+  type Source,
   stringNode,
   textOf,
 } from '../../yaml/node.ts';
 import type { Rendering } from '../rendering.ts';
-import { writtenIn } from '../repository.ts';
+import { type Repository, writtenIn } from '../repository.ts';
 import { UNKNOWN_VALUE } from './evaluate.ts';
 import type { FluxSpec, SubstituteReference } from './object.ts';
 import { beforeMasking, holdsSops } from './sops.ts';
@@ -37,6 +39,8 @@ export interface UnknownSource {
   readonly maker?: MapNode;
   /** One that is delivered, but under another name, namespace or kind. */
   readonly nearMiss?: MapNode;
+  /** Whether the near miss is in the right namespace, so that it is not one that a controller copies there. */
+  readonly isAbsent?: boolean;
 }
 
 export interface Variables {
@@ -50,10 +54,14 @@ export function variablesOf({ postBuild }: FluxSpec, rendering: Rendering): Vari
   const unknown: UnknownSource[] = [];
   for (const reference of postBuild?.substituteFrom ?? []) {
     if (reference.kind !== 'ConfigMap' && reference.kind !== 'Secret') continue;
-    const { found, nearMiss } = find(reference, rendering);
+    const { found, nearMiss, isAbsent } = rendering.lookUp((now) => find(reference, now));
     const variables = found && variablesIn(found);
     for (const variable of variables ?? []) known.set(variable.key.text, variable);
-    if (!variables && (found || !reference.optional)) unknown.push({ reference, maker: found, nearMiss });
+    if (variables || (!found && reference.optional)) continue;
+    // A ConfigMap often has a Secret of the same name beside it, which is made by hand.
+    const isListedToo =
+      nearMiss && postBuild?.substituteFrom.some((other) => other !== reference && makes(nearMiss, other));
+    unknown.push({ reference, maker: found, ...(!found && !isListedToo && { nearMiss, isAbsent }) });
   }
   for (const [key, at] of postBuild?.substitute ?? []) known.set(key.text, variable(key, at, at.text));
   for (const [name, value] of Object.entries(rendering.around.input.variables ?? {})) {
@@ -101,8 +109,27 @@ const DEFINES = new RegExp(
   'm',
 );
 
-function find(reference: SubstituteReference, rendering: Rendering): { found?: MapNode; nearMiss?: MapNode } {
-  const { object, around, filesRead } = rendering;
+function isAlike(name: string, { name: wanted }: SubstituteReference): boolean {
+  return name.replace(/-[2-9a-z]{10}$/, '') === wanted.text || isTypoFor(wanted.text, name);
+}
+
+/** The files that may define it, or one of its kind whose name it misspells. */
+function definitionsOf(reference: SubstituteReference, repository: Repository): Source[] {
+  const named = repository.mentioning(reference.name.text).filter(({ text }) => DEFINES.test(text));
+  if (named.length > 0) return named;
+  return repository
+    .mentioning(`kind: ${reference.kind}`)
+    .filter(
+      (source) =>
+        DEFINES.test(source.text) && writtenIn(source).some(({ node }) => isAlike(idOf(node).name, reference)),
+    );
+}
+
+function find(
+  reference: SubstituteReference,
+  rendering: Rendering,
+): { found?: MapNode } & Pick<UnknownSource, 'nearMiss' | 'isAbsent'> {
+  const { object, around, filesConsulted } = rendering;
   const { namespace } = idOf(object);
   let nearMiss: MapNode | undefined;
   const search = (resources: readonly Resource[]): Resource | undefined =>
@@ -110,21 +137,20 @@ function find(reference: SubstituteReference, rendering: Rendering): { found?: M
       const id = idOf(node);
       // An object as written may get its namespace from a parent.
       if (makes(node, reference) && (id.namespace === namespace || !namespace)) return true;
-      const isAlike = [id.name, id.name.replace(/-[2-9a-z]{10}$/, '')].includes(reference.name.text);
-      if (isAlike && (id.kind === 'ConfigMap' || id.kind === 'Secret')) nearMiss ??= node;
+      if ((id.kind === 'ConfigMap' || id.kind === 'Secret') && isAlike(id.name, reference)) nearMiss ??= node;
       return false;
     });
   const inRun = ({ trace }: Run): MapNode | undefined => {
     const resource = search(trace.output);
     if (!resource) return undefined;
-    for (const file of trace.filesRead) filesRead.add(file);
+    for (const file of trace.filesRead) filesConsulted.add(file);
     return beforeMasking(trace, resource);
   };
   for (let parent = rendering.parent; parent; parent = parent.run.trace.deployment?.parent) {
     const found = inRun(parent.run);
     if (found) return { found };
   }
-  const definitions = around.repository.mentioning(reference.name.text).filter(({ text }) => DEFINES.test(text));
+  const definitions = definitionsOf(reference, around.repository);
   if (definitions.length === 0) return {};
   const clusters = around.clusters().map(({ dir, runs }) => {
     // Without the object that `flux bootstrap` writes, nothing says that the cluster's own folder is applied.
@@ -136,6 +162,8 @@ function find(reference: SubstituteReference, rendering: Rendering): { found?: M
   // Where several clusters deploy this object, they may each give other values.
   const isSame = (other: Node | undefined): boolean =>
     other?.source?.file === found?.source?.file && other?.start === found?.start;
-  if (found?.source) filesRead.add(found.source.file);
-  return clusters.every(isSame) ? { found, nearMiss } : {};
+  if (found?.source) filesConsulted.add(found.source.file);
+  if (!clusters.every(isSame)) return {};
+  if (found) return { found };
+  return { nearMiss, isAbsent: clusters.length > 0 && nearMiss && idOf(nearMiss).namespace === namespace };
 }

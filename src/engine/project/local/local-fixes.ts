@@ -1,6 +1,7 @@
 // If a fix to a shared file would change other builds, this looks for an equivalent fix inside the built overlay.
 import type { Fix } from '../../api.ts';
 import { attempt, Stop } from '../../failure.ts';
+import type { GitopsInput } from '../../gitops/stage.ts';
 import { withFix } from '../../input.ts';
 import type { KustomizeInput } from '../../kustomize/stage.ts';
 import { memoize } from '../../memoize.ts';
@@ -20,7 +21,7 @@ import {
 import { beforeComponent } from './before-component.ts';
 import { inCopy } from './copy.ts';
 import { withoutComponent, withoutFailedEntry } from './leave-out.ts';
-import { inOwnPatches } from './patches.ts';
+import { inObjectPatches, inOwnPatches } from './patches.ts';
 import { layersChangedBy, overlayName, type SharedFix } from './shared-fix.ts';
 
 /** The fixes for one finding, and the run that has the finding. */
@@ -38,6 +39,7 @@ export interface Offer {
 export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: FindingsOf): Fix[] {
   const { run, isFailure } = offer;
   const { input } = run.trace;
+  if (input.tool === 'gitops') return withVersionsInObject(offer, runner, findingsOf);
   if (input.tool !== 'kustomize') return checkedAgainstOtherBuilds(offer.fixes, input, runner);
   const fixes = offer.fixes.map((fix) => withOtherBuilds(fix, input, runner));
   const runWith = memoize((fix: Fix): Run => runner(withFix(input, fix)));
@@ -74,6 +76,19 @@ export function withLocalVersions(offer: Offer, runner: Runner, findingsOf: Find
   }
   const keys = all.map(({ changes }) => JSON.stringify(changes));
   return fewestBuildsFirst(all.filter((_, index) => keys.indexOf(keys[index] as string) === index));
+}
+
+/** For a Flux or Argo CD build, the local version is a patch in the object that deploys the shared folder. */
+function withVersionsInObject({ fixes, run }: Offer, runner: Runner, findingsOf: FindingsOf): Fix[] {
+  const input = run.trace.input as GitopsInput;
+  const all = fixes.flatMap((given) => {
+    const fix = withOtherBuilds(given, input, runner);
+    if (!fix.alsoChanges) return fix;
+    const shared = { fix, run, fixed: runner(withFix(input, fix)), runner, project: projectOf(input, runner) };
+    const local = attempt(() => firstThatWorks(inObjectPatches(shared), shared, findingsOf));
+    return !local || local instanceof Stop ? fix : [fix, local];
+  });
+  return fewestBuildsFirst(all);
 }
 
 /** Whether the build stops in a Component that works in another build. */

@@ -1,8 +1,11 @@
 // Where the controller does something else than `flux build` shows (kustomize-controller: internal/controller).
 import { beforeMasking } from '../../../gitops/flux/sops.ts';
 import { IGNORE_FILE, type IgnorePattern, ignoredBy, patternsIn } from '../../../gitops/flux/source-ignore.ts';
+import { Repository } from '../../../gitops/repository.ts';
+import { createFileCache, FileTree } from '../../../kustomize/files/file-tree.ts';
+import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { get, getIn, getKey, type MapNode } from '../../../yaml/node.ts';
+import { get, getIn, getKey, type MapNode, textOf } from '../../../yaml/node.ts';
 import { DEPLOYMENT, type Entry, fluxApp } from '../../entry.ts';
 import { candidate, type Rule, warning } from '../../finding.ts';
 import { setAt } from '../../shared/edits.ts';
@@ -10,6 +13,7 @@ import { dirName, joinPath, sourceAt } from '../../shared/files.ts';
 import { headOf, nameSpanOf } from '../../shared/spans.ts';
 import { stepsOf, type Trace } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';
+import { placesOf } from './uses.ts';
 
 export const FLUX_BUILD_DIFFERS: Entry = {
   code: 'flux-build-differs',
@@ -61,7 +65,7 @@ export const undecryptedSecrets: Rule = (trace) => {
   });
 };
 
-/** The pattern that keeps a file out of the artifact, going by every `.sourceignore` above it. */
+/** The pattern that keeps a file out of the artifact, going by every `.sourceignore` above it and by the source. */
 export function keptFromController(file: string, trace: Trace): IgnorePattern | undefined {
   const patterns: IgnorePattern[] = [];
   for (let dir = file; dir !== dirName(dir); ) {
@@ -69,8 +73,27 @@ export function keptFromController(file: string, trace: Trace): IgnorePattern | 
     const source = sourceAt(trace, joinPath(dir, IGNORE_FILE));
     if (source) patterns.unshift(...patternsIn(source, dir));
   }
-  return ignoredBy(patterns, file);
+  return ignoredBy([...patterns, ...patternsOfSource(trace)], file);
 }
+
+/** Those of the source's `spec.ignore`, where every source of that name in the files has the same. */
+const patternsOfSource = memoize(({ deployment, input }: Trace): IgnorePattern[] => {
+  const reference = getIn(deployment?.object, ['spec', 'sourceRef']);
+  const [kind, name] = [textOf(get(reference, 'kind')), textOf(get(reference, 'name'))];
+  if (input.tool !== 'gitops' || kind !== 'GitRepository') return [];
+  const [ignore, ...others] = new Repository(new FileTree(input, sourceFiles), [])
+    .resourcesOfKind(kind)
+    .filter((node) => idOf(node).name === name)
+    .map((node) => getIn(node, ['spec', 'ignore']));
+  if (ignore?.kind !== 'scalar' || others.some((other) => textOf(other) !== ignore.text)) return [];
+  const root = joinPath(input.sources?.[`${kind}/${name}`] ?? '.');
+  return patternsIn({ file: '', text: ignore.text }, root).map((pattern) => ({
+    ...pattern,
+    at: placesOf(ignore, ignore.text.slice(pattern.at.start, pattern.at.end))[0] ?? ignore,
+  }));
+});
+
+const sourceFiles = createFileCache();
 
 export const ignoredFiles: Rule = (trace) => {
   if (trace.deployment?.tool !== 'flux') return [];
@@ -82,7 +105,7 @@ export const ignoredFiles: Rule = (trace) => {
       message: `The controller never sees ${code(file)}`,
       at: pattern.at,
       label: 'leaves it out',
-      why: 'A source is packed without the files that any `.sourceignore` names. `flux build` reads only those at or below `path`, and applies them only to what the top folder lists.',
+      why: 'A source is packed without the files that its `spec.ignore` or any `.sourceignore` names. `flux build` reads only a `.sourceignore` at or below `path`, and applies it only to what the top folder lists.',
     });
   });
 };

@@ -1,14 +1,25 @@
 // `flux build` skips or converts what does not fit a Kustomization. A cluster refuses it.
 import { attempt, Stop } from '../../../failure.ts';
 import { FLUX_GROUP, FLUX_SPEC } from '../../../gitops/flux/object.ts';
-import { type DecodeError, decode } from '../../../kustomize/decoding/decode.ts';
+import { type DecodeError, decode, fieldNamed } from '../../../kustomize/decoding/decode.ts';
+import { pruned } from '../../../kustomize/decoding/prune.ts';
 import { idOf } from '../../../resource/identity.ts';
-import { toJsonForm } from '../../../yaml/json-form.ts';
-import { get, getIn, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
+import { jsonText, toJsonForm } from '../../../yaml/json-form.ts';
+import { get, getIn, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
 import { type Entry, fluxApp } from '../../entry.ts';
-import { type Candidate, candidate, type Finding, type Rule } from '../../finding.ts';
-import { renameKey, replaceValue } from '../../shared/edits.ts';
+import { type Candidate, candidate, type Finding, type Rule, warning } from '../../finding.ts';
+import {
+  appendItem,
+  asWritten,
+  remove,
+  renameKey,
+  renaming,
+  renderYaml,
+  replaceValue,
+  siteOf,
+} from '../../shared/edits.ts';
 import { dirName, joinPath, sourceAt } from '../../shared/files.ts';
+import { nearMatches } from '../../shared/near.ts';
 import { contains } from '../../shared/spans.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code } from '../../shared/wording.ts';
@@ -29,13 +40,54 @@ export const FLUX_FIELD_INVALID: Entry = {
   example: () => fluxApp('namespace: shop\n'),
 };
 
-export const invalidFields: Rule = (trace) => {
-  const { deployment, output, stop } = trace;
+/** Of the Kustomization that is built, and of those that it prints. */
+function specsIn({ deployment, output, stop }: Trace): Node[] {
   if (deployment?.tool !== 'flux' || stop?.failure.kind === 'shape-mismatch') return [];
   const printed = output.filter(({ node }) => idOf(node).group === FLUX_GROUP).map(({ node }) => toJsonForm(node));
-  return [deployment.object, ...printed].flatMap((object) => {
-    const spec = get(object, 'spec');
-    const outcome = spec && attempt(() => decode(FLUX_SPEC, spec, 'strict'));
+  return [deployment.object, ...printed].flatMap((object) => get(object, 'spec') ?? []);
+}
+
+/** Go's decoder takes a key in any case, but the API server does not. */
+export const miscasedFields: Rule = (trace) =>
+  specsIn(trace).flatMap((spec) => {
+    const findings: Finding[] = [];
+    pruned(FLUX_SPEC, spec, (key, _, known) => {
+      const name = fieldNamed(known, key.text, 'strict');
+      if (!name) return;
+      const found = warning(FLUX_FIELD_INVALID.code, {
+        message: `A Flux Kustomization has no field ${code(key.text)}`,
+        at: key,
+        label: `it is ${code(name)}`,
+        why: `\`flux build\` takes a field's name in any case, ${REFUSED}`,
+        candidates: () => renaming(key, name),
+      });
+      findings.push(...found);
+    });
+    return findings;
+  });
+
+const SOURCE_KINDS = ['ConfigMap', 'Secret'];
+
+export const unknownSourceKinds: Rule = (trace) =>
+  specsIn(trace)
+    .flatMap((spec) => itemsOf(getIn(spec, ['postBuild', 'substituteFrom'])))
+    .flatMap((reference) => {
+      const kind = get(reference, 'kind');
+      if (!kind || SOURCE_KINDS.includes(textOf(kind))) return [];
+      const meant = nearMatches(textOf(kind), SOURCE_KINDS)[0] ?? (/secret/i.test(textOf(kind)) && 'Secret');
+      return warning(FLUX_FIELD_INVALID.code, {
+        message: `\`substituteFrom\` takes a ConfigMap or a Secret, not ${code(textOf(kind))}`,
+        at: kind,
+        label: 'gives no variables',
+        why: `\`flux build\` skips the entry, ${REFUSED}`,
+        candidates: () => meant && candidate(`Write ${code(meant)}`, replaceValue(kind, meant)),
+      });
+    });
+
+export const invalidFields: Rule = (trace) => {
+  const { stop } = trace;
+  return specsIn(trace).flatMap((spec) => {
+    const outcome = attempt(() => decode(FLUX_SPEC, spec, 'strict'));
     if (!(outcome instanceof Stop) || outcome.failure.kind !== 'shape-mismatch') return [];
     const { failure } = outcome;
     return failure.errors.flatMap((wrong): Finding | [] => {
@@ -52,13 +104,44 @@ export const invalidFields: Rule = (trace) => {
         why: isPatchFile
           ? 'A patch of a Flux Kustomization is always inline.'
           : `\`flux build\` ignores it, ${REFUSED}`,
-        candidates: () => [...ownCandidates(wrong, isPatchFile, trace), ...(found.candidates?.() ?? [])],
+        candidates: () => [
+          ...ownCandidates(wrong, isPatchFile, trace),
+          ...asPatches(wrong, spec),
+          ...(found.candidates?.() ?? []),
+        ],
       };
     });
   });
 };
 
 const REFUSED = 'but a cluster refuses the Kustomization.';
+
+/** Before `v1`, a Kustomization had two more lists of patches, whose patches were YAML rather than text. */
+function asPatches({ at, path, value }: DecodeError & { problem: 'unknown-field' }, spec: Node): Candidate[] {
+  const isJson = path.join() === 'patchesJson6902';
+  const list = siteOf(value)?.node;
+  if ((!isJson && path.join() !== 'patchesStrategicMerge') || list?.kind !== 'list') return [];
+  const entries = list.items.flatMap((item) => {
+    const [patch, target] = isJson ? [get(item, 'patch'), get(item, 'target')] : [item];
+    if (!patch) return [];
+    return {
+      ...(target && { target: asWritten(target) }),
+      patch: textOfPatch(patch),
+    };
+  });
+  const patches = get(spec, 'patches');
+  const edits =
+    patches?.kind === 'list'
+      ? [remove(list), ...entries.map((entry) => appendItem(patches, entry))]
+      : [renameKey(at, 'patches'), replaceValue(list, entries)];
+  return [candidate('Move them to `patches`', edits)];
+}
+
+/** kustomize reads a patch that starts with `[` as strict JSON. */
+function textOfPatch(patch: Node): string {
+  if (patch.kind === 'scalar') return patch.text;
+  return patch.flow ? jsonText(toJsonForm(patch)) : renderYaml(asWritten(patch));
+}
 
 function ownCandidates(
   wrong: DecodeError & { problem: 'unknown-field' },

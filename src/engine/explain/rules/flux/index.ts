@@ -1,14 +1,14 @@
 import type { Section } from '../../entry.ts';
 import { subject } from '../../subject.ts';
 import { droppedObjects, FLUX_BUILD_DIFFERS, ignoredFiles, undecryptedSecrets } from './flux-build-differs.ts';
-import { FLUX_FIELD_INVALID, invalidFields } from './flux-field-invalid.ts';
+import { FLUX_FIELD_INVALID, invalidFields, miscasedFields, unknownSourceKinds } from './flux-field-invalid.ts';
 import { FLUX_HELM_DISABLED, HELM_FAILURES } from './flux-helm-disabled.ts';
 import { droppedFields } from './generated.ts';
 import { NAMESPACE_RENAMED, renamedNamespaces } from './namespace-renamed.ts';
 import { OUTPUT_FAILURES } from './output-failures.ts';
 import { PATH_FAILURES, skippedComponents } from './paths.ts';
-import { missingSources, SUBSTITUTE_FROM_MISSING } from './substitute-from-missing.ts';
-import { unfilledVariables } from './unfilled.ts';
+import { ABSENT_SOURCE_FAILURES, missingSources, SUBSTITUTE_FROM_MISSING } from './substitute-from-missing.ts';
+import { misspeltSwitches, unfilledVariables } from './unfilled.ts';
 import { BROKEN_YAML_FAILURES, commentedValues, VARIABLE_BREAKS_YAML } from './variable-breaks-yaml.ts';
 import { retypedValues, VARIABLE_CHANGES_TYPE } from './variable-changes-type.ts';
 import { lostNewlines, VARIABLE_NEWLINES_LOST } from './variable-newlines-lost.ts';
@@ -19,12 +19,15 @@ import { unsetVariables, VARIABLE_UNSET } from './variable-unset.ts';
 export const FLUX = subject({
   rules: [
     missingSources,
+    unknownSourceKinds,
+    misspeltSwitches,
     unsetVariables,
     retypedValues,
     unfilledVariables,
     commentedValues,
     lostNewlines,
     invalidFields,
+    miscasedFields,
     droppedFields,
     skippedComponents,
     renamedNamespaces,
@@ -33,7 +36,14 @@ export const FLUX = subject({
     ignoredFiles,
     unknownVariables,
   ],
-  failures: [PATH_FAILURES, VARIABLE_SYNTAX_FAILURES, BROKEN_YAML_FAILURES, OUTPUT_FAILURES, HELM_FAILURES],
+  failures: [
+    PATH_FAILURES,
+    VARIABLE_SYNTAX_FAILURES,
+    BROKEN_YAML_FAILURES,
+    OUTPUT_FAILURES,
+    HELM_FAILURES,
+    ABSENT_SOURCE_FAILURES,
+  ],
 });
 
 export const FLUX_SECTION: Section = {

@@ -1,16 +1,18 @@
 // Variables that reach the cluster as text. These are reported as `variable-not-substituted`.
 import { FLUX_GROUP } from '../../../gitops/flux/object.ts';
-import { disabledBy } from '../../../gitops/flux/substitute.ts';
+import { disabledBy, SUBSTITUTE_KEY } from '../../../gitops/flux/substitute.ts';
 import { memoize } from '../../../memoize.ts';
 import { idOf } from '../../../resource/identity.ts';
+import { annotationsOf, labelsOf } from '../../../resource/metadata.ts';
 import { childrenOf, get, getIn, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
 import { candidate, type Finding, type Rule, warning } from '../../finding.ts';
-import { asWritten, remove, replaceValue, setAt, siteOf } from '../../shared/edits.ts';
+import { asWritten, remove, replaceSpan, replaceValue, setAt, siteOf } from '../../shared/edits.ts';
 import { joinPath } from '../../shared/files.ts';
 import { nameSpanOf } from '../../shared/spans.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';
-import { placeOfUse, placesOf, sourceText, type Template, templatesIn, variablesIn } from './uses.ts';
+import { placeOfUse, placesOf, sourceText, type Template, templatesIn, usesIn, variablesIn } from './uses.ts';
+import { VARIABLE_UNSET } from './variable-unset.ts';
 
 const CODE = 'variable-not-substituted';
 
@@ -91,16 +93,39 @@ function unfilled(template: Template, resource: MapNode, object: MapNode, relati
   });
 }
 
-/** In a command, `$NAME` is how one leaves a variable to the shell. */
+/** In a command or a script, `$NAME` is how one leaves a variable to the shell, and nginx has its own, such as `$host`. */
 function withoutBraces({ scalar, path }: Template, trace: Trace): Finding[] {
-  const name = /^\$(\w+)$/.exec(scalar.text)?.[1] ?? '';
-  const isCommand = path.includes('args') || path.includes('command');
-  if (!variablesIn(trace).known.has(name) || isCommand || placesOf(scalar, scalar.text).length === 0) return [];
-  return warning(CODE, {
-    message: `${code(scalar.text)} is not filled in`,
-    at: scalar,
-    label: 'has no braces',
-    why: 'Flux fills in only variables that are written with braces.',
-    candidates: () => candidate(`Write ${code(`\${${name}}`)}`, replaceValue(scalar, `\${${name}}`)),
+  if (path.includes('args') || path.includes('command') || scalar.text.includes('\n')) return [];
+  return [...scalar.text.matchAll(/\$(\w+)/g)].flatMap(([written, name = '']) => {
+    const isMeant = variablesIn(trace).known.has(name) && (written === scalar.text || /[A-Z]/.test(name));
+    // `$APP` is also the start of `$APP_HOME`.
+    const places = placesOf(scalar, written).filter(({ source, end }) => !/\w/.test(source?.text[end] ?? ''));
+    if (!isMeant || !places[0]) return [];
+    const braced = `\${${name}}`;
+    return warning(CODE, {
+      message: `${code(written)} is not filled in`,
+      at: places[0],
+      label: 'has no braces',
+      why: 'Flux fills in only variables that are written with braces.',
+      candidates: () =>
+        candidate(
+          `Write ${code(braced)}`,
+          places.map((place) => replaceSpan(place, braced)),
+        ),
+    });
   });
 }
+
+/** A resource that was meant to keep its `${…}`, but says so with another word than `disabled`. */
+export const misspeltSwitches: Rule = (trace) =>
+  [...new Set(usesIn(trace).map(({ before }) => before))].flatMap((resource) => {
+    const value = annotationsOf(resource).get(SUBSTITUTE_KEY) ?? labelsOf(resource).get(SUBSTITUTE_KEY);
+    if (!value || !/^(?:disab|false$|off$|no$|skip|ignore)/i.test(value.text)) return [];
+    return warning(VARIABLE_UNSET.code, {
+      message: `${code(value.text)} does not turn substitution off for ${nameOf(resource)}`,
+      at: value,
+      label: 'not `disabled`',
+      why: 'Flux leaves a resource alone only where this is exactly `disabled`.',
+      candidates: () => candidate('Write `disabled`', replaceValue(value, 'disabled')),
+    });
+  });

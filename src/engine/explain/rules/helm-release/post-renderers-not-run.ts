@@ -6,7 +6,9 @@ import { Repository } from '../../../gitops/repository.ts';
 import { createFileCache, FileTree } from '../../../kustomize/files/file-tree.ts';
 import { idOf } from '../../../resource/identity.ts';
 import { toJsonForm } from '../../../yaml/json-form.ts';
-import { get, getIn, getKey, itemsOf, type MapNode, type Node, textOf } from '../../../yaml/node.ts';
+import { get, getIn, getKey, itemsOf, type MapNode, type Node } from '../../../yaml/node.ts';
+import { spanInFile } from '../../../yaml/position.ts';
+import { lineStartAt } from '../../../yaml/syntax/lines.ts';
 import { type Entry, tree } from '../../entry.ts';
 import { type Finding, note, type RuleContext } from '../../finding.ts';
 import { droppedFields } from '../../repair/dropped-fields.ts';
@@ -70,15 +72,18 @@ export function postRenderers(trace: Trace, context: RuleContext): Finding[] {
 function check(renderer: Node, release: MapNode, { findingsOf }: RuleContext): Finding[] {
   const top = kustomizationOf(renderer);
   const ofPatches = itemsOf(get(top, 'patches')).flatMap((entry) => {
-    // A variable that Flux has yet to fill in may stand for anything.
-    if (textOf(get(entry, 'patch')).includes('${')) return [];
+    // A variable that Flux has yet to fill in may stand for anything, so what is found on its line does not count.
+    const isOpen = ({ at }: Finding): boolean => {
+      const { source, start } = spanInFile(at);
+      return /^.*\$\{/.test(source?.text.slice(lineStartAt(source.text, start)) ?? '');
+    };
     for (const { run, checksTarget, impossible = [] } of trialsOf(top as MapNode, entry)) {
       const holds = ({ code, at }: Finding): boolean =>
         FOR_ANY_CHART.test(code) ||
         (code === 'target-matches-nothing' && checksTarget === true) ||
         (code.startsWith('json-') && impossible.some((operation) => contains(operation, at)));
       const found = findingsOf(run).filter(
-        (finding) => finding.severity !== 'note' && contains(entry, finding.at) && holds(finding),
+        (finding) => finding.severity !== 'note' && contains(entry, finding.at) && holds(finding) && !isOpen(finding),
       );
       if (found.length > 0) return found;
     }

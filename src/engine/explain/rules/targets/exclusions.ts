@@ -11,6 +11,7 @@ import { getIn, NOWHERE, type Node } from '../../../yaml/node.ts';
 import { type Mark, unlessStopped } from '../../finding.ts';
 import { isNear, isTypoFor, nearMatches } from '../../shared/near.ts';
 import { changesByLineage, type PlacedStep, type Resource, resourcesBefore, type Trace } from '../../shared/steps.ts';
+import { withLiteralVariables } from '../../shared/variables.ts';
 import { code, describe, nameOf } from '../../shared/wording.ts';
 import { isDeletion } from './out-of-reach.ts';
 
@@ -76,16 +77,22 @@ export function exclusionBy(field: TargetField, comparison: Comparison): Exclusi
     const related = { at: given.step.at, label: `gives the ${field} ${code(written)}` };
     const first = originalId(resource.node)[field];
     const exclusion =
-      given.index > comparison.placed.index
+      given.step.action === 'postBuild'
         ? slip(
             `${describe(id)} gets the ${field} ${code(written)} only later`,
-            `A selector sees resources as they are at its step. ${ORDER} Hash suffixes come last of all.`,
+            'Flux fills in variables after all patches have run, so a target sees them as they are written.',
+            withLiteralVariables(actual),
           )
-        : slip(
-            `${code(written)} is neither the first ${field} of ${describe(id)} nor its current one`,
-            `A target knows a resource by its first ${field} and its current one, but not by one from in between.`,
-            field === 'name' ? first : actual,
-          );
+        : given.index > comparison.placed.index
+          ? slip(
+              `${describe(id)} gets the ${field} ${code(written)} only later`,
+              `A selector sees resources as they are at its step. ${ORDER} Hash suffixes come last of all.`,
+            )
+          : slip(
+              `${code(written)} is neither the first ${field} of ${describe(id)} nor its current one`,
+              `A target knows a resource by its first ${field} and its current one, but not by one from in between.`,
+              field === 'name' ? first : actual,
+            );
     return { ...exclusion, related };
   }
   const related = at && { at, label: `the nearest ${id.kind}` };

@@ -11,6 +11,7 @@ import { building, type Entry, operation } from '../../entry.ts';
 import { type Candidate, candidate, type Details, type Finding, unlessStopped, warning } from '../../finding.ts';
 import { nearestToSelector } from '../../repair/retarget.ts';
 import { setOrRemove } from '../../shared/edits.ts';
+import { isNear } from '../../shared/near.ts';
 import { replacementAt } from '../../shared/replacement-steps.ts';
 import { contains } from '../../shared/spans.ts';
 import {
@@ -122,11 +123,18 @@ function nearMisses(search: Search): NearMiss[] {
 const SEES_NO_CHILDREN =
   'A patch sees the child Kustomizations, but not what they deploy. To reach that, patch their `spec.patches`.';
 
+const SEES_NO_CHART =
+  'A patch sees the HelmRelease, but not what its chart renders. To reach that, use `spec.postRenderers` of the HelmRelease.';
+
 function findingOf(search: Search): Finding[] {
   const details = detailsOf(search);
   const hasChildren =
     search.trace.deployment && search.trace.output.some(({ node }) => idOf(node).group === FLUX_GROUP);
-  const notes = [details.notes, hasChildren && !details.isNote && SEES_NO_CHILDREN];
+  const kinds = search.trace.output.map(({ node }) => idOf(node).kind);
+  const { kind } = search.selector;
+  const isForChart =
+    kinds.includes('HelmRelease') && kind !== '' && !kinds.some((other) => other === kind || isNear(kind, other));
+  const notes = [details.notes, !details.isNote && [hasChildren && SEES_NO_CHILDREN, isForChart && SEES_NO_CHART]];
   return warning('target-matches-nothing', { ...details, notes });
 }
 
@@ -147,7 +155,11 @@ function detailsOf(search: Search): Details {
     at: spanOf(selector, field),
     label: 'matches nothing',
     why: 'kustomize skips an entry that selects no resource, and says nothing.',
-    notes: mayBeMeant ? [`That may be deliberate, if other builds use ${code(placed.layer.dir)} too.`] : [],
+    notes:
+      mayBeMeant &&
+      (isInherited && placed.layers.length === 1
+        ? 'That may be deliberate, if the parent gives this patch to other Kustomizations too.'
+        : `That may be deliberate, if other builds use ${code(placed.layer.dir)} too.`),
   };
   const absent =
     !isSlip && outOfReach(trace, placed, (resource) => excludedBy(search, selector, resource)?.length === 0);

@@ -21,6 +21,7 @@ import {
   stepAfterFix,
   type Trace,
 } from '../../shared/steps.ts';
+import { withLiteralVariables } from '../../shared/variables.ts';
 import { code, nameOf, noteOn } from '../../shared/wording.ts';
 import { type ImageEntry, imageFieldsOf, imageSteps } from './image-steps.ts';
 
@@ -122,7 +123,7 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
       const renaming =
         override?.kind === 'scalar'
           ? replaceText(override, 0, entry.name.length, name)
-          : replaceValue(spanOf(entry, 'name'), name);
+          : replaceValue(spanOf(entry, 'name'), withLiteralVariables(name));
       return { ...candidate(`Match the name ${code(name)}`, renaming, tagging), accepts };
     });
 
@@ -155,6 +156,11 @@ function unmatched(entry: ImageEntry, placed: PlacedStep, trace: Trace): Finding
       seen.filter(({ name }) => name === written.name),
       ({ value }) => `the image is ${code(value.text)}`,
       '`name` is the name without its tag. A tag there must match too, and the new one goes in `newTag`.',
+    ],
+    [
+      seen.filter(({ name }) => name.includes('${') && stemOf(name) === stemOf(entry.name)),
+      ({ name }) => `the image is still ${code(name)} at this step`,
+      'Variables are filled in only after kustomize has run. `name` is a regular expression, so `$` and braces need a backslash.',
     ],
     [
       seen.filter(({ name }) => stemOf(name) === stemOf(entry.name)),
