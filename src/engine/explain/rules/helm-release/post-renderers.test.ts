@@ -36,6 +36,9 @@ describe('without the chart', () => {
       'a custom kind with a built-in name',
       patching(adding('/spec/traffic/-'), { kind: 'Service', group: 'serving.knative.dev' }),
     ],
+    ['a variable for a number', patching(merging({ replicas: '${COUNT}' }))],
+    ['a variable for a pointer', patching(adding('${WHERE}'))],
+    ['a variable for a whole patch', patching('${PATCH}\n')],
     ['a selector alone', patching(adding('/metadata/labels/a'), { labelSelector: 'app=cache' })],
     ['a merge', patching(merging({ template: { spec: { containers: [{ name: 'x', $patch: 'delete' }] } } }), null)],
     ['a deletion', patching({ $patch: 'delete', kind: 'any', metadata: { name: 'any' } }, { kind: 'Job' })],
@@ -43,6 +46,7 @@ describe('without the chart', () => {
 
   test.each([
     ['json-unescaped-slash', patching(adding('/metadata/annotations/example.com/team')), 'example.com~1team'],
+    ['json-bad-pointer', patching(adding('spec/template/spec/hostname', '${HOST}')), '/spec/template'],
     ['json-bad-pointer', patching(adding('spec/paused', true)), '/spec/paused'],
     ['json-bad-operation', patching([{ op: 'replce', path: '/spec/paused', value: true }]), 'op: replace'],
     ['json-missing-parent', patching(adding('/spec/templte/spec/priority', 1)), '/spec/template/spec/priority'],
