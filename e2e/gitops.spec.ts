@@ -99,8 +99,8 @@ test('typing in an object completes its fields, and keeps its tabs while that br
   await expect(tabs).toHaveText(['deployment.yaml']);
   await lab.type('Kustomization', '  namePre');
   await expect(lab.output).toContainText('failed');
-  await page.keyboard.press('Control+Space');
-  await page.locator('.suggest-widget').getByText('namePrefix').click();
+  await expect(page.locator('.suggest-widget .monaco-list-row').first()).toContainText('namePrefix');
+  await page.keyboard.press('Tab');
   await page.keyboard.type('eu-');
   await expect(lab.output).toContainText('name: eu-web');
   await expect(tabs).toHaveText(['deployment.yaml']);

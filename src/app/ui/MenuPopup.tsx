@@ -25,6 +25,7 @@ export default function MenuPopup({ label, items, onClose }: Props): ReactNode {
           sideOffset={4}
           collisionPadding={8}
           loop
+          tabIndex={0}
           onCloseAutoFocus={(event) => event.preventDefault()}
         >
           {items.map((item, index) => (
