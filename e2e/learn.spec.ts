@@ -23,7 +23,7 @@ test('a learner completes every lesson, from the list to the last', async ({ lab
   await button(page, 'Learn').click();
   await lessons(page).getByRole('link', { name: LESSONS[0].title }).click();
 
-  for (const [index, { id, title, prediction, solution, takeaway }] of LESSONS.entries()) {
+  for (const [index, { id, title, via, prediction, solution, takeaway }] of LESSONS.entries()) {
     await test.step(title, async () => {
       await expect(page).toHaveURL(new RegExp(`#learn/${id}$`));
       if (prediction) {
@@ -32,7 +32,7 @@ test('a learner completes every lesson, from the list to the last', async ({ lab
       }
       await expect(check(page)).toContainText('Not yet');
       for (const [path, text] of Object.entries(solution)) {
-        await lab.setText(path === 'kustomization.yaml' ? 'Kustomization' : 'Patches', text);
+        await lab.setText(via || path === 'kustomization.yaml' ? 'Kustomization' : 'Patches', text);
       }
       await expect(check(page)).toContainText(plain(takeaway));
       await expect(lessons(page)).toContainText(`${index + 1} of ${LESSONS.length} done`);
