@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import type { FileContent, Files } from '../engine/api.ts';
-import { baseName, contentOf, dirName, isWithin, joinPath, LIMITS } from '../engine/exports/files.ts';
+import { baseName, contentOf, dirName, joinPath, LIMITS } from '../engine/exports/files.ts';
 import { Folders, type Reach, type Tree } from '../engine/exports/project.ts';
 import type { Source } from '../engine/exports/yaml.ts';
 import { sourceOf } from '../engine/exports/yaml.ts';
@@ -72,9 +72,8 @@ export class Disk implements Tree {
   /** Reads the files. An empty folder gets an empty `.keep` file, since an input has no other way to hold a folder. */
   filesOf({ files, folders }: Pick<Reach, 'files' | 'folders'>): Files {
     const filled = new Set([...files].map(dirName));
-    const empty = [...folders].filter(
-      (folder) => !filled.has(folder) && ![...files].some((file) => isWithin(file, folder)),
-    );
+    for (const folder of filled) if (!folder.endsWith('..')) filled.add(dirName(folder));
+    const empty = [...folders].filter((folder) => !filled.has(folder));
     return Object.fromEntries([
       ...[...files].map((path) => [path, this.read(path)]),
       ...empty.map((folder) => [joinPath(folder, '.keep'), '']),

@@ -64,7 +64,7 @@ function savingCommand({ command, file }: NonNullable<Diagnostic['standIn']>): s
   return `mkdir -p ${shellQuote(dirName(file))} && ${command} > ${shellQuote(file)}`;
 }
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return printable(text.replace(/\r?\n|\t/g, ' '));
 }
 

@@ -43,7 +43,7 @@ export function deploymentOf(values: { [Name in keyof typeof VIA_OPTIONS]?: stri
   );
 }
 
-function pairsOf(flag: string, pairs: readonly string[]): Record<string, string> {
+export function pairsOf(flag: string, pairs: readonly string[]): Record<string, string> {
   return Object.fromEntries(
     pairs.map((pair) => {
       const cut = pair.indexOf('=');

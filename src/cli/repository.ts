@@ -6,13 +6,14 @@ import type { Disk } from './disk.ts';
 const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
 const MAY_BE_DEPLOYED = /\.(?:ya?ml|json|jsonnet)$|^\.sourceignore$/;
 
-/** Every manifest in and below these folders, with all the files that their kustomizations name. */
-export function repositoryFiles(disk: Disk, roots: readonly string[]): Files {
+/** Every manifest in and below these folders, with all the files that their kustomizations name, ignored or not. */
+export function repositoryFiles(disk: Disk, roots: readonly string[], isIgnored?: (path: string, folder: boolean) => boolean): Files {
   const files = new Set<string>();
   const folders = new Set(roots.map((root) => joinPath(root)));
   for (const folder of folders) {
     for (const name of disk.list(folder)) {
       const found = SKIPPED_FOLDERS.has(name) ? undefined : disk.find(joinPath(folder, name));
+      if (found && isIgnored?.(joinPath(folder, name), found.folder)) continue;
       // A link is followed only as far as a kustomization asks, since it may lead to the whole disk.
       if (found?.folder && found.path === joinPath(folder, name)) folders.add(found.path);
       else if (found && !found.folder && MAY_BE_DEPLOYED.test(name)) files.add(found.path);

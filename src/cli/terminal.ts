@@ -13,7 +13,8 @@ export function say(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
-export function wantsColour({ env, stderr } = process): boolean {
+export function wantsColour(stream: NodeJS.WriteStream = process.stderr): boolean {
+  const { env } = process;
   if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0';
-  return stderr.isTTY && !env.NO_COLOR && env.TERM !== 'dumb';
+  return stream.isTTY && !env.NO_COLOR && env.TERM !== 'dumb';
 }

@@ -25,6 +25,7 @@ export const USAGE = {
 Usage:
   patchlab [DIR] [--port N]       Serve the playground on 127.0.0.1, with DIR open in it
   patchlab build [DIR] [flags]    Print what "kustomize build" prints, and explain any problem
+  patchlab check [DIR] [flags]    Build everything in a repository, and report each problem once
   patchlab link DIR [flags]       Print a share link, with credentials masked
 
 Flags:
@@ -53,6 +54,20 @@ Flags:
 
 kustomize's flags for Helm and plugins are accepted, but no other program is ever run:
 an entry that needs one stops the build with the command whose output can stand in for it.
+`,
+  check: `Usage: patchlab check [DIR] [flags]
+
+Builds every top-level kustomization, Flux Kustomization and Argo CD Application in DIR.
+Reports each problem once, at its source line, with the builds that it affects.
+
+Flags:
+  --format FORMAT      text (default), json, sarif or github
+  --fail-on SEVERITY   Exit with 1 from this severity up: error, warning (default), note or never
+  --fix                Write the fixes that leave every output the same, such as for deprecated fields
+  --load-restrictor, --reorder, --enable-managedby-label, --source, --var
+                       As for "patchlab build"
+
+To turn a diagnostic off, write "# patchlab-ignore: CODE" on or above its line.
 `,
   link: `Usage: patchlab link DIR [flags]
 

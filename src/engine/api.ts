@@ -7,6 +7,8 @@ export interface Engine {
   patch(input: PatchInput): Result;
   /** Runs kubectl commands on a model of the API server. Diagnostics and fixes call the script `commands.sh`. */
   cluster(input: ScriptInput): ClusterResult;
+  /** Builds every top-level build among the files, and reports each problem once. `onBuild` is called after each. */
+  check(input: CheckInput, onBuild?: (build: CheckedBuild, done: number, total: number) => void): CheckResult;
   /** Returns ways to change the input so that it prints `editedOutput`, best first. */
   patchesFor(input: Input, editedOutput: string): Fix[];
   /** @internal Runs an input that names its tool. */
@@ -136,4 +138,28 @@ export interface Fix {
   unchecked?: string[];
   /** Files that the fix edits outside the built folder, and that no other build in the input reads. */
   sharedFiles?: string[];
+}
+
+export type CheckInput = Omit<BuildInput, 'dir' | 'via' | 'stock'>;
+
+export interface CheckedBuild {
+  /** The build's folder, or its `via` joined by ` > `. */
+  id: string;
+  /** The real tool's exit status. It is 1 for a build that is not checked. */
+  exit: number;
+  /** A build is not checked if it needs a stand-in, or a source that is not among the files. */
+  state: 'built' | 'failed' | 'not-checked';
+}
+
+export interface CheckDiagnostic extends Omit<Diagnostic, 'fixes'> {
+  /** The ids of the builds that have this problem. */
+  builds: string[];
+}
+
+export interface CheckResult {
+  builds: CheckedBuild[];
+  /** Errors, then warnings, then notes, each by file and line. */
+  diagnostics: CheckDiagnostic[];
+  /** Works out the fixes that leave the output of every build the same. Apply them in order. */
+  safeFixes(): Fix[];
 }

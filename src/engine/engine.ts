@@ -2,6 +2,10 @@ import type { BuildInput, Engine, Input, Result, ScriptInput } from './api.ts';
 import { fixesForOutput } from './author/output-fixes.ts';
 import { explain } from './explain/explain.ts';
 import { findingsOf } from './explain/run-rules.ts';
+import { repositoryRules } from './explain/repository-rules.ts';
+import type { GitopsInput } from './gitops/stage.ts';
+import type { KustomizeInput } from './kustomize/stage.ts';
+import { checkAll } from './project/check/check.ts';
 import { checkedInput, refusal } from './input-check.ts';
 import type { FindingsOf } from './project/findings.ts';
 import type { ToolInput, ToolName } from './stages.ts';
@@ -37,6 +41,17 @@ export function engineOn(runner: Runner): Engine {
       const result = answer('cluster', input);
       const commands = result.trace.cluster?.commands ?? [];
       return { ...result, commands: commands.map(({ exit, stdout, stderr }) => ({ exit, stdout, stderr })) };
+    },
+    check(given, onBuild) {
+      const flags = checkedInput('kustomize', given);
+      const answers = checkedInput('gitops', { ...given, via: [''] });
+      if (typeof flags === 'string' || typeof answers === 'string') {
+        const diagnostics = refusal(String(typeof flags === 'string' ? flags : answers)).explain();
+        return { builds: [], diagnostics: diagnostics.map((one) => ({ ...one, builds: [] })), safeFixes: () => [] };
+      }
+      const { sources, variables } = answers as GitopsInput;
+      const input = { ...(flags as KustomizeInput), stock: false, sources, variables };
+      return checkAll(input, runner, repositoryRules(runner), onBuild);
     },
     patchesFor(given, editedOutput) {
       // This is the only call that takes either kind of input, so only here is kubectl inferred from the fields.

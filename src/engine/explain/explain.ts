@@ -34,7 +34,7 @@ function excerptOf(at: Span, label: string): Excerpt | undefined {
   return range ? { ...range, label } : undefined;
 }
 
-function diagnosticOf(
+export function diagnosticOf(
   finding: Finding,
   { stderr, trace }: Run,
   findFixes: () => Fix[],

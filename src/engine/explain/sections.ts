@@ -12,6 +12,7 @@ import { JSON_PATCH_SECTION } from './rules/json-patch/index.ts';
 import { KUSTOMIZATION_SECTION } from './rules/kustomization/index.ts';
 import { MERGE_SECTION } from './rules/merge/index.ts';
 import { REPLACEMENTS_SECTION } from './rules/replacements/index.ts';
+import { REPOSITORY_SECTION } from './rules/repository/index.ts';
 import { RESOURCES_SECTION } from './rules/resources/index.ts';
 import { TARGETS_SECTION } from './rules/targets/index.ts';
 import { TRANSFORMERS_SECTION } from './rules/transformers/index.ts';
@@ -35,5 +36,6 @@ export const SECTIONS: readonly Section[] = [
   HELM_RELEASE_SECTION,
   ARGOCD_SECTION,
   CLUSTER_SECTION,
+  REPOSITORY_SECTION,
   COMPATIBILITY_SECTION,
 ];

@@ -26,6 +26,7 @@ export const DEPRECATED_FIELD: Entry = {
 };
 
 const MOST_RELATED = 5;
+const WHY = 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.';
 
 /** `vars` is left out: turning them into replacements takes more than a new name. */
 const usesIn = memoize((kustomization: Kustomization) =>
@@ -51,7 +52,7 @@ export function deprecatedFields(trace: Trace, context: RuleContext): Finding[] 
     message: `${listed(fields)} ${fields.length > 1 ? 'are' : 'is'} deprecated${sources.length > 1 ? `, in ${sources.length} kustomizations` : ''}`,
     at: first.key,
     label: first.label,
-    why: 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.',
+    why: WHY,
     related: others.slice(0, MOST_RELATED).map(({ key, label }) => ({ at: key, label })),
     toolMessage: [...new Set(context.stderr.match(/^# Warning: '(?!vars').*/gm))].join('\n'),
     candidates() {
@@ -67,6 +68,27 @@ export function deprecatedFields(trace: Trace, context: RuleContext): Finding[] 
         );
       return harmless ? [harmless, asEditFix] : asEditFix;
     },
+  });
+}
+
+const PLANS: readonly Plan[] = [{ merges: 'last' }, { merges: 'first' }, { merges: 'first', keepsJson6902: true }];
+
+/** For a check of all builds: one note for each kustomization, with every way to modernise it. */
+export function deprecatedFieldsByFile(trace: Trace): Finding[] {
+  return kustomizationsOf(trace).flatMap((kustomization) => {
+    const uses = usesIn(kustomization);
+    const source = uses[0]?.key.source;
+    if (!uses[0] || !source) return [];
+    return note('deprecated-field', {
+      message: `${listed(uses.map(({ field }) => code(field)))} ${uses.length > 1 ? 'are' : 'is'} deprecated`,
+      at: uses[0].key,
+      label: uses[0].label,
+      why: WHY,
+      candidates: () =>
+        PLANS.map((plan) => unlessStopped(() => modernised(source, plan))).map(
+          (text) => text && text !== source.text && { title: 'Modernise the kustomization', changes: { [source.file]: text } },
+        ),
+    });
   });
 }
 

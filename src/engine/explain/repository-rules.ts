@@ -1,0 +1,98 @@
+// The rules, as a check of a whole repository uses them.
+import type { Fix } from '../api.ts';
+import { withFix } from '../input.ts';
+import { type CheckRules, type Observation, placeKey } from '../project/check/rules.ts';
+import type { Run, Runner } from '../trace/trace.ts';
+import { siteOf } from '../yaml/edit/written.ts';
+import { get, type Node, type Span } from '../yaml/node.ts';
+import { rangeOf } from '../yaml/position.ts';
+import { isRemoval } from './check/user-text.ts';
+import { diagnosticOf } from './explain.ts';
+import type { Finding } from './finding.ts';
+import { checkedFixes } from './fixes.ts';
+import { deprecatedFieldsByFile } from './rules/kustomization/deprecated-field.ts';
+import { idlePatches } from './rules/repository/patch-changes-nothing.ts';
+import { unlistedPatch } from './rules/repository/patch-not-listed.ts';
+import { findingsOf } from './run-rules.ts';
+import { contains } from './shared/spans.ts';
+import { finishedSteps, MOST_EXPLAINED, type Step } from './shared/steps.ts';
+
+/** These say that an entry does nothing. In a shared file, that is a problem only if every build agrees. */
+const IDLE = new Set(['target-matches-nothing', 'image-matches-nothing', 'delete-matches-nothing', 'patch-changes-nothing']);
+
+/** A rule that throws is reported as a finding. */
+const ignoreDefect = (): void => {};
+
+export function repositoryRules(runner: Runner): CheckRules {
+  function findingsIn(run: Run): Finding[] {
+    const usual = findingsOf(run, runner, ignoreDefect).filter(({ code }) => code !== 'deprecated-field');
+    return [...usual, ...idlePatches(run.trace, usual), ...deprecatedFieldsByFile(run.trace)];
+  }
+
+  /** Only a finding's best fix counts. A lesser one that keeps the output would hide the problem. */
+  function harmlessFixesOf(finding: Finding, run: Run): Fix[] {
+    if (run.exit !== 0 || IDLE.has(finding.code)) return [];
+    const candidates = finding.candidates?.() ?? [];
+    if (finding.code === 'deprecated-field') return candidates.map(({ title, changes }) => ({ title, changes }));
+    const [best] = candidates;
+    if (!best || best.isDoubtful || (isRemoval(best) && finding.severity !== 'note')) return [];
+    if (runner(withFix(run.trace.input, best)).stdout !== run.stdout) return [];
+    return checkedFixes(finding, run, runner, ignoreDefect).filter(({ title }) => title === best.title);
+  }
+
+  return {
+    observe: (run) => findingsIn(run).map((finding) => observationOf(finding, run)),
+    stepsJudged(run) {
+      const idle = findingsOf(run, runner, ignoreDefect).filter(({ code }) => IDLE.has(code));
+      // The rules stop at this many, so their silence on a step no longer means that it works.
+      return idle.length >= MOST_EXPLAINED ? [] : stepsThatMayIdle(run).flatMap(partsOf).map(placeKey);
+    },
+    observeUnlisted: (file, files) =>
+      unlistedPatch(file, files).flatMap((finding) => {
+        const { code, severity, message, at, label, why, notes = [] } = finding;
+        const range = rangeOf(at);
+        if (!range) return [];
+        return { key: keyOf(finding), diagnostic: { code, severity, message, ...range, label, why, related: [], notes: [...notes] } };
+      }),
+    harmlessFixes: (run, keys) =>
+      findingsIn(run)
+        .filter((finding) => keys.has(keyOf(finding)))
+        .map((finding) => harmlessFixesOf(finding, run)),
+  };
+}
+
+function stepsThatMayIdle({ trace }: Run): Step[] {
+  return finishedSteps(trace, 'patch', 'images', 'replacements').map(({ step }) => step);
+}
+
+/** The texts that a step carries out. */
+function partsOf({ at, patch }: Step): Span[] {
+  return [...(patch?.documents ?? []), patch?.entry ?? at];
+}
+
+/** The map that holds a marked value. Each build may blame another field of one `target`. */
+function mapAround(at: Span): Node | undefined {
+  const site = siteOf(at);
+  return site?.node.kind === 'map' ? site.node : site?.parent?.node;
+}
+
+function keyOf({ code, at, message }: Finding): string {
+  const place = (code === 'target-matches-nothing' && mapAround(at)) || at;
+  return `${code}\0${at.source ? placeKey(place) : message}`;
+}
+
+function observationOf(finding: Finding, run: Run): Observation {
+  const { fixes: _, ...diagnostic } = diagnosticOf(finding, run, () => [], ignoreDefect);
+  const key = keyOf(finding);
+  // An `images` entry that misses only a custom resource is reported under the same code, but is not idle.
+  const steps = IDLE.has(finding.code) ? stepsThatMayIdle(run).filter(({ action, changes }) => action !== 'images' || changes.length === 0) : [];
+  const part = steps.flatMap(partsOf).find((span) => contains(span, finding.at));
+  if (!part) return { key, diagnostic };
+  return {
+    key,
+    diagnostic: { ...diagnostic, notes: diagnostic.notes.filter((note) => !note.startsWith('That may be deliberate')) },
+    idleStep: placeKey(part),
+    // A target for a whole kind or label is a policy, which may wait for resources to come.
+    warnsIfUnanimous: finding.code === 'target-matches-nothing' && get(mapAround(finding.at), 'name') !== undefined,
+  };
+}

@@ -1,0 +1,54 @@
+// A patch file that no kustomization lists.
+
+import type { Files } from '../../../api.ts';
+import { textIn } from '../../../input.ts';
+import type { UnlistedFile } from '../../../project/check/rules.ts';
+import { describe, idOf } from '../../../resource/identity.ts';
+import { get, isNull, itemsOf, type Node } from '../../../yaml/node.ts';
+import { readDocuments } from '../../../yaml/read.ts';
+import { sourceOf } from '../../../yaml/source.ts';
+import { building, containerPatch, type Entry } from '../../entry.ts';
+import { type Finding, unlessStopped, warning } from '../../finding.ts';
+import { baseName, dirName, relativePath } from '../../shared/files.ts';
+import { headOf } from '../../shared/spans.ts';
+import { code } from '../../shared/wording.ts';
+
+export const PATCH_NOT_LISTED: Entry = {
+  code: 'patch-not-listed',
+  title: 'Nothing lists a patch file',
+  explanation:
+    'kustomize reads only the files that a kustomization names, so a patch that merely lies beside one is never applied. List it under `patches`, or delete it. Only `patchlab check` reports this.',
+  example: () => building('', { 'patch.yaml': containerPatch('image: shop/api:2.0.0\n') }),
+};
+
+export function unlistedPatch(file: UnlistedFile, files: Files): Finding[] {
+  const { path, kustomization } = file;
+  const documents = unlessStopped(() => readDocuments(sourceOf(path, textIn(files, path)))) ?? [];
+  const first = documents.find((document) => !isNull(document));
+  const written = relativePath(dirName(kustomization), path);
+  const what = first && describePatch(first, written, file);
+  if (!first || !what) return [];
+  const comments = textIn(files, kustomization).match(/#.*/g) ?? [];
+  const isCommentedOut = comments.some((comment) => comment.split(/[^\w./-]+/).some((word) => baseName(word) === baseName(path)));
+  return warning('patch-not-listed', {
+    isNote: isCommentedOut,
+    message: `Nothing lists ${code(written)}, which looks like ${what}`,
+    at: headOf(first),
+    label: 'never applied',
+    why: `kustomize reads only the files that a kustomization names. List it under \`patches\` in ${code(kustomization)}, or delete it.`,
+    notes: isCommentedOut && 'The kustomization names it in a comment, so it may be turned off on purpose.',
+  });
+}
+
+/** Undefined for a document that does not look like a patch. */
+function describePatch(document: Node, written: string, { path, definitionOf }: UnlistedFile): string | undefined {
+  const operations = itemsOf(document);
+  if (operations.length > 0) return operations.every((one) => get(one, 'op') && get(one, 'path')) ? 'a JSON patch' : undefined;
+  const id = idOf(document);
+  if (!id.kind || !id.name) return undefined;
+  const definition = definitionOf(id.kind, id.name);
+  // Beside the resource's own file, a second one is more often a sample or another version than a patch.
+  const patchesBase = definition !== undefined && dirName(definition) !== dirName(path);
+  const isCalledPatch = /(?<![a-z])patch/i.test(written);
+  return patchesBase || isCalledPatch || get(document, '$patch') ? `a patch for ${describe(id)}` : undefined;
+}

@@ -1,0 +1,38 @@
+// What a check needs from `explain/`, which `project/` may not import.
+import type { Diagnostic, Files, Fix } from '../../api.ts';
+import type { Run } from '../../trace/trace.ts';
+import type { Span } from '../../yaml/node.ts';
+import { spanInFile } from '../../yaml/position.ts';
+
+/** A diagnostic of one build, before the other builds have had their say. It is plain data. */
+export interface Observation {
+  readonly diagnostic: Omit<Diagnostic, 'fixes'>;
+  /** Equal for the same problem in two builds. */
+  readonly key: string;
+  /** For an entry that does nothing in this build: the `placeKey` of its step. It may work in another build. */
+  readonly idleStep?: string;
+  /** It is a warning, if every build that runs the step agrees. */
+  readonly warnsIfUnanimous?: boolean;
+}
+
+/** A file that no kustomization lists, in or below the folder of one. */
+export interface UnlistedFile {
+  readonly path: string;
+  readonly kustomization: string;
+  /** The file that defines a resource, in a build that goes through that kustomization. */
+  definitionOf(kind: string, name: string): string | undefined;
+}
+
+export interface CheckRules {
+  observe(run: Run): Observation[];
+  /** The `placeKey`s of the steps in which `observe` would have reported an idle entry. */
+  stepsJudged(run: Run): string[];
+  observeUnlisted(file: UnlistedFile, files: Files): Observation[];
+  /** For each of these problems, the fixes that may leave the output the same, best first. */
+  harmlessFixes(run: Run, keys: ReadonlySet<string>): Fix[][];
+}
+
+export function placeKey(span: Span): string {
+  const { source, start } = spanInFile(span);
+  return `${source?.file}\0${start}`;
+}
