@@ -21,7 +21,9 @@ function affected({ builds }: CheckDiagnostic): string[] {
 
 /** All that a diagnostic says, for formats that have one text for it. */
 export function fullText(diagnostic: CheckDiagnostic): string {
-  return [`${diagnostic.message}.`, diagnostic.why, ...diagnostic.notes, ...affected(diagnostic)].map(oneLine).join('\n');
+  return [`${diagnostic.message}.`, diagnostic.why, ...diagnostic.notes, ...affected(diagnostic)]
+    .map(oneLine)
+    .join('\n');
 }
 
 export function summaryOf({ builds, diagnostics }: CheckResult): string {
@@ -29,7 +31,11 @@ export function summaryOf({ builds, diagnostics }: CheckResult): string {
     const { length } = builds.filter(({ state }) => state === wanted);
     return length > 0 ? [`${length} ${words}`] : [];
   };
-  const states = [...inState('built', 'built'), ...inState('failed', 'failed'), ...inState('not-checked', 'not checked')];
+  const states = [
+    ...inState('built', 'built'),
+    ...inState('failed', 'failed'),
+    ...inState('not-checked', 'not checked'),
+  ];
   const counts = ['error', 'warning', 'note'].flatMap((wanted) => {
     const { length } = diagnostics.filter(({ severity }) => severity === wanted);
     return length > 0 ? counted(length, wanted) : [];

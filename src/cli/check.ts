@@ -32,7 +32,11 @@ const FAILING: Record<Severity | 'never', readonly Severity[]> = {
 };
 
 export function check(args: readonly string[]): number {
-  const { values, positionals } = parseArgs({ args: withPlainSwitches(args), options: OPTIONS, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    args: withPlainSwitches(args),
+    options: OPTIONS,
+    allowPositionals: true,
+  });
   const format = oneOf('format', values.format, ['text', 'json', 'sarif', 'github']) ?? 'text';
   const failOn = oneOf('fail-on', values['fail-on'], ['error', 'warning', 'note', 'never']) ?? 'warning';
   const [sources, variables] = [pairsOf('source', values.source ?? []), pairsOf('var', values.var ?? [])];

@@ -2,33 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { FLEET, PRODUCTION_WEB } from '../engine/testing/gitops-fleet.ts';
 import { readLink } from '../workspace/link/link.ts';
 import { folderWith } from '../workspace/testing/disk.ts';
 import { build } from './build.ts';
 import { link } from './link.ts';
+import { run } from './testing/run.ts';
 import { UsageError } from './usage.ts';
-
-function run(command, cwd, args, env = { FORCE_COLOR: '0' }) {
-  const printed = { stdout: '', stderr: '' };
-  const home = process.cwd();
-  for (const stream of ['stdout', 'stderr']) {
-    vi.spyOn(process[stream], 'write').mockImplementation((text) => {
-      printed[stream] += text;
-      return true;
-    });
-  }
-  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-  process.chdir(cwd);
-  try {
-    return { exit: command(args), ...printed };
-  } finally {
-    process.chdir(home);
-    vi.restoreAllMocks();
-    vi.unstubAllEnvs();
-  }
-}
 
 const pod = (name) => `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}\n`;
 const TREE = {

@@ -7,7 +7,11 @@ const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
 const MAY_BE_DEPLOYED = /\.(?:ya?ml|json|jsonnet)$|^\.sourceignore$/;
 
 /** Every manifest in and below these folders, with all the files that their kustomizations name, ignored or not. */
-export function repositoryFiles(disk: Disk, roots: readonly string[], isIgnored?: (path: string, folder: boolean) => boolean): Files {
+export function repositoryFiles(
+  disk: Disk,
+  roots: readonly string[],
+  isIgnored?: (path: string, folder: boolean) => boolean,
+): Files {
   const files = new Set<string>();
   const folders = new Set(roots.map((root) => joinPath(root)));
   for (const folder of folders) {

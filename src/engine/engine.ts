@@ -1,12 +1,12 @@
 import type { BuildInput, Engine, Input, Result, ScriptInput } from './api.ts';
 import { fixesForOutput } from './author/output-fixes.ts';
 import { explain } from './explain/explain.ts';
-import { findingsOf } from './explain/run-rules.ts';
 import { repositoryRules } from './explain/repository-rules.ts';
+import { findingsOf } from './explain/run-rules.ts';
 import type { GitopsInput } from './gitops/stage.ts';
+import { checkedInput, refusal } from './input-check.ts';
 import type { KustomizeInput } from './kustomize/stage.ts';
 import { checkAll } from './project/check/check.ts';
-import { checkedInput, refusal } from './input-check.ts';
 import type { FindingsOf } from './project/findings.ts';
 import type { ToolInput, ToolName } from './stages.ts';
 import { originsOf } from './trace/origins.ts';

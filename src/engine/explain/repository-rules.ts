@@ -18,7 +18,12 @@ import { contains } from './shared/spans.ts';
 import { finishedSteps, MOST_EXPLAINED, type Step } from './shared/steps.ts';
 
 /** These say that an entry does nothing. In a shared file, that is a problem only if every build agrees. */
-const IDLE = new Set(['target-matches-nothing', 'image-matches-nothing', 'delete-matches-nothing', 'patch-changes-nothing']);
+const IDLE = new Set([
+  'target-matches-nothing',
+  'image-matches-nothing',
+  'delete-matches-nothing',
+  'patch-changes-nothing',
+]);
 
 /** A rule that throws is reported as a finding. */
 const ignoreDefect = (): void => {};
@@ -52,7 +57,10 @@ export function repositoryRules(runner: Runner): CheckRules {
         const { code, severity, message, at, label, why, notes = [] } = finding;
         const range = rangeOf(at);
         if (!range) return [];
-        return { key: keyOf(finding), diagnostic: { code, severity, message, ...range, label, why, related: [], notes: [...notes] } };
+        return {
+          key: keyOf(finding),
+          diagnostic: { code, severity, message, ...range, label, why, related: [], notes: [...notes] },
+        };
       }),
     harmlessFixes: (run, keys) =>
       findingsIn(run)
@@ -85,7 +93,9 @@ function observationOf(finding: Finding, run: Run): Observation {
   const { fixes: _, ...diagnostic } = diagnosticOf(finding, run, () => [], ignoreDefect);
   const key = keyOf(finding);
   // An `images` entry that misses only a custom resource is reported under the same code, but is not idle.
-  const steps = IDLE.has(finding.code) ? stepsThatMayIdle(run).filter(({ action, changes }) => action !== 'images' || changes.length === 0) : [];
+  const steps = IDLE.has(finding.code)
+    ? stepsThatMayIdle(run).filter(({ action, changes }) => action !== 'images' || changes.length === 0)
+    : [];
   const part = steps.flatMap(partsOf).find((span) => contains(span, finding.at));
   if (!part) return { key, diagnostic };
   return {

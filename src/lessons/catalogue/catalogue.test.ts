@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { REPOSITORY_SECTION } from '../../engine/explain/rules/repository/index.ts';
+import { createEngine } from '../../engine/index.ts';
 import { fixtureFiles, inputOf as inputOfCase, readFixtures } from '../../engine/testing/cases.ts';
 import { run } from '../../engine/testing/explained.ts';
 import { inputOf } from '../../workspace/input.ts';
@@ -14,7 +16,9 @@ describe.each(ENTRIES)('the example for $title', (entry) => {
   const { code } = entry;
   it('draws that code first, and its error message leads back to it', () => {
     const result = run(inputOf(entry.example));
-    expect(result.explain()[0]?.code).toBe(code);
+    const isOfRepository = REPOSITORY_SECTION.entries.some((other) => other.code === code);
+    const diagnostics = isOfRepository ? createEngine().check(entry.example).diagnostics : result.explain();
+    expect(diagnostics[0]?.code).toBe(code);
     // The limits are our own, and so is their message.
     if (result.exit !== 0 && code !== 'limit-exceeded') expect(codesFor(result.stderr)[0]).toBe(code);
   });

@@ -44,7 +44,9 @@ function withCheckSeverity(observation: Observation): Observation {
 
 function filesOf({ dir, deployed }: Build, { exit, trace }: Run, project: Project): ReadonlySet<string> {
   if (exit === 0) return trace.filesRead;
-  const dirs = deployed ? [...deployed.dirs, ...layersOf(trace.root).flatMap((layer) => (layer.file ? layer.dir : []))] : [dir];
+  const dirs = deployed
+    ? [...deployed.dirs, ...layersOf(trace.root).flatMap((layer) => (layer.file ? layer.dir : []))]
+    : [dir];
   return new Set([...trace.filesRead, ...dirs.flatMap((one) => [...project.reach(one).files])]);
 }
 

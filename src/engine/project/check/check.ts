@@ -44,13 +44,20 @@ export class Check {
     const found =
       this.reports.length === this.builds.length
         ? [...problemsIn(this.reports), ...unlistedProblems(files, this.#project, this.reports, this.#rules)]
-        : problemsIn(this.reports.map((one) => ({ ...one, observations: one.observations.filter(({ idleStep }) => !idleStep) })));
+        : problemsIn(
+            this.reports.map((one) => ({ ...one, observations: one.observations.filter(({ idleStep }) => !idleStep) })),
+          );
     const isIgnored = ignoredIn(files);
     return found.filter(({ diagnostic }) => !isIgnored(diagnostic)).sort(bySeverityAndPlace);
   }
 }
 
-export function checkAll(input: ProjectInput, runner: Runner, rules: CheckRules, onBuild?: Parameters<Engine['check']>[1]): CheckResult {
+export function checkAll(
+  input: ProjectInput,
+  runner: Runner,
+  rules: CheckRules,
+  onBuild?: Parameters<Engine['check']>[1],
+): CheckResult {
   const finished = (files: ProjectInput['files'], onEach?: typeof onBuild): Check => {
     const check = new Check({ ...input, files }, runner, rules);
     for (let report = check.next(); report; report = check.next())

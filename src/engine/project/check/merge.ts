@@ -51,7 +51,11 @@ export function problemsIn(reports: readonly BuildReport[]): Problem[] {
 }
 
 /** An entry that does nothing in any build that ran it. `unknown` are those that stopped before they got to it. */
-function idleInAll(diagnostic: CheckDiagnostic, observation: Observation, unknown: readonly BuildReport[]): CheckDiagnostic {
+function idleInAll(
+  diagnostic: CheckDiagnostic,
+  observation: Observation,
+  unknown: readonly BuildReport[],
+): CheckDiagnostic {
   const doubt =
     unknown.length > 0
       ? `It may be needed by ${listed(unknown.map(({ id }) => code(id)))}, which did not build this far.`

@@ -20,7 +20,12 @@ interface Finished {
 /** A fix holds whole texts, so a round changes each file once. */
 const MOST_ROUNDS = 10;
 
-export function safeFixes(first: Finished, check: (files: Files) => Finished, runner: Runner, rules: CheckRules): Fix[] {
+export function safeFixes(
+  first: Finished,
+  check: (files: Files) => Finished,
+  runner: Runner,
+  rules: CheckRules,
+): Fix[] {
   const applied: Fix[] = [];
   for (let round = 0, current = first; round < MOST_ROUNDS; round++) {
     const fixes = oneRound(current, runner, rules);
@@ -52,11 +57,16 @@ function oneRound(check: Finished, runner: Runner, rules: CheckRules): Fix[] {
     if (!outputs.has(id)) outputs.set(id, outputOf(id, files));
     return outputs.get(id);
   };
-  const buildsReading = (fix: Fix): string[] => pathsOf(fix).flatMap((path) => (readers.get(path) ?? []).map(({ id }) => id));
+  const buildsReading = (fix: Fix): string[] =>
+    pathsOf(fix).flatMap((path) => (readers.get(path) ?? []).map(({ id }) => id));
   /** Only edits of text files whose every reader has an output to compare. */
   const canBeVerified = (fix: Fix): boolean =>
     pathsOf(fix).every(
-      (path) => !isOutside(path) && readers.has(path) && fix.changes[path] !== null && typeof contentIn(files, path) === 'string',
+      (path) =>
+        !isOutside(path) &&
+        readers.has(path) &&
+        fix.changes[path] !== null &&
+        typeof contentIn(files, path) === 'string',
     ) && buildsReading(fix).every((id) => oldOutputOf(id) !== undefined);
 
   const accepted: Fix[] = [];
@@ -64,7 +74,9 @@ function oneRound(check: Finished, runner: Runner, rules: CheckRules): Fix[] {
   function accept(fixes: readonly Fix[]): void {
     if (fixes.length === 0) return;
     const version = withFixes(files, [...accepted, ...fixes]);
-    const changed = new Set([...new Set(fixes.flatMap(buildsReading))].filter((id) => outputOf(id, version) !== oldOutputOf(id)));
+    const changed = new Set(
+      [...new Set(fixes.flatMap(buildsReading))].filter((id) => outputOf(id, version) !== oldOutputOf(id)),
+    );
     const suspects = new Set(fixes.filter((fix) => buildsReading(fix).some((id) => changed.has(id))));
     if (suspects.size === 0) accepted.push(...fixes);
     else if (fixes.length > 1) {
@@ -84,7 +96,11 @@ function oneRound(check: Finished, runner: Runner, rules: CheckRules): Fix[] {
   }
   for (const fixes of byRank.values()) {
     const taken = new Set(accepted.flatMap(pathsOf));
-    accept(fixes.filter((fix) => !pathsOf(fix).some((path) => taken.has(path)) && pathsOf(fix).every((path) => taken.add(path))));
+    accept(
+      fixes.filter(
+        (fix) => !pathsOf(fix).some((path) => taken.has(path)) && pathsOf(fix).every((path) => taken.add(path)),
+      ),
+    );
   }
   return accepted;
 }

@@ -14,7 +14,12 @@ const MOST_LEVELS = 2;
 /** Longer files are data or generated manifests, which list no patches. */
 const LONGEST_LISTING = 64 * 1024;
 
-export function unlistedProblems(files: Files, project: Project, reports: readonly BuildReport[], rules: CheckRules): Problem[] {
+export function unlistedProblems(
+  files: Files,
+  project: Project,
+  reports: readonly BuildReport[],
+  rules: CheckRules,
+): Problem[] {
   const paths = Object.keys(files);
   const readers = readersByFile(reports);
   const listed = new Set([...project.references.map(({ target }) => target), ...namedOutsideKustomizations(files)]);
@@ -28,7 +33,8 @@ export function unlistedProblems(files: Files, project: Project, reports: readon
   }
 
   return paths.flatMap((path) => {
-    if (!MANIFEST.test(path) || isKustomization(path) || isOutside(path) || readers.has(path) || listed.has(path)) return [];
+    if (!MANIFEST.test(path) || isKustomization(path) || isOutside(path) || readers.has(path) || listed.has(path))
+      return [];
     const kustomization = kustomizationAbove(path);
     if (!kustomization) return [];
     const users = readers.get(kustomization) ?? [];
@@ -48,6 +54,8 @@ function namedOutsideKustomizations(files: Files): string[] {
     const text = isKustomization(path) ? '' : textIn(files, path);
     if (text.length > LONGEST_LISTING) return [];
     const words = text.replace(/(?:^|\s)#.*/g, '').match(/[\w./-]+/g) ?? [];
-    return words.filter((word) => MANIFEST.test(word)).flatMap((word) => [joinPath(word), joinPath(dirName(path), word)]);
+    return words
+      .filter((word) => MANIFEST.test(word))
+      .flatMap((word) => [joinPath(word), joinPath(dirName(path), word)]);
   });
 }

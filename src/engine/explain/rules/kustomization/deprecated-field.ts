@@ -26,7 +26,8 @@ export const DEPRECATED_FIELD: Entry = {
 };
 
 const MOST_RELATED = 5;
-const WHY = 'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.';
+const WHY =
+  'The old fields still work, with a warning. Their successors are written differently, and `patches` run at another point in the build.';
 
 /** `vars` is left out: turning them into replacements takes more than a new name. */
 const usesIn = memoize((kustomization: Kustomization) =>
@@ -86,7 +87,8 @@ export function deprecatedFieldsByFile(trace: Trace): Finding[] {
       why: WHY,
       candidates: () =>
         PLANS.map((plan) => unlessStopped(() => modernised(source, plan))).map(
-          (text) => text && text !== source.text && { title: 'Modernise the kustomization', changes: { [source.file]: text } },
+          (text) =>
+            text && text !== source.text && { title: 'Modernise the kustomization', changes: { [source.file]: text } },
         ),
     });
   });

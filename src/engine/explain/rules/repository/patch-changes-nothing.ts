@@ -21,7 +21,8 @@ export const PATCH_CHANGES_NOTHING: Entry = {
 export function idlePatches(trace: Trace, others: readonly Finding[]): Finding[] {
   return idleEverywhere(finishedSteps(trace, 'patch'), isIdle).flatMap(({ step: { patch } }) => {
     const [first] = patch?.documents ?? [];
-    if (!patch || !first || others.some((other) => patch.documents.some((document) => contains(document, other.at)))) return [];
+    if (!patch || !first || others.some((other) => patch.documents.some((document) => contains(document, other.at))))
+      return [];
     return note('patch-changes-nothing', {
       message: `This patch changes nothing in ${namesOf(patch.matched)}`,
       at: get(patch.entry, 'path') ?? headOf(patch.entry ?? first),

@@ -29,7 +29,9 @@ export function unlistedPatch(file: UnlistedFile, files: Files): Finding[] {
   const what = first && describePatch(first, written, file);
   if (!first || !what) return [];
   const comments = textIn(files, kustomization).match(/#.*/g) ?? [];
-  const isCommentedOut = comments.some((comment) => comment.split(/[^\w./-]+/).some((word) => baseName(word) === baseName(path)));
+  const isCommentedOut = comments.some((comment) =>
+    comment.split(/[^\w./-]+/).some((word) => baseName(word) === baseName(path)),
+  );
   return warning('patch-not-listed', {
     isNote: isCommentedOut,
     message: `Nothing lists ${code(written)}, which looks like ${what}`,
@@ -43,7 +45,8 @@ export function unlistedPatch(file: UnlistedFile, files: Files): Finding[] {
 /** Undefined for a document that does not look like a patch. */
 function describePatch(document: Node, written: string, { path, definitionOf }: UnlistedFile): string | undefined {
   const operations = itemsOf(document);
-  if (operations.length > 0) return operations.every((one) => get(one, 'op') && get(one, 'path')) ? 'a JSON patch' : undefined;
+  if (operations.length > 0)
+    return operations.every((one) => get(one, 'op') && get(one, 'path')) ? 'a JSON patch' : undefined;
   const id = idOf(document);
   if (!id.kind || !id.name) return undefined;
   const definition = definitionOf(id.kind, id.name);
