@@ -1,10 +1,15 @@
 import { vi } from 'vitest';
 
 /** Runs a command in a folder, and returns its exit status and what it printed. */
-export function run(command, cwd, args, env = { FORCE_COLOR: '0' }) {
+export function run(
+  command: (args: string[]) => number,
+  cwd: string,
+  args: string[],
+  env: Record<string, string> = { FORCE_COLOR: '0' },
+): { exit: number; stdout: string; stderr: string } {
   const printed = { stdout: '', stderr: '' };
   const home = process.cwd();
-  for (const stream of ['stdout', 'stderr']) {
+  for (const stream of ['stdout', 'stderr'] as const) {
     vi.spyOn(process[stream], 'write').mockImplementation((text) => {
       printed[stream] += text;
       return true;
