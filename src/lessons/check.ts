@@ -1,22 +1,26 @@
 import type { Engine, Result } from '../engine/api.ts';
 import { textIn } from '../engine/exports/files.ts';
 import { PATCH_NAMES } from '../engine/exports/run.ts';
-import { code } from '../engine/exports/support.ts';
+import { code, listed } from '../engine/words.ts';
 import { lineageOf, stepsOf } from '../engine/exports/trace.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Lesson, workspaceOf } from './lesson.ts';
-import { failureOf, resourcesIn, shortfallsOf, stockResultOf, warningsOf } from './shortfalls.ts';
+import { failureOf, resourcesOf, shortfallsOf, stockResultOf, warningsOf } from './shortfalls.ts';
 
 /** What still stands between an answer and the task, in sentences. None means that it is right. */
 export function checkAnswer(engine: Engine, lesson: Lesson, answer: Workspace): string[] {
   const teachesCreateParent = lesson.stockSolution !== undefined;
   const run = (workspace: Workspace): Result => (teachesCreateParent ? resultOf : stockResultOf)(engine, workspace);
   const shortfallsBetween = (got: Result, wanted: Result): string[] =>
-    shortfallsOf(resourcesIn(got.stdout) ?? [], resourcesIn(wanted.stdout) ?? [], lesson.anyOrder);
+    shortfallsOf(resourcesOf(got), resourcesOf(wanted), lesson.anyOrder);
   const edited = Object.keys(lesson.given).filter((path) => isEdited(lesson, answer, path));
   if (edited.length > 0)
-    return edited.map((path) => `${code(path)} is the base. Undo your edit there, and patch it instead.`);
+    return edited.map((path) =>
+      lesson.tool === 'cluster'
+        ? `${code(path)} is given. Undo your edit there, and change only ${listed(Object.keys(lesson.start).map(code))}.`
+        : `${code(path)} is the base. Undo your edit there, and patch it instead.`,
+    );
 
   const result = run(answer);
   if (result.exit !== 0) return [failureOf(engine, answer)];
@@ -31,7 +35,7 @@ export function checkAnswer(engine: Engine, lesson: Lesson, answer: Workspace): 
     const runThere = (workspace: Workspace): Result => run({ ...workspace, files: { ...workspace.files, ...given } });
     const [got, wanted] = [runThere(answer), runThere(solution)];
     if (wanted.exit !== 0 && got.exit === 0) return [`The patch should fail on ${described}, but it goes through.`];
-    if (wanted.exit === 0 && shortfallsBetween(got, wanted).length > 0)
+    if (wanted.exit === 0 && (got.exit !== 0 || shortfallsBetween(got, wanted).length > 0))
       return [`That is right today, but goes wrong on ${described}.`];
   }
   return warningsOf(result, teachesCreateParent ? 'create-parent' : undefined);

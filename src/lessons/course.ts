@@ -2,6 +2,10 @@ import { addOverwrites } from './course/add-overwrites.ts';
 import { annotationsPuzzle } from './course/annotations-puzzle.ts';
 import { appending } from './course/appending.ts';
 import { customResources } from './course/custom-resources.ts';
+import { defaults } from './course/defaults.ts';
+import { fieldOwnership } from './course/field-ownership.ts';
+import { immutableFields } from './course/immutable-fields.ts';
+import { threeWayMerge } from './course/three-way-merge.ts';
 import { escaping } from './course/escaping.ts';
 import { fluxOrder } from './course/flux-order.ts';
 import { generatedNames } from './course/generated-names.ts';
@@ -49,6 +53,7 @@ export const CHAPTERS: readonly Chapter[] = [
     lessons: [patchEntries, targets, transformerOrder, generatedNames],
   },
   { title: 'Patches from outside the folder', lessons: [fluxOrder] },
+  { title: 'On a cluster', lessons: [threeWayMerge, defaults, immutableFields, fieldOwnership] },
 ];
 
 export const LESSONS: readonly Lesson[] = CHAPTERS.flatMap((chapter) => chapter.lessons);

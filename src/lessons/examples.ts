@@ -265,6 +265,7 @@ const THREE_ADDS: Example = {
   workspace: {
     ...DEFAULTS,
     mode: 'kubectl',
+    server: true,
     patchType: 'json',
     files: {
       'resource.yaml': `apiVersion: v1

@@ -5,7 +5,7 @@ import { bytesOf, contentIn } from '../engine/exports/files.ts';
 import { code } from '../engine/exports/support.ts';
 import type { Resource } from '../engine/exports/trace.ts';
 import type { Exercise, Workspace } from '../workspace/workspace.ts';
-import { failureOf, resourcesIn, shortfallsOf, stockResultOf, warningsOf } from './shortfalls.ts';
+import { failureOf, resourcesIn, shortfallsOf, stockResultOf, storedAs, warningsOf } from './shortfalls.ts';
 
 export interface ExerciseCheck {
   /** None means that the exercise is solved. */
@@ -32,12 +32,13 @@ export function checkExerciseAnswer(
     .filter(([path, digest]) => digestOf(contentIn(answer.files, path) ?? '') !== digest)
     .map(([path]) => `${code(path)} is the base. Undo your edit there, and patch it instead.`);
   if (result.exit !== 0) return { shortfalls: [...edits, failureOf(engine, answer)], goal };
-  const output = resourcesIn(result.stdout) ?? [];
+  const printed = resourcesIn(result.stdout) ?? [];
+  const [output, wanted] = result.trace.cluster ? [storedAs(printed), storedAs(goal)] : [printed, goal];
   const unread = base
     .filter(([path]) => answer.mode === 'kustomize' && !result.trace.filesRead.has(path))
     .map(([path]) => `${code(path)} is the base, and the build no longer reads it. Patch it instead of replacing it.`);
-  const shortfalls = [...(edits.length > 0 ? edits : unread), ...shortfallsOf(output, goal)];
-  return { shortfalls: shortfalls.length > 0 ? shortfalls : warningsOf(result), goal, output };
+  const shortfalls = [...(edits.length > 0 ? edits : unread), ...shortfallsOf(output, wanted)];
+  return { shortfalls: shortfalls.length > 0 ? shortfalls : warningsOf(result), goal: wanted, output };
 }
 
 /** Spaces at the ends of lines and blank lines do not count, as an editor may add or drop them. */

@@ -5,12 +5,13 @@ import { DEFAULTS, type Workspace } from '../workspace/workspace.ts';
 /** Texts by path. */
 export type Texts = Readonly<Record<string, string>>;
 
-/** Its prose puts code between backticks. An answer is right when it prints what `solution` prints. */
+/** Its prose puts code between backticks. An answer is right when it prints, or stores, what `solution` does. */
 export interface Lesson {
   /** The end of its URL, and what progress is saved under. */
   readonly id: string;
   readonly title: string;
-  readonly tool: Tool;
+  /** A `kubectl` lesson patches a cluster that holds `resource.yaml`. A `cluster` lesson runs `commands.sh`. */
+  readonly tool: Tool | 'cluster';
   /** For a lesson that is built as Flux would build it. */
   readonly via?: readonly string[];
   /** The type of patch that the task asks for. Without it, any will do. */

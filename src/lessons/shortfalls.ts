@@ -12,6 +12,9 @@ import {
   shortName,
 } from '../engine/exports/trace.ts';
 import { type MapNode, readDocuments, sourceOf, toJsonForm } from '../engine/exports/yaml.ts';
+import { LAST_APPLIED } from '../engine/cluster/api/object.ts';
+import { withoutServerMetadata } from '../engine/cluster/api/server-metadata.ts';
+import { getIn, setIn, withoutField } from '../engine/yaml/node.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -24,7 +27,7 @@ export function failureOf(engine: Engine, answer: Workspace): string {
   const { exit, trace } = resultOf(engine, answer);
   return exit === 0
     ? `The real ${trace.tool} ignores \`createParent\`, and fails. Do without it.`
-    : `${trace.tool} fails. The reason is under Problems.`;
+    : `${answer.mode === 'cluster' ? 'A command' : trace.tool} fails. The reason is under Problems.`;
 }
 
 export function warningsOf(result: Result, allowedCode?: string): string[] {
@@ -40,6 +43,20 @@ export function resourcesIn(text: string): Resource[] | undefined {
   return documents instanceof Stop || !documents.every((node) => node.kind === 'map')
     ? undefined
     : byIdentity(documents);
+}
+
+/** What a run leaves: the resources that it prints, or on a cluster those that are stored. */
+export function resourcesOf({ stdout, trace }: Result): Resource[] {
+  return trace.cluster ? storedAs(byIdentity(trace.output.map(({ node }) => node))) : (resourcesIn(stdout) ?? []);
+}
+
+/** Without the records of how an object came to be, which differ between two right answers. */
+export function storedAs(resources: readonly Resource[]): Resource[] {
+  return resources.map(({ node, lineage }) => {
+    const annotations = getIn(node, ['metadata', 'annotations']);
+    const own = annotations?.kind === 'map' ? setIn(node, ['metadata', 'annotations'], withoutField(annotations, LAST_APPLIED)) : node;
+    return { node: withoutServerMetadata(own as MapNode), lineage };
+  });
 }
 
 /** Resources of separate runs share no lineage, so this gives them their identity as one. */

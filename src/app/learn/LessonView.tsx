@@ -4,6 +4,7 @@ import type { Lesson } from '../../lessons/lesson.ts';
 import { useStore } from '../store/store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Prose } from '../ui/Prose.tsx';
+import { MODE_TITLES } from '../ui/titles.ts';
 import { useNarrow } from '../ui/use-narrow.ts';
 import { LessonTask } from './LessonTask.tsx';
 import { PredictionBox } from './PredictionBox.tsx';
@@ -36,7 +37,7 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
         <article className="learn-body" tabIndex={0}>
           <header>
             <p className="learn-label">
-              Lesson {position + 1} · {lesson.via ? 'Flux' : tool === 'kubectl' ? 'kubectl patch' : tool}
+              Lesson {position + 1} · {lesson.via ? 'Flux' : MODE_TITLES[tool]}
             </p>
             <h3 ref={heading} tabIndex={-1}>
               {title}

@@ -1,5 +1,6 @@
 // Answers that learners might give, besides each lesson's own solution.
 import type { PatchType } from '../../engine/api.ts';
+import { findLesson } from '../course.ts';
 import type { Texts } from '../lesson.ts';
 
 export interface Answer {
@@ -13,7 +14,27 @@ const patch = (text: string): Texts => ({ 'patch.yaml': text });
 const webPatch = (podSpec: string): Texts =>
   patch(`{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: ${podSpec}}`);
 
+/** An answer that is a lesson's start with one edit to one file. */
+function editing(lesson: string, path: string, from: string | RegExp, to: string): Pick<Answer, 'lesson' | 'files'> {
+  const { given, start } = findLesson(lesson) ?? {};
+  return { lesson, files: { [path]: ({ ...given, ...start }[path] ?? '').replace(from, to) } };
+}
+
 export const RIGHT_ANSWERS: readonly Answer[] = [
+  {
+    lesson: 'defaults',
+    name: '$retainKeys',
+    files: patch('spec: {strategy: {$retainKeys: [type], type: Recreate}}'),
+  },
+  {
+    lesson: 'defaults',
+    name: 'replacing the map',
+    files: patch('spec: {strategy: {$patch: replace, type: Recreate}}'),
+  },
+  {
+    name: 'only what it owns',
+    ...editing('field-ownership', 'v2.yaml', '  replicas: 2\n', '  # The autoscaler owns replicas.\n'),
+  },
   {
     lesson: 'transformer-order',
     name: 'a value from a resource that is not printed',
@@ -121,6 +142,16 @@ spec: {template: {metadata: {annotations: {team: payments}}}}`),
 
 /** Each with a part of what the check should say. */
 export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
+  { name: 'an empty value', told: '`debug`', ...editing('three-way-merge', 'v2.yaml', /$/, '  debug: ""\n') },
+  { name: 'deleting all the data', told: 'missing', ...editing('three-way-merge', 'v2.yaml', /data:\n +region.*/, 'data: null') },
+  { name: 'skipping the patch', told: '`commands.sh` is given', ...editing('three-way-merge', 'commands.sh', /kubectl patch.*\n/, '') },
+  { lesson: 'defaults', name: 'an empty map', told: 'A command fails', files: patch('spec: {strategy: {type: Recreate, rollingUpdate: {}}}') },
+  { lesson: 'defaults', name: 'deleting the strategy', told: 'should be `Recreate`', files: patch('spec: {strategy: null}') },
+  { name: 'no selector', told: 'A command fails', ...editing('immutable-fields', 'v2.yaml', /  selector:[^]*?(?=  template)/, '') },
+  { name: 'another name', told: 'should not be in the output', ...editing('immutable-fields', 'v2.yaml', 'name: web', 'name: web2') },
+  { name: 'the label only in the selector', told: 'A command fails', ...editing('immutable-fields', 'v2.yaml', '        tier: frontend\n', '') },
+  { name: "today's number", told: 'right today', ...editing('field-ownership', 'v2.yaml', 'replicas: 2', 'replicas: 5') },
+  { name: 'force', told: '`commands.sh` is given', ...editing('field-ownership', 'commands.sh', 'v2.yaml', 'v2.yaml --force-conflicts') },
   {
     lesson: 'missing-parents',
     name: 'too short a path',

@@ -114,7 +114,8 @@ export function fieldsLeftOut(old: Node | undefined, item: Node): string[] {
   const isKept = (name: string): boolean =>
     [name, `${name}From`, name.replace(/From$/, '')].some((key) => get(item, key));
   return [
-    ...entriesOf(old).flatMap(([{ text }]) => (isKept(text) ? [] : text)),
+    // A value that no text set is a default, which the server fills in again.
+    ...entriesOf(old).flatMap(([{ text }, value]) => (isKept(text) || !value.source ? [] : text)),
     ...entriesOf(item).flatMap(([{ text }, value]) =>
       fieldsLeftOut(get(old, text), value).map((rest) => (rest.startsWith('[') ? text + rest : `${text}.${rest}`)),
     ),
