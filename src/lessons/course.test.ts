@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createEngine } from '../engine/index.ts';
-import { runCase } from '../engine/testing/cases.ts';
 import { checkAnswer } from './check.ts';
 import { findLesson, LESSONS } from './course.ts';
 import { workspaceOf } from './lesson.ts';
 import { RIGHT_ANSWERS, WRONG_ANSWERS } from './testing/answers.ts';
-import { casesOf, RECORDING } from './testing/recording.ts';
+import { answerTo, exampleQuestions, questionsOf, RECORDING } from './testing/recording.ts';
 
 const engine = createEngine();
 const recorded = JSON.parse(readFileSync(RECORDING, 'utf8'));
@@ -31,10 +30,13 @@ describe.each(LESSONS)('$id', (lesson) => {
     }
   });
 
-  test.each(casesOf(lesson))('%s prints what the real tool printed', (name, testCase) => {
-    const { exit, stdout, stderr } = runCase(engine, testCase);
-    expect({ exit, stdout, stderr }).toEqual(recorded[`${lesson.id}: ${name}`]);
+  test.each(questionsOf(lesson))('%s prints what the real tool printed', (name, question) => {
+    expect(answerTo(engine, question)).toEqual(recorded[`${lesson.id}: ${name}`]);
   });
+});
+
+test.each(exampleQuestions())('the example %s prints what the real server printed', (name, question) => {
+  expect(answerTo(engine, question)).toEqual(recorded[name]);
 });
 
 test('createParent prints what real kustomize prints for the stock solution', () => {

@@ -36,6 +36,29 @@ const RESOURCES = [
   { ...head('example.com/v1', 'Broker'), spec: { queues: env('IN', 'OUT') } },
 ];
 
+const container = (name) => ({ name, image: name, args: ['p', 'q'], env: env('A', 'B') });
+const labels = { app: 'x' };
+const backend = { service: { name: 'web', port: { number: 80 } } };
+
+/** The Pod above takes few changes on a cluster, and the Ingress and the autoscaler are sketches that none would hold. */
+const ON_CLUSTER = [
+  ...RESOURCES,
+  {
+    ...head('apps/v1', 'Deployment'),
+    spec: {
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: { containers: ['app', 'proxy'].map(container), nodeSelector: { a: 'b', c: 'd' } } },
+    },
+  },
+  {
+    ...head('networking.k8s.io/v1', 'Ingress'),
+    spec: {
+      rules: ['shop', 'blog'].map((name) => ({ host: name, http: { paths: [{ path: `/${name}`, pathType: 'Prefix', backend }] } })),
+    },
+  },
+  { ...head('v1', 'ConfigMap'), immutable: true, data: { a: 'one', b: 'two' } },
+].map((resource) => JSON.parse(JSON.stringify(resource)));
+
 const isCollection = (value) => typeof value === 'object' && value !== null;
 const at = (value, path) => path.reduce((inner, step) => inner?.[step], value);
 const pointerTo = (path) => path.map((step) => `/${step}`).join('');
@@ -93,14 +116,38 @@ function pathIn(variant, original, [step, ...rest]) {
   return [own, ...pathIn(variant[own], original[step], rest)];
 }
 
-const scenario = fc.record({
-  resource: fc.constantFrom(...RESOURCES),
-  tool: fc.constantFrom('kubectl', 'kustomize'),
+const CHOICES = {
+  force: fc.boolean(),
   choice: fc.nat(),
   removes: fc.boolean(),
   wholeLists: fc.tuple(fc.boolean(), fc.boolean()),
   json: fc.constantFrom('exact', 'exact', 'exact', 'negative', 'parent', 'none'),
-});
+};
+
+const SCENARIOS = [
+  {
+    where: 'with --local or kustomize',
+    scenario: fc.record({ ...CHOICES, resource: fc.constantFrom(...RESOURCES), tool: fc.constantFrom('kubectl', 'kustomize') }),
+    kinds: ['lenient'],
+  },
+  {
+    where: 'on a cluster',
+    scenario: fc.record({ ...CHOICES, resource: fc.constantFrom(...ON_CLUSTER), tool: fc.constant('kubectl') }),
+    server: true,
+    kinds: ['conflicts', 'invalid-resource', 'unchecked'],
+  },
+];
+
+/** What a cluster holds once the object is created, with its defaults. Undefined where it refuses the object. */
+function created(object) {
+  const { exit, stdout } = engine.cluster({ files: { 'a.yaml': stringify(object) }, script: 'kubectl create -f a.yaml -o yaml' });
+  return exit === 0 ? parse(stdout) : undefined;
+}
+
+/** Without what a server picks for each object. */
+function withoutPicked({ metadata: { uid, resourceVersion, generation, creationTimestamp, ...metadata }, ...rest }) {
+  return { ...rest, metadata };
+}
 
 /** The JSON patch for an edit: exact, with a position counted from the end, or overwriting the parent of a string. */
 function operationsFor(resource, edit, style) {
@@ -111,10 +158,10 @@ function operationsFor(resource, edit, style) {
   return [operationOf(style === 'negative' ? { op, path: path.map(fromEnd) } : edit)];
 }
 
-test('"Works" never stands beside a loss, a lost change or a refusal', () => {
+test.each(SCENARIOS)('$where, "Works" never stands beside a loss, a lost change or a refusal', { timeout: 240_000 }, ({ scenario, server, kinds }) => {
   const seen = new Map();
   fc.assert(
-    fc.property(scenario, ({ resource, tool, choice, removes, wholeLists, json }) => {
+    fc.property(scenario, ({ resource, tool, choice, removes, wholeLists, json, force }) => {
       const edit = editOf(resource, choice, removes);
       const operations = operationsFor(resource, edit, json);
       const [merge, strategic] = wholeLists.map((whole) => sparse(resource, edited(resource, edit), edit.path, whole));
@@ -124,15 +171,15 @@ test('"Works" never stands beside a loss, a lost change or a refusal', () => {
         merge: stringify(merge),
         strategic: stringify({ apiVersion, kind, ...strategic, metadata: { name: 'x', ...strategic.metadata } }),
       };
-      const input = { tool, resource: stringify(resource), patches };
+      const input = { tool, server, force, resource: stringify(resource), patches: { ...patches, apply: patches.strategic } };
 
       for (const row of whatIf(engine, input)) {
         for (const [type, verdict] of Object.entries(row.verdicts)) {
           seen.set(verdict.kind, (seen.get(verdict.kind) ?? 0) + 1);
-          const where = `${tool}, ${row.title}:\n${patches[type]}`;
+          const where = `${tool}, ${row.title}:\n${input.patches[type]}`;
           // The exact JSON patch is right as it is written, so no check may call it a loss.
           if (type === 'json' && json === 'exact' && row.title === 'As written')
-            expect(['works', 'warns'], where).toContain(verdict.kind);
+            expect(['works', 'warns', ...(server ? ['fails', 'loses-change', ...kinds] : [])], where).toContain(verdict.kind);
           if (verdict.kind !== 'works') continue;
 
           const { exit, stdout } = engine.run(toolInputFor({ ...input, resource: row.resource, stock: true }, type));
@@ -144,22 +191,26 @@ test('"Works" never stands beside a loss, a lost change or a refusal', () => {
           if (resource.kind === 'Service' && ['none', 'parent'].includes(json)) continue;
           const path = row.title.endsWith('is missing') ? edit.path : pathIn(variant, resource, edit.path);
           const applies = at(variant, path.at(-1) === '-' ? path.slice(0, -1) : path) !== undefined;
-          const wanted = leavesOf(applies ? edited(variant, { ...edit, path }) : variant);
-          const printed = parse(stdout);
+          const meant = applies ? edited(variant, { ...edit, path }) : variant;
+          // On a cluster the right result is what creating the edited resource stores, defaults and all.
+          if (server) expect(created(variant), where).toBeDefined();
+          const goal = server ? withoutPicked(created(meant) ?? meant) : meant;
+          const wanted = leavesOf(goal);
+          const printed = server ? withoutPicked(parse(stdout)) : parse(stdout);
           expect(lacking(wanted, leavesOf(printed)), where).toEqual([]);
           // Only a JSON patch can show that a new merge key is meant for an old item, or that what is left out should go.
           if ((['name', 'protocol'].includes(path.at(-1)) || removes) && ['none', 'parent'].includes(json)) continue;
           if (applies) expect(lacking(leavesOf(printed), wanted), where).toEqual([]);
           if (applies && !removes)
-            expect(siblingsOfNew(printed), where).toEqual(siblingsOfNew(edited(variant, { ...edit, path })));
+            expect(siblingsOfNew(printed), where).toEqual(siblingsOfNew(goal));
         }
       }
     }),
-    { seed: 14, numRuns: 250 },
+    { seed: Number(process.env.SEED ?? 14), numRuns: 250 },
   );
-  for (const kind of ['works', 'fails', 'wrong-item', 'loses-data', 'loses-change', 'lenient'])
+  for (const kind of ['works', 'fails', 'wrong-item', 'loses-data', 'loses-change', ...kinds])
     expect(seen.get(kind), kind).toBeGreaterThan(0);
-}, 120_000);
+});
 
 /** What stands in the same map as the new value, which shows whether it went to the right item. */
 function siblingsOfNew(resource) {
