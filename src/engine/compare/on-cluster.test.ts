@@ -45,7 +45,8 @@ describe('the verdict', () => {
 
   test.each([
     ['an unknown field', 'merge', 'spec: {paused: true, replica: 2}', '`replica`'],
-    ['the status', 'merge', '{spec: {paused: true}, status: {replicas: 2}}', '`replicas` in `status`'],
+    ['the status', 'merge', 'spec: {paused: true}\nstatus: {replicas: 2}', '`replicas` in `status`'],
+    ['null, which it stores as an empty string,', 'json', '[{op: add, path: /spec/template/spec/nodeSelector/disk, value: null}]', '`disk` in `nodeSelector`'],
     ['a default that comes back', 'merge', 'spec: {paused: true, replicas: null}', '`replicas`'],
   ])('%s is a change that the server loses', (_, way, patch, place) => {
     expect(verdict(WEB, way, patch)).toBe(`loses-change The server does not keep its change to ${place}.`);
@@ -103,7 +104,7 @@ describe('server-side apply', () => {
 
   test('is not run without a cluster, or where it would create another object', () => {
     expect(runPatch(engine, inputOf(WEB, { apply: NEW_ARGS }, { server: false }), 'apply').skipped).toBe('needs-cluster');
-    for (const apply of [NEW_ARGS.replace('name: x', 'name: y'), `${NEW_ARGS}\n${secret('data: {}')}`])
+    for (const apply of [NEW_ARGS.replace('name: x', 'name: other'), `${NEW_ARGS}\n${secret('data: {}')}`])
       expect(runPatch(engine, inputOf(WEB, { apply }), 'apply').skipped).toBe('other-object');
   });
 

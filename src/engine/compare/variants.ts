@@ -72,7 +72,8 @@ function touchedBy(effect: Effect): Touched[] {
   return [...lists, ...grown].filter(({ address }) => typeof address.at(-1) === 'string');
 }
 
-function variantsAt(base: MapNode, { address, node }: Touched, innermost: boolean): Variant[] {
+function variantsAt(base: MapNode, { address, node: stored }: Touched, innermost: boolean): Variant[] {
+  const node = lookUp(base, address) ?? stored;
   const name = placeName(address);
   const path = pathOf(base, address);
   const holding = (title: string, value: Node): Variant => ({ title, address, resource: setIn(base, path, value) });

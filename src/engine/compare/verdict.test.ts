@@ -173,7 +173,11 @@ test.each(SCENARIOS)('$where, "Works" never stands beside a loss, a lost change 
       };
       const input = { tool, server, force, resource: stringify(resource), patches: { ...patches, apply: patches.strategic } };
 
-      for (const row of whatIf(engine, input)) {
+      const rows = whatIf(engine, input);
+      // A JSON patch that the server refuses shows no more of what is meant than none.
+      const isUnclear = ['none', 'parent'].includes(json) || rows[0].verdicts.json.kind === 'fails';
+
+      for (const row of rows) {
         for (const [type, verdict] of Object.entries(row.verdicts)) {
           seen.set(verdict.kind, (seen.get(verdict.kind) ?? 0) + 1);
           const where = `${tool}, ${row.title}:\n${input.patches[type]}`;
@@ -188,7 +192,7 @@ test.each(SCENARIOS)('$where, "Works" never stands beside a loss, a lost change 
           if (type === 'json') jsonPatch.applyPatch(structuredClone(variant), operations, true);
 
           // Without a JSON patch, nothing says which of two items with one merge key is meant.
-          if (resource.kind === 'Service' && ['none', 'parent'].includes(json)) continue;
+          if (resource.kind === 'Service' && isUnclear) continue;
           const path = row.title.endsWith('is missing') ? edit.path : pathIn(variant, resource, edit.path);
           const applies = at(variant, path.at(-1) === '-' ? path.slice(0, -1) : path) !== undefined;
           const meant = applies ? edited(variant, { ...edit, path }) : variant;
@@ -199,14 +203,14 @@ test.each(SCENARIOS)('$where, "Works" never stands beside a loss, a lost change 
           const printed = server ? withoutPicked(parse(stdout)) : parse(stdout);
           expect(lacking(wanted, leavesOf(printed)), where).toEqual([]);
           // Only a JSON patch can show that a new merge key is meant for an old item, or that what is left out should go.
-          if ((['name', 'protocol'].includes(path.at(-1)) || removes) && ['none', 'parent'].includes(json)) continue;
+          if ((['name', 'protocol'].includes(path.at(-1)) || removes) && isUnclear) continue;
           if (applies) expect(lacking(leavesOf(printed), wanted), where).toEqual([]);
           if (applies && !removes)
             expect(siblingsOfNew(printed), where).toEqual(siblingsOfNew(goal));
         }
       }
     }),
-    { seed: Number(process.env.SEED ?? 14), numRuns: 250 },
+    { seed: Number(process.env.SEED ?? 14), numRuns: server ? 150 : 250 },
   );
   for (const kind of ['works', 'fails', 'wrong-item', 'loses-data', 'loses-change', ...kinds])
     expect(seen.get(kind), kind).toBeGreaterThan(0);

@@ -20,7 +20,7 @@ import type { OperationRun } from '../patch/records.ts';
 import { lenienciesIn } from '../patch/strict-json-patch.ts';
 import { code, listed, sentence } from '../words.ts';
 import { sameValue } from '../yaml/equal.ts';
-import { childrenOf, entriesOf, get, itemsOf, type Node, textOf } from '../yaml/node.ts';
+import { childrenOf, entriesOf, get, isNull, itemsOf, type Node, textOf } from '../yaml/node.ts';
 import { toPlain } from '../yaml/plain.ts';
 import { type Losses, lossesOf } from './losses.ts';
 import { inserts } from './mechanisms.ts';
@@ -215,6 +215,8 @@ function undoneByServer({ effect }: Case): string | undefined {
     const stored = lookUp(after, address);
     // A Secret's `stringData` is stored as `data`.
     if (address[0] === 'stringData' || !lookUp(after, address.slice(0, -1))) return false;
+    // In a map of strings, a null that reaches the server becomes an empty string and removes nothing.
+    if (difference.kind !== 'removed' && isNull(difference.after) && stored?.kind === 'scalar' && stored.text === '') return true;
     if (!sameValue(lookUp(before, address), stored)) return false;
     if (difference.kind === 'removed') return removals.includes(difference.before);
     // An added item may be stored under another label, if a default has joined its fields.
