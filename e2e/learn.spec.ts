@@ -23,7 +23,7 @@ test('a learner completes every lesson, from the list to the last', async ({ lab
   await button(page, 'Learn').click();
   await lessons(page).getByRole('link', { name: LESSONS[0].title }).click();
 
-  for (const [index, { id, title, via, prediction, solution, takeaway }] of LESSONS.entries()) {
+  for (const [index, { id, title, tool, via, prediction, solution, takeaway }] of LESSONS.entries()) {
     await test.step(title, async () => {
       await expect(page).toHaveURL(new RegExp(`#learn/${id}$`));
       if (prediction) {
@@ -32,7 +32,8 @@ test('a learner completes every lesson, from the list to the last', async ({ lab
       }
       await expect(check(page)).toContainText('Not yet');
       for (const [path, text] of Object.entries(solution)) {
-        await lab.setText(via || path === 'kustomization.yaml' ? 'Kustomization' : 'Patches', text);
+        const editor = via || path === 'kustomization.yaml' ? 'Kustomization' : 'Patches';
+        await lab.setText(tool === 'cluster' ? 'Resources' : editor, text);
       }
       await expect(check(page)).toContainText(plain(takeaway));
       await expect(lessons(page)).toContainText(`${index + 1} of ${LESSONS.length} done`);
@@ -55,6 +56,26 @@ test('the result stays hidden until the learner has predicted it', async ({ lab,
   await expect(page.locator('p', { hasText: 'Not quite.' })).toBeFocused();
   await expect(lab.output).toContainText('oncall');
   await lab.expectAccessible();
+});
+
+test('on a cluster, neither the refusal nor what was sent gives the prediction away', async ({ lab, page }) => {
+  await page.goto('./#learn/defaults');
+  await expect(lab.output).toContainText('Make your prediction');
+  await expect(lab.region('Resources')).toContainText('Recreate');
+  await expect(page.getByRole('main')).not.toContainText(/rollingUpdate|refused|failed/);
+  await button(page, 'It works').click();
+  await expect(lab.problems).toContainText('rollingUpdate');
+  await lab.expectAccessible();
+});
+
+test('a draft that was saved on an older base opens on the present one', async ({ lab, page }) => {
+  await page.goto('./#learn/appending');
+  await expect(check(page)).toContainText('Not yet');
+  await lab.setText('Patches', findLesson('appending').solution['patch.yaml']);
+  await lab.setText('Resources', 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n');
+  await expect(check(page)).toContainText('resource.yaml is the base');
+  await page.reload();
+  await expect(check(page)).toContainText('Solved');
 });
 
 test('hint, solution and reset, with the draft kept over a reload', async ({ lab, page }) => {

@@ -2,7 +2,14 @@
 import { writeFileSync } from 'node:fs';
 import type { Printed } from '../src/engine/testing/cases.ts';
 import { LESSONS } from '../src/lessons/course.ts';
-import { exampleQuestions, joined, type Question, questionsOf, RECORDING, scriptOf } from '../src/lessons/testing/recording.ts';
+import {
+  exampleQuestions,
+  joined,
+  type Question,
+  questionsOf,
+  RECORDING,
+  scriptOf,
+} from '../src/lessons/testing/recording.ts';
 import { runRealScript } from './real-cluster.ts';
 import { runRealTool } from './real-tools.ts';
 

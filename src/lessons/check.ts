@@ -1,7 +1,7 @@
 import type { Engine, Result } from '../engine/api.ts';
 import { textIn } from '../engine/exports/files.ts';
 import { PATCH_NAMES } from '../engine/exports/run.ts';
-import { code, listed } from '../engine/words.ts';
+import { code, listed } from '../engine/exports/support.ts';
 import { lineageOf, stepsOf } from '../engine/exports/trace.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Workspace } from '../workspace/workspace.ts';

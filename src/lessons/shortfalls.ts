@@ -1,5 +1,6 @@
 // What lessons and exercises both ask of an answer: that the real tool prints the goal, and that no warning stands.
 import type { Engine, Result } from '../engine/api.ts';
+import { LAST_APPLIED, withoutServerMetadata } from '../engine/exports/cluster.ts';
 import { attempt, Stop, valueText } from '../engine/exports/support.ts';
 import type { Resource } from '../engine/exports/trace.ts';
 import {
@@ -10,11 +11,17 @@ import {
   orderText,
   placeName,
   shortName,
+  stepsOf,
 } from '../engine/exports/trace.ts';
-import { type MapNode, readDocuments, sourceOf, toJsonForm } from '../engine/exports/yaml.ts';
-import { LAST_APPLIED } from '../engine/cluster/api/object.ts';
-import { withoutServerMetadata } from '../engine/cluster/api/server-metadata.ts';
-import { getIn, setIn, withoutField } from '../engine/yaml/node.ts';
+import {
+  getIn,
+  type MapNode,
+  readDocuments,
+  setIn,
+  sourceOf,
+  toJsonForm,
+  withoutField,
+} from '../engine/exports/yaml.ts';
 import { resultOf } from '../workspace/run.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -24,8 +31,10 @@ export function stockResultOf(engine: Engine, workspace: Workspace): Result {
 
 /** For an answer that the real tool refuses. */
 export function failureOf(engine: Engine, answer: Workspace): string {
-  const { exit, trace } = resultOf(engine, answer);
-  return exit === 0
+  // A cluster never takes `createParent`, so only `--local` shows that the answer counts on it.
+  const { exit, trace } = resultOf(engine, { ...answer, server: false });
+  const operations = stepsOf(trace).flatMap(({ step }) => step.changes.flatMap((change) => change.operations ?? []));
+  return exit === 0 && operations.some(({ createdParent }) => createdParent)
     ? `The real ${trace.tool} ignores \`createParent\`, and fails. Do without it.`
     : `${answer.mode === 'cluster' ? 'A command' : trace.tool} fails. The reason is under Problems.`;
 }
@@ -54,7 +63,10 @@ export function resourcesOf({ stdout, trace }: Result): Resource[] {
 export function storedAs(resources: readonly Resource[]): Resource[] {
   return resources.map(({ node, lineage }) => {
     const annotations = getIn(node, ['metadata', 'annotations']);
-    const own = annotations?.kind === 'map' ? setIn(node, ['metadata', 'annotations'], withoutField(annotations, LAST_APPLIED)) : node;
+    const own =
+      annotations?.kind === 'map'
+        ? setIn(node, ['metadata', 'annotations'], withoutField(annotations, LAST_APPLIED))
+        : node;
     return { node: withoutServerMetadata(own as MapNode), lineage };
   });
 }

@@ -49,7 +49,11 @@ test.each(LESSONS)('$id is solved only by what the real tool takes, with no warn
     const warnings = result
       .explain()
       .filter(({ severity, code }) => severity !== 'note' && (stock || code !== 'create-parent'));
-    const found = { exit: result.exit, data: dataOf(lesson.tool === 'kustomize' ? result.stdout : joined([result]).stdout, lesson), warnings };
+    const found = {
+      exit: result.exit,
+      data: dataOf(lesson.tool === 'kustomize' ? result.stdout : joined([result]).stdout, lesson),
+      warnings,
+    };
     expect(found, JSON.stringify(answer.files)).toEqual({ exit: 0, data: goal, warnings: [] });
   }
 });

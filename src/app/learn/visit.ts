@@ -2,6 +2,7 @@
 import { type Lesson, workspaceOf } from '../../lessons/lesson.ts';
 import { open } from '../store/actions.ts';
 import { type State, useStore } from '../store/store.ts';
+import { showFile } from '../store/tabs.ts';
 import { record, useProgress } from './progress.ts';
 import { closeLearn, lessonUrl, useRoute } from './route.ts';
 
@@ -21,6 +22,9 @@ export function enterLesson(lesson: Lesson): void {
     { kind: 'lesson', id: lesson.id, name: lesson.title },
   );
   park(setAside);
+  // On a cluster all files share one editor, which should show the learner's.
+  const [own] = lesson.tool === 'cluster' ? Object.keys(lesson.start) : [];
+  if (own) showFile(own);
 }
 
 function park({ workspace, owner, parked }: State): void {

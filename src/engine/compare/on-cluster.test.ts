@@ -10,11 +10,13 @@ import { whatIf } from './what-if.ts';
 
 const engine = createEngine();
 const inputOf = (resource, patches, more = {}) => ({ tool: 'kubectl', server: true, resource, patches, ...more });
-const object = (apiVersion, kind) => (rest) => `---\n{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {name: x}, ${rest}}`;
+const object = (apiVersion, kind) => (rest) =>
+  `---\n{apiVersion: ${apiVersion}, kind: ${kind}, metadata: {name: x}, ${rest}}`;
 const [pod, service, secret] = ['Pod', 'Service', 'Secret'].map((kind) => object('v1', kind));
 const deployment = object('apps/v1', 'Deployment');
 const withPods = (spec) => deployment(`spec: {template: {spec: ${spec}}}`);
-const WEB = deployment(`spec: {replicas: 1, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {
+const WEB =
+  deployment(`spec: {replicas: 1, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {
   nodeSelector: {disk: ssd}, containers: [{name: app, image: "app:1", args: [a], resources: {limits: {cpu: "1"}}}]}}}`);
 const APP = '/spec/template/spec/containers/0';
 
@@ -33,28 +35,47 @@ describe('the verdict', () => {
 
   test('a fault of the resource is not the fault of the patch', () => {
     const sketch = withPods('{containers: [{name: app, image: app}]}');
-    expect(verdict(sketch, 'merge', 'spec: {replicas: 2}')).toMatch(/^invalid-resource The patch adds no fault.*spec.selector/);
+    expect(verdict(sketch, 'merge', 'spec: {replicas: 2}')).toMatch(
+      /^invalid-resource The patch adds no fault.*spec.selector/,
+    );
     expect(verdict(sketch, 'merge', 'spec: {replicas: -2}')).toMatch(/^fails/);
     expect(verdict(deployment('spec: {replicas: many}'), 'merge', 'spec: {paused: true}')).toMatch(/^invalid-resource/);
   });
 
   test('a kind whose rules are not known is not said to work', () => {
     const broker = object('example.com/v1', 'Broker')('spec: {size: 1}');
-    expect(verdict(broker, 'merge', 'spec: {size: 2}')).toMatch(/^unchecked Patchlab did not check the rules for a Broker/);
+    expect(verdict(broker, 'merge', 'spec: {size: 2}')).toMatch(
+      /^unchecked Patchlab did not check the rules for a Broker/,
+    );
   });
 
   test.each([
     ['an unknown field', 'merge', 'spec: {paused: true, replica: 2}', '`replica`'],
     ['the status', 'merge', 'spec: {paused: true}\nstatus: {replicas: 2}', '`replicas` in `status`'],
-    ['null, which it stores as an empty string,', 'json', '[{op: add, path: /spec/template/spec/nodeSelector/disk, value: null}]', '`disk` in `nodeSelector`'],
+    [
+      'null, which it stores as an empty string,',
+      'json',
+      '[{op: add, path: /spec/template/spec/nodeSelector/disk, value: null}]',
+      '`disk` in `nodeSelector`',
+    ],
     ['a default that comes back', 'merge', 'spec: {paused: true, replicas: null}', '`replicas`'],
   ])('%s is a change that the server loses', (_, way, patch, place) => {
     expect(verdict(WEB, way, patch)).toBe(`loses-change The server does not keep its change to ${place}.`);
   });
 
   test.each([
-    ['a respelled quantity', WEB, 'strategic', withPods('{containers: [{name: app, resources: {limits: {cpu: 2000m}}}]}')],
-    ['the same quantity', WEB, 'strategic', withPods('{containers: [{name: app, image: b, resources: {limits: {cpu: 1000m}}}]}')],
+    [
+      'a respelled quantity',
+      WEB,
+      'strategic',
+      withPods('{containers: [{name: app, resources: {limits: {cpu: 2000m}}}]}'),
+    ],
+    [
+      'the same quantity',
+      WEB,
+      'strategic',
+      withPods('{containers: [{name: app, image: b, resources: {limits: {cpu: 1000m}}}]}'),
+    ],
     ['an empty value', WEB, 'merge', 'spec: {replicas: 2, paused: false}'],
     ['a default that goes', WEB, 'strategic', 'spec: {strategy: {$retainKeys: [type], type: Recreate}}'],
     ['stringData', secret('stringData: {a: b}'), 'merge', 'stringData: {a: c, d: e}'],
@@ -63,7 +84,9 @@ describe('the verdict', () => {
   });
 
   test('what was written as stringData can be lost as data', () => {
-    expect(verdict(secret('stringData: {a: b}'), 'json', '[{op: add, path: /data, value: {c: ZA==}}]')).toMatch(/^loses-data/);
+    expect(verdict(secret('stringData: {a: b}'), 'json', '[{op: add, path: /data, value: {c: ZA==}}]')).toMatch(
+      /^loses-data/,
+    );
   });
 
   test('no variant is a resource that a cluster refuses', () => {
@@ -103,7 +126,9 @@ describe('server-side apply', () => {
   });
 
   test('is not run without a cluster, or where it would create another object', () => {
-    expect(runPatch(engine, inputOf(WEB, { apply: NEW_ARGS }, { server: false }), 'apply').skipped).toBe('needs-cluster');
+    expect(runPatch(engine, inputOf(WEB, { apply: NEW_ARGS }, { server: false }), 'apply').skipped).toBe(
+      'needs-cluster',
+    );
     for (const apply of [NEW_ARGS.replace('name: x', 'name: other'), `${NEW_ARGS}\n${secret('data: {}')}`])
       expect(runPatch(engine, inputOf(WEB, { apply }), 'apply').skipped).toBe('other-object');
   });
@@ -139,6 +164,8 @@ describe('deriving', () => {
   });
 
   test('an apply cannot remove what another manager owns', () => {
-    expect(derived(`[{op: remove, path: ${APP}/args}]`).apply.caveat).toContain('it removes only what it has applied itself');
+    expect(derived(`[{op: remove, path: ${APP}/args}]`).apply.caveat).toContain(
+      'it removes only what it has applied itself',
+    );
   });
 });

@@ -47,13 +47,19 @@ const ON_CLUSTER = [
     ...head('apps/v1', 'Deployment'),
     spec: {
       selector: { matchLabels: labels },
-      template: { metadata: { labels }, spec: { containers: ['app', 'proxy'].map(container), nodeSelector: { a: 'b', c: 'd' } } },
+      template: {
+        metadata: { labels },
+        spec: { containers: ['app', 'proxy'].map(container), nodeSelector: { a: 'b', c: 'd' } },
+      },
     },
   },
   {
     ...head('networking.k8s.io/v1', 'Ingress'),
     spec: {
-      rules: ['shop', 'blog'].map((name) => ({ host: name, http: { paths: [{ path: `/${name}`, pathType: 'Prefix', backend }] } })),
+      rules: ['shop', 'blog'].map((name) => ({
+        host: name,
+        http: { paths: [{ path: `/${name}`, pathType: 'Prefix', backend }] },
+      })),
     },
   },
   { ...head('v1', 'ConfigMap'), immutable: true, data: { a: 'one', b: 'two' } },
@@ -127,7 +133,11 @@ const CHOICES = {
 const SCENARIOS = [
   {
     where: 'with --local or kustomize',
-    scenario: fc.record({ ...CHOICES, resource: fc.constantFrom(...RESOURCES), tool: fc.constantFrom('kubectl', 'kustomize') }),
+    scenario: fc.record({
+      ...CHOICES,
+      resource: fc.constantFrom(...RESOURCES),
+      tool: fc.constantFrom('kubectl', 'kustomize'),
+    }),
     kinds: ['lenient'],
   },
   {
@@ -140,7 +150,10 @@ const SCENARIOS = [
 
 /** What a cluster holds once the object is created, with its defaults. Undefined where it refuses the object. */
 function created(object) {
-  const { exit, stdout } = engine.cluster({ files: { 'a.yaml': stringify(object) }, script: 'kubectl create -f a.yaml -o yaml' });
+  const { exit, stdout } = engine.cluster({
+    files: { 'a.yaml': stringify(object) },
+    script: 'kubectl create -f a.yaml -o yaml',
+  });
   return exit === 0 ? parse(stdout) : undefined;
 }
 
@@ -158,63 +171,76 @@ function operationsFor(resource, edit, style) {
   return [operationOf(style === 'negative' ? { op, path: path.map(fromEnd) } : edit)];
 }
 
-test.each(SCENARIOS)('$where, "Works" never stands beside a loss, a lost change or a refusal', { timeout: 240_000 }, ({ scenario, server, kinds }) => {
-  const seen = new Map();
-  fc.assert(
-    fc.property(scenario, ({ resource, tool, choice, removes, wholeLists, json, force }) => {
-      const edit = editOf(resource, choice, removes);
-      const operations = operationsFor(resource, edit, json);
-      const [merge, strategic] = wholeLists.map((whole) => sparse(resource, edited(resource, edit), edit.path, whole));
-      const { apiVersion, kind } = resource;
-      const patches = {
-        json: json === 'none' ? '' : stringify(operations),
-        merge: stringify(merge),
-        strategic: stringify({ apiVersion, kind, ...strategic, metadata: { name: 'x', ...strategic.metadata } }),
-      };
-      const input = { tool, server, force, resource: stringify(resource), patches: { ...patches, apply: patches.strategic } };
+test.each(SCENARIOS)(
+  '$where, "Works" never stands beside a loss, a lost change or a refusal',
+  { timeout: 240_000 },
+  ({ scenario, server, kinds }) => {
+    const seen = new Map();
+    fc.assert(
+      fc.property(scenario, ({ resource, tool, choice, removes, wholeLists, json, force }) => {
+        const edit = editOf(resource, choice, removes);
+        const operations = operationsFor(resource, edit, json);
+        const [merge, strategic] = wholeLists.map((whole) =>
+          sparse(resource, edited(resource, edit), edit.path, whole),
+        );
+        const { apiVersion, kind } = resource;
+        const patches = {
+          json: json === 'none' ? '' : stringify(operations),
+          merge: stringify(merge),
+          strategic: stringify({ apiVersion, kind, ...strategic, metadata: { name: 'x', ...strategic.metadata } }),
+        };
+        const input = {
+          tool,
+          server,
+          force,
+          resource: stringify(resource),
+          patches: { ...patches, apply: patches.strategic },
+        };
 
-      const rows = whatIf(engine, input);
-      // A JSON patch that the server refuses shows no more of what is meant than none.
-      const isUnclear = ['none', 'parent'].includes(json) || rows[0].verdicts.json.kind === 'fails';
+        const rows = whatIf(engine, input);
+        // A JSON patch that the server refuses shows no more of what is meant than none.
+        const isUnclear = ['none', 'parent'].includes(json) || rows[0].verdicts.json.kind === 'fails';
 
-      for (const row of rows) {
-        for (const [type, verdict] of Object.entries(row.verdicts)) {
-          seen.set(verdict.kind, (seen.get(verdict.kind) ?? 0) + 1);
-          const where = `${tool}, ${row.title}:\n${input.patches[type]}`;
-          // The exact JSON patch is right as it is written, so no check may call it a loss.
-          if (type === 'json' && json === 'exact' && row.title === 'As written')
-            expect(['works', 'warns', ...(server ? ['fails', 'loses-change', ...kinds] : [])], where).toContain(verdict.kind);
-          if (verdict.kind !== 'works') continue;
+        for (const row of rows) {
+          for (const [type, verdict] of Object.entries(row.verdicts)) {
+            seen.set(verdict.kind, (seen.get(verdict.kind) ?? 0) + 1);
+            const where = `${tool}, ${row.title}:\n${input.patches[type]}`;
+            // The exact JSON patch is right as it is written, so no check may call it a loss.
+            if (type === 'json' && json === 'exact' && row.title === 'As written')
+              expect(['works', 'warns', ...(server ? ['fails', 'loses-change', ...kinds] : [])], where).toContain(
+                verdict.kind,
+              );
+            if (verdict.kind !== 'works') continue;
 
-          const { exit, stdout } = engine.run(toolInputFor({ ...input, resource: row.resource, stock: true }, type));
-          expect(exit, where).toBe(0);
-          const variant = parse(row.resource);
-          if (type === 'json') jsonPatch.applyPatch(structuredClone(variant), operations, true);
+            const { exit, stdout } = engine.run(toolInputFor({ ...input, resource: row.resource, stock: true }, type));
+            expect(exit, where).toBe(0);
+            const variant = parse(row.resource);
+            if (type === 'json') jsonPatch.applyPatch(structuredClone(variant), operations, true);
 
-          // Without a JSON patch, nothing says which of two items with one merge key is meant.
-          if (resource.kind === 'Service' && isUnclear) continue;
-          const path = row.title.endsWith('is missing') ? edit.path : pathIn(variant, resource, edit.path);
-          const applies = at(variant, path.at(-1) === '-' ? path.slice(0, -1) : path) !== undefined;
-          const meant = applies ? edited(variant, { ...edit, path }) : variant;
-          // On a cluster the right result is what creating the edited resource stores, defaults and all.
-          if (server) expect(created(variant), where).toBeDefined();
-          const goal = server ? withoutPicked(created(meant) ?? meant) : meant;
-          const wanted = leavesOf(goal);
-          const printed = server ? withoutPicked(parse(stdout)) : parse(stdout);
-          expect(lacking(wanted, leavesOf(printed)), where).toEqual([]);
-          // Only a JSON patch can show that a new merge key is meant for an old item, or that what is left out should go.
-          if ((['name', 'protocol'].includes(path.at(-1)) || removes) && isUnclear) continue;
-          if (applies) expect(lacking(leavesOf(printed), wanted), where).toEqual([]);
-          if (applies && !removes)
-            expect(siblingsOfNew(printed), where).toEqual(siblingsOfNew(goal));
+            // Without a JSON patch, nothing says which of two items with one merge key is meant.
+            if (resource.kind === 'Service' && isUnclear) continue;
+            const path = row.title.endsWith('is missing') ? edit.path : pathIn(variant, resource, edit.path);
+            const applies = at(variant, path.at(-1) === '-' ? path.slice(0, -1) : path) !== undefined;
+            const meant = applies ? edited(variant, { ...edit, path }) : variant;
+            // On a cluster the right result is what creating the edited resource stores, defaults and all.
+            if (server) expect(created(variant), where).toBeDefined();
+            const goal = server ? withoutPicked(created(meant) ?? meant) : meant;
+            const wanted = leavesOf(goal);
+            const printed = server ? withoutPicked(parse(stdout)) : parse(stdout);
+            expect(lacking(wanted, leavesOf(printed)), where).toEqual([]);
+            // Only a JSON patch can show that a new merge key is meant for an old item, or that what is left out should go.
+            if ((['name', 'protocol'].includes(path.at(-1)) || removes) && isUnclear) continue;
+            if (applies) expect(lacking(leavesOf(printed), wanted), where).toEqual([]);
+            if (applies && !removes) expect(siblingsOfNew(printed), where).toEqual(siblingsOfNew(goal));
+          }
         }
-      }
-    }),
-    { seed: Number(process.env.SEED ?? 14), numRuns: server ? 150 : 250 },
-  );
-  for (const kind of ['works', 'fails', 'wrong-item', 'loses-data', 'loses-change', ...kinds])
-    expect(seen.get(kind), kind).toBeGreaterThan(0);
-});
+      }),
+      { seed: Number(process.env.SEED ?? 14), numRuns: server ? 150 : 250 },
+    );
+    for (const kind of ['works', 'fails', 'wrong-item', 'loses-data', 'loses-change', ...kinds])
+      expect(seen.get(kind), kind).toBeGreaterThan(0);
+  },
+);
 
 /** What stands in the same map as the new value, which shows whether it went to the right item. */
 function siblingsOfNew(resource) {

@@ -216,7 +216,8 @@ function undoneByServer({ effect }: Case): string | undefined {
     // A Secret's `stringData` is stored as `data`.
     if (address[0] === 'stringData' || !lookUp(after, address.slice(0, -1))) return false;
     // In a map of strings, a null that reaches the server becomes an empty string and removes nothing.
-    if (difference.kind !== 'removed' && isNull(difference.after) && stored?.kind === 'scalar' && stored.text === '') return true;
+    if (difference.kind !== 'removed' && isNull(difference.after) && stored?.kind === 'scalar' && stored.text === '')
+      return true;
     if (!sameValue(lookUp(before, address), stored)) return false;
     if (difference.kind === 'removed') return removals.includes(difference.before);
     // An added item may be stored under another label, if a default has joined its fields.

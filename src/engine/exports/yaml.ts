@@ -17,6 +17,7 @@ export {
   setIn,
   stringNode,
   textOf,
+  withoutField,
 } from '../yaml/node.ts';
 export { fromPlain } from '../yaml/plain.ts';
 export { placeOf } from '../yaml/position.ts';

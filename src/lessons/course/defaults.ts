@@ -11,7 +11,11 @@ export const defaults: Lesson = {
   ],
   prediction: {
     question: '`web.yaml` has no `strategy`. The patch sets `strategy.type` to `Recreate`. What happens?',
-    choices: ['It works', 'It fails, because there is no `strategy` to patch', 'It fails, because of a field that nobody wrote'],
+    choices: [
+      'It works',
+      'It fails, because there is no `strategy` to patch',
+      'It fails, because of a field that nobody wrote',
+    ],
     answer: 2,
     why: 'The server gave the Deployment the type `RollingUpdate`, and a `rollingUpdate` map to go with it. The patch changes the type and keeps the map, which `Recreate` forbids.',
   },

@@ -143,15 +143,53 @@ spec: {template: {metadata: {annotations: {team: payments}}}}`),
 /** Each with a part of what the check should say. */
 export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
   { name: 'an empty value', told: '`debug`', ...editing('three-way-merge', 'v2.yaml', /$/, '  debug: ""\n') },
-  { name: 'deleting all the data', told: 'missing', ...editing('three-way-merge', 'v2.yaml', /data:\n +region.*/, 'data: null') },
-  { name: 'skipping the patch', told: '`commands.sh` is given', ...editing('three-way-merge', 'commands.sh', /kubectl patch.*\n/, '') },
-  { lesson: 'defaults', name: 'an empty map', told: 'A command fails', files: patch('spec: {strategy: {type: Recreate, rollingUpdate: {}}}') },
-  { lesson: 'defaults', name: 'deleting the strategy', told: 'should be `Recreate`', files: patch('spec: {strategy: null}') },
-  { name: 'no selector', told: 'A command fails', ...editing('immutable-fields', 'v2.yaml', /  selector:[^]*?(?=  template)/, '') },
-  { name: 'another name', told: 'should not be in the output', ...editing('immutable-fields', 'v2.yaml', 'name: web', 'name: web2') },
-  { name: 'the label only in the selector', told: 'A command fails', ...editing('immutable-fields', 'v2.yaml', '        tier: frontend\n', '') },
-  { name: "today's number", told: 'right today', ...editing('field-ownership', 'v2.yaml', 'replicas: 2', 'replicas: 5') },
-  { name: 'force', told: '`commands.sh` is given', ...editing('field-ownership', 'commands.sh', 'v2.yaml', 'v2.yaml --force-conflicts') },
+  {
+    name: 'deleting all the data',
+    told: 'missing',
+    ...editing('three-way-merge', 'v2.yaml', /data:\n +region.*/, 'data: null'),
+  },
+  {
+    name: 'skipping the patch',
+    told: '`commands.sh` is given',
+    ...editing('three-way-merge', 'commands.sh', /kubectl patch.*\n/, ''),
+  },
+  {
+    lesson: 'defaults',
+    name: 'an empty map',
+    told: 'A command fails',
+    files: patch('spec: {strategy: {type: Recreate, rollingUpdate: {}}}'),
+  },
+  {
+    lesson: 'defaults',
+    name: 'deleting the strategy',
+    told: 'should be `Recreate`',
+    files: patch('spec: {strategy: null}'),
+  },
+  {
+    name: 'no selector',
+    told: 'A command fails',
+    ...editing('immutable-fields', 'v2.yaml', / {2}selector:.*?(?= {2}template)/s, ''),
+  },
+  {
+    name: 'another name',
+    told: 'should not be in the output',
+    ...editing('immutable-fields', 'v2.yaml', 'name: web', 'name: web2'),
+  },
+  {
+    name: 'the label only in the selector',
+    told: 'A command fails',
+    ...editing('immutable-fields', 'v2.yaml', '        tier: frontend\n', ''),
+  },
+  {
+    name: "today's number",
+    told: 'right today',
+    ...editing('field-ownership', 'v2.yaml', 'replicas: 2', 'replicas: 5'),
+  },
+  {
+    name: 'force',
+    told: '`commands.sh` is given',
+    ...editing('field-ownership', 'commands.sh', 'v2.yaml', 'v2.yaml --force-conflicts'),
+  },
   {
     lesson: 'missing-parents',
     name: 'too short a path',
@@ -225,7 +263,7 @@ export const WRONG_ANSWERS: readonly (Answer & { readonly told: string })[] = [
     lesson: 'escaping',
     name: 'a number for an annotation',
     files: patch('- {op: replace, path: /metadata/annotations/prometheus.io~1port, value: 9102}'),
-    told: 'is `9102`, and should be `"9102"`',
+    told: 'kubectl fails',
   },
   {
     lesson: 'missing-parents',
