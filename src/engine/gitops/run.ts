@@ -24,13 +24,17 @@ type RunVia = (via: readonly string[]) => Run;
 export function createDeployRunner(): (input: GitopsInput) => Run {
   const cache = createFileCache();
   const build = createBuilder(cache);
-  const kept = new KeptBuilds();
+  // Checking a build of the first kind may run those of the second, so they must not share a cache.
+  const [withClusters, withParentsOnly] = [new KeptBuilds(), new KeptBuilds()];
   const runnersOf = memoize((_: Files) => new Map<string, RunVia>());
 
   /** For one version of the files. Each build runs once, however many children need it. */
   function runnerFor(input: GitopsInput): RunVia {
     const repository = new Repository(new FileTree(input, cache), DEPLOYERS);
-    const remembering = (clustersOf: (via: readonly string[]) => ReturnType<Surroundings['clusters']>): RunVia => {
+    const remembering = (
+      kept: KeptBuilds,
+      clustersOf: (via: readonly string[]) => ReturnType<Surroundings['clusters']>,
+    ): RunVia => {
       const runs = new Map<string, Run>();
       const runVia: RunVia = (via) => {
         const key = JSON.stringify(via);
@@ -42,10 +46,10 @@ export function createDeployRunner(): (input: GitopsInput) => Run {
     };
     // Builds that are asked for their ConfigMaps see only their parents, so two that need each other do not loop.
     let trees: Deployed[] | undefined;
-    return remembering((via) => {
+    return remembering(withClusters, (via) => {
       trees ??= deploymentTrees(
         repository,
-        remembering(() => []),
+        remembering(withParentsOnly, () => []),
       );
       return clustersHolding(via, trees);
     });

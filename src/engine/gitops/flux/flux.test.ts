@@ -160,6 +160,15 @@ describe('a later version of the files', () => {
     (changes) => expect(rootAfter(changes).isReused).toBe(true),
   );
 
+  it('keeps the variables that a sibling gives', () => {
+    const given = { ...files, 'config/other.yaml': object('ConfigMap', 'vars', 'data: {CITY: oslo}') };
+    const engine = createEngine();
+    const cities = ['', '#', '##'].map((text) =>
+      cityOf(engine.build({ files: { ...given, 'notes.yaml': text }, via: VIA })),
+    );
+    expect(cities).toEqual(['oslo', 'oslo', 'oslo']);
+  });
+
   it.each([
     ['its manifest', { 'shop/app.yaml': object('ConfigMap', 'app', 'data: {city: x}') }],
     ['a new manifest', { 'shop/more.yaml': object('ConfigMap', 'more', '') }],
