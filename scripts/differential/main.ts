@@ -1,6 +1,7 @@
-// npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize|flux] [--stderr] [--shrink N]
+// npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize|flux|cluster|server] [--stderr] [--shrink N]
 // Runs random inputs through the engine and the real tools. Input number i has seed N + i, so
 // `--seed S --count 1` runs one again. `--stderr` also prints the inputs on which only stderr differs.
+// `--tool cluster` runs kubectl scripts on a real API server, and `--tool server` sends the requests without kubectl.
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
 import type { Case } from '../../src/engine/testing/cases.ts';
@@ -45,7 +46,7 @@ if (options.tool === 'cluster' || options.tool === 'server') {
 const generators = GENERATORS.filter(([tool]) => tool === (options.tool ?? tool));
 if (generators.length === 0 || ![firstSeed, count, mostShrunk].every(Number.isInteger)) {
   console.error(
-    'usage: npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize|flux] [--stderr] [--shrink N]',
+    'usage: npm run differential -- [--seed N] [--count N] [--tool kubectl|kustomize|flux|cluster|server] [--stderr] [--shrink N]',
   );
   process.exit(2);
 }

@@ -46,7 +46,8 @@ class Decoder {
     const kind = kindOf(plain);
     if (struct && isObject(value)) return this.struct(struct, value, path, owner);
     if (kind === 'slice' && Array.isArray(value)) {
-      return value.map((item, index) => this.value(elementOf(plain), item, [...path, index], owner));
+      const items = value.map((item, index) => this.value(elementOf(plain), item, [...path, index], owner));
+      return plain === '[]uint8' ? btoa(items.map((byte) => String.fromCharCode(Number(byte) & 0xff)).join('')) : items;
     }
     if (kind === 'map' && isObject(value)) {
       const entry = (key: string): [string, unknown] => [
@@ -153,6 +154,7 @@ function conversionMessage(type: GoType, value: unknown): string {
   const wanted = kindOf(type);
   const number = Number.isInteger(value) ? 'int64' : 'float64';
   const found = { array: 'slice', object: 'map', number }[jsonTypeOf(value)] ?? jsonTypeOf(value);
-  if (['slice', 'map', 'struct'].includes(wanted)) return `cannot restore ${wanted} from ${found}`;
+  if (['slice', 'map', 'struct'].includes(wanted))
+    return `cannot restore ${wanted} from${wanted === 'struct' ? ':' : ''} ${found}`;
   return found === 'int64' && wanted === 'string' ? 'cannot convert int64 to string' : `unrecognized type: ${wanted}`;
 }

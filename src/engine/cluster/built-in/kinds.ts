@@ -3,6 +3,7 @@ import type { Kind, KindNames } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
 import { validatorOf } from '../validation/kinds.ts';
 import { warningsOf } from '../validation/warnings/warnings.ts';
+import { AUTOSCALER, autoscalerAs } from './autoscaler-versions.ts';
 import { decodeAs } from './codec.ts';
 import { setDefaults } from './defaults/defaults.ts';
 import discovery from './discovery.generated.json' with { type: 'json' };
@@ -28,6 +29,10 @@ export function builtInKind(names: KindNames): Kind {
     setDefaults: (object) => goType && setDefaults(goType, object),
     createsOnUpdate: CREATED_ON_UPDATE.test(names.kind),
     prepare,
+    fromStorage:
+      goType && names.kind === AUTOSCALER
+        ? (object) => decodeAs(goType, autoscalerAs(names.apiVersion, object)).object
+        : undefined,
     validate: validatorOf(names),
     warnings: warningsOf,
   };

@@ -69,5 +69,7 @@ export const clusterWording: Wording = (stop, place) => {
   if (!details) return `The request is invalid: ${message}`;
   const subject = details.kind || details.name ? `${details.kind} ${goQuote(details.name)}` : 'request';
   const causes = [...new Set(details.causes)];
-  return `The ${subject} is invalid: ${causes.length > 1 ? ['', ...causes].join('\n* ') : causes[0]}`;
+  const text = `The ${subject} is invalid: ${causes.length > 1 ? ['', ...causes].join('\n* ') : causes[0]}`;
+  // kubectl ends each cause with a line break, even a diff that already has one.
+  return text.endsWith('\n') ? `${text}\n` : text;
 };

@@ -1,7 +1,7 @@
 // Who owns what after a write (structured-merge-diff: merge/update.go; apimachinery: pkg/util/managedfields/internal).
 import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1.d.ts';
 import type { Kind, Subresource } from '../api/kind.ts';
-import type { KubeObject } from '../api/object.ts';
+import { type KubeObject, valueAt } from '../api/object.ts';
 import {
   type Comparison,
   compareFields,
@@ -65,13 +65,23 @@ export function recordUpdate(object: KubeObject, change: Change): void {
   const given = change.subresource ? undefined : object.metadata.managedFields;
   const managers = readManagers(given ?? change.old?.metadata.managedFields).filter(({ entry }) => entry.operation);
   const isTracked = !change.old || managers.length > 0;
-  // An item without its key cannot be named. The write goes through, and ownership stays as it was.
+  // An item without its key cannot be named. The write goes through, and the object loses its managers.
   const isUntyped = [...fieldsIn(object, change).keys()].some((id) => id.endsWith(`${SEPARATOR}k:{}`));
   // A Scale has only the managers of the replicas, and an object without managers is not tracked.
-  const replicas = idOf(...((change.kind.scale?.replicas ?? ['spec', 'replicas']) as string[]));
-  const isUnowned = change.subresource === 'scale' && !managers.some(({ fields }) => fields.has(replicas));
-  if (isUntyped || isUnowned) object.metadata.managedFields = change.old?.metadata.managedFields;
-  else object.metadata.managedFields = isTracked ? writeManagers(updated(managers, object, change)) : undefined;
+  const path = (change.kind.scale?.replicas ?? ['spec', 'replicas']) as string[];
+  const replicas = idOf(...path);
+  const isScale = change.subresource === 'scale';
+  if (isUntyped || !isTracked) object.metadata.managedFields = undefined;
+  else if (isScale && !managers.some(({ fields }) => fields.has(replicas)))
+    object.metadata.managedFields = writeManagers(managers);
+  else {
+    const all = updated(managers, object, change);
+    // A Scale leaves out a count of zero, so scaling to zero removes the field and nobody owns it.
+    const removed = new Set(isScale && valueAt(object, path) === 0 ? [replicas] : []);
+    object.metadata.managedFields = writeManagers(
+      all.map((manager) => without(manager, { changed: new Set(), removed })),
+    );
+  }
 }
 
 export function updated(managers: readonly Manager[], object: KubeObject, change: Change): Manager[] {

@@ -33,7 +33,7 @@ function itemProblems(items: readonly unknown[], schema: FieldSchema, path: Path
     const step = itemStep(item, schema);
     const element = `${name}: element ${index}: associative list with keys`;
     if (schema.listType === 'map' && !isObject(item))
-      return { path: at, text: `${element} may not have non-map elements` };
+      return { path: at, text: `${element} may not have ${item === null ? 'a null element' : 'non-map elements'}` };
     if (step === 'k:{}') {
       const keys = schema.listMapKeys?.map((key) => `"${key}"`).join(' ');
       return {

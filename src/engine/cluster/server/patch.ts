@@ -10,7 +10,9 @@ import { applyMergePatch } from '../../patch/merge-patch.ts';
 import { elementOf, fieldOf, type GoType, structOf } from '../../schema/go-types.ts';
 import type { ChangeDetail } from '../../trace/trace.ts';
 import { jsonString, jsonText } from '../../yaml/json-form.ts';
-import { entriesOf, get, itemsOf, type MapNode, type Node } from '../../yaml/node.ts';
+import { entriesOf, get, itemsOf, type MapNode, NOWHERE, type Node } from '../../yaml/node.ts';
+import { fromPlain, toPlain } from '../../yaml/plain.ts';
+import { isObject } from '../api/object.ts';
 import { invalid, Refusal } from '../api/refusal.ts';
 import type { Undecodable } from './write.ts';
 
@@ -66,7 +68,9 @@ export function undecodablePatch(
   goType: GoType | undefined,
 ): Undecodable {
   return (text, cause) => {
-    const value = goQuote(type === 'strategic' ? goValue(body) : patchedText(result, old, goType));
+    const value = goQuote(
+      type === 'strategic' ? goValue(fromPlain(leftOf(toPlain(body)), NOWHERE)) : patchedText(result, old, goType),
+    );
     const detail = text(type === 'strategic' ? 'conversionMessage' : 'message');
     return invalid(
       { apiVersion: '', kind: '' },
@@ -75,6 +79,16 @@ export function undecodablePatch(
       cause,
     );
   };
+}
+
+/** A strategic merge takes its directives out of the patch, with each list that has an order, and the message shows the rest. */
+function leftOf(patch: unknown): unknown {
+  if (!isObject(patch)) return patch;
+  const isUsed = (key: string): boolean =>
+    /^\$(retainKeys$|setElementOrder\/)/.test(key) || Object.hasOwn(patch, `$setElementOrder/${key}`);
+  return Object.fromEntries(
+    Object.entries(patch).flatMap(([key, value]) => (isUsed(key) ? [] : [[key, leftOf(value)]])),
+  );
 }
 
 /** The patch library sorts the keys of each map that it enters. The others stay in the order of their Go struct. */

@@ -1,6 +1,7 @@
 // An API server with no controllers. Each method is one request, and throws a Refusal where the server would fail it.
 
-import { getIn, type MapNode, NOWHERE, type Node, setIn } from '../../yaml/node.ts';
+import { goTypeOf } from '../../schema/go-types.ts';
+import { get, getIn, type MapNode, NOWHERE, type Node, setIn, textOf } from '../../yaml/node.ts';
 import { fromPlain, toPlain } from '../../yaml/plain.ts';
 import { groupOf, type Kind, type Subresource, withGroup } from '../api/kind.ts';
 import { copyOf, type KubeObject } from '../api/object.ts';
@@ -102,6 +103,7 @@ export class Server {
       (isScale ? SCALE : target.kind).goType,
     );
     const undecodable = undecodablePatch(patch, patched.after, current.node, (isScale ? SCALE : target.kind).goType);
+    if (patch.type !== 'strategic' && target.kind.goType) checkVersion(patched.after, target.kind, undecodable);
     const old = this.get(target);
     if (!isScale) return { ...this.#write(target, patched.after, old, options, undecodable, 'patch'), patched };
     const { object, warnings } = decodeBody(SCALE, patched.after, options, undecodable);
@@ -179,8 +181,9 @@ export class Server {
     if (namespace && !old) this.#admitTo(namespace, target);
     if (!isApplied) kind.dropNulls?.(object);
     if (!isApplied && !old) object.metadata.deletionTimestamp = object.metadata.deletionGracePeriodSeconds = undefined;
-    warnings.push(...dropRepeatedOwners(object, verb !== 'put'));
+    if (verb === 'put') warnings.push(...dropRepeatedOwners(object, false));
     if (!isApplied) recordUpdate(object, { ...options, kind, old: old?.object, now: this.store.now });
+    warnings.push(...dropRepeatedOwners(object, true));
     return write(this.store, { kind, object, sent, old, options, warnings });
   }
 
@@ -248,4 +251,15 @@ function changedIdentity(
   if (!namespaced || namespace === target.namespace) return undefined;
   const message = 'the namespace of the provided object does not match the namespace sent on the request';
   return new Refusal('BadRequest', message, cause('metadata', 'namespace'));
+}
+
+/** A strategic merge ignores `apiVersion`. After the other patches the object is decoded by the one that it then has. */
+function checkVersion(patched: Node, { kind }: Kind, undecodable: Undecodable): void {
+  const apiVersion = textOf(get(patched, 'apiVersion'));
+  if (!apiVersion || textOf(get(patched, 'kind')) !== kind || goTypeOf(apiVersion, kind)) return;
+  const why = `no kind "${kind}" is registered for version "${apiVersion}" in scheme "pkg/api/legacyscheme/scheme.go:30"`;
+  throw about(
+    patched,
+    undecodable(() => why, { kind: 'identity-changed', path: ['apiVersion'] }),
+  );
 }

@@ -35,7 +35,14 @@ function checkPods(
   }
   const labels = template.at('metadata').at('labels');
   if (isValid && !selects(selector.value, labels.value)) labels.invalid(SELECTOR_MISMATCH);
-  checkTemplate(template, claims);
+  // A StatefulSet names its pods itself, whatever its template says.
+  const named = { ...template.value, spec: { ...template.value?.spec, hostname: undefined, subdomain: undefined } };
+  checkTemplate(
+    kind === 'statefulset'
+      ? new Field(named as PodTemplateSpec, template.path, template.name, template.errors, template.rootType)
+      : template,
+    claims,
+  );
   template.at('spec').at('restartPolicy').mustBeOneOf('Always');
   const owner = { deployment: 'ReplicaSet', statefulset: 'StatefulSet', daemonset: 'DaemonSet' }[kind];
   template.at('spec').at('activeDeadlineSeconds').mustNotBeSet(`activeDeadlineSeconds in ${owner} is not Supported`);

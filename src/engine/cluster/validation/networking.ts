@@ -42,7 +42,10 @@ export function checkIngress(ingress: Field<Ingress>, old: Ingress | undefined):
 }
 
 function checkPath(entry: Field<HTTPIngressPath>): void {
-  if (!entry.at('pathType').mustBeSet('pathType must be specified')) return;
+  if (typeof entry.value.pathType !== 'string') {
+    entry.at('pathType').required('pathType must be specified');
+    return;
+  }
   const { path = '', pathType } = entry.value;
   const field = entry.at('path').showing(path);
   const isLiteral = pathType === 'Exact' || pathType === 'Prefix';

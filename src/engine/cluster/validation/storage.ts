@@ -37,7 +37,7 @@ export function checkClaim(claim: Field<PersistentVolumeClaim>, old: PersistentV
 }
 
 export function checkStorageClass(storageClass: Field<StorageClass>, old: StorageClass | undefined): void {
-  storageClass.at('provisioner').mustBeSetAndMatch((text) => qualifiedName(text.toLowerCase()));
+  storageClass.at('provisioner').showing(storageClass.value.provisioner.toLowerCase()).mustBeSetAndMatch(qualifiedName);
   storageClass.at('reclaimPolicy').mustBeOneOf('Delete', 'Retain');
   storageClass.at('volumeBindingMode').mustBeOneOf('Immediate', 'WaitForFirstConsumer');
   const parameters = storageClass.at('parameters');
@@ -51,7 +51,8 @@ export function checkStorageClass(storageClass: Field<StorageClass>, old: Storag
 }
 
 function checkTopologies(terms: Field<TopologySelectorTerm[] | undefined>): void {
-  const seen = new Set<string>();
+  // The server takes an empty term for a repeat.
+  const seen = new Set(['[]']);
   for (const term of terms.items()) {
     const expressions = term.at('matchLabelExpressions');
     const keys = new Set<unknown>();

@@ -1,13 +1,22 @@
-// kubernetes: defaults.go in pkg/apis/{core,networking,rbac,storage}/v1 and pkg/apis/autoscaling/v2.
+// kubernetes: defaults.go in pkg/apis/{admissionregistration,core,networking,rbac,storage}/v1 and pkg/apis/autoscaling/v2.
 import type { HorizontalPodAutoscalerSpec, HPAScalingRules } from 'kubernetes-types/autoscaling/v2.d.ts';
 import type { Namespace, Secret, Service, ServicePort, ServiceSpec } from 'kubernetes-types/core/v1.d.ts';
 import type { NetworkPolicySpec } from 'kubernetes-types/networking/v1.d.ts';
 import type { Subject } from 'kubernetes-types/rbac/v1.d.ts';
 import { toBase64 } from '../../../content.ts';
 import { isExternallyAccessible } from '../../api/service-spec.ts';
+import { cpuMetric } from '../autoscaler-versions.ts';
 import { constants, type Defaults, fill } from './fill.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
+
+const WEBHOOK = {
+  failurePolicy: 'Fail',
+  matchPolicy: 'Equivalent',
+  namespaceSelector: {},
+  objectSelector: {},
+  timeoutSeconds: 10,
+};
 
 const SCALE_UP: HPAScalingRules = {
   stabilizationWindowSeconds: 0,
@@ -61,14 +70,26 @@ export const OTHER_DEFAULTS: Defaults = {
     fill(spec, { policyTypes: spec.egress ? ['Ingress', 'Egress'] : ['Ingress'] });
   },
   NetworkPolicyPort: constants({ protocol: 'TCP' }),
+  MutatingWebhook: constants({ ...WEBHOOK, reinvocationPolicy: 'Never' }),
+  ValidatingWebhook: constants(WEBHOOK),
+  RuleWithOperations: constants({ scope: '*' }),
+  ServiceReference: constants({ port: 443 }),
+  CSIDriverSpec: constants({
+    attachRequired: true,
+    podInfoOnMount: false,
+    storageCapacity: false,
+    fsGroupPolicy: 'ReadWriteOnceWithFSType',
+    volumeLifecycleModes: ['Persistent'],
+    requiresRepublish: false,
+    seLinuxMount: false,
+  }),
   RoleRef: constants({ apiGroup: RBAC }),
   Subject(subject: Subject) {
     // Flow control has a type of the same name, without a `name`.
     if ('name' in subject && ['User', 'Group'].includes(subject.kind)) fill(subject, { apiGroup: RBAC });
   },
   HorizontalPodAutoscalerSpec(spec: HorizontalPodAutoscalerSpec) {
-    const target = { type: 'Utilization', averageUtilization: 80 };
-    fill(spec, { minReplicas: 1, metrics: [{ type: 'Resource', resource: { name: 'cpu', target } }] });
+    fill(spec, { minReplicas: 1, metrics: [cpuMetric()] });
     if (!spec.behavior) return;
     const { scaleUp, scaleDown } = spec.behavior;
     spec.behavior = { scaleUp: { ...SCALE_UP, ...scaleUp }, scaleDown: { ...SCALE_DOWN, ...scaleDown } };

@@ -22,8 +22,10 @@ export const GATED_FIELDS: Defaults = {
       container.volumeMounts = without(container.volumeMounts);
     }
   },
-  Container: dropping('restartPolicyRules'),
-  EphemeralContainer: dropping('restartPolicyRules'),
+  Container(container: JsonObject & { lifecycle?: JsonObject }) {
+    delete container.restartPolicyRules;
+    if (Object.keys(container.lifecycle ?? {}).join() === 'stopSignal') delete container.lifecycle;
+  },
   Lifecycle: dropping('stopSignal'),
   EnvVarSource: dropping('fileKeyRef'),
   VolumeProjection: dropping('clusterTrustBundle', 'podCertificate'),

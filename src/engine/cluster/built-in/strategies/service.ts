@@ -20,7 +20,6 @@ const TYPE_FIELDS: readonly (readonly [keyof ServiceSpec, (spec: ServiceSpec) =>
   ['allocateLoadBalancerNodePorts', isLoadBalancer],
   ['loadBalancerClass', isLoadBalancer],
   ['externalTrafficPolicy', isExternallyAccessible],
-  ['internalTrafficPolicy', hasAddress],
 ];
 
 export function prepareService(service: Service, old: Service | undefined, cluster: ClusterState): void {
@@ -32,6 +31,7 @@ export function prepareService(service: Service, old: Service | undefined, clust
   }
   allocate(service, old?.spec, cluster);
   if (old?.spec) dropForNewType(spec, old.spec);
+  if (!hasAddress(spec)) spec.internalTrafficPolicy = undefined;
   if (!isLoadBalancer(spec) && service.status) service.status.loadBalancer = {};
 }
 

@@ -40,10 +40,11 @@ const STRATEGIES: Readonly<Record<string, (object: never, old: never, cluster: C
   },
 };
 
-/** The kinds whose `metadata.generation` counts the changes to their `spec`. */
+/** The kinds whose `metadata.generation` counts the changes to all but their metadata and status. */
 const COUNTED = new Set([
   ...['Pod', 'Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job', 'CronJob'],
   ...['Ingress', 'IngressClass', 'NetworkPolicy', 'PodDisruptionBudget', 'PriorityClass'],
+  ...['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'],
 ]);
 
 export const prepare: Kind['prepare'] = (object, old, cluster) => {
@@ -55,7 +56,9 @@ export const prepare: Kind['prepare'] = (object, old, cluster) => {
 };
 
 /** A Deployment's annotations count too, since they are copied to its ReplicaSets. */
-function isNew({ kind, metadata, spec }: KubeObject, old: KubeObject | undefined): boolean {
+function isNew(object: KubeObject, old: KubeObject | undefined): boolean {
+  const { kind, metadata } = object;
+  const content = (one: KubeObject): object => ({ ...one, metadata: undefined, status: undefined });
   const annotationsCount = kind === 'Deployment' && !sameJson(metadata.annotations, old?.metadata.annotations);
-  return !old || annotationsCount || !sameJson(spec, old.spec);
+  return !old || annotationsCount || (kind !== 'PriorityClass' && !sameJson(content(object), content(old)));
 }

@@ -62,7 +62,7 @@ function checkCommon(
   checkMounts(container, volumes);
   checkDevices(container, volumes);
   container.at('imagePullPolicy').mustBeOneOf('Always', 'IfNotPresent', 'Never');
-  checkResources(container.at('resources'), pod?.resourceClaims?.map(({ name }) => name) ?? []);
+  checkResources(container.at('resources'), pod?.resourceClaims?.flatMap(({ name }) => name || []) ?? []);
   checkResizePolicy(container.at('resizePolicy'), pod?.restartPolicy);
   container.at('securityContext').ifSet((context) => checkContainerSecurity(context, pod?.hostUsers ?? true));
 }

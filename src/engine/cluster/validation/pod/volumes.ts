@@ -99,7 +99,7 @@ function checkSource(volume: Field<Volume>, source: keyof Volume): void {
     volume
       .at(source)
       .at('nodePublishSecretRef')
-      .ifSet((secret) => secret.at('name').mustBeSetAndMatch(dnsSubdomain));
+      .ifSet((secret) => secret.named(volume.at(source).name).at('name').mustBeSetAndMatch(dnsSubdomain));
   } else if (source === 'downwardAPI') {
     checkMode(volume.at(source).at('defaultMode'));
     checkDownwardFiles(volume.at(source));
@@ -123,7 +123,7 @@ function checkSource(volume: Field<Volume>, source: keyof Volume): void {
 function checkProjection(projection: Field<VolumeProjection>, volumeName: string, paths: Set<string>): void {
   for (const source of ['secret', 'configMap', 'downwardAPI'] as const) {
     if (!projection.at(source).isSet) continue;
-    if (source === 'downwardAPI') checkDownwardFiles(projection.at(source), true);
+    if (source === 'downwardAPI') checkDownwardFiles(projection.at(source));
     else {
       projection.at(source).at('name').mustBeSet();
       checkKeys(projection.at(source).at('items'));
@@ -143,9 +143,9 @@ function checkProjection(projection: Field<VolumeProjection>, volumeName: string
   if (projection.keys().length > 1) projection.forbidden('may not specify more than 1 volume type per source');
 }
 
-function checkDownwardFiles(source: Field<VolumeProjection['downwardAPI']>, isNumbered = false): void {
+function checkDownwardFiles(source: Field<VolumeProjection['downwardAPI']>): void {
   for (const item of source.at('items').items()) {
-    const file = isNumbered ? item : item.named(source.name);
+    const file = item.named(source.name);
     checkFilePath(file.at('path'));
     if (file.value.fieldRef) {
       checkFieldRef(file.at('fieldRef'), 'volume');

@@ -64,6 +64,9 @@ const BY_KIND: Readonly<Record<string, (object: never, warn: Warn, old: never) =
     else spec.at('externalName').ifSet((field) => ignored(field, 'when spec.type is not "ExternalName"'));
     for (const range of spec.at('loadBalancerSourceRanges').items()) warnOfRange(range, warn);
   },
+  Endpoints(endpoints: Field<unknown>, warn: Warn) {
+    warn(endpoints, 'v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice');
+  },
   Ingress(ingress: Field<Ingress>, warn: Warn, old?: Ingress) {
     const annotation = ingress.at('metadata').at('annotations').entry('kubernetes.io/ingress.class');
     if (old || annotation.value === undefined || ingress.value.spec?.ingressClassName !== undefined) return;
