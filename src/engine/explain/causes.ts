@@ -5,7 +5,7 @@ import { contains } from './shared/spans.ts';
 /** For a code, the codes that only restate it when they are about the same text. An error may supersede its own code's warning. */
 const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'directive-leaks': ['list-replaced', 'crd-list-replaced', 'field-wrong-type'],
-  'field-misplaced': ['directive-leaks'],
+  'field-misplaced': ['directive-leaks', 'field-misplaced'],
   'openapi-replaces-built-in': ['list-replaced', 'directive-leaks'],
   'missing-identity': ['field-misplaced'],
   'merge-key-mismatch': ['list-reordered'],
@@ -23,11 +23,40 @@ const SUPERSEDES: Readonly<Record<string, readonly string[]>> = {
   'yaml-syntax': ['merge-conflict', 'pasted-character'],
 };
 
+/** These tell what a cluster makes of a text. Any other finding on that text says why, and has the better fix. */
+const OUTCOMES = new Set([
+  'field-invalid',
+  'field-required',
+  'field-immutable',
+  'patch-changes-nothing',
+  'server-warning',
+]);
+
 export function oneForEachCause(findings: readonly Finding[]): Finding[] {
   const superseding = findings.filter(({ code }) => code in SUPERSEDES);
-  return findings.filter(
-    (finding) => !superseding.some((other) => supersedes(other, finding) && shareCause(other, finding)),
+  return withOutcomesJoined(
+    findings.filter(
+      (finding) => !superseding.some((other) => supersedes(other, finding) && shareCause(other, finding)),
+    ),
   );
+}
+
+/** An outcome gives way to its cause. An error cannot, so it takes in the warning that is its cause. */
+function withOutcomesJoined(findings: readonly Finding[]): Finding[] {
+  const causes = findings.filter(({ code, severity }) => !OUTCOMES.has(code) && severity === 'warning');
+  const taken = new Set<Finding>();
+  const joined = findings.flatMap((finding): Finding | [] => {
+    const cause = OUTCOMES.has(finding.code) && causes.find((other) => shareCause(other, finding));
+    if (!cause) return finding;
+    if (finding.severity !== 'error') return [];
+    taken.add(cause);
+    return {
+      ...finding,
+      notes: [`${cause.message}. ${cause.why}`, ...(finding.notes ?? [])],
+      candidates: () => [...(cause.candidates?.() ?? []), ...(finding.candidates?.() ?? [])],
+    };
+  });
+  return joined.filter((finding) => !taken.has(finding));
 }
 
 function supersedes(winner: Finding, loser: Finding): boolean {

@@ -1,5 +1,6 @@
 // The entries of the catalogue, and what their examples are made of.
 import type { Files, PatchType } from '../api.ts';
+import { SCRIPT_FILE } from '../input.ts';
 import type { ToolInput } from '../stages.ts';
 
 export type Speaker = 'kustomize' | 'kubectl' | 'server' | 'flux' | 'argocd' | 'patchlab';
@@ -131,6 +132,11 @@ export function mergePatch(patch: string, files: Files = {}, fields = ''): ToolI
 
 export function kubectl(type: PatchType, patch: string, resource = DEPLOYMENT): ToolInput {
   return { tool: 'kubectl', type, files: { 'resource.yaml': resource, 'patch.yaml': patch } };
+}
+
+/** kubectl commands, each without its first word, and the files that they read. */
+export function script(commands: readonly string[], files: Files = { 'app.yaml': DEPLOYMENT }): ToolInput {
+  return { tool: 'cluster', files: { ...files, [SCRIPT_FILE]: commands.map((one) => `kubectl ${one}\n`).join('') } };
 }
 
 /** All that a server says of any JSON patch that does not apply. */

@@ -24,6 +24,11 @@ export function inContext(finding: Finding, trace: Trace): Finding {
     finding.at;
   const own = (finding.related ?? []).filter((other) => !contains(other.at, at) || !contains(at, other.at));
   const isNew = (span: Span): boolean => ![at, ...own.map((other) => other.at)].some((shown) => contains(span, shown));
+  if (trace.cluster) {
+    const command = layers[1]?.at;
+    const isShown = !command || command.start === command.end || contains(command, at);
+    return { ...finding, at, related: isShown ? own : [...own, { at: command, label: 'the command that fails' }] };
+  }
   const entry = entryOf(trace, step);
   const chain = layers.slice(1).filter((layer) => isNew(layer.at));
   return {

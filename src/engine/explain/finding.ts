@@ -28,6 +28,8 @@ export interface Finding {
   readonly cause?: Span;
   /** Tells apart findings of one code that mark the same text: a resource's lineage, or a field's path. */
   readonly about?: string | number;
+  /** For an error in a script: its command, counted from the last, since a fix may add a command before it. */
+  readonly command?: number;
   /** The rest of the run shows that this is meant, so it is not reported. See `shared/per-change.ts`. */
   readonly isIntended?: boolean;
   /** It is reported only if every target of the patch has it. */

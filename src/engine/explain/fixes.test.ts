@@ -1,7 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { withFix } from '../input.ts';
 import { createRunner } from '../runner.ts';
-import { deployment, documents, oneLayer, problem, project, rethrow, run, yamlOf } from '../testing/explained.ts';
+import {
+  deployment,
+  documents,
+  isNoSketchNote,
+  oneLayer,
+  problem,
+  project,
+  rethrow,
+  run,
+  yamlOf,
+} from '../testing/explained.ts';
 import { explain } from './explain.ts';
 import { checkedFixes } from './fixes.ts';
 import { findingsOf } from './run-rules.ts';
@@ -123,7 +133,7 @@ it.each([
 ])('counts the unknown fields of %s that it does not list', (_, inputWith) => {
   const fields = Object.fromEntries(Array.from({ length: 27 }, (_, index) => [`unheardOf${index}`, 1]));
   const rerun = createRunner();
-  const diagnostics = explain(rerun(inputWith(fields)), rerun);
+  const diagnostics = explain(rerun(inputWith(fields)), rerun).filter(isNoSketchNote);
   expect(diagnostics).toHaveLength(25);
   expect(diagnostics.at(-1).notes).toContain('Not listed: 2 more of this kind.');
 });

@@ -41,8 +41,9 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
 
   /** The next error, or else a warning that the attempt causes. One that a failure only hid is the user's to decide on. */
   function remaining(attempt: Attempt): Finding | undefined {
-    if (attempt.run.exit !== 0)
-      return finding.severity === 'error' ? attempt.findings.find(({ severity }) => severity === 'error') : undefined;
+    // In a script, the errors of other commands have nothing to do with this one.
+    const next = attempt.findings.find(({ severity, command }) => severity === 'error' && command === finding.command);
+    if (next) return finding.severity === 'error' ? next : undefined;
     if (finding.severity === 'note' || attempt.applied.some(({ admitsLoss }) => admitsLoss)) return undefined;
     return causedFindings(finding, start, attempt).find(({ severity }) => severity === 'warning');
   }
@@ -73,7 +74,9 @@ export function checkedFixes(finding: Finding, run: Run, rerun: Runner, onDefect
     return undefined;
   }
 
-  const isOneOfSeveral = start.findings.some((other) => other !== finding && other.severity === 'error');
+  const isOneOfSeveral = start.findings.some(
+    (other) => other !== finding && other.severity === 'error' && other.command === finding.command,
+  );
   const best: Attempt[] = [];
   const partial: Attempt[] = [];
   const unsound: Attempt[] = [];

@@ -6,16 +6,29 @@ import { oneForEachCause } from './causes.ts';
 import { type DefectHandler, defectFinding } from './defect.ts';
 import { inContext } from './failure-context.ts';
 import type { FailureRule, Finding, Rule, RuleContext } from './finding.ts';
+import { unworkablePatch } from './rules/cluster/apply-loses-item.ts';
+import { CLUSTER, REQUEST_RULES } from './rules/cluster/index.ts';
+import { storedValueNotes } from './rules/cluster/stored-values.ts';
+import { FIELDS } from './rules/fields/index.ts';
 import { misfiled } from './rules/files/misfiled.ts';
 import { fluxCause } from './rules/flux/generated.ts';
 import { fromParents } from './rules/gitops/parents.ts';
+import { JSON_PATCH } from './rules/json-patch/index.ts';
+import { MERGE } from './rules/merge/index.ts';
+import { YAML } from './rules/yaml/index.ts';
 import { conflictCause, hiddenCause } from './rules/yaml/yaml-syntax/hidden-causes.ts';
 import { shellQuoting } from './rules/yaml/yaml-syntax/shell-quoting.ts';
+import { fromPart, partsOf } from './script-parts.ts';
 import { causeOf } from './shared/cause.ts';
 import type { KeysOf } from './subject.ts';
 import { SUBJECTS } from './subjects.ts';
 
-const RULES: readonly Rule[] = [failure, ...SUBJECTS.flatMap(({ rules }) => rules)];
+const rulesOf = (subjects: readonly { rules: readonly Rule[] }[]): Rule[] => subjects.flatMap(({ rules }) => rules);
+
+const RULES = rulesOf(SUBJECTS);
+/** On a cluster the server judges each object, so the rules that foresee its verdict are left out. */
+const PATCH_RULES = rulesOf([YAML, JSON_PATCH, MERGE]);
+const BUILD_RULES = rulesOf(SUBJECTS.filter((subject) => subject !== FIELDS && subject !== CLUSTER));
 
 const known = new WeakMap<Run, readonly Finding[]>();
 
@@ -24,17 +37,22 @@ export function findingsOf(run: Run, rerun: Runner, onDefect: DefectHandler): re
   let findings = known.get(run);
   if (!findings) {
     const { trace } = run;
-    const context = { ...run, rerun, findingsOf: (other: Run) => findingsOf(other, rerun, onDefect) };
-    const all = rulesFor(trace).flatMap((rule) => {
-      try {
-        return rule(trace, context);
-      } catch (error) {
-        onDefect(error);
-        return rule === failure
-          ? defectFinding('error', trace.stop?.failure.at ?? NOWHERE, error)
-          : defectFinding('warning', NOWHERE, error);
-      }
-    });
+    const apply = (rules: readonly Rule[], part: Run): Finding[] => {
+      const context = { ...part, rerun, findingsOf: (other: Run) => findingsOf(other, rerun, onDefect) };
+      return rules.flatMap((rule) => {
+        try {
+          return rule(part.trace, context);
+        } catch (error) {
+          onDefect(error);
+          return rule === failure
+            ? defectFinding('error', trace.stop?.failure.at ?? NOWHERE, error)
+            : defectFinding('warning', NOWHERE, error);
+        }
+      });
+    };
+    const all = apply([failure, ...rulesFor(trace)], run);
+    for (const [index, part] of trace.cluster && !isPastLimit(trace) ? partsOf(run).entries() : [])
+      all.push(...apply(index === 0 ? PATCH_RULES : BUILD_RULES, part).map((finding) => fromPart(finding, run, index)));
     all.push(...fromParents(trace, (parent) => findingsOf(parent, rerun, onDefect)));
     if (trace.stop && !all.some(({ severity }) => severity === 'error'))
       all.push(defectFinding('error', trace.stop.failure.at, `no rule explains ${trace.stop.failure.kind}`));
@@ -45,8 +63,12 @@ export function findingsOf(run: Run, rerun: Runner, onDefect: DefectHandler): re
 }
 
 /** Past a limit, the other rules would go over all that grew, and each of their fixes would build it again. */
-function rulesFor({ stop }: Trace): readonly Rule[] {
-  return stop?.failure.kind === 'limit-exceeded' ? [failure] : RULES;
+function isPastLimit({ stop }: Trace): boolean {
+  return stop?.failure.kind === 'limit-exceeded';
+}
+
+function rulesFor(trace: Trace): readonly Rule[] {
+  return isPastLimit(trace) ? [] : trace.cluster ? REQUEST_RULES : RULES;
 }
 
 /** A base that is included twice gives each of its findings twice. */
@@ -69,14 +91,7 @@ const FAILURE_RULES: Record<ExplainedKind, FailureRule> = Object.assign(
 
 /** Why the run stopped. */
 function failure(trace: Trace, context: RuleContext): readonly Finding[] {
-  if (!trace.stop) {
-    return failedRuns(trace).flatMap((run) =>
-      failure(run.trace, { ...context, ...run }).map((found) => ({
-        ...found,
-        toolMessage: found.toolMessage ?? run.stderr.trimEnd(),
-      })),
-    );
-  }
+  if (!trace.stop) return failuresOfScript(trace, context);
   const cause = causeOf(trace.stop.failure);
   const rule = FAILURE_RULES[cause.kind];
   const findings =
@@ -85,6 +100,21 @@ function failure(trace: Trace, context: RuleContext): readonly Finding[] {
     shellQuoting(trace) ??
     fluxCause(cause, trace) ??
     misfiled(cause, trace) ??
+    unworkablePatch(cause, trace) ??
     rule(cause, trace, context);
-  return findings.map((finding) => inContext(finding, trace));
+  const notes = trace.cluster ? storedValueNotes(cause, trace) : [];
+  return findings.map((finding) => inContext({ ...finding, notes: [...notes, ...(finding.notes ?? [])] }, trace));
+}
+
+/** A script goes on after a command fails, so each failure is explained as if the run had stopped there. */
+function failuresOfScript(trace: Trace, context: RuleContext): Finding[] {
+  const commands = trace.cluster?.commands ?? [];
+  return failedRuns(trace).flatMap((run) => {
+    const part = run.trace.cluster ? 0 : partsOf(context).findIndex((other) => other.trace === run.trace);
+    return failure(run.trace, { ...context, ...run }).map((finding) => ({
+      ...fromPart(finding, context, part, run.command),
+      command: commands.length - commands.indexOf(run.command),
+      toolMessage: finding.toolMessage ?? run.stderr.trimEnd(),
+    }));
+  });
 }

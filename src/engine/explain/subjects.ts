@@ -23,7 +23,6 @@ export const SUBJECTS = [
   FLUX,
   ARGOCD,
   HELM_RELEASE,
-  CLUSTER,
   TARGETS,
   JSON_PATCH,
   MERGE,
@@ -35,4 +34,5 @@ export const SUBJECTS = [
   KUSTOMIZATION,
   FILES,
   COMPATIBILITY,
+  CLUSTER,
 ] as const;

@@ -42,6 +42,11 @@ export function deployment(name: string, container: object = {}, pod: object = {
   return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { template: { metadata: {}, spec } } };
 }
 
+/** `deployment` leaves out the selector, which draws a note that most tests are not about. */
+export function isNoSketchNote({ code, severity }: Diagnostic): boolean {
+  return code !== 'field-required' || severity !== 'note';
+}
+
 export interface Explained extends Diagnostic {
   /** The text under the squiggle. */
   marked: string;

@@ -7,6 +7,7 @@ import { sourceOf } from '../../yaml/source.ts';
 import { lineStartAt } from '../../yaml/syntax/lines.ts';
 import type { Finding } from '../finding.ts';
 import { identityOf } from '../identity.ts';
+import { writtenText } from '../shared/spans.ts';
 import { completedSteps, MOST_EXPLAINED, type Run } from '../shared/steps.ts';
 
 export interface Outcome {
@@ -16,7 +17,22 @@ export interface Outcome {
 
 /** Positive if the second run gets further than the first. */
 export function progress({ run: before }: Pick<Outcome, 'run'>, { run: after }: Pick<Outcome, 'run'>): number {
+  if (before.trace.cluster && !before.trace.stop && after.exit !== 0) return progressOfScript(before, after);
   return after.exit === 0 ? 1 : before.exit === 0 ? -1 : completedSteps(after) - completedSteps(before);
+}
+
+/** A script goes on after a failure, so it gets further if fewer commands fail, and none fails that worked. */
+function progressOfScript(before: Run, after: Run): number {
+  const failuresOf = ({ trace }: Run): Map<string, number> => {
+    const counts = new Map<string, number>();
+    for (const { at, failures } of trace.cluster?.commands ?? [])
+      counts.set(writtenText(at), (counts.get(writtenText(at)) ?? 0) + failures.length);
+    return counts;
+  };
+  const [old, now] = [failuresOf(before), failuresOf(after)];
+  if (after.trace.stop || [...now].some(([command, count]) => count > (old.get(command) ?? count))) return -1;
+  const total = (counts: Map<string, number>): number => [...counts.values()].reduce((sum, count) => sum + count, 0);
+  return total(old) - total(now);
 }
 
 /** Whether the finding is gone, and the run gets at least as far as it did. */
@@ -27,14 +43,18 @@ export function isResolved(finding: Finding, before: Outcome, after: Outcome): b
   if (finding.severity !== 'error')
     return after.findings.filter(isAlike).length < before.findings.filter(isAlike).length;
   // The candidate may have rewritten the marked text, and yet the tool fails in the same words.
-  const isSame = (other: Finding): boolean =>
-    isAlike(other) || (other.code === finding.code && after.run.stderr === before.run.stderr);
+  const isInScript = finding.command !== undefined;
+  const failsAlike = (other: Finding): boolean =>
+    isInScript
+      ? other.severity === 'error' && other.command === finding.command && other.about === finding.about
+      : after.run.stderr === before.run.stderr;
+  const isSame = (other: Finding): boolean => isAlike(other) || (other.code === finding.code && failsAlike(other));
   const left = after.findings.filter(isSame);
   // A run stops at its first failure, so the same slip made again further on shows only now.
   return (
-    gained > 0 ||
+    (gained > 0 && !isInScript) ||
     left.length < before.findings.filter(isSame).length ||
-    left.every(({ at }) => isFurtherOn(at, finding.at))
+    left.every(({ at, about }) => !(isInScript && about) && isFurtherOn(at, finding.at))
   );
 }
 
@@ -64,6 +84,9 @@ export function causedFindings(resolved: Finding, before: Outcome, after: Outcom
     // If its code has no more findings than before, this is an old finding whose text was edited or moved.
     if (count(after, other) <= count(before, other)) return false;
     const isOnNewLine = other.at.source !== null && timesWritten(other.at, before) === 0;
+    // Whatever the server says next of the same command may be the change's doing, wherever it is marked.
+    if (other.severity === 'error' && other.command !== undefined)
+      return other.command === resolved.command || isOnNewLine;
     if (other.severity === 'error')
       return progress(before, after) === 0 && (isOnNewLine || isSameLine(other.at, resolved.at));
     // A rule lists only its first findings, and a note may stand for several.

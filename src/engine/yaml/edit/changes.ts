@@ -1,10 +1,13 @@
 import type { Fix } from '../../api.ts';
+import { groupBy } from '../../group.ts';
+import { SCRIPT_FILE } from '../../input.ts';
 import type { Node, Source, Span } from '../node.ts';
 import { lineStartAt } from '../syntax/lines.ts';
 import { applySplices, type Edit, type Insertion, type Splice } from './edit.ts';
 import { renderYaml, type Value } from './render.ts';
 import { replaceAt, spliceScalar } from './replace.ts';
 import { restructure } from './restructure.ts';
+import { spliceWord } from './shell-word.ts';
 import { type Site, siteOf, unterminatedBlock } from './written.ts';
 
 /** The edits that concern one written node. */
@@ -32,7 +35,8 @@ export function changesOf(edits: readonly (Edit | readonly Edit[])[]): Fix['chan
     pending = pending.filter(({ at }) => depthOf(at) < deepest);
     for (const group of groups.values()) {
       const source = group[0]?.at.source;
-      const splices = source && splicesFor(source, group);
+      const isScript = source?.file === SCRIPT_FILE && !source.host;
+      const splices = source && (isScript ? splicesForScript(group) : splicesFor(source, group));
       if (!splices) return {};
       const { file, text, host } = source;
       if (!host) changes.push([file, applySplices(text, withLineEndsOf(text, splices))]);
@@ -54,6 +58,16 @@ function nameOf(source: Source | null): string {
 function withLineEndsOf(text: string, splices: readonly Splice[]): readonly Splice[] {
   if (text[text.indexOf('\n') - 1] !== '\r') return splices;
   return splices.map((splice) => ({ ...splice, text: splice.text.replace(/\r?\n/g, '\r\n') }));
+}
+
+function splicesForScript(edits: readonly Edit[]): Splice[] | undefined {
+  const raw = edits.flatMap((edit) => (edit.kind === 'raw' ? { ...edit.at, text: edit.text } : []));
+  const words = groupBy(
+    edits.filter(({ kind }) => kind !== 'raw'),
+    ({ at }) => String(at.start),
+  );
+  const splices = [...raw, ...Array.from(words.values(), spliceWord)];
+  return splices.every((splice) => splice !== undefined) ? splices : undefined;
 }
 
 function splicesFor(source: Source, edits: readonly Edit[]): Splice[] | undefined {

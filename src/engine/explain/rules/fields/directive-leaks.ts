@@ -1,14 +1,13 @@
 // A directive outside a strategic merge patch. The code's entry is in ../merge/.
 
-import type { Scalar } from '../../../yaml/node.ts';
+import type { Node, Scalar } from '../../../yaml/node.ts';
 import { type Finding, warning } from '../../finding.ts';
 import { removeKeys } from '../../repair/keys.ts';
 import { patchWith } from '../../shared/patch-text.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code, nameOf } from '../../shared/wording.ts';
-import type { Printed } from './printed.ts';
 
-export function strayDirective({ resource }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
+export function strayDirective(resource: Node, keys: readonly Scalar[], trace: Trace): Finding[] {
   const key = keys[0] as Scalar;
   if ((patchWith(trace, key)?.step.patch?.type ?? 'json') !== 'json') return [];
   return warning('directive-leaks', {

@@ -1,152 +1,138 @@
 // Fields that Kubernetes takes only one of. A merge keeps the old one beside the new.
-
-import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
-import type { FieldSchema } from '../../../schema-view/view.ts';
-import { entriesOf, get, isNull, itemsOf, type Node, type Scalar, textOf } from '../../../yaml/node.ts';
+import type { FieldError } from '../../../cluster/api/field-error.ts';
+import { entriesOf, get, getIn, itemsOf, type Path, type Span, textOf } from '../../../yaml/node.ts';
+import { toPlain } from '../../../yaml/plain.ts';
 import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
-import { addEntry, insertItem, remove, siteOf } from '../../shared/edits.ts';
-import { operationList } from '../../shared/json-patch/json-step.ts';
-import { operationWith, patchWith } from '../../shared/patch-text.ts';
-import type { Trace } from '../../shared/steps.ts';
+import { addEntry, siteOf } from '../../shared/edits.ts';
+import { patchFirst } from '../../shared/script.ts';
 import { code, nameOf } from '../../shared/wording.ts';
-import type { FieldCheck, Printed } from './printed.ts';
+import { blaming, keyAt, operationFor, type Refused, recencyOf, setting, valueAt } from './refused.ts';
 
 export const EXCLUSIVE_FIELDS_BOTH_SET: Entry = {
   code: 'exclusive-fields-both-set',
   title: 'The merge keeps a field that excludes the new one',
   explanation:
-    'A merge adds and changes fields, and removes none unasked, so `value` stays beside a new `valueFrom`. Set the old field to `null`.',
+    'A merge adds and changes fields, and removes none unasked, so `value` stays beside a new `valueFrom`, and the default `rollingUpdate` beside `type: Recreate`. Set the old field to `null`.',
   messages: {
     server: [
       'may not be specified when `value` is not empty',
       'may not specify more than 1',
       'may not be specified when strategy',
+      'only allowed for updateStrategy',
+      'may not be used when `type` is',
+      'cannot be both set',
     ],
   },
   example: () =>
     mergePatch(containerPatch('env:\n- name: MODE\n  valueFrom:\n    configMapKeyRef: {name: settings, key: mode}\n')),
 };
 
-const HANDLERS = ['exec', 'httpGet', 'tcpSocket', 'grpc', 'sleep'];
+/** How the server says that a map takes one of several fields. */
+const ONE_OF =
+  /more than (?:1|one) |both (?:set|resource and|port name|ipBlock)|mutually exclusive|when `value` is not empty/;
+/** How it says that the `type` beside or above a field rules it out. */
+const BY_TYPE =
+  /when (?:\w+ )?`?type`? is|only allowed for updateStrategy|not be set for ExternalName|only be set for externally/;
 
-/** By type, the fields of which it takes one. An empty list stands for all but `name`. */
-const ONE_OF = new Map<string | undefined, readonly string[]>([
-  ['EnvVar', ['value', 'valueFrom']],
-  ['EnvVarSource', []],
-  ['EnvFromSource', ['configMapRef', 'secretRef']],
-  ['Volume', []],
-  ['VolumeProjection', []],
-  ['VolumeMount', ['subPath', 'subPathExpr']],
-  ['Probe', HANDLERS],
-  ['LifecycleHandler', HANDLERS],
-  ['PodDisruptionBudgetSpec', ['minAvailable', 'maxUnavailable']],
-  ['IngressBackend', ['service', 'resource']],
-  ['ServiceBackendPort', ['name', 'number']],
-  ['WebhookClientConfig', ['url', 'service']],
-  ['PersistentVolumeSpec', ['hostPath', 'local', 'nfs', 'csi', 'iscsi', 'awsElasticBlockStore', 'gcePersistentDisk']],
-]);
+type Pair = readonly [Path, Path];
 
-/** By type and the value of its `type` field, the fields that it then may not have. */
-const RULED_OUT = new Map<string | undefined, ReadonlyMap<string, readonly string[]>>([
-  ['DeploymentStrategy', new Map([['Recreate', ['rollingUpdate']]])],
-  ['StatefulSetUpdateStrategy', new Map([['OnDelete', ['rollingUpdate']]])],
-  [
-    'ServiceSpec',
-    new Map([
-      ['ClusterIP', ['loadBalancerSourceRanges', 'loadBalancerClass', 'healthCheckNodePort']],
-      ['NodePort', ['loadBalancerSourceRanges', 'loadBalancerClass', 'healthCheckNodePort']],
-      ['ExternalName', ['clusterIP']],
-    ]),
-  ],
-  ['SeccompProfile', new Map(['RuntimeDefault', 'Unconfined'].map((type) => [type, ['localhostProfile']]))],
-]);
+/** The two fields that exclude one another, if that is what the error is about. */
+export function exclusivePair({ object }: Refused, { type, path, detail = '' }: FieldError): Pair | undefined {
+  if (type === 'Required value' || !getIn(object, path)) return undefined;
+  if (BY_TYPE.test(detail)) {
+    const above = path.map((_, length) => [...path.slice(0, length), 'type']).findLast((one) => getIn(object, one));
+    return above && [above, path];
+  }
+  if (!ONE_OF.test(detail)) return undefined;
+  const words = new Set(detail.split(/\W+/));
+  // The error is on one of the two fields, or on a map that holds them.
+  const pairIn = (owner: Path, own?: string | number): Pair | undefined => {
+    const fields = entriesOf(getIn(object, owner)).filter(([{ text }]) => text !== own);
+    const named = fields.filter(([{ text }]) => words.has(text));
+    const others =
+      named.length > 0 || (own && type !== 'Forbidden') ? named : fields.filter(([, { kind }]) => kind === 'map');
+    const [a, b] = [...(own === undefined ? [] : [own]), ...others.map(([{ text }]) => text)];
+    return a !== undefined && b !== undefined
+      ? [
+          [...owner, b],
+          [...owner, a],
+        ]
+      : undefined;
+  };
+  const beside = typeof path.at(-1) === 'string' ? pairIn(path.slice(0, -1), path.at(-1)) : undefined;
+  return beside ?? pairIn([...path, 'service', 'port']) ?? pairIn([...path, 'port']) ?? pairIn(path);
+}
 
 interface Side {
+  readonly path: Path;
   readonly name: string;
   readonly text: string;
   /** The key, or for a `type` its value: whichever the text that made the choice has set. */
-  readonly at: Scalar;
+  readonly at: Span;
 }
 
-export const exclusiveFields: FieldCheck = {
-  test: (node, field) =>
-    (ONE_OF.has(field.typeName) || RULED_OUT.has(field.typeName)) && conflictsIn(node, field).length > 0,
-  report: (maps, trace) =>
-    maps.flatMap((map) => conflictsIn(map.node, map.field).flatMap(([a, b]) => bothSet(map, a, b, trace))),
-};
+export function bothSet(refused: Refused, pair: Pair): Finding[] {
+  const { object, sent } = refused;
+  const sideOf = (path: Path): Side => {
+    const name = String(path.at(-1));
+    if (name !== 'type') return { path, name, text: code(name), at: keyAt(object, path) };
+    return { path, name, text: code(`type: ${textOf(getIn(object, path))}`), at: valueAt(object, path) };
+  };
+  const [older, newer] = pair.map(sideOf).sort((a, b) => recencyOf(refused, a.at) - recencyOf(refused, b.at)) as [
+    Side,
+    Side,
+  ];
+  const isDefault = !older.at.source;
+  const isKept = recencyOf(refused, older.at) < recencyOf(refused, newer.at);
+  const isLeftOver = sent?.request.manifest !== undefined && recencyOf(refused, older.at) < 1;
+  const path = pair[0].slice(0, -1);
+  const owner =
+    textOf(typeof path.at(-1) === 'number' ? get(getIn(object, path), 'name') : undefined) ||
+    String(path.findLast((step) => typeof step === 'string'));
+  const blame = blaming(refused, newer.path, [
+    { at: newer.at, label: `rules out ${older.text}` },
+    { at: older.at, label: isKept ? 'still there' : 'also set' },
+  ]);
+  const removing = ({ name, path }: Side): Candidate[] =>
+    name === 'type' ? [] : [candidate(`Remove ${code(name)}`, setting(refused, keyAt(object, path), path, undefined))];
 
-function isSet(value: Node | undefined): boolean {
-  return value !== undefined && !isNull(value) && (value.kind !== 'scalar' || value.text !== '');
-}
-
-function conflictsIn(map: Node, field: FieldSchema): [Side, Side][] {
-  const sides = (owner: Node | undefined, names: readonly string[]): Side[] =>
-    entriesOf(owner).flatMap(([at, value]) =>
-      names.includes(at.text) && isSet(value) ? { name: at.text, text: code(at.text), at } : [],
-    );
-  const group = ONE_OF.get(field.typeName);
-  if (group) {
-    const [a, b] = sides(map, group.length > 0 ? group : field.fieldNames.filter((name) => name !== 'name'));
-    return a && b ? [[a, b]] : [];
+  function cleared(): Candidate[] {
+    if (older.name === 'type') return removing(newer);
+    const edits = setting(refused, blame.at, older.path, undefined);
+    const isOperation = edits[0]?.kind === 'insert' && edits[0].at.kind === 'list';
+    const title = isOperation
+      ? `Remove ${older.text} in the same patch`
+      : `Delete ${older.text}, by setting it to \`null\``;
+    const inPlace =
+      older.name === 'nodePort' && !isOperation ? nodePortsCleared(refused, newer) : [candidate(title, edits)];
+    const before = isLeftOver && sent?.request.before?.node;
+    if (!sent || !before) return inPlace;
+    const switching = [
+      operationFor(before, older.path, undefined),
+      operationFor(before, newer.path, toPlain(getIn(object, newer.path) ?? object)),
+    ];
+    return [...inPlace, candidate(`Remove ${older.text} with a patch first`, patchFirst(sent, switching))];
   }
-  const at = get(map, 'type') as Scalar;
-  const ports = textOf(at) === 'ClusterIP' ? itemsOf(get(map, 'ports')) : [];
-  const [nodePort] = ports.flatMap((port) => sides(port, ['nodePort']));
-  const barred = nodePort ? [nodePort] : sides(map, RULED_OUT.get(field.typeName)?.get(textOf(at)) ?? []);
-  return barred.map((side) => [{ name: 'type', text: code(`type: ${at.text}`), at }, side]);
-}
 
-function bothSet({ resource, node, path }: Printed, a: Side, b: Side, trace: Trace): Finding[] {
-  const stepOf = ({ at }: Side): number => patchWith(trace, at)?.index ?? -1;
-  const [older, newer] = stepOf(a) > stepOf(b) ? [b, a] : [a, b];
-  const isKept = stepOf(older) < stepOf(newer);
-  const owner = code(
-    textOf(path.length > 1 && typeof path.at(-1) === 'number' ? get(node, 'name') : undefined) ||
-      String(path.findLast((step) => typeof step === 'string')),
-  );
+  const keeping = isDefault
+    ? `The server filled in ${older.text} by default, and a default stays like any other field. `
+    : isLeftOver
+      ? '`kubectl apply` removes only what it applied itself. '
+      : 'A patch keeps the fields that it does not mention. ';
   return warning('exclusive-fields-both-set', {
-    message: `${owner} of ${nameOf(resource)} ${isKept ? 'ends up with' : 'has'} both ${newer.text} and ${older.text}`,
-    at: newer.at,
-    label: `rules out ${older.text}`,
-    why: `${isKept ? 'A patch keeps the fields that it does not mention. ' : ''}Kubernetes allows only one of these, and refuses the resource.`,
-    related: { at: older.at, label: isKept ? 'still there' : 'also set' },
-    candidates: () =>
-      isKept
-        ? older.name === 'nodePort'
-          ? nodePortsCleared(node, newer)
-          : cleared(older.name, newer, trace)
-        : [older, newer].flatMap(({ name, at }) =>
-            name === 'type' ? [] : candidate(`Remove ${code(name)}`, remove(at)),
-          ),
+    ...blame,
+    message: `${code(owner)} of ${nameOf(object)} ${isKept ? 'ends up with' : 'has'} both ${newer.text} and ${older.text}`,
+    why: `${isKept && older.name !== 'type' ? keeping : ''}Kubernetes allows only one of these, and refuses the resource.`,
+    candidates: () => (isKept ? cleared() : [older, newer].map(removing)),
   });
 }
 
-function nodePortsCleared(service: Node, { at }: Side): Candidate[] {
+function nodePortsCleared({ object }: Refused, { at }: Side): Candidate[] {
   const map = siteOf(at)?.parent?.node;
   if (map?.kind !== 'map' || get(map, 'ports') || !get(map, 'type')) return [];
-  const ports = itemsOf(get(service, 'ports'))
+  const ports = itemsOf(getIn(object, ['spec', 'ports']))
     .filter((port) => get(port, 'nodePort'))
     .map((port) => ({ port: get(port, 'port'), protocol: get(port, 'protocol'), nodePort: null }));
   return [candidate('Delete each `nodePort`, by setting it to `null`', addEntry(map, 'ports', ports))];
-}
-
-/** Makes the patch that sets one field remove the other. */
-function cleared(name: string, { at, name: newName }: Side, trace: Trace): Candidate[] {
-  if (name === 'type') return [candidate(`Remove ${code(newName)}`, remove(at))];
-  const applied = operationWith(trace, at);
-  if (applied) {
-    const { step, operation } = applied;
-    const removal = { op: 'remove', path: pointerTo(parsePointer(operation.path).with(-1, name)) };
-    return [
-      candidate(
-        `Remove ${code(name)} in the same patch`,
-        insertItem(operationList(step), operation.index + 1, removal),
-      ),
-    ];
-  }
-  const map = siteOf(at)?.parent?.node;
-  return map?.kind === 'map'
-    ? [candidate(`Delete ${code(name)}, by setting it to \`null\``, addEntry(map, name, null))]
-    : [];
 }

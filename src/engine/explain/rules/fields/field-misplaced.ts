@@ -2,7 +2,7 @@
 import { groupBy } from '../../../group.ts';
 import { parsePointer, pointerTo } from '../../../patch/pointer.ts';
 import { type FieldSchema, hasField, schemaAt, schemaView } from '../../../schema-view/view.ts';
-import { entriesOf, get, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
+import { entriesOf, get, getIn, isNull, type Node, type Scalar } from '../../../yaml/node.ts';
 import { containerPatch, type Entry, mergePatch } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, warning, withRest } from '../../finding.ts';
 import { correctionLabel, correctionTitle, correctKey, removeKeys, rewriteKey } from '../../repair/keys.ts';
@@ -46,10 +46,7 @@ export const unknownFields: FieldCheck = {
     const findings = [...slips.values()].slice(0, MOST_EXPLAINED).flatMap((all) => {
       const [{ map }] = all as [(typeof all)[0]];
       const keys = onceEach(all, ({ key }) => key).map(({ key }) => key);
-      const name = keys[0]?.text ?? '';
-      return isDirective(name, get(map.node, name) as Node)
-        ? strayDirective(map, keys, trace)
-        : unknownField(map, keys, trace);
+      return unknownKey(map, keys, trace);
     });
     return withRest(findings, slips.size - MOST_EXPLAINED);
   },
@@ -65,9 +62,15 @@ function unknownKeys({ resource, path, node, field }: Printed): Scalar[] {
   );
 }
 
-function unknownField({ resource, path }: Printed, keys: readonly Scalar[], trace: Trace): Finding[] {
+/** `keys` are the places in one text that have the key, and the first is in the map at `path`. */
+export function unknownKey(
+  { resource, path }: Pick<Printed, 'resource' | 'path'>,
+  keys: readonly Scalar[],
+  trace: Trace,
+  schema: FieldSchema = schemaView(trace).resource(resource),
+): Finding[] {
   const key = keys[0] as Scalar;
-  const schema = schemaView(trace).resource(resource);
+  if (isDirective(key.text, getIn(resource, [...path, key.text]) as Node)) return strayDirective(resource, keys, trace);
   const corrections = correctKey(key, [...path, key.text], { document: resource, schema });
   // Any key fits among labels, so that is a likely place only for a key such as `app.io/name`, or if there are none.
   const isLikely = corrections.some(({ changes: [{ operator, isSlip }], parent }) =>
@@ -99,7 +102,7 @@ function unknownField({ resource, path }: Printed, keys: readonly Scalar[], trac
     at: key,
     cause: inPointer?.operation.node,
     label: corrections[0] ? correctionLabel(corrections[0]) : 'unknown field',
-    why: `${patch ? 'A patch adds any field that it is given' : 'Nothing checks fields before a server does'}. ${isBuiltIn ? 'Kubernetes 1.34' : 'The CustomResourceDefinition in this build'} has no such field here, so a server drops it or refuses the resource.`,
+    why: `${patch ? 'A patch adds any field that it is given. ' : trace.cluster ? '' : 'Nothing checks fields before a server does. '}${isBuiltIn ? 'Kubernetes 1.34' : 'Its CustomResourceDefinition'} has no such field here, so a server drops it or refuses the resource.`,
     related: keys.slice(1, 1 + MOST_SHOWN).map((at) => ({ at, label: 'here too' })),
     candidates() {
       const found = corrections.flatMap(corrected);

@@ -1,19 +1,20 @@
 // A value that its field cannot hold.
 
+import { toBase64 } from '../../../content.ts';
 import { type FieldSchema, nodeKindOf } from '../../../schema-view/view.ts';
-import { entriesOf, get, type Node, textOf } from '../../../yaml/node.ts';
+import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
 import { resolveTag } from '../../../yaml/resolve.ts';
 import { type Entry, kubectl } from '../../entry.ts';
-import { candidate, type Finding, warning } from '../../finding.ts';
-import { hasType, PLACEHOLDER, takesTag } from '../../repair/mismatches.ts';
+import { type Candidate, candidate, type Finding, warning } from '../../finding.ts';
+import { hasType, takesTag } from '../../repair/mismatches.ts';
 import { retype } from '../../repair/retype.ts';
-import { replaceValue } from '../../shared/edits.ts';
 import { nearMatches } from '../../shared/near.ts';
-import { operationWith, patchWith } from '../../shared/patch-text.ts';
+import { operationWith } from '../../shared/patch-text.ts';
 import { keyAbove } from '../../shared/spans.ts';
 import type { Trace } from '../../shared/steps.ts';
-import { code, fieldTypeText, listed, nameOf, typeText } from '../../shared/wording.ts';
+import { code, fieldTypeText, listed, typeText } from '../../shared/wording.ts';
 import { type FieldCheck, onceEach, type Printed, shownValue, subjectOf } from './printed.ts';
+import { blaming, fieldText, type Refused, setting, shownAt, valueAt } from './refused.ts';
 
 export const FIELD_WRONG_TYPE: Entry = {
   code: 'field-wrong-type',
@@ -25,6 +26,11 @@ export const FIELD_WRONG_TYPE: Entry = {
     server: [
       'cannot unmarshal string into Go struct field … of type int',
       'cannot unmarshal string into Go struct field … of type bool',
+      'quantities must match the regular expression',
+      "unable to parse quantity's suffix",
+      'illegal base64 data at input byte',
+      'cannot restore … from',
+      'failed to create typed patch object …expected',
       'patch: Invalid value: …cannot unmarshal',
       'cannot be handled as a …cannot unmarshal',
     ],
@@ -58,7 +64,7 @@ function wrongType(value: Printed, trace: Trace): Finding[] {
     at: node.kind === 'scalar' || typeof path.at(-1) === 'number' ? node : keyAbove(node),
     cause: operation?.value?.start === node.start ? operation.node : node,
     label: !areScalars ? `should be ${wanted}` : isQuotedByMistake ? 'read as a string' : 'of the wrong type',
-    why: `Kubernetes takes ${wanted} here, and refuses the resource otherwise. Nothing checks that before it reaches a server.`,
+    why: `Kubernetes takes ${wanted} here, and refuses the resource otherwise.`,
     ...(choice && {
       message: `${subjectOf(value)} cannot be ${code(textOf(node))}`,
       label: `did you mean ${code(choice)}?`,
@@ -68,32 +74,42 @@ function wrongType(value: Printed, trace: Trace): Finding[] {
   });
 }
 
-function isPlainText(node: Node): boolean {
-  if (node.kind !== 'scalar' || node.tag !== 'str' || PLACEHOLDER.test(node.text)) return false;
-  const packed = node.text.replace(/[\r\n]/g, '');
-  return !/^[A-Za-z\d+/]*={0,2}$/.test(packed) || packed.length % 4 !== 0;
+/** `1GB`, `512mi` or `2 cores`, as the quantities that it may stand for. */
+function quantitiesFor(text: string): string[] {
+  const [, amount, unit = ''] = /^(\d*[.,]?\d+) *([a-z]*)$/i.exec(text.trim()) ?? [];
+  const number = amount?.replace(',', '.');
+  if (!number) return [];
+  if (/^(?:cores?|v?cpus?|b|bytes|)$/i.test(unit)) return [number];
+  if (/^(?:mc|millis?(?:cores?|cpu)?)$/i.test(unit)) return [`${number}m`];
+  const [, prefix, binary] = /^([KMGTPE])(I)?B?$/.exec(unit.toUpperCase()) ?? [];
+  return prefix ? [`${number}${prefix}i`, ...(binary ? [] : [number + prefix.replace('K', 'k')])] : [];
 }
 
-function encoded(text: string): string {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+/** A value of the right JSON type that the server still cannot read. `problem` is in the server's words. */
+export function unreadableValue(refused: Refused, path: Path, problem: string): Finding[] {
+  const { object } = refused;
+  const text = textOf(getIn(object, path));
+  const subject = fieldText(refused, path);
+  const isEncoded = problem.includes('base64');
+  const blame = blaming(refused, path, [
+    { at: valueAt(object, path), label: isEncoded ? 'plain text' : 'cannot be read' },
+  ]);
+  const changing = (title: string, value: string): Candidate =>
+    candidate(title, setting(refused, blame.at, path, value));
+  return warning('field-wrong-type', {
+    ...blame,
+    message: `${subject} cannot be ${shownAt(refused, path) ?? 'read'}`,
+    why: `The value does not fit the type of its field, so a cluster refuses the resource: ${problem.replace(/^json: | into Go .*(?= of type)/g, '')}.`,
+    ...(isEncoded && {
+      message: `${subject} is not base64`,
+      why: 'The values in the `data` of a Secret are base64, and a server refuses any other. Plain text goes under `stringData`.',
+      candidates: () => changing('Encode it', toBase64(text)),
+    }),
+    ...(problem.includes('quantit') && {
+      message: `${subject} is ${code(text)}, which is not a quantity`,
+      label: 'not a quantity',
+      why: 'A quantity is a number with a suffix such as `m`, `M`, `Mi`, `G` or `Gi`, spelt exactly so and with no `B`. A cluster refuses any other.',
+      candidates: () => quantitiesFor(text).map((quantity) => changing(`Change it to ${code(quantity)}`, quantity)),
+    }),
+  });
 }
-
-/** Only what a patch sets is checked: a base often holds a placeholder that an overlay replaces. */
-export const unencodedSecrets: FieldCheck = {
-  test: (node, { typeName }) =>
-    typeName === 'Secret' && entriesOf(get(node, 'data')).some(([, one]) => isPlainText(one)),
-  report: (secrets, trace) =>
-    secrets.flatMap(({ node }) =>
-      entriesOf(get(node, 'data'))
-        .filter(([key, value]) => !key.text.startsWith('$') && isPlainText(value) && patchWith(trace, value))
-        .flatMap(([key, value]): Finding[] =>
-          warning('field-wrong-type', {
-            message: `${code(key.text)} of ${nameOf(node)} is not base64`,
-            at: keyAbove(value),
-            label: 'plain text',
-            why: 'The values in the `data` of a Secret are base64, and a server refuses any other. Plain text goes under `stringData`.',
-            candidates: () => candidate('Encode it', replaceValue(value, encoded(textOf(value)))),
-          }),
-        ),
-    ),
-};

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { deployment, problem, project, run } from '../../../testing/explained.ts';
+import { deployment, isNoSketchNote, problem, project, run } from '../../../testing/explained.ts';
 
 const SCALE = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'api' }, spec: { replicas: 3 } };
 const HEAD = 'resources:\n- app.yaml\n';
@@ -99,7 +99,7 @@ it.each([
 ])('`patches` that is a text with %s takes one click', (_, fields) => {
   const fixed = problem(build(fields), 'kustomization-field-type').fixed();
   expect(fixed.resources[0].spec.replicas).toBe(3);
-  expect(fixed.explain()).toEqual([]);
+  expect(fixed.explain().filter(isNoSketchNote)).toEqual([]);
 });
 
 it('keys that lost their indentation together move together', () => {

@@ -1,7 +1,16 @@
 // Each fix does what the patch asked for, judged by the output after it.
 import { describe, expect, it } from 'vitest';
 import { withFix } from '../../../input.ts';
-import { codesOf, deployment, documents, oneLayer, problem, run, yamlOf } from '../../../testing/explained.ts';
+import {
+  codesOf,
+  deployment,
+  documents,
+  isNoSketchNote,
+  oneLayer,
+  problem,
+  run,
+  yamlOf,
+} from '../../../testing/explained.ts';
 import { containerAfter, inContainer, patched, patchedByKubectl } from '../../../testing/merged.ts';
 
 const configMap = (fields, metadata = {}) => ({
@@ -92,6 +101,7 @@ describe('one cause is one diagnostic', () => {
   const allCodes = (input) =>
     run(input)
       .explain()
+      .filter(isNoSketchNote)
       .map(({ code }) => code);
 
   it('for a directive in a list that a schema file stops from merging', () => {

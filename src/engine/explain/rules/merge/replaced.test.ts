@@ -1,5 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { codesOf, deployment, documents, oneLayer, problem, project, run } from '../../../testing/explained.ts';
+import {
+  codesOf,
+  deployment,
+  documents,
+  isNoSketchNote,
+  oneLayer,
+  problem,
+  project,
+  run,
+} from '../../../testing/explained.ts';
 import { containerAfter, inContainer, patched, patchedByKubectl } from '../../../testing/merged.ts';
 
 const ref = (name) => ({ configMapRef: { name } });
@@ -53,7 +62,9 @@ describe('a list with no merge key', () => {
 
   it('is quiet where a flag only gets another value', () => {
     expect(
-      run(inContainer({ args: ['--v=1', '--port', '80'] }, { args: ['--v=2', '--port', '90'] })).explain(),
+      run(inContainer({ args: ['--v=1', '--port', '80'] }, { args: ['--v=2', '--port', '90'] }))
+        .explain()
+        .filter(isNoSketchNote),
     ).toEqual([]);
   });
 

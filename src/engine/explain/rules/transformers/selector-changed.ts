@@ -36,10 +36,8 @@ export const SELECTOR_CHANGED: Entry = {
     '`commonLabels` and `includeSelectors` also write into selectors. The selector of a live workload, like most of a running Pod, cannot change: the object must be created anew. Use `labels` with `includeTemplates` instead.',
   messages: {
     server: [
-      'field is immutable',
-      '`selector` does not match template `labels`',
-      'pod updates may not change fields',
-      'updates to statefulset spec for fields other than',
+      'is invalid: …spec.selector: Invalid value: …field is immutable',
+      'Invalid value: …`selector` does not match template `labels`',
     ],
   },
   example: () => layered('', 'commonLabels:\n  version: v7\n'),

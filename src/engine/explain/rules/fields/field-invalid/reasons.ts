@@ -1,0 +1,317 @@
+// What each family of the server's validation errors means, and what may have been meant. The first that fits is used.
+import type { FieldError } from '../../../../cluster/api/field-error.ts';
+import { schemaAt } from '../../../../schema-view/view.ts';
+import {
+  entriesOf,
+  get,
+  getIn,
+  getKey,
+  itemsOf,
+  type Node,
+  type Path,
+  type Scalar,
+  type Span,
+  textOf,
+} from '../../../../yaml/node.ts';
+import { toPlain } from '../../../../yaml/plain.ts';
+import { type Candidate, candidate, type Mark, type Some } from '../../../finding.ts';
+import { renaming, replaceValue } from '../../../shared/edits.ts';
+import { nearMatches, resembles } from '../../../shared/near.ts';
+import { patchFirst } from '../../../shared/script.ts';
+import { capitalised, code, hasOnly, listed, nameOf, placeText } from '../../../shared/wording.ts';
+import { fieldText, keyAt, operationFor, type Refused, recencyOf, setting, shownAt, valueAt } from '../refused.ts';
+
+export interface Invalid extends FieldError {
+  readonly refused: Refused;
+  /** All that the object has. */
+  readonly errors: readonly FieldError[];
+}
+
+/** What is left out is worded from the error itself. */
+export interface Reason {
+  readonly message?: string;
+  readonly at?: Span;
+  readonly label?: string;
+  readonly why?: string;
+  /** The text that the value is at odds with. */
+  readonly other?: Mark;
+  readonly cause?: Span;
+  readonly candidates?: (blamed: Span) => Some<Candidate>;
+}
+
+/** Each pattern is tried on `TYPE: DETAIL`. */
+const REASONS: readonly (readonly [RegExp, (invalid: Invalid, match: RegExpExecArray) => Reason])[] = [
+  [/^Not found/, missingVolume],
+  [/^Duplicate value|must be unique/, repeated],
+  [/must be (less than or equal|equal) to \S+ limit|Limit must be set/, aboveLimit],
+  [/`selector` does not match template/, offSelector],
+  [/standard resource/, unknownResource],
+  [/must contain at least one letter|valid percent string/, quotedNumber],
+  [
+    /regex used for validation|must not contain dots|must contain only alpha-numeric|must be no more than (\d+) char/,
+    badName,
+  ],
+  [/supported values: |must be '\w+' or /, badChoice],
+  [/(?:than or equal to|must be) (-?\d+)$|between (\d+) and (\d+)/, outOfRange],
+  [/TZ or CRON_TZ|exactly 5 fields/, badSchedule],
+];
+
+export function reasonFor(invalid: Invalid): Reason {
+  for (const [pattern, reason] of REASONS) {
+    const match = pattern.exec(`${invalid.type}: ${invalid.detail ?? ''}`);
+    if (match) return reason(invalid, match);
+  }
+  return {};
+}
+
+/** The server's rule as a sentence, without its regular expression. */
+export function inPlainWords({ type, detail }: FieldError): string {
+  const rule = (detail ?? type)
+    .replace(/ ?\(e\.g\. .*regex used.*?'\)/, '')
+    .replace(/^\S+ in body /, '')
+    .replace(/\.$/, '');
+  return `${/^(?:must|may|should|can|only) ?/.test(rule) ? `It ${rule.replace(/^only/, 'is only')}` : capitalised(rule)}.`;
+}
+
+export function choicesIn(detail: string): string[] {
+  return /values: |' or '/.test(detail)
+    ? Array.from(detail.matchAll(/["']([^"']+)["']/g), ([, choice]) => choice as string)
+    : [];
+}
+
+function changing({ refused, path }: Invalid, blamed: Span, value: string | number, isDoubtful = false): Candidate {
+  return { ...candidate(`Change it to ${code(String(value))}`, setting(refused, blamed, path, value)), isDoubtful };
+}
+
+function textAt({ refused, path }: Invalid): string {
+  return textOf(getIn(refused.object, path));
+}
+
+function missingVolume(invalid: Invalid): Reason {
+  const { refused, path } = invalid;
+  const name = textAt(invalid);
+  if (!/^volume(?:Mounts|Devices)$/.test(String(path.at(-3))))
+    return { why: 'It must name something that the object has.' };
+  const listPath = [...path.slice(0, -5), 'volumes'];
+  const volumes = itemsOf(getIn(refused.object, listPath));
+  const names = volumes.map((volume) => textOf(get(volume, 'name')));
+  return {
+    message: `${nameOf(refused.object)} mounts ${code(name)}, and has no volume of that name`,
+    label: 'no such volume',
+    why: `Each mount must name one of the pod's \`volumes\`, and this pod ${names.length > 0 ? hasOnly(names.map(code)) : 'has none'}.`,
+    candidates: (blamed) => [
+      names.filter((other) => resembles(name, other)).map((other) => changing(invalid, blamed, other)),
+      {
+        ...candidate(
+          `Add ${code(name)} as an \`emptyDir\` volume`,
+          setting(refused, blamed, [...listPath, volumes.length], { name, emptyDir: {} }),
+        ),
+        note: 'It starts empty. Give it another source if the container expects files there.',
+        isDoubtful: true,
+      },
+    ],
+  };
+}
+
+function repeated({ refused, path }: Invalid): Reason {
+  const { object, sent } = refused;
+  const depth = path.findLastIndex((step) => typeof step === 'number');
+  if (depth < 0) return {};
+  const [listPath, inItem] = [path.slice(0, depth), path.slice(depth + 1)];
+  const keys = inItem.length > 0 ? [inItem] : (schemaKeys(refused, listPath) ?? [[]]);
+  const keyOf = (item: Path): string => JSON.stringify(keys.map((key) => textOf(getIn(object, [...item, ...key]))));
+  const own = path.slice(0, depth + 1);
+  // Containers and init containers share their names.
+  const lists = listPath.at(-1) === 'initContainers' ? [listPath, listPath.with(-1, 'containers')] : [listPath];
+  const twin = lists
+    .flatMap((list) => itemsOf(getIn(object, list)).map((_, index): Path => [...list, index]))
+    .find((item) => item.join() !== own.join() && keyOf(item) === keyOf(own));
+  const shown = shownAt(refused, path);
+  const what = shown ? `${inItem.length > 0 ? `the ${placeText(inItem)} ` : ''}${shown}` : 'the same key';
+  const recency = (item: Path): number => recencyOf(refused, valueAt(object, [...item, ...inItem]));
+  const [older = own, newer] = (twin ? [twin, own] : [own]).sort((a, b) => recency(a) - recency(b));
+  const isLeftOver = newer && recency(older) < recency(newer);
+  return {
+    message: `${fieldText(refused, listPath)} has two items with ${what}`,
+    label: 'used twice',
+    why: `${isLeftOver ? 'The new item is added beside the old one, and does not replace it. ' : ''}Each item needs one of its own.`,
+    other: twin && { at: valueAt(object, [...twin, ...inItem]), label: 'used twice' },
+    cause: newer && getIn(object, newer),
+    candidates(blamed) {
+      const before = sent?.request.manifest && sent.request.before?.node;
+      const oldList = getIn(object, listPath) as Node;
+      const kept = itemsOf(oldList)
+        .filter((item) => item !== getIn(object, older))
+        .map(toPlain);
+      return [
+        isLeftOver && candidate('Remove the old item', setting(refused, blamed, older, undefined)),
+        isLeftOver &&
+          sent &&
+          before &&
+          candidate(
+            'Replace the old item with a patch first',
+            patchFirst(sent, [operationFor(before, listPath, kept)]),
+          ),
+        newer && !isLeftOver && candidate('Remove the second item', setting(refused, blamed, newer, undefined)),
+      ];
+    },
+  };
+}
+
+function schemaKeys({ schema }: Refused, list: Path): Path[] | undefined {
+  const field = schemaAt(schema, list);
+  return field?.listMapKeys?.length ? field.listMapKeys.map((key) => [key]) : undefined;
+}
+
+function aboveLimit(invalid: Invalid, [, relation]: RegExpExecArray): Reason {
+  const { refused, path } = invalid;
+  const limitPath = path.with(-2, 'limits');
+  const [request, limit] = [path, limitPath].map((one) => getIn(refused.object, one));
+  const [asked, allowed] = [code(textOf(request)), code(textOf(limit))];
+  const subject = fieldText(refused, path);
+  return {
+    message: limit
+      ? `${subject} is ${asked}, and its limit ${relation === 'equal' ? '' : 'only '}${allowed}`
+      : `${subject} has no limit`,
+    label: 'the request',
+    why: relation?.startsWith('less')
+      ? 'A request must not be above its limit.'
+      : 'A device or a huge page needs a limit that equals its request.',
+    other: limit && { at: limit, label: 'the limit' },
+    candidates(blamed) {
+      const both = [
+        candidate(`Set the limit to ${asked}`, setting(refused, blamed, limitPath, textOf(request))),
+        limit && candidate(`Set the request to ${allowed}`, setting(refused, blamed, path, textOf(limit))),
+      ];
+      // The value that was written last is the one that was meant.
+      return blamed === limit ? both.reverse() : both;
+    },
+  };
+}
+
+function offSelector({ refused, path }: Invalid): Reason {
+  const { object } = refused;
+  const selectorPath = [...path.slice(0, -3), 'selector', 'matchLabels'];
+  const unmet = entriesOf(getIn(object, selectorPath)).filter(
+    ([{ text }, value]) => textOf(getIn(object, [...path, text])) !== textOf(value),
+  );
+  const texts = listed(unmet.map(([{ text }, value]) => code(`${text}: ${textOf(value)}`)));
+  const key = unmet[0]?.[0].text ?? '';
+  return {
+    message: `The pods of ${nameOf(object)} ${texts ? `lack ${texts}, which its selector asks for` : 'do not match its selector'}`,
+    at: valueAt(object, [...path, key]),
+    label: "the pods' labels",
+    why: 'A workload finds its pods by its selector, so their template must have every label in it.',
+    other: { at: valueAt(object, [...selectorPath, key]), label: 'the selector' },
+    candidates: (blamed) =>
+      texts &&
+      candidate(
+        `Give the pods ${texts}`,
+        unmet.map(([{ text }, value]) => setting(refused, blamed, [...path, text], textOf(value))),
+      ),
+  };
+}
+
+function unknownResource({ refused, path }: Invalid): Reason {
+  const key = keyAt(refused.object, path) as Scalar;
+  const meant = ['cpu', 'memory', 'ephemeral-storage'].filter(
+    (name) => (!/gpu/i.test(key.text) && resembles(key.text.toLowerCase(), name)) || name === key.text.toLowerCase(),
+  );
+  return {
+    message: `${code(key.text)} is no resource that a container of ${nameOf(refused.object)} can ask for`,
+    at: key,
+    why: 'A container takes `cpu`, `memory`, `ephemeral-storage` and huge pages, or a name with a domain, such as `example.com/gpu`.',
+    candidates: () => meant.map((name) => renaming(key, name)),
+  };
+}
+
+function quotedNumber(invalid: Invalid): Reason {
+  const text = textAt(invalid);
+  if (!/^\d+$/.test(text)) return {};
+  return {
+    label: 'read as a string',
+    why: 'In quotes, this field holds a name or a percentage. A number goes without them.',
+    candidates: (blamed) => changing(invalid, blamed, Number(text)),
+  };
+}
+
+function badName({ refused, path, value, detail = '', errors }: Invalid, [, most]: RegExpExecArray): Reason {
+  const { object } = refused;
+  const isKey = (at: Path): boolean => value === JSON.stringify(at.at(-1));
+  const nodeAt = (at: Path): Node | undefined =>
+    isKey(at) ? getKey(getIn(object, at.slice(0, -1)), String(at.at(-1))) : getIn(object, at);
+  const text = textOf(nodeAt(path));
+  const isLowerCase = /lower ?case|a-z, 0-9|dots/.test(detail);
+  const cleaned = (part: string): string =>
+    (isLowerCase
+      ? part.toLowerCase().replace(/subdomain/.test(detail) ? /[^a-z\d.-]+/g : /[^a-z\d-]+/g, '-')
+      : part.replace(/[^\w.-]+/g, '-')
+    )
+      .replace(/^[\W_]+/, '')
+      .slice(0, Number(most ?? 253))
+      .replace(/[\W_]+$/, '');
+  const slash = isKey(path) && !detail.includes('config key') ? text.indexOf('/') : -1;
+  const [prefix, name] = [text.slice(0, slash + 1), text.slice(slash + 1)];
+  const better = prefix && detail.startsWith('prefix') ? `${cleaned(prefix)}/${name}` : prefix + cleaned(name);
+  // The same name elsewhere, as in a selector or a mount, changes with it.
+  const places = errors.flatMap((other) => (other.value === value && nodeAt(other.path)) || []);
+  return {
+    ...(isKey(path) && {
+      message: `${fieldText(refused, path.slice(0, -1))} cannot have the key ${code(text)}`,
+      at: nodeAt(path),
+    }),
+    ...(most && { label: `${name.length} characters` }),
+    candidates: () =>
+      better && {
+        ...candidate(
+          `Change it to ${code(better)}`,
+          [...new Set(places)].map((node) => replaceValue(node, better)),
+        ),
+        isDoubtful: most !== undefined,
+      },
+  };
+}
+
+function badChoice(invalid: Invalid): Reason {
+  const choices = choicesIn(invalid.detail ?? '');
+  const near = nearMatches(textAt(invalid), choices);
+  return {
+    label: near[0] && `did you mean ${code(near[0])}?`,
+    why:
+      choices.length > 0
+        ? `Kubernetes takes ${choices.length > 1 ? 'one of' : 'only'} ${listed(choices.map(code))} here.`
+        : undefined,
+    candidates: (blamed) =>
+      (near[0] || choices.length > 3 ? near : choices).map((choice) => changing(invalid, blamed, choice, !near[0])),
+  };
+}
+
+function outOfRange(invalid: Invalid, [, bound, least]: RegExpExecArray): Reason {
+  const text = textAt(invalid);
+  // `644` was meant as `0644`, which is how a file mode is written.
+  const mode = invalid.detail?.includes('octal') && /^[0-7]{3}$/.test(text) ? Number.parseInt(text, 8) : undefined;
+  return {
+    label: 'out of range',
+    candidates: (blamed) => [
+      mode !== undefined && { ...changing(invalid, blamed, mode), note: `That is the octal ${code(`0${text}`)}.` },
+      !least && bound && changing(invalid, blamed, Number(bound), true),
+    ],
+  };
+}
+
+function badSchedule(invalid: Invalid): Reason {
+  const { refused, path } = invalid;
+  const [, zone, rest = ''] = /^(?:(?:CRON_)?TZ=(\S+) +)?(.*)$/s.exec(textAt(invalid)) ?? [];
+  return {
+    why: 'A schedule has five fields, from the minute to the day of the week. Its time zone goes in `timeZone`.',
+    candidates: (blamed) => [
+      zone &&
+        candidate(
+          'Move the zone to `timeZone`',
+          setting(refused, blamed, path, rest),
+          setting(refused, blamed, path.with(-1, 'timeZone'), zone),
+        ),
+      /^0( +\S+){5}$/.test(rest) && changing(invalid, blamed, rest.replace(/^0 +/, ''), true),
+    ],
+  };
+}

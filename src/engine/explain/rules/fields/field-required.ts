@@ -1,0 +1,112 @@
+// Fields that a server requires, and that an object leaves out.
+import type { FieldError } from '../../../cluster/api/field-error.ts';
+import { childrenOf, get, getIn, isNull, type MapNode, type Node, type Path, textOf } from '../../../yaml/node.ts';
+import { toPlain } from '../../../yaml/plain.ts';
+import { DEPLOYMENT, type Entry, script } from '../../entry.ts';
+import { type Candidate, candidate, type Finding, note, warning } from '../../finding.ts';
+import { nameSpanOf } from '../../shared/spans.ts';
+import { capitalised, code, counted, dotted, listed, nameOf, pathText } from '../../shared/wording.ts';
+import { choicesIn } from './field-invalid/reasons.ts';
+import { blaming, fieldText, keyAt, type Refused, setting } from './refused.ts';
+
+export const FIELD_REQUIRED: Entry = {
+  code: 'field-required',
+  title: 'A required field is missing',
+  explanation:
+    'A cluster takes only whole objects. A patch file is not one, so it cannot be applied alone. A list item that a patch adds must be whole too: if you meant to change an item, check its name.',
+  messages: {
+    server: [
+      'is invalid: …: Required value',
+      'is invalid: …spec.selector: Required value…does not match template `labels`',
+    ],
+  },
+  example: () => script(['apply -f app.yaml'], { 'app.yaml': DEPLOYMENT.replace(/ +selector:\n.*\n/, '') }),
+};
+
+export function isMissing(object: MapNode, { type, path, detail = '' }: FieldError): boolean {
+  if (detail.startsWith('Limit must be set') || /immutable|may not change/.test(detail)) return false;
+  if (type === 'Required value') return !detail.startsWith('cannot be 0');
+  const node = getIn(object, path);
+  return (
+    !node ||
+    isNull(node) ||
+    /^must specify one of|^either .* must be specified/.test(detail) ||
+    (node.kind !== 'scalar' && childrenOf(node).length === 0 && type !== 'Forbidden')
+  );
+}
+
+export function missingFields(refused: Refused, errors: readonly FieldError[]): Finding[] {
+  const [first] = errors;
+  if (!first) return [];
+  const { object, sent } = refused;
+  const { path, detail = '' } = first;
+  const isThere = getIn(object, path)?.kind === 'map' && typeof path.at(-1) === 'number';
+  const owner = isThere ? path : path.slice(0, -1);
+  const blame = blaming(refused, owner, [
+    { at: keyAt(object, owner), label: isThere ? 'incomplete' : `needs ${code(String(path.at(-1)))}` },
+  ]);
+  const isNew = sent && !sent.request.before && errors.length > 1;
+  const values = errors.map((error) => likelyValues(object, error));
+  const filling = (choice: number): Candidate => {
+    const chosen = errors.flatMap(({ path }, index) => {
+      const value = values[index]?.[choice] ?? values[index]?.[0];
+      return value === undefined ? [] : { path, value };
+    });
+    const texts = chosen.map(({ path, value }) =>
+      typeof value === 'string' ? code(`${path.at(-1)}: ${value}`) : code(String(path.at(-1))),
+    );
+    return candidate(
+      `Add ${listed(texts)}`,
+      chosen.map(({ path, value }) => setting(refused, blame.at, path, value)),
+    );
+  };
+  return warning('field-required', {
+    ...blame,
+    message:
+      errors.length > 1
+        ? `${nameOf(object)} lacks ${listed(errors.map(({ path }) => pathText(path.slice(-3))))}`
+        : `${fieldText(refused, owner)} ${isThere ? 'is incomplete' : `has no ${code(String(path.at(-1)))}`}`,
+    cause: typeof owner.at(-1) === 'number' ? getIn(object, owner) : undefined,
+    about: sent && errors.map(({ path }) => dotted(path)).join(),
+    why: `Kubernetes requires ${errors.length > 1 ? 'these' : 'it'}, and refuses the resource otherwise.${errors.length === 1 && detail ? ` ${capitalised(detail)}.` : ''}`,
+    notes: [
+      isNew &&
+        'If this file is a patch, list it under `patches` in a kustomization, or give it to `kubectl patch --patch-file`.',
+      sent?.request.verb === 'apply' &&
+        sent.request.before &&
+        'A server-side apply removes each field that its manager applied before and now leaves out. Give a partial file a `--field-manager` of its own.',
+    ],
+    candidates: () =>
+      Array.from({ length: Math.max(...values.map(({ length }) => length)) }, (_, choice) => filling(choice)),
+  });
+}
+
+/** The values that the rest of the object suggests for a missing field. */
+function likelyValues(object: MapNode, { path, detail = '' }: FieldError): unknown[] {
+  const beside = (...steps: Path): Node | undefined => getIn(object, [...path.slice(0, -1), ...steps]);
+  const plain = (node: Node | undefined): unknown[] => (node ? [toPlain(node)] : []);
+  const last = path.at(-1);
+  if (last === 'selector')
+    return plain(beside('template', 'metadata', 'labels')).map((matchLabels) => ({ matchLabels }));
+  if (last === 'labels') return plain(getIn(object, ['spec', 'selector', 'matchLabels']));
+  if (last === 'pathType') return ['Prefix', 'Exact'];
+  if (last === 'name' && beside('port'))
+    return [`${textOf(get(beside(), 'protocol')) || 'tcp'}-${textOf(beside('port'))}`.toLowerCase()];
+  return choicesIn(detail).slice(0, 3);
+}
+
+/** Examples and bug reports leave out what does not matter to them, so all that a build lacks is one note. */
+export function sketchNote(sketches: readonly { object: MapNode; missing: readonly FieldError[] }[]): Finding[] {
+  const [first] = sketches;
+  if (!first) return [];
+  const others =
+    sketches.length > 1
+      ? `, and ${counted(sketches.length - 1, 'other resource')} ${sketches.length > 2 ? 'lack' : 'lacks'} fields too`
+      : '';
+  return note('field-required', {
+    message: `${nameOf(first.object)} lacks ${listed(first.missing.map(({ path }) => pathText(path)))}${others}`,
+    at: nameSpanOf(first.object),
+    label: 'not a whole object',
+    why: 'That does no harm in an example. A cluster would not create it.',
+  });
+}

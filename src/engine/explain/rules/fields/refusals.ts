@@ -1,0 +1,69 @@
+// What a cluster would refuse in the output of a build, or of `kubectl patch --local`.
+import { beforeMasking } from '../../../gitops/flux/sops.ts';
+import { isStandIn } from '../../../kustomize/files/file-names.ts';
+import { projectOf } from '../../../project/cache.ts';
+import type { MapNode } from '../../../yaml/node.ts';
+import type { Finding, Rule, RuleContext } from '../../finding.ts';
+import { firstVersion, MOST_EXPLAINED, type Trace } from '../../shared/steps.ts';
+import { explainErrors } from './field-errors.ts';
+import { isImmutable } from './field-immutable.ts';
+import { isMissing, sketchNote } from './field-required.ts';
+import { wrongValue } from './values.ts';
+import { type Verdict, verdictOn, verdictOnUpdate } from './verdict.ts';
+
+export const refusals: Rule = (trace, context) => {
+  const isLocalPatch = trace.input.tool === 'kubectl';
+  const judged = trace.output.flatMap((resource) => {
+    const node = beforeMasking(trace, resource);
+    const verdict = isLocalPatch ? verdictOnPatch(node, firstVersion(trace, resource.lineage)) : verdictOn(node);
+    return verdict && verdict.errors.length + verdict.mismatches.length > 0
+      ? { ...verdict, lineage: resource.lineage }
+      : [];
+  });
+  if (judged.length === 0 || !(isLocalPatch || isTopLevel(trace, context))) return [];
+
+  const sketches: Parameters<typeof sketchNote>[0][number][] = [];
+  const findings: Finding[] = [];
+  for (const { object, kind, errors, mismatches, lineage } of judged) {
+    const missing = errors.filter((error) => isMissing(object, error));
+    // What was whole as it was written, and lacks a field now, is no sketch: a patch has broken it.
+    const isSketch = missing.length > 0 && lacksFields(firstVersion(trace, lineage) ?? object);
+    if (isSketch && !isLocalPatch && !isStandIn(object.source?.file ?? '')) sketches.push({ object, missing });
+    if (findings.length > MOST_EXPLAINED) continue;
+    const refused = { object, schema: kind.schema, trace };
+    const found = [
+      ...mismatches.flatMap(({ path, message }) => wrongValue(refused, path, message)),
+      ...explainErrors(refused, errors).filter(({ code }) => !isSketch || code !== 'field-required'),
+    ];
+    findings.push(...found.filter(({ at }) => at.source && !isStandIn(at.source.file)));
+  }
+  return [...findings, ...sketchNote(sketches)];
+};
+
+function lacksFields(resource: MapNode): boolean {
+  const verdict = verdictOn(resource);
+  return verdict?.errors.some((error) => isMissing(verdict.object, error)) ?? false;
+}
+
+/** Only what the patch brings about. `--local` says nothing of a live object, so no change counts as too late. */
+function verdictOnPatch(after: MapNode, before: MapNode): Verdict | undefined {
+  const [verdict, had] = [verdictOnUpdate(after, before), verdictOn(before)];
+  const keyOf = ({ path }: { path: readonly unknown[] }): string =>
+    path.filter((step) => typeof step === 'string').join();
+  const old = new Set([...(had?.errors ?? []), ...(had?.mismatches ?? [])].map(keyOf));
+  return (
+    verdict && {
+      ...verdict,
+      errors: verdict.errors.filter((error) => !old.has(keyOf(error)) && !isImmutable(error)),
+      mismatches: verdict.mismatches.filter((mismatch) => !old.has(keyOf(mismatch))),
+    }
+  );
+}
+
+/** A base or a Component may leave things to the builds that use it. */
+export function isTopLevel({ input }: Trace, { rerun }: RuleContext): boolean {
+  if (input.tool !== 'kustomize') return input.tool === 'gitops';
+  const project = projectOf(input, rerun);
+  const id = project.idOf(input.dir);
+  return project.builds.find((build) => build.id === id)?.role === 'top-level';
+}

@@ -1,0 +1,138 @@
+// What the model of the API server says of a printed resource.
+import type { FieldError } from '../../../cluster/api/field-error.ts';
+import type { Kind, TypeMismatch } from '../../../cluster/api/kind.ts';
+import { isObject, type JsonObject, type KubeObject } from '../../../cluster/api/object.ts';
+import { Refusal } from '../../../cluster/api/refusal.ts';
+import { BUILT_IN_KINDS } from '../../../cluster/built-in/kinds.ts';
+import { UNKNOWN_VALUE } from '../../../gitops/flux/evaluate.ts';
+import { memoize } from '../../../memoize.ts';
+import { apiVersionOf, idOf } from '../../../resource/identity.ts';
+import { toJsonForm } from '../../../yaml/json-form.ts';
+import { getIn, type MapNode, type Path, textOf } from '../../../yaml/node.ts';
+import { toPlain } from '../../../yaml/plain.ts';
+import { unlessStopped } from '../../finding.ts';
+import { PLACEHOLDER } from '../../repair/mismatches.ts';
+import { isEncrypted } from '../../shared/encrypted.ts';
+import { scalarsIn } from './refused.ts';
+
+export interface Verdict {
+  readonly object: MapNode;
+  readonly kind: Kind;
+  readonly mismatches: readonly TypeMismatch[];
+  readonly errors: readonly FieldError[];
+}
+
+/** A CRD is left out: it is large, and hardly ever written by hand. */
+const KINDS = new Map(
+  BUILT_IN_KINDS.flatMap((kind) => (kind.goType ? [[`${kind.apiVersion} ${kind.kind}`, kind]] : [])),
+);
+
+const EMPTY_CLUSTER = { list: () => [] };
+
+/** The decoder stops at one value, so each further one costs another pass. */
+const MOST_MISMATCHES = 10;
+
+/** On creating the resource. Undefined where the model finds nothing, or has no say. */
+export const verdictOn = memoize((printed: MapNode) => verdictOnUpdate(printed, undefined));
+
+export function verdictOnUpdate(printed: MapNode, old: MapNode | undefined): Verdict | undefined {
+  const id = idOf(printed);
+  const kind = KINDS.get(`${apiVersionOf(id)} ${id.kind}`);
+  const object = kind && !isEncrypted(printed) ? unlessStopped(() => toJsonForm(printed) as MapNode) : undefined;
+  if (!kind || !object) return undefined;
+  const { decoded, mismatches } = decode(kind, object);
+  const errors = mismatches.length < MOST_MISMATCHES ? validate(kind, decoded, old && decode(kind, old).decoded) : [];
+  if (errors.length + mismatches.length === 0) return undefined;
+
+  // Another tool fills a placeholder in, and a value that was not decoded is reported already.
+  const isUnfilled = (path: Path): boolean =>
+    scalarsIn(getIn(object, path)).some((node) => PLACEHOLDER.test(textOf(node)) || UNKNOWN_VALUE.test(textOf(node)));
+  const isDoubtful = (error: FieldError): boolean =>
+    PLACEHOLDER.test(String(error.path.at(-1))) ||
+    [error.path, ...comparedWith(error)].some(
+      (path) =>
+        isUnfilled(path) ||
+        mismatches.some(
+          (other) =>
+            path.every((step, index) => step === other.path[index]) ||
+            other.path.every((step, index) => step === path[index]),
+        ),
+    );
+  return {
+    object,
+    kind,
+    mismatches: mismatches.filter(({ path }) => !isUnfilled(path)),
+    errors: errors.filter((error) => !isDoubtful(error)),
+  };
+}
+
+/** The other fields that an error depends on. */
+function comparedWith({ type, path, detail = '' }: FieldError): Path[] {
+  if (type === 'Not found') return [[...path.slice(0, -5), 'volumes']];
+  if (detail.includes('`selector`')) return [[...path.slice(0, -3), 'selector']];
+  if (/limit/i.test(detail)) return [path.with(-2, 'limits')];
+  const named = Array.from(
+    detail.matchAll(/\b(?:type|(?:min|max|progress)[A-Z]\w+|containerPort)\b/g),
+    ([name]) => name,
+  );
+  return named.flatMap((name) => path.map((_, length) => [...path.slice(0, length), name]));
+}
+
+/** With its defaults, and without the values that do not decode. */
+function decode(kind: Kind, node: MapNode): { decoded: KubeObject; mismatches: TypeMismatch[] } {
+  const plain = toPlain(node);
+  const mismatches: TypeMismatch[] = [];
+  for (;;) {
+    const { object, mismatch } = kind.decode(plain);
+    if (!mismatch || mismatches.push(mismatch) === MOST_MISMATCHES) {
+      kind.setDefaults(object);
+      return { decoded: object, mismatches };
+    }
+    const parent = mismatch.path.slice(0, -1).reduce((value, step) => (value as JsonObject)[step], plain);
+    (parent as JsonObject)[mismatch.path.at(-1) ?? ''] = null;
+  }
+}
+
+function validate(kind: Kind, object: KubeObject, old: KubeObject | undefined): FieldError[] {
+  const { metadata } = object;
+  if (!kind.validate) return [];
+  if (metadata.generateName) metadata.name ??= `${metadata.generateName.slice(0, 58)}bcdfg`;
+  metadata.uid ??= 'uid';
+  // kubectl fills the namespace in, or takes it out.
+  metadata.namespace = kind.namespaced ? (metadata.namespace ?? 'default') : undefined;
+  if (old) Object.assign(old.metadata, { uid: metadata.uid, namespace: metadata.namespace });
+  try {
+    kind.prepare(object, old, EMPTY_CLUSTER);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // Whether a class exists or an address is free depends on the cluster. The range of node ports hardly ever does.
+    return error.cause.kind === 'invalid' ? error.cause.errors.filter(({ path }) => path.at(-1) === 'nodePort') : [];
+  }
+  kind.setDefaults(object);
+  const errors = kind.validate(kind.decode(object).object, old, undefined, { warnings: [], unchecked: [] });
+  return kind.kind === 'StatefulSet' ? [...errors, ...podErrors(object)] : errors;
+}
+
+/** The server takes a StatefulSet with any template, and then refuses each Pod that is made from it. */
+function podErrors({ spec }: KubeObject): FieldError[] {
+  const { template, volumeClaimTemplates = [] } = spec as { template: JsonObject; volumeClaimTemplates?: KubeObject[] };
+  if (!isObject(template.spec)) return [];
+  const names = new Set(volumeClaimTemplates.map(({ metadata }) => metadata?.name));
+  const own = (template.spec.volumes ?? []) as { name: string }[];
+  // A claim takes the place of a volume of its name.
+  const claims = [...names].filter((name) => !own.some((volume) => volume.name === name));
+  const volumes = [
+    ...own.map((volume) => (names.has(volume.name) ? { name: volume.name } : volume)),
+    ...claims.map((name) => ({ name })),
+  ];
+  const metadata = { ...(template.metadata as object), name: 'pod', namespace: 'default', generateName: undefined };
+  const kind = KINDS.get('v1 Pod') as Kind;
+  const pod = kind.decode({ apiVersion: 'v1', kind: 'Pod', metadata, spec: { ...template.spec, volumes } }).object;
+  kind.setDefaults(pod);
+  const errors = kind.validate?.(pod, undefined, undefined, { warnings: [], unchecked: [] }) ?? [];
+  return errors.flatMap((error) =>
+    error.path[1] === 'volumes' && Number(error.path[2]) >= own.length
+      ? []
+      : { ...error, path: ['spec', 'template', ...error.path] },
+  );
+}
