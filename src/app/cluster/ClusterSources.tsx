@@ -5,10 +5,12 @@ import { Editor } from '../editors/Editor.tsx';
 import { History } from '../files/Files.tsx';
 import { EditorPane } from '../shell/EditorPane.tsx';
 import { change, reveal } from '../store/actions.ts';
+import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
-import type { Role } from '../store/tabs.ts';
+import { type Role, showFile } from '../store/tabs.ts';
 import { goTo, useTraceView } from '../store/trace-view.ts';
+import { useCall } from '../store/use-call.ts';
 import { Button } from '../ui/Button.tsx';
 import { Pane } from '../ui/Pane.tsx';
 import { Split } from '../ui/Split.tsx';
@@ -21,7 +23,7 @@ export default function ClusterSources({ only, hasTree }: { only?: Role; hasTree
   const resources = <EditorPane name="Resources" Notice={FileNotice} none="There are no files to apply yet." />;
   if (only) return only === 'Patches' ? commands : resources;
   return (
-    <Split direction="vertical" sizes={[24, 43, 33]}>
+    <Split direction="vertical" sizes={[22, 41, 37]}>
       {commands}
       {resources}
       <Sent />
@@ -32,6 +34,7 @@ export default function ClusterSources({ only, hasTree }: { only?: Role; hasTree
 function Commands({ hasTree }: { hasTree: boolean }): ReactNode {
   const hasState = useStore(({ workspace }) => Object.hasOwn(workspace.files, STATE_FILE));
   useCommandAtCursor();
+  useFileOfCommand();
   const header = (
     <>
       <span className="muted truncate">{SCRIPT_FILE}</span>
@@ -65,6 +68,16 @@ function addState(): void {
   const text = '# Paste what this prints: kubectl get KIND NAME -o yaml --show-managed-fields\n';
   change(`Add ${STATE_FILE}`, { files: { ...useStore.getState().workspace.files, [STATE_FILE]: text } });
   reveal({ file: STATE_FILE, line: 2 });
+}
+
+/** The editor shows the manifest of the command on show, unless the user is at work in it. */
+function useFileOfCommand(): void {
+  const file = useCall('commandDetails', [], [useBuild((build) => build.renders)])?.file;
+  useEffect(() => {
+    const { cursor, revealed } = useStore.getState();
+    const isChosen = useTraceView.getState().point !== undefined || !revealed;
+    if (file !== undefined && isChosen && (cursor?.file ?? SCRIPT_FILE) === SCRIPT_FILE) showFile(file);
+  }, [file]);
 }
 
 /** The output shows the command that is being edited. */

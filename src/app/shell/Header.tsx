@@ -12,9 +12,17 @@ import { Segmented } from '../ui/Segmented.tsx';
 import { MODE_TITLES } from '../ui/titles.ts';
 import './Header.css';
 
+/** On a phone, its first word gives way to the workspace's name. */
+const KUBECTL = (
+  <span className="header-kubectl">
+    <span>kubectl </span>
+    <span>patch</span>
+  </span>
+);
+
 const MODES = (['kustomize', 'kubectl', 'cluster', 'compare'] as const).map((value) => ({
   value,
-  label: MODE_TITLES[value],
+  label: value === 'kubectl' ? KUBECTL : MODE_TITLES[value],
 }));
 
 const EXAMPLE_ITEMS = EXAMPLES.flatMap((example, index): MenuItem[] => [

@@ -3,7 +3,7 @@
 import { create } from 'zustand';
 import type { Diagnostic } from '../../engine/api.ts';
 import { buildIdOf } from '../../workspace/build-choice.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { isOnCluster, type Workspace } from '../../workspace/workspace.ts';
 import type { TextDiff } from '../diff/rows.ts';
 import type { MatchCount } from '../worker/methods/diagnose.ts';
 import type { Rendered } from '../worker/methods/render.ts';
@@ -98,8 +98,9 @@ function painted(): Promise<unknown> {
 }
 
 async function render(): Promise<Partial<Build>> {
-  const { against, point } = useTraceView.getState();
-  const { diffs: news, ...rendered } = await call('render', against, point);
+  const { against, point, showsBookkeeping } = useTraceView.getState();
+  const isYaml = useStore.getState().workspace.view === 'yaml';
+  const { diffs: news, ...rendered } = await call('render', against, point, showsBookkeeping || isYaml);
   const result = { ...rendered, renders: useBuild.getState().renders + 1 };
   if (!news) return { ...result, ...leftOver() };
   const diffs = news.map((diff) => (typeof diff === 'string' ? (received.get(diff) as TextDiff) : diff));
@@ -131,9 +132,10 @@ export function followWorkspace(): void {
     const isNew = state.session !== before.session;
     if (isNew) useBuild.setState(NOTHING_BUILT, true);
     if (isNew || buildIdOf(state.workspace) !== buildIdOf(before.workspace)) resetTraceView(state.workspace);
-    if (isNew || !sameInput(before.workspace, state.workspace)) rebuild();
+    const showsOtherLines = isOnCluster(state.workspace) && state.workspace.view !== before.workspace.view;
+    if (isNew || showsOtherLines || !sameInput(before.workspace, state.workspace)) rebuild();
   });
-  useTraceView.subscribe(({ against, point }, before) => {
-    if (against !== before.against || point !== before.point) rebuild();
+  useTraceView.subscribe(({ against, point, showsBookkeeping }, before) => {
+    if (against !== before.against || point !== before.point || showsBookkeeping !== before.showsBookkeeping) rebuild();
   });
 }

@@ -16,6 +16,8 @@ export interface TraceView {
   readonly resource?: string;
   /** The line whose history is on show. */
   readonly picked?: PickedLine;
+  /** Whether a diff of stored objects has their counters and their last applied configuration. */
+  readonly showsBookkeeping?: boolean;
   readonly hasPin: boolean;
 }
 

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { dirName } from '../../engine/exports/files.ts';
 import { clusterOf, nameOfVia } from '../../workspace/build-choice.ts';
+import { isOnCluster } from '../../workspace/workspace.ts';
 import { useBuild } from '../store/build.ts';
 import { call } from '../store/client.ts';
 import { useStore } from '../store/store.ts';
@@ -40,6 +41,8 @@ export function BaselineMenu(): ReactNode {
     (other) => via && other.via && nameOfVia(other.via) === nameOfVia(via) && clusterOf(other.via) !== clusterOf(via),
   );
   const isCluster = useStore(({ workspace }) => workspace.mode === 'cluster');
+  const hasServer = useStore(({ workspace }) => isOnCluster(workspace));
+  const showsBookkeeping = useTraceView((view) => view.showsBookkeeping === true);
   const others = useMemo(() => {
     if (isCluster) return [];
     const distance = (dir: string): number => (dir === built ? 0 : dirName(dir) === dirName(built) ? 1 : 2);
@@ -54,6 +57,12 @@ export function BaselineMenu(): ReactNode {
     checked: nameOf(baseline) === nameOf(against),
     onSelect: () => compareWith(baseline),
   });
+  const bookkeeping: MenuItem = {
+    label: 'Show bookkeeping',
+    detail: 'uid, counters and the last applied configuration',
+    checked: showsBookkeeping,
+    onSelect: () => useTraceView.setState({ showsBookkeeping: !showsBookkeeping }),
+  };
   const items: MenuItem[] = [
     choice(
       { kind: 'base' },
@@ -68,6 +77,7 @@ export function BaselineMenu(): ReactNode {
       disabled: !hasOutput,
       onSelect: pin,
     },
+    ...(hasServer ? ['separator' as const, bookkeeping] : []),
     ...(namesakes.length > 0 ? ['separator' as const, { heading: 'Another cluster' }] : []),
     ...namesakes.map(({ dir, via }) => choice({ kind: 'overlay', dir, via })),
     ...(others.length > 0 ? ['separator' as const, { heading: via ? 'A folder alone' : 'Another overlay' }] : []),

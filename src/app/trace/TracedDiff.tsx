@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Place } from '../../engine/api.ts';
 import { baseName, isKustomization } from '../../engine/exports/files.ts';
-import type { View } from '../../workspace/workspace.ts';
+import { isOnCluster, type View } from '../../workspace/workspace.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { addressOf, type LineAddress, type LineRow, type Row, type TextDiff } from '../diff/rows.ts';
 import { reveal } from '../store/actions.ts';
@@ -25,6 +25,7 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
   const rebuilt = [useBuild((build) => build.renders)];
   const cursor = useStore((state) => state.cursor);
   const isKubectl = useStore(({ workspace }) => workspace.mode === 'kubectl');
+  const hasServer = useStore(({ workspace }) => isOnCluster(workspace));
   const picked = useTraceView((view) => view.picked);
   const field = useCall('field', picked ? [picked] : null, rebuilt);
   const [shown, setShown] = useState<LineAddress[]>([]);
@@ -67,6 +68,8 @@ export function TracedDiff({ diffs, view }: { diffs: readonly TextDiff[]; view: 
       diffs={diffs}
       view={view}
       label="Output lines"
+      // Defaults make even a small object long.
+      alwaysFold={hasServer && diffs.some(({ hunks }) => hunks.length > 0)}
       unseparated={isKubectl}
       isLit={isLit}
       noteFor={noteFor}

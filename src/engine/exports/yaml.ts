@@ -17,6 +17,7 @@ export {
   setIn,
   stringNode,
   textOf,
+  withField,
   withoutField,
 } from '../yaml/node.ts';
 export { fromPlain } from '../yaml/plain.ts';

@@ -1,10 +1,12 @@
 // Who set a field of a stored object, and who owns it.
+
 import { LAST_APPLIED, ownersIn } from '../../../engine/exports/cluster.ts';
 import { memoize } from '../../../engine/exports/support.ts';
 import { type FieldVersion, historyOf, type Resource, stepsOf, type Trace } from '../../../engine/exports/trace.ts';
 import { type Line, pointerTo } from '../../../engine/exports/yaml.ts';
 import type { Side } from '../../diff/rows.ts';
 import type { Shown } from '../shown.ts';
+import { wholeOf } from './bookkeeping.ts';
 import { commandAt, commandsOf, isKept, type PlacedCommand } from './commands.ts';
 
 /** What filled in a value that the user did not write. */
@@ -48,8 +50,8 @@ const lastSteps = memoize((trace: Trace) => {
 });
 
 /** The last step that gave this version. -1 for one inside a JSON patch. */
-function storedAt(trace: Trace, { node }: Resource): number {
-  return lastSteps(trace).get(node) ?? -1;
+function storedAt(trace: Trace, resource: Resource): number {
+  return lastSteps(trace).get(wholeOf(resource).node) ?? -1;
 }
 
 export interface Owner {

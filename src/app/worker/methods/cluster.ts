@@ -14,6 +14,8 @@ export interface CommandDetails extends Pick<CommandRun, 'exit' | 'stdout' | 'st
   readonly place: Place | null;
   /** Whether it made a request that could have changed something. */
   readonly writes: boolean;
+  /** The file of its first manifest. */
+  readonly file?: string;
   /** YAML, with a comment above each request. */
   readonly sent: string;
 }
@@ -31,6 +33,7 @@ export function commandDetails({ shown }: Context): CommandDetails | undefined {
     stdout,
     stderr,
     writes: requests.length > 0,
+    file: requests[0]?.manifest?.source?.file,
     sent: sent.join('---\n'),
   };
 }

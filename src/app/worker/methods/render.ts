@@ -25,7 +25,12 @@ export interface Rendered extends Partial<Pick<Shown, 'shows' | 'caveat'>> {
 
 let sent = new Set<TextDiff>();
 
-export async function render(context: Context, against: Baseline, point: string | undefined): Promise<Rendered> {
+export async function render(
+  context: Context,
+  against: Baseline,
+  point: string | undefined,
+  showsBookkeeping = false,
+): Promise<Rendered> {
   const { exit, stderr, trace } = context.current();
   const runs = trace.input.tool === 'cluster' && !trace.stop ? trace.cluster?.commands : undefined;
   const commands = runs && { all: runs.length, failed: runs.filter((run) => run.exit !== 0).length };
@@ -42,6 +47,11 @@ export async function render(context: Context, against: Baseline, point: string 
   const show = isCluster ? (await import('../cluster/shown.ts')).shownOnCluster : shownFor;
   context.shown = show(context, against, point);
   if (!context.shown) return result;
+  if (context.shown.trace.cluster && !showsBookkeeping) {
+    const { withoutBookkeeping } = await import('../cluster/bookkeeping.ts');
+    const { before, after } = context.shown;
+    context.shown = { ...context.shown, before: before.map(withoutBookkeeping), after: after.map(withoutBookkeeping) };
+  }
   const { before, after, shows, caveat, since } = context.shown;
   const lastStep = context.shown.point || isCluster ? undefined : since?.step.title;
   const diffs = textDiffs(before, after);

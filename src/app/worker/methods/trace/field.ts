@@ -122,8 +122,8 @@ function versionsOf(
 
 /** `2 apply`, and who did it if that was not kubectl. */
 function commandTitle(command: PlacedCommand, { step, layers }: PlacedStep): string {
-  const part = step.action === 'store' ? 'the server' : layers.length > 2 && step.title;
-  return part ? `${titleOf(command)}: ${part}` : titleOf(command);
+  const part = step.action === 'store' ? 'set by the server' : layers.length > 2 && step.title;
+  return part ? `${titleOf(command)}, ${part}` : titleOf(command);
 }
 
 function causeOf({ change, path }: Removal): string | undefined {
