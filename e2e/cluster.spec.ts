@@ -53,7 +53,6 @@ test('a refused command has its stderr and exit, leaves no trace in a history, a
   await lab.open(onCluster(script, { 'api.yaml': API }));
   await expect(lab.region('Command')).toContainText(/exit 1.*stderr.*rollingUpdate: Forbidden/);
   await expect(lab.output).toContainText('1 of 3 commands failed');
-  await lab.output.getByRole('listbox', { name: 'Output lines' }).hover();
   await lineOf(lab, 'type: RollingUpdate').click();
   await expect(lab.region('Field history').getByRole('listitem')).toHaveText([/1 apply, set by the server/]);
   await lab.expectAccessible();
@@ -91,7 +90,7 @@ test('a transcript opens here, and its link has no Secret value', async ({ lab, 
     .fill(`$ kubectl get deploy api -n shop -o yaml --show-managed-fields\n${LIVE_API}$ kubectl create secret generic db --from-literal=a=tr0ub4dor
 secret/db created\n$ kubectl apply -n shop --server-side -f - <<EOF\n${API.replace('spec:\n', 'spec:\n  replicas: 2\n')}EOF\n`);
   await dialogOf(lab)
-    .getByRole('button', { name: /^On a cluster/ })
+    .getByRole('button', { name: /^Open the commands on a cluster/ })
     .click();
   await expect(lab.region('Command')).toContainText('conflict with "autoscaler"');
   await page.getByRole('button', { name: 'Share' }).click();

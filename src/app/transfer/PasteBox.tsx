@@ -90,7 +90,7 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
 }
 
 function titleOf({ mode, files, patchType }: Workspace): string {
-  if (mode === 'cluster') return `On a cluster: ${Object.keys(files).join(', ')}`;
+  if (mode === 'cluster') return 'the commands on a cluster';
   return mode === 'kubectl' ? `kubectl patch --type ${patchType}` : Object.keys(files).join(', ');
 }
 
