@@ -256,6 +256,7 @@ test('kubectl mode switches type and gives the command, and each mode keeps its 
   await expect(lab.output.locator('del', { hasText: 'name: api' })).toBeVisible();
   await lab.expectAccessible();
 
+  await lab.button('--local').click();
   await lab.setText('Patches', "metadata: {name: it's}\n");
   await expect(lab.region('Command')).toContainText('metadata');
   await lab.button('Copy the command').click();

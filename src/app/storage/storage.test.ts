@@ -1,3 +1,4 @@
+import { inputOf } from '../../workspace/input.ts';
 import 'fake-indexeddb/auto';
 import { openDB } from 'idb';
 import { afterEach, expect, it, vi } from 'vitest';
@@ -30,6 +31,20 @@ afterEach(() => {
 });
 
 // Browsers hold records like these. Never change them.
+it('reads a kubectl patch of the first release as one with --local', async () => {
+  await listSaved();
+  const db = await openDB('patchlab', 1);
+  const settings = { mode: 'kubectl', dir: '.', flags: {}, patchType: 'merge', tool: 'kubectl', view: 'diff' };
+  await db.put('workspaces', { id: '41', name: 'Old', savedAt: 1, settings, stamp: { tab: 'a', count: 1 } });
+  db.close();
+  expect(inputOf((await readSaved('41')).workspace)).toEqual({
+    tool: 'kubectl',
+    type: 'merge',
+    files: expect.anything(),
+  });
+  await deleteSaved('41');
+});
+
 it('reads format version 1', async () => {
   await listSaved();
   const db = await openDB('patchlab', 1);

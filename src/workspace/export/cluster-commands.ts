@@ -44,12 +44,12 @@ function creating(state: readonly Request[]): string[] {
   if (state.length === 0) return [];
   const isDefinition = ({ target }: Request): boolean => target.kind.kind === 'CustomResourceDefinition';
   if (!state.some((request) => isDefinition(request) || request.target.kind.kind === 'Namespace'))
-    return [`kubectl create -f ${STATE_FILE} || exit`];
+    return [`kubectl create -f ${STATE_FILE} >&2 || exit`];
   // The requests are in the order that the objects depend on one another, and the file may not be.
   return state.flatMap((request) => {
     const { redirection, body } = hereDocument(writeYaml(request.manifest as MapNode));
-    const wait = `kubectl wait --for condition=Established ${shellQuote(`crd/${request.target.name}`)}`;
-    return [`kubectl create -f - ${redirection} || exit${body}`, ...(isDefinition(request) ? [wait] : [])];
+    const wait = `kubectl wait --for condition=Established ${shellQuote(`crd/${request.target.name}`)} >&2`;
+    return [`kubectl create -f - ${redirection} >&2 || exit${body}`, ...(isDefinition(request) ? [wait] : [])];
   });
 }
 
