@@ -33,6 +33,8 @@ function internalStruct({ name, fields }: GoStruct, value: JsonObject): JsonObje
     .flatMap((field) => [field, ...fields.filter((other) => moved[other.name] === field.name)]);
   const convert = (some: readonly GoField[]): JsonObject =>
     Object.fromEntries(some.map((field) => [goName(field.name), internalForm(field.type, value[field.name])]));
+  if (/^RollingUpdate(Deployment|DaemonSet)$/.test(name))
+    return { MaxUnavailable: value.maxUnavailable ?? 0, MaxSurge: value.maxSurge ?? 0 };
   if (name !== 'PodSpec') {
     const { Metadata, ...others } = convert(ordered);
     return { ...(Metadata as object), ...others };

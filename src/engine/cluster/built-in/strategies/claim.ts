@@ -35,8 +35,10 @@ export function prepareClaim(
 /** The two fields mirror each other. The older one, given alone, is dropped unless it names a claim or a snapshot. */
 function settleDataSource(spec: PersistentVolumeClaimSpec, old: PersistentVolumeClaimSpec | undefined): void {
   if (spec.dataSourceRef?.namespace && !old?.dataSourceRef) spec.dataSourceRef = undefined;
-  const { apiGroup = '', kind } = spec.dataSource ?? {};
-  const isKnown = ['/PersistentVolumeClaim', 'snapshot.storage.k8s.io/VolumeSnapshot'].includes(`${apiGroup}/${kind}`);
+  const { apiGroup, kind } = spec.dataSource ?? {};
+  const isKnown = ['/PersistentVolumeClaim', 'snapshot.storage.k8s.io/VolumeSnapshot'].includes(
+    `${apiGroup ?? ''}/${kind}`,
+  );
   if (!isKnown && !spec.dataSourceRef && !old?.dataSource) spec.dataSource = undefined;
   if (!spec.dataSourceRef?.namespace) fill(spec, { dataSource: spec.dataSourceRef, dataSourceRef: spec.dataSource });
 }
