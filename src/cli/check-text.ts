@@ -7,12 +7,16 @@ import { explanationsOf, oneLine } from './explanation.ts';
 export function reportOf({ diagnostics }: CheckResult, files: Files, colour: boolean): string {
   const notes = diagnostics
     .filter(({ severity }) => severity === 'note')
-    .map((note) => `${oneLine(`note[${note.code}] ${note.file}:${note.line}: ${note.message}`)}\n`);
+    .map((note) => `${oneLine(`note[${note.code}] ${note.file}:${note.line}: ${note.message}${answerTo(note)}`)}\n`);
   const others = diagnostics
     .filter(({ severity }) => severity !== 'note')
     .map((one) => ({ ...one, notes: [...one.notes, ...affected(one)], fixes: [] }));
   const parts = [notes.join(''), explanationsOf(others, { tool: 'kustomize', files }, colour)];
   return parts.flatMap((part) => (part ? `${part}\n` : [])).join('');
+}
+
+function answerTo({ asks }: CheckDiagnostic): string {
+  return asks ? ` (${asks.field === 'sources' ? `--source ${asks.key}=FOLDER` : `--var ${asks.key}=VALUE`})` : '';
 }
 
 function affected({ builds }: CheckDiagnostic): string[] {

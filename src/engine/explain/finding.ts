@@ -32,6 +32,8 @@ export interface Finding {
   readonly command?: number;
   /** The rest of the run shows that this is meant, so it is not reported. See `shared/per-change.ts`. */
   readonly isIntended?: boolean;
+  /** It is worth a warning as it is written. In a repository it is more likely a settled choice, so a check gives a note. */
+  readonly isOftenSettled?: boolean;
   /** It is reported only if every target of the patch has it. */
   readonly needsEveryTarget?: boolean;
   /** Best first. Called only when somebody asks for the fixes. */

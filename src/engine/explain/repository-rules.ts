@@ -11,6 +11,7 @@ import { diagnosticOf } from './explain.ts';
 import type { Finding } from './finding.ts';
 import { checkedFixes } from './fixes.ts';
 import { deprecatedFieldsByFile } from './rules/kustomization/deprecated-field.ts';
+import { unsetEnvReferences } from './rules/repository/env-reference-unset.ts';
 import { idlePatches } from './rules/repository/patch-changes-nothing.ts';
 import { unlistedPatch } from './rules/repository/patch-not-listed.ts';
 import { findingsOf } from './run-rules.ts';
@@ -25,13 +26,22 @@ const IDLE = new Set([
   'patch-changes-nothing',
 ]);
 
+/** The first related place of these is the list that a patch replaces. */
+const REPLACING = new Set(['list-replaced', 'crd-list-replaced']);
+
 /** A rule that throws is reported as a finding. */
 const ignoreDefect = (): void => {};
 
 export function repositoryRules(runner: Runner): CheckRules {
   function findingsIn(run: Run): Finding[] {
     const usual = findingsOf(run, runner, ignoreDefect).filter(({ code }) => code !== 'deprecated-field');
-    return [...usual, ...idlePatches(run.trace, usual), ...deprecatedFieldsByFile(run.trace)];
+    return [
+      ...usual,
+      ...idlePatches(run.trace, usual),
+
+      ...unsetEnvReferences(run.trace),
+      ...deprecatedFieldsByFile(run.trace),
+    ];
   }
 
   /** Only a finding's best fix counts. A lesser one that keeps the output would hide the problem. */
@@ -84,25 +94,35 @@ function mapAround(at: Span): Node | undefined {
   return site?.node.kind === 'map' ? site.node : site?.parent?.node;
 }
 
-function keyOf({ code, at, message }: Finding): string {
+function keyOf({ code, at, message, asks }: Finding): string {
+  // One answer settles a question, however many objects raise it.
+  if (asks) return `${code}\0${asks.key}`;
   const place = (code === 'target-matches-nothing' && mapAround(at)) || at;
   return `${code}\0${at.source ? placeKey(place) : message}`;
 }
 
 function observationOf(finding: Finding, run: Run): Observation {
-  const { fixes: _, ...diagnostic } = diagnosticOf(finding, run, () => [], ignoreDefect);
+  const { fixes: _, ...diagnostic } = diagnosticOf(
+    finding.isOftenSettled ? { ...finding, severity: 'note' } : finding,
+    run,
+    () => [],
+    ignoreDefect,
+  );
   const key = keyOf(finding);
   // An `images` entry that misses only a custom resource is reported under the same code, but is not idle.
   const steps = IDLE.has(finding.code)
     ? stepsThatMayIdle(run).filter(({ action, changes }) => action !== 'images' || changes.length === 0)
     : [];
   const part = steps.flatMap(partsOf).find((span) => contains(span, finding.at));
-  if (!part) return { key, diagnostic };
+  const replaced = REPLACING.has(finding.code) ? finding.related?.[0]?.at : undefined;
+  if (!part) return { key, diagnostic, replaces: replaced && placeKey(replaced) };
   return {
     key,
     diagnostic: { ...diagnostic, notes: diagnostic.notes.filter((note) => !note.startsWith('That may be deliberate')) },
     idleStep: placeKey(part),
     // A target for a whole kind or label is a policy, which may wait for resources to come.
-    warnsIfUnanimous: finding.code === 'target-matches-nothing' && get(mapAround(finding.at), 'name') !== undefined,
+    warnsIfUnanimous:
+      finding.code === 'image-matches-nothing' ||
+      (finding.code === 'target-matches-nothing' && get(mapAround(finding.at), 'name') !== undefined),
   };
 }

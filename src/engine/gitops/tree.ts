@@ -16,7 +16,11 @@ export interface Deployed {
 }
 
 /** The objects that no other delivers, each with all that it deploys. One that delivers itself is not its own child. */
-export function deploymentTrees(repository: Repository, run: (via: readonly string[]) => Run): Deployed[] {
+export function deploymentTrees(
+  repository: Repository,
+  run: (via: readonly string[]) => Run,
+  patches?: ReadonlySet<string>,
+): Deployed[] {
   let left: number = LIMITS.deployments;
   /** By file: the top of each tree in which some build reads it. */
   const readBy = new Map<string, Set<string>>();
@@ -36,7 +40,12 @@ export function deploymentTrees(repository: Repository, run: (via: readonly stri
   }
 
   const written = [...repository.written].flatMap(([file, objects]) =>
-    buildsAmong(objects).map(([entry, object]) => ({ file, entry: `${file}#${entry}`, object })),
+    // A patch for an object looks like one, but is only a part of it.
+    buildsAmong(patches?.has(file) ? [] : objects).map(([entry, object]) => ({
+      file,
+      entry: `${file}#${entry}`,
+      object,
+    })),
   );
   const deploysItself = ({ file, object: { deployer, node } }: (typeof written)[number]): boolean =>
     deployer.sourcesOf(node, repository).some(({ path }) => isAbove(joinPath('.', path?.text ?? ''), file));

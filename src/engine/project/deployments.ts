@@ -66,7 +66,8 @@ export function deploymentsIn(input: Omit<GitopsInput, 'tool' | 'via'>, tree: Fi
   }
 
   return {
-    builds: () => withDescendants(deploymentTrees(repository, (via) => runner(inputOf(via)))).map(buildOf),
+    builds: (patches) =>
+      withDescendants(deploymentTrees(repository, (via) => runner(inputOf(via)), patches)).map(buildOf),
     references: () =>
       [...repository.written.values()]
         .flat()

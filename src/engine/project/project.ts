@@ -40,7 +40,8 @@ export type DeployedBuild = Build & Required<Pick<Build, 'deployed'>>;
 
 /** A project is given these, so that the page's first output can do without the code for Flux and Argo CD. */
 export interface Deployments {
-  builds(): DeployedBuild[];
+  /** `patches` are the files that kustomizations list as patches. */
+  builds(patches: ReadonlySet<string>): DeployedBuild[];
   references(): Reference[];
 }
 
@@ -170,7 +171,8 @@ export class Project {
     }
 
     const holdPlugins = new Set(all.flatMap(({ dir, pluginsOf }) => (pluginsOf === undefined ? [] : dir)));
-    const deployed = this.#deployments?.builds() ?? [];
+    const patches = all.flatMap(({ references }) => references.filter(({ field }) => field.startsWith('patches')));
+    const deployed = this.#deployments?.builds(new Set(patches.map(({ target }) => target))) ?? [];
     const deployedDirs = new Set(deployed.flatMap(({ deployed: { layers } }) => [...layers]));
     const roleOf = (folder: Folder): Build['role'] => {
       if (folder.kustomizations.some((file) => isComponent(this.#tree.sourceAt(file)))) return 'component';

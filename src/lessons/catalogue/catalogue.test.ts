@@ -16,7 +16,7 @@ describe.each(ENTRIES)('the example for $title', (entry) => {
   const { code } = entry;
   it('draws that code first, and its error message leads back to it', () => {
     const result = run(inputOf(entry.example));
-    const isOfRepository = REPOSITORY_SECTION.entries.some((other) => other.code === code);
+    const isOfRepository = REPOSITORY_SECTION.entries.some((other) => other.title === entry.title);
     const diagnostics = isOfRepository ? createEngine().check(entry.example).diagnostics : result.explain();
     expect(diagnostics[0]?.code).toBe(code);
     // The limits are our own, and so is their message.

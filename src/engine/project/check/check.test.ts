@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { configMap, containerPatch, DEPLOYMENT, fluxApp } from '../../explain/entry.ts';
+import { configMap, containerPatch, DEPLOYMENT, fluxApp, podPatch } from '../../explain/entry.ts';
 import { repositoryRules } from '../../explain/repository-rules.ts';
 import { createEngine } from '../../index.ts';
 import { withChanges } from '../../input.ts';
@@ -103,6 +103,7 @@ describe('a file that nothing lists', () => {
 
   it.each([
     ['prod/image.yaml', MERGE],
+    ['prod/all.yaml', 'apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: all}\nspec: {replicas: 7}\n'],
     ['prod/patches/scale.json', '[{"op": "add", "path": "/spec/replicas", "value": 2}]'],
   ])('is reported if it is a patch: %s', (path, text) => {
     expect(beside({ [path]: text })).toEqual([`warning patch-not-listed ${path}:1 prod`]);
@@ -196,4 +197,85 @@ it.each([undefined, {}, { files: {}, sources: 1 }])('answers the input %j with a
       .check(input)
       .diagnostics.map(({ code }) => code),
   ).toEqual(['invalid-input']);
+});
+
+describe('what is deployed', () => {
+  const patched = (patch, more = '') => ({
+    ...BASE,
+    'prod/kustomization.yaml': `resources: [../base]\npatches:\n- path: patch.yaml\n${more}`,
+    'prod/patch.yaml': patch,
+  });
+
+  it('must have a volume for each mount, though a base need not', () => {
+    const base = {
+      ...BASE,
+      'base/app.yaml': `${DEPLOYMENT}        volumeMounts: [{name: cache, mountPath: /cache}]\n`,
+    };
+    expect(found(base)).toEqual(['warning field-invalid base/app.yaml:20 base']);
+    expect(found({ ...patched(podPatch('volumes: [{name: cache, emptyDir: {}}]\n')), ...base })).toEqual([]);
+  });
+
+  it.each([
+    ['$(MODE) $(LEVEL) $$(MDOE) $(TOKEN) $(LABEL)', []],
+    ['$(MDOE)', ['warning env-reference-unset prod/patch.yaml:10 prod']],
+    ['$(LEVLE)', ['warning env-reference-unset prod/patch.yaml:10 prod']],
+  ])('must have the variables in %s', (value, expected) => {
+    const patch = containerPatch(
+      `env: [{name: MODE}, {name: TEXT, value: "${value}"}]\nenvFrom: [{configMapRef: {name: log}}, {secretRef: {name: other}}]\n`,
+    );
+    expect(found(patched(patch, 'configMapGenerator: [{name: log, literals: [LEVEL=info]}]\n'))).toEqual(expected);
+  });
+});
+
+describe('what looks deliberate is a note:', () => {
+  const severities = (files) => check(files).diagnostics.map(({ severity, code }) => `${severity} ${code}`);
+  const replacing = (old, dirs) => ({
+    ...BASE,
+    'base/app.yaml': `${DEPLOYMENT}        envFrom: [{secretRef: {name: ${old}}}]\n`,
+    ...Object.fromEntries(
+      dirs.flatMap((dir) => [
+        [`${dir}/kustomization.yaml`, 'resources: [../base]\npatches: [{path: env.yaml}]\n'],
+        [`${dir}/env.yaml`, containerPatch(`envFrom: [{secretRef: {name: ${dir}}}]\n`)],
+      ]),
+    ),
+  });
+
+  it('replacing a placeholder, or a list that many overlays replace', () => {
+    expect(severities(replacing('shared', ['prod']))).toEqual(['warning list-replaced']);
+    expect(severities(replacing('REPLACE_IN_OVERLAY', ['prod']))).toEqual(['note list-replaced']);
+    expect(severities(replacing('shared', ['dev', 'stage', 'prod']))).toEqual(Array(3).fill('note list-replaced'));
+  });
+
+  it('a label in selectors, unless its value will change', () => {
+    const labelled = (label) =>
+      severities({ ...BASE, 'kustomization.yaml': `resources: [base]\ncommonLabels: {${label}}\n` });
+    expect(labelled('team: shop')).toContain('note selector-changed');
+    expect(labelled('version: 1.2.3')).toContain('warning selector-changed');
+  });
+
+  it('a stale reference in a folder that Flux may deploy with a namespace', () => {
+    const folder = {
+      'k8s/shop/kustomization.yaml': 'resources: [app.yaml]\nconfigMapGenerator: [{name: log, namespace: shop}]\n',
+      'k8s/shop/app.yaml': `${DEPLOYMENT}        envFrom: [{configMapRef: {name: log}}]\n`,
+    };
+    const object = fluxApp('targetNamespace: shop\n').files['cluster/shop.yaml'].replace(
+      'GitRepository',
+      'OCIRepository',
+    );
+    expect(severities(folder)).toEqual(['warning name-reference-stale']);
+    expect(severities({ ...folder, 'shop.yaml': object })).toEqual([
+      'note name-reference-stale',
+      'note source-unknown',
+    ]);
+  });
+});
+
+it('does not take a patch for a Flux Kustomization for a build', () => {
+  const { files } = fluxApp('');
+  const patch = `${files['cluster/shop.yaml'].split('spec:')[0]}spec:\n  suspend: true\n`;
+  const overlay = {
+    'cluster/kustomization.yaml': 'resources: [shop.yaml]\npatches: [{path: stop.yaml}]\n',
+    'cluster/stop.yaml': patch,
+  };
+  expect(check({ ...files, ...overlay }).builds.map(({ id }) => id)).toEqual(['cluster/shop.yaml#shop', 'cluster']);
 });

@@ -1,15 +1,19 @@
 // Joins what each build reports into one diagnostic for each problem.
 import type { CheckDiagnostic, Severity } from '../../api.ts';
 import { addTo, groupBy } from '../../group.ts';
+import { memoize } from '../../memoize.ts';
 import { code, listed } from '../../words.ts';
 import type { BuildReport } from './build-report.ts';
-import type { Observation } from './rules.ts';
+import { asNote, type Observation } from './rules.ts';
 
 export interface Problem {
   /** As in `Observation`. */
   readonly key: string;
   readonly diagnostic: CheckDiagnostic;
 }
+
+/** Where this many patches replace one list, the list is there to be replaced. */
+const HABIT = 3;
 
 const RANKS: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
 
@@ -35,11 +39,15 @@ export function problemsIn(reports: readonly BuildReport[]): Problem[] {
   for (const { steps } of reports) for (const step of steps) timesRun.set(step, (timesRun.get(step) ?? 0) + 1);
 
   const seen = reports.flatMap((report) => report.observations.map((observation) => ({ ...observation, report })));
+  const replacers = groupBy(seen, ({ replaces = '' }) => replaces);
+  const isHabit = memoize((same: typeof seen) => new Set(same.map(({ key }) => key)).size >= HABIT);
   return [...groupBy(seen, ({ key }) => key)].flatMap(([key, group]) => {
     const worst = group.reduce((a, b) => (RANKS[b.diagnostic.severity] < RANKS[a.diagnostic.severity] ? b : a));
     const affected = [...new Set(group.map(({ report }) => report))];
     const diagnostic = { ...worst.diagnostic, builds: affected.map(({ id }) => id) };
-    const { idleStep } = worst;
+    const { idleStep, replaces } = worst;
+    if (replaces && isHabit(replacers.get(replaces) ?? []))
+      return { key, diagnostic: asNote(diagnostic, 'Other patches replace the same list, so this looks deliberate.') };
     if (idleStep === undefined) return { key, diagnostic };
     // The entry works in some other build.
     if (affected.filter(({ steps }) => steps.has(idleStep)).length < (timesRun.get(idleStep) ?? 0)) return [];
@@ -60,6 +68,6 @@ function idleInAll(
     unknown.length > 0
       ? `It may be needed by ${listed(unknown.map(({ id }) => code(id)))}, which did not build this far.`
       : isOutside(diagnostic.file) && 'It may be needed by a build outside the folder that was checked.';
-  if (doubt) return { ...diagnostic, severity: 'note', notes: [...diagnostic.notes, doubt] };
+  if (doubt) return asNote(diagnostic, doubt);
   return observation.warnsIfUnanimous ? { ...diagnostic, severity: 'warning' } : diagnostic;
 }

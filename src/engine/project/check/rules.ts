@@ -11,6 +11,8 @@ export interface Observation {
   readonly key: string;
   /** For an entry that does nothing in this build: the `placeKey` of its step. It may work in another build. */
   readonly idleStep?: string;
+  /** For a patch that replaces a list: the `placeKey` of that list. */
+  readonly replaces?: string;
   /** It is a warning, if every build that runs the step agrees. */
   readonly warnsIfUnanimous?: boolean;
 }
@@ -35,4 +37,8 @@ export interface CheckRules {
 export function placeKey(span: Span): string {
   const { source, start } = spanInFile(span);
   return `${source?.file}\0${start}`;
+}
+
+export function asNote<One extends Observation['diagnostic']>(diagnostic: One, reason: string): One {
+  return { ...diagnostic, severity: 'note', notes: [...diagnostic.notes, reason] };
 }

@@ -68,6 +68,9 @@ function findingOf(group: readonly AppliedOperation[]): Finding[] {
   return warning('add-overwrites', {
     // If the value repeats most of the old map, its author probably meant to replace it.
     isNote: old.kind === 'map' && !isRepeated && lost.length * 2 < keysOf(old).length,
+    // One choice for another, as `pvc` for `emptyDir: {}`.
+    isOftenSettled:
+      old.kind === 'map' && !isRepeated && old.values.every((value) => value.kind === 'map' && value.keys.length === 0),
     message: isRepeated
       ? `Each \`add\` replaces the ${place} that the one before it set`
       : `This \`add\` replaces ${place} of ${nameOf(resource.node)}, dropping ${counted(lost.length, 'entry', 'entries')}`,

@@ -4,7 +4,7 @@ import type { Files } from '../../../api.ts';
 import { textIn } from '../../../input.ts';
 import type { UnlistedFile } from '../../../project/check/rules.ts';
 import { describe, idOf } from '../../../resource/identity.ts';
-import { get, isNull, itemsOf, type Node } from '../../../yaml/node.ts';
+import { get, getIn, isNull, itemsOf, type Node } from '../../../yaml/node.ts';
 import { readDocuments } from '../../../yaml/read.ts';
 import { sourceOf } from '../../../yaml/source.ts';
 import { building, containerPatch, type Entry } from '../../entry.ts';
@@ -53,5 +53,16 @@ function describePatch(document: Node, written: string, { path, definitionOf }: 
   // Beside the resource's own file, a second one is more often a sample or another version than a patch.
   const patchesBase = definition !== undefined && dirName(definition) !== dirName(path);
   const isCalledPatch = /(?<![a-z])patch/i.test(written);
-  return patchesBase || isCalledPatch || get(document, '$patch') ? `a patch for ${describe(id)}` : undefined;
+  return patchesBase || isCalledPatch || isPartialWorkload(document) || get(document, '$patch')
+    ? `a patch for ${describe(id)}`
+    : undefined;
+}
+
+/** A patch with a `target` may have any name, but no whole workload lacks a pod template. */
+function isPartialWorkload(document: Node): boolean {
+  return (
+    /^(?:Deployment|StatefulSet|DaemonSet)$/.test(idOf(document).kind) &&
+    idOf(document).group === 'apps' &&
+    !getIn(document, ['spec', 'template'])
+  );
 }

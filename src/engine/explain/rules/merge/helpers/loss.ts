@@ -2,7 +2,7 @@
 
 import { evidentKey, fingerprintOf, innerName } from '../../../../derive/match-items.ts';
 import { memoize } from '../../../../memoize.ts';
-import { entriesOf, get, itemsOf, type Node, type Scalar, textOf } from '../../../../yaml/node.ts';
+import { childrenOf, entriesOf, get, itemsOf, type Node, type Scalar, textOf } from '../../../../yaml/node.ts';
 import { isLoneFlag, startsWithFlag } from '../../../shared/flags.ts';
 import { code, counted, noteOn } from '../../../shared/wording.ts';
 import { childPairs, fieldsLeftOut, itemName, repeatedValues, unpairedItems } from './pairing.ts';
@@ -53,9 +53,22 @@ export const lossOf = memoize(({ isReplaced, before, patch, key, parent }: ListS
       : `${counted(fields.length, 'field')} that it does not repeat`,
     notes: noteOn('Lost:', [...new Set([...items.map(itemName), ...fields])]),
     looksDeliberate:
-      runsAnother || hasNewSubcommand || isWholeValue || (!isLoneFlag(patch) && hasWholeItems && restatesOldItems),
+      (items.length > 0 && items.every(isPlaceholder)) ||
+      runsAnother ||
+      hasNewSubcommand ||
+      isWholeValue ||
+      (!isLoneFlag(patch) && hasWholeItems && restatesOldItems),
   };
 });
+
+/** `REPLACE_IN_OVERLAY`, `patch-me`, or `$CLUSTER/` in a path, which neither Kubernetes nor Flux fills in. */
+const PLACEHOLDER =
+  /^(?:replace|change|patch|set|fill)[-_ ]?(?:me|this|(?:in|by)[-_ ]\w+)\b|^placeholder$|^\$[A-Z_]+\//i;
+
+/** Whether a base wrote the item only for overlays to replace it. */
+function isPlaceholder(item: Node): boolean {
+  return item.kind === 'scalar' ? PLACEHOLDER.test(item.text) : childrenOf(item).some(isPlaceholder);
+}
 
 /** Whether dropping an old item loses nothing: it is empty, or an RBAC rule whose every grant the new rules give too. */
 function isCovered(was: Node, rules: readonly Node[]): boolean {
