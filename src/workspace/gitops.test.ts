@@ -130,6 +130,7 @@ it("shrinks to the object and the manifest that a patch's failure needs", () => 
   const smallest = [...shrink(engine, { ...PRODUCTION, files }, problem)].at(-1);
   expect(Object.keys(smallest.files).toSorted()).toEqual(['apps/web/deployment.yaml', 'clusters/production/web.yaml']);
   expect(resultOf(engine, smallest).explain()[0].code).toBe('json-append-missing-list');
+  expect(smallest.files['clusters/production/web.yaml']).toMatch(/sourceRef:.*name: flux-system.*path: \.\/apps\/web/s);
 });
 
 it("gives Argo CD's own command in a script", () => {

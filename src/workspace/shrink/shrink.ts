@@ -17,6 +17,10 @@ export type Problem = Pick<Diagnostic, 'code' | 'message'>;
 /** Lines that are never removed singly. Without them there would be a second problem, or a Secret could go unmasked. */
 const ALWAYS_KEPT = /^(apiVersion|kind):(?!.*(kustomize\.config|Kustomization))|kind: *Secret|^\s*value:/;
 
+/** Without these, a Flux Kustomization or an Application would deploy the whole repository, or a cluster would refuse it. */
+const NAMES_SOURCE = /^ {2,4}(path|sourceRef|repoURL):/;
+const DEPLOYS = /^apiVersion: *(kustomize\.toolkit\.fluxcd|argoproj)\.io/m;
+
 /** Yields each smaller workspace that still has the problem, so the caller may stop at any of them. */
 export function* shrink(engine: Engine, original: Workspace, problem: Problem): Generator<Workspace> {
   const run = (workspace: Workspace): Result => resultOf(engine, workspace);
@@ -58,6 +62,8 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
     const text = best.files[path];
     if (typeof text !== 'string') return;
     const lines = text.split(/(?<=\n)/);
+    const deploys = best.via !== undefined && DEPLOYS.test(text);
+    const mustStay = (line = ''): boolean => ALWAYS_KEPT.test(line) || (deploys && NAMES_SOURCE.test(line));
     let kept = lines;
     const tryWithout = (parts: readonly Part[]): boolean => {
       const rest = [...kept];
@@ -76,7 +82,7 @@ export function* shrink(engine: Engine, original: Workspace, problem: Problem): 
       if (!first) continue;
       if (tryWithout(parts)) yield best;
       else if (parts.length > 1) groups.push(parts.slice(parts.length / 2), parts.slice(0, parts.length / 2));
-      else groups.push(first.parts.filter(({ start }) => !ALWAYS_KEPT.test(lines[start] ?? '')));
+      else groups.push(first.parts.filter(({ start }) => !mustStay(lines[start])));
     }
   }
 
