@@ -4,11 +4,12 @@ import { idOf } from '../../resource/identity.ts';
 import { capitalised } from '../../words.ts';
 import { jsonText } from '../../yaml/json-form.ts';
 import type { MapNode, Node, Scalar, Span } from '../../yaml/node.ts';
+import type { DeployedSource } from '../deployer.ts';
 import type { AppSource, KustomizeOptions } from './application.ts';
 
 export type ArgoFailure =
   | { kind: 'argocd-source-incomplete'; at: Span }
-  | { kind: 'argocd-path-invalid'; at: Scalar; problem: keyof typeof PATH_PROBLEMS }
+  | { kind: 'argocd-path-invalid'; at: Scalar; problem: keyof typeof PATH_PROBLEMS; source?: DeployedSource }
   | { kind: 'argocd-source-types'; at: Span; source: AppSource; types: readonly SourceType[] }
   | { kind: 'argocd-source-file-empty'; at: Span }
   | { kind: 'argocd-image-invalid'; at: Scalar }

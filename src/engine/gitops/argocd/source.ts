@@ -13,13 +13,15 @@ import { SOURCE_TYPES, type SourceType } from './failures.ts';
 
 /** argo-cd: util/app/path/path.go */
 export function folderOf(source: AppSource, rendering: Rendering): string {
-  const root = rendering.rootOf(deployedSource(source.node));
+  const deployed = deployedSource(source.node);
+  const root = rendering.rootOf(deployed);
   const at = scalarOf(source, 'path');
   if (at.text.startsWith('/')) fail({ kind: 'argocd-path-invalid', at, problem: 'absolute' });
   if (/^\.\.(?:\/|$)/.test(joinPath(at.text))) fail({ kind: 'argocd-path-invalid', at, problem: 'outside' });
   const dir = joinPath(root, at.text);
   const entry = rendering.loader.probe(dir);
-  if (entry !== 'folder') fail({ kind: 'argocd-path-invalid', at, problem: entry === 'missing' ? entry : 'file' });
+  if (entry !== 'folder')
+    fail({ kind: 'argocd-path-invalid', at, problem: entry === 'missing' ? entry : 'file', source: deployed });
   return dir;
 }
 

@@ -3,6 +3,7 @@ import { goQuote } from '../../go-format.ts';
 import { kustomizeMessage } from '../../kustomize/messages.ts';
 import { idOf } from '../../resource/identity.ts';
 import type { MapNode, Node, Scalar, Source, Span } from '../../yaml/node.ts';
+import type { DeployedSource } from '../deployer.ts';
 import type { UnknownSource, Variables } from './variables.ts';
 
 interface Substitution {
@@ -15,7 +16,7 @@ interface Substitution {
 
 export type FluxFailure =
   /** `root` is the folder that the path starts from, and `dir` where it leads. */
-  | { kind: 'flux-path-invalid'; at: Scalar; root: string; dir: string; shown: string }
+  | { kind: 'flux-path-invalid'; at: Scalar; root: string; dir: string; shown: string; source: DeployedSource }
   | { kind: 'flux-stray-yaml'; at: Span; source: Source; stop: Stop }
   | { kind: 'flux-component-not-local'; at: Scalar; dir: string }
   | { kind: 'flux-helm-disabled'; at: MapNode }

@@ -5,6 +5,7 @@ import { createEngine } from '../../index.ts';
 import { projectOf } from '../../project/cache.ts';
 import { movePath } from '../../project/files/move.ts';
 import { createRunner } from '../../runner.ts';
+import { application } from '../../testing/gitops-fleet.ts';
 
 const flux = (name, path, fields = '', source = 'kind: GitRepository, name: flux-system') =>
   `apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -193,6 +194,16 @@ describe('a source', () => {
     expect(result.explain()[0].asks).toEqual({ field: 'sources', key: 'GitRepository/vendor' });
     const copy = { 'copy/shop/app.yaml': object('ConfigMap', 'app', 'data: {city: theirs}') };
     expect(cityOf(build({ ...files, ...copy }, { sources: { 'GitRepository/vendor': 'copy' } }))).toBe('theirs');
+  });
+
+  it.each([
+    ['GitRepository/vendor', flux('shop', './web', '', 'kind: GitRepository, name: vendor')],
+    ['git.example.com/shop', application('shop', { path: 'web' })],
+  ])('is asked for where it is the only one, but nothing here is like its path: %s', (key, text) => {
+    const alone = { files: { 'prod/shop.yaml': text }, via: ['prod/shop.yaml#shop'] };
+    expect(createEngine().build(alone).explain()[0].asks).toEqual({ field: 'sources', key });
+    const copy = { ...alone.files, 'copy/web/app.yaml': object('ConfigMap', 'app', 'data: {city: theirs}') };
+    expect(cityOf(build(copy, { via: alone.via, sources: { [key]: 'copy' } }))).toBe('theirs');
   });
 
   it('is this repository where its URL is that of flux-system', () => {

@@ -58,11 +58,12 @@ function built(spec: FluxSpec, rendering: Rendering): readonly Resource[] {
     const { id, folder, isHome } = sourceOf(object, now.around.repository);
     return { id, folder, isHome };
   });
-  const root = rendering.rootOf(sourceOf(object, around.repository));
+  const source = sourceOf(object, around.repository);
+  const root = rendering.rootOf(source);
   // A path cannot lead out of the repository.
   const dir = joinPath(root, `.${joinPath('/', spec.path.text)}`);
   if (loader.probe(dir) !== 'folder')
-    fail({ kind: 'flux-path-invalid', at: spec.path, root, dir, shown: loader.tree.absolute(dir) });
+    fail({ kind: 'flux-path-invalid', at: spec.path, root, dir, shown: loader.tree.absolute(dir), source });
   let stage = 'failed to generate kustomization.yaml';
   const top = (inFolder: Loader): Node => {
     const node = generate(spec, inFolder, rendering);

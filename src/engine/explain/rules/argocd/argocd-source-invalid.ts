@@ -7,6 +7,7 @@ import { argoEvents } from '../../shared/argocd.ts';
 import { removing, replaceValue, setAt } from '../../shared/edits.ts';
 import { baseName, dirName, isKustomization, joinPath, pathsOf } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
+import { askingForSource } from '../../shared/sources.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code, listed } from '../../shared/wording.ts';
 import { application, kustomized } from './examples.ts';
@@ -46,10 +47,11 @@ const PATH_PROBLEMS = {
 };
 
 export const SOURCE_FAILURES = failures('argocd-source-invalid', {
-  'argocd-path-invalid': ({ at, problem }, trace) => ({
+  'argocd-path-invalid': ({ at, problem, source }, trace) => ({
     message: `The path ${code(at.text)} ${PATH_PROBLEMS[problem]}`,
     label: PATH_PROBLEMS[problem],
     why: 'The `path` of a source names a folder, from the root of its repository and with no `/` in front.',
+    ...(problem === 'missing' && similarFolders(at, trace).length === 0 && askingForSource(source)),
     candidates: () =>
       (problem === 'file' ? [dirName(joinPath(at.text))] : similarFolders(at, trace)).map((path) =>
         candidate(`Use ${code(path)}`, replaceValue(at, path)),

@@ -17,7 +17,7 @@ import { placesOf } from './uses.ts';
 
 export const FLUX_BUILD_DIFFERS: Entry = {
   code: 'flux-build-differs',
-  title: 'The controller does not do what `flux build` shows',
+  title: 'The controller does not do what flux build shows',
   explanation:
     '`flux build` drops an object without `apiVersion`, and hides an encrypted Secret that has no `decryption`. The controller fails on both. It also never sees a file that a `.sourceignore` above the path leaves out.',
   messages: {

@@ -5,6 +5,7 @@ import { type Candidate, candidate, error, type Finding, failures, type Rule, wa
 import { replaceValue, setAt } from '../../shared/edits.ts';
 import { baseName, dirName, isKustomization, joinPath, pathsOf, relativePath } from '../../shared/files.ts';
 import { nearMatches } from '../../shared/near.ts';
+import { askingForSource } from '../../shared/sources.ts';
 import { contains } from '../../shared/spans.ts';
 import type { Trace } from '../../shared/steps.ts';
 import { code, didYouMean } from '../../shared/wording.ts';
@@ -12,7 +13,7 @@ import { code, didYouMean } from '../../shared/wording.ts';
 const FROM_PATH = 'A component is a folder of this repository, and its path starts from `spec.path`.';
 
 export const PATH_FAILURES = failures('paths', {
-  'flux-path-invalid'({ at, root, dir }, trace) {
+  'flux-path-invalid'({ at, root, dir, source }, trace) {
     // A folder that holds the Kustomization itself is seldom the one that was meant.
     const holdsNoObject = (folder: string): boolean => !at.source?.file.startsWith(`${folder}/`);
     const isFile = pathsOf(trace).includes(dir);
@@ -23,7 +24,7 @@ export const PATH_FAILURES = failures('paths', {
       at,
       label: isFile ? 'a file' : 'not found',
       why: '`path` names a folder, from the root of the repository and with `/` between its parts.',
-      notes: didYouMean(meant),
+      ...(meant.length > 0 ? { notes: didYouMean(meant) } : askingForSource(source)),
       candidates: () => using(at, meant),
     });
   },

@@ -13,7 +13,7 @@ import { variablesIn } from './uses.ts';
 
 export const SUBSTITUTE_FROM_MISSING: Entry = {
   code: 'substitute-from-missing',
-  title: '`substituteFrom` names something that is not there',
+  title: 'substituteFrom names something that is not there',
   explanation:
     'Flux looks in the namespace of the Kustomization, for exactly that kind and name. A generator adds a hash to the name unless `disableNameSuffixHash` is set.',
   messages: { flux: ["substitute from '…' error: … not found"] },
