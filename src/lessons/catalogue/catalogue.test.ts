@@ -18,6 +18,7 @@ describe.each(ENTRIES)('the example for $title', (entry) => {
     const result = run(inputOf(entry.example));
     const isOfRepository = REPOSITORY_SECTION.entries.some((other) => other.title === entry.title);
     const diagnostics = isOfRepository ? createEngine().check(entry.example).diagnostics : result.explain();
+    expect(entry.title, 'a title is shown as plain text').not.toContain('`');
     expect(diagnostics[0]?.code).toBe(code);
     // The limits are our own, and so is their message.
     if (result.exit !== 0 && code !== 'limit-exceeded') expect(codesFor(result.stderr)[0]).toBe(code);

@@ -4,7 +4,7 @@ import { headOf } from '../../shared/spans.ts';
 
 export const FLUX_HELM_DISABLED: Entry = {
   code: 'flux-helm-disabled',
-  title: 'Flux does not build `helmCharts`',
+  title: 'Flux does not build helmCharts',
   explanation:
     'Flux runs kustomize without Helm, and has no option to change that. Deploy the chart with a HelmRelease.',
   messages: { flux: ['kustomize build failed: …must specify --enable-helm'] },

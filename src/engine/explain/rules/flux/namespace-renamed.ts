@@ -9,7 +9,7 @@ import { code } from '../../shared/wording.ts';
 
 export const NAMESPACE_RENAMED: Entry = {
   code: 'namespace-renamed',
-  title: '`targetNamespace` renames a Namespace',
+  title: 'targetNamespace renames a Namespace',
   explanation:
     'It renames every Namespace object too. The one that you wrote is never made, and the Kustomization owns the target, which `prune` may later delete.',
   messages: { flux: ['namespaces "…" not found'] },

@@ -7,7 +7,7 @@ import { code, listed } from '../../shared/wording.ts';
 
 export const IMAGE_ENTRY_REPLACED: Entry = {
   code: 'image-entry-replaced',
-  title: "An `images` entry replaces the folder's entry whole",
+  title: "An images entry replaces the folder's entry whole",
   explanation:
     "The two entries for one image are not merged. An entry that sets only the tag undoes the folder's `newName`, so repeat that. In Argo CD, `name=*:tag` keeps it.",
   example: () =>
