@@ -99,6 +99,31 @@ deployment.apps/api scaled\n$ kubectl get deploy api -n shop -o yaml\n${later}`;
     expect(readPasted(`$ ${script}`)[0].files).toEqual({ 'commands.sh': script });
   });
 
+  it('finds the file after a flag that takes no value', () => {
+    const [{ files }] = readPasted(`$ cat a.yaml\n${API}$ kubectl apply --record -f a.yaml\n`);
+    expect(Object.keys(files)).toEqual(['commands.sh', 'a.yaml']);
+  });
+
+  const inProd = API.replace('spec:', '  namespace: prod\nspec:');
+  it.each([
+    ['in a flag', `$ cat a.yaml\n${API}$ kubectl apply -n prod -f a.yaml\n`, [0, 0]],
+    ['in a manifest', `$ cat a.yaml\n${inProd}$ kubectl apply -f a.yaml\n`, [0, 0]],
+    ['that it creates', `$ kubectl create ns prod\n$ cat a.yaml\n${inProd}$ kubectl apply -f a.yaml\n`, [0, 0]],
+    ['of its context', `$ kubectl get deploy api -o yaml\n${LIVE_API}$ kubectl scale deploy api --replicas=2\n`, [0]],
+    [
+      'that it shows to be missing',
+      `$ cat a.yaml\n${inProd}$ kubectl apply -f a.yaml\nError from server (NotFound): error when creating "a.yaml": namespaces "prod" not found\n`,
+      [1],
+    ],
+  ])('runs as it did with a namespace %s', (_, text, exits) => {
+    expect(exitsOf(readPasted(text)[0])).toEqual(exits);
+  });
+
+  it('says which variables it has no value for', () => {
+    const text = `$ cat a.yaml\n${API}$ kubectl apply -f a.yaml\n$ kubectl set image deploy/api api=api:$TAG\n`;
+    expect(readPaste(engine, text).readings[0].notes).toEqual([expect.stringContaining('`$TAG`')]);
+  });
+
   it('says which file it lacks', () => {
     const text = `$ cat a.yaml\n${API}$ kubectl apply -f a.yaml\n$ kubectl apply -f b.yaml\n`;
     expect(readPaste(engine, text).readings[0].missing).toEqual(['b.yaml']);
@@ -139,6 +164,11 @@ describe('sharing', () => {
     [`# kubectl create secret generic db --from-literal=a=${SECRET}\n${CREATE}`],
     [`echo -n ${SECRET} | base64\n${CREATE}`],
     [`kubectl create deployment api --image=api\nkubectl set env deploy/api DB_PASSWORD=${SECRET}`],
+    [`kubectl patch secret db --record -p '{"stringData":{"a":"${SECRET}"}}'`],
+    [`kubectl patch secret db --typo -p '{"stringData":{"a":"${SECRET}"}}'`],
+    [`kubectl patch secret db '{"stringData":{"a":"${SECRET}"}}'`],
+    [`kubectl create secret generic db --fromliteral=a=${SECRET}`],
+    [`kubectl create secret generic db --from-file=a=/dev/stdin <<EOF\n${SECRET}\nEOF`],
     [`kubectl get pods --token=${SECRET}`],
   ])('masks %s', (script, files = {}) => {
     const workspace = onCluster(script, files);
@@ -185,6 +215,12 @@ it('exports a script that runs only the kubectl commands that Patchlab runs', ()
   const script = `$ k label deploy api 'a=b c' *
 touch ${marker}
 kubectl get deploy api -o yaml > ${marker}
+kubectl apply -f a.yaml,https://example.com/a.yaml
+kubectl apply -k github.com/example/deploy
+kubectl create configmap a --from-file=key=${log}
+kubectl patch deploy api -p "$(cat a/../../p.yaml)"
+cat ../a.yaml | kubectl apply -f -
+kubectl apply -f - < ${log}
 kubectl get deploy gone -o name && kubectl exec api ls
 kubectl annotate deploy api "a=$(touch ${marker})"
 kubectl annotate deploy api 'a=$(touch marker)'

@@ -4,6 +4,6 @@ export { withoutServerMetadata } from '../cluster/api/server-metadata.ts';
 export { COMMANDS } from '../cluster/kubectl/commands/index.ts';
 export { Flags } from '../cluster/kubectl/flags.ts';
 export { isSupported } from '../cluster/kubectl/line.ts';
-export { isFileContents, type Line, linesOf, type ScriptCommand } from '../cluster/kubectl/script.ts';
+export { type Line, linesOf, type ScriptCommand, substitutedFile } from '../cluster/kubectl/script.ts';
 export { ownersIn } from '../cluster/ownership/managed-fields.ts';
 export type { CommandRun, Request } from '../cluster/records.ts';

@@ -1,8 +1,15 @@
 // The commands that repeat a run on a real cluster.
 
 import type { Request } from '../../engine/exports/cluster.ts';
-import { isFileContents, isSupported, type Line, linesOf, type ScriptCommand } from '../../engine/exports/cluster.ts';
-import { PATCH_FILE, RESOURCE_FILE, SCRIPT_FILE, STATE_FILE, textIn } from '../../engine/exports/files.ts';
+import {
+  Flags,
+  isSupported,
+  type Line,
+  linesOf,
+  type ScriptCommand,
+  substitutedFile,
+} from '../../engine/exports/cluster.ts';
+import { joinPath, PATCH_FILE, RESOURCE_FILE, SCRIPT_FILE, STATE_FILE, textIn } from '../../engine/exports/files.ts';
 import { Stop, shellQuote } from '../../engine/exports/support.ts';
 import type { Trace } from '../../engine/exports/trace.ts';
 import { getIn, type MapNode, type Scalar, writeYaml } from '../../engine/exports/yaml.ts';
@@ -66,13 +73,28 @@ function owning({ target: { kind, namespace, name }, manifest, options, written 
 
 /** A script can come in a link, so its text is never run: each command is written again from its words. */
 function lineText({ at, commands }: Line): string {
-  if (commands instanceof Stop || !commands.every(isSupported)) {
+  if (commands instanceof Stop || !commands.every(isSupported) || commands.some(readsOutside)) {
     const [first = ''] = at.source?.text.slice(at.start, at.end).split(/\p{Cc}/u, 1) ?? [];
     return `# Left out, since Patchlab does not run it: ${first}`;
   }
   const heads = commands.map((command, index) => (index > 0 ? ` ${command.joinedBy} ` : '') + headOf(command));
   const bodies = commands.map((command) => (command.hereDocument ? hereDocument(command.hereDocument.text).body : ''));
   return [...heads, ...bodies].join('');
+}
+
+const PATH_FLAGS = /^(?:filename|kustomize|patch-file|from-file)$/;
+/** An absolute path, one that climbs, a URL or a Git address. kubectl drops the quotes around an item of a list. */
+const OUTSIDE = /^(?:[/"]|\.\.(?:\/|$)|[^/]*[:@]|github\.com\/)/i;
+
+/** The page shows nothing of what such a command would print or send to the cluster. */
+function readsOutside({ words: [program, ...words], inputFile }: ScriptCommand): boolean {
+  const inFlags = new Flags(words).given.flatMap(({ name, value }) =>
+    value && PATH_FLAGS.test(name) ? [value.text, ...value.text.split(/[,=]/)] : [],
+  );
+  const inWords = words.flatMap((word) => (program?.text === 'cat' ? word.text : (substitutedFile(word) ?? [])));
+  return [...inFlags, ...inWords, inputFile?.text ?? ''].some(
+    (path) => OUTSIDE.test(path) || OUTSIDE.test(joinPath('.', path)),
+  );
 }
 
 function headOf({ words: [program, ...words], hereDocument: input, inputFile }: ScriptCommand): string {
@@ -84,7 +106,6 @@ function headOf({ words: [program, ...words], hereDocument: input, inputFile }: 
   return [program?.text === 'cat' ? 'cat' : 'kubectl', ...words.map(wordText), ...redirections].join(' ');
 }
 
-function wordText({ source, start, end, text }: Scalar): string {
-  const written = source?.text.slice(start, end) ?? '';
-  return isFileContents(written) ? written : shellQuote(text);
+function wordText(word: Scalar): string {
+  return substitutedFile(word) ? (word.source?.text.slice(word.start, word.end) ?? '') : shellQuote(word.text);
 }

@@ -18,6 +18,9 @@ const KUBECTL = /^(?:\S*\/)?(?:kubectl|k|oc)(?:\.exe)?$/;
 const SECRET_TYPE = /(?:^|,)secrets?(?:$|[/.,])/i;
 /** A prompt, or the mark of a command that is commented out. */
 const LEAD = /[\ufeff \t]*(?:#+[ \t]*(?=(?:\$ +)?(?:kubectl|k|cat|echo) ))?(?:\$ +)?/y;
+/** Any other flag of a command that writes a Secret may be a misspelt `--from-literal` or `--patch`. */
+const PUBLIC_FLAGS =
+  /^(?:namespace|filename|kustomize|output|type|dry-run|validate|field-manager|subresource|context|kubeconfig|cert|docker-\w+)$/;
 const SECRET_FLAGS = /^(?:docker-password|password|token)$/;
 
 /** Masks the values in the commands' own words, and returns the parts that are left to mask as YAML. */
@@ -36,6 +39,7 @@ export function maskScript(script: Source, masker: Masker): ScriptParts {
     start += LEAD.exec(text)?.[0].length ?? 0;
     const line = readCommandLine(text, start);
     const end = Math.min(line?.end ?? (text.indexOf('\n', start) + 1 || text.length), text.length);
+    const isInputSecret = line?.commands.some(makesSecretOfInput);
     for (const command of line?.commands ?? []) {
       const words = command.extents.map((extent, index) =>
         stringNode(command.words[index] as string, { source: script, ...extent }),
@@ -44,7 +48,9 @@ export function maskScript(script: Source, masker: Masker): ScriptParts {
       const aim = program < 0 ? undefined : maskFlags(new Flags(words.slice(program + 1)), masker, parts, embed);
       if (command.inputAt) {
         const at = { source: script, ...command.inputAt };
-        embed(at, text.slice(at.start, at.end), aim ?? 'unknown', (masked) => masked);
+        const input = text.slice(at.start, at.end);
+        if (isInputSecret) masker.texts.replace(at, `${masker.placeholders.text(input.trimEnd())}\n`);
+        else embed(at, input, aim ?? 'unknown', (masked) => masked);
       }
       if (hasSecrets && program < 0 && !isCat(command)) maskOther(words, masker);
     }
@@ -61,6 +67,7 @@ function maskFlags(flags: Flags, masker: Masker, { aims }: ScriptParts, embed: E
   const operands = flags.operands.map(({ text }) => text);
   const isSecret = operands.some((operand) => SECRET_TYPE.test(operand));
   const aim = isSecret ? 'secret' : flags.all('filename').length > 0 || operands.length < 2 ? 'maybe-secret' : 'other';
+  const writesSecret = isSecret && /^(?:create|patch)$/.test(operands[0] ?? '');
   const aimAt = (path: string): void => {
     for (const file of masker.filesMeantBy('', path)) if (aims.get(file) !== 'secret') aims.set(file, aim);
   };
@@ -83,10 +90,20 @@ function maskFlags(flags: Flags, masker: Masker, { aims }: ScriptParts, embed: E
       replace(value.text.replace(/^([^=]*=)?(.*)$/s, (_, key = '', secret) => key + masker.placeholders.text(secret)));
     else if (/^(?:from-file|from-env-file|key)$/.test(name))
       for (const entry of value.text.split(',')) masker.generatorFile('', entry, name === 'from-env-file', EVERY_KEY);
+    else if (writesSecret && !PUBLIC_FLAGS.test(name) && !/^(?:true|false|-\w)$/.test(value.text))
+      replace(masker.placeholders.text(value.text));
   }
   // A space after `=`, or a misspelt flag, makes an operand of the value.
   if (isSecret && operands[0] === 'create') maskWords(flags.operands.slice(4), masker);
+  // So does a forgotten `-p` of the patch.
+  if (operands[0] === 'patch') {
+    for (const word of flags.operands.filter(({ text }) => /[{[:]/.test(text))) embed(word, word.text, aim, shellQuote);
+  }
   return operands.includes('patch') ? aim : undefined;
+}
+
+function makesSecretOfInput({ words }: Command): boolean {
+  return words.includes('secret') && words.includes('create') && words.some((word) => word.endsWith('/dev/stdin'));
 }
 
 function isCat({ words: [program] }: Command): boolean {

@@ -12,20 +12,26 @@ const SHORT: Readonly<Record<string, string>> = {
   c: 'containers',
   e: 'env',
   f: 'filename',
+  i: 'interactive',
   k: 'kustomize',
   l: 'selector',
   n: 'namespace',
   o: 'output',
   p: 'patch',
+  w: 'watch',
 };
 
+/** Those that Patchlab refuses are here too, so that they do not take the next word for their value. */
 const SWITCHES = new Set(
-  `all all-namespaces force force-conflicts ignore-not-found now overwrite recursive save-config server-side
-  show-managed-fields wait`.split(/\s+/),
+  `all all-namespaces allow-missing-template-keys append-hash disable-compression edit force force-conflicts help
+  ignore-not-found insecure-skip-tls-verify interactive list local match-server-version no-headers now openapi-patch
+  output-watch-events overwrite prune record recursive resolve save-config server-print server-side show-kind show-labels
+  show-managed-fields wait warnings-as-errors watch watch-only windows-line-endings`.split(/\s+/),
 );
 
 /** These take a value only after `=`. Alone, they have this one. */
 const OPTIONAL = new Map([
+  ['cascade', 'background'],
   ['dry-run', 'unchanged'],
   ['validate', 'strict'],
 ]);

@@ -36,6 +36,10 @@ describe('a script', () => {
     ['kubectl apply -f api.yaml --prune', 'the flag `--prune` of `kubectl apply`'],
     ['kubectl patch cm a -p "{\\"$patch\\": 1}"', 'the shell expansion `$patch`'],
     ['kubectl apply -f - <<EOF\nname: $NAME\nEOF', 'the shell expansion `$NAME`'],
+    [
+      'kubectl --insecure-skip-tls-verify apply -f api.yaml',
+      'the flag `--insecure-skip-tls-verify` of `kubectl apply`',
+    ],
     ['kubectl apply -f api.yaml > out', 'the redirection `>`'],
     ['kubectl patch cm a -p ‘{}’', 'curly quotes'],
     ['kubectl apply -f https://example.com/a.yaml', 'reading from a URL'],
@@ -44,6 +48,14 @@ describe('a script', () => {
     const { commands, trace } = run(script);
     expect(commands).toEqual([{ exit: 1, stdout: '', stderr: expect.stringContaining(`does not support ${what}`) }]);
     expect(trace.output).toEqual([]);
+  });
+
+  it('reads the file of $(cat FILE) only where a shell would', () => {
+    const patches = ['-p "$(cat p.yaml)"', '--patch="$(cat p.yaml)"', "-p '$(cat p.yaml)'"];
+    const exits = patches.map(
+      (patch) => last(`kubectl apply -f settings.yaml\nkubectl patch cm settings ${patch}`).exit,
+    );
+    expect(exits).toEqual([0, 0, 1]);
   });
 
   it('goes on after a failed line, but not after `&&`', () => {

@@ -23,7 +23,7 @@ export interface Line {
 }
 
 /** `"$(cat FILE)"`, the one substitution that is supported: the Kubernetes docs pass patches this way. */
-export const FILE_CONTENTS = /\$\(cat +([\w./-]+)\)/;
+const FILE_CONTENTS = /^(?:-p|--patch)?=?"\$\(cat +([\w./-]+)\)"$/;
 
 const EXPANSION = /\$(?:\{[^}\n]{0,40}\}|\([^)\n]{0,40}\)|[A-Za-z_]\w{0,40}|[\d@*#?$!({-])|`/;
 const PROMPT = /\ufeff?[ \t]*(?:\$[ \t]+)?/y;
@@ -72,13 +72,13 @@ function commandsOf(commands: readonly Command[], source: Source): ScriptCommand
 
 const QUOTED = /\\.|\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 
-/** For a word as it is written, quotes included. */
-export function isFileContents(written: string): boolean {
-  return new RegExp(`^(?:-p|--patch)?=?"${FILE_CONTENTS.source}"$`).test(written);
+/** The file of a word that is written `"$(cat FILE)"`. Between single quotes, that is only text. */
+export function substitutedFile({ source, start, end }: Span): string | undefined {
+  return FILE_CONTENTS.exec(source?.text.slice(start, end) ?? '')?.[1];
 }
 
 function checkWord(written: string, at: Span): void {
-  if (isFileContents(written)) return;
+  if (substitutedFile(at)) return;
   const blank = (text: string): string => ' '.repeat(text.length);
   const inDoubleQuotes = (text: string): string => (text[0] === '"' ? text.replace(/\\./gs, blank) : blank(text));
   checkExpansions(written.replace(QUOTED, inDoubleQuotes), at);

@@ -7,10 +7,11 @@ import { NOWHERE, type Scalar, stringNode } from '../../../engine/exports/yaml.t
 import { DEFAULTS } from '../../workspace.ts';
 import { type Attempt, type Block, type Call, type Layout, type Report, textOf } from './block.ts';
 import { TranscriptFiles } from './transcript-files.ts';
+import { namespacesIn, namespacesToCreate } from './transcript-namespaces.ts';
 
 const MOST_CALLS = 200;
 /** These choose a cluster, and here there is only one. */
-const CONNECTION_FLAGS = /^(?:context|kubeconfig|cluster)$/;
+const CONNECTION_FLAGS = /^(?:context|kubeconfig|cluster|insecure-skip-tls-verify)$/;
 const FILE_FLAGS = /^(?:filename|patch-file)$/;
 
 interface Command {
@@ -75,31 +76,56 @@ function layoutOf(commands: readonly Command[], blocks: readonly Block[]): Layou
   const first = commands.findIndex(isWrite);
   const startsAt = commands[first]?.call.after ?? 0;
   // What `kubectl get` printed is the starting state if nothing has been changed yet, and otherwise only output.
-  const printed = commands.flatMap((command) => (command.name === 'get' ? files.takePrintedBy(command.call) : []));
+  const gets = commands.filter(({ name }) => name === 'get');
+  const printedBy = new Map(gets.map((command) => [command, files.takePrintedBy(command.call)]));
+  const printed = [...printedBy.values()].flat();
+  // What `get` printed without `-n` is in the namespace of the author's context.
+  const [context = 'default'] = [...printedBy].flatMap(([{ flags }, its]) =>
+    flags.get('namespace') || flags.get('all-namespaces') || flags.get('filename')
+      ? []
+      : its.map(textOf).flatMap(namespacesIn),
+  );
   const leftOut = new Set<string>();
   let script = '';
   for (const [index, command] of commands.entries()) {
     if (index < first && command.name === 'get') continue;
     const previous = commands[index - 1];
     const isPiped = previous?.name && previous.call.after === command.call.after && previous.flags.get('output');
-    const line = command.name ? lineOf(command, files, Boolean(isPiped)) : undefined;
+    const line = command.name ? lineOf(command, files, Boolean(isPiped), context) : undefined;
     if (line === undefined) leftOut.add(code(`kubectl ${command.flags.operands[0]?.text ?? ''}`.trim()));
     else script = isPiped && / -f -( |$)/.test(line) ? `${script.trimEnd()} | ${line}\n` : `${script}${line}\n`;
   }
   const shown = [...printed, ...files.unusedManifests()].filter((block) => blocks.indexOf(block) < startsAt);
   if (shown.length > 0) files.add(STATE_FILE, shown.map(textOf).join('---\n'), ...shown);
-  const all: Record<string, FileContent> = { [SCRIPT_FILE]: script, ...Object.fromEntries(files.contents) };
+  const namespaces = namespacesToCreate(
+    commands.filter(isWrite).map(({ flags }) => flags),
+    files.contents,
+    blocks,
+  );
+  const setUp = namespaces.map((name) => `kubectl create namespace ${shellQuote(name)}\n`).join('');
+  const variables = [...new Set(script.match(/\$(?:[A-Z_][A-Z\d_]+\b|\{\w+\})/g))].map(code);
+  const all: Record<string, FileContent> = { [SCRIPT_FILE]: setUp + script, ...Object.fromEntries(files.contents) };
   return {
     workspace: { ...DEFAULTS, mode: 'cluster', files: all },
     sources: files.sources,
     missing: files.missing,
-    notes: leftOut.size > 0 ? [`Left out, since Patchlab cannot run it as written: ${listed([...leftOut])}.`] : [],
+    notes: [
+      ...(leftOut.size > 0 ? [`Left out, since Patchlab cannot run it as written: ${listed([...leftOut])}.`] : []),
+      ...(setUp ? [`Added a command to create the namespace ${listed(namespaces.map(code))}.`] : []),
+      ...(variables[0] ? [`Kept as text, since no value is shown: ${listed(variables)}.`] : []),
+    ],
   };
 }
 
 /** The command, with each file under the name that it has in the workspace. Undefined if its input is unknown. */
-function lineOf({ call, words, flags }: Command, files: TranscriptFiles, isPiped: boolean): string | undefined {
+function lineOf(
+  { call, words, flags }: Command,
+  files: TranscriptFiles,
+  isPiped: boolean,
+  context: string,
+): string | undefined {
   const texts = new Map(words.map((word) => [word, [word.text]]));
+  let namesNamespace = flags.get('namespace') !== undefined;
   for (const { name, word, value } of flags.given) {
     if (!value) continue;
     const replace = (...others: string[]): void => {
@@ -112,10 +138,12 @@ function lineOf({ call, words, flags }: Command, files: TranscriptFiles, isPiped
       const isInput = value.text === '-' || value.text === '/dev/stdin';
       const path = isInput ? files.inputOf(call) : files.fileOf(value.text, call);
       if (path === undefined && !isPiped) return undefined;
+      namesNamespace ||= name === 'filename' && namespacesIn(String(files.contents.get(path ?? ''))).length > 0;
       replace(name === 'filename' ? '-f' : `--${name}`, path ?? '-');
     }
   }
-  return ['kubectl', ...words.flatMap((word) => texts.get(word) ?? []).map(quoted)].join(' ');
+  const namespace = context === 'default' || namesNamespace ? [] : ['-n', context];
+  return ['kubectl', ...[...words.flatMap((word) => texts.get(word) ?? []), ...namespace].map(quoted)].join(' ');
 }
 
 /** `-p={}` reads better as `-p='{}'`. */

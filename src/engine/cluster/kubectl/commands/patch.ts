@@ -12,7 +12,7 @@ import type { Call, Command } from '../call.ts';
 import { invalidCommand } from '../failures.ts';
 import { FILE_FLAGS } from '../manifests.ts';
 import { type Printer, printerFor, WRITE_FLAGS } from '../print.ts';
-import { FILE_CONTENTS } from '../script.ts';
+import { substitutedFile } from '../script.ts';
 import { fetchStored, rewording } from '../send.ts';
 import { type Named, targetsOf } from '../targets.ts';
 
@@ -41,7 +41,7 @@ function patchOf({ flags, at, session }: Call): Node | Stop {
   if (inline && file) invalidCommand(file, 'cannot specify --patch and --patch-file together');
   const flag =
     inline ?? file ?? invalidCommand(at, 'must specify --patch or --patch-file containing the contents of the patch');
-  const path = file?.text ?? new RegExp(`^${FILE_CONTENTS.source}$`).exec(flag.text)?.[1];
+  const path = file?.text ?? substitutedFile(flag);
   if (path === undefined) return readPatch(inlineSource(flag), flag.text);
   const message = `unable to read patch file: open ${path}: no such file or directory`;
   return readPatch(session.read(path) ?? fail({ kind: 'command-path-missing', at: flag, message }));
