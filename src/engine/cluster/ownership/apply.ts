@@ -135,6 +135,13 @@ function takenOverByKubectl(change: Change): Set<FieldId> {
   const text = manager === 'kubectl' && old?.metadata.annotations?.[LAST_APPLIED];
   const node = text && attempt(() => readJson({ file: '', text }));
   if (!old || !node || node instanceof Stop || node.kind !== 'map') return new Set();
+  // It takes over nothing if either does not fit the schema, as when a list repeats a key (lastappliedmanager.go).
+  if (
+    [toPlain(node), { ...old, metadata: { ...old.metadata, managedFields: undefined } }].some(
+      (object) => schemaProblems(object, change.kind.schema).length > 0,
+    )
+  )
+    return new Set();
   const lastApplied = fieldsIn(toPlain(node) as KubeObject, change);
   const { changed, removed } = compareFields(lastApplied, fieldsIn(old, change));
   return new Set([...appliedFields(lastApplied)].filter((id) => !changed.has(id) && !removed.has(id)));

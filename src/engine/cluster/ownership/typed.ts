@@ -13,7 +13,7 @@ interface Problem {
 }
 
 export function schemaProblems(value: unknown, schema: FieldSchema | undefined, path: Path = [], name = ''): Problem[] {
-  if (!schema || value === null) return [];
+  if (!schema || value === null || value === undefined) return [];
   const wrong = typeProblem(value, schema);
   if (wrong) return [{ path, text: `${name}: ${wrong}` }];
   if (Array.isArray(value)) return itemProblems(value, schema, path, name);
