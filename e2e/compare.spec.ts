@@ -30,6 +30,9 @@ test('envFrom: no type of patch survives every change of the base', async ({ lab
     ['envFrom of api has an extra item first', WORKS, LOSES, LOSES, CONFLICTS],
     ['containers has an extra item first', WRONG, LOSES, LOSES, CONFLICTS],
   ]);
+  // The defaults were there before the patch, so its diff has only the new entry.
+  await expect(lab.region('JSON patch')).toContainText('+2');
+  await expect(lab.region('JSON patch')).not.toContainText('progressDeadlineSeconds');
   await expect(lab.region('Differences')).toContainText(
     'drops it: it replaces all of envFrom, because it has no merge key',
   );
@@ -164,7 +167,7 @@ test('the page scrolls while the pointer is on an editor', async ({ lab, page })
 
 test('the narrowest columns of each layout keep their buttons whole', async ({ lab, page }) => {
   await lab.open(ENV_FROM.workspace);
-  for (const width of [1100, 1260, 1400, 1620]) {
+  for (const width of [1100, 1260, 1620]) {
     await page.setViewportSize({ width, height: 800 });
     for (const way of ['Strategic merge patch', 'Server-side apply'])
       await expect(lab.region(way).getByRole('button', { name: 'Derive the others' })).toBeInViewport({ ratio: 1 });

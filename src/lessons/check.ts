@@ -22,6 +22,7 @@ export function checkAnswer(engine: Engine, lesson: Lesson, answer: Workspace): 
         : `${code(path)} is the base. Undo your edit there, and patch it instead.`,
     );
 
+  if (lesson.tool === 'kubectl' && !answer.server) return ['This task is for a cluster, not for `--local`.'];
   const result = run(answer);
   if (result.exit !== 0) return [failureOf(engine, answer)];
   const shortcut = shortcutIn(lesson, result);

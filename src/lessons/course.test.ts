@@ -54,6 +54,12 @@ test.each(WRONG_ANSWERS)('$lesson refuses $name, and says why', (answer) => {
   expect(check(answer).join('\n')).toContain(answer.told);
 });
 
+test('an answer that only --local takes solves nothing', () => {
+  const lesson = findLesson('pointers');
+  const answer = { ...workspaceOf(lesson, lesson.solution), server: false };
+  expect(checkAnswer(engine, lesson, answer).join()).toContain('for a cluster');
+});
+
 test('a stray blank line in the base is not an edit', () => {
   const { id, given, solution } = findLesson('pointers');
   expect(check({ lesson: id, files: { ...solution, 'resource.yaml': `${given['resource.yaml']}  \n\n` } })).toEqual([]);

@@ -17,7 +17,8 @@ export default function MonacoEditor({ path, onReady }: { path: string; onReady(
   const [view, setView] = useState<editor.IStandaloneCodeEditor>();
   useStore((state) => state.session);
   const revealed = useStore(({ revealed }) => (revealed?.place.file === path ? revealed : undefined));
-  const narrow = useNarrow();
+  const isInColumn = useStore(({ workspace }) => workspace.mode === 'compare');
+  const narrow = useNarrow() || isInColumn;
   const options = useMemo(
     (): typeof OPTIONS => ({
       ...OPTIONS,

@@ -33,8 +33,8 @@ export function LessonTask({ lesson, next }: { lesson: Lesson; next: Lesson | un
   }, [solved]);
 
   const startWith = (title: string, changes?: Texts): void => {
-    const { files, dir, via, patchType, flags } = workspaceOf(lesson, changes);
-    change(title, { files, dir, via, patchType, flags });
+    const { files, dir, via, patchType, server, flags } = workspaceOf(lesson, changes);
+    change(title, { files, dir, via, patchType, server, flags });
     // The Solution button is about to disappear, so move the focus first.
     if (changes) box.current?.focus();
     setHelp(undefined);

@@ -133,7 +133,7 @@ function TabbedPanes({ hasTree }: { hasTree: boolean }): ReactNode {
 
   const editors: readonly Tab[] = hasTask ? ROLES.slice(isKubectl ? 1 : 0) : ['Sources'];
   const offered: Tab[] = [...(hasTree ? ['Files' as const] : []), ...editors, 'Output', 'Problems'];
-  const taskStart = hasNoPatchFile ? 'Kustomization' : 'Patches';
+  const taskStart = mode === 'cluster' ? 'Resources' : hasNoPatchFile ? 'Kustomization' : 'Patches';
   const tab = offered.find((name) => name === chosen) ?? (hasTask ? taskStart : opensBroken ? 'Problems' : 'Output');
   const role = ROLES.find((name) => name === tab);
   const Shown = PANES[tab as keyof typeof PANES];

@@ -29,7 +29,7 @@ export const threeWayMerge: Lesson = {
     'Apply makes the cluster contain your file, not equal it. A change made by hand outlives every apply that does not mention it.',
   given: {
     'commands.sh': `kubectl apply -f v1.yaml
-kubectl patch configmap settings -p '{"data":{"debug":"true"}}'
+kubectl patch cm settings -p '{"data":{"debug":"true"}}'
 kubectl apply -f v2.yaml
 `,
     'v1.yaml': settings('  region: eu-west\n  legacy: "true"\n'),

@@ -1,9 +1,8 @@
 import type { Diagnostic, Excerpt, Fix } from '../../../../engine/api.ts';
-import { withoutServerMetadata } from '../../../../engine/exports/cluster.ts';
 import type { Way } from '../../../../engine/exports/compare.ts';
 import { type ComparedPatch, mechanismsOf, type Skipped, wasRun } from '../../../../engine/exports/compare.ts';
 import { PATCH_FILE, RESOURCE_FILE, STATE_FILE } from '../../../../engine/exports/files.ts';
-import { baseResources, type Resource, type Trace } from '../../../../engine/exports/trace.ts';
+import { baseResources, type Resource } from '../../../../engine/exports/trace.ts';
 import { COMPARE_FILES } from '../../../../workspace/workspace.ts';
 import type { TextDiff } from '../../../diff/rows.ts';
 import { textDiffs } from '../../text-diffs.ts';
@@ -34,14 +33,12 @@ export function columnOf(run: ComparedPatch | Skipped): Column {
 }
 
 export function diffsOf({ result: { trace }, effect }: ComparedPatch): TextDiff[] | undefined {
-  return effect && textDiffs(shownOf(trace, baseResources(trace)), shownOf(trace, trace.output));
-}
-
-/** On a cluster every patch changes `resourceVersion`, which would push its own change out of a small diff. */
-export function shownOf({ cluster }: Trace, resources: readonly Resource[]): readonly Resource[] {
-  return cluster
-    ? resources.map((resource) => ({ ...resource, node: withoutServerMetadata(resource.node) }))
-    : resources;
+  if (!effect) return undefined;
+  if (!effect.accepted) return textDiffs(baseResources(trace), trace.output);
+  // On a cluster: from one stored object to the next, so that neither defaults nor `resourceVersion` count as changes.
+  const holding = (resources: readonly Resource[], node: Resource['node']): Resource[] =>
+    resources.map((resource) => ({ ...resource, node }));
+  return textDiffs(holding(baseResources(trace), effect.before), holding(trace.output, effect.after));
 }
 
 /** Each run calls its patch `patch.yaml`, and may have a kustomization or a script that the user never sees. */

@@ -18,7 +18,7 @@ import { compareInputOf } from '../../../../workspace/input.ts';
 import type { TextDiff } from '../../../diff/rows.ts';
 import type { Context } from '../../context.ts';
 import { textDiffs } from '../../text-diffs.ts';
-import { type Column, columnOf, diffsOf, shownOf } from './column.ts';
+import { type Column, columnOf, diffsOf } from './column.ts';
 
 const MOST_ENTRIES = 60;
 
@@ -42,7 +42,7 @@ export function patchVariant({ engine, workspace }: Context, resource: string, t
   const run = runPatch(engine, { ...compareInputOf(workspace), resource }, type);
   if (!wasRun(run)) return undefined;
   const { trace, stderr } = run.result;
-  const base = shownOf(trace, baseResources(trace));
+  const base = baseResources(trace);
   return { variant: textDiffs(base, base), diffs: diffsOf(run), stderr };
 }
 
