@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Diagnostic } from '../../engine/api.ts';
 import type { Skipped } from '../../engine/exports/compare.ts';
 import { DiffView } from '../diff/DiffView.tsx';
 import { Problem } from '../problems/Problem.tsx';
@@ -18,6 +19,9 @@ const WHY_SKIPPED: Record<Skipped['skipped'], string> = {
   'other-object':
     'This would create another object. Give it the same `apiVersion`, `kind`, `name` and `namespace` as the resource.',
 };
+
+/** A conflict is how apply is meant to work, so it gets a line where another error gets the whole column. */
+const isConflict = ({ code }: Diagnostic): boolean => code === 'field-conflict';
 
 export function PatchResult({ column }: { column: Column }): ReactNode {
   if ('skipped' in column) {
@@ -51,9 +55,14 @@ export function PatchResult({ column }: { column: Column }): ReactNode {
         <Problem
           key={`${diagnostic.code} ${diagnostic.line} ${diagnostic.message}`}
           diagnostic={diagnostic}
-          collapsed={diagnostic.severity !== 'error'}
+          collapsed={diagnostic.severity !== 'error' || isConflict(diagnostic)}
         />
       ))}
+      {diagnostics.some(isConflict) && (
+        <p className="compare-mechanisms">
+          <Prose text="Apply changes no field that another manager owns. Tick `--force-conflicts` to take it over." />
+        </p>
+      )}
       {!diffs && diagnostics.length === 0 && <pre className="code-block">{stderr}</pre>}
     </div>
   );

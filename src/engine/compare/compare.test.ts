@@ -189,8 +189,8 @@ describe('what if', () => {
   });
 
   test('an extra item differs in its merge key, not only in its name', () => {
-    const mounts = (items) => `{containers: [{name: app, volumeMounts: [${items}]}]}`;
-    const strategic = `spec: ${mounts('{name: b, mountPath: /b}')}`;
+    const mounts = (items) => `{containers: [{name: app, volumeMounts: [${items}]}], volumes: [name: a, name: b]}`;
+    const strategic = 'spec: {containers: [{name: app, volumeMounts: [{name: b, mountPath: /b}]}]}';
     const verdicts = column('strategic', pod(mounts('{name: a, mountPath: /a}')), { strategic });
     expect(new Set(Object.values(verdicts))).toEqual(new Set(['works']));
   });

@@ -52,6 +52,7 @@ function inCompareFiles(diagnostic: Diagnostic, patchFile: string): Diagnostic {
     ...diagnostic,
     file: renamed(diagnostic.file),
     ...(!isShown(diagnostic.file) && { line: 1, column: 1, endLine: 1, endColumn: 1, label: '' }),
+    why: diagnostic.why.replaceAll(STATE_FILE, RESOURCE_FILE),
     related: diagnostic.related.filter(({ file }) => isShown(file)).map(placed),
     fixes: diagnostic.fixes.filter(staysInColumn).map((fix) => ({
       ...fix,
