@@ -1,7 +1,7 @@
 // What the model of the API server says of a printed resource.
 import type { FieldError } from '../../../cluster/api/field-error.ts';
 import type { Kind, TypeMismatch } from '../../../cluster/api/kind.ts';
-import { isObject, type JsonObject, type KubeObject } from '../../../cluster/api/object.ts';
+import type { JsonObject, KubeObject } from '../../../cluster/api/object.ts';
 import { Refusal } from '../../../cluster/api/refusal.ts';
 import { BUILT_IN_KINDS } from '../../../cluster/built-in/kinds.ts';
 import { UNKNOWN_VALUE } from '../../../gitops/flux/evaluate.ts';
@@ -109,30 +109,5 @@ function validate(kind: Kind, object: KubeObject, old: KubeObject | undefined): 
     return error.cause.kind === 'invalid' ? error.cause.errors.filter(({ path }) => path.at(-1) === 'nodePort') : [];
   }
   kind.setDefaults(object);
-  const errors = kind.validate(kind.decode(object).object, old, undefined, { warnings: [], unchecked: [] });
-  return kind.kind === 'StatefulSet' ? [...errors, ...podErrors(object)] : errors;
-}
-
-/** The server takes a StatefulSet with any template, and then refuses each Pod that is made from it. */
-function podErrors({ spec }: KubeObject): FieldError[] {
-  const { template, volumeClaimTemplates = [] } = spec as { template: JsonObject; volumeClaimTemplates?: KubeObject[] };
-  if (!isObject(template.spec)) return [];
-  const names = new Set(volumeClaimTemplates.map(({ metadata }) => metadata?.name));
-  const own = (template.spec.volumes ?? []) as { name: string }[];
-  // A claim takes the place of a volume of its name.
-  const claims = [...names].filter((name) => !own.some((volume) => volume.name === name));
-  const volumes = [
-    ...own.map((volume) => (names.has(volume.name) ? { name: volume.name } : volume)),
-    ...claims.map((name) => ({ name })),
-  ];
-  const metadata = { ...(template.metadata as object), name: 'pod', namespace: 'default', generateName: undefined };
-  const kind = KINDS.get('v1 Pod') as Kind;
-  const pod = kind.decode({ apiVersion: 'v1', kind: 'Pod', metadata, spec: { ...template.spec, volumes } }).object;
-  kind.setDefaults(pod);
-  const errors = kind.validate?.(pod, undefined, undefined, { warnings: [], unchecked: [] }) ?? [];
-  return errors.flatMap((error) =>
-    error.path[1] === 'volumes' && Number(error.path[2]) >= own.length
-      ? []
-      : { ...error, path: ['spec', 'template', ...error.path] },
-  );
+  return kind.validate(kind.decode(object).object, old, undefined, { warnings: [], unchecked: [] });
 }
