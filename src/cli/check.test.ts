@@ -8,7 +8,7 @@ import { check } from './check.ts';
 import { run } from './testing/run.ts';
 import { UsageError } from './usage.ts';
 
-const POD = 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n';
+const POD = 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - image: app\n    name: app\n';
 const BASE = { 'repo/base/kustomization.yaml': 'resources: [pod.yaml]\n', 'repo/base/pod.yaml': POD };
 const deadImage = (name) => `resources: [../base]\nimages:\n- name: ${JSON.stringify(name)}\n  newTag: "2"\n`;
 const DEAD = { ...BASE, 'repo/prod/kustomization.yaml': deadImage('web') };

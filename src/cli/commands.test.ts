@@ -11,7 +11,8 @@ import { link } from './link.ts';
 import { run } from './testing/run.ts';
 import { UsageError } from './usage.ts';
 
-const pod = (name) => `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}\n`;
+const pod = (name) =>
+  `apiVersion: v1\nkind: Pod\nmetadata:\n  name: ${name}\nspec:\n  containers:\n  - image: app\n    name: app\n`;
 const TREE = {
   'base/kustomization.yaml': 'resources:\n- pod.yaml\n',
   'base/pod.yaml': pod('a'),
@@ -39,7 +40,7 @@ describe('build', () => {
   });
 
   it('names the file that a fix edits, and calls one outside the built folder shared', () => {
-    const misspelt = (name) => `${pod(name)}spec:\n  hostnme: a\n`;
+    const misspelt = (name) => `${pod(name)}  hostnme: a\n`;
     const root = withOverlay('resources: [../../base, b.yaml]', {
       'base/pod.yaml': misspelt('a'),
       'overlays/prod/b.yaml': misspelt('b'),
@@ -60,9 +61,9 @@ describe('build', () => {
   it("prints kustomize's error, then the explanation with its source", () => {
     const { exit, stdout, stderr } = run(build, withOverlay(APPEND), ['overlays/prod']);
     expect([exit, stdout]).toEqual([1, '']);
-    expect(stderr).toMatch(/^Error: add operation does not apply: .*\n\nerror\[json-missing-parent\]: /);
+    expect(stderr).toMatch(/^Error: add operation does not apply: .*\n\nerror\[json-append-missing-list\]: /);
     expect(stderr).toContain(
-      '  overlays/prod/kustomization.yaml:7\n  7 |       path: /spec/volumes/-\n    |              ^^^^ ',
+      '  overlays/prod/kustomization.yaml:7\n  7 |       path: /spec/volumes/-\n    |                   ^^^^^^^ ',
     );
     expect(stderr).toMatch(/\n {2}why: [\s\S]*\n {2}fix: /);
   });

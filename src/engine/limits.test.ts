@@ -3,7 +3,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { KUBECTL } from './kubectl/stage.ts';
 import { LIMITS } from './limits.ts';
-import { deployment, project, run } from './testing/explained.ts';
+import { deployment, isNoSketchNote, project, run } from './testing/explained.ts';
 import { stepsOf } from './trace/steps.ts';
 import { getIn, itemsOf } from './yaml/node.ts';
 
@@ -199,7 +199,9 @@ describe('explanations', () => {
 
   test('list 25 problems of a kind, and count the rest', () => {
     const unknown = Object.fromEntries(times(40, (index) => [`field${index}`, 1]));
-    const diagnostics = run(building(deployment('api', unknown))).explain();
+    const diagnostics = run(building(deployment('api', unknown)))
+      .explain()
+      .filter(isNoSketchNote);
     expect(diagnostics).toHaveLength(25);
     expect(diagnostics.at(-1).notes).toContain('Not listed: 15 more of this kind.');
   });

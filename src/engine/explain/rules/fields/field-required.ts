@@ -4,7 +4,6 @@ import { childrenOf, get, getIn, isNull, type MapNode, type Node, type Path, tex
 import { toPlain } from '../../../yaml/plain.ts';
 import { DEPLOYMENT, type Entry, script } from '../../entry.ts';
 import { type Candidate, candidate, type Finding, note, warning } from '../../finding.ts';
-import { nameSpanOf } from '../../shared/spans.ts';
 import { capitalised, code, counted, dotted, listed, nameOf, pathText } from '../../shared/wording.ts';
 import { choicesIn } from './field-invalid/reasons.ts';
 import { blaming, fieldText, keyAt, type Refused, setting } from './refused.ts';
@@ -105,7 +104,7 @@ export function sketchNote(sketches: readonly { object: MapNode; missing: readon
       : '';
   return note('field-required', {
     message: `${nameOf(first.object)} lacks ${listed(first.missing.map(({ path }) => pathText(path)))}${others}`,
-    at: nameSpanOf(first.object),
+    at: get(first.object, 'kind') ?? first.object,
     label: 'not a whole object',
     why: 'That does no harm in an example. A cluster would not create it.',
   });
