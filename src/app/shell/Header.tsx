@@ -1,6 +1,7 @@
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { EXAMPLES } from '../../lessons/examples.ts';
+import type { Mode } from '../../workspace/workspace.ts';
 import { LearnButton } from '../learn/Learn.tsx';
 import { switchMode } from '../storage/switch-mode.ts';
 import { WorkspaceSwitcher } from '../storage/WorkspaceSwitcher.tsx';
@@ -25,10 +26,18 @@ const MODES = (['kustomize', 'kubectl', 'cluster', 'compare'] as const).map((val
   label: value === 'kubectl' ? KUBECTL : MODE_TITLES[value],
 }));
 
-const EXAMPLE_ITEMS = EXAMPLES.flatMap((example, index): MenuItem[] => [
-  ...(example.group === EXAMPLES[index - 1]?.group ? [] : [{ heading: example.group }]),
-  { label: example.title, detail: example.summary, onSelect: () => openExample(example) },
-]);
+/** Only the groups for the open mode have summaries, so that the menu fits the screen. */
+function exampleItems(mode: Mode): MenuItem[] {
+  const described = new Set(EXAMPLES.filter(({ workspace }) => workspace.mode === mode).map(({ group }) => group));
+  return EXAMPLES.flatMap((example, index): MenuItem[] => [
+    ...(example.group === EXAMPLES[index - 1]?.group ? [] : [{ heading: example.group }]),
+    {
+      label: example.title,
+      detail: described.has(example.group) ? example.summary : undefined,
+      onSelect: () => openExample(example),
+    },
+  ]);
+}
 
 export function Header(): ReactNode {
   const mode = useStore(({ workspace }) => workspace.mode);
@@ -43,7 +52,7 @@ export function Header(): ReactNode {
       </div>
       <div className="header-group">
         <LearnButton />
-        <Menu label="Examples" icon={FlaskConical} collapse items={EXAMPLE_ITEMS} />
+        <Menu label="Examples" icon={FlaskConical} collapse items={exampleItems(mode)} />
       </div>
       <div className="header-workspace">
         <WorkspaceSwitcher />
