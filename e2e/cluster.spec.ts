@@ -28,13 +28,13 @@ test('the starter shows what apply sent and stored, and a line leads to its comm
   await lab.choose(/^Diff against/, 'Show bookkeeping');
   await expect(lineOf(lab, 'generation: 2')).toBeVisible();
 
-  await lineOf(lab, 'team: shop').click();
+  await lineOf(lab, 'name: DEBUG').click();
   const history = lab.region('Field history');
-  await expect(history).toContainText('Owned by kubectl-label (Update)');
+  await expect(history).toContainText('Owned by kubectl-set (Update)');
   await lab.expectAccessible();
-  await history.getByRole('button', { name: '2 label' }).click();
-  await expect(lab.region('Command')).toContainText('deployment.apps/api labeled');
-  await expect(lab.output.locator('ins', { hasText: 'team: shop' })).toBeVisible();
+  await history.getByRole('button', { name: '2 set env' }).click();
+  await expect(lab.region('Command')).toContainText('deployment.apps/api env updated');
+  await expect(lab.output.locator('ins', { hasText: 'name: DEBUG' })).toBeVisible();
   expect(await lab.stdout()).toMatch(/uid: [\s\S]*replicas: 3/);
 });
 
@@ -60,6 +60,21 @@ test('a refused command has its stderr and exit, leaves no trace in a history, a
   await stepOf(lab, '2 patch').click();
   await expect(lab.region('Command')).toContainText('exit 0');
   await expect(lab.output.locator('ins', { hasText: 'type: Recreate' })).toBeVisible();
+});
+
+test('a manifest completes its fields, and a problem shrinks', async ({ lab, page }) => {
+  const script = `kubectl apply -f api.yaml\nkubectl label deploy api a=b\nkubectl patch deploy api -p '${RECREATE}'\n`;
+  await lab.open(onCluster(script, { 'api.yaml': API }));
+  await lab.type('Resources', '        workingD');
+  await expect(page.locator('.suggest-widget')).toContainText('workingDir');
+  await page.keyboard.press('Escape');
+  await lab.setText('Resources', API);
+  await expect(lab.output).toContainText('1 of 3 commands failed');
+  await expect(lab.problems).toContainText('rollingUpdate');
+  await lab.choose('Export', 'Shrink');
+  await lab.button('Shrink').click();
+  await lab.button('Open it').click();
+  await expect(lab.output).toContainText('1 of 2 commands failed');
 });
 
 test('it says what it did not check', async ({ lab }) => {
@@ -90,7 +105,7 @@ test('a transcript opens here, and its link has no Secret value', async ({ lab, 
     .fill(`$ kubectl get deploy api -n shop -o yaml --show-managed-fields\n${LIVE_API}$ kubectl create secret generic db --from-literal=a=tr0ub4dor
 secret/db created\n$ kubectl apply -n shop --server-side -f - <<EOF\n${API.replace('spec:\n', 'spec:\n  replicas: 2\n')}EOF\n`);
   await dialogOf(lab)
-    .getByRole('button', { name: /^Open the commands on a cluster/ })
+    .getByRole('button', { name: /^Open the commands in Cluster mode/ })
     .click();
   await expect(lab.region('Command')).toContainText('conflict with "autoscaler"');
   await page.getByRole('button', { name: 'Share' }).click();

@@ -26,9 +26,9 @@ ${fields}  selector:
 
 export const APPLY_TWICE = onCluster('Apply a second version', 'What apply removes, and what it leaves alone', {
   'commands.sh': `kubectl apply -f v1.yaml
-kubectl label deployment api team=shop
-# v2.yaml has neither the label nor replicas.
-# The label stays, and replicas fall to 1.
+kubectl set env deployment/api DEBUG=all
+# v2.yaml has neither DEBUG nor replicas.
+# DEBUG stays, and replicas fall to 1.
 kubectl apply -f v2.yaml
 `,
   'v1.yaml': deployment('  replicas: 3\n'),

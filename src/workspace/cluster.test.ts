@@ -124,6 +124,15 @@ deployment.apps/api scaled\n$ kubectl get deploy api -n shop -o yaml\n${later}`;
     expect(readPaste(engine, text).readings[0].notes).toEqual([expect.stringContaining('`$TAG`')]);
   });
 
+  it.each(['> ', 'pipe heredoc> '])('drops the prompt "%s" from a here-document', (prompt) => {
+    const typed = `${API}EOF`.replace(/^/gm, prompt);
+    const text = `me@box:~$ cat <<EOF | kubectl apply -f -\n${typed}\ndeployment.apps/api created\nme@box:~$ kubectl delete deploy api\n`;
+    expect(readPasted(text)[0].files).toEqual({
+      'commands.sh': 'kubectl apply -f deployment.yaml\nkubectl delete deploy api\n',
+      'deployment.yaml': API,
+    });
+  });
+
   it('says which file it lacks', () => {
     const text = `$ cat a.yaml\n${API}$ kubectl apply -f a.yaml\n$ kubectl apply -f b.yaml\n`;
     expect(readPaste(engine, text).readings[0].missing).toEqual(['b.yaml']);

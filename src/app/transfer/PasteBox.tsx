@@ -40,7 +40,7 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
   return (
     <>
       <label className="labelled">
-        {text.trim() ? 'Paste' : 'Or paste'} a bug report, manifests or a kubectl patch command
+        {text.trim() ? 'Paste' : 'Or paste'} a bug report, manifests or kubectl commands
         <textarea
           className="field"
           rows={6}
@@ -90,7 +90,7 @@ export function PasteBox({ text, onChange, onOpened }: Props): ReactNode {
 }
 
 function titleOf({ mode, files, patchType }: Workspace): string {
-  if (mode === 'cluster') return 'the commands on a cluster';
+  if (mode === 'cluster') return 'the commands in Cluster mode';
   return mode === 'kubectl' ? `kubectl patch --type ${patchType}` : Object.keys(files).join(', ');
 }
 

@@ -1,6 +1,8 @@
 // Completion, hover and go to definition. The worker knows the answers, and this only puts them in Monaco's terms.
+
 import { editor, type IPosition, KeyCode, languages, Range } from 'monaco-editor/editor';
 import type { Completions } from '../../../engine/exports/author.ts';
+import { SCRIPT_FILE } from '../../../engine/exports/files.ts';
 import { reveal } from '../../store/actions.ts';
 import { call } from '../../store/client.ts';
 import { useStore } from '../../store/store.ts';
@@ -59,14 +61,15 @@ export function assistEditing(): void {
   });
 }
 
-/** Gives no answer in Compare, which has several runs, or if the worker fails, which the build reports. */
+/** Gives no answer for the script, which is not YAML, in Compare, which has several runs, or if the worker fails, which the build reports. */
 async function ask<Name extends 'completions' | 'hover' | 'definition'>(
   method: Name,
   model: editor.ITextModel | null,
   position: IPosition | null,
 ): Promise<AnswerOf<Name> | undefined> {
   const file = model ? pathOf(model) : undefined;
-  if (file === undefined || !position || useStore.getState().workspace.mode === 'compare') return undefined;
+  if (file === undefined || file === SCRIPT_FILE || !position || useStore.getState().workspace.mode === 'compare')
+    return undefined;
   const answer = call(method as 'hover', { file, line: position.lineNumber, column: position.column });
   return answer.catch(() => undefined) as Promise<AnswerOf<Name> | undefined>;
 }

@@ -42,7 +42,7 @@ export function scan(pasted: string): Report {
     heading: '',
     isOwnReport: pasted.includes('Reproduced with Patchlab'),
   };
-  const lines = new Lines(plainMarkdown(pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')));
+  const lines = new Lines(plainMarkdown(withoutLaterPrompts(pasted.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))));
   const linesBelow = new Map<Block, string>();
   while (!lines.done) {
     if (scanCode(lines, state)) state.caption = '';
@@ -53,6 +53,17 @@ export function scan(pasted: string): Report {
     }
   }
   return { ...state, blocks: withNamesBelow(state.blocks, linesBelow) };
+}
+
+/** A terminal starts the further lines of a command with `> `, or in zsh with `heredoc> ` and the like. */
+function withoutLaterPrompts(text: string): string {
+  let isInCommand = false;
+  const lines = text.split('\n').map((line) => {
+    const prompt = isInCommand ? /^(?:[a-z]+ ){0,3}[a-z]*>(?: |$)/.exec(line)?.[0] : undefined;
+    if (prompt === undefined) isInCommand = PROMPT.test(line) && /<<|\\$|['"]/.test(line);
+    return line.slice(prompt?.length);
+  });
+  return lines.join('\n');
 }
 
 /** Undoes the quoting of a reply, and gives the code blocks of chats, Jira and HTML a fence on lines of its own. */
