@@ -133,6 +133,18 @@ deployment.apps/api scaled\n$ kubectl get deploy api -n shop -o yaml\n${later}`;
     });
   });
 
+  it('takes an earlier version for the starting state where only the last is applied', () => {
+    const text = `Before:\n\`\`\`\n${API}\`\`\`\nNow:\n\`\`\`\n${second}\`\`\`\n\`\`\`\n$ kubectl apply -f api.yaml\n\`\`\`\n`;
+    expect(readPasted(text)[0].files).toMatchObject({ 'cluster-state.yaml': API, 'api.yaml': second });
+  });
+
+  it('runs patches after a get one on top of the other', () => {
+    const text = `$ kubectl get deploy api -o yaml\n${API}$ kubectl patch deploy api -p "$(cat label.yaml)"
+$ kubectl patch deploy api --type json -p '[{"op":"remove","path":"/metadata/labels/a"}]'
+$ cat label.yaml\nmetadata:\n  labels: {a: b}\n`;
+    expect(exitsOf(readPasted(text)[0])).toEqual([0, 0]);
+  });
+
   it('says which file it lacks', () => {
     const text = `$ cat a.yaml\n${API}$ kubectl apply -f a.yaml\n$ kubectl apply -f b.yaml\n`;
     expect(readPaste(engine, text).readings[0].missing).toEqual(['b.yaml']);

@@ -1,4 +1,5 @@
 // A transcript of kubectl commands, as one attempt: the commands in their order, with the files that they name.
+
 import type { FileContent } from '../../../engine/api.ts';
 import { COMMANDS, Flags } from '../../../engine/exports/cluster.ts';
 import { PATCH_FILE, RESOURCE_FILE, SCRIPT_FILE, STATE_FILE } from '../../../engine/exports/files.ts';
@@ -13,6 +14,7 @@ const MOST_CALLS = 200;
 /** These choose a cluster, and here there is only one. */
 const CONNECTION_FLAGS = /^(?:context|kubeconfig|cluster|insecure-skip-tls-verify)$/;
 const FILE_FLAGS = /^(?:filename|patch-file)$/;
+const FILE_CONTENTS = /^\$\((?:cat |< ?)(\S+)\)$/;
 
 interface Command {
   readonly call: Call;
@@ -36,7 +38,9 @@ export function readCluster({ blocks, calls }: Report): Attempt[] {
     flags.get('kustomize') !== undefined || flags.text('filename') === '-';
   const hasKustomization = blocks.some(({ sort }) => sort === 'kustomization');
   const writes = commands.filter((command) => isWrite(command) && !(hasKustomization && isBuild(command)));
-  if (writes.every(({ name }) => name === 'patch')) return [];
+  const isPatches = writes.every(({ name }) => name === 'patch');
+  // Several patches after a `get` are steps on one object. Without it they are taken for separate tries.
+  if (isPatches && (writes.length < 2 || commands[0]?.name !== 'get')) return [];
   const layout = layoutOf(commands, blocks);
   return layout.sources.size > 0 || writes.some(({ name }) => name.startsWith('create ')) ? [[layout]] : [];
 }
@@ -132,7 +136,9 @@ function lineOf(
       texts.set(value, []);
       texts.set(word, others);
     };
+    const [, patchFile] = (name === 'patch' && FILE_CONTENTS.exec(value.text)) || [];
     if (CONNECTION_FLAGS.test(name)) replace();
+    else if (patchFile) replace('--patch-file', files.fileOf(patchFile, call));
     else if (name === 'kustomize' || /^from-(?:env-)?file$/.test(name)) files.takeNamed();
     else if (FILE_FLAGS.test(name) && !value.text.includes('://')) {
       const isInput = value.text === '-' || value.text === '/dev/stdin';

@@ -60,7 +60,7 @@ function withoutLaterPrompts(text: string): string {
   let isInCommand = false;
   const lines = text.split('\n').map((line) => {
     const prompt = isInCommand ? /^(?:[a-z]+ ){0,3}[a-z]*>(?: |$)/.exec(line)?.[0] : undefined;
-    if (prompt === undefined) isInCommand = PROMPT.test(line) && /<<|\\$|['"]/.test(line);
+    if (prompt === undefined) isInCommand = PROMPT.test(line) && !/^ *>/.test(line) && /<<|\\$|['"]/.test(line);
     return line.slice(prompt?.length);
   });
   return lines.join('\n');

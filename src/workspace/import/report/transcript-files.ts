@@ -8,12 +8,14 @@ export class TranscriptFiles {
   readonly sources = new Map<string, Block>();
   readonly missing: string[] = [];
   readonly #blocks: readonly Block[];
+  readonly #calls: readonly Call[];
   readonly #used = new Set<Block>();
   /** By the path that the transcript gives: the last version, and its path in the workspace. */
   readonly #latest = new Map<string, { block?: Block; path: string }>();
 
   constructor(blocks: readonly Block[], calls: readonly Call[]) {
     this.#blocks = blocks;
+    this.#calls = calls;
     // A here-document belongs to its own command, and to no earlier `-f`.
     for (const call of calls) {
       const block = this.#inputBlock(call);
@@ -62,7 +64,8 @@ export class TranscriptFiles {
   }
 
   /** The version of a file that a command would have read. */
-  fileOf(written: string, { after, cwd }: Call): string {
+  fileOf(written: string, call: Call): string {
+    const { after, cwd } = call;
     const given = joinPath(cwd, written);
     const wanted = /^(?:\/|\.\.\/|~)/.test(written) || given.startsWith('../') ? baseName(written) : given;
     if (this.#blocks.some(({ path }) => path && path !== wanted && isWithin(path, wanted))) {
@@ -77,7 +80,10 @@ export class TranscriptFiles {
     // What a cluster printed has a uid.
     const isUnnamed = (block: Block): boolean =>
       !block.path && block.sort !== 'other' && !/^ {2}uid: /m.test(textOf(block));
-    const block = above.findLast(isNamed) ?? below.find(isNamed) ?? above.find(isUnnamed) ?? below.find(isUnnamed);
+    // Where there are more manifests than commands to read them, the first ones were there already.
+    const readers = this.#calls.slice(this.#calls.indexOf(call)).filter(readsFile).length;
+    const [unnamed] = above.filter(isUnnamed).slice(-Math.max(1, readers));
+    const block = above.findLast(isNamed) ?? below.find(isNamed) ?? unnamed ?? below.find(isUnnamed);
     if (!block && latest) return latest.path;
     const path = this.#freePath(wanted);
     this.#latest.set(wanted, { block, path });
@@ -101,4 +107,8 @@ export class TranscriptFiles {
       path = wanted.replace(/(\.\w+)?$/, `-${copy}$1`);
     return path;
   }
+}
+
+function readsFile({ words, input }: Call): boolean {
+  return input === undefined && words.some((word) => /^(?:-f|--filename|--patch-file)\b/.test(word));
 }
