@@ -50,8 +50,12 @@ export function targetsOf(call: Call, words: readonly Scalar[], listsAll = call.
   const named = (kind: Kind, name: Scalar): Named => ({ target: { kind, namespace, name: name.text }, at: name });
   const slashed = words.filter(({ text }) => text.includes('/'));
   if (slashed[0] && slashed.length < words.length) invalidCommand(slashed[0], MIXED_FORMS);
-  if ((slashed[0] ?? names[0]) && flags.get('selector'))
-    invalidCommand(type, 'name cannot be provided when a selector is specified');
+  // Only `delete` takes `--all` for a selector.
+  if (flags.get('selector') || (call.name === 'delete' && flags.isOn('all'))) {
+    if (slashed[0])
+      invalidCommand(type, 'selectors and the all flag cannot be used when passing resource/name arguments');
+    if (names[0]) invalidCommand(type, 'name cannot be provided when a selector is specified');
+  }
   if ((slashed[0] ?? names[0]) && flags.isOn('all-namespaces')) {
     invalidCommand(type, 'a resource cannot be retrieved by name across all namespaces');
   }
