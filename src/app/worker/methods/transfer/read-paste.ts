@@ -27,5 +27,8 @@ export function readPaste({ engine }: Context, text: string, paths: BlockPaths):
 
 function problemIn(engine: Engine, workspace: Workspace): string | undefined {
   const [result] = resultsOf(engine, workspace);
-  return result?.explain().find(({ severity }) => severity !== 'note')?.message;
+  const diagnostics = result?.explain() ?? [];
+  // What was not checked must not be listed as having no problems.
+  const unchecked = diagnostics.find(({ code }) => code === 'not-checked');
+  return (diagnostics.find(({ severity }) => severity !== 'note') ?? unchecked)?.message;
 }

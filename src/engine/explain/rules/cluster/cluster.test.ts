@@ -197,6 +197,13 @@ describe('a build', () => {
   });
 });
 
+it('gives no line for a manager from the starting state', () => {
+  const settings = (value) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {mode: ${value}}\n`;
+  const files = { 'cluster-state.yaml': settings('live'), 'a.yaml': settings('test') };
+  const [found] = run(inputOf({ files, script: ['kubectl apply --server-side -f a.yaml'] })).explain();
+  expect(found.why).toContain('Here that is `kubectl-create`.');
+});
+
 describe('a single patch', () => {
   it('may take a Service from NodePort to ClusterIP', () => {
     const service =

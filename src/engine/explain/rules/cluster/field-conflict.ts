@@ -35,7 +35,7 @@ export function managersText(owners: readonly ManagedFieldsEntry[], trace: Trace
         (verb === 'apply') === (operation === 'Apply') &&
         options.subresource === subresource,
     );
-    return `${code(manager)}${write ? ` (${lineText(write.command)})` : ''}`;
+    return `${code(manager)}${write && write.request.verb !== 'restore' ? ` (${lineText(write.command)})` : ''}`;
   });
   return listed([...new Set(texts)]);
 }
