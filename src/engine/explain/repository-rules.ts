@@ -16,7 +16,7 @@ import { idlePatches } from './rules/repository/patch-changes-nothing.ts';
 import { unlistedPatch } from './rules/repository/patch-not-listed.ts';
 import { findingsOf } from './run-rules.ts';
 import { contains } from './shared/spans.ts';
-import { finishedSteps, MOST_EXPLAINED, type Step } from './shared/steps.ts';
+import { finishedSteps, layersOf, MOST_EXPLAINED, type Step } from './shared/steps.ts';
 
 /** These say that an entry does nothing. In a shared file, that is a problem only if every build agrees. */
 const IDLE = new Set([
@@ -94,6 +94,12 @@ function mapAround(at: Span): Node | undefined {
   return site?.node.kind === 'map' ? site.node : site?.parent?.node;
 }
 
+/** A base's own entry always gets the same resources. One of a Component, a deployer or a shared file gets its user's. */
+function isRunOnOthers(part: Span, { trace }: Run): boolean {
+  const owner = layersOf(trace.root).find(({ file }) => file === rangeOf(part)?.file);
+  return !owner || owner.component || (owner === trace.root && trace.deployment !== undefined);
+}
+
 function keyOf({ code, at, message, asks }: Finding): string {
   // One answer settles a question, however many objects raise it.
   if (asks) return `${code}\0${asks.key}`;
@@ -120,6 +126,7 @@ function observationOf(finding: Finding, run: Run): Observation {
     key,
     diagnostic: { ...diagnostic, notes: diagnostic.notes.filter((note) => !note.startsWith('That may be deliberate')) },
     idleStep: placeKey(part),
+    isSameForAll: !isRunOnOthers(part, run),
     // A target for a whole kind or label is a policy, which may wait for resources to come.
     warnsIfUnanimous:
       finding.code === 'image-matches-nothing' ||

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { configMap, containerPatch, DEPLOYMENT, fluxApp, podPatch } from '../../explain/entry.ts';
+import { configMap, containerPatch, DEPLOYMENT, fluxApp, podPatch, QUEUE } from '../../explain/entry.ts';
 import { repositoryRules } from '../../explain/repository-rules.ts';
 import { createEngine } from '../../index.ts';
 import { withChanges } from '../../input.ts';
@@ -45,6 +45,13 @@ describe('a shared folder', () => {
       'note needs-stand-in prod/kustomization.yaml:1 prod',
       'note target-matches-nothing shared/kustomization.yaml:6 dev',
     ]);
+  });
+
+  it('gets a warning all the same if it is a base, which no user can add to', () => {
+    const files = { ...BASE, 'base/kustomization.yaml': `resources: [app.yaml]\n${scaling('worker')}` };
+    files['prod/kustomization.yaml'] = 'resources: ["https://example.com/worker.yaml", ../base]\n';
+    files['dev/kustomization.yaml'] = 'resources: [../base]\n';
+    expect(found(files)[0]).toBe('warning target-matches-nothing base/kustomization.yaml:5 dev');
   });
 
   it('is not called dead by a check that is under way', () => {
@@ -215,6 +222,12 @@ describe('what is deployed', () => {
     expect(found({ ...patched(podPatch('volumes: [{name: cache, emptyDir: {}}]\n')), ...base })).toEqual([]);
   });
 
+  it('must have the variable of a subPathExpr', () => {
+    const mount = 'volumeMounts: [{name: a, mountPath: /a, subPathExpr: $(MDOE)}]';
+    const patch = podPatch(`volumes: [{name: a, emptyDir: {}}]\ncontainers:\n- name: api\n  ${mount}\n`);
+    expect(found(patched(patch))).toEqual(['warning env-reference-unset prod/patch.yaml:11 prod']);
+  });
+
   it.each([
     ['$(MODE) $(LEVEL) $$(MDOE) $(TOKEN) $(LABEL)', []],
     ['$(MDOE)', ['warning env-reference-unset prod/patch.yaml:10 prod']],
@@ -244,6 +257,24 @@ describe('what looks deliberate is a note:', () => {
     expect(severities(replacing('shared', ['prod']))).toEqual(['warning list-replaced']);
     expect(severities(replacing('REPLACE_IN_OVERLAY', ['prod']))).toEqual(['note list-replaced']);
     expect(severities(replacing('shared', ['dev', 'stage', 'prod']))).toEqual(Array(3).fill('note list-replaced'));
+  });
+
+  it('an `add` over blank values, and scaling to zero', () => {
+    const adding = (old) => ({
+      'app.yaml': `${QUEUE}  storage: ${old}\n`,
+      'kustomization.yaml':
+        'resources: [app.yaml]\npatches:\n- target: {kind: Queue}\n  patch: "- {op: add, path: /spec/storage, value: {pvc: a}}"\n',
+    });
+    expect(severities(adding('{emptyDir: {}}'))).toEqual(['note add-overwrites']);
+    expect(severities(adding('{size: 1Gi}'))).toEqual(['warning add-overwrites']);
+    const scaler = (least) => ({
+      'kustomization.yaml': 'resources: [app.yaml]\n',
+      'app.yaml': `apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: api}\nspec:\n  minReplicas: ${least}\n  maxReplicas: 2\n  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: api}\n  metrics: [{type: External, external: {metric: {name: up}, target: {type: Value, value: 1}}}]\n`,
+    });
+    expect([0, -1].flatMap((least) => severities(scaler(least)))).toEqual([
+      'note field-invalid',
+      'warning field-invalid',
+    ]);
   });
 
   it('a label in selectors, unless its value will change', () => {
@@ -278,4 +309,15 @@ it('does not take a patch for a Flux Kustomization for a build', () => {
     'cluster/stop.yaml': patch,
   };
   expect(check({ ...files, ...overlay }).builds.map(({ id }) => id)).toEqual(['cluster/shop.yaml#shop', 'cluster']);
+});
+
+it('takes a quoted number for an integer-or-string field of a custom resource', () => {
+  const spec = '{type: object, properties: {cpu: {x-kubernetes-int-or-string: true}, size: {type: integer}}}';
+  const version = `{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: ${spec}}}}}`;
+  const files = {
+    'kustomization.yaml': 'resources: [crd.yaml, queue.yaml]\n',
+    'crd.yaml': `apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: queues.shop.dev}\nspec: {group: shop.dev, scope: Namespaced, names: {kind: Queue, plural: queues}, versions: [${version}]}\n`,
+    'queue.yaml': 'apiVersion: shop.dev/v1\nkind: Queue\nmetadata: {name: a}\nspec:\n  cpu: "1"\n  size: "1"\n',
+  };
+  expect(found(files)).toEqual(['warning field-wrong-type queue.yaml:6 .']);
 });

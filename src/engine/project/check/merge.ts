@@ -68,6 +68,6 @@ function idleInAll(
     unknown.length > 0
       ? `It may be needed by ${listed(unknown.map(({ id }) => code(id)))}, which did not build this far.`
       : isOutside(diagnostic.file) && 'It may be needed by a build outside the folder that was checked.';
-  if (doubt) return asNote(diagnostic, doubt);
+  if (doubt && !observation.isSameForAll) return asNote(diagnostic, doubt);
   return observation.warnsIfUnanimous ? { ...diagnostic, severity: 'warning' } : diagnostic;
 }

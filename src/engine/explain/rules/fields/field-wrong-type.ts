@@ -1,7 +1,7 @@
 // A value that its field cannot hold.
 
 import { toBase64 } from '../../../content.ts';
-import { type FieldSchema, nodeKindOf } from '../../../schema-view/view.ts';
+import { type FieldSchema, nodeKindOf, schemaView } from '../../../schema-view/view.ts';
 import { getIn, type Node, type Path, textOf } from '../../../yaml/node.ts';
 import { resolveTag } from '../../../yaml/resolve.ts';
 import { type Entry, kubectl } from '../../entry.ts';
@@ -53,6 +53,8 @@ function meantChoice(node: Node, { choices }: FieldSchema): string | undefined {
 
 function wrongType(value: Printed, trace: Trace): Finding[] {
   const { node, field, path } = value;
+  // In a custom resource this type also stands for a quantity, such as `cpu: "1"`, and the server takes any string.
+  if (field.type === 'int-or-string' && hasType(node, field) && !schemaView().kind(value.resource)) return [];
   const areScalars = node.kind === 'scalar' && nodeKindOf(field) === 'scalar';
   const wanted = fieldTypeText(field);
   const choice = meantChoice(node, field);

@@ -14,7 +14,7 @@ export const ENV_REFERENCE_UNSET: Entry = {
   code: 'env-reference-unset',
   title: 'A container refers to a variable that it lacks',
   explanation:
-    'Kubernetes replaces `$(NAME)` in `command`, `args` and `env` only if the container has that variable, and otherwise leaves the text as it is. Only `patchlab check` reports this, where it has one of a similar name.',
+    'Kubernetes replaces `$(NAME)` in `command`, `args`, `env` and `subPathExpr` only if the container has that variable, and otherwise leaves the text as it is. Only `patchlab check` reports this, where it has one of a similar name.',
   example: () => mergePatch(containerPatch('env:\n- {name: LABEL, value: $(MODES)}\n')),
 };
 
@@ -34,7 +34,9 @@ export function unsetEnvReferences(trace: Trace): Finding[] {
     ]);
     // A source from outside the build may hold a similar name on purpose.
     const isMeant = (name: string, other: string): boolean => imported.every(Boolean) || isTypoFor(name, other);
-    const values = env.flatMap((variable) => get(variable, 'value') ?? []);
+    const values = [...env, ...itemsOf(get(container, 'volumeMounts'))].flatMap(
+      (item) => get(item, 'value') ?? get(item, 'subPathExpr') ?? [],
+    );
     return [...itemsOf(get(container, 'command')), ...itemsOf(get(container, 'args')), ...values].flatMap((value) =>
       [...textOf(value).matchAll(REFERENCE)].flatMap(({ 0: written, 1: name = '', index }) => {
         const near = names.has(name) ? [] : nearMatches(name, names).filter((other) => isMeant(name, other));

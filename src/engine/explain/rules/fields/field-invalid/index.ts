@@ -47,6 +47,8 @@ export function invalidField(refused: Refused, error: FieldError, errors: readon
   return warning('field-invalid', {
     ...blame,
     message: reason.message ?? `${fieldText(refused, path)} ${shown ? `cannot be ${shown}` : 'is not valid'}`,
+    // The feature gate HPAScaleToZero allows this.
+    isOftenSettled: path.at(-1) === 'minReplicas' && shown === '`0`',
     cause: reason.cause ?? (item || undefined),
     why: `${reason.why ?? inPlainWords(error)} A cluster refuses the resource otherwise.`,
     notes: !own.at.source && getIn(object, path) && `The server filled in ${shown ?? 'this field'} by default.`,
