@@ -125,6 +125,14 @@ describe('server-side apply', () => {
     expect(verdicts.strategic.kind).not.toBe('works');
   });
 
+  test('does not vouch for a strategic merge that hits the same wrong port', () => {
+    const resource = service('spec: {ports: [{name: tcp, port: 53}, {name: udp, port: 53, protocol: UDP}]}');
+    const apply = service('spec: {ports: [{name: new, port: 53}]}');
+    const patches = { json: '[{op: replace, path: /spec/ports/1/name, value: new}]', strategic: apply, apply };
+    const { verdicts } = whatIf(engine, inputOf(resource, patches, { force: true }))[0];
+    expect([verdicts.strategic.kind, verdicts.apply.kind]).toEqual(['wrong-item', 'wrong-item']);
+  });
+
   test('is not run without a cluster, or where it would create another object', () => {
     expect(runPatch(engine, inputOf(WEB, { apply: NEW_ARGS }, { server: false }), 'apply').skipped).toBe(
       'needs-cluster',

@@ -155,7 +155,9 @@ function wrongPosition({ own, effect, variant }: Case): string | undefined {
 }
 
 /** Whether a merge key that two items share, as port 53 over TCP and UDP do, led a merge to the one that was not meant. */
-function wrongNamesake({ effect, own, all }: Case): string | undefined {
+function wrongNamesake({ effect, all }: Case): string | undefined {
+  // Another merge by key can go wrong in the same way, so it does not show that the item was meant.
+  const mergesByKey = ({ change }: Effect): boolean => !!change.lists?.some(({ outcome }) => outcome.how === 'merged');
   for (const { path, outcome, patch } of effect.change.lists ?? []) {
     const [key] = outcome.how === 'merged' ? outcome.keys : [];
     if (!key) continue;
@@ -170,7 +172,7 @@ function wrongNamesake({ effect, own, all }: Case): string | undefined {
       if (!hit) continue;
       const isMeant = (item: Node): boolean =>
         all.some((some) => changes(some, item) && !changes(some, hit)) &&
-        !all.some((some) => some !== own && changes(some, hit) && !changes(some, item));
+        !all.some((some) => !mergesByKey(some) && changes(some, hit) && !changes(some, item));
       // The patch's other fields tell too: `{port: 53, protocol: UDP}` is not meant for the TCP port.
       const written = itemsOf(patch).filter((item) => sameValue(get(item, key), get(hit, key)));
       const agreement = (item: Node): number =>
