@@ -129,3 +129,20 @@ describe('one cause is one diagnostic', () => {
     expect(problem(input, 'patch-change-discarded').notes).toEqual(['The same happens to Deployment "b".']);
   });
 });
+
+describe('a container without an image, whose name matches none', () => {
+  const env = (value) => [{ name: 'MODE', value }];
+  const titles = (fields) =>
+    problem(inContainer({ image: 'nginx:1', env: env('a') }, fields), 'merge-key-mismatch').fixes.map(
+      ({ title }) => title,
+    );
+
+  it('is not turned to the only one there is', () => {
+    expect(titles({ name: 'istio-proxy', tty: true })).toEqual([]);
+  });
+
+  it.each([{ name: 'ap' }, { name: 'nginx' }, { name: 'main' }, { name: 'frontend', env: env('b') }])(
+    'is turned to it by the evidence in %j',
+    (fields) => expect(titles({ tty: true, ...fields })).toEqual([`Change \`app\` instead of \`${fields.name}\``]),
+  );
+});

@@ -2,13 +2,14 @@
 
 import { splitImage } from '../../../kustomize/transformers/image-name.ts';
 import { withoutBookkeeping } from '../../../resource/bookkeeping.ts';
+import { idOf } from '../../../resource/identity.ts';
 import { get, getIn, itemsOf, type MapNode, type Node, setIn, textOf } from '../../../yaml/node.ts';
 import { type Entry, mergePatch, podPatch } from '../../entry.ts';
 import { type Candidate, candidate, type Details, type Finding, warning } from '../../finding.ts';
 import { likelyKeys } from '../../repair/likely-keys.ts';
 import { insertItem, relist, remove, renderYaml, replaceValue } from '../../shared/edits.ts';
 import { baseName } from '../../shared/files.ts';
-import { nearMatches } from '../../shared/near.ts';
+import { nearMatches, resembles } from '../../shared/near.ts';
 import { changesByLineage, type Trace } from '../../shared/steps.ts';
 import { code, noteOn } from '../../shared/wording.ts';
 import { pathIn, withEntries } from './helpers/keep-items.ts';
@@ -34,6 +35,9 @@ export const MERGE_KEY_MISMATCH: Entry = {
 
 /** Each new item is compared with every old one, so of a very long patch only the start is looked at. */
 const MOST_COMPARISONS = 50_000;
+
+/** Names that people write for a workload's own container, whatever it is called. */
+const STANDS_FOR_MAIN = /^(?:app|application|main|container)$/;
 
 /** What makes a new item look unintended. Without `candidates`, they give it the key of an item in `meant`. */
 interface Sign extends Pick<Details, 'why' | 'isNote' | 'isIntended' | 'candidates'> {
@@ -67,7 +71,12 @@ function isInNewItem({ parent }: Spot): boolean {
   return parent !== undefined && ((isList(parent.parent) && !parent.before) || isInNewItem(parent));
 }
 
-function signOf({ patch: item, field }: MapSpot, list: ListSpot, key: string, { trace }: MergeStep): Sign | undefined {
+function signOf(
+  { patch: item, field }: MapSpot,
+  list: ListSpot,
+  key: string,
+  { trace, merges }: MergeStep,
+): Sign | undefined {
   const [text, name] = [textOf(get(item, key)), textOf(get(item, 'name'))];
   const unnamed = [...itemsBy(list.before, key)].filter(([other]) => !itemsBy(list.patch, key).has(other));
   const keysWhere = (test: (other: string, old: Node) => boolean): Node[] =>
@@ -88,8 +97,18 @@ function signOf({ patch: item, field }: MapSpot, list: ListSpot, key: string, { 
         meant: [namesake],
         candidates: () => moving(item, list, home),
       };
-    if (!textOf(get(item, 'image')))
-      return { why: 'The new container has no image.', meant: likely(), isIntended: getsImageLater(text, list, trace) };
+    if (!textOf(get(item, 'image'))) {
+      const why = 'The new container has no image.';
+      const isIntended = getsImageLater(text, list, trace);
+      // The patch may be for a container that is not here, such as an injected sidecar.
+      const isForWorkload =
+        STANDS_FOR_MAIN.test(text) ||
+        text === idOf(list.merge.resource.node).name ||
+        merges.some((merge) => itemsBy(sameListIn(merge, list)?.before, key).has(text));
+      const alike = keysWhere((_, old) => isForWorkload || isAlike(item, old));
+      const meant = likely().filter((old) => alike.includes(old));
+      return { why, isIntended, meant, ...(meant.length === 0 && { candidates: () => [] }) };
+    }
     if (get(item, 'command') || get(item, 'args')) return undefined;
     return sign(
       'The pod now runs this image twice.',
@@ -118,6 +137,17 @@ function signOf({ patch: item, field }: MapSpot, list: ListSpot, key: string, { 
   const typos = keysWhere((other) => lacksOneLetter(text, other) || lacksOneLetter(other, text));
   return (
     sign('The two differ only in case or punctuation.', lookalikes) ?? sign('The two differ by one letter.', typos)
+  );
+}
+
+/** Whether a patch's container has a name like that of `old` or of its image, or changes a named item that it has. */
+function isAlike(item: MapNode, old: Node): boolean {
+  const name = textOf(get(item, 'name'));
+  return (
+    [textOf(get(old, 'name')), programOf(old)].some((other) => resembles(name, other)) ||
+    ['env', 'ports', 'volumeMounts'].some((field) =>
+      [...itemsBy(get(item, field), 'name').keys()].some((own) => own && itemsBy(get(old, field), 'name').has(own)),
+    )
   );
 }
 

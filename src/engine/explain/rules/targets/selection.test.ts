@@ -41,6 +41,17 @@ describe('a target that matches nothing', () => {
     expect(found.fixed().stdout).toContain('replicas: 2');
   });
 
+  it('is turned to the only resource of its kind only where something points to that one', () => {
+    const titles = (name, patch) => {
+      const input = oneLayer(deployment('api'), { patches: [{ target: { kind: 'Deployment', name }, patch }] });
+      return problem(input, 'target-matches-nothing').fixes.map(({ title }) => title);
+    };
+    expect(titles('worker', SCALE)).toEqual([]);
+    expect(titles('shop-api', SCALE)).toEqual(['Set `name` to `api`']);
+    const named = 'apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: api}\nspec: {replicas: 2}';
+    expect(titles('worker', named)).toEqual(['Set `name` to `api`']);
+  });
+
   it('knows that a name from in between does not count', () => {
     const patches = [{ target: { kind: 'Deployment', name: 'a-api' }, patch: SCALE }];
     const middle = { 'mid/kustomization.yaml': { resources: ['../base'], namePrefix: 'b-' } };

@@ -180,10 +180,11 @@ function detailsOf(search: Search): Details {
     candidates() {
       const asNear = misses.filter(({ exclusions }) => exclusions.length <= others.length + 1);
       const deletes = isDeletion(placed.step.patch?.documents[0]);
-      // Another name is worth offering where it resembles the written one, or where there is no other.
+      // Being the only one of its kind does not make a resource the one that was meant.
+      const ownName = idOf(placed.step.patch?.documents[0] ?? selector.node).name;
+      const isMeant = (name: string): boolean => isAkin(selector.name, name) || name === ownName;
       const isLikely = ({ isSlip: isOwnSlip, field, wanted }: Exclusion): boolean =>
-        isOwnSlip ||
-        (!isSlip && !deletes && (field !== 'name' || asNear.length === 1 || isAkin(selector.name, wanted)));
+        isOwnSlip || (!isSlip && !deletes && (field !== 'name' || isMeant(wanted)));
       const likely = asNear.filter(({ exclusions }) => exclusions.every(isLikely));
       const distinct = new Map(
         likely.map((miss) => [miss.exclusions.map(({ wanted }) => wanted || miss.resource.lineage).join(), miss]),
