@@ -30,13 +30,17 @@ export function inContext(finding: Finding, trace: Trace): Finding {
     return { ...finding, at, related: isShown ? own : [...own, { at: command, label: 'the command that fails' }] };
   }
   const entry = entryOf(trace, step);
+  const isOnOwnLine = (span: Span): boolean => {
+    const [place, main] = [placeOf(span), placeOf(at)];
+    return place?.file === main?.file && place?.line === main?.line;
+  };
   const chain = layers.slice(1).filter((layer) => isNew(layer.at));
   return {
     ...finding,
     at,
     related: [
       ...own,
-      ...(entry && isNew(entry.at) && trace.tool === 'kustomize' ? [entry] : []),
+      ...(entry && isNew(entry.at) && !isOnOwnLine(entry.at) && trace.tool === 'kustomize' ? [entry] : []),
       ...chain
         .slice(-MOST_LAYERS_SHOWN)
         .reverse()

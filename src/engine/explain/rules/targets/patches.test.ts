@@ -66,6 +66,11 @@ it('gives a JSON patch the target that its paths belong to', () => {
   expect(replicasAfter(found)).toBe(3);
 });
 
+it.each([{ path: 'p.yaml' }, { patch: '- {op: remove, path: /spec}\n' }])('marks the line of %j once', (entry) => {
+  const files = { 'kustomization.yaml': { patches: [entry] }, 'p.yaml': '- {op: remove, path: /spec}' };
+  expect(problem(project(files), 'json-patch-no-target')).toMatchObject({ line: 2, related: [] });
+});
+
 it('joins a target and a patch that a dash has parted', () => {
   const input = build([{ target: { kind: 'Deployment' } }, { patch: '- {op: add, path: /spec/replicas, value: 3}' }]);
   expect(replicasAfter(problem(input, 'patch-entry-invalid'), /Join/)).toBe(3);
