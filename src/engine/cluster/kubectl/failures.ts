@@ -7,6 +7,7 @@ import { toolMessage } from '../../messages.ts';
 import { type MapNode, type Scalar, type Span, textOf } from '../../yaml/node.ts';
 import type { Refusal } from '../api/refusal.ts';
 import type { Request } from '../records.ts';
+import type { UnknownFields } from './list-fields.ts';
 
 export type ClusterFailure =
   /** `request` is missing where the server refused to get an object. kubectl prints a `reworded` one as its own error. */
@@ -22,6 +23,7 @@ export type ClusterFailure =
   | { kind: 'command-overwrites'; at: Span; message: string; old: Scalar }
   | { kind: 'command-container-missing'; at: Span; name: string; object: MapNode }
   | { kind: 'manifest-untyped'; at: Span; missing: readonly ('apiVersion' | 'kind')[]; isMap: boolean }
+  | { kind: 'list-fields-unknown'; at: Span; items: readonly UnknownFields[]; errors: readonly string[] }
   | { kind: 'manifest-kind-unknown'; at: Span; manifest: MapNode; wanted: { apiVersion: string; kind: string } }
   | { kind: 'manifest-namespace-differs'; at: Scalar; flag: Scalar }
   | { kind: 'manifest-unnamed'; at: Span; manifest: MapNode; message: string };
@@ -36,11 +38,10 @@ const CLUSTER_MESSAGES: Messages<ClusterFailure | KubectlFailure> = {
   'command-type-unknown': ({ type }) => `the server doesn't have a resource type ${goQuote(type)}`,
   'command-overwrites': ({ message }) => message,
   'command-container-missing': ({ name }) => `unable to find container named ${goQuote(name)}`,
-  'manifest-untyped': ({ missing, isMap }) => {
-    const errors = isMap ? missing.map((field) => `${field} not set`) : ['invalid object to validate'];
-    const advice = 'if you choose to ignore these errors, turn validation off with --validate=false';
-    return `error validating data: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors[0]}; ${advice}`;
-  },
+  'manifest-untyped': ({ missing, isMap }) =>
+    invalidData(isMap ? missing.map((field) => `${field} not set`) : ['invalid object to validate']),
+  // Go's aggregate error prints a repeated message once.
+  'list-fields-unknown': ({ errors }) => invalidData([...new Set(errors)]),
   'manifest-kind-unknown': ({ wanted: { kind, apiVersion } }) =>
     `no matches for kind ${goQuote(kind)} in version ${goQuote(apiVersion)}\nensure CRDs are installed first`,
   'manifest-namespace-differs': ({ at, flag }) =>
@@ -48,6 +49,11 @@ const CLUSTER_MESSAGES: Messages<ClusterFailure | KubectlFailure> = {
     `You must pass '--namespace=${at.text}' to perform this operation.`,
   'manifest-unnamed': ({ message }) => message,
 };
+
+function invalidData(errors: readonly string[]): string {
+  const advice = 'if you choose to ignore these errors, turn validation off with --validate=false';
+  return `error validating data: ${errors.length > 1 ? `[${errors.join(', ')}]` : errors[0]}; ${advice}`;
+}
 
 export function unsupported(at: Span, what: string): never {
   return fail({ kind: 'command-unsupported', at, what });

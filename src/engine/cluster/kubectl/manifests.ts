@@ -26,6 +26,7 @@ import type { Target } from '../server/server.ts';
 import type { Call, Input } from './call.ts';
 import { invalidCommand, unsupported } from './failures.ts';
 import { commaSeparated } from './flags.ts';
+import { checkListFields } from './list-fields.ts';
 
 export interface Manifest {
   readonly target: Target;
@@ -128,16 +129,22 @@ function* documentsIn(input: Input): Generator<Node> {
 
 const loadedFrom = memoize((_: Input) => new Map<string, Loaded>());
 
-export function load(input: Input, file: string, { validates }: Call): Loaded {
-  const validate = (document: Node): void => within(`error validating ${goQuote(file)}`, () => checkTyped(document));
-  const key = `${validates} ${file}`;
+export function load(input: Input, file: string, call: Call): Loaded {
+  const { validates } = call;
+  const isStrict = validates && call.fieldValidation === 'Strict';
+  const validate = (document: Node): void =>
+    within(`error validating ${goQuote(file)}`, () => {
+      checkTyped(document);
+      if (isStrict) checkListFields(document);
+    });
+  const key = `${validates} ${isStrict} ${file}`;
   const loaded =
     loadedFrom(input).get(key) ?? loadDocuments(documentsIn(input), file, validates ? validate : undefined);
   loadedFrom(input).set(key, loaded);
   return loaded;
 }
 
-/** All that is left of kubectl's own validation, where the server checks fields (kubectl: pkg/validation/schema.go). */
+/** kubectl checks this itself, even where the server checks fields (kubectl: pkg/validation/schema.go). */
 function checkTyped(document: Node): void {
   const missing = (['apiVersion', 'kind'] as const).filter((field) => !textOf(get(document, field)));
   if (missing.length > 0) fail({ kind: 'manifest-untyped', at: document, missing, isMap: document.kind === 'map' });

@@ -220,3 +220,14 @@ describe('a single patch', () => {
     expect(problem(mistyped, 'patch-type-mismatch').fixed().fix.type).toBe('json');
   });
 });
+
+it('marks the unknown field that keeps a whole List from being sent, and corrects it', () => {
+  const [{ files }] = readFixtures('cluster/commands.yaml').filter((fixture) => fixture.files?.['list.yaml']);
+  const [found] = run(inputOf({ files, script: ['kubectl apply -f list.yaml'] })).explain();
+  expect(found).toMatchObject({ severity: 'error', file: 'list.yaml', line: 5 });
+  const fixed = run(
+    inputOf({ files: { ...files, ...found.fixes[0].changes }, script: ['kubectl apply -f list.yaml'] }),
+  );
+  expect(found.fixes[0].changes['list.yaml']).toContain('data: {x: z}');
+  expect([fixed.exit, fixed.stdout]).toEqual([0, 'configmap/a created\nconfigmap/b created\n']);
+});

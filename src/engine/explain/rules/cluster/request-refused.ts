@@ -37,7 +37,19 @@ export const REQUEST_REFUSED: Entry = {
 
 type Refusal = FailureOf<'request-refused'>;
 
-export const REFUSAL_FAILURES = failures('request-refused', { 'request-refused': refusedRequest });
+export const REFUSAL_FAILURES = failures('request-refused', {
+  'request-refused': refusedRequest,
+  'list-fields-unknown': ({ items }, trace) =>
+    items
+      .flatMap(({ item, schema, paths }) => unknownFieldsAt({ object: item, schema, trace, sent: undefined }, paths))
+      .map(
+        (finding): Finding => ({
+          ...finding,
+          severity: 'error',
+          notes: [...(finding.notes ?? []), 'kubectl checks a list as a whole, so it sends none of the items.'],
+        }),
+      ),
+});
 
 function refusedRequest(failure: Refusal, trace: Trace): Finding[] {
   const { refusal, request } = failure;
