@@ -161,6 +161,50 @@ $ cat label.yaml\nmetadata:\n  labels: {a: b}\n`;
   });
 });
 
+describe('what kubectl get printed', () => {
+  const inList = `apiVersion: v1\nitems:\n- ${LIVE_API.replace(/\n(?=.)/g, '\n  ')}kind: List\n`;
+
+  it.each([
+    ['bare', LIVE_API, LIVE_API],
+    ['under its command', `$ kubectl get deploy api -n shop -o yaml\n${LIVE_API}`, LIVE_API],
+    ['as a List', inList, inList],
+  ])('is the starting state when it is pasted alone, %s', (_, text, state) => {
+    const [workspace] = readPasted(text);
+    expect([workspace.mode, workspace.files['cluster-state.yaml']]).toEqual(['cluster', state]);
+    expect(exitsOf(workspace)).toEqual([0]);
+    expect(resultOf(engine, workspace).stdout).toContain('replicas: 4');
+  });
+
+  it.each([
+    ['a kustomization', 'resources:\n- api.yaml\nnamePrefix: a-\n', 'kustomize'],
+    ['a patch', '- op: remove\n  path: /spec/replicas\n', 'kubectl'],
+  ])('is a resource beside %s', (_, other, mode) => {
+    expect(readPasted(`\`\`\`\n${LIVE_API}\`\`\`\n\n\`\`\`\n${other}\`\`\`\n`)[0].mode).toBe(mode);
+  });
+
+  it('is a resource without managedFields', () => {
+    expect(readPasted(API)[0].mode).toBe('kustomize');
+  });
+});
+
+it('exports a script whose `-f .` does not read the starting state', () => {
+  const bin = folderWith({ kubectl: '#!/bin/sh\necho "$1" *.yaml\n' });
+  chmodSync(join(bin, 'kubectl'), 0o755);
+  const workspace = onCluster(
+    'kubectl apply -f .\nkubectl replace -f ./\nkubectl get -f cluster-state.yaml -o name\n',
+    {
+      'api.yaml': API,
+      'cluster-state.yaml': API,
+    },
+  );
+  const env = { PATH: `${bin}:${process.env.PATH}`, TMPDIR: folderWith() };
+  const input = toScript(engine, workspace);
+  expect(execFileSync('sh', { input, env, encoding: 'utf8', stdio: 'pipe' })).toBe(
+    'apply api.yaml\nreplace api.yaml\nget api.yaml cluster-state.yaml\n',
+  );
+  expect(readPasted(input)[0]).toEqual(workspace);
+});
+
 describe('sharing', () => {
   const SECRET = 'tr0ub4dor';
   const ENCODED = btoa(SECRET);

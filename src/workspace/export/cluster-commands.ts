@@ -33,9 +33,8 @@ export function clusterCommands({ input, cluster }: Trace): string {
   }
   // The engine reads a script only as far as a limit, and `linesOf` would stop there too.
   const lines = cluster?.commands.length ? linesOf({ file: SCRIPT_FILE, text: textIn(input.files, SCRIPT_FILE) }) : [];
-  return [WARNING, ...namespacesFor(state), ...creating(state), ...state.flatMap(owning), ...lines.map(lineText)].join(
-    '\n',
-  );
+  const texts = lines.map((line) => lineText(line, Object.hasOwn(input.files, STATE_FILE)));
+  return [WARNING, ...namespacesFor(state), ...creating(state), ...state.flatMap(owning), ...texts].join('\n');
 }
 
 /** Those that the starting state uses without holding them. */
@@ -72,14 +71,26 @@ function owning({ target: { kind, namespace, name }, manifest, options, written 
 }
 
 /** A script can come in a link, so its text is never run: each command is written again from its words. */
-function lineText({ at, commands }: Line): string {
+function lineText({ at, commands }: Line, hasState: boolean): string {
   if (commands instanceof Stop || !commands.every(isSupported) || commands.some(readsOutside)) {
     const [first = ''] = at.source?.text.slice(at.start, at.end).split(/\p{Cc}/u, 1) ?? [];
     return `# Left out, since Patchlab does not run it: ${first}`;
   }
   const heads = commands.map((command, index) => (index > 0 ? ` ${command.joinedBy} ` : '') + headOf(command));
   const bodies = commands.map((command) => (command.hereDocument ? hereDocument(command.hereDocument.text).body : ''));
-  return [...heads, ...bodies].join('');
+  const text = [...heads, ...bodies].join('');
+  return hasState && commands.some(readsTopFolder) ? withoutState(text) : text;
+}
+
+function readsTopFolder({ words: [, ...words] }: ScriptCommand): boolean {
+  const paths = new Flags(words).all('filename').flatMap(({ text }) => text.split(','));
+  return paths.some((path) => joinPath('.', path) === '.');
+}
+
+/** In the page, the starting state is not one of the folder's manifests. kubectl skips a file with another ending. */
+function withoutState(command: string): string {
+  const aside = `${STATE_FILE}.aside`;
+  return `mv ${STATE_FILE} ${aside} && (\ntrap 'mv ${aside} ${STATE_FILE}' EXIT\n${command}\n)`;
 }
 
 const PATH_FLAGS = /^(?:filename|kustomize|patch-file|from-file)$/;
