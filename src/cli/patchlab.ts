@@ -7,12 +7,13 @@ import { USAGE, UsageError } from './usage.ts';
 /** Each command loads only its own code. Resolves to the exit status. */
 async function run(args: string[]): Promise<number> {
   const [first, ...rest] = args;
-  const command = first === 'build' || first === 'check' || first === 'link' ? first : 'serve';
+  const command = first === 'build' || first === 'check' || first === 'diff' || first === 'link' ? first : 'serve';
   const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   if (options.includes('--help') || options.includes('-h')) process.stdout.write(USAGE[command]);
   else if (options.includes('--version') || options.includes('-v')) process.stdout.write(`${VERSION}\n`);
   else if (command === 'build') return (await import('./build.ts')).build(rest);
   else if (command === 'check') return (await import('./check.ts')).check(rest);
+  else if (command === 'diff') return (await import('./diff.ts')).diff(rest);
   else if (command === 'link') return (await import('./link.ts')).link(rest);
   else await (await import('./serve.ts')).serve(args);
   return 0;

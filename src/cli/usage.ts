@@ -26,6 +26,7 @@ Usage:
   patchlab [DIR] [--port N]       Serve the playground on 127.0.0.1, with DIR open in it
   patchlab build [DIR] [flags]    Print what "kustomize build" prints, and explain any problem
   patchlab check [DIR] [flags]    Build everything in a repository, and report each problem once
+  patchlab diff REV [DIR]         Say what the change since a git revision does to every build
   patchlab link DIR [flags]       Print a share link, with credentials masked
 
 Flags:
@@ -68,6 +69,17 @@ Flags:
                        As for "patchlab build"
 
 To turn a diagnostic off, write "# patchlab-ignore: CODE" on or above its line.
+`,
+  diff: `Usage: patchlab diff REV [DIR] [flags]
+
+Compares every build in DIR with the same build at the git revision REV.
+Prints each change once, with its source line and its builds, and any new problem. Secret values are masked.
+
+Flags:
+  --format FORMAT      text (default), json or markdown
+  --fail-on SEVERITY   Exit with 1 for a new problem from this severity up: error (default), warning or never
+  --load-restrictor, --reorder, --enable-managedby-label, --source, --var
+                       As for "patchlab build"
 `,
   link: `Usage: patchlab link DIR [flags]
 

@@ -9,6 +9,8 @@ export interface Engine {
   cluster(input: ScriptInput): ClusterResult;
   /** Builds every top-level build among the files, and reports each problem once. `onBuild` is called after each. */
   check(input: CheckInput, onBuild?: (build: CheckedBuild, done: number, total: number) => void): CheckResult;
+  /** Says what the change from one version of the files to another does to every top-level build. */
+  diff(before: CheckInput, after: CheckInput): DiffResult;
   /** Returns ways to change the input so that it prints `editedOutput`, best first. */
   patchesFor(input: Input, editedOutput: string): Fix[];
   /** @internal Runs an input that names its tool. */
@@ -162,4 +164,54 @@ export interface CheckResult {
   diagnostics: CheckDiagnostic[];
   /** Works out the fixes that leave the output of every build the same. Apply them in order. */
   safeFixes(): Fix[];
+}
+
+export interface DiffResult {
+  /** How many top-level builds the two versions have between them. */
+  buildCount: number;
+  /** Only the builds that the change affects. */
+  builds: BuildDiff[];
+  /** The ids of builds that the change reaches, but that fail before and after it or are not checked. */
+  notCompared: string[];
+  /** The errors and warnings that are new, and then what a cluster that holds the old version would refuse. */
+  diagnostics: DiffDiagnostic[];
+}
+
+export type DiffDiagnostic = Pick<
+  CheckDiagnostic,
+  'code' | 'severity' | 'message' | 'why' | 'file' | 'line' | 'builds'
+>;
+
+export interface BuildDiff {
+  id: string;
+  /** A `broken` build fails only after the change, and a `repaired` one only before it. Neither lists resources. */
+  change: 'added' | 'deleted' | 'changed' | 'broken' | 'repaired';
+  /** Deleted, then changed, then added. */
+  resources: ResourceChange[];
+}
+
+/** Its place is where the resource is defined: in the old files, for a deleted one. */
+export interface ResourceChange extends Partial<Place> {
+  kind: string;
+  name: string;
+  namespace?: string;
+  change: 'added' | 'deleted' | 'changed';
+  /** Empty for an added or deleted resource. */
+  fields: FieldDiff[];
+}
+
+/** Its place is the line that sets or removes the field. */
+export interface FieldDiff extends Partial<Place> {
+  /** A JSON pointer into the new resource, or into the old one for a removed field. */
+  pointer: string;
+  /** The same for people, with list items by name: `spec.containers[app].image`. */
+  path: string;
+  change: 'added' | 'removed' | 'changed' | 'reordered';
+  /** Missing where there is no such field. A Secret's value is `(masked)`. */
+  before?: unknown;
+  after?: unknown;
+  /** Set if the place is in the old files, since the line that set the field is gone. */
+  lineIsOld?: boolean;
+  /** Where the old files set the field, if that was in another file. */
+  was?: Place;
 }

@@ -1,12 +1,14 @@
-import type { BuildInput, Engine, Input, Result, ScriptInput } from './api.ts';
+import type { BuildInput, CheckDiagnostic, CheckInput, Engine, Input, Result, ScriptInput } from './api.ts';
 import { fixesForOutput } from './author/output-fixes.ts';
 import { explain } from './explain/explain.ts';
+import { refusedUpdates } from './explain/refused-updates.ts';
 import { repositoryRules } from './explain/repository-rules.ts';
 import { findingsOf } from './explain/run-rules.ts';
 import type { GitopsInput } from './gitops/stage.ts';
 import { checkedInput, refusal } from './input-check.ts';
 import type { KustomizeInput } from './kustomize/stage.ts';
-import { checkAll } from './project/check/check.ts';
+import { checkAll, type ProjectInput } from './project/check/check.ts';
+import { diffAll } from './project/diff/diff.ts';
 import type { FindingsOf } from './project/findings.ts';
 import type { ToolInput, ToolName } from './stages.ts';
 import { originsOf } from './trace/origins.ts';
@@ -27,6 +29,22 @@ function builderOf(input: BuildInput | undefined): ToolName {
   return input?.via === undefined ? 'kustomize' : 'gitops';
 }
 
+/** The input, or what is wrong with it. */
+function projectInputOf(given: CheckInput, stock: boolean): ProjectInput | string {
+  const flags = checkedInput('kustomize', given);
+  const answers = checkedInput('gitops', { ...given, via: [''] });
+  if (typeof flags === 'string') return flags;
+  if (typeof answers === 'string') return answers;
+  const { sources, variables } = answers as GitopsInput;
+  return { ...(flags as KustomizeInput), stock, sources, variables };
+}
+
+function refusalOfAll(reason: string): CheckDiagnostic[] {
+  return refusal(reason)
+    .explain()
+    .map((one) => ({ ...one, builds: [] }));
+}
+
 export function engineOn(runner: Runner): Engine {
   const run = (input: ToolInput): Result => resultOf(runner(input), runner);
   const answer = (tool: ToolName, given: Input | ScriptInput): Result => {
@@ -43,15 +61,16 @@ export function engineOn(runner: Runner): Engine {
       return { ...result, commands: commands.map(({ exit, stdout, stderr }) => ({ exit, stdout, stderr })) };
     },
     check(given, onBuild) {
-      const flags = checkedInput('kustomize', given);
-      const answers = checkedInput('gitops', { ...given, via: [''] });
-      if (typeof flags === 'string' || typeof answers === 'string') {
-        const diagnostics = refusal(String(typeof flags === 'string' ? flags : answers)).explain();
-        return { builds: [], diagnostics: diagnostics.map((one) => ({ ...one, builds: [] })), safeFixes: () => [] };
-      }
-      const { sources, variables } = answers as GitopsInput;
-      const input = { ...(flags as KustomizeInput), stock: false, sources, variables };
+      const input = projectInputOf(given, false);
+      if (typeof input === 'string') return { builds: [], diagnostics: refusalOfAll(input), safeFixes: () => [] };
       return checkAll(input, runner, repositoryRules(runner), onBuild);
+    },
+    diff(givenBefore, givenAfter) {
+      const [before, after] = [projectInputOf(givenBefore, true), projectInputOf(givenAfter, true)];
+      if (typeof before !== 'string' && typeof after !== 'string')
+        return diffAll(before, after, runner, { ...repositoryRules(runner), refusedUpdates });
+      const diagnostics = refusalOfAll(String(typeof before === 'string' ? before : after));
+      return { builds: [], notCompared: [], diagnostics, buildCount: 0 };
     },
     patchesFor(given, editedOutput) {
       // This is the only call that takes either kind of input, so only here is kubectl inferred from the fields.

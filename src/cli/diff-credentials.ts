@@ -1,0 +1,69 @@
+// The engine masks what Secrets hold. This also masks what Share would: credentials, wherever they are written.
+import type { DiffResult, FieldDiff, Files } from '../engine/api.ts';
+import { isKustomization, sameContent } from '../engine/exports/files.ts';
+import { replaceCredentials } from '../workspace/secrets/credentials/credentials.ts';
+import { throughEncodings } from '../workspace/secrets/encodings.ts';
+import { maskSecrets } from '../workspace/secrets/mask.ts';
+import { DEFAULTS } from '../workspace/workspace.ts';
+
+type Found = Omit<DiffResult, 'buildCount'>;
+
+const MASKED = '(masked)';
+const OPTIONS = { also: [], kept: new Set<string>(), keepShapes: false, incomplete: false };
+
+export function withoutCredentials(result: Found, before: Files, after: Files): Found {
+  const fields = result.builds.flatMap(({ resources }) => resources.flatMap((resource) => resource.fields));
+  if (fields.length + result.diagnostics.length === 0) return result;
+  // A value that is shown was written in a changed file or in a cited one. A kustomization says what such a file is for.
+  const cited = new Set(
+    [...fields, ...fields.flatMap(({ was }) => was ?? []), ...result.diagnostics].map(({ file }) => file),
+  );
+  const telling = (files: Files): Files =>
+    Object.fromEntries(
+      Object.entries(files).filter(
+        ([path]) => cited.has(path) || isKustomization(path) || !sameContent(before[path], after[path]),
+      ),
+    );
+  const workspace = { ...DEFAULTS, files: telling(after) };
+  const printed = [...new Set(fields.flatMap(withNames))];
+  const {
+    secrets,
+    spared,
+    pathOf: replaceRepeats,
+  } = maskSecrets(workspace, { ...OPTIONS, printed, solution: telling(before) });
+  const whole = new Set(secrets.map(({ value }) => value).filter((value) => !spared.includes(value)));
+  const placeholders = new Set(secrets.map(({ placeholder }) => placeholder));
+
+  function text(given: string): string {
+    if (whole.has(given.trim())) return MASKED;
+    const masked = throughEncodings(given, (part) => replaceRepeats(replaceCredentials(part, () => 'masked-0')));
+    const isPlaceholder = (word: string): boolean => word === 'masked-0' || placeholders.has(word);
+    return masked === given
+      ? given
+      : masked.replace(/masked-\d+|\d{5,}/g, (word) => (isPlaceholder(word) ? MASKED : word));
+  }
+  const prose = (given: string): string =>
+    text(given).replace(/`"?([^`]*?)"?`/g, (quote, value) => (whole.has(value) ? `\`${MASKED}\`` : quote));
+  function value(given: unknown): unknown {
+    if (typeof given === 'string') return text(given);
+    if (typeof given === 'number') return given > 9999 && whole.has(String(given)) ? MASKED : given;
+    if (Array.isArray(given)) return given.map(value);
+    if (!given || typeof given !== 'object') return given;
+    return Object.fromEntries(Object.entries(given).map(([key, inner]) => [key, value(inner)]));
+  }
+  const field = (one: FieldDiff): FieldDiff => ({ ...one, before: value(one.before), after: value(one.after) });
+  return {
+    ...result,
+    builds: result.builds.map((build) => ({
+      ...build,
+      resources: build.resources.map((resource) => ({ ...resource, fields: resource.fields.map(field) })),
+    })),
+    diagnostics: result.diagnostics.map((one) => ({ ...one, message: prose(one.message), why: prose(one.why) })),
+  };
+}
+
+/** A field's values under its name, which may be all that marks them as credentials. For `env[TOKEN].value`, it is `TOKEN`. */
+function withNames({ path, before, after }: FieldDiff): string[] {
+  const [, name] = /([\w-]+)"?\]?(?:\.value)?$/.exec(path) ?? [];
+  return [before, after].flatMap((value) => (value === undefined ? [] : `${name}: ${JSON.stringify(value)}\n`));
+}

@@ -1,0 +1,76 @@
+// Keeps the values of Secrets out of a diff, also where a replacement or a variable has copied them.
+import { contentOf, fromBase64 } from '../../content.ts';
+import { memoize } from '../../memoize.ts';
+import { changesByLineage } from '../../trace/steps.ts';
+import type { Run } from '../../trace/trace.ts';
+import { childrenOf, get, getIn, type Node, type Scalar, textOf } from '../../yaml/node.ts';
+import { toPlain } from '../../yaml/plain.ts';
+import { placeKey } from '../check/rules.ts';
+
+const MASKED = '(masked)';
+
+/** A shorter value turns up by chance in text that has nothing to do with it. */
+const SHORTEST_REPEAT = 6;
+/** Such as `postgres` or `default`. Inside a longer text, it is far more likely a name than the Secret's value. */
+const WORD = /^[a-z-]{1,11}$/;
+const HOLDING_VALUES = [
+  ['data'],
+  ['stringData'],
+  ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+];
+
+export interface Masker {
+  /** A part of `resource` as plain data. */
+  value(node: Node, resource: Node): unknown;
+  /** For a message, which quotes values between backticks and cuts long ones short. */
+  prose(text: string): string;
+}
+
+function scalarsIn(node: Node | undefined): Scalar[] {
+  return !node ? [] : node.kind === 'scalar' ? [node] : childrenOf(node).flatMap(scalarsIn);
+}
+
+/** A Secret may also be nested, as in a template or in the values of a chart. */
+const secretsIn: (node: Node) => readonly Scalar[] = memoize((node: Node) =>
+  textOf(get(node, 'kind')) === 'Secret'
+    ? HOLDING_VALUES.flatMap((path) => scalarsIn(getIn(node, path)))
+    : childrenOf(node).flatMap((child) => (child.kind === 'scalar' ? [] : secretsIn(child))),
+);
+
+const secretSetOf = memoize((resource: Node) => new Set(secretsIn(resource)));
+
+function spellingsOf(text: string): string[] {
+  const bytes = fromBase64(text);
+  const decoded = bytes && contentOf(bytes);
+  return [text.trim(), typeof decoded === 'string' ? decoded.trim() : ''].filter(Boolean);
+}
+
+export function maskerFor(runs: readonly Run[], variables: readonly (Record<string, string> | undefined)[]): Masker {
+  // Every version counts, since a Secret that is only the source of a replacement is never printed.
+  const versions = runs.flatMap(({ trace }) => [...changesByLineage(trace).values()].flat());
+  const scalars = new Set(versions.flatMap(({ change }) => (change.after ? secretsIn(change.after.node) : [])));
+  const places = new Set([...scalars].flatMap((scalar) => (scalar.source ? placeKey(scalar) : [])));
+  const texts = [...[...scalars].map(({ text }) => text), ...variables.flatMap((given) => Object.values(given ?? {}))];
+  const secrets = new Set([...new Set(texts)].flatMap(spellingsOf));
+  const repeats = [...secrets]
+    .filter((secret) => secret.length >= SHORTEST_REPEAT && !WORD.test(secret))
+    .sort((a, b) => b.length - a.length);
+  const text = (given: string): string => repeats.reduce((rest, secret) => rest.replaceAll(secret, MASKED), given);
+
+  function value(node: Node, resource: Node): unknown {
+    if (node.kind === 'list') return node.items.map((item) => value(item, resource));
+    if (node.kind === 'map')
+      return Object.fromEntries(node.keys.map((key, index) => [key.text, value(node.values[index] as Node, resource)]));
+    const isCopy = secrets.has(node.text) && node.text.length >= SHORTEST_REPEAT;
+    if (isCopy || secretSetOf(resource).has(node) || (node.source && places.has(placeKey(node)))) return MASKED;
+    const plain = toPlain(node);
+    return typeof plain === 'string' ? text(plain) : plain;
+  }
+
+  const isQuoted = (quote: string): boolean =>
+    secrets.has(quote.replace(/^"(.*)"$/, '$1')) ||
+    (quote.endsWith('…') && repeats.some((secret) => secret.replaceAll('\n', ' ').includes(quote.slice(1, -1))));
+  const prose = (given: string): string =>
+    text(given).replace(/`([^`]*)`/g, (whole, quote) => (isQuoted(quote) ? `\`${MASKED}\`` : whole));
+  return { value, prose };
+}
