@@ -36,8 +36,10 @@ export function withoutCredentials(result: Found, before: Files, after: Files): 
 
   function text(given: string): string {
     if (whole.has(given.trim())) return MASKED;
-    const masked = throughEncodings(given, (part) => replaceRepeats(replaceCredentials(part, () => 'masked-0')));
-    const isPlaceholder = (word: string): boolean => word === 'masked-0' || placeholders.has(word);
+    const masked = throughEncodings(withoutInnerSecrets(given), (part) =>
+      replaceRepeats(replaceCredentials(part, () => 'masked-0')),
+    );
+    const isPlaceholder = (word: string): boolean => word.startsWith('masked-') || placeholders.has(word);
     return masked === given
       ? given
       : masked.replace(/masked-\d+|\d{5,}/g, (word) => (isPlaceholder(word) ? MASKED : word));
@@ -60,6 +62,13 @@ export function withoutCredentials(result: Found, before: Files, after: Files): 
     })),
     diagnostics: result.diagnostics.map((one) => ({ ...one, message: prose(one.message), why: prose(one.why) })),
   };
+}
+
+/** A text may itself be a Secret or a patch for one, as in a Flux Kustomization. Its values may be too short to look for. */
+function withoutInnerSecrets(text: string): string {
+  if (!/\bkind\W+Secret\b|\/(stringData|data)\b.*\bvalue\b/s.test(text)) return text;
+  const options = { ...OPTIONS, printed: [], incomplete: true };
+  return String(maskSecrets({ ...DEFAULTS, files: { 'patch.yaml': text } }, options).workspace.files['patch.yaml']);
 }
 
 /** A field's values under its name, which may be all that marks them as credentials. For `env[TOKEN].value`, it is `TOKEN`. */

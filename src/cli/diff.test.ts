@@ -128,6 +128,33 @@ it.each(['text', 'json', 'markdown'])('masks Secret values and credentials in %s
   expect(stdout).toContain('(masked)');
 });
 
+it('masks short values that Flux puts into a text, or that its patches hold', () => {
+  const head = 'apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: shop}\n';
+  const version = (n) => ({
+    'cluster/kustomization.yaml': 'resources: [shop.yaml, vars.yaml]\n',
+    'cluster/vars.yaml': 'apiVersion: v1\nkind: Secret\nmetadata: {name: vars}\nstringData: {A: letmein}\n',
+    'cluster/shop.yaml': `${head}spec:
+  interval: 1m
+  prune: true
+  path: ./shop
+  sourceRef: {kind: GitRepository, name: flux-system}
+  postBuild: {substituteFrom: [{kind: Secret, name: vars}]}
+  patches:
+  - patch: |
+      {apiVersion: v1, kind: Secret, metadata: {name: own}, stringData: {a: Zq${n}}}
+  - target: {kind: Secret}
+    patch: |
+      - {op: add, path: /stringData/b, value: Zq${n}b}
+`,
+    'shop/pod.yaml': `${POD}    args:\n    - -v${n} -x\${A}\n`,
+    'shop/secret.yaml': 'apiVersion: v1\nkind: Secret\nmetadata: {name: own}\nstringData: {}\n',
+  });
+  const { stdout } = run(diff, changed(version(1), version(2)), ['HEAD']);
+  expect(stdout).toContain('-v2 -x(masked)');
+  expect(stdout).toContain('/stringData/b');
+  expect(stdout).not.toMatch(/Zq|letmein/);
+});
+
 it("keeps users' text inside code in Markdown", () => {
   const map = (text) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {a: ${JSON.stringify(text)}}\n`;
   const dir = '`@all <b>';

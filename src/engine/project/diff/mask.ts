@@ -11,6 +11,7 @@ const MASKED = '(masked)';
 
 /** A shorter value turns up by chance in text that has nothing to do with it. */
 const SHORTEST_REPEAT = 6;
+const SHORTEST_INSERTED = 3;
 /** Such as `postgres` or `default`. Inside a longer text, it is far more likely a name than the Secret's value. */
 const WORD = /^[a-z-]{1,11}$/;
 const HOLDING_VALUES = [
@@ -24,6 +25,10 @@ export interface Masker {
   value(node: Node, resource: Node): unknown;
   /** For a message, which quotes values between backticks and cuts long ones short. */
   prose(text: string): string;
+}
+
+function isTelling(secret: string): boolean {
+  return secret.length >= SHORTEST_REPEAT && !WORD.test(secret);
 }
 
 function scalarsIn(node: Node | undefined): Scalar[] {
@@ -52,9 +57,8 @@ export function maskerFor(runs: readonly Run[], variables: readonly (Record<stri
   const places = new Set([...scalars].flatMap((scalar) => (scalar.source ? placeKey(scalar) : [])));
   const texts = [...[...scalars].map(({ text }) => text), ...variables.flatMap((given) => Object.values(given ?? {}))];
   const secrets = new Set([...new Set(texts)].flatMap(spellingsOf));
-  const repeats = [...secrets]
-    .filter((secret) => secret.length >= SHORTEST_REPEAT && !WORD.test(secret))
-    .sort((a, b) => b.length - a.length);
+  const repeats = [...secrets].filter(isTelling).sort((a, b) => b.length - a.length);
+  const others = [...secrets].filter((secret) => secret.length >= SHORTEST_INSERTED && !isTelling(secret));
   const text = (given: string): string => repeats.reduce((rest, secret) => rest.replaceAll(secret, MASKED), given);
 
   function value(node: Node, resource: Node): unknown {
@@ -64,7 +68,13 @@ export function maskerFor(runs: readonly Run[], variables: readonly (Record<stri
     const isCopy = secrets.has(node.text) && node.text.length >= SHORTEST_REPEAT;
     if (isCopy || secretSetOf(resource).has(node) || (node.source && places.has(placeKey(node)))) return MASKED;
     const plain = toPlain(node);
-    return typeof plain === 'string' ? text(plain) : plain;
+    return typeof plain === 'string' ? withoutInserted(text(plain), node) : plain;
+  }
+
+  /** A word or a short value is no coincidence where a variable or a replacement has put it into a text. */
+  function withoutInserted(given: string, { source, start, end }: Scalar): string {
+    const written = source?.text.slice(start, end) ?? '';
+    return others.reduce((rest, secret) => (written.includes(secret) ? rest : rest.replaceAll(secret, MASKED)), given);
   }
 
   const isQuoted = (quote: string): boolean =>
