@@ -66,7 +66,8 @@ test('a plain workspace shows nothing of Flux or Argo CD', async ({ lab, page })
   await expect(lab.problems).toContainText('No problems');
   await lab.button('Build: production').click();
   await expect(dialogOf(lab).getByRole('option')).toHaveText([/^production/, /^staging/, 'base']);
-  await expect(page.locator('body')).not.toContainText(/flux|argo|cluster/i);
+  await expect(page.locator('body')).not.toContainText(/flux|argo/i);
+  await expect(dialogOf(lab)).not.toContainText(/cluster/i);
 });
 
 test('a value that the user gives is built with, masked in a link, and can be forgotten', async ({ lab, newLab }) => {

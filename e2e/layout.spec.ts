@@ -1,5 +1,5 @@
 import { expect, test } from './support/index.ts';
-import { APPEND_PATCH, DEPLOYMENT, SMALL } from './support/samples.ts';
+import { APPEND_PATCH, COMPLETE, DEPLOYMENT, SMALL } from './support/samples.ts';
 
 const labels = Array.from({ length: 60 }, (_, index) => `    label-${index}: x\n`).join('');
 
@@ -36,8 +36,8 @@ test('a broken overlay opens on its fault, and a fix leads to the next problem',
 });
 
 test('an error that was typed gets room for its fix, unless the user has placed the border', async ({ lab, page }) => {
-  await lab.open({ files: SMALL });
-  await lab.setText('Kustomization', SMALL['kustomization.yaml'] + APPEND_PATCH);
+  await lab.open({ files: COMPLETE });
+  await lab.setText('Kustomization', COMPLETE['kustomization.yaml'] + APPEND_PATCH);
   const fix = lab.button(/^Fix/).first();
   await expect(fix).toBeInViewport({ ratio: 1 });
 

@@ -8,7 +8,7 @@ import { createAppServer } from '../src/cli/server.ts';
 import { linkTo } from '../src/workspace/link/link.ts';
 import { DEFAULTS } from '../src/workspace/workspace.ts';
 import { Lab } from './support/lab.ts';
-import { SMALL } from './support/samples.ts';
+import { COMPLETE } from './support/samples.ts';
 import { linkOf } from './support/transfer.ts';
 
 test.use({ serviceWorkers: 'allow' });
@@ -32,7 +32,9 @@ function stopServer(): void {
 }
 
 async function visit(page: Page): Promise<Lab> {
-  await page.goto(linkTo({ ...DEFAULTS, files: SMALL }, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`));
+  await page.goto(
+    linkTo({ ...DEFAULTS, files: COMPLETE }, `http://127.0.0.1:${(server.address() as AddressInfo).port}/`),
+  );
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   return new Lab(page);
 }

@@ -22,6 +22,15 @@ export const APPEND_PATCH = `patches:
 
 export const SMALL = { 'kustomization.yaml': 'resources:\n- deploy.yaml\n', 'deploy.yaml': DEPLOYMENT };
 
+/** With the selector and labels that a cluster requires, so that it draws not even a note. */
+export const COMPLETE = {
+  ...SMALL,
+  'deploy.yaml': DEPLOYMENT.replace(
+    '  template:\n',
+    '  selector: {matchLabels: {app: api}}\n  template:\n    metadata: {labels: {app: api}}\n',
+  ),
+};
+
 export const REPOSITORY = {
   'README.md': 'Internal notes\n',
   'logo.png': Uint8Array.of(0x89, 0x50, 0x4e, 0x47),
