@@ -83,7 +83,7 @@ test('an exercise goes from its start, by way of its solution, to a link without
 test('a link that is too long offers shrinking and a zip, and shrinking makes it short', async ({ lab }) => {
   const noise = Array.from(
     { length: 300 },
-    (_, index) => `    k${index}: ${createHash('sha256').update(`${index}`).digest('hex')}\n`,
+    (_, index) => `    k${index}: sha256:${createHash('sha256').update(`${index}`).digest('hex')}\n`,
   );
   const deployment = DEPLOYMENT.replace('metadata:\n', `metadata:\n  annotations:\n${noise.join('')}`);
   await lab.open({

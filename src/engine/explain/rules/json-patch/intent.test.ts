@@ -210,3 +210,22 @@ test.each([
     { code, notes: [expect.stringMatching(/fast-json-patch says: "\w/)] },
   ]);
 });
+
+test.each([
+  ['annotations', '/metadata/annotations/owner'],
+  ['labels', '/metadata/labels/owner'],
+])("a pod template's missing %s are created there, though the Deployment has its own", (map, own) => {
+  const api = { ...deployment('api'), metadata: { name: 'api', [map]: { team: 'shop' } } };
+  const operations = [own, `/spec/template${own}`].map((path) => ({ op: 'add', path, value: 'ada' }));
+  const input = oneLayer(api, { patches: [{ target: { kind: 'Deployment' }, patch: yamlOf(operations) }] });
+  const found = problem(input, 'json-missing-parent');
+  expect(found.fixes.map(({ title }) => title)).toEqual([`Create an empty \`${map}\` first`]);
+  expect(found.fixed().resources[0].spec.template.metadata[map]).toEqual({ owner: 'ada' });
+});
+
+test("a `remove` of a pod template's label is not first pointed at the Deployment's own", () => {
+  const api = { ...deployment('api'), metadata: { name: 'api', labels: { team: 'shop' } } };
+  const patch = yamlOf([{ op: 'remove', path: '/spec/template/metadata/labels/team' }]);
+  const found = problem(oneLayer(api, { patches: [{ target: { kind: 'Deployment' }, patch }] }), 'json-missing-parent');
+  expect(found.fixed().resources[0].metadata.labels).toEqual({ team: 'shop' });
+});

@@ -29,16 +29,16 @@ export function missingStep(failure: InPatch<FailedPointer>): MissingStep {
   return { ...failure, existing, key, rest, writes };
 }
 
-/** All of the explanation but its code and message. The corrections of the pointer come before `creations`. */
+/** All of the explanation but its code and message. */
 export function aboutMissing(
   missing: MissingStep,
   creations?: () => Candidate[],
 ): Omit<Explanation, 'code' | 'message'> {
   const { step, operation, pointer, document, existing, key, writes } = missing;
+  const isField = isKnownField(step, document, existing, key);
   const notes = [
     existing.length > 0 && `The path exists as far as ${code(pointerTo(existing))}.`,
-    isKnownField(step, document, existing, key) === false &&
-      `No ${idOf(document).kind} has a field ${code(key)} there.`,
+    isField === false && `No ${idOf(document).kind} has a field ${code(key)} there.`,
     operation.createParent && '`createParent` is a proposal. The real tools ignore it without a word.',
   ];
   return {
@@ -47,12 +47,15 @@ export function aboutMissing(
       ? `${code(operation.op)} can create only the last step of a path. Every step before it must already exist.`
       : `${code(operation.op)} fails unless its path exists in every resource that the patch targets.`,
     notes: notes.flatMap((note) => note || []),
-    candidates: () => [
-      ...correctionsOf(step, document, operation, pointer).flatMap(({ title, pointer: meant, isClear }) =>
-        redirecting(title, missing, () => [meant], isClear),
-      ),
-      ...(creations?.() ?? []),
-    ],
+    candidates() {
+      const created = creations?.() ?? [];
+      const corrections = correctionsOf(step, document, operation, pointer);
+      const redirects = (wanted: typeof corrections): Candidate[] =>
+        wanted.flatMap(({ title, pointer: meant, isClear }) => redirecting(title, missing, () => [meant], isClear));
+      if (!isField || created.length === 0) return [...redirects(corrections), ...created];
+      // A path that the schema has is taken as meant, even where the same field exists at another depth.
+      return [...created, ...redirects(corrections.filter(({ isRespelling }) => isRespelling))];
+    },
   };
 }
 

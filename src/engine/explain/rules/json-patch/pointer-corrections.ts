@@ -40,6 +40,9 @@ export function correctionsOf(
   };
   const schema = schemaView(trace).resource(document);
   const query = { document, schema, steps: parsePointer(operation[field] ?? ''), mustExist: !writes };
+  const path = query.steps.map((step) => (/^(?:-|\d+)$/.test(step) ? 0 : step));
+  // A path that the schema has may be meant as it stands, however near another one is.
+  const isInSchema = schemaAt(schema, path) !== undefined;
   return correctPath({ ...query, syntax: 'pointer', value: writes ? value : undefined }).map(({ steps, changes }) => {
     const [{ step, to }] = changes;
     const isRespelling = changes.every(({ operator }) => operator === 'rename');
@@ -48,7 +51,8 @@ export function correctionsOf(
       isRespelling && changes.length === 1
         ? `Use ${code(to.steps.at(-1) ?? '')} instead of ${code(step)}`
         : `Write the path as ${code(pointer)}`;
-    return { title, pointer, isRespelling, isClear: changes.every((change) => isClear(change, steps)) };
+    const isSlip = (isRespelling || !isInSchema) && changes.every((change) => isClear(change, steps));
+    return { title, pointer, isRespelling, isClear: isSlip };
   });
 }
 
