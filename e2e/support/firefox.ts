@@ -33,6 +33,8 @@ export class FirefoxLab {
     await keyboard.down('Control');
     await keyboard.press(key);
     await keyboard.up('Control');
+    // A bracket or quote that is typed over a selection would surround it.
+    if (key === 'a') await keyboard.press('Delete');
     await keyboard.type(text);
   }
 
